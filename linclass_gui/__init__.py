@@ -1,0 +1,11 @@
+"""Watch a linear classifier learn, one sample at a time. Importing this loads no Qt."""
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.sources import load
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.model import Model, softmax
+from linclass_gui.learning.run import Run
+from linclass_gui.learning.training import train
+
+__version__ = "0.1.0"
+__all__ = ["Dataset", "LinclassError", "Model", "Run", "load", "softmax", "train"]

@@ -1,0 +1,90 @@
+"""What `linclass train` says about a run, as text or as values for JSON."""
+
+import math
+from typing import Any
+
+from linclass_gui.learning.geometry import equation
+from linclass_gui.learning.metrics import Tally, measure, score
+from linclass_gui.learning.run import Run
+from linclass_gui.learning.starts import slope_of
+from linclass_gui.numerals import counted, operand, percent, short
+from linclass_gui.settings import RULES
+
+
+def heading(run: Run) -> str:
+    examples, settings = run.segment.examples, run.settings
+    return (
+        f"{RULES[settings.rule].title} on {run.data.name}: "
+        f"{counted(len(examples.training_rows), 'training row')}, "
+        f"{counted(len(examples.test_rows), 'test row')}, "
+        f"{counted(len(examples.features), 'feature')}, rate {short(settings.lr)}"
+    )
+
+
+def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
+    """Over every row, at the end of an epoch that `run` has reached."""
+    step = run.step_after(epoch)
+    segment, model = run.segment_at(step), run.model_at(step)
+    training = measure(segment, model, segment.examples.training_rows)
+    test = measure(segment, model, segment.examples.test_rows)
+    accuracy = 1 if run.confidence == "score" else 2
+    figures = {
+        "loss": training[0],
+        "accuracy": training[accuracy],
+        "test_accuracy": test[accuracy],
+        "slope": slope_of(model) if segment.is_slope else math.nan,
+    }
+    return {"epoch": epoch} | {k: None if math.isnan(v) else float(v) for k, v in figures.items()}
+
+
+def epoch_line(figures: dict[str, Any]) -> str:
+    columns = [
+        ("loss", "loss", lambda loss: f"{operand(loss, 4):>8}"),
+        ("accuracy", "training", lambda share: f"{percent(share):>6}"),
+        ("test_accuracy", "test", lambda share: f"{percent(share):>6}"),
+        ("slope", "m =", short),
+    ]
+    parts = [f"{name} {form(figures[k])}" for k, name, form in columns if figures[k] is not None]
+    return "   ".join([f"epoch {figures['epoch']:>3}", *parts])
+
+
+def result_lines(run: Run) -> list[str]:
+    segment, names = run.segment, run.data.class_names
+    width = max(map(len, (*names, "all")))
+    lines = ["", f"After {counted(run.steps, 'step')}:"]
+    if segment.is_slope:
+        lines.append(f"  m = {short(slope_of(run.model))}")
+    elif len(segment.examples.features) <= 4:
+        for plane, own in enumerate(segment.plane_classes):
+            lines.append(f"  {names[own]:<{width}}  {equation(segment, run.model, plane)}")
+    if result := score(segment, run.model, run.steps):
+        for title, tally in (("Training", result.training), ("Test", result.test)):
+            if tally.accuracy is not None:
+                total = f"{tally.correct:,} of {len(tally.rows):,}"
+                lines += ["", f"{title}: {total} correct ({percent(tally.accuracy)})"]
+                for name, right, row in zip(
+                    names, tally.confusion.diagonal(), tally.confusion, strict=True
+                ):
+                    lines.append(f"  {name:<{width}}  {right:,} of {row.sum():,}")
+    return lines
+
+
+def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
+    result = score(run.segment, run.model, run.steps)
+    return {
+        "rule": run.settings.rule,
+        "classes": run.data.class_names,
+        "features": run.data.feature_names,
+        "steps": run.steps,
+        "weights": run.model.weights.tolist(),
+        "bias": run.model.bias.tolist(),
+        "epochs": epochs,
+        "train": _tally_values(result.training if result else None),
+        "test": _tally_values(result.test if result else None),
+    }
+
+
+def _tally_values(tally: Tally | None) -> dict[str, Any]:
+    if tally is None or tally.accuracy is None:
+        return {"accuracy": None, "confusion": None}
+    return {"accuracy": tally.accuracy, "confusion": tally.confusion.tolist()}

@@ -1,0 +1,170 @@
+"""A frozen set of labelled points."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from linclass_gui.data.limits import check_size
+from linclass_gui.data.names import classes_of
+from linclass_gui.errors import LinclassError
+from linclass_gui.numerals import round_number
+from linclass_gui.settings import MAX_VALUE, Settings
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
+    """A contiguous array that refuses writes. It takes over `values` where it can."""
+    array = np.ascontiguousarray(values, dtype)
+    array.flags.writeable = False
+    return array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Points with a class each. Build one with `from_arrays` or `linclass_gui.load`."""
+
+    X: np.ndarray  # (rows, features)
+    y: np.ndarray  # (rows,), indices into class_names
+    feature_names: tuple[str, ...]
+    class_names: tuple[str, ...]
+    is_test: np.ndarray  # (rows,), true where a row is held out
+    name: str = "data"
+    description: str = ""
+    label_name: str = "class"
+    units: tuple[str, ...] = ()  # of each feature
+    notes: tuple[str, ...] = ()  # what was guessed or left out in reading it
+    dropped_rows: int = 0
+    suggested: Settings = field(default_factory=Settings)
+    axes: tuple[int, int] = (0, 1)  # the features to plot first
+    own_test: bool = False  # the source brought its test rows, so none are drawn
+    drawn_with: tuple[float, int] | None = None  # the share and seed behind is_test
+    # A class keeps its id, and with it its colour, shape and weights, when others come and go.
+    class_ids: tuple[int, ...] = ()
+    switched_off: frozenset[int] = frozenset()  # class ids
+    recipe: tuple[int, float, int] | None = None  # a generated set's size, noise and seed
+
+    def __post_init__(self) -> None:
+        features = len(self.feature_names)
+        vars(self).update(
+            X=frozen(self.X, np.float64),
+            y=frozen(self.y, np.int64),
+            is_test=frozen(self.is_test, np.bool_),
+            units=self.units or ("",) * features,
+            class_ids=self.class_ids or tuple(range(len(self.class_names))),
+            axes=self.axes if max(self.axes) < features else (0, min(1, features - 1)),
+        )
+
+    def __repr__(self) -> str:
+        rows, features = self.X.shape
+        classes = len(self.class_names)
+        return f"<Dataset {self.name}: {rows:,} rows, {features:,} features, {classes:,} classes>"
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        feature_names: Iterable[str] | None = None,
+    ) -> "Dataset":
+        """Copy X (rows, features) and the labels y (rows,), which may be numbers or text."""
+        points = checked_points(X)
+        labels = np.asarray(y)
+        if labels.shape != (len(points),):
+            raise LinclassError(
+                f"X has {len(points):,} rows, so y must hold as many labels, "
+                f"but its shape is {labels.shape}."
+            )
+        class_names, indices = classes_of(labels)
+        check_size(len(points), points.shape[1], len(class_names))
+        if feature_names is None:
+            feature_names = (f"x{number + 1}" for number in range(points.shape[1]))
+        names = tuple(map(str, feature_names))
+        if len(names) != points.shape[1]:
+            raise LinclassError(f"X has {points.shape[1]} features but {len(names)} names.")
+        held_out = np.zeros(len(points), bool)
+        suggested = settings_for_table(len(points), points.shape[1])
+        return cls(points, indices, names, class_names, held_out, suggested=suggested)
+
+    @cached_property
+    def class_counts(self) -> np.ndarray:
+        return np.bincount(self.y, minlength=len(self.class_names))
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        """Of each feature, over all rows; zeros when there are none."""
+        return np.einsum("ij->j", self.X, dtype=float) / max(len(self.X), 1)
+
+    def axis_title(self, feature: int) -> str:
+        name, unit = self.feature_names[feature], self.units[feature]
+        return f"{name} ({unit})" if unit else name
+
+    def with_rows(self, rows: np.ndarray, **changes: Any) -> "Dataset":
+        taken = {"X": self.X[rows], "y": self.y[rows], "is_test": self.is_test[rows]}
+        return replace(self, **(taken | changes))
+
+    def with_features(self, features: Sequence[int]) -> "Dataset":
+        features = list(features)
+        if features == list(range(len(self.feature_names))):
+            return self
+        x, y = self.axes
+        plotted = x in features and y in features and len(features) > 2
+        return replace(
+            self,
+            X=self.X.take(features, axis=1),
+            feature_names=tuple(self.feature_names[feature] for feature in features),
+            units=tuple(self.units[feature] for feature in features),
+            axes=(features.index(x), features.index(y)) if plotted else (0, 1),
+        )
+
+    def with_classes(self, classes: Iterable[int]) -> "Dataset":
+        """Only these classes and their rows, renumbered in their present order."""
+        kept = sorted(set(classes))
+        if len(kept) == len(self.class_names):
+            return self
+        rows = np.isin(self.y, kept)
+        ids = tuple(self.class_ids[index] for index in kept)
+        return self.with_rows(
+            rows,
+            y=np.searchsorted(kept, self.y[rows]),
+            class_names=tuple(self.class_names[index] for index in kept),
+            class_ids=ids,
+            switched_off=self.switched_off.intersection(ids),
+        )
+
+    def split(self, share: float, seed: int) -> "Dataset":
+        """Hold out `share` of each class, but never the whole of one."""
+        if self.own_test or self.drawn_with == (share, seed):
+            return self
+        shuffled = np.random.RandomState(seed).permutation(len(self.y))
+        by_class = shuffled[np.argsort(self.y[shuffled].astype(np.int16), kind="stable")]
+        held_out = np.zeros(len(self.y), bool)
+        for rows in np.split(by_class, np.cumsum(self.class_counts)[:-1]):
+            held_out[rows[: min(int(share * len(rows) + 0.5), len(rows) - 1)]] = True
+        return replace(self, is_test=held_out, drawn_with=(share, seed))
+
+
+def checked_points(X: ArrayLike) -> np.ndarray:
+    """A float64 copy of X, which must be a table of finite numbers."""
+    try:
+        points = np.array(X, np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise LinclassError(f"X must be a table of numbers: {error}.") from None
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise LinclassError(f"X must have the shape (rows, features), not {points.shape}.")
+    if not (usable := np.abs(points) <= MAX_VALUE).all():
+        row, feature = np.argwhere(~usable)[0]
+        raise LinclassError(
+            f"X[{row}, {feature}] is {points[row, feature]}. "
+            f"Every value must be a number between −{MAX_VALUE:g} and {MAX_VALUE:g}."
+        )
+    return points
+
+
+def settings_for_table(rows: int, features: int) -> Settings:
+    """Many features need smaller steps; many rows need smaller steps and fewer epochs."""
+    rate = min(0.1, 1 / features, 200 / max(rows, 1))
+    epochs = min(30, max(3, 1_000_000 // max(rows, 1)))
+    return Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)

@@ -1,0 +1,85 @@
+"""Changes to a dataset's points and classes. Each gives a new dataset and keeps the test split."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass_gui.data.dataset import Dataset, checked_points
+from linclass_gui.data.limits import check_size
+from linclass_gui.data.names import folded
+from linclass_gui.errors import LinclassError
+
+Rows = int | np.ndarray
+
+
+def add_points(data: Dataset, points: ArrayLike, label: int) -> Dataset:
+    """Append training points (n, features) of one class."""
+    points = checked_points(points)
+    check_size(len(data.X) + len(points), points.shape[1])
+    return replace(
+        data,
+        X=np.concatenate([data.X, points]),
+        y=np.append(data.y, np.full(len(points), label)),
+        is_test=np.append(data.is_test, np.zeros(len(points), bool)),
+    )
+
+
+def move_point(data: Dataset, row: int, point: np.ndarray) -> Dataset:
+    return replace(data, X=_assigned(data.X, row, checked_points([point])[0]))
+
+
+def delete_points(data: Dataset, rows: Rows) -> Dataset:
+    return data.with_rows(_assigned(np.ones(len(data.X), bool), rows, False))
+
+
+def relabel(data: Dataset, rows: Rows, label: int) -> Dataset:
+    return replace(data, y=_assigned(data.y, rows, label))
+
+
+def hold_out(data: Dataset, rows: Rows, is_test: bool) -> Dataset:
+    return replace(data, is_test=_assigned(data.is_test, rows, is_test))
+
+
+def add_class(data: Dataset) -> Dataset:
+    check_size(classes=len(data.class_names) + 1)
+    taken = {folded(name) for name in data.class_names}
+    names = (f"class {number}" for number in count(len(data.class_names) + 1))
+    return replace(
+        data,
+        class_names=(*data.class_names, next(name for name in names if name not in taken)),
+        class_ids=(*data.class_ids, next(i for i in count() if i not in data.class_ids)),
+    )
+
+
+def rename_class(data: Dataset, label: int, name: str) -> Dataset:
+    before, after = data.class_names[:label], data.class_names[label + 1 :]
+    if not name.strip():
+        raise LinclassError("A class needs a name.")
+    if folded(name) in map(folded, before + after):
+        raise LinclassError(f"There is already a class called “{name.strip()}”.")
+    return replace(data, class_names=(*before, name.strip(), *after))
+
+
+def switch_class(data: Dataset, label: int, on: bool) -> Dataset:
+    chosen = {data.class_ids[label]}
+    off = data.switched_off - chosen if on else data.switched_off | chosen
+    return replace(data, switched_off=off)
+
+
+def remove_class(data: Dataset, label: int) -> Dataset:
+    if len(data.class_names) == 1:
+        raise LinclassError("The last class cannot be removed. Add another one first.")
+    return data.with_classes(index for index in range(len(data.class_names)) if index != label)
+
+
+def typical_point(data: Dataset, label: int) -> np.ndarray:
+    """The class's mean, which fills in the features that a click cannot give."""
+    return data.X[data.y == label].mean(axis=0) if data.class_counts[label] else data.means.copy()
+
+
+def _assigned(array: np.ndarray, rows: Rows, value: ArrayLike) -> np.ndarray:
+    copy = array.copy()
+    copy[rows] = value
+    return copy

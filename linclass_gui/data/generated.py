@@ -1,0 +1,122 @@
+"""Seeded sets of points in the plane, each made to show one thing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.limits import MAX_ROWS
+from linclass_gui.settings import MAX_SEED, Settings, number, whole_number
+
+# Where each row would lie without noise, (rows, 2), and its class.
+Layout = Callable[[np.ndarray, np.random.RandomState], tuple[np.ndarray, np.ndarray]]
+
+MAX_NOISE = 10.0
+_CORNERS = [(-3, 3), (3, 3), (3, -3), (-3, -3)]
+
+
+def _clusters(centres: list[tuple[int, int]], classes: int) -> Layout:
+    return lambda rows, _: (np.array(centres, float)[rows % len(centres)], rows % classes)
+
+
+def _rings(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels = rows % 2
+    angle = random.uniform(0, 2 * np.pi, len(rows))
+    radius = np.where(labels == 0, 1.5, 4.0)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), labels
+
+
+def _settings(rule: str, lr: float = 0.1, confidence: str = "score") -> Settings:
+    """Unscaled, so that a step can be checked straight from the plot's coordinates."""
+    return Settings(rule, lr, 20, start="random", standardize=False, confidence=confidence)
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    description: str
+    layout: Layout
+    size: int
+    noise: float
+    suggested: Settings
+    classes: int = 2
+
+
+GENERATORS = {
+    "blobs": Generator(
+        "Two blobs",
+        "Two groups with a gap between them, so the perceptron is sure to find a line.",
+        _clusters([(1, 4), (4, 1)], 2),
+        size=60,
+        noise=0.8,
+        suggested=_settings("perceptron"),
+    ),
+    "overlap": Generator(
+        "Overlapping blobs",
+        "Two groups that mix, so the best line still makes mistakes.",
+        _clusters([(-1, -1), (1, 1)], 2),
+        size=120,
+        noise=1.2,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "clouds": Generator(
+        "Four clouds",
+        "Four classes, each parted from the rest by its own line. The largest distance wins.",
+        _clusters(_CORNERS, 4),
+        size=120,
+        noise=0.7,
+        suggested=_settings("logistic", confidence="distance"),
+        classes=4,
+    ),
+    "xor": Generator(
+        "XOR",
+        "Opposite corners share a class, and no line can part them.",
+        _clusters(_CORNERS, 2),
+        size=80,
+        noise=0.7,
+        suggested=_settings("perceptron"),
+    ),
+    "rings": Generator(
+        "Rings",
+        "One class surrounds the other: easy for the eye, impossible for a line.",
+        _rings,
+        size=120,
+        noise=0.3,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "empty": Generator(
+        "Empty plane",
+        "No points yet. Choose a class and click to draw your own.",
+        _clusters([(0, 0)], 2),
+        size=0,
+        noise=2.0,
+        suggested=_settings("perceptron").changed(test_share=0.0),
+    ),
+}
+
+
+def generate(
+    name: str, size: int | None = None, noise: float | None = None, seed: int | None = None
+) -> Dataset:
+    kind = GENERATORS[name]
+    size = whole_number("size", kind.size if size is None else size, 0, MAX_ROWS)
+    noise = number("noise", kind.noise if noise is None else noise, 0, MAX_NOISE)
+    seed = whole_number("data's seed", seed or 0, 0, MAX_SEED)
+    random = np.random.RandomState(seed)
+    places, labels = kind.layout(np.arange(size), random)
+    # A normal scatter cut off at 2.5 deviations, so that a set meant to be separable always is.
+    radius = np.sqrt(-2 * np.log1p(random.uniform(0, 1, size) * np.expm1(-(2.5**2) / 2)))
+    scatter = noise * radius * np.exp(1j * random.uniform(0, 2 * np.pi, size))
+    points = places + np.column_stack([scatter.real, scatter.imag])
+    return Dataset(
+        points.round(2 if size <= 1000 else 5),
+        labels,
+        ("x", "y"),
+        tuple("ABCD"[: kind.classes]),
+        np.zeros(size, bool),
+        name=name,
+        description=kind.description,
+        suggested=kind.suggested,
+        recipe=(size, noise, seed),
+    )

@@ -1,0 +1,27 @@
+"""How much data linclass takes."""
+
+from linclass_gui.errors import LinclassError
+
+MAX_ROWS = 5_000_000
+MAX_FEATURES = 50_000
+MAX_CLASSES = 1_000
+MAX_BYTES = 2**30  # of a dataset's values in memory, and of a file once it is unpacked
+
+
+def check_size(rows: int = 0, features: int = 0, classes: int = 0, value_bytes: int = 8) -> None:
+    """Refuse data past the limits. Call it before allocating."""
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (features, MAX_FEATURES, "features"),
+        (classes, MAX_CLASSES, "classes"),
+    ):
+        if count > limit:
+            raise LinclassError(f"The data has {count:,} {what}; the limit is {limit:,}.")
+    check_bytes(rows * features * value_bytes)
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LinclassError(
+            f"The data takes more than the limit of {MAX_BYTES // 2**20:,} MB. Use a part of it."
+        )

@@ -1,0 +1,1 @@
+"""What users save, open and export."""

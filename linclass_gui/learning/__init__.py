@@ -1,0 +1,1 @@
+"""Linear models and how they learn. Nothing here knows about windows or files."""

@@ -1,0 +1,114 @@
+"""The part of a table that a run learns from, and how it is scaled for training."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Training sees (x − centre) / spread. These are the "training units"."""
+
+    centre: np.ndarray  # (features,)
+    spread: np.ndarray
+
+    def apply(self, X: np.ndarray) -> np.ndarray:
+        return (X - self.centre) / self.spread
+
+    def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Model:
+        unscaled = weights / self.spread
+        return Model(unscaled, bias - unscaled @ self.centre)
+
+    def to_training_units(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        return model.weights * self.spread, model.bias + model.weights @ self.centre
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Some features of a table, for its classes that are switched on.
+
+    Figures over all rows are worked out once here, and shared by every segment with these points.
+    """
+
+    table: Dataset
+    features: tuple[int, ...]
+
+    @classmethod
+    def of(cls, table: Dataset) -> "Examples":
+        return cls(table, tuple(range(len(table.feature_names))))
+
+    @cached_property
+    def table_classes(self) -> list[int]:
+        """For each class of `data`, its index in `table`."""
+        ids, off = self.table.class_ids, self.table.switched_off
+        return [index for index, class_id in enumerate(ids) if class_id not in off]
+
+    @cached_property
+    def table_rows(self) -> np.ndarray:
+        """For each row of `data`, its row in `table`."""
+        if not self.table.switched_off:
+            return np.arange(len(self.table.y))
+        return np.flatnonzero(np.isin(self.table.y, self.table_classes))
+
+    @cached_property
+    def shown(self) -> Dataset:
+        """The rows of `data`, with every feature of `table`."""
+        return self.table.with_classes(self.table_classes)
+
+    @cached_property
+    def data(self) -> Dataset:
+        return self.shown.with_features(self.features)
+
+    @cached_property
+    def training_rows(self) -> np.ndarray:
+        return np.flatnonzero(~self.shown.is_test)
+
+    @cached_property
+    def test_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.shown.is_test)
+
+    @cached_property
+    def training_counts(self) -> np.ndarray:
+        """Of each class."""
+        return np.bincount(self.shown.y[self.training_rows], minlength=len(self.table_classes))
+
+    @cached_property
+    def _summary(self) -> np.ndarray:
+        """Each feature's lowest value, highest value, mean and deviation in the training rows."""
+        if not len(self.training_rows):
+            return np.zeros((4, len(self.features)))
+        columns = np.ascontiguousarray(self.data.X.take(self.training_rows, axis=0).T)
+        return np.array([columns.min(1), columns.max(1), columns.mean(1), columns.std(1)])
+
+    @property
+    def extremes(self) -> np.ndarray:
+        """(2, features): the lowest and the highest training values."""
+        return self._summary[:2]
+
+    @cached_property
+    def standardised(self) -> Scaling:
+        low, high, mean, deviation = self._summary
+        constant: np.ndarray = (low == high) | (deviation < 1e-100)
+        return Scaling(np.where(constant, low, mean), np.where(constant, 1.0, deviation))
+
+    @cached_property
+    def unscaled(self) -> Scaling:
+        return Scaling(np.zeros(len(self.features)), np.ones(len(self.features)))
+
+    def scaling(self, standardize: bool) -> Scaling:
+        return self.standardised if standardize else self.unscaled
+
+    @cached_property
+    def upper_side(self) -> float:
+        """+1 when the second class lies above the slope rule's line, and −1 when below."""
+        X, labels = self.data.X[self.training_rows], self.data.y[self.training_rows]
+        if X.shape[1] != 2 or np.count_nonzero(self.training_counts) != 2 or labels.max() > 1:
+            return 1.0
+        x, y = X.T
+        with np.errstate(all="ignore"):  # A tiny x can overflow y/x; either side will then do.
+            heights = y - x * (np.mean(y[x != 0] / x[x != 0]) if x.any() else 0.0)
+            return -1.0 if heights[labels == 1].mean() < heights[labels == 0].mean() else 1.0

@@ -1,0 +1,104 @@
+"""How well a model does: accuracy, confusion and loss."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.model import Model, chunks, class_scores
+from linclass_gui.learning.segment import Segment
+from linclass_gui.learning.starts import slope_of
+from linclass_gui.learning.trainer import rule_number
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The verdicts on some rows."""
+
+    rows: np.ndarray
+    truth: np.ndarray
+    predicted: np.ndarray
+    classes: int
+
+    @cached_property
+    def mistakes(self) -> np.ndarray:
+        return self.rows[self.truth != self.predicted]
+
+    @property
+    def correct(self) -> int:
+        return len(self.rows) - len(self.mistakes)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.correct / len(self.rows) if len(self.rows) else None
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """Counts, with a row for each true class and a column for each predicted one."""
+        cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    examples: Examples
+    step: int
+    training: Tally
+    test: Tally
+    sampled: bool  # only some of the rows were judged
+
+
+def sample_size(examples: Examples) -> int:
+    """How many training rows, and how many test rows, can be judged in a few milliseconds."""
+    work = len(examples.features) * max(10, len(examples.table_classes))
+    return min(10_000, max(500, 12_000_000 // work))
+
+
+def is_large(examples: Examples) -> bool:
+    return max(len(examples.training_rows), len(examples.test_rows)) > sample_size(examples)
+
+
+def judged_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
+    """The training rows and the test rows; when `quick`, a fixed sample of each if it is large."""
+    parts, size = [examples.training_rows, examples.test_rows], sample_size(examples)
+    if not (quick and is_large(examples)):
+        return parts
+    # Steps of the golden ratio spread evenly, and fall in with no pattern in the rows' order.
+    places = np.sort(np.arange(size) * (math.sqrt(5) - 1) / 2 % 1)
+    return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
+
+
+def score(segment: Segment, model: Model, step: int, quick: bool = False) -> Score | None:
+    if not segment.classifies:
+        return None
+    data, examples = segment.data, segment.examples
+
+    def tally(rows: np.ndarray) -> Tally:
+        parts = chunks(len(rows), data.X.shape[1])
+        predicted = np.concatenate([model.predict(data.X.take(rows[p], axis=0)) for p in parts])
+        return Tally(rows, data.y[rows], predicted, len(data.class_names))
+
+    training, test = map(tally, judged_rows(examples, quick))
+    return Score(examples, step, training, test, quick and is_large(examples))
+
+
+def measure(segment: Segment, model: Model, rows: np.ndarray) -> tuple[float, float, float]:
+    """Over `rows`: the mean loss, and the accuracy by score and by distance. NaN for none."""
+    from linclass_gui.learning import rules  # numba takes a while to load
+
+    data, loss, counted, correct = segment.data, 0.0, len(rows), np.zeros(2)
+    lengths = np.where(model.lengths > 0, model.lengths, np.inf)
+    for part in chunks(len(rows), max(model.weights.shape)):
+        X, y = data.X.take(rows[part], axis=0), data.y[rows[part]]
+        scores = model.plane_scores(X)
+        correct += [np.sum(class_scores(z).argmax(1) == y) for z in (scores, scores / lengths)]
+        if segment.is_slope:
+            targets = X[:, 1] + segment.offsets[y]
+            loss += rules.total_slope_loss(slope_of(model), X[:, 0].astype(float), targets)
+            counted -= int(np.sum(X[:, 0] == 0))
+        else:
+            loss += rules.total_loss(rule_number(segment), scores, y)
+    by_score, by_distance = correct / (len(rows) if len(rows) and segment.classifies else math.nan)
+    return loss / counted if counted and math.isfinite(loss) else math.nan, by_score, by_distance

@@ -1,0 +1,122 @@
+"""A set of hyperplanes w·x + b = 0, and what they say about points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass_gui.data.dataset import frozen
+from linclass_gui.errors import LinclassError
+from linclass_gui.settings import CONFIDENCES, one_of
+
+
+def softmax(scores: ArrayLike) -> np.ndarray:
+    """exp(z) / Σ exp(z) along the last axis, without overflow."""
+    z = _numbers("The scores", scores)
+    if z.ndim == 0 or z.shape[-1] == 0:
+        raise LinclassError("Softmax needs a list of scores.")
+    exponentials = np.exp(z - z.max(axis=-1, keepdims=True).astype(float))
+    return exponentials / exponentials.sum(axis=-1, keepdims=True)
+
+
+def class_scores(plane_scores: np.ndarray) -> np.ndarray:
+    """(n, planes) as (n, classes): a lone plane's score s stands for the two scores (0, s)."""
+    if plane_scores.shape[1] > 1:
+        return plane_scores
+    return np.column_stack([np.zeros(len(plane_scores)), plane_scores])
+
+
+def chunks(rows: int, width: int) -> Iterator[slice]:
+    """Slices of the rows, each small enough to stay in the processor's cache as float64."""
+    size = max(64, 100_000 // width)
+    return (slice(first, first + size) for first in range(0, max(rows, 1), size))
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Model:
+    """One plane for two classes, or one plane a class, in the data's own units.
+
+    `confidence` says what the classes compete on: the raw "score" or the signed "distance".
+    """
+
+    weights: np.ndarray  # (planes, features)
+    bias: np.ndarray  # (planes,)
+    confidence: str
+
+    def __init__(self, weights: ArrayLike, bias: ArrayLike, confidence: str = "score") -> None:
+        w = np.array(_numbers("The weights", weights), float, ndmin=2)
+        b = np.array(_numbers("The bias", bias), float, ndmin=1)
+        if w.ndim != 2 or w.size == 0 or b.shape != w.shape[:1]:
+            raise LinclassError(
+                "A model needs weights of shape (planes, features) and one bias a plane, "
+                f"not {w.shape} and {b.shape}."
+            )
+        one_of("confidence", confidence, CONFIDENCES)
+        vars(self).update(weights=frozen(w, float), bias=frozen(b, float), confidence=confidence)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """‖w‖ of each plane. Where it is 0 there is no plane."""
+        return np.linalg.norm(self.weights, axis=1)
+
+    @cached_property
+    def normalised(self) -> "Model":
+        """The same planes with each w scaled to length 1, so that scores are distances."""
+        lengths = np.where(self.lengths > 0, self.lengths, np.inf)
+        return Model(self.weights / lengths[:, None], self.bias / lengths)
+
+    @property
+    def deciding(self) -> "Model":
+        """The planes whose raw scores are this model's confidences."""
+        return self.normalised if self.confidence == "distance" else self
+
+    def judged_by(self, confidence: str) -> "Model":
+        return self if confidence == self.confidence else Model(self.weights, self.bias, confidence)
+
+    def plane_scores(self, X: ArrayLike) -> np.ndarray:
+        """w·x + b, of shape (n, planes)."""
+        points = self._points(X)
+        parts = [points[rows] @ self.weights.T for rows in chunks(*points.shape)]
+        return np.concatenate(parts) + self.bias
+
+    def scores(self, X: ArrayLike) -> np.ndarray:
+        """The raw score of each class, (n, classes)."""
+        return class_scores(self.plane_scores(X))
+
+    def distances(self, X: ArrayLike) -> np.ndarray:
+        """Signed, (n, planes): positive on the side that w points to, and 0 where w = 0."""
+        return self.normalised.plane_scores(X)
+
+    def probabilities(self, X: ArrayLike) -> np.ndarray:
+        """The softmax of the confidences, (n, classes)."""
+        return softmax(self.deciding.scores(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The index of the most confident class, (n,). The first class wins a tie."""
+        points = self._points(X)
+        parts = chunks(len(points), max(self.weights.shape))
+        return np.concatenate([self.deciding.scores(points[rows]).argmax(1) for rows in parts])
+
+    def _points(self, X: ArrayLike) -> np.ndarray:
+        points = np.atleast_2d(_numbers("X", X))
+        if points.ndim != 2 or points.shape[1] != self.weights.shape[1]:
+            raise LinclassError(
+                f"The model has {self.weights.shape[1]} features, so X must have the shape "
+                f"(rows, {self.weights.shape[1]}), not {points.shape}."
+            )
+        return points
+
+
+def _numbers(what: str, values: ArrayLike) -> np.ndarray:
+    """`values` as an array of finite numbers. Pixels stay as they are, to save memory."""
+    if isinstance(values, np.ndarray) and values.dtype == np.uint8:
+        return values
+    try:
+        array = np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise LinclassError(f"{what} must hold only numbers: {error}.") from None
+    if not np.isfinite(array).all():
+        raise LinclassError(f"{what} must hold only finite numbers, with no NaN or infinity.")
+    return array

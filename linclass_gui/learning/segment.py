@@ -1,0 +1,140 @@
+"""A stretch of a run with fixed points and settings, and which rows each of its steps uses."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.model import Model
+from linclass_gui.settings import Settings
+
+
+@lru_cache(maxsize=2)
+def sample_order(order: str, seed: int, epoch: int, count: int) -> np.ndarray:
+    """The order of `count` training rows in an epoch, counted from 0.
+
+    Saved runs replay it, so it must never change. NumPy guarantees that of RandomState alone.
+    """
+    if order == "listed":
+        return np.arange(count)
+    return np.random.RandomState([seed, epoch + 1 if order == "shuffle" else 1]).permutation(count)
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """Training from `start`, which is the model after `first_step` steps."""
+
+    examples: Examples
+    settings: Settings
+    start: Model
+    first_step: int = 0
+    epoch: int = 0  # epochs finished before it
+    place: int = 0  # samples of the present epoch that were used before it
+    lead: int | None = None  # a row that gets one extra step of its own, before the epoch goes on
+    by_hand: bool = False  # `start` was set by the user, not reached by the step before
+
+    @property
+    def data(self) -> Dataset:
+        return self.examples.data
+
+    @property
+    def is_slope(self) -> bool:
+        return self.settings.rule == "slope"
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.settings.standardize and not self.is_slope
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.examples.scaling(self.is_scaled)
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """The slope rule's target offset for each of its two classes."""
+        return np.array([*self.settings.target_offsets, 0.0, 0.0][:2])
+
+    @cached_property
+    def classifies(self) -> bool:
+        """Whether the model chooses between classes. With one class it can only predict."""
+        classes = len(self.examples.table_classes)
+        return classes == 2 == len(self.examples.features) if self.is_slope else classes >= 2
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why no step can be taken, if none can."""
+        counts, features = self.examples.training_counts, len(self.examples.features)
+        if self.examples.table.switched_off and not len(counts):
+            return "Every class is switched off. Switch one on."
+        if self.is_slope and features != 2:
+            return (
+                f"The slope rule needs two different features, not {features}. "
+                "Choose two, or another rule."
+            )
+        if self.is_slope and len(counts) > 2:
+            return (
+                f"The slope rule draws one line, so it takes two classes, not {len(counts)}. "
+                "Keep two of them, or choose another rule."
+            )
+        if not counts.any():
+            return "There are no training points. Add some points of two classes."
+        if not self.is_slope and np.count_nonzero(counts) == 1:
+            if counts.sum() == 1:
+                return "One point gives nothing to separate. Add a point of another class."
+            return "The training points are all of one class. Add points of another class."
+        return None
+
+    @property
+    def plane_classes(self) -> list[int]:
+        """For each plane, the class on its positive side."""
+        planes = len(self.start.bias)
+        return [1] if planes == 1 and self.classifies else list(range(planes))
+
+    # The schedule. An epoch's last batch may be short, and a lead step belongs to no epoch.
+
+    @property
+    def epoch_steps(self) -> int:
+        return max(1, self._batches(len(self.examples.training_rows)))
+
+    def position(self, step: int) -> tuple[int, int]:
+        """After `step` steps: the epochs finished, and the samples used of the next one."""
+        taken = max(0, step - self._first_ordinary_step)
+        if taken < self._opening_steps:
+            return self.epoch, self.place + taken * self.settings.batch_size
+        epochs, batches = divmod(taken - self._opening_steps, self.epoch_steps)
+        return self.epoch + 1 + epochs, batches * self.settings.batch_size
+
+    def step_after(self, epochs: int) -> int:
+        """The step at which `epochs` epochs are finished, or its own first if they already are."""
+        if epochs <= self.epoch:
+            return self._first_ordinary_step
+        later = (epochs - self.epoch - 1) * self.epoch_steps
+        return self._first_ordinary_step + self._opening_steps + later
+
+    def rows_after(self, step: int, most_steps: int) -> np.ndarray:
+        """The rows of the next steps, up to the end of the epoch."""
+        if self.lead is not None and step == self.first_step:
+            return np.array([self.lead])
+        epoch, place = self.position(step)
+        rows, settings = self.examples.training_rows, self.settings
+        varies = settings.order == "shuffle"
+        order = sample_order(settings.order, settings.seed, epoch if varies else 0, len(rows))
+        return rows[order[place : place + most_steps * settings.batch_size]]
+
+    def quiet_epoch_end(self, last_change: int) -> int:
+        """The end of the first whole epoch that begins at or after the step `last_change`."""
+        epoch, place = self.position(last_change)
+        return self.step_after(epoch + (2 if place else 1))
+
+    @property
+    def _first_ordinary_step(self) -> int:
+        return self.first_step + (self.lead is not None)
+
+    @cached_property
+    def _opening_steps(self) -> int:
+        return max(1, self._batches(len(self.examples.training_rows) - self.place))
+
+    def _batches(self, samples: int) -> int:
+        return -(-samples // self.settings.batch_size)

@@ -1,0 +1,60 @@
+"""The weights that a segment starts from: fresh ones, or those of the segment before."""
+
+import numpy as np
+
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.model import Model
+from linclass_gui.settings import Settings
+
+RANDOM_DEVIATION = 0.1
+
+
+def plane_count(rule: str, classes: int) -> int:
+    if rule == "slope" or classes < 2:
+        return 1
+    return 1 if classes == 2 and rule != "softmax" else classes
+
+
+def slope_model(m: float, examples: Examples) -> Model:
+    """The line y = m·x as a plane, with its positive side towards the second class."""
+    weights = np.zeros(len(examples.features))
+    if len(weights) == 2:
+        weights[:] = -m * examples.upper_side, examples.upper_side
+    return Model(weights, 0.0)
+
+
+def slope_of(model: Model) -> float:
+    w = model.weights[0]
+    return float(-w[0] / w[1]) + 0.0 if len(w) == 2 and w[1] else 0.0
+
+
+def fresh_model(examples: Examples, settings: Settings) -> Model:
+    if settings.rule == "slope":
+        return slope_model(settings.slope, examples)
+    planes = plane_count(settings.rule, len(examples.table_classes))
+    shape = (planes, len(examples.features) + 1)
+    if settings.start == "zero":
+        return Model(np.zeros(shape)[:, 1:], np.zeros(planes))
+    drawn = np.random.RandomState([settings.seed, 0]).normal(0, RANDOM_DEVIATION, shape)
+    weights, bias = drawn[:, :-1], drawn[:, -1]
+    if settings.standardize:  # A constant column becomes 0, so its weight could never be trained.
+        weights = weights * np.not_equal(*examples.extremes)
+    return examples.scaling(settings.standardize).to_data_units(weights, bias)
+
+
+def carried_model(model: Model, old: Examples, new: Examples, rule: str) -> Model:
+    """`model` for the classes of `new`. A class keeps its plane, and a new class gets zeros."""
+    if rule == "slope":
+        return slope_model(slope_of(model), new)
+    old_ids, new_ids = old.shown.class_ids, new.shown.class_ids
+    if old_ids == new_ids:
+        return model
+    planes = np.column_stack([model.weights, model.bias])
+    if len(old_ids) == 2 and len(planes) == 1:
+        planes = np.vstack([-planes, planes])
+    by_id = dict(zip(old_ids, planes, strict=False))
+    nothing = np.zeros(planes.shape[1])
+    planes = np.array([by_id.get(class_id, nothing) for class_id in new_ids] or [nothing])
+    if len(planes) > plane_count(rule, len(new_ids)):
+        planes = (planes[1:] - planes[:1]) / 2
+    return Model(planes[:, :-1], planes[:, -1])

@@ -1,0 +1,127 @@
+"""Drive the compiled loop through a segment's steps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.errors import DivergedError
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.segment import Segment
+from linclass_gui.learning.starts import slope_model, slope_of
+from linclass_gui.settings import RULES
+
+SCORE_LIMIT = 1e12  # times the largest input
+WEIGHT_LIMIT = 1e150  # beyond it, a weight's square is not finite
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """All that training needs to go on from `step`. It is in training units, so replay is exact."""
+
+    step: int
+    weights: np.ndarray  # (planes, features); [[m]] for the slope rule
+    bias: np.ndarray
+    last_change: int  # the last step to change a weight
+
+    @classmethod
+    def first(cls, segment: Segment) -> "Checkpoint":
+        if segment.is_slope:
+            weights, bias = np.array([[slope_of(segment.start)]]), np.zeros(1)
+        else:
+            weights, bias = segment.scaling.to_training_units(segment.start)
+        return cls(segment.first_step, weights, bias, segment.first_step)
+
+    def model(self, segment: Segment) -> Model:
+        if self.step == segment.first_step:
+            return segment.start
+        if segment.is_slope:
+            return slope_model(self.weights[0, 0], segment.examples)
+        return segment.scaling.to_data_units(self.weights, self.bias)
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One step, with the very numbers that the loop used."""
+
+    segment: Segment
+    before: Checkpoint
+    after: Checkpoint
+    rows: np.ndarray  # (batch,)
+    scores: np.ndarray  # (batch, planes); the prediction m·x for the slope rule
+    errors: np.ndarray  # (batch, planes); divided by x for the slope rule
+    pull: np.ndarray  # (planes, features): the sum of error · x, for a batch of more than one
+
+    @cached_property
+    def old_model(self) -> Model:
+        return self.before.model(self.segment)
+
+    @property
+    def changed(self) -> bool:
+        return self.after.last_change == self.after.step
+
+    def predicted(self, confidence: str) -> np.ndarray:
+        """The classes that the rows were taken for, just before the step."""
+        return self.old_model.judged_by(confidence).predict(self.segment.data.X[self.rows])
+
+    def mistakes(self, confidence: str) -> int:
+        if not self.segment.classifies:
+            return 0
+        return int(np.sum(self.predicted(confidence) != self.segment.data.y[self.rows]))
+
+
+def advance(segment: Segment, start: Checkpoint, step: int) -> Checkpoint:
+    """Train from `start` to `step`. However the way is cut into calls, the bits are the same."""
+    while start.step < step:
+        start = _slice(segment, start, segment.rows_after(start.step, step - start.step))[0]
+    return start
+
+
+def one_step(segment: Segment, before: Checkpoint) -> Update:
+    rows = segment.rows_after(before.step, 1)
+    after, scores, errors, pull = _slice(segment, before, rows)
+    return Update(segment, before, after, rows, scores, errors, pull)
+
+
+def rule_number(segment: Segment) -> int:
+    return list(RULES).index(segment.settings.rule)
+
+
+def _slice(
+    segment: Segment, start: Checkpoint, rows: np.ndarray
+) -> tuple[Checkpoint, np.ndarray, np.ndarray, np.ndarray]:
+    from linclass_gui.learning.rules import take_steps  # numba takes a while to load
+
+    settings, scaling = segment.settings, segment.scaling
+    weights, bias = start.weights.copy(), start.bias.copy()
+    batch = min(settings.batch_size, len(rows))
+    scores, errors = np.empty((2, batch, len(bias)))
+    pull = np.zeros(weights.shape, weights.dtype)
+    largest_input = np.abs(scaling.apply(segment.examples.extremes)).max()
+    steps, last_change = take_steps(
+        rule_number(segment),
+        segment.data.X,
+        segment.data.y,
+        rows,
+        scaling.centre.astype(weights.dtype),
+        (1 / scaling.spread).astype(weights.dtype),
+        segment.offsets,
+        settings.lr,
+        0.0 if segment.is_slope else settings.l2,
+        SCORE_LIMIT * max(1.0, float(largest_input)),
+        weights,
+        bias,
+        scores,
+        errors,
+        pull,
+    )
+    if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in (weights, bias)):
+        if (
+            steps > 1
+        ):  # The last update is the likely culprit. This raises if it was an earlier one.
+            advance(segment, start, start.step + steps - 1)
+        raise DivergedError(start.step + max(steps, 1))
+    if steps * batch < len(rows):
+        raise DivergedError(start.step + steps + 1)
+    changed_at = start.step + last_change if last_change else start.last_change
+    return Checkpoint(start.step + steps, weights, bias, changed_at), scores, errors, pull

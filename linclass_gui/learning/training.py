@@ -1,0 +1,72 @@
+"""Choose settings for a dataset, and train on it."""
+
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.run import Run
+from linclass_gui.numerals import round_number
+from linclass_gui.settings import RULES, Settings
+
+
+def train(data: Dataset, **options: Any) -> Run:
+    """Train on `data`, with `options` in place of its suggested settings.
+
+    The options are the fields of `Settings`: rule, lr, epochs, batch_size, l2, seed, order, start,
+    slope, target_offsets, standardize, confidence and test_share.
+    """
+    if not isinstance(data, Dataset):
+        raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
+    run = prepare(Examples.of(data), options)
+    check_trainable(run)
+    run = run.at(run.planned_steps)
+    run.history.reach(run.segment, run.steps)
+    return run
+
+
+def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
+    """A run at step 0, with the `options` that are not None laid over the suggested settings."""
+    options = {name: value for name, value in options.items() if value is not None}
+    base = base or examples.table.suggested
+    settings = base.changed(**options)
+    if settings.rule != base.rule:
+        settings = with_rule(examples, settings, settings.rule).changed(**options)
+    return Run.begin(examples, settings)
+
+
+def check_trainable(run: Run) -> None:
+    if run.segment.obstacle:
+        raise LinclassError(run.segment.obstacle)
+    offsets, classes = len(run.settings.target_offsets), len(run.data.class_names)
+    if run.segment.is_slope and offsets not in (0, classes):
+        raise LinclassError(f"Give one target offset for each class: {classes}, not {offsets}.")
+
+
+def with_rule(examples: Examples, settings: Settings, rule: str) -> Settings:
+    """`settings` with another rule, and the rate and confidence that suit it."""
+    suggested = examples.table.suggested
+    confidence = suggested.confidence if rule == suggested.rule else settings.confidence
+    settings = settings.changed(rule=rule, confidence="score" if rule == "softmax" else confidence)
+    return settings.changed(lr=suitable_rate(examples, settings))
+
+
+def suitable_rate(examples: Examples, settings: Settings) -> float:
+    suggested, rate = examples.table.suggested, RULES[settings.rule].rate
+    if (settings.rule, settings.standardize) == (suggested.rule, suggested.standardize):
+        return suggested.lr
+    rows = examples.training_rows[:: len(examples.training_rows) // 1000 + 1]
+    if settings.rule == "slope" or not len(rows):
+        return rate
+    if suggested.rule != "slope":
+        rate *= min(1.0, suggested.lr / RULES[suggested.rule].rate)
+    # A step moves its own sample's score by rate · error · (‖x‖² + 1).
+    x = examples.scaling(settings.standardize).apply(examples.data.X[rows])
+    leverage = np.sum(x**2, axis=1) + 1
+    if settings.rule == "delta":  # Its error has no bound, so an overshoot feeds on itself.
+        rate = min(rate, 0.2 / leverage.mean(), 1 / leverage.max())
+    elif settings.rule != "perceptron":
+        rate = min(rate, 5 / leverage.mean())
+    return round_number(rate)

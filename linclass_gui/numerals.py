@@ -1,0 +1,80 @@
+"""Numbers as people read and type them: a true minus sign, and never "−0.000"."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from linclass_gui.errors import LinclassError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _typeset(value: float, form: str) -> str:
+    if not math.isfinite(value):
+        return "–"
+    text = re.sub(r"e\+?(-?)0*", r"e\1", format(value, "z" + form))
+    return text.replace("-", "−")
+
+
+def fixed(value: float, places: int = 3) -> str:
+    """With a set number of decimals, so that a column keeps its width."""
+    return _typeset(value, f".{places}f" if abs(value) < 1e5 else ".2e")
+
+
+def short(value: float, digits: int = 6) -> str:
+    """With no trailing zeros."""
+    return _typeset(value, f".{digits}g")
+
+
+def operand(value: float, places: int = 3) -> str:
+    """With enough digits to redo a sum on a calculator, and no more than it has."""
+    if is_exact(value, brief := short(value, places + 1)):
+        return brief
+    if 0.1 <= abs(value) < 1e5:
+        return fixed(value, places)
+    return _typeset(value, f"#.{places}g" if 1e-3 <= abs(value) < 1 else f".{places - 1}e")
+
+
+def is_exact(value: float, text: str) -> bool:
+    """Whether `text` shows `value` with no visible rounding."""
+    return math.isfinite(value) and math.isclose(value, parse(text), rel_tol=1e-12)
+
+
+def percent(share: float) -> str:
+    """A share that is short of the whole never rounds up to 100%."""
+    return f"{min(share, 0.999) if share < 1 else share:.1%}"
+
+
+def point(values: Iterable[float], digits: int = 4) -> str:
+    return "(" + ", ".join(short(value, digits) for value in values) + ")"
+
+
+def subscript(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)
+
+
+def signed_sum(terms: Sequence[str]) -> str:
+    """Join terms with plus signs, turning "a + −b" into "a − b"."""
+    return " + ".join(terms).replace("+ −", "− ")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def parse(text: str) -> float:
+    """Read a typed number, with a decimal point or a decimal comma."""
+    try:
+        value = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise LinclassError(f"“{text}” is not a number. Type one such as 0.05 or 0,05.")
+    return value
+
+
+def round_number(value: float) -> float:
+    """The largest of …, 0.1, 0.2, 0.5, 1, 2, 5, … that is no more than a positive `value`."""
+    exponent = math.floor(math.log10(value) + 1e-9)
+    choices = (float(f"{digit}e{exponent}") for digit in (5, 2, 1))
+    return next(choice for choice in choices if choice <= value * (1 + 1e-8))

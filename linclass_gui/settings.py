@@ -1,0 +1,111 @@
+"""The frozen settings of a training run, and the rules that they can name."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from typing import Any
+
+from linclass_gui.errors import LinclassError
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a rule is presented. Its arithmetic is in `learning/rules.py`."""
+
+    title: str
+    error: str  # the formula of its error; t is +1 for a plane's own class, else −1
+    rate: float  # a learning rate that suits a few standardised features
+
+
+RULES = {
+    "slope": Rule("Slope (y = m·x)", "error = target − m × x", 0.05),
+    "perceptron": Rule("Perceptron", "error = t if t × z ≤ 0, else 0", 0.1),
+    "hinge": Rule("Hinge (linear SVM)", "error = t if t × z ≤ 1, else 0", 0.05),
+    "delta": Rule("Delta (least squares)", "error = t − z", 0.01),
+    "logistic": Rule("Logistic regression", "error = target − p, with p = sigmoid(z)", 0.1),
+    "softmax": Rule("Softmax regression", "error = target − p, with p = softmax(z)", 0.1),
+}
+ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
+STARTS = {"zero": "Zero weights", "random": "Random weights"}
+CONFIDENCES = {"score": "Score", "distance": "Distance"}
+
+MAX_EPOCHS = 1_000_000
+MAX_BATCH = 2_000_000
+MAX_SEED = 2**31 - 1
+MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything but the data that decides a run. A value that exists is a valid one."""
+
+    rule: str = "softmax"
+    lr: float = 0.1
+    epochs: int = 30
+    batch_size: int = 1
+    l2: float = 0.0
+    order: str = "shuffle"
+    seed: int = 0
+    start: str = "zero"
+    standardize: bool = True
+    confidence: str = "score"
+    test_share: float = 0.2
+    slope: float = 0.5
+    target_offsets: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        offsets = () if self.target_offsets is None else self.target_offsets
+        if not isinstance(offsets, Collection) or len(offsets) > 2:
+            raise LinclassError("The target offsets must be one number for each class.")
+        if self.standardize not in (True, False):
+            raise LinclassError("Standardize must be true or false.")
+        checked = {
+            "rule": one_of("rule", self.rule, RULES),
+            "order": one_of("order", self.order, ORDERS),
+            "start": one_of("start", self.start, STARTS),
+            "confidence": one_of("confidence", self.confidence, CONFIDENCES),
+            "lr": number("learning rate", self.lr, 0, math.inf),
+            "l2": number("L2 penalty", self.l2, 0, MAX_VALUE),
+            "test_share": number("test share", self.test_share, 0, 0.99),
+            "slope": number("first slope", self.slope),
+            "target_offsets": tuple(number("target offset", offset) for offset in offsets),
+            "epochs": whole_number("number of epochs", self.epochs, 1, MAX_EPOCHS),
+            "batch_size": whole_number("batch size", self.batch_size, 1, MAX_BATCH),
+            "seed": whole_number("seed", self.seed, 0, MAX_SEED),
+            "standardize": bool(self.standardize),
+        }
+        if self.lr == 0:
+            raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
+        vars(self).update(checked)
+
+    def changed(self, /, **changes: Any) -> "Settings":
+        for name in changes:
+            one_of("setting", name, SETTING_NAMES)
+        return replace(self, **changes)
+
+
+SETTING_NAMES = tuple(field.name for field in fields(Settings))
+
+
+def one_of(what: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise LinclassError(f"There is no {what} “{value}”. Choose from {', '.join(choices)}.")
+    return value
+
+
+def number(what: str, value: object, low: float = -MAX_VALUE, high: float = MAX_VALUE) -> float:
+    if not isinstance(value, Real) or not -1e308 <= float(value) <= 1e308:
+        raise LinclassError(f"The {what} must be a finite number, not “{value}”.")
+    if not low <= float(value) <= high:
+        bound = f"at least {low:g}" if float(value) < low else f"at most {high:g}"
+        raise LinclassError(f"The {what} must be {bound}, not {value}.")
+    return float(value)
+
+
+def whole_number(what: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise LinclassError(
+            f"The {what} must be a whole number from {low:,} to {high:,}, not {value}."
+        )
+    return int(value)

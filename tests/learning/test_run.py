@@ -1,0 +1,163 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linclass_gui as lc
+from linclass_gui.data import edits
+from linclass_gui.errors import DivergedError
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.explanation import Sum
+from linclass_gui.learning.history import History
+from linclass_gui.learning.segment import sample_order
+from linclass_gui.learning.trainer import Checkpoint, advance, one_step
+from linclass_gui.learning.training import prepare
+from linclass_gui.numerals import parse
+from linclass_gui.settings import ORDERS, RULES
+
+OPTIONS = st.fixed_dictionaries(
+    {
+        "rule": st.sampled_from(list(RULES)),
+        "order": st.sampled_from(list(ORDERS)),
+        "batch_size": st.sampled_from([1, 1, 5]),
+        "l2": st.sampled_from([0, 0.01]),
+        "standardize": st.booleans(),
+        "seed": st.integers(0, 9),
+    }
+)
+
+
+def begin(name="overlap", **options):
+    return prepare(Examples.of(lc.load(name)), options)
+
+
+def assert_same(a, b):
+    assert_array_equal(a.weights, b.weights)
+    assert_array_equal(a.bias, b.bias)
+
+
+@pytest.mark.parametrize("batch_size", [1, 7])
+@pytest.mark.parametrize("rule", RULES)
+def test_500_single_steps_equal_one_slice_bit_for_bit(rule, batch_size):
+    name = "overlap" if rule == "slope" else "wine"
+    segment = begin(name, rule=rule, batch_size=batch_size, l2=0.01).segment
+    state = first = Checkpoint.first(segment)
+    for _ in range(500):
+        state = one_step(segment, state).after
+    assert_same(state, advance(segment, first, 500))
+
+
+@given(OPTIONS, st.integers(1, 4000))
+def test_rewinding_to_a_step_equals_stopping_there(options, step):
+    long, short = begin(**options).at(4000), begin(**options).at(step)
+    assert long.model is not None
+    assert_same(long.model_at(step), short.model)
+    assert str(long.explain(step)) == str(short.explain(step))
+
+
+@given(OPTIONS, st.integers(1, 300))
+def test_every_worked_sum_can_be_redone_on_a_calculator(options, step):
+    run = begin("blobs" if options["rule"] == "slope" else "iris", **options).at(step)
+    sums = [block for block in run.explain(step).blocks() if isinstance(block, Sum)]
+    assert sums
+    for line in sums:
+        typed = line.working.replace("−", "-").replace("×", "*").replace("÷", "/")
+        size = max(abs(float(n)) for n in re.findall(r"[\d.]+(?:e-?\d+)?", typed))
+        slack = 1e-9 if line.result[0] == "=" else 0.005 * max(1, size, abs(line.value))
+        assert eval(typed) == pytest.approx(parse(line.result[2:]), abs=slack)
+
+
+def test_the_sample_order_is_pinned():
+    assert_array_equal(
+        sample_order("shuffle", 7, 2, 50), np.random.RandomState([7, 3]).permutation(50)
+    )
+    assert sample_order("shuffle", 0, 0, 8).tolist() == [0, 5, 6, 1, 3, 2, 4, 7]
+    assert sample_order("shuffle-once", 0, 5, 8).tolist() == [0, 5, 6, 1, 3, 2, 4, 7]
+
+
+def test_an_epoch_uses_each_training_row_once_with_a_short_last_batch():
+    run = begin("iris", batch_size=50).at(3)
+    batches = [run.update_at(step).rows for step in (1, 2, 3)]
+    assert [len(rows) for rows in batches] == [50, 50, 20]
+    assert sorted(np.concatenate(batches)) == np.flatnonzero(~run.data.is_test).tolist()
+
+
+def test_history_stays_within_its_budget_and_exact():
+    segment, history = begin("wine").segment, History(budget=3000)
+    history.reach(segment, 300_000)
+    assert sum(kept.weights.nbytes for kept in history.trail(segment).checkpoints) <= 3000
+    assert len(history.trail(segment).curve.steps) < 1500
+    assert_same(history.reach(segment, 99_999), advance(segment, Checkpoint.first(segment), 99_999))
+
+
+def test_an_added_point_is_next_and_the_weights_and_split_carry_on():
+    run = begin("iris").at(130)
+    table = edits.add_points(run.segment.examples.table, [[9, 9, 9, 9]], 0)
+    edited = run.edited(table=table, lead=150).at(132)
+    assert_same(edited.model_at(130), run.model)
+    assert_same(edited.model_at(50), run.model_at(50))
+    assert edited.update_at(131).rows.tolist() == [150]
+    assert edited.position(132) == (1, 11)
+    assert_array_equal(edited.data.is_test[:150], run.data.is_test)
+
+
+def test_a_third_class_turns_one_plane_into_three_and_back():
+    run = begin("blobs").at(40)
+    w = run.model.weights[0]
+    three = run.edited(table=edits.add_class(run.data))
+    assert_array_equal(three.model.weights, [-w, w, 0 * w])
+    assert_allclose(three.edited(table=edits.remove_class(three.data, 2)).model.weights, [w])
+
+
+def test_a_class_that_is_switched_off_is_left_out():
+    run = begin("iris").at(10)
+    edited = run.edited(table=edits.switch_class(run.data, 1, False))
+    assert edited.data.class_names == ("setosa", "virginica")
+    assert_array_equal(edited.model.weights, run.model.weights[[0, 2]])
+
+
+def test_an_edit_after_a_rewind_keeps_the_old_curve():
+    run = lc.train(lc.load("iris"))
+    edited = run.at(100).with_settings(run.settings.changed(lr=0.5))
+    assert edited.reached == 100
+    assert edited.earlier.steps[-1] > 3500
+    assert edited.curve.steps[-1] < 100
+
+
+@pytest.mark.parametrize("lr", [5, 1e30, 1e300])
+@pytest.mark.parametrize("rule", ["delta", "slope"])
+def test_divergence_names_the_first_step_that_cannot_be_shown(rule, lr):
+    with pytest.raises(DivergedError) as caught:
+        lc.train(lc.load("blobs"), rule=rule, lr=lr)
+    step = caught.value.step
+    assert np.isfinite(begin("blobs", rule=rule, lr=lr).at(step - 1).model.weights).all()
+    with pytest.raises(DivergedError, match=f"step {step:,}"):
+        begin("blobs", rule=rule, lr=lr).at(step).update_at(step)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "options", "message"),
+    [
+        (np.empty((0, 2)), [], {}, "no training points"),
+        ([[1, 2]], [0], {}, "One point"),
+        ([[1, 2], [3, 4]], [0, 0], {}, "one class"),
+        ([[1, 2, 3]], [0], {"rule": "slope"}, "two different features"),
+        (np.ones((3, 2)), [0, 1, 2], {"rule": "slope"}, "two classes"),
+        (np.eye(2), [0, 1], {"rule": "slope", "target_offsets": [1]}, "each class"),
+        ([[1, np.nan]], [0], {}, r"X\[0, 1\] is nan"),
+        ([1, 2], [0, 1], {}, "shape"),
+        (np.eye(2), [0], {}, "as many labels"),
+        (np.eye(2), [0, None], {}, "missing"),
+        (np.eye(2), [0, 1], {"lr": 0}, "above 0"),
+        (np.eye(2), [0, 1], {"lr": float("nan")}, "finite"),
+        (np.eye(2), [0, 1], {"epochs": 1.5}, "whole number"),
+        (np.eye(2), [0, 1], {"rule": "adam"}, "no rule"),
+        (np.eye(2), [0, 1], {"rate": 1}, "no setting"),
+    ],
+)
+def test_bad_input_is_named(X, y, options, message):
+    with pytest.raises(lc.LinclassError, match=message):
+        lc.train(lc.Dataset.from_arrays(X, y), **options)

@@ -1,0 +1,31 @@
+import pytest
+
+from linclass_gui import LinclassError, numerals
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "text"),
+    [
+        (numerals.fixed, -0.0001, "0.000"),
+        (numerals.fixed, -1.5, "−1.500"),
+        (numerals.fixed, 1.234e12, "1.23e12"),
+        (numerals.fixed, float("nan"), "–"),
+        (numerals.short, -0.0, "0"),
+        (numerals.operand, 3.0, "3"),
+        (numerals.operand, 0.0123456, "0.0123"),
+        (numerals.operand, -1.23456e-7, "−1.23e−7"),
+        (numerals.percent, 0.99999, "99.9%"),
+        (numerals.round_number, 0.3, 0.2),
+        (numerals.round_number, 0.001, 0.001),
+        (numerals.parse, "0,05", 0.05),
+        (numerals.parse, " −2 ", -2),
+    ],
+)
+def test_forms(form, value, text):
+    assert form(value) == text
+
+
+@pytest.mark.parametrize("text", ["", "nan", "inf", "1,2,3", "abc"])
+def test_what_is_no_number_is_refused(text):
+    with pytest.raises(LinclassError, match="not a number"):
+        numerals.parse(text)
