@@ -91,9 +91,10 @@ class Examples:
 
     @cached_property
     def standardised(self) -> Scaling:
-        low, high, mean, deviation = self._summary
-        constant: np.ndarray = (low == high) | (deviation < 1e-100)
-        return Scaling(np.where(constant, low, mean), np.where(constant, 1.0, deviation))
+        low, high, centre, spread = self._summary.copy()
+        constant = (low == high) | (spread < 1e-100)
+        centre[constant], spread[constant] = low[constant], 1.0
+        return Scaling(centre, spread)
 
     @cached_property
     def unscaled(self) -> Scaling:

@@ -251,7 +251,7 @@ class PlaneExplanation(Explanation):
 
     @property
     def _header(self) -> list[str]:
-        return ["score z", *(["p", "target"] if self._gives_probability else ["t"]), "error"]
+        return ["score z", *(["p", "target"] if self._gives_probability else ["target t"]), "error"]
 
     def _figures(self, sample: int, plane: int) -> list[str]:
         z, error = self.update.scores[sample, plane], self.update.errors[sample, plane]

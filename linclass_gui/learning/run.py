@@ -1,5 +1,6 @@
 """A run: a chain of segments, and a place in it."""
 
+import os
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -70,6 +71,12 @@ class Run:
     def explain(self, step: int) -> Explanation:
         """That step worked out, from the old weights to the new. Print it."""
         return explain(self.update_at(step), self.confidence)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.linclass` file, which `open_run` and the window can open."""
+        from linclass_gui.files.saved_run import save_run  # the one import against the layers
+
+        save_run(path, self)
 
     def update_at(self, step: int) -> Update:
         if not self.reached:

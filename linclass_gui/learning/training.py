@@ -70,3 +70,10 @@ def suitable_rate(examples: Examples, settings: Settings) -> float:
     elif settings.rule != "perceptron":
         rate = min(rate, 5 / leverage.mean())
     return round_number(rate)
+
+
+def warm_up() -> None:
+    """Have numba load or compile the loop now, so that the user's first step need not wait."""
+    data = Dataset.from_arrays([[1, 2], [2, 1]], [0, 1])
+    for rule in ("softmax", "slope"):
+        train(data, rule=rule, epochs=1)

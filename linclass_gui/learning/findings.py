@@ -1,0 +1,74 @@
+"""What there is to say about a run, and the remarks that cost nothing to check."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from linclass_gui.data.names import listed
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.run import Run
+from linclass_gui.learning.training import suitable_rate
+from linclass_gui.numerals import round_number, short
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A button: it changes `settings` and starts again, or else it runs a window's `action`."""
+
+    label: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    action: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    text: str
+    tone: Literal["info", "good", "warning"] = "warning"
+    remedies: tuple[Remedy, ...] = ()
+    rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of run.data, to be ringed
+
+
+def lower_rate(run: Run) -> Remedy:
+    rate = round_number(min(run.settings.lr / 2, suitable_rate(run.segment.examples, run.settings)))
+    return Remedy(f"Use rate {short(rate)}", {"lr": rate})
+
+
+def standardise(run: Run) -> Remedy:
+    rate = suitable_rate(run.segment.examples, run.settings.changed(standardize=True))
+    return Remedy("Standardise", {"standardize": True, "lr": rate})
+
+
+def divergence(run: Run) -> Finding:
+    """For a run that stands at its last finite step."""
+    can_scale = not run.segment.is_scaled and not run.segment.is_slope
+    return Finding(
+        f"Diverged at step {run.steps + 1:,}: each update overshot by more than the last. "
+        f"Lower the learning rate{', or standardise' if can_scale else ''}.",
+        remedies=(lower_rate(run), *([standardise(run)] if can_scale else [])),
+    )
+
+
+def remarks(run: Run, model: Model, plotted: tuple[int, int] | None) -> Iterator[Finding]:
+    """Odd states that do not stop training. `plotted` are the table's features on the axes."""
+    segment, examples = run.segment, run.segment.examples
+    if plotted and plotted[0] == plotted[1]:
+        advice = " Choose another feature for one of them." * (examples.table.X.shape[1] > 1)
+        name = examples.table.feature_names[plotted[0]]
+        yield Finding(f"Both axes show {name}, so every point lies on the diagonal.{advice}")
+    if len(empty := np.flatnonzero(examples.training_counts == 0)) and not segment.is_slope:
+        names = listed([run.data.class_names[index] for index in empty], 3)
+        yield Finding(
+            f"There are no training points of {names} yet, so it cannot be learnt.", "info"
+        )
+    if segment.is_slope:
+        if (run.data.X[examples.training_rows, 0] == 0).any():
+            yield Finding("Points with x = 0 are skipped: the slope rule divides by x.", "info")
+    elif not model.weights.any():
+        yield Finding("All the weights are zero, so there is no line yet. Press Step.", "info")
+    elif model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
+        place = short(-model.bias[0] / model.weights[0, 0], 4)
+        yield Finding(
+            f"The line is vertical, at x₁ = {place}: w₂ is 0, so it has no slope.", "info"
+        )

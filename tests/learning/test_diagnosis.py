@@ -1,0 +1,90 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import nnls
+
+import linclass_gui as lc
+from linclass_gui.learning.diagnosis import diagnose
+from linclass_gui.learning.separability import verdicts
+
+XOR = lc.Dataset.from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+PLAIN = {"test_share": 0, "standardize": False}
+
+
+def verdict(data, first, second, **options):
+    return next(verdicts(data, np.arange(len(data.y)), [(first, second)], **options))
+
+
+def hulls_meet(data, rows):
+    sides = np.where(data.y[rows] == data.y[rows[0]], 1, -1)
+    system = np.vstack([data.X[rows].T * sides, sides, np.ones(len(rows))])
+    return nnls(system, np.eye(len(system))[-1])[1] < 1e-8
+
+
+@pytest.mark.parametrize("features", [*combinations(range(1, 5), 2), (1, 2, 3, 4)])
+def test_iris_separability(features):
+    data = lc.load("iris", features=features)
+    assert verdict(data, 0, None).separable is True
+    overlap = verdict(data, 1, 2)
+    assert overlap.separable is False
+    assert len(overlap.conflict) <= len(features) + 2
+    assert hulls_meet(data, overlap.conflict)
+
+
+@given(st.integers(0, 999), st.sampled_from([1e-12, 1, 1e12]))
+def test_one_point_across_the_line_decides_it(seed, scale):
+    X = np.random.default_rng(seed).normal(size=(3000, 3))
+    y = X @ [1, 2, -1] > 0.3
+    assert verdict(lc.Dataset.from_arrays(X * scale, y), 0, 1).separable is True
+    spoilt = lc.Dataset.from_arrays(np.vstack([X, X[y].mean(axis=0)]) * scale, [*y, False])
+    assert 3000 in verdict(spoilt, 0, 1).conflict
+
+
+def test_it_says_when_it_cannot_tell():
+    assert verdict(XOR, 0, 1, seconds=0).separable is None
+
+
+@pytest.mark.parametrize("name", ["iris", "fruit", "miles", "clouds", "blobs", "wine", "penguins"])
+def test_it_is_quiet_while_things_go_well(name):
+    run = lc.train(lc.load(name))
+    assert [diagnose(run.at(run.step_after(epoch))) for epoch in range(6)] == [None] * 6
+
+
+def in_a_row():
+    X = np.column_stack([np.repeat([-4.0, 0, 4], 4), np.tile([-6, -2, 2, 6], 3)])
+    return lc.Dataset.from_arrays(X, np.repeat([0, 1, 2], 4))
+
+
+def slope(X, y):
+    return lc.Dataset.from_arrays(X, y), {"rule": "slope", **PLAIN}
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "words", "cured"),
+    [
+        (lc.load("rings"), {}, "No line can separate A from B", False),
+        (XOR, {"rule": "perceptron", "order": "listed", **PLAIN}, "round in a cycle", False),
+        (in_a_row(), {"rule": "perceptron", **PLAIN}, "separate 1 from the rest", True),
+        (lc.load("wine"), {"standardize": False}, "proline is about", True),
+        (lc.load("overlap"), {"lr": 10}, "undoes what the last", False),
+        (lc.load("fruit-pair"), {"lr": 1}, "undoes what the last", True),
+        (
+            *slope([[1, 1], [4, 4], [1, 2], [2, 1]], [0, 1, 0, 0]),
+            "No line through the origin",
+            True,
+        ),
+        (*slope([[1, 1], [1, 2], [1, 30]], [0, 1, 1]), "target ÷ x, 11", True),
+    ],
+)
+def test_the_cause_is_named_and_the_remedy_helps(data, options, words, cured):
+    run = lc.train(data, **options)
+    finding = diagnose(run)
+    assert words in finding.text
+    if cured:
+        assert (
+            diagnose(lc.train(data, **options | finding.remedies[0].settings | {"epochs": 99}))
+            is None
+        )
