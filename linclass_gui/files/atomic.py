@@ -1,0 +1,39 @@
+"""Write a file so that a crash or a full disk leaves either the old one or the new one."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from linclass_gui.errors import LinclassError
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[BinaryIO]:
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    draft = target.parent / f".linclass-{uuid.uuid4().hex}.tmp"
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(None, "It is read-only, or not an ordinary file")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        reason = error.strerror or error
+        raise LinclassError(f"Cannot write {path}: {reason}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: FilePath, text: str, encoding: str = "utf-8") -> None:
+    with writing(path) as file:
+        file.write(text.encode(encoding))

@@ -1,0 +1,34 @@
+"""Any source, as a run and a view that a window can show."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.sources import load
+from linclass_gui.files.saved_run import is_saved_run, read_run
+from linclass_gui.files.view import View
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.run import Run
+from linclass_gui.learning.training import prepare
+from linclass_gui.progress import Progress
+
+
+class Opened(NamedTuple):
+    run: Run
+    view: View
+    path: Path | None = None  # of a saved run, to which Save writes again
+
+
+def open_source(source: str | Path, progress: Progress) -> Opened:
+    if is_saved_run(source):
+        return Opened(*read_run(source, progress), Path(source))
+    return open_data(load(str(source)), {})
+
+
+def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False) -> Opened:
+    """At step 0, and training on the two plotted features unless `all_features`."""
+    examples = (
+        Examples.of(data) if all_features else Examples(data, tuple(dict.fromkeys(data.axes)))
+    )
+    run = prepare(examples, options)
+    return Opened(run, View.suited_to(run))

@@ -1,0 +1,83 @@
+"""How a run is looked at: the part of the window's state that is saved with it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.run import Run
+from linclass_gui.settings import number, one_of, whole_number
+
+VIEWS = {"plane": "Plane"}
+PANES = {
+    "points": "Table of points",
+    "model": "Table of weights",
+    "confusion": "Confusion matrix",
+    "separability": "Can these be separated?",
+}
+OVERLAYS = {
+    "regions": "Class regions",
+    "mistakes": "Mistakes",
+    "step": "The step's sample and old line",
+    "hyperplanes": "Each class's own hyperplane",
+    "normal": "The vector w",
+    "origin": "Distance from the origin",
+    "distances": "Distances of the pointer",
+    "margins": "The hinge rule's margins",
+}
+GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
+TRACKS = ("loss", "accuracy")
+FULL_SPEED = 0
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)  # steps a second
+
+
+@dataclass(frozen=True)
+class View:
+    name: str = "plane"
+    pane: str = ""  # what stands beside the picture
+    axes: tuple[int, int] = (0, 1)  # features of the table
+    overlays: frozenset[str] = frozenset({"regions", "mistakes", "step"})
+    box: Box | None = None  # None fits the points
+    speed: int = 10
+    track: str = "loss"
+    snap: bool = False
+
+    @classmethod
+    def suited_to(cls, run: Run) -> "View":
+        """Slow enough to watch, yet through the planned steps within 15 seconds."""
+        examples = run.segment.examples
+        features = examples.features
+        speed = next((speed for speed in SPEEDS if run.planned_steps <= 15 * speed), FULL_SPEED)
+        return cls(
+            axes=(features[0], features[-1]) if len(features) <= 2 else examples.table.axes,
+            overlays=cls.overlays | ({"hyperplanes"} if run.confidence == "distance" else set()),
+            speed=speed if len(examples.training_rows) else cls.speed,
+        )
+
+    def to_values(self) -> dict[str, Any]:
+        return vars(self) | {"overlays": sorted(self.overlays)}
+
+    @classmethod
+    def from_values(cls, values: dict[str, Any], run: Run) -> "View":
+        """The view that suits `run`, changed by any `values`, which come from a file."""
+        view, last = (
+            replace(cls.suited_to(run), **values),
+            run.segment.examples.table.X.shape[1] - 1,
+        )
+        x, y = (whole_number("axis", axis, 0, last) for axis in view.axes)
+        box = view.box and Box(*(number("edge", edge, -1e102, 1e102) for edge in view.box))
+        if box and not (box.left < box.right and box.bottom < box.top):
+            raise LinclassError("The view's edges must be left, right, bottom, top.")
+        if view.speed not in SPEEDS:
+            raise LinclassError(f"The speed must be one of {SPEEDS}, not {view.speed}.")
+        one_of("view", view.name, VIEWS)
+        one_of("pane", view.pane, ["", *PANES])
+        one_of("track", view.track, TRACKS)
+        overlays = frozenset(one_of("overlay", name, OVERLAYS) for name in view.overlays)
+        return replace(view, axes=(x, y), box=box, overlays=overlays, snap=bool(view.snap))
+
+    def held_values(self, run: Run) -> np.ndarray:
+        """Where the features that are not on the axes are held."""
+        return run.segment.examples.shown.means
