@@ -3,9 +3,21 @@
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
+from linclass_gui.files.saved_run import open_run
+from linclass_gui.launch import show
 from linclass_gui.learning.model import Model, softmax
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.training import train
 
 __version__ = "0.1.0"
-__all__ = ["Dataset", "LinclassError", "Model", "Run", "load", "softmax", "train"]
+__all__ = [
+    "Dataset",
+    "LinclassError",
+    "Model",
+    "Run",
+    "load",
+    "open_run",
+    "show",
+    "softmax",
+    "train",
+]

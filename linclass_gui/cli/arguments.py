@@ -13,7 +13,7 @@ from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
 SUMMARIES = {
     "train": "train without a window, and print the result",
 }
-SOURCE_HELP = f"a built-in dataset ({', '.join(TITLES)})"
+SOURCE_HELP = f"a built-in dataset ({', '.join(TITLES)}) or a saved .linclass file"
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,6 +31,7 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     if command == "train":
         parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
     _add_data_options(parser)
     _add_training_options(parser)
     return command, parser.parse_args(_with_negative_values_attached(words))

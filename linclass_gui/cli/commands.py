@@ -3,18 +3,22 @@
 import json
 import sys
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from linclass_gui.cli import report
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.sources import load
-from linclass_gui.learning.examples import Examples
+from linclass_gui.data.sources import load, narrowed
+from linclass_gui.files.opening import Opened, open_data
+from linclass_gui.files.saved_run import is_saved_run, read_run
+from linclass_gui.launch import show_opened
 from linclass_gui.learning.training import check_trainable, prepare
 from linclass_gui.settings import SETTING_NAMES
 
 
 def train(arguments: Namespace) -> None:
-    run = prepare(Examples.of(_data(arguments)), _options(arguments))
+    run = _opened(arguments, all_features=True).run
     check_trainable(run)
     run = run.at(run.planned_steps)
     progress = sys.stderr if arguments.json else sys.stdout
@@ -23,10 +27,30 @@ def train(arguments: Namespace) -> None:
     for epoch in range(1, run.position(run.steps)[0] + 1):
         epochs.append(report.epoch_figures(run, epoch))
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
+    if arguments.save:
+        run.save(arguments.save)
     if arguments.json:
         print(json.dumps(report.result_values(run, epochs), allow_nan=False))
     else:
         print("\n".join(report.result_lines(run)))
+
+
+def window(arguments: Namespace) -> None:
+    show_opened(_opened(arguments, all_features=arguments.features is not None))
+
+
+def _opened(arguments: Namespace, all_features: bool) -> Opened:
+    """A saved run goes on as it was, unless options ask for a new run on its points."""
+    options = _options(arguments)
+    if not is_saved_run(arguments.source or ""):
+        return open_data(_data(arguments), options, all_features)
+    run, view = read_run(arguments.source)
+    if arguments.features or arguments.classes:
+        table = narrowed(run.segment.examples.table, arguments.features, arguments.classes)
+        return open_data(replace(table, suggested=run.settings), options, all_features)
+    if options:
+        return Opened(prepare(run.segment.examples, options, run.settings), view)
+    return Opened(run, view, Path(arguments.source))
 
 
 def _data(arguments: Namespace) -> Dataset:
@@ -45,4 +69,4 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     return {name: given[name] for name in SETTING_NAMES if given[name] is not None}
 
 
-COMMANDS = {"train": train}
+COMMANDS = {"train": train, "window": window}

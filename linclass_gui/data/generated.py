@@ -112,7 +112,7 @@ def generate(
     return Dataset(
         points.round(2 if size <= 1000 else 5),
         labels,
-        ("x", "y"),
+        ("x1", "x2"),
         tuple("ABCD"[: kind.classes]),
         np.zeros(size, bool),
         name=name,

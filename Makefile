@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint wheel-check libraries
+
+run: .venv/installed libraries
+	$(BIN)/linclass $(ARGS)
+
+test: .venv/installed-dev libraries
+	$(BIN)/pytest -q $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: .venv/installed-dev libraries
+	sh scripts/check-wheel.sh
+
+libraries:
+	@sh scripts/install-libraries.sh
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "linclass needs Python 3.11 or later. Try: make run PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/install-libraries.sh python3-venv
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing linclass and its Python libraries into .venv"
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing linclass, its Python libraries and the test tools into .venv"
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

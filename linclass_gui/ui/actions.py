@@ -1,0 +1,100 @@
+"""Turn commands into Qt's actions and menus, and keep them true to the state."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QMenu,
+    QTableView,
+    QWidget,
+)
+
+from linclass_gui.ui.commands import Command
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import tooltip
+
+# A menu lists the names of its commands; "" is a line, and a dictionary holds submenus.
+Menus = dict[str, list[Any]]
+
+_MOVES = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+class Actions(QObject):
+    def __init__(self, window: QMainWindow, session: Session, commands: Iterable[Command]) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self._commands = list(commands)
+        self._obstacles: dict[str, str | None] = {}
+        self.menus: dict[str, QMenu] = {}
+        for command in self._commands:
+            action = session.actions[command.name] = QAction(command.text, window)
+            action.setIconText(command.short or command.text)
+            action.setCheckable(command.checked is not None)
+            if isinstance(command.key, str):
+                action.setShortcut(QKeySequence(command.key))
+            else:
+                action.setShortcuts(command.key)
+            action.triggered.connect(lambda _=False, command=command: self._do(command))
+            window.addAction(action)  # so that its key works with the menu bar hidden
+        state = session.state
+        for signal in (state.stepped, state.setup_changed, state.pointed, state.status_changed):
+            signal.connect(self.refresh)
+        session.player.changed.connect(self.refresh)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow_focus)
+        self.refresh()
+
+    def fill(self, menus: Menus, parent: QMenu | None = None) -> None:
+        for title, entries in menus.items():
+            menu = self.menus[title] = (parent or self._window.menuBar()).addMenu(title)
+            menu.setToolTipsVisible(True)
+            for entry in entries:
+                if isinstance(entry, dict):
+                    self.fill(entry, menu)
+                elif entry:
+                    menu.addAction(self._session.actions[entry])
+                else:
+                    menu.addSeparator()
+
+    def refresh(self) -> None:
+        actions = self._session.actions
+        for command in self._commands:
+            action, obstacle = actions[command.name], command.obstacle and command.obstacle()
+            if command.checked:
+                action.setChecked(command.checked())
+            if self._obstacles.get(command.name, "") != obstacle:
+                self._obstacles[command.name] = obstacle
+                key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setEnabled(not obstacle)
+                action.setToolTip(tooltip(obstacle or command.tip + f" ({key})" * bool(key)))
+        actions["run"].setIconText("Pause" if self._session.player.running else "▶ Run")
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QAbstractButton | QComboBox | QAbstractSlider | QAbstractItemView):
+            new.installEventFilter(self)
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        """A control that has been given the focus keeps the keys that work it."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Space:
+                keeps = control.property("tip") and not isinstance(control, QAbstractSlider)
+            elif event.key() in _MOVES:
+                keeps = isinstance(control, QAbstractSlider | QAbstractItemView)
+            else:
+                keeps = isinstance(control, QTableView) and event.text().isdigit()
+            event.setAccepted(bool(keeps))
+        return False
+
+    def _do(self, command: Command) -> None:
+        if command.do:
+            command.do()
+        self.refresh()

@@ -1,0 +1,89 @@
+"""Open and save, and never let unsaved work be replaced without asking."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QWidget
+
+from linclass_gui.files.opening import Opened, open_source
+from linclass_gui.files.saved_run import SUFFIX, save_run
+from linclass_gui.learning.findings import Finding
+from linclass_gui.ui.dialogs import ask, choose_file
+from linclass_gui.ui.session import Session
+
+MOST_RECENT = 8
+RUNS = f"Saved runs (*{SUFFIX})"
+
+
+def recent_files() -> list[str]:
+    return QSettings().value("recent", [], list)  # type: ignore[return-value]
+
+
+def _remember(path: Path) -> None:
+    recent = dict.fromkeys([str(path.absolute()), *recent_files()])
+    QSettings().setValue("recent", list(recent)[:MOST_RECENT])
+
+
+class Documents(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session, self._state = window, session, session.state
+        self._state.source_wanted.connect(self.open)
+
+    def choose(self) -> None:
+        choose_file(self._window, "Open", [RUNS, "All files (*)"], self.open)
+
+    def open(self, source: str | Path) -> None:
+        self._session.jobs.start(
+            "open",
+            lambda progress: open_source(source, progress),
+            self.adopt,
+            f"Opening {Path(source).name}…",
+        )
+
+    def adopt(self, opened: Opened) -> None:
+        """Ask only now that it has loaded: a bad file leaves the open work alone."""
+
+        def replace() -> None:
+            self._state.open(opened.run, opened.view, opened.path)
+            if opened.path:
+                _remember(opened.path)
+
+        self.when_safe(replace)
+
+    def when_safe(self, then: Callable[[], object]) -> None:
+        if not self._state.is_modified:
+            then()
+            return
+        self._session.player.pause()
+        answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
+        ask(self._window, "Your edits are not saved. Save them first?", answers)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self._state.path:
+            self._write(self._state.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        name = Path(self._state.table.name).stem + SUFFIX
+        choose_file(self._window, "Save as", [RUNS], lambda path: self._write(path, then), name)
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        state = self._state
+        run, view, revision, origin = state.run, state.view, state.revision, state.origin
+        if path.suffix.lower() != SUFFIX:  # as in "rate 0.5"
+            path = path.with_name(path.name + SUFFIX)
+
+        def saved(_: None) -> None:
+            _remember(path)
+            if state.origin is origin:
+                state.mark_saved(path, revision)
+            state.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
+            if then:
+                then()
+
+        self._session.jobs.start(
+            "save", lambda progress: save_run(path, run, view, progress), saved, "Saving…"
+        )

@@ -1,0 +1,1 @@
+"""The controls and figures round the picture."""

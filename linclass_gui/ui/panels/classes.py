@@ -1,0 +1,100 @@
+"""The classes: choose the one to draw, and add, rename, switch off or remove them."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from linclass_gui.ui.plotting.markers import marker_icon
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import button, column, described, label, row, tooltip
+
+MOST_ROWS = 6
+_HINTS = {
+    "add": "Click the plot to add a point to {}.",
+    "brush": "Drag on the plot to spray points of {}.",
+    "erase": "Drag over points to erase them.",
+}
+_HELP = "Click to choose it, untick to leave it out, double-click to rename it."
+
+
+class ClassesPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state, self.editor, self._actions = session.state, session.editor, session.actions
+        self.list = described(QTreeWidget(columnCount=2), "Classes", _HELP)
+        self.list.setRootIsDecorated(False)
+        self.list.setObjectName("classes")
+        self.list.setHeaderHidden(True)
+        self.list.setUniformRowHeights(True)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.list.currentItemChanged.connect(self._choose)
+        self.list.itemChanged.connect(self._change)
+        self.list.itemDoubleClicked.connect(self._rename)
+        self.list.itemDelegate().closeEditor.connect(
+            self.list.clearFocus, Qt.ConnectionType.QueuedConnection
+        )
+        self._actions["rename class"].triggered.connect(self._rename)
+        self.hint = label(role="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.hint.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        heading = row(label("Classes", "heading"), None, button(self._actions["add class"], "link"))
+        self.setLayout(column(heading, self.list, self.hint, spacing=4))
+        self.state.setup_changed.connect(self._refresh)
+        self.state.status_changed.connect(self._show_pen)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table, tree = self.state.table, self.list
+        tree.blockSignals(True)
+        while tree.topLevelItemCount() > len(table.class_names):
+            tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
+        for index, (name, class_id) in enumerate(
+            zip(table.class_names, table.class_ids, strict=True)
+        ):
+            item = tree.topLevelItem(index) or QTreeWidgetItem(tree)
+            if (item.text(0), item.data(0, Qt.ItemDataRole.UserRole)) != (name, class_id):
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setData(0, Qt.ItemDataRole.UserRole, class_id)
+                item.setText(0, name)
+                item.setToolTip(0, tooltip(f"{name}. {_HELP}"))
+                item.setIcon(0, marker_icon(class_id))
+                item.setTextAlignment(
+                    1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                )
+            off = class_id in table.switched_off
+            item.setCheckState(0, Qt.CheckState.Unchecked if off else Qt.CheckState.Checked)
+            item.setText(1, f"{table.class_counts[index]:,} ")
+        tree.blockSignals(False)
+        tree.ensurePolished()
+        tree.setFixedHeight(min(MOST_ROWS, len(table.class_names)) * tree.sizeHintForRow(0) + 4)
+        self._show_pen()
+
+    def _show_pen(self) -> None:
+        state = self.state
+        if (item := self.list.topLevelItem(state.pen)) and item is not self.list.currentItem():
+            self.list.setCurrentItem(item)
+        self.hint.setText(_HINTS[state.tool].format(state.table.class_names[state.pen]))
+
+    def _choose(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self.state.choose_pen(self.list.indexOfTopLevelItem(item))
+
+    def _rename(self) -> None:
+        self.list.edit(self.list.currentIndex().siblingAtColumn(0))
+
+    def _change(self, item: QTreeWidgetItem) -> None:
+        index = self.list.indexOfTopLevelItem(item)
+        if item.text(0) != self.state.table.class_names[index]:
+            self.editor.rename_class(index, item.text(0))
+        else:
+            self.editor.switch_class(index, item.checkState(0) == Qt.CheckState.Checked)
+
+    def _show_menu(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self._actions[f"{verb} class"] for verb in ("rename", "remove", "add")])
+        menu.popup(self.list.viewport().mapToGlobal(place))

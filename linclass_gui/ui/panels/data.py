@@ -1,0 +1,82 @@
+"""Choose the dataset and the two features to plot."""
+
+from PySide6.QtWidgets import QWidget
+
+from linclass_gui.data.generated import GENERATORS
+from linclass_gui.data.sources import TITLES
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import (
+    Choice,
+    NumberField,
+    boxed,
+    check_box,
+    column,
+    label,
+    row,
+)
+
+_RECIPE = {
+    "Points": "How many points to generate. This replaces any that you drew.",
+    "Noise": "How widely the points scatter. This replaces any that you drew.",
+    "Seed": "Another seed gives other points. This replaces any that you drew.",
+}
+
+
+class DataPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state, self.editor = session.state, session.editor
+        self.dataset = Choice("Dataset", "The points to learn from", self._choose_dataset)
+        self.axes = [
+            Choice(f"{name} axis", f"The feature on the {name} axis", self._choose_features)
+            for name in "xy"
+        ]
+        self.all_features = check_box(
+            "Train on all features",
+            "Learn from every feature, and show a slice through the result",
+            self._choose_features,
+        )
+        axes = column(*(row(label(n), choice) for n, choice in zip("xy", self.axes, strict=True)))
+        self.recipe = [NumberField(name, tip) for name, tip in _RECIPE.items()]
+        for place, field in enumerate(self.recipe):
+            field.setMinimumWidth(1)
+            field.entered.connect(lambda value, place=place: self._regenerate(place, value))
+            field.refused.connect(self.state.tell)
+        fields = (column(label(f.accessibleName(), "muted"), f, spacing=1) for f in self.recipe)
+        self._recipe_box, self._axes_box = (
+            boxed(row(*fields)),
+            boxed(column(axes, self.all_features)),
+        )
+        heading = label("Data", "heading")
+        self.setLayout(column(heading, self.dataset, self._axes_box, self._recipe_box))
+        self.state.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table, features = self.state.table, len(self.state.table.feature_names)
+        self.dataset.present(
+            TITLES if table.name in TITLES else TITLES | {table.name: table.name}, table.name
+        )
+        titles = {feature: table.axis_title(feature) for feature in range(features)}
+        for choice, feature in zip(self.axes, self.state.view.axes, strict=True):
+            choice.present(titles, feature)
+        self.all_features.setVisible(features > 2)
+        self.all_features.setText(f"Train on all {features:,} features")
+        self.all_features.setChecked(len(self.state.examples.features) > 2)
+        self._recipe_box.setVisible(table.recipe is not None and table.name in GENERATORS)
+        for field, value in zip(self.recipe, table.recipe or (), strict=False):
+            field.present(value)
+
+    def _choose_dataset(self, name: str) -> None:
+        self._refresh()  # The choice counts only once it has opened.
+        if name in TITLES:
+            self.state.source_wanted.emit(name)
+
+    def _choose_features(self, _: object) -> None:
+        x, y = (choice.value for choice in self.axes)
+        self.editor.choose_features((x, y), self.all_features.isChecked())
+
+    def _regenerate(self, place: int, value: float) -> None:
+        recipe: list = list(self.state.table.recipe or ())
+        recipe[place] = value
+        self.editor.regenerate(*recipe)

@@ -1,0 +1,145 @@
+"""The rule and its settings."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.controls import (
+    Choice,
+    NumberField,
+    Slider,
+    allow,
+    boxed,
+    check_box,
+    column,
+    label,
+    plain_button,
+    row,
+)
+
+_NOTCHES = 10  # of the rate's slider, for each power of ten
+_FIELDS = {
+    "lr": ("Learning rate", "How far each update moves the weights"),
+    "epochs": ("Epochs", "How many times Run goes through the training points"),
+    "batch_size": ("Batch size", "How many samples are averaged into one step"),
+    "l2": ("L2 penalty", "Each step first shrinks the weights by rate × L2"),
+    "test_share": ("Test share", "The share of each class to hold out, such as 0.2. Restarts."),
+    "seed": ("Seed", "Decides the order, the random start and the test split. Restarts."),
+    "slope": ("First m", "The slope that the line starts with. Restarts."),
+}
+_CHOICES = {
+    "rule": (
+        "Rule",
+        "How the weights learn. Restarts, with a rate that suits it.",
+        {n: r.title for n, r in RULES.items()},
+    ),
+    "order": ("Order", "The order in which the samples come", ORDERS),
+    "start": ("Start", "The weights at step 0. Restarts.", STARTS),
+    "confidence": (
+        "Confidence",
+        "What the classes compete on: w·x + b, or that ÷ ‖w‖",
+        CONFIDENCES,
+    ),
+}
+
+
+class LearnerPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state, self.editor = session.state, session.editor
+        self.fields = {name: NumberField(*texts) for name, texts in _FIELDS.items()}
+        self.choices = {
+            name: Choice(title, tip, partial(self._set, name))
+            for name, (title, tip, _) in _CHOICES.items()
+        }
+        tip = "Added to this class's y, so that the line aims just past its points"
+        self.offsets = [NumberField(f"Offset of class {number}", tip) for number in (1, 2)]
+        for name, field in self.fields.items():
+            field.entered.connect(partial(self._set, name))
+        for index, field in enumerate(self.offsets):
+            field.entered.connect(partial(self._set_offset, index))
+        for field in (*self.fields.values(), *self.offsets):
+            field.refused.connect(self.state.tell)
+        self.rate = Slider("Learning rate slider", _FIELDS["lr"][1], -5 * _NOTCHES, _NOTCHES)
+        self.rate.sliderPressed.connect(self.state.begin_gesture)
+        self.rate.sliderReleased.connect(self.state.end_gesture)
+        self.rate.valueChanged.connect(self._slide)
+        self.standardize = check_box(
+            "Standardise features",
+            "Train on (x − mean) ÷ spread, so that one rate suits every feature",
+            partial(self._set, "standardize"),
+        )
+        self.more = plain_button("▸ More settings", "Show the rarer settings", self._fold, "link")
+        self._slope_box = boxed(column(*map(_titled, (self.fields["slope"], *self.offsets))))
+        self._more_box = boxed(
+            column(
+                self._slope_box,
+                *(
+                    _titled(self.fields[name])
+                    for name in ("batch_size", "l2", "test_share", "seed")
+                ),
+                *(_titled(self.choices[name]) for name in ("order", "start", "confidence")),
+            )
+        )
+        self._more_box.hide()
+        self.setLayout(
+            column(
+                label("Learner", "heading"),
+                self.choices["rule"],
+                _titled(self.fields["lr"]),
+                self.rate,
+                _titled(self.fields["epochs"]),
+                self.standardize,
+                row(self.more, None),
+                self._more_box,
+            )
+        )
+        self.state.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        run = self.state.run
+        settings, is_slope = vars(run.settings), run.segment.is_slope
+        for name, field in self.fields.items():
+            field.present(settings[name])
+        for name, choice in self.choices.items():
+            choice.present(_CHOICES[name][2], settings[name])
+        for field, offset in zip(self.offsets, run.segment.offsets, strict=True):
+            field.present(offset)
+        self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
+        self.standardize.setChecked(run.segment.is_scaled)
+        self._slope_box.setVisible(is_slope)
+        for control in (self.standardize, self.fields["l2"], self.choices["start"]):
+            allow(control, "The slope rule has no use for this." if is_slope else None)
+        allow(self.offsets[1], None if run.segment.classifies else "There is no second class.")
+        allow(
+            self.fields["test_share"],
+            "This data has its own test set." if run.data.own_test else None,
+        )
+
+    def _set(self, name: str, value: object) -> None:
+        self.editor.change_settings(**{name: value})  # type: ignore[arg-type]
+
+    def _set_offset(self, index: int, value: float) -> None:
+        offsets = self.state.run.segment.offsets.tolist()
+        offsets[index] = value
+        self._set("target_offsets", offsets[: len(self.state.run.data.class_names)])
+
+    def _slide(self, notch: int) -> None:
+        self._set("lr", float(f"{10 ** (notch / _NOTCHES):.2g}"))
+
+    def _fold(self) -> None:
+        self._more_box.setVisible(self._more_box.isHidden())
+        self.more.setText(f"{'▸' if self._more_box.isHidden() else '▾'} More settings")
+
+
+def _titled(control: QWidget) -> QLayout:
+    title = label(control.accessibleName())
+    if isinstance(control, Choice):
+        title.setMinimumWidth(3 * em())
+        return row(title, control)
+    return row(title, None, control)

@@ -1,0 +1,80 @@
+"""A strip above the picture: what is wrong and its remedy, or progress, or what the data is."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from linclass_gui.learning.findings import Finding, Remedy
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.advisor import notice
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.controls import plain_button, row
+from linclass_gui.ui.widgets.sheet import Note
+
+_CANCEL = Remedy("Cancel")
+
+
+class NoticePanel(QFrame):
+    """It is always there and always as high, so that the picture never jumps."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.session, self.state = session, session.state
+        self.text = Note("Notice")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(10 * em())
+        self.buttons = [plain_button("", "", partial(self._apply, index)) for index in range(2)]
+        self._remedies: tuple[Remedy, ...] = ()
+        layout = row(self.text, self.progress, *self.buttons)
+        layout.setContentsMargins(8, 2, 6, 2)
+        self.setLayout(layout)
+        self._poll = QTimer(self, interval=150)  # Quick jobs end before they are ever shown.
+        self._poll.timeout.connect(self._show_progress)
+        self._job_shown = False
+        for signal in (self.state.stepped, self.state.status_changed, self.state.setup_changed):
+            signal.connect(self._refresh)
+        session.jobs.changed.connect(self._watch_jobs)
+        self._refresh()
+
+    def _watch_jobs(self) -> None:
+        if not self.session.jobs.visible:
+            self._poll.stop()
+            self._job_shown = False
+            self._refresh()
+        elif not self._poll.isActive():
+            self._poll.start()
+
+    def _show_progress(self) -> None:
+        self._job_shown = True
+        self._refresh()
+
+    def _refresh(self) -> None:
+        finding, busy = notice(self.state), self._job_shown and self.session.jobs.visible
+        if busy:
+            job = busy[1]
+            finding = Finding(job.title, "info", (_CANCEL,))
+            self.progress.setMaximum(0 if job.share is None else 100)
+            self.progress.setValue(round(100 * (job.share or 0)))
+        self.progress.setVisible(bool(busy))
+        self.text.present(finding.text if finding else self.state.table.description, not finding)
+        self._remedies = finding.remedies if finding else ()
+        for index, widget in enumerate(self.buttons):
+            widget.setVisible(index < len(self._remedies))
+            if index < len(self._remedies):
+                widget.setText(self._remedies[index].label)
+                widget.setAccessibleName(self._remedies[index].label)
+        if (tone := finding.tone if finding else "") != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+            self.update()
+
+    def _apply(self, index: int) -> None:
+        remedy = self._remedies[index]
+        if remedy is _CANCEL and (busy := self.session.jobs.visible):
+            self.session.jobs.cancel(busy[0])
+        elif remedy.action:
+            self.session.actions[remedy.action].trigger()
+        elif remedy.settings:
+            self.session.editor.change_settings(restart=True, **remedy.settings)

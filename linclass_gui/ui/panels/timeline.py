@@ -1,0 +1,139 @@
+"""A timeline to scrub, whose track is the loss or the accuracy."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from linclass_gui.learning.curve import Curve
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.run import Run
+from linclass_gui.numerals import operand, percent, round_number
+from linclass_gui.ui.plotting.canvas import Canvas, Frame
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.theme import em, faded
+from linclass_gui.ui.widgets.controls import button, column, label, row
+
+
+def figure_name(run: Run, track: str) -> str:
+    if not run.segment.classifies or (track == "loss" and run.settings.rule != "perceptron"):
+        return "Loss"
+    # The perceptron's loss is smallest at w = 0, so it says nothing about learning.
+    return "Accuracy" if track == "accuracy" else "Error rate"
+
+
+def figures(curve: Curve, name: str, confidence: str) -> np.ndarray:
+    values = curve.values("loss" if name == "Loss" else confidence)
+    return 1 - values if name == "Error rate" else values
+
+
+class TimelinePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state = session.state
+        self.track = Track(session, self)
+        self.name = button(session.actions["track"], "link")
+        self.values, self.place = label(role="muted"), label(role="muted")
+        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        captions = row(self.name, self.values, self.place)
+        for caption, stretch in ((self.values, 8), (self.place, 7)):
+            caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            captions.setStretchFactor(caption, stretch)
+        self.setLayout(column(captions, self.track, spacing=2))
+        self.state.stepped.connect(self.refresh)
+        self.state.setup_changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        run, curve, hovered = self.state.run, self.state.snapshot.curve, self.track.hovered
+        name = figure_name(run, self.state.view.track)
+        self.name.defaultAction().setIconText(f"{name} ⇄")
+        step, parts = run.steps, []
+        if len(curve.steps):
+            index = int(np.abs(curve.steps - (step if hovered is None else hovered)).argmin())
+            step = step if hovered is None else int(curve.steps[index])
+            values = figures(curve, name, run.confidence)[:, index]
+            for form, value in zip(
+                ("training {} (solid)", "test {} (dotted)"), values, strict=True
+            ):
+                if not math.isnan(value):
+                    parts.append(
+                        form.format(operand(value, 4) if name == "Loss" else percent(value))
+                    )
+        self.values.setText(", ".join(parts))
+        finished, place = run.position(step)
+        epoch = f"epoch {finished + bool(place):,} of {run.planned_epochs:,}"
+        self.place.setText(f"Step {step:,} of {run.planned_steps:,} · {epoch}")
+        self.track.marked = None if hovered is None else step
+        self.track.update()
+
+
+class Track(QWidget):
+    def __init__(self, session: Session, panel: TimelinePanel) -> None:
+        super().__init__(mouseTracking=True, accessibleName="Timeline")
+        self.state, self.player, self._panel = session.state, session.player, panel
+        self.hovered: int | None = None
+        self.marked: int | None = None  # the measured step nearest to the pointer
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedHeight(round(6.5 * em()))
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(em(), 0, -em(), -self.fontMetrics().height() - 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        run, area = self.state.run, self.area
+        name = figure_name(run, self.state.view.track)
+        curves = self.state.snapshot.curve, run.earlier.between(0, run.planned_steps + 1)
+        now, earlier = (figures(curve, name, run.confidence) for curve in curves)
+        highest = np.nanmax(np.concatenate([now.ravel(), earlier[0], [0]]))
+        top = 1.0 if name == "Accuracy" or not 1e-200 < highest < 1e300 else highest
+        frame = Frame(Box(0, max(1, run.planned_steps), -0.06 * top, 1.06 * top), area)
+        with QPainter(self) as painter:
+            canvas = Canvas(painter, frame)
+            colours = canvas.colours
+            painter.fillRect(area, QColor(colours.panel))
+            self._draw_epochs(canvas, run)
+            for steps, values, colour, width, dotted in (
+                (curves[1].steps, earlier[0], faded(colours.muted, 0.5), 1.2, False),
+                (curves[0].steps, now[1], QColor(colours.accent), 1.2, True),
+                (curves[0].steps, now[0], QColor(colours.accent), 1.6, False),
+            ):
+                canvas.path(np.column_stack([steps, values]), colour, width, dotted)
+            for step, ink, width in ((self.marked, colours.muted, 1), (run.steps, colours.ink, 2)):
+                if step is not None:
+                    canvas.segments(
+                        np.array([step, frame.box.bottom, step, frame.box.top]).reshape(2, 2),
+                        ink,
+                        width,
+                    )
+            canvas.dot(np.array([run.steps, frame.box.bottom]), colours.ink, 5)
+
+    def _draw_epochs(self, canvas: Canvas, run: Run) -> None:
+        canvas.use_pen(canvas.colours.muted, 1)
+        gap = max(1, round(round_number(run.planned_epochs / 4)))
+        for epoch in range(0, run.planned_epochs + 1, gap):
+            x = canvas.place(np.array([run.step_after(epoch), 0])).x()
+            width = self.fontMetrics().horizontalAdvance(
+                text := f"{epoch:,}" if epoch else "epoch 0"
+            )
+            left = max(0, min(x - width / 2, self.width() - width))
+            canvas.painter.drawText(QPointF(left, self.height() - 3), text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        share = min(1, max(0, (event.position().x() - self.area.left()) / self.area.width()))
+        step = round(share * self.state.run.planned_steps)
+        scrubbing = event.buttons() & Qt.MouseButton.LeftButton
+        self.hovered = None if scrubbing else step
+        if scrubbing:
+            self.player.seek(step)
+        self._panel.refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered = None
+        self._panel.refresh()

@@ -1,0 +1,37 @@
+"""Run, step and rewind, and how fast."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from linclass_gui.files.view import FULL_SPEED, SPEEDS
+from linclass_gui.numerals import counted
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.controls import Slider, button, label, row
+
+
+class TransportPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state = session.state
+        run = button(session.actions["run"], "primary")
+        run.setMinimumWidth(7 * em())
+        others = (button(session.actions[n]) for n in ("back", "step", "mistake", "epoch", "reset"))
+        self.speed = Slider("Speed", "How many steps Run takes each second", 0, len(SPEEDS) - 1)
+        self.speed.setPageStep(1)
+        self.speed.setMinimumWidth(5 * em())
+        self.speed.setMaximumWidth(9 * em())
+        self.speed.valueChanged.connect(lambda notch: self.state.change_view(speed=SPEEDS[notch]))
+        self.readout = label()
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(
+            row(run, *others, None, label("Speed", "muted"), self.speed, self.readout, spacing=4)
+        )
+        self.state.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        speed = self.state.view.speed
+        self.speed.present(SPEEDS.index(speed))
+        self.readout.setFixedWidth(round(7.8 * em()))
+        self.readout.setText("full speed" if speed == FULL_SPEED else f"{counted(speed, 'step')}/s")

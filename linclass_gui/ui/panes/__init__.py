@@ -1,0 +1,1 @@
+"""What can stand beside the picture, one at a time."""

@@ -1,0 +1,1 @@
+"""What the pictures have in common: axes, layers and the drawing of points and lines."""

@@ -1,0 +1,139 @@
+"""Draw in the data's coordinates, with pens and text measured in pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.plotting.markers import draw_dots, within
+from linclass_gui.ui.theme import em, faded, scheme
+
+MOST_RINGS = 400
+_FAR = 1e6  # pixels: Qt draws nothing sensible beyond this
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The part `box` of the data's plane, shown in the pixels `area`."""
+
+    box: Box
+    area: QRectF
+
+    @property
+    def scale(self) -> np.ndarray:
+        """Pixels for one unit along each axis."""
+        left, right, bottom, top = self.box
+        return np.array([self.area.width() / (right - left), self.area.height() / (bottom - top)])
+
+    def to_pixels(self, points: np.ndarray) -> np.ndarray:
+        pixels = points - np.array([self.box.left, self.box.top])
+        pixels *= self.scale
+        pixels += self.area.left(), self.area.top()
+        return pixels
+
+    def to_data(self, pixels: np.ndarray) -> np.ndarray:
+        corner = np.array([self.area.left(), self.area.top()])
+        return (pixels - corner) / self.scale + [self.box.left, self.box.top]
+
+    def rounded(self, points: np.ndarray) -> np.ndarray:
+        """With no more decimals than a pixel can tell apart, so that sums stay short."""
+        places = np.round(np.log10(np.abs(self.scale))).astype(int)
+        return np.stack([points[..., axis].round(places[axis]) + 0.0 for axis in (0, 1)], axis=-1)
+
+
+class Canvas:
+    def __init__(self, painter: QPainter, frame: Frame) -> None:
+        self.painter, self.frame, self.box = painter, frame, frame.box
+        self.colours = scheme()
+        self.zoom = em() / 12  # Lines and markers grow with the type.
+        self._labels: list[QRectF] = []
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def place(self, point: np.ndarray) -> QPointF:
+        return QPointF(*self.frame.to_pixels(np.asarray(point, float)).clip(-_FAR, _FAR))
+
+    def use_pen(self, colour: QColor | str, width: float, dashed: bool = False) -> None:
+        pen = QPen(QColor(colour), width * self.zoom, c=Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([5 / width, 4 / width])
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def segments(
+        self, ends: np.ndarray, colour: QColor | str, width: float, dashed: bool = False
+    ) -> None:
+        """Straight lines (n, 2, 2). Those with NaN for ends are left out."""
+        self.use_pen(colour, width, dashed)
+        pixels = self.frame.to_pixels(np.asarray(ends, float)).reshape(-1, 4)
+        for line in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
+            self.painter.drawLine(QLineF(*line))
+
+    def path(
+        self, points: np.ndarray, colour: QColor | str, width: float, dotted: bool = False
+    ) -> None:
+        """Join `points` (n, 2), leaving out those with NaN."""
+        pixels = self.frame.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(-_FAR, _FAR)
+        if len(pixels) < 2:
+            return
+        polygon = pg.functions.create_qpolygonf(len(pixels))
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+        style = Qt.PenStyle.DotLine if dotted else Qt.PenStyle.SolidLine
+        self.painter.setPen(QPen(QColor(colour), width * self.zoom, style))
+        self.painter.drawPolyline(polygon)
+
+    def dot(self, point: np.ndarray, colour: QColor | str, radius: float) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawEllipse(self.place(point), radius * self.zoom, radius * self.zoom)
+
+    def arrow(self, start: QPointF, end: QPointF, colour: QColor | str, width: float) -> None:
+        shaft = QLineF(start, end)
+        if not 1 < shaft.length() < _FAR:
+            return
+        back = (start - end) * min(1, 4.5 * width * self.zoom / shaft.length())
+        side = QPointF(-back.y(), back.x()) * 0.45
+        self.use_pen(colour, width)
+        self.painter.drawLine(start, end + back * 0.8)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon(QPolygonF([end, end + back + side, end + back - side]))
+
+    def rings(self, points: np.ndarray, colour: QColor | str, radius: float, width: float) -> None:
+        """Round `points` (n, 2). Too many to tell apart become dots."""
+        pixels = self.frame.to_pixels(points)
+        pixels = pixels[within(pixels, self.frame.area)]
+        if len(pixels) > MOST_RINGS:
+            draw_dots(self.painter, self.frame.area, pixels, QColor(colour).rgba(), 2)
+            return
+        self.use_pen(colour, width)
+        for x, y in pixels.tolist():
+            self.painter.drawEllipse(QPointF(x, y), radius * self.zoom, radius * self.zoom)
+
+    def picture(self, rgb: np.ndarray) -> None:
+        """Stretch an image (rows, columns) of 0xffRRGGBB over the whole area."""
+        image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], QImage.Format.Format_RGB32)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawImage(self.frame.area, image)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
+        """Text beside a place, kept inside the area and off the labels before it."""
+        area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()) - 8)
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+        box.moveLeft(max(area.left(), min(near.x() + 7, area.right() - box.width())))
+        for shift in (0, 1, -1, 2, -2, 3, -3):
+            top = near.y() + (shift - 0.5) * (box.height() + 1)
+            box.moveTop(max(area.top(), min(top, area.bottom() - box.height())))
+            if not any(map(box.intersects, self._labels)):
+                break
+        self._labels.append(box)
+        self.painter.setPen(QPen(QColor(colour), 1) if colour else Qt.PenStyle.NoPen)
+        self.painter.setBrush(faded(self.colours.paper, 0.85))
+        self.painter.drawRoundedRect(box, 3, 3)
+        self.painter.setPen(QColor(self.colours.ink))
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

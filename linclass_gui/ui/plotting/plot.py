@@ -1,0 +1,116 @@
+"""A pyqtgraph plot that zooms and pans, with layers that are plain drawing functions."""
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
+
+from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.plotting.canvas import Canvas, Frame
+from linclass_gui.ui.theme import em, scheme
+
+pg.setConfigOption("mouseRateLimit", 0)  # Otherwise the last move of a quick pan is dropped.
+
+
+class Axis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        size = max(map(abs, values), default=0)
+        digits = min(15, max(6, int(np.log10(max(size / spacing, 1))) + 2))
+        rounded = (round(value / spacing) * spacing for value in values)
+        return [f"{value:z.{digits}g}".replace("-", "−") for value in rounded]
+
+
+class Layer(QGraphicsRectItem):
+    """Call `update` when what it shows has changed. A cached one is not redrawn until then."""
+
+    def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], cached: bool) -> None:
+        super().__init__(plot.view_box)
+        self._plot, self._draw, self.cached = plot, draw, cached
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.use_cache(True)
+
+    def use_cache(self, on: bool) -> None:
+        mode = QGraphicsItem.CacheMode
+        self.setCacheMode(mode.DeviceCoordinateCache if on and self.cached else mode.NoCache)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if not self.rect().isEmpty():
+            painter.setFont(QApplication.font())
+            self._draw(Canvas(painter, self._plot.frame))
+
+
+class Plot(pg.PlotWidget):
+    """The range changes only when the user or `show_box` changes it."""
+
+    def __init__(self, name: str) -> None:
+        axes = {side: Axis(side, maxTickLength=4) for side in ("left", "bottom")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.layers: list[Layer] = []
+        self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
+        self._titles = ("", "")
+        self.setAccessibleName(name)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(2, 2, 10, 2)
+        self.view_box.disableAutoRange()
+        self.view_box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101)
+        self.view_box.sigResized.connect(self.redraw)
+        self.view_box.sigRangeChanged.connect(self.redraw)
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTextLevel=0, maxTickLevel=0)
+            axis.setTickDensity(1.3)
+        self._restyle()
+
+    def add_layer(self, draw: Callable[[Canvas], None], cached: bool = False) -> Layer:
+        self.layers.append(Layer(self, draw, cached))
+        return self.layers[-1]
+
+    @property
+    def frame(self) -> Frame:
+        (left, right), (bottom, top) = self.view_box.viewRange()
+        return Frame(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
+
+    def show_box(self, box: Box) -> None:
+        self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+
+    def set_titles(self, x: str, y: str) -> None:
+        if (x, y) != self._titles:
+            self._titles = (x, y)
+            self._restyle()
+
+    def pixel_of(self, event: QMouseEvent) -> np.ndarray:
+        """Where an event is, in the pixels of `frame`."""
+        place = event.position() - self.view_box.scenePos()
+        return np.array([place.x(), place.y()])
+
+    def redraw(self) -> None:
+        for layer in self.layers:
+            layer.setRect(self.view_box.rect())
+            layer.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange) and "axes" in vars(
+            self
+        ):
+            self._restyle()
+        super().changeEvent(event)
+
+    def _restyle(self) -> None:
+        colours, font = scheme(), QApplication.font()
+        self.setBackground(colours.paper)
+        self.view_box.setBorder(colours.rule)
+        for side, title in zip(("bottom", "left"), self._titles, strict=True):
+            axis = self.axes[side]
+            axis.setPen(colours.rule)
+            axis.setTextPen(colours.muted)
+            axis.setTickFont(font)
+            axis.label.setFont(font)
+            axis.setLabel(html.escape(title), color=colours.ink)
+        self.axes["left"].setWidth(5.2 * em())
+        self.axes["bottom"].setHeight(3.3 * em())
+        self.redraw()

@@ -1,0 +1,38 @@
+"""Shade a plane by the class that wins there, and by how clearly it wins."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from linclass_gui.learning.geometry import grid_scores
+from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.theme import class_colour
+
+_LEVELS = 64
+
+
+def draw_regions(canvas: Canvas, lines: np.ndarray, class_ids: tuple[int, ...]) -> None:
+    if not lines.any():
+        return
+    area = canvas.frame.area
+    cell = max(5.0, (area.width() * area.height() * len(class_ids) / 100_000) ** 0.5)
+    scores = grid_scores(
+        lines, canvas.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
+    )
+    best, second = scores[0], np.full_like(scores[0], -np.inf)
+    winner = np.zeros(best.shape, np.intp)
+    for index in range(1, len(scores)):
+        winner[scores[index] > best] = index
+        second = np.maximum(second, np.minimum(best, scores[index]))
+        best = np.maximum(best, scores[index])
+    # Between the two likeliest classes, this is the difference of their probabilities.
+    lead = np.tanh((best - second).clip(max=50).astype(np.float32) / 2)
+    shades = _shades(class_ids, canvas.colours.paper)
+    canvas.picture(shades.take(winner * _LEVELS + (lead * (_LEVELS - 1)).astype(np.intp)))
+
+
+def _shades(class_ids: tuple[int, ...], paper: str) -> np.ndarray:
+    """(classes, levels) of 0xffRRGGBB, from nearly the paper to a light wash of the class."""
+    colours = np.array([class_colour(each).getRgb() for each in class_ids])[:, None, :3]
+    ground = np.array(QColor(paper).getRgb())[:3]
+    mixed = ground + (colours - ground) * np.linspace(0.06, 0.3, _LEVELS)[:, None]
+    return (mixed.round() @ [0x10000, 0x100, 1] + 0xFF000000).astype(np.uint32)

@@ -1,0 +1,88 @@
+"""Keep a copy of unsaved work, and offer it back after a crash."""
+
+import uuid
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtWidgets import QWidget
+
+from linclass_gui.files.saved_run import SUFFIX, read_run, save_run
+from linclass_gui.files.view import View
+from linclass_gui.learning.run import Run
+from linclass_gui.ui.dialogs import ask
+from linclass_gui.ui.session import Session
+
+DELAY = 2000  # milliseconds after a change
+
+
+def _lock_for(copy: Path) -> QLockFile:
+    """It is held for as long as the window that owns `copy` lives."""
+    lock = QLockFile(f"{copy}.lock")
+    lock.setStaleLockTime(0)  # Only the end of its process frees it.
+    return lock
+
+
+class Recovery(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._state, self._jobs = window, session.state, session.jobs
+        place = QStandardPaths.StandardLocation.AppLocalDataLocation
+        self._folder = Path(QStandardPaths.writableLocation(place)) / "unsaved"
+        self._copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        self._lock = _lock_for(self._copy)
+        self._kept = False
+        self.timer = QTimer(self, singleShot=True)
+        self.timer.timeout.connect(self.keep)
+        self._state.stepped.connect(self._schedule)
+        self._state.status_changed.connect(self._schedule)
+
+    def offer(self) -> None:
+        for copy in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda f: -f.stat().st_mtime):
+            if (lock := _lock_for(copy)).tryLock(0):
+                lock.unlock()
+                self._ask_about(copy)
+                return
+
+    def keep(self) -> None:
+        if self._jobs.is_busy("recovery"):
+            self._schedule()
+        elif self._state.is_modified:
+            run, view, self._kept = self._state.run, self._state.view, True
+            self._jobs.start("recovery", lambda _: self._write(run, view))
+        else:
+            self.discard()
+
+    def discard(self) -> None:
+        self.timer.stop()
+        if self._kept and self._folder.is_dir():
+            self._copy.unlink(missing_ok=True)
+            self._lock.unlock()
+        self._kept = False
+
+    def _schedule(self) -> None:
+        state = self._state
+        if (state.is_modified or self._kept) and not self.timer.isActive():
+            # Large sets take a while to write, so they are written less often.
+            self.timer.start(DELAY + len(state.run.segments) * state.table.X.nbytes // 5000)
+
+    def _write(self, run: Run, view: View) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            if not self._lock.isLocked():
+                self._lock.tryLock(0)
+            save_run(self._copy, run, view)
+        except (OSError, ValueError):
+            pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
+
+    def _ask_about(self, copy: Path) -> None:
+        def restored(opened: tuple[Run, View]) -> None:
+            self._state.open(*opened, modified=True)
+            self._lock.tryLock(0)
+            copy.replace(self._copy)
+            self._kept = True
+
+        def restore() -> None:
+            self._jobs.start("open", lambda watch: read_run(copy, watch), restored, "Restoring…")
+
+        answers = {"Restore": restore, "Discard": lambda: copy.unlink(True), "Ask next time": None}
+        ask(self._window, "linclass closed with unsaved work. Do you want it back?", answers)

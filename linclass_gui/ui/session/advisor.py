@@ -1,0 +1,67 @@
+"""Keep the diagnosis up to date in the background, and choose the notice to show."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from linclass_gui.learning.diagnosis import diagnose
+from linclass_gui.learning.findings import Finding, divergence, remarks
+from linclass_gui.learning.run import Run
+from linclass_gui.numerals import counted
+from linclass_gui.ui.session.jobs import Jobs
+from linclass_gui.ui.session.state import State
+
+
+class Advisor(QObject):
+    def __init__(self, state: State, jobs: Jobs) -> None:
+        super().__init__(state)
+        self._state, self._jobs = state, jobs
+        self.timer = QTimer(self, singleShot=True, interval=400)
+        self.timer.timeout.connect(self._examine)
+        state.stepped.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self.timer.isActive():
+            self.timer.start()
+
+    def _examine(self) -> None:
+        if self._jobs.is_busy("diagnosis") or self._state.in_gesture:
+            self.timer.start()
+            return
+        run = self._state.run
+        self._jobs.start("diagnosis", lambda _: (run, diagnose(run)), self._report)
+
+    def _report(self, answer: tuple[Run, Finding | None]) -> None:
+        run, finding = answer
+        if run.segment is self._state.run.segment:
+            self._state.diagnose(finding)
+
+
+def notice(state: State) -> Finding | None:
+    """The most pressing thing to say now."""
+    snapshot, run, view = state.snapshot, state.run, state.view
+    if state.message:
+        return state.message
+    if run.segment.obstacle:
+        return Finding(run.segment.obstacle, "warning" if len(run.data.y) else "info")
+    if snapshot.stop == "diverged":
+        return divergence(run)
+    if snapshot.converged:
+        return Finding(f"Converged: a whole epoch changed no weight. {_carry_on}", "good")
+    if snapshot.stop == "no mistakes":
+        return Finding("There was no mistake in a whole epoch.", "good")
+    if state.diagnosis:
+        return state.diagnosis
+    if remark := next(remarks(run, run.model, view.axes if view.name == "plane" else None), None):
+        return remark
+    if snapshot.stop == "finished":
+        epochs = counted(run.position(run.steps)[0], "epoch")
+        return Finding(f"Finished {epochs}. Run or Step carries on. {_carry_on}", "good")
+    if "hyperplanes" in view.overlays and run.settings.rule == "softmax":
+        return Finding(
+            "In softmax regression only the differences of the scores matter, so a class's own "
+            "hyperplane need not part anything.",
+            "info",
+        )
+    return None
+
+
+_carry_on = "Rewind on the timeline, or change a point."

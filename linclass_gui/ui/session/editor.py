@@ -1,0 +1,171 @@
+"""The user's changes of points, classes, settings and weights. Each can be undone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import numpy as np
+
+from linclass_gui.data import edits
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.generated import generate
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.starts import slope_model
+from linclass_gui.learning.training import with_rule
+from linclass_gui.settings import number
+from linclass_gui.ui.session.player import Player
+from linclass_gui.ui.session.state import State
+
+P = ParamSpec("P")
+
+
+def refusable(
+    change: Callable[Concatenate["Editor", P], None],
+) -> Callable[Concatenate["Editor", P], None]:
+    """Bad input becomes a notice, and the controls go back to what is true."""
+
+    @wraps(change)
+    def guarded(self: "Editor", /, *args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            change(self, *args, **kwargs)
+        except LinclassError as error:
+            self.state.tell(str(error))
+            self.state.setup_changed.emit()
+
+    return guarded
+
+
+class Editor:
+    """Rows are those of `run.data`, as the views show them. Classes are those of the table."""
+
+    def __init__(self, state: State, player: Player) -> None:
+        self.state, self._player = state, player
+
+    # Points
+
+    @refusable
+    def add_points(self, places: np.ndarray) -> None:
+        """Add points (n, 2) on the view's axes, of the chosen class."""
+        state, run = self.state, self.state.run
+        table = edits.switch_class(state.table, state.pen, on=True)
+        if len(state.examples.features) > 2:  # The point must land in the slice that is shown.
+            others = state.view.held_values(run)
+        else:
+            others = edits.typical_point(table, state.pen) if table.X.shape[1] > 2 else np.zeros(1)
+        points = np.zeros((len(places), table.X.shape[1])) + others
+        table = edits.add_points(table, self._placed(points, places), state.pen)
+        # A run that has ended by itself would leave the point unnoticed, so it takes one step.
+        ended = state.snapshot.converged or 0 < run.step_after(run.epochs) <= run.steps
+        state.edit("Add points", run.edited(table=table, lead=len(table.y) - 1), handmade=True)
+        if ended and not (self._player.running or state.in_gesture):
+            self._player.step()
+
+    @refusable
+    def drag_point(self, row: int, place: np.ndarray) -> None:
+        point = self.state.examples.shown.X[[row]]
+        self.move_point(row, self._placed(point, place[None])[0])
+
+    @refusable
+    def move_point(self, row: int, point: np.ndarray) -> None:
+        self._change("Move a point", edits.move_point, self._in_table(row), point)
+
+    def delete_points(self, rows: edits.Rows) -> None:
+        self._change("Delete points", edits.delete_points, self._in_table(rows))
+
+    def clear(self) -> None:
+        self._change("Clear", edits.delete_points, np.arange(len(self.state.table.y)))
+
+    def relabel(self, rows: edits.Rows, label: int) -> None:
+        self._change("Relabel", edits.relabel, self._in_table(rows), label)
+
+    def hold_out(self, rows: edits.Rows, is_test: bool) -> None:
+        label = "Move to test" if is_test else "Move to training"
+        self._change(label, edits.hold_out, self._in_table(rows), is_test)
+
+    def train_on(self, row: int) -> None:
+        self.state.edit("Train on a point", self.state.run.edited(lead=self._in_table(row)))
+        self._player.pause()
+        self._player.step()
+
+    # Classes
+
+    def add_class(self) -> None:
+        self._change("Add a class", edits.add_class)
+        self.state.choose_pen(len(self.state.table.class_names) - 1)
+
+    def rename_class(self, label: int, name: str) -> None:
+        self._change("Rename a class", edits.rename_class, label, name)
+
+    def switch_class(self, label: int, on: bool) -> None:
+        self._change(f"Switch a class {'on' if on else 'off'}", edits.switch_class, label, on)
+
+    def remove_class(self, label: int) -> None:
+        self._change("Remove a class", edits.remove_class, label)
+
+    # Learning
+
+    @refusable
+    def change_settings(self, restart: bool = False, **changes: Any) -> None:
+        state, run = self.state, self.state.run
+        settings = run.settings.changed(**changes)
+        if settings.rule != run.settings.rule:
+            settings = with_rule(state.examples, settings, settings.rule).changed(**changes)
+        if restart:
+            state.edit("Change settings", run.restarted(state.examples, settings))
+        elif settings != run.settings:
+            state.edit("Change settings", run.with_settings(settings))
+
+    def reset(self) -> None:
+        """Back to step 0, with the newest points and settings even after a rewind."""
+        run = self.state.run
+        newest = run.at(run.reached)
+        self._player.pause()
+        self.state.edit("Reset", run.restarted(newest.segment.examples, newest.settings))
+
+    def choose_features(self, axes: tuple[int, int], train_on_all: bool) -> None:
+        state, run = self.state, self.state.run
+        everything = range(len(state.table.feature_names))
+        features = tuple(dict.fromkeys(everything if train_on_all else axes))
+        box = state.view.box if axes == state.view.axes else None
+        if features == state.examples.features:
+            state.change_view(axes=axes, box=box)
+        else:
+            run = run.restarted(Examples(state.table, features), run.settings)
+            state.edit("Choose features", run, replace(state.view, axes=axes, box=box))
+
+    @refusable
+    def regenerate(self, size: int, noise: float, seed: int) -> None:
+        run = self.state.run
+        examples = Examples(
+            generate(run.data.name, size, noise, seed), run.segment.examples.features
+        )
+        self.state.edit("Generate points", run.restarted(examples, run.settings))
+
+    @refusable
+    def set_model(self, weights: np.ndarray, bias: np.ndarray) -> None:
+        number("size of a weight", float(np.abs(np.append(weights, bias)).max()), high=1e30)
+        self.state.edit(
+            "Set the weights", self.state.run.edited(model=Model(weights, bias)), handmade=True
+        )
+
+    def set_slope(self, m: float) -> None:
+        model = slope_model(m, self.state.examples)
+        self.set_model(model.weights, model.bias)
+
+    @refusable
+    def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:
+        table = change(self.state.table, *arguments)
+        self.state.edit(label, self.state.run.edited(table=table), handmade=True)
+
+    def _in_table(self, rows: edits.Rows) -> Any:
+        return self.state.examples.table_rows[rows]
+
+    def _placed(self, points: np.ndarray, places: np.ndarray) -> np.ndarray:
+        view = self.state.view
+        places = places.round() + 0.0 if view.snap else places
+        points[:, view.axes[1]] = places[:, 1]
+        points[:, view.axes[0]] = places[:, 0]  # It wins when one feature is on both axes.
+        return points

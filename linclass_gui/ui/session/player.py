@@ -1,0 +1,139 @@
+"""Run, pause, step and seek: turn the user's wishes into requests to the worker."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.session.state import State
+from linclass_gui.ui.session.worker import Request, Worker
+
+
+class Player(QObject):
+    changed = Signal()  # started or stopped
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state = state
+        self.running = False  # on its way to a goal
+        self.settled = False  # the state shows the answer to the last request
+        self._request = Request(0, state.run)
+        self._worker = Worker(self)
+        self._worker.arrived.connect(self._receive)
+        self._worker.failed.connect(self._fail)
+        state.opened.connect(self.pause)
+        state.travelled.connect(self.pause)
+        state.edited.connect(self._resume)
+        state.setup_changed.connect(self._pass_on_speed)
+        self._pass_on_speed()
+
+    def start(self) -> None:
+        """Call `shut_down` afterwards: Qt aborts if a running thread is dropped."""
+        self._worker.start()
+        self.pause()
+
+    def toggle(self) -> None:
+        if self.running:
+            self.pause()
+        else:
+            self.state.tell(None)
+            self.play()
+
+    def play(self) -> None:
+        """To the last epoch or, from there, for as many epochs again."""
+        run = self.state.run
+        laps = run.position(run.steps)[0] // run.epochs + 1
+        self._go(run.step_after(laps * run.epochs), paced=True)
+
+    def pause(self) -> None:
+        self._ask(self.state.run.steps)
+
+    def step(self) -> None:
+        self.seek(self._wanted + 1)
+
+    def back(self) -> None:
+        self.seek(self._wanted - 1)
+
+    def finish_epoch(self) -> None:
+        run = self.state.run
+        self.seek(run.step_after(run.position(self._wanted)[0] + 1))
+
+    def next_mistake(self) -> None:
+        """Look as far as the end of the next whole epoch."""
+        run = self.state.run
+        finished, place = run.position(run.steps)
+        self.state.tell(None)
+        self._go(run.step_after(finished + (2 if place else 1)), until_mistake=True)
+
+    def seek(self, step: int) -> None:
+        self.state.tell(None)
+        step = self._within_reach(max(0, step))
+        if step > self.state.run.reached + 500:  # That is training, which must show its progress.
+            self._go(step)
+        else:
+            self._ask(step)
+
+    def shut_down(self) -> None:
+        self._request = Request(-1, self.state.run)
+        self._worker.shut_down()
+
+    @property
+    def is_playing(self) -> bool:
+        """Running at the chosen speed, not hurrying to a step."""
+        return self.running and self._request.paced
+
+    @property
+    def is_single_stepping(self) -> bool:
+        return not self._request.goal
+
+    @property
+    def _wanted(self) -> int:
+        """Key presses add up even when the worker has not answered the last one yet."""
+        return (self.state.run if self.running or self.settled else self._request.run).steps
+
+    def _within_reach(self, step: int) -> int:
+        last = self.state.run.segments[-1]
+        return min(step, last.first_step) if last.obstacle else step
+
+    def _go(self, goal: int, paced: bool = False, until_mistake: bool = False) -> None:
+        step, goal = self.state.run.steps, self._within_reach(goal)
+        self._ask(step, goal if goal > step else None, paced, until_mistake)
+
+    def _ask(
+        self, step: int, goal: int | None = None, paced: bool = False, until_mistake: bool = False
+    ) -> None:
+        generation = self._request.generation + 1
+        self._request = Request(generation, self.state.run.at(step), goal, paced, until_mistake)
+        self.running, self.settled = goal is not None, False
+        self._worker.request(self._request)
+        self.changed.emit()
+
+    def _resume(self) -> None:
+        if (
+            self.is_playing and self.state.in_gesture
+        ):  # Hold still, but remember to go on afterwards.
+            self._ask(self.state.run.steps, paced=True)
+            self.running = True
+            self.changed.emit()
+        elif self.is_playing:
+            self.play()
+        else:
+            self.pause()
+
+    def _pass_on_speed(self) -> None:
+        self._worker.set_speed(self.state.view.speed)
+
+    def _receive(self, snapshot: Snapshot) -> None:
+        # A timer fires after the repaint that this snapshot causes.
+        QTimer.singleShot(0, self, self._worker.acknowledge)
+        if snapshot.generation != self._request.generation:
+            return
+        if snapshot.stop:
+            self.settled = True
+            self.running = self.running and self._request.goal is None
+        self.state.show(snapshot)
+        if snapshot.stop:
+            self.changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self.running, self.settled = False, True
+        self.changed.emit()
+        raise error

@@ -1,0 +1,64 @@
+"""Everything that the window shows of one step, frozen, so that it all belongs together."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from linclass_gui.learning.curve import Curve
+from linclass_gui.learning.explanation import Explanation, explain
+from linclass_gui.learning.metrics import Score, score
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.run import Run
+from linclass_gui.learning.trainer import Update
+
+Stop = Literal["finished", "converged", "diverged", "no mistakes", "arrived"]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    run: Run
+    update: Update | None = None  # the step that led here
+    score: Score | None = None
+    curve: Curve = field(default_factory=Curve)
+    stop: Stop | None = None  # why the worker went no further
+    generation: int = 0  # of the request that it answers
+
+    @classmethod
+    def of(cls, run: Run, quick: bool = False) -> "Snapshot":
+        """Work it all out, which may mean training. `quick` scores a sample of a large set."""
+        segment, update, curve = run.segment, None, run.curve
+        if run.steps and not (segment.by_hand and segment.first_step == run.steps):
+            update = run.update_at(run.steps)
+        if run.steps and not segment.obstacle:
+            now = Curve.at(segment, run.model, run.steps)
+            before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
+            curve = Curve.joined(before, now, after)
+        return cls(run, update, score(segment, run.model, run.steps, quick), curve)
+
+    def edited_to(self, run: Run) -> "Snapshot":
+        """What to show at once after an edit, until the worker has done the arithmetic."""
+        if run.steps != self.run.steps:
+            return Snapshot(run)
+        old, new = self.run.segment, run.segment
+        alike = (old.examples.features, old.data.class_ids) == (
+            new.examples.features,
+            new.data.class_ids,
+        )
+        update = None if new.by_hand and new.first_step == run.steps else self.update
+        return Snapshot(run, update, self.score if alike else None, self.curve)
+
+    @property
+    def model(self) -> Model:
+        return self.run.model
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        return explain(self.update, self.run.confidence) if self.update else None
+
+    @property
+    def converged(self) -> bool:
+        """Whether a whole epoch has gone by with these points and settings, and changed nothing."""
+        segment = self.run.segment
+        if self.update is None or self.update.segment is not segment:
+            return False
+        return segment.quiet_epoch_end(self.update.after.last_change) <= self.run.steps

@@ -1,0 +1,199 @@
+"""The one owner of what changes in a window, with the undo stack. For the GUI thread only."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.files.opening import Opened
+from linclass_gui.files.view import View
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.findings import Finding
+from linclass_gui.learning.run import Run
+from linclass_gui.ui.session.snapshot import Snapshot
+
+NO_ROWS = np.empty(0, int)
+UNDO_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    point: np.ndarray  # a value for each feature of the table
+    row: int | None = None  # of `run.data`, when a data point is pointed at
+
+
+class State(QObject):
+    """Views and panels read it, listen to it, and ask it for changes."""
+
+    opened = Signal()  # another dataset
+    edited = Signal()  # the user replaced the run, so the worker must be told
+    travelled = Signal()  # likewise, by undo or redo
+    setup_changed = Signal()  # points, classes, settings or the view
+    stepped = Signal()  # a new snapshot
+    pointed = Signal()  # the pointer or the selection
+    status_changed = Signal()  # notices, the tool or the class to draw
+    source_wanted = Signal(str)  # a panel asks for another dataset
+
+    def __init__(self, parent: QObject, opened: Opened) -> None:
+        super().__init__(parent)
+        self.undo_stack = QUndoStack(self)
+        self.tool = "add"
+        self._gesture_recorded = False
+        self.open(*opened)
+
+    @property
+    def run(self) -> Run:
+        return self.snapshot.run
+
+    @property
+    def examples(self) -> Examples:
+        return self.run.segment.examples
+
+    @property
+    def table(self) -> Dataset:
+        return self.examples.table
+
+    def open(self, run: Run, view: View, path: Path | None = None, modified: bool = False) -> None:
+        """Start afresh with a run that has been trained up to its step."""
+        self.path = path  # where Save writes
+        self.origin = self.revision = object()  # `revision` changes with each edit worth saving
+        self._saved = None if modified else self.revision
+        self.snapshot, self.view = Snapshot(run), view
+        self.pen = 0  # the class of the table that a click adds
+        self.pointer: Pointer | None = None
+        self.selection = NO_ROWS
+        self.cell: tuple[bool, int, int] | None = None  # of the confusion matrix: test, true, guess
+        self.message: Finding | None = None
+        self.diagnosis: Finding | None = None
+        self.in_gesture = False
+        self.undo_stack.clear()
+        # An entry may hold a copy of the points.
+        self.undo_stack.setUndoLimit(min(1000, max(5, UNDO_BYTES // (3 * self.table.X.nbytes + 1))))
+        for signal in (self.opened, self.setup_changed, self.stepped, self.status_changed):
+            signal.emit()
+
+    def show(self, snapshot: Snapshot, view: View | None = None) -> None:
+        old, new = self.run, snapshot.run
+        self.snapshot, self.view = snapshot, view or self.view
+        if old.segment.examples is not new.segment.examples:
+            self._forget_stale_rows(old.data, new.data)
+        if old.segment is not new.segment or old.confidence != new.confidence:
+            self.diagnosis = None
+        if old.segment is not new.segment or old.settings != new.settings or view:
+            self.setup_changed.emit()
+        self.stepped.emit()
+
+    def edit(self, label: str, run: Run, view: View | None = None, handmade: bool = False) -> None:
+        """Replace the run, undoably. All the edits of one gesture make one entry.
+
+        Points and weights are `handmade`. Mere settings are worth saving only in a saved run.
+        """
+        if not (self.in_gesture and self._gesture_recorded):
+            self.undo_stack.push(_Edit(label, self))
+        self._gesture_recorded = True
+        self.message = None
+        if handmade or self.path:
+            self.revision = object()
+        self.show(self.snapshot.edited_to(run), view)
+        self.edited.emit()
+
+    @property
+    def is_modified(self) -> bool:
+        return self.revision is not self._saved
+
+    def mark_saved(self, path: Path, revision: object) -> None:
+        self.path, self._saved = path, revision
+
+    def begin_gesture(self) -> None:
+        """Training holds still until `end_gesture`, so that a gesture leaves one segment."""
+        self.in_gesture, self._gesture_recorded = True, False
+
+    def end_gesture(self) -> None:
+        was_editing, self.in_gesture = self.in_gesture and self._gesture_recorded, False
+        if was_editing:
+            self.edited.emit()
+
+    def change_view(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self.setup_changed.emit()
+
+    def fit(self) -> None:
+        self.change_view(box=None)
+
+    def show_overlay(self, name: str, on: bool) -> None:
+        overlays = self.view.overlays
+        self.change_view(overlays=overlays | {name} if on else overlays - {name})
+
+    def point_at(self, pointer: Pointer | None) -> None:
+        self.pointer = pointer
+        self.pointed.emit()
+
+    def select(self, rows: np.ndarray = NO_ROWS, cell: tuple[bool, int, int] | None = None) -> None:
+        self.selection, self.cell = rows, cell
+        self.pointed.emit()
+
+    @property
+    def highlighted(self) -> np.ndarray:
+        """The selected rows, or those that are in the chosen cell of the confusion matrix now."""
+        score = self.snapshot.score
+        if self.cell is None or score is None or score.examples is not self.examples:
+            return self.selection
+        is_test, truth, guess = self.cell
+        tally = score.test if is_test else score.training
+        return tally.rows[(tally.truth == truth) & (tally.predicted == guess)]
+
+    def choose_pen(self, label: int) -> None:
+        if 0 <= label < len(self.table.class_names):
+            self.pen = label
+            self.status_changed.emit()
+
+    def choose_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.status_changed.emit()
+
+    def tell(self, message: Finding | str | None) -> None:
+        """Show a notice until the next edit or step. Plain text is a warning."""
+        self.message = Finding(message) if isinstance(message, str) else message
+        self.status_changed.emit()
+
+    def diagnose(self, finding: Finding | None) -> None:
+        self.diagnosis = finding
+        self.status_changed.emit()
+
+    def _forget_stale_rows(self, old: Dataset, new: Dataset) -> None:
+        self.pen = min(self.pen, len(self.table.class_names) - 1)
+        if self.message and len(self.message.rows):
+            self.message = None
+        if old.class_ids != new.class_ids or len(old.y) != len(new.y):
+            self.selection, self.cell = NO_ROWS, None
+        if self.pointer:
+            self.pointer = Pointer(self.pointer.point)
+
+
+class _Edit(QUndoCommand):
+    """Runs are frozen, so undo and redo both swap the present one for the one kept here."""
+
+    def __init__(self, label: str, state: State) -> None:
+        super().__init__(label)
+        self._state, self._fresh = state, True
+        self._kept = state.snapshot, state.view, state.revision
+
+    def undo(self) -> None:
+        state = self._state
+        present = state.snapshot, state.view, state.revision
+        (snapshot, view, state.revision), self._kept = self._kept, present
+        state.message, state.in_gesture = None, False
+        same_axes = view.axes == state.view.axes
+        state.show(
+            snapshot, None if same_axes else replace(state.view, axes=view.axes, box=view.box)
+        )
+        state.travelled.emit()
+
+    def redo(self) -> None:
+        if not self._fresh:  # Qt also calls this on push, when the edit is yet to be made.
+            self.undo()
+        self._fresh = False

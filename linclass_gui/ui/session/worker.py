@@ -1,0 +1,167 @@
+"""The training thread: requests in, snapshots out."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from threading import Condition
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from linclass_gui.errors import DivergedError
+from linclass_gui.files.view import FULL_SPEED
+from linclass_gui.learning.metrics import is_large
+from linclass_gui.learning.run import Run
+from linclass_gui.ui.session.snapshot import Snapshot, Stop
+
+FRAME = 1 / 60  # seconds
+LARGE_FRAME = 1 / 12  # for data whose snapshots would otherwise slow training down
+
+
+@dataclass(frozen=True)
+class Request:
+    """Show `run` at its step, or train on from there to `goal`."""
+
+    generation: int
+    run: Run
+    goal: int | None = None
+    paced: bool = False  # at the chosen speed, and no further than convergence
+    until_mistake: bool = False
+
+
+class _SupersededError(Exception):
+    """A newer request has come, or it is time to quit."""
+
+
+class Worker(QThread):
+    """Its public methods are for the GUI thread. Never more than one snapshot is in flight."""
+
+    arrived = Signal(object)
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._news = Condition()
+        self._waiting: Request | None = None
+        self._speed = FULL_SPEED
+        self._in_flight = self._quitting = False
+
+    def request(self, request: Request) -> None:
+        with self._news:
+            self._waiting = request
+            self._news.notify()
+
+    def set_speed(self, speed: int) -> None:
+        with self._news:
+            self._speed = speed
+            self._news.notify()
+
+    def acknowledge(self) -> None:
+        """The last snapshot has been shown, so the next may be sent."""
+        with self._news:
+            self._in_flight = False
+            self._news.notify()
+
+    def shut_down(self) -> None:
+        with self._news:
+            self._quitting = True
+            self._news.notify()
+        self.wait()
+
+    def run(self) -> None:
+        while True:
+            with self._news:
+                self._news.wait_for(self._is_superseded)
+                request, self._waiting = self._waiting, None
+            if self._quitting or request is None:
+                return
+            try:
+                self._serve(request)
+            except _SupersededError:
+                pass
+            except Exception as error:
+                self.failed.emit(error)
+
+    def _serve(self, request: Request) -> None:
+        stop: Stop
+        try:
+            run, stop = self._train(request) if request.goal else (request.run, "arrived")
+            snapshot = Snapshot.of(run, quick=True)
+        except DivergedError as error:
+            run, stop = (
+                replace(request.run, steps=error.step - 1, reached=error.step - 1),
+                "diverged",
+            )
+            snapshot = Snapshot.of(run, quick=True)
+        self._send(replace(snapshot, stop=stop), request)
+        if snapshot.score and snapshot.score.sampled:
+            self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
+            self._send(replace(Snapshot.of(run), stop=stop), request)
+
+    def _train(self, request: Request) -> tuple[Run, Stop]:
+        run, goal = request.run, request.goal or 0
+        large = is_large(run.segment.examples)
+        size, stepped, sent = 1, -math.inf, -math.inf
+        while True:
+            speed = self._speed if request.paced else FULL_SPEED
+            count = 1 if request.until_mistake else size
+            if speed != FULL_SPEED:
+                if (wait := stepped + 1 / speed - time.monotonic()) > 0:
+                    self._rest(min(wait, 0.05))  # The speed may change meanwhile.
+                    continue
+                owed = min(time.monotonic() - stepped, 2 * LARGE_FRAME if large else 2 * FRAME)
+                count = max(1, min(size, int(owed * speed)))
+                stepped = max(stepped + count / speed, time.monotonic() - FRAME)
+            began = time.monotonic()
+            run = run.at(min(run.steps + count, goal))
+            if ending := self._ending(request, run):
+                return ending
+            # Slices grow and shrink to about a frame, so that a pause is never kept waiting.
+            if time.monotonic() - began > FRAME:
+                size = max(1, count // 2)
+            elif count == size:
+                size *= 2
+            self._rest(0)
+            every_sample = speed != FULL_SPEED and speed * FRAME <= 1
+            due = time.monotonic() - sent >= (LARGE_FRAME if large else FRAME)
+            if every_sample or (due and not (large and self._in_flight)):
+                sent = time.monotonic()
+                self._send(Snapshot.of(run, quick=True), request)
+                if not large:  # Short steps are mostly Python, which would slow the painting.
+                    self._await_acknowledgement()
+
+    def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
+        """Train up to `run`'s step, and say where and why to stop, if it is time."""
+        segment = run.segment_at(run.steps - 1)
+        if request.until_mistake and run.update_at(run.steps).mistakes(run.confidence):
+            return run, "arrived"
+        last_change = run.history.reach(segment, run.steps).last_change
+        settled = segment.quiet_epoch_end(last_change)
+        if (
+            request.paced
+            and segment is run.segments[-1]
+            and request.run.steps < settled <= run.steps
+        ):
+            return request.run.at(settled), "converged"
+        if run.steps < (request.goal or 0):
+            return None
+        if request.until_mistake:
+            return run, "no mistakes"
+        return run, "finished" if request.paced else "arrived"
+
+    def _send(self, snapshot: Snapshot, request: Request) -> None:
+        self._await_acknowledgement()
+        self._in_flight = True
+        self.arrived.emit(replace(snapshot, generation=request.generation))
+
+    def _await_acknowledgement(self) -> None:
+        with self._news:
+            self._news.wait_for(lambda: not self._in_flight or self._is_superseded())
+        self._rest(0)
+
+    def _rest(self, seconds: float) -> None:
+        with self._news:
+            if self._news.wait_for(self._is_superseded, seconds):
+                raise _SupersededError
+
+    def _is_superseded(self) -> bool:
+        return self._quitting or self._waiting is not None

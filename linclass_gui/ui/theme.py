@@ -1,0 +1,91 @@
+"""Colours and type, for the system's light or dark scheme."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from linclass_gui.bundled import RESOURCES
+
+
+@dataclass(frozen=True)
+class Scheme:
+    paper: str  # behind pictures and in fields
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    chosen: str
+    accent: str
+    wrong: str
+    good: str  # behind notices
+    warning: str
+
+
+LIGHT = Scheme(
+    *("#ffffff", "#f4f5f7", "#1f2430", "#5f6775", "#d5d9e0"),
+    *("#dde5f5", "#2456c7", "#d12f2f", "#e0f3e6", "#fdf0d2"),
+)
+DARK = Scheme(
+    *("#16191f", "#20242c", "#e8eaee", "#a0a8b6", "#3b414d"),
+    *("#313d57", "#4c7ef0", "#ff6b6b", "#1d3a2a", "#473a17"),
+)
+# Okabe and Ito's colours for colour-blind readers come first.
+_CLASS_COLOURS = [
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#d55e00", "#c9bb12", "#7f7f7f", "#8358c9", "#8c5a3c"),
+]
+
+
+def scheme() -> Scheme:
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+@cache
+def class_colour(class_id: int) -> QColor:
+    if class_id < len(_CLASS_COLOURS):
+        return QColor(_CLASS_COLOURS[class_id])
+    return QColor.fromHsvF(class_id * 0.618034 % 1, 0.55 + class_id % 3 * 0.15, 0.8)
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def em() -> int:
+    """The unit of all sizes, so that they follow the font: 12 pixels for the usual one."""
+    return round(QFontMetrics(QApplication.font()).horizontalAdvance("0" * 16) / 10.2)
+
+
+def apply(app: QApplication, dark: bool | None = None) -> None:
+    """Style the whole application, as the system is styled unless `dark` says otherwise."""
+    if dark is None:
+        dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    colours, role = DARK if dark else LIGHT, QPalette.ColorRole
+    palette = QPalette(QColor(colours.panel))
+    for colour, roles in (
+        (colours.paper, [role.Base, role.Button, role.ToolTipBase]),
+        (colours.panel, [role.Window, role.AlternateBase]),
+        (colours.ink, [role.WindowText, role.Text, role.ButtonText, role.ToolTipText]),
+        (colours.muted, [role.PlaceholderText]),
+        (colours.accent, [role.Highlight, role.Accent, role.Link]),
+        ("#ffffff", [role.HighlightedText]),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(colours.ink, 0.4))
+    font = app.font()
+    font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that numbers hold still.
+    app.setFont(font)
+    app.setPalette(palette)
+    sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
+    faint = faded(colours.ink, 0.4).name(QColor.NameFormat.HexArgb)
+    names = vars(colours) | {"icons": (RESOURCES / "icons").as_posix(), "faint": faint}
+    for name, value in names.items():
+        sheet = sheet.replace(f"@{name}", value)
+    app.setStyleSheet(sheet)

@@ -1,0 +1,1 @@
+"""Two features as a plane: its layers and its tools."""

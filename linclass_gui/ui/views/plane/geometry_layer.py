@@ -1,0 +1,85 @@
+"""Normals, distances and margins, each with its number."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPolygonF
+
+from linclass_gui.files.view import GEOMETRY
+from linclass_gui.learning.geometry import clip, foot_on
+from linclass_gui.numerals import operand, point
+from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.theme import class_colour
+from linclass_gui.ui.views.plane.scene import Scene
+
+MOST_PLANES = 6
+
+
+def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> None:
+    overlays = scene.view.overlays
+    if not scene.has_model or not overlays & GEOMETRY:
+        return
+    lone = len(scene.lines) == 1
+    for line, class_id in zip(scene.lines[:MOST_PLANES], scene.plane_ids, strict=False):
+        if not line[:2].any():
+            continue
+        colour = QColor(canvas.colours.ink) if lone else class_colour(class_id)
+        length = np.hypot(*line[:2])
+        if not lone and "hyperplanes" not in overlays:  # Measures need their line.
+            canvas.segments(clip(line[None], canvas.box), colour, 1.2)
+        if "margins" in overlays and scene.snapshot.run.settings.rule == "hinge":
+            _draw_margins(canvas, line, colour)
+        if "normal" in overlays:
+            _draw_normal(canvas, line, colour)
+        if "origin" in overlays:
+            text = f"|b| ÷ ‖w‖ = {operand(abs(line[2]) / length)} from the origin"
+            _draw_perpendicular(canvas, line, np.zeros(2), colour, text if lone else text[12:])
+        if "distances" in overlays and pointer is not None:
+            distance = (line[:2] @ pointer + line[2]) / length
+            text = f"distance {'+' * bool(distance > 0)}{operand(distance)}"
+            _draw_perpendicular(canvas, line, pointer, colour, text)
+
+
+def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
+    """To scale where that can be seen, and otherwise at a length that can."""
+    (ends,) = clip(line[None], canvas.box)
+    if np.isnan(ends).any():
+        return
+    foot, arrow = ends[0] + 0.4 * (ends[1] - ends[0]), line[:2] * canvas.frame.scale
+    length = np.hypot(*arrow)
+    shown = np.clip(length, 35 * canvas.zoom, max(36 * canvas.zoom, canvas.frame.area.height() / 3))
+    start = canvas.place(foot)
+    tip = start + QPointF(*(arrow * shown / length))
+    canvas.arrow(start, tip, colour, 2.2)
+    _draw_right_angle(canvas, start, tip, colour)
+    note = "" if shown == length else ", not to scale"
+    canvas.label(tip, f"w = {point(line[:2], 3)}{note}", colour)
+
+
+def _draw_perpendicular(
+    canvas: Canvas, line: np.ndarray, source: np.ndarray, colour: QColor, text: str
+) -> None:
+    foot = foot_on(line, source)
+    canvas.segments(np.array([foot, source]), colour, 1.4, dashed=True)
+    canvas.dot(source, colour, 3)
+    _draw_right_angle(canvas, canvas.place(foot), canvas.place(source), colour)
+    canvas.label(canvas.place((foot + source) / 2), text, colour)
+
+
+def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
+    for level, name in ((1, "+1"), (-1, "−1")):
+        (ends,) = clip((line - [0, 0, level])[None], canvas.box)
+        if not np.isnan(ends).any():
+            canvas.segments(ends, colour, 0.9)
+            width = f", margin 1 ÷ ‖w‖ = {operand(1 / np.hypot(*line[:2]))}" * (level == 1)
+            canvas.label(
+                canvas.place(ends[0] + 0.8 * (ends[1] - ends[0])), f"z = {name}{width}", colour
+            )
+
+
+def _draw_right_angle(canvas: Canvas, corner: QPointF, towards: QPointF, colour: QColor) -> None:
+    up = towards - corner
+    if (length := np.hypot(up.x(), up.y())) > 12 * canvas.zoom:
+        up *= 8 * canvas.zoom / length
+        along = QPointF(-up.y(), up.x())
+        canvas.use_pen(colour, 1)
+        canvas.painter.drawPolyline(QPolygonF([corner + up, corner + up + along, corner + along]))

@@ -1,0 +1,113 @@
+"""What a drag does in the plane. Each gesture is a function of where the pointer is now."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from linclass_gui.learning.geometry import boundaries, class_lines, clip
+from linclass_gui.ui.plotting.canvas import Frame
+from linclass_gui.ui.session.editor import Editor
+from linclass_gui.ui.views.plane.scene import Scene, places_of
+
+Gesture = Callable[[np.ndarray], None]  # takes a position in pixels
+
+REACH = 8  # pixels within which the pointer is on a point or a line
+BRUSH_RADIUS = 18
+
+
+def rows_near(places: np.ndarray, frame: Frame, pixel: np.ndarray, reach: float) -> np.ndarray:
+    """The rows within `reach` pixels, nearest first and, among equals, topmost first."""
+    (x, _), (half_width, _) = frame.to_data(pixel), reach / frame.scale
+    strip = np.flatnonzero((places[:, 0] >= x - half_width) & (places[:, 0] <= x + half_width))[
+        ::-1
+    ]
+    distances = np.hypot(*(frame.to_pixels(places[strip]) - pixel).T)
+    near = distances <= reach
+    return strip[near][np.argsort(distances[near], kind="stable")]
+
+
+def drag_point(editor: Editor, frame: Frame, row: int) -> Gesture:
+    return lambda pixel: editor.drag_point(row, frame.rounded(frame.to_data(pixel)))
+
+
+def brush(editor: Editor, frame: Frame) -> Gesture:
+    random, dabs = np.random.default_rng(len(editor.state.table.y)), [np.full(2, np.inf)]
+
+    def dab(pixel: np.ndarray) -> None:
+        if np.hypot(*(pixel - dabs[-1])) >= BRUSH_RADIUS / 2:
+            dabs.append(pixel)
+            spray = pixel + random.uniform(-0.7, 0.7, (2, 2)) * BRUSH_RADIUS
+            editor.add_points(frame.rounded(frame.to_data(spray)))
+
+    return dab
+
+
+def eraser(editor: Editor, frame: Frame) -> Gesture:
+    trail: list[np.ndarray] = []
+
+    def rub(pixel: np.ndarray) -> None:
+        trail.append(pixel)
+        places = places_of(editor.state.examples, editor.state.view.axes)
+        # A quick hand skips pixels, so rub all the way from the last position.
+        way = np.linspace(trail[-2:][0], pixel, int(np.hypot(*(pixel - trail[-2:][0])) / 8) + 1)
+        rows = np.concatenate([rows_near(places, frame, at, BRUSH_RADIUS) for at in (*way, pixel)])
+        if len(rows):
+            editor.delete_points(rows)
+
+    return rub
+
+
+def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> Gesture | None:
+    """For the line at `pixel`, if there is one: its middle slides it, and its ends turn it."""
+    if not scene.has_model or len(set(scene.view.axes)) < 2:
+        return None
+    own_lines = len(scene.lines) == 1 or "hyperplanes" in scene.view.overlays
+    if not own_lines and scene.model.confidence == "distance":
+        return None
+    ends = clip(scene.lines, frame.box) if own_lines else boundaries(scene.lines, frame.box)
+    start, end = frame.to_pixels(ends).transpose(1, 0, 2)
+    along = np.sum((pixel - start) * (end - start), 1) / (np.sum((end - start) ** 2, 1) + 1e-9)
+    gaps = np.hypot(*(start + along.clip(0, 1)[:, None] * (end - start) - pixel).T)
+    if not (gaps < REACH).any():
+        return None
+    index = int(np.nanargmin(gaps))
+    if scene.snapshot.run.segment.is_slope:
+        return lambda now: _turn_slope(editor, frame.to_data(now))
+    # How much of the line's change each plane takes. A boundary is the difference of two.
+    shares = np.zeros(len(scene.lines))
+    if own_lines:
+        shares[index] = 1
+    else:
+        scores = class_lines(scene.lines) @ [*ends[index].mean(axis=0), 1]
+        shares[np.argsort(scores)[-2:]] = -0.5, 0.5
+    pivot = None if 0.3 < along[index] < 0.7 else ends[index, int(along[index] < 0.5)]
+    grabbed = frame.to_data(pixel)
+    return lambda now: _move_line(editor, scene, shares, pivot, grabbed, frame.to_data(now))
+
+
+def _turn_slope(editor: Editor, place: np.ndarray) -> None:
+    if place[0]:
+        editor.set_slope(float(f"{place[1] / place[0]:.3g}"))
+
+
+def _move_line(
+    editor: Editor,
+    scene: Scene,
+    shares: np.ndarray,
+    pivot: np.ndarray | None,
+    grabbed: np.ndarray,
+    place: np.ndarray,
+) -> None:
+    """Make the line pass through `place`, keeping the length of its w."""
+    old = np.sign(shares) @ scene.lines
+    w = old[:2]
+    if pivot is not None:
+        if (place == pivot).all():
+            return
+        turn = np.cross([*(grabbed - pivot), 0], [*w, 0])[2]  # which side w was on
+        x, y = (place - pivot) / np.hypot(*(place - pivot))
+        w = np.array([-y, x]) * np.copysign(np.hypot(*w), turn)
+    change = np.outer(shares, np.append(w, -w @ place) - old)
+    weights = scene.model.weights.copy()
+    weights[:, [scene.examples.features.index(axis) for axis in scene.view.axes]] += change[:, :2]
+    editor.set_model(weights, scene.model.bias + change[:, 2])

@@ -1,0 +1,53 @@
+"""The model in the plane: regions, the boundary, and each class's own hyperplane."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from linclass_gui.learning.geometry import boundaries, clip
+from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.plotting.regions import draw_regions
+from linclass_gui.ui.theme import class_colour
+from linclass_gui.ui.views.plane.scene import Scene
+
+MOST_HYPERPLANES = 20
+
+
+def draw_model(canvas: Canvas, scene: Scene) -> None:
+    if not scene.has_model:
+        return
+    overlays, colours = scene.view.overlays, canvas.colours
+    if "regions" in overlays and scene.snapshot.run.segment.classifies:
+        draw_regions(canvas, scene.deciding_lines, scene.examples.data.class_ids)
+    own_lines = "hyperplanes" in overlays and scene.snapshot.run.segment.classifies
+    if scene.update:
+        old = scene.update.old_model.judged_by(scene.model.confidence)
+        if own_lines:
+            ends = clip(scene.lines_of(old), canvas.box)[:MOST_HYPERPLANES]
+            for segment, class_id in zip(ends, scene.plane_ids, strict=False):
+                canvas.segments(segment, class_colour(class_id), 1.2, dashed=True)
+        else:
+            ends = boundaries(scene.lines_of(old.deciding), canvas.box)
+            canvas.segments(ends, colours.muted, 1.2, dashed=True)
+    canvas.segments(
+        boundaries(scene.deciding_lines, canvas.box), colours.ink, 1 if own_lines else 2
+    )
+    if own_lines:
+        for line, class_id in zip(scene.lines[:MOST_HYPERPLANES], scene.plane_ids, strict=False):
+            _draw_hyperplane(canvas, line, class_id)
+
+
+def _draw_hyperplane(canvas: Canvas, line: np.ndarray, class_id: int) -> None:
+    """A line with small arrows and plus signs on its positive side."""
+    (ends,) = clip(line[None], canvas.box)
+    if np.isnan(ends).any():
+        return
+    colour = class_colour(class_id)
+    canvas.segments(ends, colour, 2.2)
+    uphill = line[:2] / canvas.frame.scale  # in pixels
+    step = QPointF(*(uphill / np.hypot(*uphill))) * canvas.zoom
+    for share in (0.1, 0.5, 0.9):
+        foot = canvas.place(ends[0] + share * (ends[1] - ends[0]))
+        canvas.arrow(foot, foot + step * 14, colour, 1.6)
+        canvas.use_pen(colour, 1.6)
+        for arm in (QPointF(3.5, 0) * canvas.zoom, QPointF(0, 3.5) * canvas.zoom):
+            canvas.painter.drawLine(foot + step * 21 - arm, foot + step * 21 + arm)

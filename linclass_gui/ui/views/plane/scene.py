@@ -1,0 +1,77 @@
+"""The state as the plane sees it: points on two axes, and planes as lines."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from linclass_gui.files.view import View
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.geometry import slice_through
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.trainer import Update
+from linclass_gui.ui.session.snapshot import Snapshot
+
+
+@lru_cache(maxsize=2)
+def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
+    """(rows, 2), stored column by column, which is several times quicker to transform."""
+    return np.array([examples.shown.X[:, axis] for axis in axes], float).T
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    snapshot: Snapshot
+    view: View
+    glide: float = 1.0  # how far the line has come from its old place
+
+    @property
+    def examples(self) -> Examples:
+        return self.snapshot.run.segment.examples
+
+    @property
+    def places(self) -> np.ndarray:
+        return places_of(self.examples, self.view.axes)
+
+    @property
+    def has_model(self) -> bool:
+        """Whether the weights mean anything for these points."""
+        segment = self.snapshot.run.segment
+        if segment.is_slope:
+            return len(self.examples.features) == 2 and len(segment.data.class_ids) <= 2
+        return segment.classifies
+
+    @property
+    def update(self) -> Update | None:
+        """The step to draw, unless the classes have changed since."""
+        update = self.snapshot.update
+        alike = update and update.segment.data.class_ids == self.examples.data.class_ids
+        return update if alike and "step" in self.view.overlays else None
+
+    @cached_property
+    def model(self) -> Model:
+        new = self.snapshot.model
+        if self.glide == 1 or self.update is None:
+            return new
+        old = self.update.old_model
+        weights = old.weights + self.glide * (new.weights - old.weights)
+        return Model(weights, old.bias + self.glide * (new.bias - old.bias), new.confidence)
+
+    def lines_of(self, model: Model) -> np.ndarray:
+        held = self.view.held_values(self.snapshot.run)
+        return slice_through(model, self.examples.features, self.view.axes, held)
+
+    @cached_property
+    def lines(self) -> np.ndarray:
+        """Each plane's own line (planes, 3)."""
+        return self.lines_of(self.model)
+
+    @cached_property
+    def deciding_lines(self) -> np.ndarray:
+        """The same, scaled as the confidence setting says."""
+        return self.lines_of(self.model.deciding)
+
+    @property
+    def plane_ids(self) -> list[int]:
+        segment = self.snapshot.run.segment
+        return [segment.data.class_ids[index] for index in segment.plane_classes]

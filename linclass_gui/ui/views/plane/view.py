@@ -1,0 +1,221 @@
+"""The plane: it keeps its layers up to date and hands the mouse to the right gesture."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
+from PySide6.QtGui import QMouseEvent
+
+from linclass_gui.files.view import GEOMETRY
+from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.plotting.markers import draw_points
+from linclass_gui.ui.plotting.plot import Plot
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.advisor import notice
+from linclass_gui.ui.session.state import Pointer
+from linclass_gui.ui.views.plane import gestures
+from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
+from linclass_gui.ui.views.plane.model_layer import draw_model
+from linclass_gui.ui.views.plane.scene import Scene
+from linclass_gui.ui.views.plane.step_layer import draw_marks
+from linclass_gui.ui.widgets.point_menu import show_point_menu
+
+GLIDE_SECONDS = 0.35
+FASTEST_GLIDE = 10  # steps a second
+
+
+class PlaneView(Plot):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Plane")
+        self.session, self.state = session, session.state
+        self.scene_shown = Scene(self.state.snapshot, self.state.view)
+        self._pixel: np.ndarray | None = None  # of the pointer
+        self._pressed: np.ndarray | None = None  # where, until it turns into a drag
+        self._gesture: gestures.Gesture | None = None
+        self._box: Box | None = None
+        self._points_shown: object = None
+        self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown), True)
+        self._points = self.add_layer(self._draw_points, True)
+        self._marks = self.add_layer(lambda canvas: draw_marks(canvas, self.scene_shown), True)
+        self._pointer = self.add_layer(self._draw_pointer)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
+        self._glide.valueChanged.connect(self._glide_to)
+        self.view_box.sigRangeChangedManually.connect(self._remember_box)
+        self.state.opened.connect(self._drop_gesture)
+        self.state.travelled.connect(self._drop_gesture)
+        self.state.setup_changed.connect(self._set_up)
+        self.state.stepped.connect(self._step)
+        self.state.pointed.connect(self._pointer_moved)
+        self.state.status_changed.connect(self._pointer_moved)
+        self._set_up()
+
+    # Following the state
+
+    def _set_up(self) -> None:
+        state, view = self.state, self.state.view
+        self._show(Scene(self.scene_shown.snapshot if self._is_gliding else state.snapshot, view))
+        self.set_titles(*map(state.table.axis_title, view.axes))
+        equal = bool(view.overlays & GEOMETRY)
+        if view.box is None:
+            self._box = self._fitted_box()
+            state.view = replace(view, box=self._box)
+        elif view.box == self._box and equal == bool(self.view_box.state["aspectLocked"]):
+            return
+        self._box = state.view.box
+        self.view_box.setAspectLocked(equal)
+        self.show_box(self._box or self._fitted_box())
+
+    @property
+    def _is_gliding(self) -> bool:
+        running = self._glide.state() == QVariantAnimation.State.Running
+        return running and self.scene_shown.snapshot is self.state.snapshot
+
+    def _fitted_box(self) -> Box:
+        places = self.scene_shown.places
+        if len(places) and (
+            self.state.run.segment.is_slope or "origin" in self.state.view.overlays
+        ):
+            places = np.vstack([places, [0, 0]])
+        return Box.around(places)
+
+    def _remember_box(self) -> None:
+        self._box = self.frame.box
+        self.state.view = replace(self.state.view, box=self._box)
+
+    def _step(self) -> None:
+        state, before = self.state, self.scene_shown.snapshot.run
+        speed = 1 if self.session.player.is_single_stepping else state.view.speed
+        self._glide.stop()
+        self._show(Scene(state.snapshot, state.view))
+        if state.run.steps == before.steps + 1 and 0 < speed <= FASTEST_GLIDE and self.isVisible():
+            self._glide.setDuration(round(1000 * min(GLIDE_SECONDS, 0.6 / speed)))
+            self._glide.start()
+            self._glide_to(0.0)
+
+    def _glide_to(self, share: float) -> None:
+        if self._glide.state() == QVariantAnimation.State.Running:
+            self._show(replace(self.scene_shown, glide=share))
+
+    def _show(self, scene: Scene) -> None:
+        self.scene_shown = scene
+        self._model.update()
+        self._marks.update()
+        if self._points_shown != (points := (scene.examples, scene.view.axes)):
+            self._points_shown = points
+            self._points.update()
+            if self._pixel is not None:
+                self._hover(self._pixel)
+
+    def _pointer_moved(self) -> None:
+        self._pointer.update()
+
+    # Drawing
+
+    def _draw_points(self, canvas: Canvas) -> None:
+        data, frame = self.scene_shown.examples.shown, canvas.frame
+        radius = (6 if len(data.y) <= 30 else 4.5) * canvas.zoom
+        pixels = frame.to_pixels(self.scene_shown.places)
+        draw_points(
+            canvas.painter, frame.area, pixels, data.y, data.class_ids, data.is_test, radius
+        )
+
+    def _draw_pointer(self, canvas: Canvas) -> None:
+        state, scene, colours = self.state, self.scene_shown, canvas.colours
+        if finding := notice(state):
+            canvas.rings(scene.places[finding.rows], "#b44ae0", 14, 3)
+        canvas.rings(scene.places[state.highlighted], colours.accent, 10, 2.2)
+        place = state.pointer.point[list(scene.view.axes)] if state.pointer else None
+        draw_geometry(canvas, scene, place)
+        if place is not None and state.pointer and state.pointer.row is not None:
+            canvas.rings(place[None], colours.muted, 9, 1.5)
+        if self._pixel is not None and state.tool != "add":
+            canvas.use_pen(colours.muted, 1, dashed=state.tool == "erase")
+            canvas.painter.drawEllipse(QPointF(*self._pixel), *[gestures.BRUSH_RADIUS] * 2)
+
+    # The mouse
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel, frame, editor = self.pixel_of(event), self.frame, self.session.editor
+        self.setFocus()
+        if self._gesture or not frame.area.contains(QPointF(*pixel)):
+            return
+        row = self._row_at(pixel)
+        if event.button() == Qt.MouseButton.RightButton:
+            if row is not None:
+                rows = self.state.selection if row in self.state.selection else np.array([row])
+                show_point_menu(self, self.session, rows, event.globalPosition().toPoint())
+            return
+        if event.button() == Qt.MouseButton.LeftButton:
+            if self.state.tool != "add":
+                tool = gestures.brush if self.state.tool == "brush" else gestures.eraser
+                self._gesture = tool(editor, frame)
+                self.state.begin_gesture()
+                self._gesture(pixel)
+                return
+            self._pressed = pixel
+            if row is None:
+                self._gesture = gestures.drag_line(editor, self.scene_shown, frame, pixel)
+            else:
+                self._gesture = gestures.drag_point(editor, frame, row)
+        if self._gesture is None:
+            super().mousePressEvent(event)  # pyqtgraph pans
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel, area = self.pixel_of(event), self.frame.area
+        if self._pressed is not None and np.hypot(*(pixel - self._pressed)) > 4:
+            self._pressed = None
+            if self._gesture:
+                self.state.begin_gesture()
+        if self._gesture is None:
+            super().mouseMoveEvent(event)
+        elif self._pressed is None:
+            self._gesture(pixel.clip(0, [area.width(), area.height()]))
+        self._hover(pixel if area.contains(QPointF(*pixel)) else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._pressed = self._pressed, None
+        if self._gesture is None:
+            super().mouseReleaseEvent(event)
+        self._drop_gesture()
+        if clicked is None:
+            return
+        # Shift puts a point even on top of another, as a crowd of points leaves no gaps.
+        row = self._row_at(clicked)
+        if row is None or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
+        else:
+            self.state.select(np.array([row]))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+        super().leaveEvent(event)
+
+    def _drop_gesture(self) -> None:
+        if self._gesture:
+            self._gesture = None
+            self.state.end_gesture()
+
+    def _row_at(self, pixel: np.ndarray) -> int | None:
+        rows = gestures.rows_near(self.scene_shown.places, self.frame, pixel, gestures.REACH)
+        return int(rows[0]) if len(rows) else None
+
+    def _hover(self, pixel: np.ndarray | None) -> None:
+        self._pixel, state, frame = pixel, self.state, self.frame
+        if pixel is None:
+            state.point_at(None)
+            return
+        cursor = Qt.CursorShape.CrossCursor
+        if (row := self._row_at(pixel)) is not None:
+            point, cursor = state.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
+        else:
+            point = state.view.held_values(state.run).copy()
+            point[list(state.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
+            if gestures.drag_line(self.session.editor, self.scene_shown, frame, pixel):
+                cursor = Qt.CursorShape.SizeAllCursor
+        self.viewport().setCursor(cursor if state.tool == "add" else Qt.CursorShape.CrossCursor)
+        state.point_at(Pointer(point, row))

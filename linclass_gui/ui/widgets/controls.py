@@ -1,0 +1,217 @@
+"""Labels, buttons, fields and boxes, made alike. Users' text is always shown as plain text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.numerals import parse, short
+from linclass_gui.ui.theme import em
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None  # None is stretchy space
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def described(widget: W, name: str, tip: str) -> W:
+    """Name a control. A click leaves the keyboard with the window's keys; Tab reaches it."""
+    widget.setAccessibleName(name)
+    widget.setProperty("tip", tip)
+    widget.setToolTip(tooltip(tip))
+    if not isinstance(widget, QLineEdit):
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def allow(widget: QWidget, obstacle: str | None) -> None:
+    """Disable a control while there is an `obstacle`, and give that as its tooltip."""
+    widget.setEnabled(not obstacle)
+    widget.setToolTip(tooltip(obstacle or widget.property("tip")))
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    if wrap:  # A long word must not widen the panel.
+        widget.setMinimumWidth(1)
+    return widget
+
+
+def button(action: QAction, role: str = "") -> QToolButton:
+    widget = QToolButton()
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setProperty("role", role)
+    widget.setDefaultAction(action)
+    widget.setAccessibleName(action.iconText())
+    return widget
+
+
+def plain_button(text: str, tip: str, clicked: Callable[[], object], role: str = "") -> QToolButton:
+    widget = described(QToolButton(), text, tip)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    widget = described(QCheckBox(text), text, tip)
+    widget.clicked.connect(lambda: clicked(widget.isChecked()))
+    return widget
+
+
+def divider() -> QFrame:
+    line = QFrame()
+    line.setObjectName("divider")
+    line.setFixedHeight(1)
+    return line
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(widget)
+    return area
+
+
+B = TypeVar("B", bound=QBoxLayout)
+
+
+def _filled(layout: B, parts: tuple[Part, ...], margin: int, spacing: int) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class Choice(QComboBox):
+    """A drop-down of values with titles. `chosen` is called only for the user's own choice."""
+
+    def __init__(self, name: str, tip: str, chosen: Callable[[Any], object]) -> None:
+        super().__init__(maxVisibleItems=24, minimumContentsLength=4)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        described(self, name, tip)
+        self._titles: dict[Any, str] = {}
+        self.activated.connect(lambda: chosen(self.value))
+
+    @property
+    def value(self) -> Any:
+        return list(self._titles)[self.currentIndex()]
+
+    def present(self, titles: Mapping[Any, str], value: Any) -> None:
+        if list(titles.items()) != list(self._titles.items()):
+            self._titles = dict(titles)
+            self.clear()
+            self.addItems(list(titles.values()))
+        self.setCurrentIndex(list(titles).index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling past it must not restart a run.
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, tip: str, low: int, high: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(low, high)
+        described(self, name, tip)
+
+    def present(self, value: int) -> None:
+        """Move it without a signal, unless the user is holding it."""
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberField(QLineEdit):
+    """Takes 0.05 and 0,05. A whole number is reported as an int."""
+
+    entered = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setFixedWidth(7 * em())
+        self._shown = ""
+        self.editingFinished.connect(self._commit)
+        self.returnPressed.connect(self._give_up_the_keys)
+
+    def present(self, value: float) -> None:
+        shown = short(value, 10)
+        if shown != self._shown or not self.isModified():
+            self._shown = shown
+            self.setText(shown)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if event.key() == Qt.Key.Key_Space:  # No number has one, so it means "run".
+                self._give_up_the_keys()
+                return False
+            if event.key() == Qt.Key.Key_Escape:
+                self.setText(self._shown)
+                self._give_up_the_keys()
+        return super().event(event)
+
+    def _give_up_the_keys(self) -> None:
+        self._commit()
+        self.clearFocus()
+
+    def _commit(self) -> None:
+        text = self.text()
+        if not self.isModified():
+            return
+        self.setText(self._shown)
+        try:
+            value = parse(text)
+        except LinclassError as error:
+            self.refused.emit(str(error))
+        else:
+            self.entered.emit(int(value) if value.is_integer() and abs(value) < 1e15 else value)

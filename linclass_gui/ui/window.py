@@ -1,0 +1,111 @@
+"""The main window, which only assembles the parts."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from linclass_gui.files.opening import Opened
+from linclass_gui.files.view import OVERLAYS, PANES, VIEWS
+from linclass_gui.ui.actions import Actions, Menus
+from linclass_gui.ui.commands import (
+    Command,
+    Key,
+    editing_commands,
+    training_commands,
+    viewing_commands,
+)
+from linclass_gui.ui.documents import Documents, recent_files
+from linclass_gui.ui.layout import Workspace
+from linclass_gui.ui.recovery import Recovery
+from linclass_gui.ui.session import Session
+
+MENUS: Menus = {
+    "&File": ["open", {"Open recent": []}, "", "save", "save as", "", "quit"],
+    "&Edit": [
+        *("undo", "redo", "", "tool add", "tool brush", "tool erase", "snap", ""),
+        *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
+        *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
+    ],
+    "&View": [
+        *(f"view {name}" for name in VIEWS),
+        "",
+        *(f"pane {name}" for name in PANES),
+        "",
+        *(f"overlay {name}" for name in OVERLAYS),
+        *("", "track", "fit"),
+    ],
+    "&Train": [
+        *("run", "step", "back", "mistake", "epoch", "first", "last", "reset", ""),
+        *("faster", "slower", "", "train on point", "distance", "pane separability"),
+    ],
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, opened: Opened) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = session = Session(self, opened)
+        self.documents, self.recovery = Documents(self, session), Recovery(self, session)
+        self._may_close = False
+        self._actions = Actions(self, session, self._commands())
+        self._actions.fill(MENUS)
+        self._actions.menus["Open recent"].aboutToShow.connect(self._list_recent)
+        self.workspace = Workspace(session)
+        self.setCentralWidget(self.workspace)
+        self.workspace.setFocus()
+        session.state.status_changed.connect(self._entitle)
+        session.state.stepped.connect(self._entitle)
+        self._entitle()
+        self.resize(1366, 740)
+        session.player.start()
+
+    def _commands(self) -> Iterator[Command]:
+        for group in (training_commands, editing_commands, viewing_commands):
+            yield from group(self.session)
+        documents = self.documents
+        yield Command("open", "Open…", "Open a saved run", documents.choose, Key.Open)
+        yield Command(
+            "save", "Save", "Save the points, the run and the view", documents.save, Key.Save
+        )
+        yield Command(
+            "save as", "Save as…", "Save under a new name", documents.save_as, "Ctrl+Shift+S"
+        )
+        yield Command("quit", "Quit", "Close linclass", self.close, "Ctrl+Q")
+
+    def _entitle(self) -> None:
+        state = self.session.state
+        name = state.path.name if state.path else state.table.name
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – linclass")
+        self.setWindowModified(state.is_modified)
+
+    def _list_recent(self) -> None:
+        menu = self._actions.menus["Open recent"]
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(path.replace("&", "&&"), partial(self.documents.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = (url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        self.documents.open(next(files))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.state.is_modified and not self._may_close:
+            event.ignore()
+            self.documents.when_safe(self.close_without_asking)
+            return
+        self.hide()  # A thread may need a moment to stop.
+        self.session.shut_down()
+        self.recovery.discard()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

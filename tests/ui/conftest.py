@@ -1,0 +1,32 @@
+import pytest
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt, QThread
+from PySide6.QtWidgets import QApplication
+
+import linclass_gui as lc
+from linclass_gui.files.opening import Opened, open_data
+from linclass_gui.ui.app import application
+from linclass_gui.ui.window import Window
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def start(qtbot, tmp_path, monkeypatch):
+    """Opens windows that keep nothing outside `tmp_path`, and fails if one leaves a thread."""
+    application().setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "app"))
+    windows = []
+
+    def open_window(source="iris", **options):
+        if not isinstance(source, Opened):
+            source = open_data(lc.load(source) if isinstance(source, str) else source, options)
+        windows.append(Window(source))
+        return Driver(qtbot, windows[-1])
+
+    yield open_window
+    for window in windows:
+        window.close_without_asking()
+        assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

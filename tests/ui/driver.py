@@ -1,0 +1,189 @@
+"""Use the real window as a person would: with the mouse and the keys."""
+
+import os
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+WAIT = int(os.environ.get("LINCLASS_TEST_WAIT", 60_000))  # milliseconds
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.session, self.state, self.ui = window.session, window.session.state, window.workspace
+        window.show()
+        self.activate()
+        self.settle()
+
+    @property
+    def plane(self):
+        return self.ui.views.built["plane"]
+
+    @property
+    def view(self):
+        return self.ui.views.currentWidget()
+
+    @property
+    def pane(self):
+        return self.ui.panes.currentWidget()
+
+    @property
+    def notice(self):
+        return self.ui.notice.text.text()
+
+    @property
+    def worked(self):
+        return f"{self.ui.worked.lead_up.text()}\n{self.ui.worked.changes.text()}"
+
+    @property
+    def bars(self):
+        return self.ui.probabilities.sheet.text()
+
+    @property
+    def score(self):
+        return self.ui.score.tallies.text()
+
+    def activate(self):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=WAIT)
+
+    def settle(self):
+        player, jobs = self.session.player, self.session.jobs
+        self.until(lambda: not jobs.visible and (player.settled or player.is_playing))
+        QApplication.processEvents()
+
+    def until_paused(self):
+        self.until(lambda: self.session.player.settled and not self.session.player.running)
+
+    def until_notice(self, words):
+        self.until(lambda: words in self.notice)
+
+    def keys(self, *names):
+        for name in names:
+            QTest.keySequence(self.window.windowHandle(), QKeySequence(name))
+            self.settle()
+
+    def spot(self, widget, at=None):
+        return widget.mapTo(self.window, widget.rect().center() if at is None else at)
+
+    def place(self, x, y, plot=None):
+        """The window's pixel for a place in the plot."""
+        plot = plot or self.plane
+        pixel = plot.view_box.mapViewToScene(QPointF(x, y))
+        return self.spot(plot.viewport(), plot.mapFromScene(pixel))
+
+    def hover(self, at):
+        QTest.mouseMove(self.window.windowHandle(), at + QPoint(1, 1))
+        QTest.mouseMove(self.window.windowHandle(), at)
+
+    def click(self, at, button=LEFT, modifier=PLAIN):
+        at = self.spot(at) if isinstance(at, QWidget) else at
+        self.hover(at)
+        QTest.mouseClick(self.window.windowHandle(), button, modifier, at, delay=0)
+        self.settle()
+
+    def drag(self, *path):
+        handle = self.window.windowHandle()
+        self.hover(path[0])
+        QTest.mousePress(handle, LEFT, PLAIN, path[0])
+        for start, end in pairwise(path):
+            for share in np.linspace(0, 1, 7)[1:]:
+                QTest.mouseMove(handle, start + (end - start) * float(share))
+        QTest.mouseRelease(handle, LEFT, PLAIN, path[-1])
+        self.settle()
+
+    def control(self, name, within=None):
+        widgets = (within or self.window).findChildren(QWidget)
+        return next(w for w in widgets if w.accessibleName() == name and w.isVisible())
+
+    def press(self, text, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        button = next(b for b in buttons if b.isVisible() and text in b.text())
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        QApplication.processEvents()
+        self.settle()
+
+    def type(self, text, field=None):
+        if field is not None:
+            self.click(self.control(field) if isinstance(field, str) else field)
+        editor = QApplication.focusWidget()
+        editor.selectAll()
+        QTest.keyClicks(editor, text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        QApplication.processEvents()
+        self.settle()
+
+    def choose(self, name, text, within=None):
+        box = self.control(name, within)
+        QTest.mouseClick(box, LEFT)
+        index = box.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0, text
+        QTest.keyClick(box.view(), Qt.Key.Key_Home)
+        for _ in range(index):
+            QTest.keyClick(box.view(), Qt.Key.Key_Down)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+        if within is None and not QApplication.activeModalWidget():
+            self.activate()
+
+    def pick(self, *path):
+        """Click through the open pop-up menu, or else through the menu bar."""
+        menu = QApplication.activePopupWidget() or self.window.menuBar()
+        for text in path:
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+            if isinstance(submenu := action.menu(), QMenu):
+                self.until(submenu.isVisible)
+                menu = submenu
+        self.settle()
+        if not QApplication.activeModalWidget():
+            self.activate()
+
+    def cell(self, grid, row, column):
+        index = grid.model().index(row, column)
+        grid.scrollTo(index)
+        return self.spot(grid.viewport(), grid.visualRect(index).center())
+
+    def type_in_cell(self, grid, row, column, text):
+        self.click(self.cell(grid, row, column))
+        QTest.keyClick(grid, Qt.Key.Key_F2)
+        self.type(text)
+
+    def dialog(self):
+        self.until(QApplication.activeModalWidget)
+        return QApplication.activeModalWidget()
+
+    def answer(self, text):
+        self.press(text, self.dialog())
+        self.qtbot.wait(10)
+        self.settle()
+        if self.window.isVisible() and not QApplication.activeModalWidget():
+            self.activate()
+
+    def name_file(self, path):
+        dialog = self.dialog()
+        assert isinstance(dialog, QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+        if self.window.isVisible() and not QApplication.activeModalWidget():
+            self.activate()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(self.spot(self.view)), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        self.settle()

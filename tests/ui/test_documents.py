@@ -1,0 +1,98 @@
+import subprocess
+import sys
+
+import pytest
+from numpy.testing import assert_array_equal
+from PySide6.QtWidgets import QApplication
+
+from linclass_gui.ui.preflight import missing_libraries
+
+
+def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path):
+    app = start("empty")
+    app.keys("B", *["]"] * 6)
+    for key, x, y in [("1", -3, 3), ("1", 3, -3), ("2", 3, 3), ("2", -3, -3)]:
+        app.keys(key)
+        app.drag(app.place(x, y), app.place(x + 0.5, y))
+    app.keys("Space")
+    app.until_notice("No line can separate A from B")
+    assert 2 <= len(app.state.diagnosis.rows) <= 4
+    app.until_paused()
+    app.press("Details")
+    assert app.pane.list.topLevelItem(0).text(1) == "no"
+    app.press("Close")
+    app.keys("X")
+    count = len(app.state.table.y)
+    app.drag(*(app.place(x, y) for y in (-3.4, -3, -2.6) for x in (-4, -2)))
+    assert len(app.state.table.y) < count
+    app.keys("Space")
+    app.until_notice("Converged")
+    app.keys("Left", "Left", "Ctrl+Z")
+    assert len(app.state.table.y) == count
+    app.keys("Ctrl+Shift+Z", "Ctrl+S")
+    app.name_file(tmp_path / "xor")
+    assert not app.window.isWindowModified()
+
+    other = start("fruit")
+    other.drop(tmp_path / "xor.linclass")
+    assert other.worked == app.worked and other.score == app.score
+    assert other.state.view == app.state.view
+    assert_array_equal(other.state.run.model.weights, app.state.run.model.weights)
+    other.choose("Dataset", "Iris")
+    other.pick("File", "Open recent", str(tmp_path))
+    assert other.worked == app.worked
+
+
+def test_only_edits_make_it_ask_first(start):
+    app = start("fruit")
+    app.keys("End")
+    app.choose("Dataset", "Iris")
+    app.click(app.place(2, 2))
+    app.choose("Dataset", "Wine")
+    app.answer("Cancel")
+    assert (app.control("Dataset").currentText(), len(app.state.table.y)) == ("Iris", 151)
+    app.keys("Ctrl+Q")
+    assert app.window.isVisible()
+    app.answer("Discard")
+    assert not app.window.isVisible()
+
+
+def test_a_damaged_file_or_a_failed_save_leaves_the_work(start, tmp_path):
+    app = start()
+    app.click(app.place(2, 2))
+    (tmp_path / "bad.linclass").write_bytes(b"PK\x03\x04")
+    app.drop(tmp_path / "bad.linclass")
+    assert "damaged" in app.notice and not QApplication.activeModalWidget()
+    app.state.path = tmp_path / "unplugged" / "run.linclass"
+    app.keys("Ctrl+S")
+    assert "Cannot write" in app.notice
+    assert len(app.state.table.y) == 151 and app.window.isWindowModified()
+
+
+def test_unsaved_work_is_offered_back_only_after_its_window_has_died(start, tmp_path):
+    first = start()
+    first.click(first.place(2, 2))
+    first.until(lambda: list(tmp_path.glob("app/unsaved/*.linclass")))
+    second = start("fruit")
+    second.window.recovery.offer()
+    assert not QApplication.activeModalWidget()
+    (copy,) = tmp_path.glob("app/unsaved/*.linclass")
+    (copy.parent / "dead.linclass").write_bytes(copy.read_bytes())
+    second.window.recovery.offer()
+    second.answer("Restore")
+    assert len(second.state.table.y) == 151 and second.window.isWindowModified()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+@pytest.mark.parametrize(("display", "words"), [("", "no display"), (":4321", "does not answer")])
+def test_without_a_display_the_cause_is_named(monkeypatch, display, words):
+    monkeypatch.setenv("DISPLAY", display)
+    for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    result = subprocess.run([sys.executable, "-m", "linclass_gui"], capture_output=True, text=True)
+    assert result.returncode == 2 and words in result.stderr
+
+
+def test_missing_libraries_are_named_with_their_packages():
+    listing = "libxcb-icccm.so.4 => not found\nlibm.so.6 => /lib\nlibdbus-1.so.3 => not found"
+    assert missing_libraries(listing).endswith("apt-get install libdbus-1-3 libxcb-icccm4")

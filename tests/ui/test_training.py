@@ -1,0 +1,174 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
+
+import linclass_gui as lc
+from linclass_gui.settings import RULES
+
+
+def full_speed(app):
+    app.keys(*["]"] * 12)
+
+
+def test_space_trains_iris_as_the_api_does(start):
+    app = start()
+    full_speed(app)
+    app.keys("Space")
+    app.until_paused()
+    expected = lc.train(lc.load("iris", features=["petal length", "petal width"]))
+    assert_array_equal(app.state.run.model.weights, expected.model.weights)
+    assert float(app.score.split("\n")[0].split()[-1][:-1]) >= 94
+    assert "Finished 30 epochs" in app.notice
+    assert app.ui.timeline.place.text() == "Step 3,600 of 3,600 · epoch 30 of 30"
+
+
+def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
+    app = start("fruit")
+    app.keys("Right")
+    first = app.worked
+    assert "prediction = 0.5 × 10.5 = 5.25" in first
+    assert "m = 0.5 + 0.05 × 2.75 ÷ 10.5 ≈ 0.51310" in first
+    app.keys("Shift+Right")
+    assert app.ui.score.equations.text() == "y = 1.25361 x"
+    app.keys(*["Left"] * 5)
+    assert app.worked == first
+    app.keys("R")
+    assert app.ui.score.equations.text() == "y = 0.5 x"
+
+
+def test_step_and_run_carry_on_past_the_last_epoch(start):
+    app = start("fruit")
+    app.keys("End", "Right")
+    assert "Step 31" in app.worked
+    full_speed(app)
+    app.press("Run")
+    app.until_paused()
+    assert app.state.run.steps == 60
+
+
+def test_every_sample_is_shown_at_a_slow_speed(start):
+    app = start("fruit")
+    app.keys("]", "]", "]", "]")
+    seen = []
+    app.state.stepped.connect(lambda: seen.append(app.state.run.steps))
+    app.keys("Space")
+    app.until_paused()
+    assert seen == list(range(1, 31))
+
+
+def test_hovering_shows_the_bars_and_the_shading_agrees(start):
+    app = start()
+    app.keys("End")
+    for place, name, hue in [((1, 1), "setosa", 202), ((7, 2.6), "virginica", 164)]:
+        app.hover(app.place(*place))
+        assert f"the model says {name}" in app.bars
+        shade = QColor(app.window.grab().toImage().pixel(app.place(*place)))
+        assert shade.hue() == pytest.approx(hue, abs=4)
+    app.hover(app.place(6.9, 2.3))
+    assert "x = (6.9, 2.3)" in app.bars and "Truly virginica" in app.bars
+    model = app.state.run.model
+    powers = np.exp(model.weights @ [6.9, 2.3] + model.bias)
+    assert f"{powers[2] / powers.sum():.3f}" in app.bars
+
+
+def test_next_mistake_stops_at_the_first_one(start):
+    app = start()
+    app.keys("Shift+Right", "M")
+    app.until_paused()
+    run, wrong = app.state.run, []
+    for step in range(121, run.steps + 1):
+        (row,) = run.update_at(step).rows
+        wrong.append(run.model_at(step - 1).predict(run.data.X[row])[0] != run.data.y[row])
+    assert wrong == [False] * (len(wrong) - 1) + [True]
+    assert "was taken for" in app.worked
+
+
+def test_the_perceptron_pauses_after_its_first_quiet_epoch(start):
+    app = start("blobs")
+    full_speed(app)
+    app.keys("Space")
+    app.until_notice("Converged")
+    run = app.state.run
+    changed = [step for step in range(1, run.steps + 1) if run.update_at(step).errors.any()]
+    assert run.steps == (-(-changed[-1] // 48) + 1) * 48
+
+
+def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
+    app = start()
+    app.keys("End")
+    track = app.ui.timeline.track
+    middle = app.spot(track, track.area.center().toPoint())
+    app.hover(middle - QPoint(100, 0))
+    assert "training 0." in app.ui.timeline.values.text()
+    assert "Step 3,600 of" not in app.ui.timeline.place.text()
+    app.drag(middle + QPoint(50, 0), middle)
+    assert app.state.run.steps == pytest.approx(1800, abs=6)
+    app.type("0,5", "Learning rate")
+    assert app.state.run.settings.lr == 0.5
+    assert app.state.run.earlier.steps[-1] > 3500
+    app.keys("Ctrl+Z")
+    assert (app.control("Learning rate").text(), app.state.run.reached) == ("0.1", 3600)
+
+
+def test_a_bad_number_is_refused_and_the_field_goes_back(start):
+    app = start()
+    for text, words in [("fast", "not a number"), ("-1", "learning rate must be")]:
+        app.type(text, "Learning rate")
+        assert words in app.notice
+        assert app.control("Learning rate").text() == "0.1"
+
+
+def test_divergence_pauses_and_the_remedy_works(start):
+    app = start("wine", rule="delta", standardize=False, lr=1)
+    app.keys("Space")
+    app.until_notice("Diverged at step")
+    assert f"step {app.state.run.steps + 1}:" in app.notice
+    assert not app.session.player.running
+    assert "nan" not in (app.bars + app.worked).lower()
+    app.press("Standardise", app.ui.notice)
+    app.keys("End")
+    assert app.state.run.steps == 142 * 30
+
+
+def test_switching_rule_and_data_in_mid_run(start):
+    app = start("overlap")
+    app.keys("Space")
+    for rule in RULES.values():
+        app.choose("Rule", rule.title)
+        if not app.session.player.running:
+            app.keys("Space")
+        app.until(lambda: "←" in app.worked)
+    app.choose("Dataset", "Wine")
+    assert (app.state.run.steps, app.session.player.running) == (0, False)
+    assert app.control("y axis").currentText() == "flavanoids"
+    app.keys("Space")  # and the fixture quits in mid-run
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "options", "words"),
+    [
+        ([[1, 2]], [0], {}, "One point"),
+        ([[1, 2], [2, 2]], [0, 0], {}, "all of one class"),
+        ([[1, 2], [1, 2]], [0, 1], {"start": "random"}, "share a place"),
+        ([[0, 2], [1, 2]], [0, 1], {"rule": "slope"}, "x = 0"),
+        ([[1, 2], [2, 1]], [0, 1], {}, "weights are zero"),
+        ([[1, 2], [2, 1], [3, 3]], [0, 1, 2], {"rule": "slope"}, "two classes, not 3"),
+        ([[1], [2]], [0, 1], {}, "Both axes show"),
+    ],
+)
+def test_bad_states_get_a_notice(start, X, y, options, words):
+    app = start(lc.Dataset.from_arrays(X, y), **options)
+    app.until_notice(words)
+    app.keys("Right", "Shift+Right", "End")
+    app.hover(app.place(1.2, 1.8))
+    assert "nan" not in (app.bars + app.worked + app.score).lower()
+
+
+def test_a_vertical_line_is_named(start):
+    app = start(
+        lc.Dataset.from_arrays([[-1, 0], [3, 0]], [0, 1]), rule="perceptron", order="listed"
+    )
+    app.keys("Right")
+    assert "vertical" in app.notice
