@@ -1,5 +1,9 @@
 """The errors that linclass reports to its users."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LinclassError(ValueError):
     """Bad input or a failed run. The message names the cause and the remedy."""
@@ -14,3 +18,23 @@ class DivergedError(LinclassError):
             "Lower the learning rate, or standardise the features."
         )
         self.step = step
+
+
+class EncodingError(LinclassError):
+    """Naming the text's encoding might help."""
+
+
+class UnknownLabelError(LinclassError):
+    """The user must say which column is the label."""
+
+
+@contextmanager
+def about(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Name the file in any error that reading it causes."""
+    try:
+        yield
+    except LinclassError as error:
+        error.args = (f"{os.fspath(path)}: {error}",)
+        raise
+    except OSError as error:
+        raise LinclassError(f"Cannot read {os.fspath(path)}: {error.strerror or error}.") from None

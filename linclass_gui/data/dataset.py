@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from linclass_gui.data.limits import check_size
-from linclass_gui.data.names import classes_of
+from linclass_gui.data.names import Choice, Choices, classes_of
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import round_number
 from linclass_gui.settings import MAX_VALUE, Settings
@@ -87,6 +87,20 @@ class Dataset:
         held_out = np.zeros(len(points), bool)
         suggested = settings_for_table(len(points), points.shape[1])
         return cls(points, indices, names, class_names, held_out, suggested=suggested)
+
+    @classmethod
+    def from_frame(
+        cls, df: Any, label: Choice | None = None, features: Choices | None = None
+    ) -> "Dataset":
+        """From a pandas DataFrame, whose columns are read as those of a file would be."""
+        from linclass_gui.data.tables.convert import to_dataset
+        from linclass_gui.data.tables.roles import guess_roles
+        from linclass_gui.data.tables.table import table_from_frame
+
+        table = table_from_frame(df)
+        if label is not None and label in df.columns:  # A column may be named 0.
+            label = table.names[list(df.columns).index(label)]
+        return to_dataset(table, guess_roles(table, label, features))
 
     @cached_property
     def class_counts(self) -> np.ndarray:

@@ -1,4 +1,8 @@
-"""How much data linclass takes."""
+"""How much data linclass takes, and reading a file no further than that."""
+
+import gzip
+import zlib
+from pathlib import Path
 
 from linclass_gui.errors import LinclassError
 
@@ -25,3 +29,21 @@ def check_bytes(size: int) -> None:
         raise LinclassError(
             f"The data takes more than the limit of {MAX_BYTES // 2**20:,} MB. Use a part of it."
         )
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    path = path.expanduser()
+    check_bytes(path.stat().st_size)
+    with path.open("rb") as file:
+        is_packed = file.peek(2)[:2] == b"\x1f\x8b"
+        if path.is_file() and not is_packed:
+            return file.read(path.stat().st_size)
+        stream, parts = gzip.GzipFile(fileobj=file) if is_packed else file, []
+        try:
+            while part := stream.read(2**24):
+                parts.append(part)
+                check_bytes(sum(map(len, parts)))
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise LinclassError(f"It is cut short or damaged ({error}). Fetch it again.") from None
+    return b"".join(parts)

@@ -31,14 +31,19 @@ def sort_key(name: str) -> tuple[float, str]:
     return (value, "") if math.isfinite(value) else (math.inf, folded(name))
 
 
-def classes_of(labels: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
+def classes_of(
+    labels: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[tuple[str, ...], np.ndarray]:
     """The sorted class names, and each label's index among them.
 
     Labels that differ only in case or outer spaces are one class, under its commonest spelling.
+    `weights` says how many rows each label stands for.
     """
     if labels.dtype == object:
         labels = np.array([class_name(label) for label in labels])
-    distinct, indices, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    distinct = np.unique(labels)
+    indices = distinct.searchsorted(labels)
+    counts = np.bincount(indices, weights)
     names = [class_name(label) for label in distinct.tolist()]
     spelling = {sort_key(names[index]): names[index] for index in np.argsort(counts, kind="stable")}
     places = {key: place for place, key in enumerate(sorted(spelling))}

@@ -1,37 +1,72 @@
-"""Turn a source's name into a dataset."""
+"""Turn a source, which is a built-in name or a path, into a dataset."""
+
+import os
+from pathlib import Path
 
 from linclass_gui.data.builtin import BUNDLED, read_bundled
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import GENERATORS, generate
-from linclass_gui.data.names import Choices, find_all, folded
-from linclass_gui.errors import LinclassError
-from linclass_gui.settings import one_of
+from linclass_gui.data.names import Choice, Choices, find_all, folded
+from linclass_gui.errors import LinclassError, about
+from linclass_gui.progress import Progress, unwatched
 
 TITLES = {name: entry.title for group in (BUNDLED, GENERATORS) for name, entry in group.items()}
 
+Source = str | os.PathLike[str]
+
 
 def load(
-    source: str,
+    source: Source,
     *,
+    label: Choice | None = None,
     features: Choices | None = None,
     classes: Choices | None = None,
+    encoding: str | None = None,
+    sheet: Choice | None = None,
     size: int | None = None,
     noise: float | None = None,
     seed: int | None = None,
+    progress: Progress = unwatched,
 ) -> Dataset:
-    """Load a built-in dataset by name.
+    """Load a built-in dataset by name, or a table from a file. Read its `notes` afterwards.
 
-    `features` and `classes` choose by name, or by number from 1.
+    `label`, `features`, `classes` and `sheet` choose by name, or by number from 1.
     `size`, `noise` and `seed` shape a generated set.
     """
-    name = one_of("dataset", folded(source), TITLES)
-    if name in GENERATORS:
-        data = generate(name, size, noise, seed)
-    elif (size, noise, seed) != (None, None, None):
+    name = built_in_name(source)
+    if name not in GENERATORS and (size, noise, seed) != (None, None, None):
         raise LinclassError(f"Size, noise and seed shape only these sets: {', '.join(GENERATORS)}.")
-    else:
-        data = read_bundled(name)
+    if is_table(source):
+        return narrowed(
+            _load_table(Path(source), label, features, encoding, sheet, progress), None, classes
+        )
+    data = generate(name, size, noise, seed) if name in GENERATORS else read_bundled(str(name))
+    if encoding or sheet or (label is not None and folded(label) != data.label_name):
+        raise LinclassError(
+            "A label, an encoding or a sheet can be chosen only for a table's file."
+        )
     return narrowed(data, features, classes)
+
+
+def built_in_name(source: Source) -> str | None:
+    if not isinstance(source, str | os.PathLike):
+        raise LinclassError("A source is a name or a path. For arrays, use Dataset.from_arrays.")
+    return folded(source) if isinstance(source, str) and folded(source) in TITLES else None
+
+
+def is_table(source: Source) -> bool:
+    """Raises a LinclassError if it is nothing that `load` can take."""
+    if built_in_name(source):
+        return False
+    path = Path(source).expanduser()
+    if not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on an overlong name)
+        raise LinclassError(
+            f"There is no file or built-in dataset “{source}”. "
+            f"Those built in are {', '.join(TITLES)}."
+        )
+    if path.suffix.lower() == ".linclass":
+        raise LinclassError(f"{source} is a saved run. Open it with open_run.")
+    return True
 
 
 def narrowed(data: Dataset, features: Choices | None, classes: Choices | None) -> Dataset:
@@ -40,3 +75,21 @@ def narrowed(data: Dataset, features: Choices | None, classes: Choices | None) -
     if classes is not None:
         data = data.with_classes(find_all("class", classes, data.class_names))
     return data
+
+
+def _load_table(
+    path: Path,
+    label: Choice | None,
+    features: Choices | None,
+    encoding: str | None,
+    sheet: Choice | None,
+    progress: Progress,
+) -> Dataset:
+    # pandas takes a while to load.
+    from linclass_gui.data.tables.convert import to_dataset
+    from linclass_gui.data.tables.files import read_table
+    from linclass_gui.data.tables.roles import guess_roles
+
+    table = read_table(path, encoding, sheet, progress)
+    with about(path):
+        return to_dataset(table, guess_roles(table, label, features))

@@ -1,0 +1,196 @@
+"""Delimited or space-aligned text as a table."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+import clevercsv
+import numpy as np
+import pandas as pd
+
+from linclass_gui.data.limits import check_size
+from linclass_gui.data.tables.cells import decimal_mark, from_inert, to_number
+from linclass_gui.data.tables.heading import Heading, Row, find_heading, length
+from linclass_gui.data.tables.table import Table, columns_of
+from linclass_gui.errors import LinclassError
+from linclass_gui.numerals import counted, short
+from linclass_gui.progress import Progress
+
+SPACES = " "  # as a delimiter: any run of spaces and tabs
+_SPARE = 2  # columns read beyond the last, to notice rows that are too long
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str = '"'
+
+    def rows(self, lines: list[str]) -> list[tuple[Row, int]]:
+        """Each row, with the number of lines used up by its end."""
+        if self.delimiter == SPACES:
+            lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+        options = {"delimiter": self.delimiter, "quotechar": self.quote, "skipinitialspace": True}
+        reader = csv.reader(lines, **options)  # type: ignore[arg-type]
+        return [(row, reader.line_num) for row in reader]
+
+
+def read_delimited(
+    text: str,
+    name: str,
+    progress: Progress,
+    dialect: Dialect | None = None,
+    titles: list[str] | None = None,
+    verbatim: bool = False,
+) -> Table:
+    """`text` ends its lines with \\n. `verbatim` keeps every cell as it is spelt."""
+    line_count = text.count("\n") + (not text.endswith("\n"))
+    check_size(rows=line_count - 100)
+    lines = _first_lines(text)
+    try:
+        dialect = dialect or _sniff(lines)
+        rows, ends = zip(*dialect.rows(lines), strict=True)
+        if not any(map(length, rows)):
+            raise LinclassError("It is empty.")
+        heading = Heading(0, titles) if titles else find_heading(list(rows))
+        skipped = ends[heading.first_row - 1] if heading.first_row else 0
+        titles = _titles(heading, lines[skipped - 1], dialect)
+        cells = (cell for row in rows[heading.first_row :] for cell in row[:200])
+        decimal, doubtful = decimal_mark(cells, dialect.delimiter)
+        check_size(line_count - 100, len(titles) - 1)
+        header = dialect.delimiter.join(map(str, range(len(titles) + _SPARE)))
+        body = _Feed(f"{header}\n", text, sum(map(len, lines[:skipped])), progress)
+        # Text mostly repeats itself, and is then far quicker to read as categories.
+        texts = [i for i, cell in enumerate(rows[-1][: len(titles)]) if cell.strip()[:1].isalpha()]
+        kinds = object if verbatim else dict.fromkeys(map(str, texts), "category")
+        frame = _parse(body, len(titles) + _SPARE, dialect, decimal, kinds)
+    except (csv.Error, pd.errors.ParserError) as error:
+        cause = "a quotation mark is never closed" if re.search("EOF|limit", str(error)) else error
+        raise LinclassError(f"Its rows cannot be told apart: {cause}.") from None
+
+    numbers = np.arange(len(frame)) + skipped + 1
+    if len(frame) != line_count - skipped:  # Some quoted cells span lines.
+        breaks = frame.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
+        numbers += np.cumsum(breaks) - breaks
+    present = frame.notna().to_numpy()
+    kept = present.any(axis=1)
+    columns = [
+        index for index, title in enumerate(titles) if title.strip() or present[:, index].any()
+    ]
+    frame = frame.iloc[:, columns] if kept.all() else frame.iloc[kept, columns]
+    return Table(
+        name,
+        columns_of(frame, [titles[index] for index in columns], decimal, from_inert),
+        numbers[kept],
+        present[kept, len(titles) :].any(axis=1),
+        _notes(heading, rows, decimal, doubtful),
+        heading.class_names,
+    )
+
+
+def _first_lines(text: str) -> list[str]:
+    """A few hundred, or fewer if they are very long, after any blank ones."""
+    start = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
+    lines = [
+        line[0] for line in islice(re.finditer(r".*\n|.+", text), text.count("\n", 0, start) + 300)
+    ]
+    return lines[
+        : max(12, int(np.searchsorted(np.cumsum([len(line) for line in lines]), 2e5)))
+    ] or [""]
+
+
+def _sniff(lines: list[str]) -> Dialect:
+    """Titles would mislead, so the later lines decide."""
+    filled = [line for line in lines if re.search(r"[^\s,;|]", line)]
+    later = filled[len(filled) // 2 :] if len(filled) > 4 else filled[-2:]
+    sample = "".join(later[: max(2, 6000 // len(later[0]))]) if later else ""
+    found = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "])
+    quote = "'" if found and found.quotechar == "'" else '"'
+    delimiter = found.delimiter if found and found.delimiter else ","
+    # Numbers with decimal commas look like a comma-separated list, and names like "sepal length"
+    # like a space-separated one. So a rarer separator that is on every line takes precedence.
+    rivals = (
+        [";", "\t", delimiter, ",", SPACES] if delimiter != SPACES else [";", "\t", ",", SPACES]
+    )
+    if re.fullmatch(r"(\s*([-+]?\d+(,\d+)?|[^\s,]+)(?=\s|$))+\s*", sample[:300].rpartition(" ")[0]):
+        rivals.insert(2, SPACES)
+    shares = {rival: _regularity(Dialect(rival, quote), later) for rival in rivals}
+    tabs, spaces = (_regularity(Dialect(each, quote), filled) for each in ("\t", SPACES))
+    if shares[SPACES] == 1 and spaces > tabs > 0.5:  # Tabs were doubled to line the columns up.
+        return Dialect(SPACES, quote)
+    return Dialect(next((rival for rival in rivals if shares[rival] >= 0.6), delimiter), quote)
+
+
+def _regularity(dialect: Dialect, lines: list[str]) -> float:
+    """The share of rows that have the usual number of cells, if that is more than one."""
+    widths = Counter(len(row) for row, _ in dialect.rows(lines) if row)
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    return count / widths.total() if width > 1 else 0.0
+
+
+def _titles(heading: Heading, line: str, dialect: Dialect) -> list[str]:
+    titles = heading.titles
+    if heading.header_row is None or heading.class_names:
+        return titles
+    if dialect.delimiter == SPACES and not re.search("[\"']", line):
+        # Aligned columns stand at least two spaces apart, so a title may hold one.
+        aligned = re.split(r"\s{2,}|\t", line.strip().removeprefix("#").strip())
+        titles = aligned if 1 < len(aligned) < len(titles) else titles[titles[0] == "#" :]
+    return [re.sub(r"^# +", "", titles[0]), *titles[1:]]
+
+
+class _Feed(io.TextIOBase):
+    """A header and then `text` from `start` on, handed over piece by piece instead of copied."""
+
+    def __init__(self, header: str, text: str, start: int, progress: Progress) -> None:
+        self._header, self._text, self._place, self._progress = header, text, start, progress
+
+    def read(self, size: int | None = -1) -> str:
+        self._progress(min(1, self._place / len(self._text)))
+        end = self._place + size if size and size > 0 else len(self._text)
+        piece = self._header + self._text[self._place : end]
+        self._header, self._place = "", end
+        return piece
+
+
+def _parse(body: _Feed, width: int, dialect: Dialect, decimal: str, kinds: object) -> pd.DataFrame:
+    with pd.read_csv(
+        body,
+        sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
+        quotechar=dialect.quote,
+        decimal=decimal,
+        dtype=kinds,
+        usecols=range(width),
+        index_col=False,
+        keep_default_na=False,
+        na_values=[""],
+        skipinitialspace=True,
+        skip_blank_lines=False,  # so that a row's place is its line
+        low_memory=False,
+        chunksize=max(2000, 400_000 // width),
+    ) as reader:
+        return pd.concat(reader, ignore_index=True)
+
+
+def _notes(
+    heading: Heading, rows: tuple[Row, ...], decimal: str, doubtful: str | None
+) -> tuple[str, ...]:
+    notes = []
+    above = heading.first_row if heading.header_row is None else heading.header_row
+    if titles := sum(bool(length(row)) for row in rows[:above]):
+        notes.append(f"Skipped {counted(titles, 'title line')} above the table.")
+    if heading.class_names:
+        notes.append("The line above the data gives its size and the names of its classes.")
+    elif not any(heading.titles):
+        notes.append("There is no header, so the columns are numbered.")
+    if doubtful:
+        notes.append(
+            f"Numbers such as “{doubtful}” could be read two ways; that one is taken as "
+            f"{short(to_number(doubtful, decimal), 15)}. If that is wrong, save the table with "
+            "decimal points and no thousands separators."
+        )
+    elif decimal == ",":
+        notes.append("Commas in numbers are read as decimal commas.")
+    return tuple(notes)

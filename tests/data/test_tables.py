@@ -1,0 +1,182 @@
+import csv
+import gzip
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import linclass_gui as lc
+from linclass_gui.data import limits
+
+X = [[5.1, 3.5], [4.9, -3.0], [6.25, 2.0], [5.9, 1200.5], [7.0, 0.25], [4.4, 2.9]]
+LABELS = ["cat", "dog", "cat", "dog", "dog", "cat"]
+BODY = "".join(f"{a},{b},{label}\n" for (a, b), label in zip(X, LABELS, strict=True))
+CLEAN = "body length,mass,pet\n" + BODY
+NUMBERED = BODY.replace("cat", "0").replace("dog", "1")
+
+FORMS = {
+    "clean.csv": CLEAN,
+    "no-header.data": BODY + "\n",
+    "titles.csv": "Pets, as measured\nby the class of 2024\n\n" + CLEAN,
+    "excel-title.csv": "Pets,,\n,,\n" + CLEAN + ",,\n,,\n",
+    "counts.csv": "6,2,cat,dog\n" + NUMBERED,
+    "decimal-commas.csv": CLEAN.replace(",", ";").replace(".", ","),
+    "decimal-commas.txt": BODY.replace(",", " ").replace(".", ","),
+    "thousands.csv": CLEAN.replace("1200.5", '"1,200.50"'),
+    "old-mac.csv": CLEAN.replace("\n", "\r"),
+    "blank-rows.csv": CLEAN.replace("\n", "\r\n\r\n"),
+    "trailing.csv": CLEAN.replace("\n", ",\n"),
+    "spaces-after.csv": CLEAN.replace(",", ", "),
+    "aligned.txt": "".join(f"{a:>14}{b:>9}  {c}\n" for a, b, c in csv.reader(io.StringIO(CLEAN))),
+    "doubled-tabs.txt": BODY.replace(",", "\t").replace("4.9\t", "4.9\t\t"),
+    "numpy.txt": "# a b c\n" + BODY.replace(",", " "),
+    "r.txt": '"a" "b" "c"\n'
+    + "".join(f'"{i}" {row.replace(",", " ")}\n' for i, row in enumerate(BODY.split(), 1)),
+    "ids.csv": "Id,a,b,c\n" + "".join(f"{i},{row}\n" for i, row in enumerate(BODY.split(), 70)),
+    "label-first.csv": "".join(f"{c},{a},{b}\n" for a, b, c in csv.reader(io.StringIO(BODY))),
+    "label-between.csv": "".join(f"{a},{c},{b}\n" for a, b, c in csv.reader(io.StringIO(CLEAN))),
+    "leak.csv": "a,b,pet,code\n" + BODY.replace("cat", "cat,1").replace("dog", "dog,2"),
+    "cases.csv": CLEAN.replace("cat", " Cat ", 1),
+    "weka.arff": "% pets\n@RELATION p\n@attribute 'body length' real\n@attribute mass numeric\n"
+    "@attribute pet {cat,dog}\n@data\n% rows\n" + BODY.replace("cat", "'cat'"),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(content, name="table.csv", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return lc.load(tmp_path / name, **options)
+
+    return write_and_load
+
+
+def labels(data):
+    return [data.class_names[index] for index in data.y]
+
+
+def assert_pets(data):
+    assert (data.X.tolist(), labels(data), data.dropped_rows) == (X, LABELS, 0)
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_forms(read, name):
+    assert_pets(read(FORMS[name], name))
+
+
+def test_titles_keep_their_spaces_and_gzip_is_unpacked(read):
+    for data in (read(FORMS["aligned.txt"]), read(gzip.compress(CLEAN.encode()), "a.csv.gz")):
+        assert (data.feature_names, data.label_name) == (("body length", "mass"), "pet")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_workbooks_and_their_sheets(tmp_path, suffix):
+    path, frame = tmp_path / f"pets.{suffix}", pd.read_csv(io.StringIO(CLEAN))
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"Read me": ["Pets"]}).to_excel(book, sheet_name="cover", index=False)
+        frame.to_excel(book, sheet_name="all", startrow=2, startcol=1)
+        frame[:4].to_excel(book, sheet_name="some", index=False)
+    assert_pets(lc.load(path))
+    assert len(lc.load(path, sheet="some").y) == 4
+    with pytest.raises(lc.LinclassError, match="cover, all, some"):
+        lc.load(path, sheet="none")
+
+
+@settings(max_examples=150)
+@given(
+    delimiter=st.sampled_from(",;\t| "),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    header=st.sampled_from([None, ["größe", "poids (é)", "x 3", "art"], ["0", "1", "2", "art"]]),
+    title=st.booleans(),
+    comma=st.booleans(),
+    names=st.sampled_from(
+        [("0", "1"), ("-1", "1"), ("99", "100"), ("NA", "None"), ("a, b", "café")]
+    ),
+    seed=st.integers(0, 99),
+)
+def test_any_dialect_reads_as_it_was_written(
+    tmp_path_factory, delimiter, encoding, ending, header, title, comma, names, seed
+):
+    points = np.random.default_rng(seed).normal(size=(12, 3)).round(2).tolist()
+    text = io.StringIO()
+    text.write(f"Measurements{ending}" * title)
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=ending)
+    writer.writerows([header] * bool(header))
+    for index, point in enumerate(points):
+        writer.writerow(
+            [*(str(v).replace(".", "," if comma else ".") for v in point), names[index % 2]]
+        )
+    path = tmp_path_factory.mktemp("table") / "table.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    data = lc.load(path)
+    assert (data.X.tolist(), data.class_names, data.y.tolist()) == (points, names, [0, 1] * 6)
+    assert not header or list(data.feature_names) == header[:3]
+
+
+def test_another_encoding_is_named(read):
+    data = read(CLEAN.replace("cat", "кот").encode("cp1251"), encoding="cp1251")
+    assert data.class_names == ("dog", "кот")
+
+
+def test_bad_rows_are_left_out_and_reported_by_line(read):
+    data = read(f'a,b,pet\n\n1,2,"c\nat"\n1,oops,cat\n{BODY},2,dog\n1,2,\n1,2,cat,9\n')
+    assert (len(data.y), data.dropped_rows) == (7, 4)
+    assert "1 row with too many cells: line 14." in data.notes[0]
+    assert "“a” (1), “b” (1), “pet” (1): lines 5, 12, 13." in data.notes[1]
+
+
+def test_a_number_that_could_be_read_two_ways_is_noted(read):
+    data = read('a,pet\n"1,234",cat\n"2,500",dog\n7,cat\n8,dog\n')
+    assert data.X[0, 0] == 1234
+    assert "“1,234” could be read two ways" in data.notes[0]
+
+
+def test_text_is_one_hot_when_chosen_and_an_unclear_label_is_asked_for(read):
+    text = "sex,age,pet\n" + "".join(
+        f"{'mmf'[i % 3]},{i * 1.5},{LABELS[i % 6]}\n" for i in range(12)
+    )
+    with pytest.raises(lc.LinclassError, match="It could be “sex”, “pet”"):
+        read(text)
+    assert read(text, label=3).feature_names == ("age",)
+    data = read(text, label="pet", features="age,sex")
+    assert data.feature_names == ("age", "sex=f", "sex=m")
+    assert data.X[:3].tolist() == [[0, 0, 1], [1.5, 0, 1], [3, 1, 0]]
+
+
+def test_a_frame_is_read_like_a_file():
+    frame = pd.read_csv(io.StringIO(CLEAN)).astype({"pet": "category"})
+    assert_pets(lc.Dataset.from_frame(frame, label="pet"))
+    frame.loc[1, "mass"] = None
+    assert "row 2" in lc.Dataset.from_frame(frame).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "empty"),
+        (b"\n \n", "empty"),
+        (b"a,b,c\n", "no rows"),
+        (bytes(range(256)) * 9, "binary"),
+        (b"1\n2\n3\n", "one column"),
+        (b"a,b\n" + b"".join(b"%d.5,%d.25\n" % (i, i) for i in range(30)), "No column looks like"),
+        (CLEAN.encode() + b'1,2,"cat\n', "never closed"),
+        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (b"PK\x03\x04 nothing", "not a workbook"),
+    ],
+)
+def test_what_is_no_table_is_refused_with_the_cause(read, content, words):
+    with pytest.raises(lc.LinclassError, match=f"table.csv.*{words}"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_ROWS", 50), ("MAX_FEATURES", 1), ("MAX_BYTES", 999)]
+)
+def test_limits(read, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(lc.LinclassError, match="limit"):
+        read(gzip.compress((CLEAN + BODY * 99).encode()))
