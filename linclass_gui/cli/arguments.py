@@ -12,8 +12,10 @@ from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
 
 SUMMARIES = {
     "train": "train without a window, and print the result",
+    "inspect": "say how the data was read",
+    "predict": "print a table with a saved run's classes and probabilities added",
 }
-SOURCE_HELP = f"a built-in dataset ({', '.join(TITLES)}) or a saved .linclass file"
+SOURCE_HELP = f"a built-in dataset ({', '.join(TITLES)}), a table's file, or a saved .linclass file"
 
 
 class Parser(argparse.ArgumentParser):
@@ -28,12 +30,18 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
         parser = Parser(f"linclass {command}", description=SUMMARIES[command], allow_abbrev=False)
     else:
         command, parser = "window", _window_parser()
-    if command == "train":
+    if command == "predict":
+        parser.add_argument("run", metavar="RUN.linclass")
+        parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
+    elif command != "window":
         parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
+    if command in ("train", "inspect"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "train":
         parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
-    _add_data_options(parser)
-    _add_training_options(parser)
+    _add_data_options(parser, choosing=command != "predict")
+    if command not in ("inspect", "predict"):
+        _add_training_options(parser)
     return command, parser.parse_args(_with_negative_values_attached(words))
 
 
@@ -51,8 +59,13 @@ def _window_parser() -> Parser:
     return parser
 
 
-def _add_data_options(parser: Parser) -> None:
+def _add_data_options(parser: Parser, choosing: bool) -> None:
     add = parser.add_argument_group("data").add_argument
+    add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--sheet", metavar="NAME", help="of a workbook, by name or number from 1")
+    if not choosing:
+        return
+    add("--label", metavar="COLUMN", help="by name or number from 1")
     add("--features", metavar="LIST", help="by name or number from 1, separated by commas")
     add("--classes", metavar="LIST", help="keep only these classes")
     add("--size", type=int, metavar="N", help="points in a generated set")

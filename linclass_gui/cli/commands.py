@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,10 @@ from typing import Any
 from linclass_gui.cli import report
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load, narrowed
-from linclass_gui.files.opening import Opened, open_data
-from linclass_gui.files.saved_run import is_saved_run, read_run
+from linclass_gui.errors import UnknownLabelError
+from linclass_gui.files.exports import write_csv
+from linclass_gui.files.opening import Opened, TableRequest, open_data
+from linclass_gui.files.saved_run import is_saved_run, open_run, read_run
 from linclass_gui.launch import show_opened
 from linclass_gui.learning.training import check_trainable, prepare
 from linclass_gui.settings import SETTING_NAMES
@@ -19,6 +22,7 @@ from linclass_gui.settings import SETTING_NAMES
 
 def train(arguments: Namespace) -> None:
     run = _opened(arguments, all_features=True).run
+    _print_notes(run.data.notes)
     check_trainable(run)
     run = run.at(run.planned_steps)
     progress = sys.stderr if arguments.json else sys.stdout
@@ -35,8 +39,38 @@ def train(arguments: Namespace) -> None:
         print("\n".join(report.result_lines(run)))
 
 
+def inspect(arguments: Namespace) -> None:
+    data = open_run(arguments.source).data if is_saved_run(arguments.source) else _data(arguments)
+    values = report.data_values(data)
+    print(json.dumps(values) if arguments.json else "\n".join(report.data_lines(data)))
+
+
+def predict(arguments: Namespace) -> None:
+    # pandas takes a while to load.
+    from linclass_gui.data.tables.files import read_table
+    from linclass_gui.files.predictions import predict_table
+
+    run = open_run(arguments.run)
+    table = read_table(Path(arguments.table), arguments.encoding, arguments.sheet, verbatim=True)
+    rows, notes = predict_table(run, table)
+    _print_notes(notes)
+    write_csv(sys.stdout, rows)
+
+
 def window(arguments: Namespace) -> None:
-    show_opened(_opened(arguments, all_features=arguments.features is not None))
+    try:
+        opened = _opened(arguments, all_features=arguments.features is not None)
+    except UnknownLabelError:  # The window can ask.
+        request = TableRequest(Path(arguments.source), arguments.encoding, arguments.sheet)
+        show_opened(open_data(load("empty"), {}), request._replace(options=_options(arguments)))
+    else:
+        _print_notes(opened.run.data.notes)
+        show_opened(opened)
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
 
 
 def _opened(arguments: Namespace, all_features: bool) -> Opened:
@@ -56,6 +90,9 @@ def _opened(arguments: Namespace, all_features: bool) -> Opened:
 def _data(arguments: Namespace) -> Dataset:
     return load(
         arguments.source or "iris",
+        label=arguments.label,
+        encoding=arguments.encoding,
+        sheet=arguments.sheet,
         features=arguments.features,
         classes=arguments.classes,
         size=arguments.size,
@@ -69,4 +106,4 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     return {name: given[name] for name in SETTING_NAMES if given[name] is not None}
 
 
-COMMANDS = {"train": train, "window": window}
+COMMANDS = {"train": train, "inspect": inspect, "predict": predict, "window": window}

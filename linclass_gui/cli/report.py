@@ -1,14 +1,39 @@
-"""What `linclass train` says about a run, as text or as values for JSON."""
+"""What the command line says about a dataset or a run, as text or as values for JSON."""
 
 import math
 from typing import Any
 
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.names import listed
 from linclass_gui.learning.geometry import equation
 from linclass_gui.learning.metrics import Tally, measure, score
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.starts import slope_of
 from linclass_gui.numerals import counted, operand, percent, short
 from linclass_gui.settings import RULES
+
+
+def data_values(data: Dataset) -> dict[str, Any]:
+    return {
+        "rows": len(data.y),
+        "dropped_rows": data.dropped_rows,
+        "label": data.label_name,
+        "features": data.feature_names,
+        "classes": dict(zip(data.class_names, data.class_counts.tolist(), strict=True)),
+        "notes": data.notes,
+    }
+
+
+def data_lines(data: Dataset) -> list[str]:
+    classes = [f"{name} ({count:,})" for name, count in data_values(data)["classes"].items()]
+    return [
+        f"Rows:      {len(data.y):,}"
+        + f" ({data.dropped_rows:,} more left out)" * bool(data.dropped_rows),
+        f"Label:     {data.label_name}",
+        f"Features:  {listed(data.feature_names, 40)}",
+        f"Classes:   {listed(classes, 40)}",
+        *(f"Note:      {note}" for note in data.notes),
+    ]
 
 
 def heading(run: Run) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.sources import load
+from linclass_gui.data.sources import is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
@@ -19,10 +19,21 @@ class Opened(NamedTuple):
     path: Path | None = None  # of a saved run, to which Save writes again
 
 
-def open_source(source: str | Path, progress: Progress) -> Opened:
+class TableRequest(NamedTuple):
+    """A table for the user to look over before it is opened."""
+
+    source: Path | str  # a file, or pasted text
+    encoding: str | None = None
+    sheet: str | None = None
+    options: dict[str, Any] | None = None  # for training
+
+
+def open_source(source: str | Path, progress: Progress) -> Opened | TableRequest:
     if is_saved_run(source):
         return Opened(*read_run(source, progress), Path(source))
-    return open_data(load(str(source)), {})
+    if is_table(source):
+        return TableRequest(Path(source))
+    return open_data(load(source, progress=progress), {})
 
 
 def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False) -> Opened:

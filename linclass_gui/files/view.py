@@ -8,12 +8,15 @@ import numpy as np
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.run import Run
+from linclass_gui.numerals import short
 from linclass_gui.settings import number, one_of, whole_number
 
-VIEWS = {"plane": "Plane"}
+VIEWS = {"plane": "Plane", "pairs": "Pairs", "along": "Along w"}
 PANES = {
     "points": "Table of points",
     "model": "Table of weights",
+    "bars": "Weights as bars",
+    "slice": "Slice",
     "confusion": "Confusion matrix",
     "separability": "Can these be separated?",
 }
@@ -29,6 +32,7 @@ OVERLAYS = {
 }
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
 TRACKS = ("loss", "accuracy")
+MOST_PAIRED = 6
 FULL_SPEED = 0
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)  # steps a second
 
@@ -43,6 +47,8 @@ class View:
     speed: int = 10
     track: str = "loss"
     snap: bool = False
+    held: tuple[float, ...] | None = None  # a value for each feature; None holds the means
+    paired: tuple[int, ...] = ()  # the features of the Pairs view; none shows the most telling
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
@@ -76,8 +82,22 @@ class View:
         one_of("pane", view.pane, ["", *PANES])
         one_of("track", view.track, TRACKS)
         overlays = frozenset(one_of("overlay", name, OVERLAYS) for name in view.overlays)
-        return replace(view, axes=(x, y), box=box, overlays=overlays, snap=bool(view.snap))
+        held = tuple(number("held value", value) for value in view.held or ()) or None
+        if held and len(held) != last + 1:
+            raise LinclassError("The slice needs one held value for each feature.")
+        paired = tuple(whole_number("feature", each, 0, last) for each in view.paired[:MOST_PAIRED])
+        checked = {"box": box, "overlays": overlays, "held": held, "paired": paired}
+        return replace(view, axes=(x, y), snap=bool(view.snap), **checked)  # type: ignore[arg-type]
 
     def held_values(self, run: Run) -> np.ndarray:
         """Where the features that are not on the axes are held."""
-        return run.segment.examples.shown.means
+        return run.segment.examples.shown.means if self.held is None else np.array(self.held)
+
+    def slice_name(self, run: Run) -> str:
+        """Empty unless the model has features that are not plotted."""
+        hidden = [each for each in run.segment.examples.features if each not in self.axes]
+        names, values = run.segment.examples.table.feature_names, self.held_values(run)
+        parts = [f"{names[each]} = {short(values[each], 3)}" for each in hidden[:2]]
+        where = "the means" if self.held is None else "chosen values"
+        more = f" and {len(hidden) - 2:,} more" * (len(hidden) > 2)
+        return f"Slice at {where}: {', '.join(parts)}{more}" if hidden else ""

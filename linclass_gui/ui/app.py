@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.bundled import RESOURCES
-from linclass_gui.files.opening import Opened
+from linclass_gui.files.opening import Opened, TableRequest
 from linclass_gui.learning.training import warm_up
 from linclass_gui.ui import theme
 from linclass_gui.ui.window import Window
@@ -28,7 +28,7 @@ def application() -> QApplication:
     return app
 
 
-def show_window(opened: Opened) -> None:
+def show_window(opened: Opened, to_import: TableRequest | None = None) -> None:
     application()
     window, loop = Window(opened), QEventLoop()
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -39,7 +39,10 @@ def show_window(opened: Opened) -> None:
     QTimer.singleShot(
         200, window, lambda: window.session.jobs.start("warm up", lambda _: warm_up())
     )
-    QTimer.singleShot(0, window, window.recovery.offer)
+    if to_import:
+        window.documents.adopt(to_import)
+    else:
+        QTimer.singleShot(0, window, window.recovery.offer)
     if threading.current_thread() is not threading.main_thread():
         loop.exec()
         return

@@ -231,7 +231,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         return Command(
             f"view {name}",
             title,
-            f"Show the {title.lower()} view",
+            f"Show the {title} view",
             lambda: state.change_view(name=name),
             key,
             checked=lambda: state.view.name == name,

@@ -1,19 +1,26 @@
 """Open and save, and never let unsaved work be replaced without asking."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QMimeData, QObject, QSettings
+from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.files.opening import Opened, open_source
+from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_run
 from linclass_gui.learning.findings import Finding
 from linclass_gui.ui.dialogs import ask, choose_file
+from linclass_gui.ui.importing import ImportDialog, read_request
 from linclass_gui.ui.session import Session
 
 MOST_RECENT = 8
+TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json)"
 RUNS = f"Saved runs (*{SUFFIX})"
+
+
+def local_files(content: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
 
 
 def recent_files() -> list[str]:
@@ -32,7 +39,7 @@ class Documents(QObject):
         self._state.source_wanted.connect(self.open)
 
     def choose(self) -> None:
-        choose_file(self._window, "Open", [RUNS, "All files (*)"], self.open)
+        choose_file(self._window, "Open", ["All files (*)", TABLES, RUNS], self.open)
 
     def open(self, source: str | Path) -> None:
         self._session.jobs.start(
@@ -42,8 +49,21 @@ class Documents(QObject):
             f"Opening {Path(source).name}…",
         )
 
-    def adopt(self, opened: Opened) -> None:
+    def paste(self) -> None:
+        """Cells copied from a spreadsheet, or a file copied in a file manager."""
+        content = QApplication.clipboard().mimeData()
+        if content and (files := local_files(content)):
+            self.open(files[0])
+        elif content and content.text().strip():
+            self.adopt(TableRequest(content.text()))
+        else:
+            self._state.tell("There is nothing to paste. Copy some cells in a spreadsheet first.")
+
+    def adopt(self, opened: Opened | TableRequest) -> None:
         """Ask only now that it has loaded: a bad file leaves the open work alone."""
+        if isinstance(opened, TableRequest):
+            self._look_over(opened)
+            return
 
         def replace() -> None:
             self._state.open(opened.run, opened.view, opened.path)
@@ -51,6 +71,21 @@ class Documents(QObject):
                 _remember(opened.path)
 
         self.when_safe(replace)
+
+    def _look_over(self, request: TableRequest) -> None:
+        jobs = self._session.jobs
+
+        def imported(opened: Opened) -> None:
+            if isinstance(request.source, Path):
+                _remember(request.source)
+            self.adopt(opened)
+
+        jobs.start(
+            "open",
+            partial(read_request, request),
+            lambda reading: ImportDialog(self._window, jobs, request, reading, imported).open(),
+            "Reading the table…",
+        )
 
     def when_safe(self, then: Callable[[], object]) -> None:
         if not self._state.is_modified:

@@ -17,12 +17,16 @@ from linclass_gui.ui.panels.timeline import TimelinePanel
 from linclass_gui.ui.panels.toolbar import ToolbarPanel
 from linclass_gui.ui.panels.transport import TransportPanel
 from linclass_gui.ui.panels.worked_step import WorkedStepPanel
+from linclass_gui.ui.panes.bars import BarsPane
 from linclass_gui.ui.panes.confusion import ConfusionPane
 from linclass_gui.ui.panes.model import ModelPane
 from linclass_gui.ui.panes.points import PointsPane
 from linclass_gui.ui.panes.separability import SeparabilityPane
+from linclass_gui.ui.panes.slice import SlicePane
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em
+from linclass_gui.ui.views.along import AlongView
+from linclass_gui.ui.views.pairs import PairsView
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.controls import (
     boxed,
@@ -36,10 +40,12 @@ from linclass_gui.ui.widgets.controls import (
 
 Maker = Callable[[Session], QWidget]
 
-_VIEWS: dict[str, Maker] = {"plane": PlaneView}
+_VIEWS: dict[str, Maker] = {"plane": PlaneView, "pairs": PairsView, "along": AlongView}
 _PANES: dict[str, Maker] = {
     "points": PointsPane,
     "model": ModelPane,
+    "bars": BarsPane,
+    "slice": SlicePane,
     "confusion": ConfusionPane,
     "separability": SeparabilityPane,
 }
@@ -90,7 +96,7 @@ class Workspace(QWidget):
             "Close", "Put this away", lambda: self.state.change_view(pane=""), "link"
         )
         self.beside = boxed(column(row(self._pane_title, None, close), self.panes, spacing=3))
-        picture = row(self.views, self.beside)
+        picture = row(self.views, self.beside, spacing=12)
         picture.setStretch(0, 1)
         self.transport, self.timeline = TransportPanel(session), TimelinePanel(session)
         middle = column(

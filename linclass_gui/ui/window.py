@@ -16,15 +16,25 @@ from linclass_gui.ui.commands import (
     training_commands,
     viewing_commands,
 )
-from linclass_gui.ui.documents import Documents, recent_files
+from linclass_gui.ui.documents import Documents, local_files, recent_files
+from linclass_gui.ui.exporting import export_commands
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.session import Session
 
 MENUS: Menus = {
-    "&File": ["open", {"Open recent": []}, "", "save", "save as", "", "quit"],
+    "&File": [
+        "open",
+        {"Open recent": []},
+        "",
+        "save",
+        "save as",
+        {"Export": ["export points", "export weights", "export predictions"]},
+        "",
+        "quit",
+    ],
     "&Edit": [
-        *("undo", "redo", "", "tool add", "tool brush", "tool erase", "snap", ""),
+        *("undo", "redo", "", "paste", "", "tool add", "tool brush", "tool erase", "snap", ""),
         *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
         *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
     ],
@@ -66,7 +76,15 @@ class Window(QMainWindow):
         for group in (training_commands, editing_commands, viewing_commands):
             yield from group(self.session)
         documents = self.documents
-        yield Command("open", "Open…", "Open a saved run", documents.choose, Key.Open)
+        yield from export_commands(self, self.session)
+        yield Command("open", "Open…", "Open a table or a saved run", documents.choose, Key.Open)
+        yield Command(
+            "paste",
+            "Paste a table",
+            "Import cells copied from a spreadsheet",
+            documents.paste,
+            Key.Paste,
+        )
         yield Command(
             "save", "Save", "Save the points, the run and the view", documents.save, Key.Save
         )
@@ -90,12 +108,11 @@ class Window(QMainWindow):
             menu.addAction("Nothing yet").setEnabled(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = (url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
-        self.documents.open(next(files))
+        self.documents.open(local_files(event.mimeData())[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.state.is_modified and not self._may_close:

@@ -13,6 +13,7 @@ from linclass_gui.ui.widgets.controls import (
     column,
     label,
     row,
+    tooltip,
 )
 
 _RECIPE = {
@@ -26,6 +27,7 @@ class DataPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.state, self.editor = session.state, session.editor
+        self._open = session.actions["open"]
         self.dataset = Choice("Dataset", "The points to learn from", self._choose_dataset)
         self.axes = [
             Choice(f"{name} axis", f"The feature on the {name} axis", self._choose_features)
@@ -54,9 +56,9 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         table, features = self.state.table, len(self.state.table.feature_names)
-        self.dataset.present(
-            TITLES if table.name in TITLES else TITLES | {table.name: table.name}, table.name
-        )
+        sources = TITLES | {table.name: TITLES.get(table.name, table.name), None: "Open a file…"}
+        self.dataset.present(sources, table.name)
+        self.dataset.setToolTip(tooltip(" ".join([table.description, *table.notes])))
         titles = {feature: table.axis_title(feature) for feature in range(features)}
         for choice, feature in zip(self.axes, self.state.view.axes, strict=True):
             choice.present(titles, feature)
@@ -67,9 +69,11 @@ class DataPanel(QWidget):
         for field, value in zip(self.recipe, table.recipe or (), strict=False):
             field.present(value)
 
-    def _choose_dataset(self, name: str) -> None:
+    def _choose_dataset(self, name: str | None) -> None:
         self._refresh()  # The choice counts only once it has opened.
-        if name in TITLES:
+        if name is None:
+            self._open.trigger()
+        elif name in TITLES:
             self.state.source_wanted.emit(name)
 
     def _choose_features(self, _: object) -> None:

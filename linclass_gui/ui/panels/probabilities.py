@@ -8,7 +8,6 @@ from linclass_gui.learning.run import Run
 from linclass_gui.learning.starts import slope_of
 from linclass_gui.numerals import fixed, operand, point, short
 from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import Pointer
 from linclass_gui.ui.widgets.controls import column
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
@@ -25,19 +24,8 @@ class ProbabilitiesPanel(QWidget):
         self.state.setup_changed.connect(self._refresh)
         self._refresh()
 
-    def _subject(self) -> tuple[str, Pointer]:
-        """With the pointer elsewhere, the next most interesting point."""
-        state, update, X = self.state, self.state.snapshot.update, self.state.examples.shown.X
-        if state.pointer:
-            return "Under the pointer", state.pointer
-        if len(state.selection) == 1:
-            return "Selected point", Pointer(X[state.selection[0]], int(state.selection[0]))
-        if update and update.segment.examples is state.examples:
-            return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
-        return "Point at the plot…", Pointer(state.view.held_values(state.run))
-
     def _refresh(self) -> None:
-        run, (title, pointer) = self.state.run, self._subject()
+        run, (title, pointer) = self.state.run, self.state.subject
         x = pointer.point[list(run.segment.examples.features)]
         where = (
             f"x = {point(x)}"

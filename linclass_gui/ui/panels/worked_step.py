@@ -7,8 +7,6 @@ from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
-MOST_FEATURES = 4
-
 
 class WorkedStepPanel(QWidget):
     def __init__(self, session: Session) -> None:
@@ -39,15 +37,18 @@ class WorkedStepPanel(QWidget):
         plane = explanation.focus if self._chosen is None else self._chosen
         names = [explanation.data.class_names[index] for index in planes]
         self.plane.present({None: "the sample's class", **dict(enumerate(names))}, self._chosen)
+        most = (
+            4 if len(explanation.data.feature_names) == 4 else 3
+        )  # features that there is room for
         whose = f",  for {names[plane]}" if len(planes) > 1 else ""
         self.lead_up.present(
             [
                 [Cell(explanation.title, style="bold"), Cell(explanation.sample, 17, "muted")],
                 Paragraph(explanation.sentence, 2),
-                *rows_of(explanation, explanation.lead_up(plane, MOST_FEATURES)),
+                *rows_of(explanation, explanation.lead_up(plane, most)),
             ]
         )
-        changes = [explanation.formula + whose, *explanation.changes(plane, MOST_FEATURES)]
+        changes = [explanation.formula + whose, *explanation.changes(plane, most)]
         self.changes.present(rows_of(explanation, changes))
 
     def _waiting(self) -> list[Row]:

@@ -38,6 +38,14 @@ class Frame:
         corner = np.array([self.area.left(), self.area.top()])
         return (pixels - corner) / self.scale + [self.box.left, self.box.top]
 
+    def near(self, places: np.ndarray, pixel: np.ndarray, reach: float) -> np.ndarray:
+        """Which `places` are within `reach` pixels: nearest first and, among equals, topmost."""
+        (x, _), (half_width, _), xs = self.to_data(pixel), reach / self.scale, places[:, 0]
+        strip = np.flatnonzero((xs >= x - half_width) & (xs <= x + half_width))[::-1]
+        distances = np.hypot(*(self.to_pixels(places[strip]) - pixel).T)
+        close = distances <= reach
+        return strip[close][np.argsort(distances[close], kind="stable")]
+
     def rounded(self, points: np.ndarray) -> np.ndarray:
         """With no more decimals than a pixel can tell apart, so that sums stay short."""
         places = np.round(np.log10(np.abs(self.scale))).astype(int)

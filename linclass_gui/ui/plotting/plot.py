@@ -52,7 +52,8 @@ class Plot(pg.PlotWidget):
         super().__init__(axisItems=axes, enableMenu=False)
         self.layers: list[Layer] = []
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
-        self._titles = ("", "")
+        self.titles = ("", "")
+        self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(2, 2, 10, 2)
@@ -79,8 +80,15 @@ class Plot(pg.PlotWidget):
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     def set_titles(self, x: str, y: str) -> None:
-        if (x, y) != self._titles:
-            self._titles = (x, y)
+        if (x, y) != self.titles:
+            self.titles = (x, y)
+            self._restyle()
+
+    def set_row_names(self, names: list[tuple[int, str]] | None) -> None:
+        """Names at these heights in place of the left axis's numbers."""
+        if names != self._row_names:
+            self._row_names = names
+            self.axes["left"].setTicks([names] if names else None)
             self._restyle()
 
     def pixel_of(self, event: QMouseEvent) -> np.ndarray:
@@ -104,13 +112,13 @@ class Plot(pg.PlotWidget):
         colours, font = scheme(), QApplication.font()
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        for side, title in zip(("bottom", "left"), self._titles, strict=True):
+        for side, title in zip(("bottom", "left"), self.titles, strict=True):
             axis = self.axes[side]
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
             axis.setTickFont(font)
             axis.label.setFont(font)
             axis.setLabel(html.escape(title), color=colours.ink)
-        self.axes["left"].setWidth(5.2 * em())
+        self.axes["left"].setWidth((7 if self._row_names else 5.2) * em())
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from linclass_gui.learning.diagnosis import diagnose
-from linclass_gui.learning.findings import Finding, divergence, remarks
+from linclass_gui.learning.findings import Finding, Remedy, divergence, remarks
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import counted
 from linclass_gui.ui.session.jobs import Jobs
@@ -55,6 +55,16 @@ def notice(state: State) -> Finding | None:
     if snapshot.stop == "finished":
         epochs = counted(run.position(run.steps)[0], "epoch")
         return Finding(f"Finished {epochs}. Run or Step carries on. {_carry_on}", "good")
+    if view.name == "plane" and view.slice_name(run):
+        return Finding(
+            "The colours are one slice through the model. Each point is judged on all its own "
+            "features, so a right one can lie on another class's colour.",
+            "info",
+            (
+                Remedy("Move the slice", action="pane slice"),
+                Remedy("Exact view", action="view along"),
+            ),
+        )
     if "hyperplanes" in view.overlays and run.settings.rule == "softmax":
         return Finding(
             "In softmax regression only the differences of the scores matter, so a class's own "

@@ -132,6 +132,18 @@ class State(QObject):
         self.pointer = pointer
         self.pointed.emit()
 
+    @property
+    def subject(self) -> tuple[str, Pointer]:
+        """What the bars are about, and its title: the pointer, or else the next best point."""
+        update, X = self.snapshot.update, self.examples.shown.X
+        if self.pointer:
+            return "Under the pointer", self.pointer
+        if len(self.selection) == 1:
+            return "Selected point", Pointer(X[self.selection[0]], int(self.selection[0]))
+        if update and update.segment.examples is self.examples:
+            return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
+        return "Point at the plot…", Pointer(self.view.held_values(self.run))
+
     def select(self, rows: np.ndarray = NO_ROWS, cell: tuple[bool, int, int] | None = None) -> None:
         self.selection, self.cell = rows, cell
         self.pointed.emit()

@@ -16,7 +16,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 class Cell(NamedTuple):
     text: str = ""
     width: float = 0  # in ems, and right-aligned; 0 shares the rest of the row, left-aligned
-    style: str = ""  # "bold", "muted" or "wrong"
+    style: str = ""  # "bold", "muted", "wrong", or "name" for text that may be cut short
     class_id: int | None = None  # a name with this class's marker, or else the bar's colour
     bar: float | None = None  # from 0 to 1
     signed: bool = False  # the bar runs from −1 to 1
@@ -125,15 +125,16 @@ def _row_text(row: Row) -> str:
 def _draw_cell(painter: QPainter, area: QRectF, cell: Cell, font: QFont, unit: int) -> None:
     if cell.bar is not None:
         _draw_bar(painter, area.adjusted(unit * 0.7, unit / 3, 0, -unit / 3), cell)
-    elif cell.class_id is not None:
+    elif cell.class_id is not None or cell.style == "name":
         painter.setFont(font)
-        room = area.adjusted(1.3 * unit, 0, 0, 0)
+        room = area.adjusted(0 if cell.class_id is None else 1.3 * unit, 0, 0, 0)
         name = painter.fontMetrics().elidedText(
             cell.text, Qt.TextElideMode.ElideMiddle, int(room.width())
         )
         painter.drawText(room, _MIDDLE | Qt.TextFlag.TextSingleLine, name)
-        centre = QPointF(area.left() + unit / 2, area.center().y())
-        draw_marker(painter, centre, cell.class_id, unit / 3)
+        if cell.class_id is not None:
+            centre = QPointF(area.left() + unit / 2, area.center().y())
+            draw_marker(painter, centre, cell.class_id, unit / 3)
     elif cell.text:
         _draw_fitted(painter, area, cell.text, font, right=bool(cell.width))
 

@@ -36,6 +36,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         if "distances" in overlays and pointer is not None:
             distance = (line[:2] @ pointer + line[2]) / length
             text = f"distance {'+' * bool(distance > 0)}{operand(distance)}"
+            text += " in this slice" * (len(scene.examples.features) > 2)
             _draw_perpendicular(canvas, line, pointer, colour, text)
 
 

@@ -15,17 +15,6 @@ REACH = 8  # pixels within which the pointer is on a point or a line
 BRUSH_RADIUS = 18
 
 
-def rows_near(places: np.ndarray, frame: Frame, pixel: np.ndarray, reach: float) -> np.ndarray:
-    """The rows within `reach` pixels, nearest first and, among equals, topmost first."""
-    (x, _), (half_width, _) = frame.to_data(pixel), reach / frame.scale
-    strip = np.flatnonzero((places[:, 0] >= x - half_width) & (places[:, 0] <= x + half_width))[
-        ::-1
-    ]
-    distances = np.hypot(*(frame.to_pixels(places[strip]) - pixel).T)
-    near = distances <= reach
-    return strip[near][np.argsort(distances[near], kind="stable")]
-
-
 def drag_point(editor: Editor, frame: Frame, row: int) -> Gesture:
     return lambda pixel: editor.drag_point(row, frame.rounded(frame.to_data(pixel)))
 
@@ -50,7 +39,7 @@ def eraser(editor: Editor, frame: Frame) -> Gesture:
         places = places_of(editor.state.examples, editor.state.view.axes)
         # A quick hand skips pixels, so rub all the way from the last position.
         way = np.linspace(trail[-2:][0], pixel, int(np.hypot(*(pixel - trail[-2:][0])) / 8) + 1)
-        rows = np.concatenate([rows_near(places, frame, at, BRUSH_RADIUS) for at in (*way, pixel)])
+        rows = np.concatenate([frame.near(places, at, BRUSH_RADIUS) for at in (*way, pixel)])
         if len(rows):
             editor.delete_points(rows)
 

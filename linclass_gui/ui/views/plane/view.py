@@ -127,6 +127,8 @@ class PlaneView(Plot):
             canvas.rings(scene.places[finding.rows], "#b44ae0", 14, 3)
         canvas.rings(scene.places[state.highlighted], colours.accent, 10, 2.2)
         place = state.pointer.point[list(scene.view.axes)] if state.pointer else None
+        if name := scene.view.slice_name(scene.snapshot.run):
+            canvas.label(QPointF(), name)
         draw_geometry(canvas, scene, place)
         if place is not None and state.pointer and state.pointer.row is not None:
             canvas.rings(place[None], colours.muted, 9, 1.5)
@@ -201,7 +203,7 @@ class PlaneView(Plot):
             self.state.end_gesture()
 
     def _row_at(self, pixel: np.ndarray) -> int | None:
-        rows = gestures.rows_near(self.scene_shown.places, self.frame, pixel, gestures.REACH)
+        rows = self.frame.near(self.scene_shown.places, pixel, gestures.REACH)
         return int(rows[0]) if len(rows) else None
 
     def _hover(self, pixel: np.ndarray | None) -> None:

@@ -1,0 +1,88 @@
+"""Points, weights and predictions as CSV or JSON, for other programs."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.tables.cells import as_inert
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.atomic import writing
+from linclass_gui.learning.model import chunks
+from linclass_gui.learning.run import Run
+from linclass_gui.progress import Progress, unwatched
+
+Rows = Iterable[Sequence[Any]]  # the header first
+
+
+def export_points(path: Path, run: Run, progress: Progress = unwatched) -> None:
+    """The whole table, with every feature and class."""
+    _export(path, _point_rows(run.segment.examples.table, progress))
+
+
+def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> None:
+    points = _point_rows(run.segment.examples.shown, progress)
+    rows = zip(points, prediction_rows(run, run.data.X), strict=True)
+    _export(path, ([*point, *prediction] for point, prediction in rows))
+
+
+def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
+    """A row for each plane, in the data's units, named after the class on its positive side."""
+    names = [run.data.class_names[own] for own in run.segment.plane_classes if run.data.class_names]
+    planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
+    header = ["class", *run.data.feature_names, "bias"]
+    _export(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])
+
+
+def prediction_rows(run: Run, X: np.ndarray) -> Iterator[list[Any]]:
+    names = run.data.class_names
+    if not run.segment.classifies:
+        raise LinclassError("This run does not choose between classes, so it predicts none.")
+    yield ["predicted", *(f"p({name})" for name in names)]
+    for part in chunks(len(X), max(X.shape[1], len(names))):
+        guesses, chances = run.model.predict(X[part]), run.model.probabilities(X[part])
+        for guess, row in zip(guesses.tolist(), chances.tolist(), strict=True):
+            yield [names[guess], *row]
+
+
+def write_csv(file: TextIO, rows: Rows) -> None:
+    inert = ([as_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(file, lineterminator="\n").writerows(inert)
+
+
+def _point_rows(data: Dataset, progress: Progress) -> Iterator[list[Any]]:
+    yield [*data.feature_names, data.label_name, "set"]
+    for part in chunks(*data.X.shape):
+        progress(part.start / max(1, len(data.y)))
+        rows = zip(data.X[part].tolist(), data.y[part], data.is_test[part], strict=True)
+        for point, label, is_test in rows:
+            yield [*point, data.class_names[label], "test" if is_test else "training"]
+
+
+def _write_json(file: TextIO, rows: Rows) -> None:
+    rows, keys = iter(rows), list[str]()
+    for title in next(rows):
+        while title in keys:
+            title += "_"
+        keys.append(title)
+    file.write("[")
+    for index, row in enumerate(rows):
+        record = json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False)
+        file.write(f"{',' * bool(index)}\n {record}")
+    file.write("\n]\n")
+
+
+def _export(path: Path, rows: Rows) -> None:
+    is_json = path.suffix.lower() == ".json"
+    with writing(path) as file:
+        # Excel needs the byte-order mark to know that a CSV file is UTF-8.
+        text = io.TextIOWrapper(file, "utf-8" if is_json else "utf-8-sig", newline="")
+        try:
+            (_write_json if is_json else write_csv)(text, rows)
+        finally:
+            text.detach()

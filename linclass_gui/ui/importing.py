@@ -1,0 +1,252 @@
+"""Look over a table before it is opened: each column's role, and what was guessed or left out."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QPushButton, QWidget
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import EncodingError, LinclassError
+from linclass_gui.files.opening import Opened, TableRequest, open_data
+from linclass_gui.numerals import short
+from linclass_gui.progress import Progress
+from linclass_gui.ui.session.jobs import Jobs
+from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.widgets.controls import Choice, column, label, row
+from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+
+if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
+    from linclass_gui.data.tables.roles import Roles
+    from linclass_gui.data.tables.table import Table
+
+PREVIEW_ROWS = 100
+ROLES = {"feature": "Feature", "label": "Label", "ignored": "Ignored", "split": "Train / test"}
+_ENCODINGS = {None: "Automatic"} | {
+    name: f"{name} ({script})"
+    for name, script in {
+        "utf-8": "Unicode",
+        "utf-16": "Unicode",
+        "cp1252": "Western",
+        "cp1250": "Central European",
+        "cp1251": "Cyrillic",
+        "cp1253": "Greek",
+        "cp1254": "Turkish",
+        "cp1255": "Hebrew",
+        "cp1256": "Arabic",
+        "gb18030": "Chinese",
+        "big5": "Chinese",
+        "cp932": "Japanese",
+        "cp949": "Korean",
+        "mac-roman": "old Mac",
+    }.items()
+}
+
+
+def read_request(
+    request: TableRequest, progress: Progress
+) -> "tuple[Table, Roles] | EncodingError":
+    from linclass_gui.data.tables.files import read_table, read_text
+    from linclass_gui.data.tables.roles import guess_roles
+
+    try:
+        if isinstance(request.source, Path):
+            table = read_table(request.source, request.encoding, request.sheet, progress)
+        else:
+            table = read_text(request.source, "Pasted cells", progress)
+    except EncodingError as error:  # The dialog can mend this one.
+        return error
+    return table, guess_roles(table)
+
+
+class PreviewModel(GridModel):
+    """The first row is left for the choices of role."""
+
+    table: "Table | None" = None
+    used: frozenset[int | None] = frozenset()
+
+    def size(self) -> tuple[int, int]:
+        table = self.table
+        return (min(PREVIEW_ROWS, len(table.lines)) + 1, len(table.columns)) if table else (0, 0)
+
+    def title(self, section: int, is_column: bool) -> str:
+        assert self.table
+        if is_column:
+            return self.table.columns[section].name
+        return str(self.table.lines[section - 1]) if section else "Role"
+
+    def text(self, row: int, column: int) -> str:
+        assert self.table
+        cell = self.table.columns[column].cells.iloc[row - 1] if row else ""
+        return (short(cell, 12) if cell == cell else "") if isinstance(cell, float) else str(cell)
+
+    def extra(self, row: int, column: int, role: int) -> Any:
+        assert self.table
+        if role == Role.ForegroundRole and column not in self.used:
+            return QColor(scheme().muted)
+        if role == Role.BackgroundRole and row and column in self.used:
+            lost = self.table.columns[column].unusable[row - 1] or self.table.overlong[row - 1]
+            return QColor(scheme().warning) if lost else None
+        return None
+
+
+class ImportDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        request: TableRequest,
+        reading: "tuple[Table, Roles] | EncodingError",
+        then: Callable[[Opened], object],
+    ) -> None:
+        super().__init__(parent)
+        self._jobs, self._request, self._then = jobs, request, then
+        self._roles: Roles | None = None
+        self._opened: Opened | None = None
+        self._boxes: dict[int, Choice] = {}
+        name = request.source.name if isinstance(request.source, Path) else "pasted cells"
+        self.setWindowTitle(f"Import {name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.model = PreviewModel()
+        self.grid = Grid("Preview", self.model, 9.5)
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid.horizontalScrollBar().valueChanged.connect(self._offer_roles)
+        self.label = Choice(
+            "Label", "The column that holds the classes", lambda i: self._assign(i, "label")
+        )
+        self.sheet = Choice("Sheet", "The sheet to read", lambda name: self._reread(sheet=name))
+        self.encoding = Choice(
+            "Encoding", "Change it if letters look wrong", lambda name: self._reread(encoding=name)
+        )
+        self._titles = {
+            choice: label(choice.accessibleName())
+            for choice in (self.label, self.sheet, self.encoding)
+        }
+        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.notes.setAccessibleName("Notes")
+        self.notes.setFixedHeight(9 * em())
+        self.busy = QProgressBar(maximum=0, textVisible=False)
+        self.ok, cancel = (
+            QPushButton("Import", default=True),
+            QPushButton("Cancel", autoDefault=False),
+        )
+        self.ok.clicked.connect(self.accept)
+        cancel.clicked.connect(self.reject)
+        choices = row(
+            *(part for choice, title in self._titles.items() for part in (title, choice)), None
+        )
+        self.setLayout(
+            column(
+                choices,
+                self.grid,
+                self.notes,
+                row(self.busy, None, cancel, self.ok),
+                margin=12,
+                spacing=8,
+            )
+        )
+        self.resize(76 * em(), 46 * em())
+        self._show_table(reading)
+
+    def done(self, result: int) -> None:
+        self._jobs.cancel("import")
+        super().done(result)
+        if result and self._opened:
+            self._then(self._opened)
+
+    def _work(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+        def guarded(progress: Progress) -> Any:
+            try:
+                return work(progress)
+            except LinclassError as error:
+                return error
+
+        self._opened = None
+        self.ok.setEnabled(False)
+        self.busy.show()
+        self._jobs.start("import", guarded, done)
+
+    def _reread(self, **changes: Any) -> None:
+        request = self._request = self._request._replace(**changes)
+        self._work(lambda progress: read_request(request, progress), self._show_table)
+
+    def _show_table(self, reading: "tuple[Table, Roles] | LinclassError") -> None:
+        sheets = self.model.table.sheets if self.model.table else ()
+        self.model.table = None
+        self.model.refresh()  # which also deletes the choices of role
+        self._boxes, self._roles = {}, None
+        if isinstance(reading, LinclassError):
+            self._show_result(reading)
+        else:
+            self.model.table, sheets = reading[0], reading[0].sheets
+            self.model.refresh()
+            self.grid.setRowHeight(0, self.label.sizeHint().height() + 2)
+            if sheets:
+                self.sheet.present({name: name for name in sheets}, reading[0].sheet)
+            self._use(reading[1])
+        encoding = self._request.encoding
+        self.encoding.present(
+            _ENCODINGS | {encoding: _ENCODINGS.get(encoding, str(encoding))}, encoding
+        )
+        is_text = not sheets and isinstance(self._request.source, Path)
+        for choice, shown in (
+            (self.label, self._roles),
+            (self.sheet, sheets),
+            (self.encoding, is_text),
+        ):
+            choice.setMinimumWidth(15 * em())
+            choice.setVisible(bool(shown))
+            self._titles[choice].setVisible(bool(shown))
+
+    def _assign(self, index: int | None, role: str) -> None:
+        from linclass_gui.data.tables.roles import reassigned
+
+        if self.model.table and self._roles:
+            self._use(
+                self._roles
+                if index is None
+                else reassigned(self.model.table, self._roles, index, role)
+            )
+
+    def _use(self, roles: "Roles") -> None:
+        from linclass_gui.data.tables.convert import to_dataset
+
+        table, options, self._roles = self.model.table, self._request.options or {}, roles
+        assert table
+        unknown = {None: "Choose…"} if roles.label is None else {}
+        self.label.present(unknown | dict(enumerate(table.names)), roles.label)
+        self.model.used = frozenset({roles.label, *roles.features})
+        self.model.refresh()
+        self._offer_roles()
+        self._work(lambda _: open_data(to_dataset(table, roles), options), self._show_result)
+
+    def _offer_roles(self) -> None:
+        """Only the columns in sight get their choice, as there may be thousands."""
+        if not self._roles:
+            return
+        first = max(0, self.grid.columnAt(0))
+        for index in range(first, min(first + 40, self.model.shape[1])):
+            if index not in self._boxes:
+                box = Choice(
+                    f"Role of {self.model.title(index, True)}",
+                    "What this column is for",
+                    partial(self._assign, index),
+                )
+                self._boxes[index] = box
+                self.grid.setIndexWidget(self.model.index(0, index), box)
+        for index, box in self._boxes.items():
+            role = self._roles.role_of(index)
+            box.present({k: v for k, v in ROLES.items() if k != "split" or role == "split"}, role)
+
+    def _show_result(self, result: Opened | LinclassError) -> None:
+        self.busy.hide()
+        self._opened = None if isinstance(result, LinclassError) else result
+        self.ok.setEnabled(self._opened is not None)
+        if isinstance(result, LinclassError):
+            self.notes.setPlainText(str(result).partition(" Name it with")[0])
+        else:
+            table: Dataset = result.run.segment.examples.table
+            self.notes.setPlainText("\n• ".join([table.description, *table.notes]))

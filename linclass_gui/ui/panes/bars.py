@@ -1,0 +1,67 @@
+"""One plane's weights as bars, and what each feature adds to the pointed-at score."""
+
+import numpy as np
+
+from linclass_gui.numerals import counted, fixed
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, scrolling
+from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+
+MOST_FEATURES = 40
+
+
+class BarsPane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.state.pointed)
+        self.plane = Choice("Weights of", "Whose weights to show", self._choose)
+        self.sheet, self.caption = Sheet("Weights"), label(role="muted", wrap=True)
+        self._chosen: int | None = None
+        bars = scrolling(boxed(column(self.sheet, None, margin=2)))
+        self.setLayout(column(self.plane, bars, self.caption))
+
+    def _choose(self, plane: int | None) -> None:
+        self._chosen = plane
+        self.refresh()
+
+    def refresh(self) -> None:
+        run, segment = self.state.run, self.state.run.segment
+        if not segment.classifies:
+            self.sheet.present([Paragraph("There are no classes to weigh up.", 2, "muted")])
+            return
+        x = self.state.subject[1].point[list(segment.examples.features)]
+        names = [run.data.class_names[own] for own in segment.plane_classes]
+        self._chosen = self._chosen if (self._chosen or 0) < len(names) else None
+        self.plane.present(
+            {None: "The class that wins there", **dict(enumerate(names))}, self._chosen
+        )
+        plane = int(run.model.plane_scores(x).argmax()) if self._chosen is None else self._chosen
+        weights, bias = (part[plane] for part in segment.scaling.to_training_units(run.model))
+        parts = weights * segment.scaling.apply(x)
+        class_id = run.data.class_ids[segment.plane_classes[plane]]
+        shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES])
+
+        def bar(value: float, among: np.ndarray) -> list[Cell]:
+            share = float(value / (np.abs(among).max() or 1))
+            return [
+                Cell(width=3.9, class_id=class_id, bar=share, signed=True),
+                Cell(fixed(value, 2), 3.9),
+            ]
+
+        terms, name = np.append(parts, bias), "w × x′" if segment.is_scaled else "w × x"
+        rows: list[Row] = [
+            [Cell(names[plane], class_id=class_id), Cell("w", 5, "muted"), Cell(name, 7.8, "muted")]
+        ]
+        for j in shown:
+            title = Cell(run.data.feature_names[j], style="name")
+            rows.append([title, *bar(weights[j], weights), *bar(parts[j], terms)])
+        if hidden := len(weights) - len(shown):
+            rest = fixed(parts.sum() - parts[shown].sum(), 2)
+            rows.append([Cell(counted(hidden, "smaller weight")), Cell(rest, 5)])
+        rows.append([Cell("bias"), *bar(bias, terms)])
+        rows.append(
+            [Cell("score z, their sum", style="bold"), Cell(fixed(terms.sum(), 2), 5, "bold")]
+        )
+        self.sheet.present(rows)
+        units = "In training units, so that features can be compared. " * segment.is_scaled
+        self.caption.setText(f"{units}Point at the plot to see what each feature adds there.")

@@ -1,0 +1,85 @@
+"""Where the features that are not plotted are held."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLabel
+
+from linclass_gui.numerals import short
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import (
+    Slider,
+    allow,
+    boxed,
+    column,
+    label,
+    plain_button,
+    row,
+    scrolling,
+)
+from linclass_gui.ui.widgets.follower import Follower
+
+MOST_SLIDERS = 60
+_NOTCHES = 200
+
+
+class SlicePane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.state.pointed)
+        self.sliders: dict[int, tuple[Slider, QLabel]] = {}
+        self._area, self._built_for = scrolling(label()), None
+        self.caption = label(role="muted", wrap=True)
+        means = plain_button("At the means", "Hold each at its mean", partial(self._hold, None))
+        self.through = plain_button(
+            "At the selected point", "Slice through the selected point", self._through_point
+        )
+        self.setLayout(column(self.caption, row(means, self.through, None), self._area))
+
+    def refresh(self) -> None:
+        state, examples = self.state, self.state.examples
+        hidden = [feature for feature in examples.features if feature not in state.view.axes]
+        if self._built_for != (key := (state.table.feature_names, hidden)):
+            self._built_for = key  # type: ignore[assignment]
+            self._build(hidden[:MOST_SLIDERS])
+        self.caption.setText(
+            "The colours show the model with the other features held at these values. Each point "
+            "is judged on its own values, so a right one can lie on another class's colour."
+            + f" Only the first {MOST_SLIDERS} have sliders."
+            * (len(hidden) > MOST_SLIDERS)
+            if hidden
+            else "The model uses only the plotted features. Tick “Train on all features” first."
+        )
+        held = state.view.held_values(state.run)
+        for feature, (slider, value) in self.sliders.items():
+            low, high = self._range(feature)
+            slider.present(
+                round(np.clip((held[feature] - low) / (high - low or 1), 0, 1) * _NOTCHES)
+            )
+            value.setText(short(held[feature], 4))
+        allow(self.through, None if len(state.selection) == 1 else "Click one point first.")
+
+    def _build(self, features: list[int]) -> None:
+        self.sliders, parts = {}, []
+        for feature in features:
+            name = self.state.table.axis_title(feature)
+            slider, value = Slider(name, f"Where {name} is held", 0, _NOTCHES), label()
+            slider.valueChanged.connect(partial(self._slide, feature))
+            self.sliders[feature] = slider, value
+            parts.append(column(row(label(name, wrap=True), value), slider, spacing=0))
+            parts[-1].itemAt(0).layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self._area.setWidget(boxed(column(*parts, None, margin=2)))
+
+    def _range(self, feature: int) -> np.ndarray:
+        examples = self.state.examples
+        return examples.extremes[:, examples.features.index(feature)]
+
+    def _slide(self, feature: int, notch: int) -> None:
+        held = self.state.view.held_values(self.state.run).copy()
+        held[feature] = np.interp(notch, [0, _NOTCHES], self._range(feature))
+        self._hold(held)
+
+    def _through_point(self) -> None:
+        self._hold(self.state.examples.shown.X[self.state.selection[0]])
+
+    def _hold(self, values: np.ndarray | None) -> None:
+        self.state.change_view(held=None if values is None else tuple(map(float, values)))

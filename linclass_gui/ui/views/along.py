@@ -1,0 +1,109 @@
+"""The points as the model sees them, along its weights, where the boundary is exact."""
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QMouseEvent
+
+from linclass_gui.learning.geometry import Box, boundaries
+from linclass_gui.learning.metrics import judged_rows
+from linclass_gui.learning.projections import Along
+from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.plotting.markers import draw_points
+from linclass_gui.ui.plotting.plot import Plot
+from linclass_gui.ui.plotting.regions import draw_regions
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.state import Pointer, State
+from linclass_gui.ui.widgets.controls import check_box, column, label, row
+from linclass_gui.ui.widgets.follower import Follower
+
+
+class AlongView(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.picture = AlongPlot(self.state)
+        tip = "Here the points move as the weights grow. Zoom out when they leave the picture."
+        self.follow = check_box("Keep the points in view", tip, lambda _: self.refresh())
+        self.follow.setChecked(True)
+        self.caption = label(role="muted", wrap=True)
+        below = row(self.caption, self.follow)
+        below.setStretch(0, 1)
+        self.setLayout(column(self.picture, below))
+        self.picture.view_box.sigRangeChangedManually.connect(self._stop_following)
+        session.actions["fit"].triggered.connect(self.picture.fit)
+
+    def refresh(self) -> None:
+        self.picture.refresh(self.follow.isChecked())
+        drawn, total = len(self.picture.rows), len(self.state.run.data.y)
+        self.caption.setText(
+            "The axes are the model's own scores, so every point lies on the side it is classed on."
+            + f" {drawn:,} of the points are drawn." * (drawn < total)
+            if self.state.run.segment.classifies
+            else "This view needs a rule that chooses between classes."
+        )
+
+    def _stop_following(self) -> None:
+        self.follow.setChecked(False)
+
+
+class AlongPlot(Plot):
+    def __init__(self, state: State) -> None:
+        super().__init__("Along the weights")
+        self.state, self._snapshot = state, state.snapshot
+        self.rows, self.places = np.empty(0, int), np.empty((0, 2))
+        self._along: Along | None = None
+        self.add_layer(self._draw, cached=True)
+
+    def refresh(self, follow: bool) -> None:
+        self._snapshot, run = self.state.snapshot, self.state.run
+        self._along = Along(run.model, run.data.class_names) if run.segment.classifies else None
+        self.rows = np.concatenate(judged_rows(run.segment.examples, True))[
+            : None if self._along else 0
+        ]
+        self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
+        titles = self._along.titles if self._along else ("", "")
+        names = [(-index, name[:9]) for index, name in enumerate(run.data.class_names)]
+        self.set_row_names(names if self._along and self._along.has_rows else None)
+        box, snug = self.frame.box, self._snug_box(0.0)
+        lost = not box.contains(self.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
+        if titles != self.titles or (follow and lost):
+            self.fit()
+        self.set_titles(*titles)
+        self.redraw()
+
+    def fit(self) -> None:
+        box = self._snug_box(0.3)
+        if self._along and self._along.has_rows:
+            box = box._replace(bottom=0.5 - len(self._along.class_names), top=0.5)
+        self.show_box(box)
+
+    def _snug_box(self, padding: float) -> Box:
+        return Box.around(np.vstack([self.places, [0, 0]]), padding)
+
+    def _draw(self, canvas: Canvas) -> None:
+        if self._along is None:
+            return
+        snapshot, colours, rows = self._snapshot, canvas.colours, self.rows
+        data, lines = snapshot.run.data, self._along.lines
+        if len(data.class_ids) <= 3:
+            draw_regions(canvas, lines, data.class_ids)
+        canvas.segments(boundaries(lines, canvas.box), colours.ink, 2)
+        pixels, marks = (
+            canvas.frame.to_pixels(self.places),
+            (data.y[rows], data.class_ids, data.is_test[rows]),
+        )
+        draw_points(canvas.painter, canvas.frame.area, pixels, *marks, 4.5 * canvas.zoom)
+        if (score := snapshot.score) and "mistakes" in self.state.view.overlays:
+            wrong = np.isin(rows, np.append(score.training.mistakes, score.test.mistakes))
+            canvas.rings(self.places[wrong], colours.wrong, 8, 1.1)
+        if (update := snapshot.update) and update.segment.data is data:
+            canvas.rings(self._along.places(data, update.rows[:400]), colours.ink, 12, 2.2)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        near = self.rows[self.frame.near(self.places, self.pixel_of(event), 10)]
+        X = self.state.examples.shown.X
+        self.state.point_at(Pointer(X[near[0]], int(near[0])) if len(near) else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.state.point_at(None)
+        super().leaveEvent(event)

@@ -1,0 +1,124 @@
+import csv
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PySide6.QtWidgets import QApplication
+
+import linclass_gui as lc
+from linclass_gui.files.opening import open_data
+
+
+def finish_import(app):
+    dialog = app.dialog()
+    app.until(dialog.ok.isEnabled)
+    app.answer("Import")
+
+
+def test_drop_correct_the_label_find_the_best_pair_train_on_all_and_export(start, tmp_path):
+    iris = lc.load("iris")
+    with (tmp_path / "flowers.csv").open("w", encoding="cp1252") as file:
+        file.write("Fleurs mesurées;;;;;\nfleur;a;b;c;d;type\n")
+        for row, (x, y) in enumerate(zip(iris.X, iris.y, strict=True)):
+            numbers = ";".join(map(str, x)).replace(".", ",")
+            file.write(f"{iris.class_names[y]};{numbers};{['pot', 'pré'][row % 2]}\n")
+    app = start("fruit")
+    app.drop(tmp_path / "flowers.csv")
+    dialog = app.dialog()
+    app.until(lambda: "Took “type” as the label" in dialog.notes.toPlainText())
+    app.choose("Role of fleur", "Label", dialog)
+    finish_import(app)
+    assert_array_equal(app.state.table.X, iris.X)
+    assert app.state.table.class_names == iris.class_names
+
+    app.press("Pairs")
+    picture = app.view.picture
+    assert sum(x != y for x, y, _ in picture.cells()) == 12
+    assert {rating.separable for rating in picture.ratings.values()} == {2}
+    assert picture.best <= {0, 2, 3}
+    area = next(area for x, y, area in picture.cells() if (x, y) == (2, 3))
+    app.click(app.spot(picture, area.center().toPoint()))
+    assert app.state.run.data.feature_names == ("c", "d")
+    app.press("Train on all 4 features")
+    app.keys("End")
+    assert "one slice" in app.notice
+    app.pick("File", "Export", "Predictions")
+    app.name_file(tmp_path / "out")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 150
+    assert np.mean([row["fleur"] == row["predicted"] for row in rows]) > 0.95
+
+
+def test_pasted_cells_ask_for_an_unclear_label(start):
+    app = start()
+    rows = [f"{'mf'[i % 2]}\t{i * 1.5}\t{i % 5}.5\t{['<b>', 'a & b'][i // 6]}" for i in range(12)]
+    QApplication.clipboard().setText("\n".join(["sex\tage\tx\tteam", *rows]))
+    app.keys("Ctrl+V")
+    dialog = app.dialog()
+    app.until(lambda: "Which column is the label?" in dialog.notes.toPlainText())
+    assert not dialog.ok.isEnabled()
+    app.choose("Label", "team", dialog)
+    app.choose("Role of sex", "Feature", dialog)
+    finish_import(app)
+    assert app.state.table.feature_names == ("sex=f", "sex=m", "age", "x")
+    assert "<b>" in app.bars and "a & b" in app.bars
+
+
+def test_the_encoding_is_chosen_in_the_dialog(start, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,class\n1,2,кот\n3,1,пёс\n", encoding="cp1251")
+    app = start()
+    app.drop(tmp_path / "t.csv")
+    app.choose("Encoding", "cp1251", app.dialog())
+    finish_import(app)
+    assert app.state.table.class_names == ("кот", "пёс")
+
+
+def test_an_empty_file_leaves_the_open_work(start, tmp_path):
+    (tmp_path / "t.csv").touch()
+    app = start()
+    app.drop(tmp_path / "t.csv")
+    assert "It is empty" in app.notice and app.state.table.name == "iris"
+
+
+def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
+    app = start(open_data(lc.load("iris"), {}, all_features=True))
+    app.keys("End")
+    app.press("Move the slice")
+    app.hover(app.place(3, 2))
+    at_means = app.bars
+    app.control("sepal width (cm)", app.pane).setFocus()
+    app.keys("End")
+    app.hover(app.place(3, 2))
+    assert app.bars != at_means and "4.4" in app.bars
+    app.click(app.place(6.9, 2.3))
+    assert "x = (7.7, 2.6, 6.9, 2.3)" in app.bars
+    app.press("At the selected point")
+    assert app.state.view.held[:2] == (7.7, 2.6)
+    app.pick("View", "Weights as bars")
+    z = app.state.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
+    assert app.pane.sheet.text().endswith(f"score z, their sum {z:.2f}")
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "rule"),
+    [
+        ("iris", [2, 3], "hinge"),
+        ("iris", [2, 3], "softmax"),
+        ("iris", None, "delta"),
+        ("clouds", None, "delta"),
+    ],
+)
+def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
+    app = start(open_data(lc.load(name, classes=classes), {"rule": rule}, all_features=True))
+    app.keys("Ctrl+3", "Shift+Right")
+    plot, run = app.view.picture, app.state.run
+    predicted, (x, y) = run.model.predict(run.data.X[plot.rows]), plot.places.T
+    assert plot.frame.box.contains(plot.places).all()
+    if len(run.data.class_names) == 4:
+        assert_array_equal(x > 0, predicted == run.data.y[plot.rows])
+    else:
+        scores = [0 * x, x, y][: len(run.data.class_names)]
+        assert_array_equal(np.argmax(scores, axis=0), predicted)
+    app.hover(app.place(*plot.places[0], plot))
+    assert "Truly" in app.bars
