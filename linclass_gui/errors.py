@@ -28,6 +28,14 @@ class UnknownLabelError(LinclassError):
     """The user must say which column is the label."""
 
 
+class NeedsDownloadError(LinclassError):
+    """The user has not yet agreed to download the set `name`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"This needs {name}. Download it first with: linclass inspect {name}")
+        self.name = name
+
+
 @contextmanager
 def about(path: str | os.PathLike[str]) -> Iterator[None]:
     """Name the file in any error that reading it causes."""

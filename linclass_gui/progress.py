@@ -9,3 +9,7 @@ Progress = Callable[[float | None], None]
 
 def unwatched(share: float | None) -> None:
     """The `Progress` of work that nobody is waiting for."""
+
+
+class CancelledError(Exception):
+    """What a `Progress` raises to stop the work."""

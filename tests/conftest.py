@@ -1,6 +1,11 @@
 import os
+from dataclasses import replace
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from linclass_gui.data.images.downloads import DOWNLOADS
+from tests.images import idx_files, serving
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -13,3 +18,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    """No test can reach a public host, or the user's own cache."""
+    monkeypatch.setenv("LINCLASS_CACHE", str(tmp_path / "cache"))
+    for name, download in DOWNLOADS.items():
+        monkeypatch.setitem(DOWNLOADS, name, replace(download, address="nowhere://"))
+
+
+@pytest.fixture
+def server(monkeypatch, offline):
+    with serving(monkeypatch, "mnist", idx_files()) as running:
+        yield running

@@ -15,7 +15,10 @@ SUMMARIES = {
     "inspect": "say how the data was read",
     "predict": "print a table with a saved run's classes and probabilities added",
 }
-SOURCE_HELP = f"a built-in dataset ({', '.join(TITLES)}), a table's file, or a saved .linclass file"
+SOURCE_HELP = (
+    f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
+    "or a saved .linclass file"
+)
 
 
 class Parser(argparse.ArgumentParser):

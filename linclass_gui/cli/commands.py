@@ -10,13 +10,15 @@ from typing import Any
 
 from linclass_gui.cli import report
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.sources import load, narrowed
+from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
+from linclass_gui.data.sources import built_in_name, load, narrowed
 from linclass_gui.errors import UnknownLabelError
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.saved_run import is_saved_run, open_run, read_run
 from linclass_gui.launch import show_opened
 from linclass_gui.learning.training import check_trainable, prepare
+from linclass_gui.progress import unwatched
 from linclass_gui.settings import SETTING_NAMES
 
 
@@ -88,8 +90,16 @@ def _opened(arguments: Namespace, all_features: bool) -> Opened:
 
 
 def _data(arguments: Namespace) -> Dataset:
+    source, progress = arguments.source or "iris", unwatched
+    if (name := built_in_name(source)) in DOWNLOADS and name and not is_cached(name):
+        size, progress = DOWNLOADS[name].size / 1e6, _show_progress
+        print(
+            f"Downloading {size:.0f} MB into {cache_folder(name)}. Ctrl+C stops it.",
+            file=sys.stderr,
+        )
     return load(
-        arguments.source or "iris",
+        source,
+        progress=progress,
         label=arguments.label,
         encoding=arguments.encoding,
         sheet=arguments.sheet,
@@ -99,6 +109,11 @@ def _data(arguments: Namespace) -> Dataset:
         noise=arguments.noise,
         seed=arguments.data_seed,
     )
+
+
+def _show_progress(share: float | None) -> None:
+    if share is not None and sys.stderr.isatty():
+        print(f"{share:4.0%}", end="\r", file=sys.stderr, flush=True)
 
 
 def _options(arguments: Namespace) -> dict[str, Any]:

@@ -18,6 +18,7 @@ class Bundled:
     description: str
     suggested: Settings
     axes: tuple[int, int] = (0, 1)
+    image_shape: tuple[int, int, int] | None = None
 
 
 def _slope(lr: float, epochs: int) -> Settings:
@@ -57,6 +58,12 @@ BUNDLED = {
         Settings(start="random", lr=0.05),
         axes=(0, 6),
     ),
+    "digits": Bundled(
+        "Digits (8×8)",
+        "1,797 handwritten digits of 8×8 pixels. An image is a point with 64 features.",
+        Settings(lr=0.05, epochs=10),
+        image_shape=(8, 8, 1),
+    ),
 }
 
 
@@ -78,4 +85,5 @@ def read_bundled(name: str) -> Dataset:
         description=entry.description,
         suggested=entry.suggested,
         axes=entry.axes,
+        image_shape=entry.image_shape,
     )

@@ -45,11 +45,13 @@ class Dataset:
     class_ids: tuple[int, ...] = ()
     switched_off: frozenset[int] = frozenset()  # class ids
     recipe: tuple[int, float, int] | None = None  # a generated set's size, noise and seed
+    image_shape: tuple[int, int, int] | None = None  # height, width, channels; X is then uint8
+    download: tuple[str, str] | None = None  # name and checksum of the set that X is, unchanged
 
     def __post_init__(self) -> None:
         features = len(self.feature_names)
         vars(self).update(
-            X=frozen(self.X, np.float64),
+            X=frozen(self.X, np.uint8 if self.image_shape else np.float64),
             y=frozen(self.y, np.int64),
             is_test=frozen(self.is_test, np.bool_),
             units=self.units or ("",) * features,
@@ -109,14 +111,26 @@ class Dataset:
     @cached_property
     def means(self) -> np.ndarray:
         """Of each feature, over all rows; zeros when there are none."""
-        return np.einsum("ij->j", self.X, dtype=float) / max(len(self.X), 1)
+        if self.image_shape:  # Whole numbers add up several times faster.
+            return self.X.sum(axis=0, dtype=np.uint32) / max(len(self.X), 1)
+        return np.einsum("ij->j", self.X) / max(len(self.X), 1)
+
+    @cached_property
+    def brightest(self) -> int:
+        """The value of white in its images, such as 255."""
+        return int(self.X[:: len(self.X) // 200 + 1].max(initial=1))
 
     def axis_title(self, feature: int) -> str:
         name, unit = self.feature_names[feature], self.units[feature]
         return f"{name} ({unit})" if unit else name
 
     def with_rows(self, rows: np.ndarray, **changes: Any) -> "Dataset":
-        taken = {"X": self.X[rows], "y": self.y[rows], "is_test": self.is_test[rows]}
+        taken = {
+            "X": self.X[rows],
+            "y": self.y[rows],
+            "is_test": self.is_test[rows],
+            "download": None,
+        }
         return replace(self, **(taken | changes))
 
     def with_features(self, features: Sequence[int]) -> "Dataset":
@@ -128,6 +142,8 @@ class Dataset:
         return replace(
             self,
             X=self.X.take(features, axis=1),
+            image_shape=None,
+            download=None,
             feature_names=tuple(self.feature_names[feature] for feature in features),
             units=tuple(self.units[feature] for feature in features),
             axes=(features.index(x), features.index(y)) if plotted else (0, 1),

@@ -6,11 +6,15 @@ from pathlib import Path
 from linclass_gui.data.builtin import BUNDLED, read_bundled
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import GENERATORS, generate
+from linclass_gui.data.images.downloads import DOWNLOADS, load_download
+from linclass_gui.data.images.kinds import holds_images, read_images
 from linclass_gui.data.names import Choice, Choices, find_all, folded
 from linclass_gui.errors import LinclassError, about
 from linclass_gui.progress import Progress, unwatched
 
-TITLES = {name: entry.title for group in (BUNDLED, GENERATORS) for name, entry in group.items()}
+TITLES = {
+    name: entry.title for group in (BUNDLED, GENERATORS, DOWNLOADS) for name, entry in group.items()
+}
 
 Source = str | os.PathLike[str]
 
@@ -28,8 +32,9 @@ def load(
     seed: int | None = None,
     progress: Progress = unwatched,
 ) -> Dataset:
-    """Load a built-in dataset by name, or a table from a file. Read its `notes` afterwards.
+    """Load a built-in dataset by name, or a table or images from a path. Read its `notes` too.
 
+    Naming a set that must be downloaded, such as "mnist", agrees to the download.
     `label`, `features`, `classes` and `sheet` choose by name, or by number from 1.
     `size`, `noise` and `seed` shape a generated set.
     """
@@ -40,11 +45,16 @@ def load(
         return narrowed(
             _load_table(Path(source), label, features, encoding, sheet, progress), None, classes
         )
-    data = generate(name, size, noise, seed) if name in GENERATORS else read_bundled(str(name))
-    if encoding or sheet or (label is not None and folded(label) != data.label_name):
-        raise LinclassError(
-            "A label, an encoding or a sheet can be chosen only for a table's file."
-        )
+    if encoding or sheet:
+        raise LinclassError("An encoding or a sheet can be chosen only for a table's file.")
+    if name is None:
+        data = read_images(Path(source).expanduser(), progress)
+    elif name in DOWNLOADS:
+        data = load_download(name, progress)
+    else:
+        data = generate(name, size, noise, seed) if name in GENERATORS else read_bundled(name)
+    if label is not None and folded(label) != data.label_name:
+        raise LinclassError(f"The label of {source} is its {data.label_name}, not “{label}”.")
     return narrowed(data, features, classes)
 
 
@@ -66,7 +76,7 @@ def is_table(source: Source) -> bool:
         )
     if path.suffix.lower() == ".linclass":
         raise LinclassError(f"{source} is a saved run. Open it with open_run.")
-    return True
+    return not holds_images(path)
 
 
 def narrowed(data: Dataset, features: Choices | None, classes: Choices | None) -> Dataset:

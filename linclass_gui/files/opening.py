@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.images.downloads import DOWNLOADS, is_cached
 from linclass_gui.data.sources import is_table, load
+from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.saved_run import is_saved_run, read_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
@@ -28,7 +30,12 @@ class TableRequest(NamedTuple):
     options: dict[str, Any] | None = None  # for training
 
 
-def open_source(source: str | Path, progress: Progress) -> Opened | TableRequest:
+def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Opened | TableRequest:
+    """Nothing is downloaded but the set `agreed`; for any other it raises NeedsDownloadError."""
+    if agreed and agreed != source:
+        load(agreed, progress=progress)
+    elif source in DOWNLOADS and not agreed and not is_cached(str(source)):
+        raise NeedsDownloadError(str(source))
     if is_saved_run(source):
         return Opened(*read_run(source, progress), Path(source))
     if is_table(source):
@@ -38,8 +45,10 @@ def open_source(source: str | Path, progress: Progress) -> Opened | TableRequest
 
 def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False) -> Opened:
     """At step 0, and training on the two plotted features unless `all_features`."""
+    all_features = all_features or bool(data.image_shape)
     examples = (
         Examples.of(data) if all_features else Examples(data, tuple(dict.fromkeys(data.axes)))
     )
     run = prepare(examples, options)
+    _ = run.segment.scaling, data.means  # Worked out here, so that the window need not wait for it.
     return Opened(run, View.suited_to(run))

@@ -1,5 +1,6 @@
 """Save a run and its view as a `.linclass` file, and open one. docs/formats.md has the format."""
 
+import math
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset, checked_points
+from linclass_gui.data.images.downloads import DOWNLOADS, is_cached, load_download
 from linclass_gui.data.limits import check_size
-from linclass_gui.errors import LinclassError
+from linclass_gui.errors import LinclassError, NeedsDownloadError
 from linclass_gui.files.archive import ArchiveReader, write_archive
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.view import View
@@ -21,7 +23,7 @@ from linclass_gui.learning.run import Run
 from linclass_gui.learning.segment import Segment
 from linclass_gui.learning.starts import plane_count
 from linclass_gui.learning.trainer import WEIGHT_LIMIT, Checkpoint
-from linclass_gui.progress import Progress, unwatched
+from linclass_gui.progress import CancelledError, Progress, unwatched
 from linclass_gui.settings import Settings, whole_number
 
 SUFFIX = ".linclass"
@@ -64,6 +66,8 @@ def read_run(path: FilePath, progress: Progress = unwatched) -> tuple[Run, View]
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             return _read(ArchiveReader(archive, progress))
+    except (NeedsDownloadError, CancelledError):
+        raise
     except LinclassError as error:
         raise LinclassError(f"Cannot open {path}. {error}") from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
@@ -108,6 +112,8 @@ def _require(holds: object, otherwise: str) -> None:
 
 def _table_values(table: Dataset) -> dict[str, Any]:
     values = {name: getattr(table, name) for name in Dataset.__dataclass_fields__}
+    if table.download:  # Its name and checksum stand for its pixels.
+        values["X"] = None
     return values | {
         "suggested": asdict(table.suggested),
         "switched_off": sorted(table.switched_off),
@@ -117,9 +123,16 @@ def _table_values(table: Dataset) -> dict[str, Any]:
 def _table(reader: ArchiveReader, values: dict[str, Any]) -> Dataset:
     texts = {name: tuple(map(str, values[name])) for name in _TEXT_LISTS}
     features, classes = len(texts["feature_names"]), len(texts["class_names"])
-    X = checked_points(reader.array(values["X"], "f", None, features))
+    shape, download = values["image_shape"], values["download"]
+    if shape:
+        shape = tuple(whole_number("image size", each, 1, features) for each in shape)
+        X = _downloaded(*download) if download else reader.array(values["X"], "u", None, features)
+        fits = len(shape) == 3 and shape[2] in (1, 3) and math.prod(shape) == features == X.shape[1]
+        _require(fits and X.dtype == np.uint8, "its images do not add up")
+    else:
+        X = checked_points(reader.array(values["X"], "f", None, features))
     y = reader.array(values["y"], "i", len(X))
-    check_size(len(X), features, classes)
+    check_size(len(X), features, classes, X.itemsize)
     ids = tuple(whole_number("class id", each, 0, 10**6) for each in values["class_ids"])
     _require(len(set(ids)) == len(ids) == classes > 0, "its classes do not add up")
     _require(((y >= 0) & (y < classes)).all(), "a point has no class")
@@ -141,8 +154,17 @@ def _table(reader: ArchiveReader, values: dict[str, Any]) -> Dataset:
         class_ids=ids,
         switched_off=frozenset(values["switched_off"]).intersection(ids),
         recipe=recipe and (int(recipe[0]), float(recipe[1]), int(recipe[2])),
+        image_shape=shape or None,
+        download=tuple(download) if shape and download else None,
         **texts,
     )
+
+
+def _downloaded(name: str, checksum: str) -> np.ndarray:
+    _require(DOWNLOADS[name].checksum == checksum, f"it was saved with another copy of {name}")
+    if not is_cached(name):
+        raise NeedsDownloadError(name)
+    return load_download(name, unwatched).X
 
 
 _TEXT_LISTS = ("feature_names", "class_names", "units", "notes")

@@ -5,18 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.data.dataset import Dataset
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import short
 from linclass_gui.settings import number, one_of, whole_number
 
-VIEWS = {"plane": "Plane", "pairs": "Pairs", "along": "Along w"}
+VIEWS = {"plane": "Plane", "pairs": "Pairs", "images": "Images", "along": "Along w"}
 PANES = {
     "points": "Table of points",
     "model": "Table of weights",
     "bars": "Weights as bars",
     "slice": "Slice",
+    "pad": "Try an image",
     "confusion": "Confusion matrix",
     "separability": "Can these be separated?",
 }
@@ -32,9 +34,18 @@ OVERLAYS = {
 }
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
 TRACKS = ("loss", "accuracy")
+_FOR_IMAGES = {"images", "pad"}
+_FOR_ALL = {"", "along", "confusion", "separability"}
 MOST_PAIRED = 6
 FULL_SPEED = 0
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)  # steps a second
+
+
+def misfit(name: str, data: Dataset) -> str | None:
+    """Why a view or a pane cannot show this data, if it cannot."""
+    if name in _FOR_ALL or (name in _FOR_IMAGES) == bool(data.image_shape):
+        return None
+    return "This is for tables, not images." if data.image_shape else "This is for images."
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class View:
         features = examples.features
         speed = next((speed for speed in SPEEDS if run.planned_steps <= 15 * speed), FULL_SPEED)
         return cls(
+            name="images" if run.data.image_shape else "plane",
             axes=(features[0], features[-1]) if len(features) <= 2 else examples.table.axes,
             overlays=cls.overlays | ({"hyperplanes"} if run.confidence == "distance" else set()),
             speed=speed if len(examples.training_rows) else cls.speed,
@@ -80,6 +92,9 @@ class View:
             raise LinclassError(f"The speed must be one of {SPEEDS}, not {view.speed}.")
         one_of("view", view.name, VIEWS)
         one_of("pane", view.pane, ["", *PANES])
+        for name in (view.name, view.pane):
+            if reason := misfit(name, run.data):
+                raise LinclassError(f"“{name}” cannot be shown. {reason}")
         one_of("track", view.track, TRACKS)
         overlays = frozenset(one_of("overlay", name, OVERLAYS) for name in view.overlays)
         held = tuple(number("held value", value) for value in view.held or ()) or None

@@ -130,7 +130,7 @@ def _slope_fails(run: Run) -> Finding | None:
 def _uneven_scales(run: Run) -> Finding | None:
     if run.segment.is_scaled:
         return None
-    X = run.data.X[_rows(run)]
+    X = run.data.X[_rows(run)].astype(float)
     sizes, spreads = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
     if not spreads.any():
         return None
@@ -176,6 +176,8 @@ def _verdicts(examples: Examples, against_rest: bool, through_origin: bool) -> l
 
 
 def _inseparable(run: Run) -> Finding | None:
+    if run.data.image_shape:  # Far too costly to start unasked.
+        return None
     examples, rule = run.segment.examples, run.settings.rule
     verdict, remedies = _verdicts(examples, False, False)[-1], []
     if verdict.separable and rule != "softmax":

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.model import Model
+from linclass_gui.learning.model import Model, chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +81,19 @@ class Examples:
         """Each feature's lowest value, highest value, mean and deviation in the training rows."""
         if not len(self.training_rows):
             return np.zeros((4, len(self.features)))
+        if self.data.image_shape:
+            return self._image_summary()
         columns = np.ascontiguousarray(self.data.X.take(self.training_rows, axis=0).T)
         return np.array([columns.min(1), columns.max(1), columns.mean(1), columns.std(1)])
+
+    def _image_summary(self) -> np.ndarray:
+        """All pixels share one range, which stands in for the deviation."""
+        X = self.data.X
+        low, high, total = float(X.min()), float(X.max()), self.data.means * len(X)
+        for part in chunks(len(self.test_rows), X.shape[1] // 8 + 1):
+            total -= X[self.test_rows[part]].sum(axis=0, dtype=np.uint32)
+        mean = total.round() / len(self.training_rows)
+        return np.array(np.broadcast_arrays(low, high, mean, high - low))
 
     @property
     def extremes(self) -> np.ndarray:

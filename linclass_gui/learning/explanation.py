@@ -183,7 +183,7 @@ class PlaneExplanation(Explanation):
             start = f"The model got {wrong:,} of these {len(self.labels):,} points wrong."
             return f"{start} {end if update.changed else 'Nothing changes.'}"
         own, guess = self.labels[0], update.predicted(self.confidence)[0]
-        subject = f"This {names[own]} point"
+        subject = f"This {names[own]} {'image' if self.data.image_shape else 'point'}"
         if guess != own:
             return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
         if not update.errors.any() and update.changed:

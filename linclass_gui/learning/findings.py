@@ -65,7 +65,7 @@ def remarks(run: Run, model: Model, plotted: tuple[int, int] | None) -> Iterator
     if segment.is_slope:
         if (run.data.X[examples.training_rows, 0] == 0).any():
             yield Finding("Points with x = 0 are skipped: the slope rule divides by x.", "info")
-    elif not model.weights.any():
+    elif not model.weights.any() and not run.data.image_shape:
         yield Finding("All the weights are zero, so there is no line yet. Press Step.", "info")
     elif model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
         place = short(-model.bias[0] / model.weights[0, 0], 4)

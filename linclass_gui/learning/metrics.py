@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.model import Model, chunks, class_scores
+from linclass_gui.learning.model import Model, chunks, class_scores, softmax
 from linclass_gui.learning.segment import Segment
 from linclass_gui.learning.starts import slope_of
 from linclass_gui.learning.trainer import rule_number
@@ -20,6 +20,7 @@ class Tally:
     rows: np.ndarray
     truth: np.ndarray
     predicted: np.ndarray
+    certainty: np.ndarray  # for images, the probability of the predicted class
     classes: int
 
     @cached_property
@@ -76,9 +77,13 @@ def score(segment: Segment, model: Model, step: int, quick: bool = False) -> Sco
     data, examples = segment.data, segment.examples
 
     def tally(rows: np.ndarray) -> Tally:
-        parts = chunks(len(rows), data.X.shape[1])
-        predicted = np.concatenate([model.predict(data.X.take(rows[p], axis=0)) for p in parts])
-        return Tally(rows, data.y[rows], predicted, len(data.class_names))
+        predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
+        for part in chunks(len(rows), max(model.weights.shape)):
+            z = model.deciding.scores(data.X.take(rows[part], axis=0))
+            predicted[part] = z.argmax(axis=1)
+            if data.image_shape:
+                certainty[part] = softmax(z).max(axis=1)
+        return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names))
 
     training, test = map(tally, judged_rows(examples, quick))
     return Score(examples, step, training, test, quick and is_large(examples))

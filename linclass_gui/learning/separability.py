@@ -9,7 +9,7 @@ import numpy as np
 
 from linclass_gui.data.dataset import Dataset
 
-MOST_VALUES = 20_000_000  # rows times features
+MOST_VALUES = 8_000_000  # rows times features
 MOST_FEATURES = 1_000
 SECONDS = 5.0  # for all the questions about one dataset
 _TOUCHING = 1e-9  # a gap below this share of the points' spread counts as none

@@ -30,6 +30,8 @@ class Checkpoint:
             weights, bias = np.array([[slope_of(segment.start)]]), np.zeros(1)
         else:
             weights, bias = segment.scaling.to_training_units(segment.start)
+        if segment.data.image_shape:  # Twice as fast, and precise enough for pixels.
+            weights, bias = weights.astype(np.float32), bias.astype(np.float32)
         return cls(segment.first_step, weights, bias, segment.first_step)
 
     def model(self, segment: Segment) -> Model:

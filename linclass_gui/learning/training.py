@@ -1,5 +1,6 @@
 """Choose settings for a dataset, and train on it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,7 @@ def suitable_rate(examples: Examples, settings: Settings) -> float:
         rate *= min(1.0, suggested.lr / RULES[suggested.rule].rate)
     # A step moves its own sample's score by rate · error · (‖x‖² + 1).
     x = examples.scaling(settings.standardize).apply(examples.data.X[rows])
-    leverage = np.sum(x**2, axis=1) + 1
+    leverage = np.einsum("ij,ij->i", x, x) + 1
     if settings.rule == "delta":  # Its error has no bound, so an overshoot feeds on itself.
         rate = min(rate, 0.2 / leverage.mean(), 1 / leverage.max())
     elif settings.rule != "perceptron":
@@ -77,3 +78,4 @@ def warm_up() -> None:
     data = Dataset.from_arrays([[1, 2], [2, 1]], [0, 1])
     for rule in ("softmax", "slope"):
         train(data, rule=rule, epochs=1)
+    train(replace(data, image_shape=(1, 2, 1)), epochs=1)

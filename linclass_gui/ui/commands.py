@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QKeySequence
 
-from linclass_gui.files.view import OVERLAYS, PANES, SPEEDS, VIEWS
+from linclass_gui.files.view import OVERLAYS, PANES, SPEEDS, VIEWS, misfit
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.session import Session
 
@@ -197,7 +197,15 @@ def editing_commands(session: Session) -> Iterator[Command]:
         editor.clear,
         obstacle=lambda: None if len(state.table.y) else "There are no points.",
     )
-    yield Command("add class", "Add a class", "Add a class to draw", editor.add_class, "C", "+ Add")
+    yield Command(
+        "add class",
+        "Add a class",
+        "Add a class to draw",
+        editor.add_class,
+        "C",
+        "+ Add",
+        lambda: misfit("plane", state.table),
+    )
     yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
     yield Command(
         "remove class",
@@ -234,6 +242,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             f"Show the {title} view",
             lambda: state.change_view(name=name),
             key,
+            obstacle=lambda: misfit(name, state.table),
             checked=lambda: state.view.name == name,
         )
 
@@ -243,6 +252,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             title,
             "Show it beside the plot, or put it away",
             lambda: state.change_view(pane="" if state.view.pane == name else name),
+            obstacle=lambda: misfit(name, state.table),
             checked=lambda: state.view.pane == name,
         )
 
@@ -250,7 +260,11 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         def obstacle() -> str | None:
             if name == "margins" and state.run.settings.rule != "hinge":
                 return "Only the hinge rule has margins."
-            return None
+            return (
+                None
+                if name == "mistakes" and state.view.name == "along"
+                else _not_in_plane(session)
+            )
 
         return Command(
             f"overlay {name}",
@@ -265,7 +279,15 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         yield view(name, title, f"Ctrl+{number}")
     yield from (pane(*entry) for entry in PANES.items())
     yield from (overlay(*entry) for entry in OVERLAYS.items())
-    yield Command("fit", "Fit the view", "Show all the points", state.fit, "F", "Fit")
+    yield Command(
+        "fit",
+        "Fit the view",
+        "Show all the points",
+        state.fit,
+        "F",
+        "Fit",
+        lambda: None if state.view.name in ("plane", "along") else "This view always fits.",
+    )
     yield Command(
         "track",
         "Accuracy on the timeline",

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from PySide6.QtCore import QMimeData, QObject, QSettings
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
+from linclass_gui.data.images.kinds import is_picture
+from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_run
 from linclass_gui.learning.findings import Finding
+from linclass_gui.progress import Progress
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
 from linclass_gui.ui.session import Session
@@ -41,13 +46,40 @@ class Documents(QObject):
     def choose(self) -> None:
         choose_file(self._window, "Open", ["All files (*)", TABLES, RUNS], self.open)
 
-    def open(self, source: str | Path) -> None:
-        self._session.jobs.start(
-            "open",
-            lambda progress: open_source(source, progress),
-            self.adopt,
-            f"Opening {Path(source).name}…",
+    def choose_folder(self) -> None:
+        choose_file(self._window, "Open a folder of images", [], self.open)
+
+    def open(self, source: str | Path, agreed: str = "") -> None:
+        """`agreed` names a set that the user has agreed to download."""
+        if isinstance(source, Path) and is_picture(source) and self._state.table.image_shape:
+            self._state.change_view(pane="pad")
+            self._state.picture_dropped.emit(source)
+            return
+
+        def work(progress: Progress) -> Opened | TableRequest | NeedsDownloadError:
+            try:
+                return open_source(source, progress, agreed)
+            except NeedsDownloadError as needed:
+                return needed
+
+        def done(result: Opened | TableRequest | NeedsDownloadError) -> None:
+            if isinstance(result, NeedsDownloadError):
+                self._offer_download(source, result.name)
+            else:
+                self.adopt(result)
+
+        title = (
+            f"Downloading {DOWNLOADS[agreed].title}…" if agreed else f"Opening {Path(source).name}…"
         )
+        self._session.jobs.start("open", work, done, title)
+
+    def _offer_download(self, source: str | Path, name: str) -> None:
+        download = DOWNLOADS[name]
+        text = (
+            f"Download {download.title}? It is {download.size / 1e6:.0f} MB, from "
+            f"{urlsplit(download.address).hostname}, and will be kept in {cache_folder(name)}."
+        )
+        ask(self._window, text, {"Download": lambda: self.open(source, name), "Cancel": None})
 
     def paste(self) -> None:
         """Cells copied from a spreadsheet, or a file copied in a file manager."""

@@ -20,12 +20,14 @@ from linclass_gui.ui.panels.worked_step import WorkedStepPanel
 from linclass_gui.ui.panes.bars import BarsPane
 from linclass_gui.ui.panes.confusion import ConfusionPane
 from linclass_gui.ui.panes.model import ModelPane
+from linclass_gui.ui.panes.pad import PadPane
 from linclass_gui.ui.panes.points import PointsPane
 from linclass_gui.ui.panes.separability import SeparabilityPane
 from linclass_gui.ui.panes.slice import SlicePane
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.along import AlongView
+from linclass_gui.ui.views.images.view import ImagesView
 from linclass_gui.ui.views.pairs import PairsView
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.controls import (
@@ -40,12 +42,18 @@ from linclass_gui.ui.widgets.controls import (
 
 Maker = Callable[[Session], QWidget]
 
-_VIEWS: dict[str, Maker] = {"plane": PlaneView, "pairs": PairsView, "along": AlongView}
+_VIEWS: dict[str, Maker] = {
+    "plane": PlaneView,
+    "pairs": PairsView,
+    "along": AlongView,
+    "images": ImagesView,
+}
 _PANES: dict[str, Maker] = {
     "points": PointsPane,
     "model": ModelPane,
     "bars": BarsPane,
     "slice": SlicePane,
+    "pad": PadPane,
     "confusion": ConfusionPane,
     "separability": SeparabilityPane,
 }
@@ -73,7 +81,7 @@ class Workspace(QWidget):
         super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
         self.state = session.state
         self.data, self.classes = DataPanel(session), ClassesPanel(session)
-        self.learner = LearnerPanel(session)
+        self.learner, self.key = LearnerPanel(session), KeyPanel()
         self.left = scrolling(
             boxed(
                 column(
@@ -82,7 +90,7 @@ class Workspace(QWidget):
                     divider(),
                     self.learner,
                     None,
-                    KeyPanel(),
+                    self.key,
                     margin=12,
                     spacing=8,
                 )
@@ -126,8 +134,13 @@ class Workspace(QWidget):
 
     def _arrange(self) -> None:
         view = self.state.view
-        for part, ems in ((self.left, 19.5), (self.right, 30.5), (self.beside, 26)):
+        for part, ems in (
+            (self.left, 19.5),
+            (self.right, 30.5),
+            (self.beside, 18 if view.pane == "pad" else 26),
+        ):
             part.setFixedWidth(round(ems * em()))
+        self.key.setVisible(view.name in ("plane", "along"))
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
@@ -25,6 +26,7 @@ from linclass_gui.ui.session import Session
 MENUS: Menus = {
     "&File": [
         "open",
+        "open folder",
         {"Open recent": []},
         "",
         "save",
@@ -77,7 +79,15 @@ class Window(QMainWindow):
             yield from group(self.session)
         documents = self.documents
         yield from export_commands(self, self.session)
-        yield Command("open", "Open…", "Open a table or a saved run", documents.choose, Key.Open)
+        yield Command(
+            "open", "Open…", "Open a table, images or a saved run", documents.choose, Key.Open
+        )
+        yield Command(
+            "open folder",
+            "Open a folder of images…",
+            "A folder for each class, or IDX or CIFAR files",
+            documents.choose_folder,
+        )
         yield Command(
             "paste",
             "Paste a table",
@@ -103,7 +113,7 @@ class Window(QMainWindow):
         menu = self._actions.menus["Open recent"]
         menu.clear()
         for path in recent_files():
-            menu.addAction(path.replace("&", "&&"), partial(self.documents.open, path))
+            menu.addAction(path.replace("&", "&&"), partial(self.documents.open, Path(path)))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 

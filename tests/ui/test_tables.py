@@ -111,7 +111,7 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
 )
 def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
     app = start(open_data(lc.load(name, classes=classes), {"rule": rule}, all_features=True))
-    app.keys("Ctrl+3", "Shift+Right")
+    app.keys("Ctrl+4", "Shift+Right")
     plot, run = app.view.picture, app.state.run
     predicted, (x, y) = run.model.predict(run.data.X[plot.rows]), plot.places.T
     assert plot.frame.box.contains(plot.places).all()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset, settings_for_table
+from linclass_gui.data.images.pixels import as_images
 from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import classes_of, folded, listed
 from linclass_gui.data.tables.roles import Roles, label_question
@@ -56,7 +57,7 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
         codes, texts = table.columns[roles.split].texts
         is_test = np.array([folded(text) == "test" for text in texts])[codes[rows]]
         data = replace(data, is_test=is_test, own_test=bool(is_test.any()))
-    return replace(data, description=summary(data))
+    return as_images(replace(data, description=summary(data)))
 
 
 def summary(data: Dataset) -> str:

@@ -184,6 +184,6 @@ def _reason_to_ignore(table: Table, index: int, label: int | None, trusted: bool
         return None
     if _is_id(table, index):
         return "an id or row number, which could give the answer away"
-    if label is not None and _mirror(column, table.columns[label]):
+    if label is not None and len(table.columns) < 200 and _mirror(column, table.columns[label]):
         return "a copy of the label, which would give the answer away"
     return None

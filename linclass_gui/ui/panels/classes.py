@@ -77,6 +77,7 @@ class ClassesPanel(QWidget):
         state = self.state
         if (item := self.list.topLevelItem(state.pen)) and item is not self.list.currentItem():
             self.list.setCurrentItem(item)
+        self.hint.setVisible(not state.table.image_shape)
         self.hint.setText(_HINTS[state.tool].format(state.table.class_names[state.pen]))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:

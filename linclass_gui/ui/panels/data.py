@@ -59,7 +59,9 @@ class DataPanel(QWidget):
         sources = TITLES | {table.name: TITLES.get(table.name, table.name), None: "Open a file…"}
         self.dataset.present(sources, table.name)
         self.dataset.setToolTip(tooltip(" ".join([table.description, *table.notes])))
-        titles = {feature: table.axis_title(feature) for feature in range(features)}
+        self._axes_box.setVisible(not table.image_shape)
+        listed = self.state.view.axes if table.image_shape else range(features)
+        titles = {feature: table.axis_title(feature) for feature in listed}
         for choice, feature in zip(self.axes, self.state.view.axes, strict=True):
             choice.present(titles, feature)
         self.all_features.setVisible(features > 2)

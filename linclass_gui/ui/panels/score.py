@@ -39,7 +39,7 @@ class ScorePanel(QWidget):
         segment, data, rows = run.segment, run.data, list[Row]()
         planes, features = segment.plane_classes, len(data.feature_names)
         title = ("Line" if features == 2 else "Hyperplane") + "s" * (len(planes) > 1)
-        if len(planes) <= MOST_EQUATIONS and data.class_ids:
+        if len(planes) <= MOST_EQUATIONS and data.class_ids and not data.image_shape:
             for plane, own in enumerate(planes):
                 marker = (
                     Cell(width=1.3, class_id=data.class_ids[own])
@@ -58,7 +58,11 @@ class ScorePanel(QWidget):
         self.tallies.present(
             [
                 _tally("Training", score.training if score else None, absent),
-                _tally("Test (hollow markers)", score.test if score else None, absent),
+                _tally(
+                    "Test" if data.image_shape else "Test (hollow markers)",
+                    score.test if score else None,
+                    absent,
+                ),
             ]
         )
 

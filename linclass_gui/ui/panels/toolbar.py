@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from linclass_gui.files.view import OVERLAYS, PANES, VIEWS
+from linclass_gui.files.view import OVERLAYS, PANES, VIEWS, misfit
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import button, described, row
 
@@ -11,14 +11,26 @@ class ToolbarPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._actions = actions = session.actions
-        views = (button(actions[f"view {name}"], "flat") for name in VIEWS)
-        tools = (button(actions[f"tool {name}"], "flat") for name in ("add", "brush", "erase"))
+        self.state = session.state
+        self._views = {name: button(actions[f"view {name}"], "flat") for name in VIEWS}
+        self._pad = button(actions["pane pad"])
+        tools = [button(actions[f"tool {name}"], "flat") for name in ("add", "brush", "erase")]
         shown = [*(f"overlay {name}" for name in OVERLAYS), "", "distance", "snap"]
         show = self._menu_button("Show", "What to draw on the plot", shown)
         beside = self._menu_button(
             "Beside", "What to put beside the plot", [f"pane {n}" for n in PANES]
         )
-        self.setLayout(row(*views, None, *tools, show, beside, button(actions["fit"]), spacing=3))
+        parts = *self._views.values(), None, *tools, self._pad, show, beside, button(actions["fit"])
+        self.setLayout(row(*parts, spacing=3))
+        self._for_tables = [*tools, show]
+        self.state.opened.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for name, widget in (self._views | {"pad": self._pad}).items():
+            widget.setVisible(not misfit(name, self.state.table))
+        for widget in self._for_tables:
+            widget.setVisible(not self.state.table.image_shape)
 
     def _menu_button(self, text: str, tip: str, names: list[str]) -> QToolButton:
         widget = described(QToolButton(), text, tip)

@@ -13,15 +13,11 @@ class WorkedStepPanel(QWidget):
         super().__init__()
         self.state = session.state
         self.lead_up, self.changes = Sheet("The step's error"), Sheet("The step's update")
-        self.plane = Choice("Class", "Whose weights to work out", self._choose)
-        self._chosen: int | None = None
+        self.plane = Choice("Class", "Whose weights to work out", self.state.follow)
         self._chooser = boxed(row(label("Worked out for", "muted"), self.plane))
         self.setLayout(column(self.lead_up, self.changes, self._chooser, None, spacing=2))
         self.state.stepped.connect(self._refresh)
-        self._refresh()
-
-    def _choose(self, plane: int | None) -> None:
-        self._chosen = plane
+        self.state.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -32,14 +28,14 @@ class WorkedStepPanel(QWidget):
             self.lead_up.present(self._waiting())
             self.changes.present([])
             return
-        if self._chosen is not None and self._chosen >= len(planes):
-            self._chosen = None
-        plane = explanation.focus if self._chosen is None else self._chosen
+        plane = self.state.plane_to_explain
         names = [explanation.data.class_names[index] for index in planes]
-        self.plane.present({None: "the sample's class", **dict(enumerate(names))}, self._chosen)
-        most = (
-            4 if len(explanation.data.feature_names) == 4 else 3
-        )  # features that there is room for
+        self.plane.present(
+            {None: "the sample's class", **dict(enumerate(names))},
+            plane if self.state.followed == plane else None,
+        )
+        # There is room to spell out four features, or fewer with a note about the rest.
+        most = 1 if explanation.data.image_shape else 4 if explanation.data.X.shape[1] == 4 else 3
         whose = f",  for {names[plane]}" if len(planes) > 1 else ""
         self.lead_up.present(
             [

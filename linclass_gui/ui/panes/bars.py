@@ -14,15 +14,10 @@ MOST_FEATURES = 40
 class BarsPane(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.state.pointed)
-        self.plane = Choice("Weights of", "Whose weights to show", self._choose)
+        self.plane = Choice("Weights of", "Whose weights to show", self.state.follow)
         self.sheet, self.caption = Sheet("Weights"), label(role="muted", wrap=True)
-        self._chosen: int | None = None
         bars = scrolling(boxed(column(self.sheet, None, margin=2)))
         self.setLayout(column(self.plane, bars, self.caption))
-
-    def _choose(self, plane: int | None) -> None:
-        self._chosen = plane
-        self.refresh()
 
     def refresh(self) -> None:
         run, segment = self.state.run, self.state.run.segment
@@ -31,11 +26,9 @@ class BarsPane(Follower):
             return
         x = self.state.subject[1].point[list(segment.examples.features)]
         names = [run.data.class_names[own] for own in segment.plane_classes]
-        self._chosen = self._chosen if (self._chosen or 0) < len(names) else None
-        self.plane.present(
-            {None: "The class that wins there", **dict(enumerate(names))}, self._chosen
-        )
-        plane = int(run.model.plane_scores(x).argmax()) if self._chosen is None else self._chosen
+        choices = {None: "The class that wins there"} | dict(enumerate(names))
+        self.plane.present(choices, self.state.followed)
+        plane = self.state.plane_for(x)
         weights, bias = (part[plane] for part in segment.scaling.to_training_units(run.model))
         parts = weights * segment.scaling.apply(x)
         class_id = run.data.class_ids[segment.plane_classes[plane]]

@@ -6,11 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, Signal
 
 from linclass_gui.errors import LinclassError
-from linclass_gui.progress import Progress
-
-
-class CancelledError(Exception):
-    pass
+from linclass_gui.progress import CancelledError, Progress
 
 
 class Job(QThread):

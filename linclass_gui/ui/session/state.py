@@ -37,6 +37,7 @@ class State(QObject):
     pointed = Signal()  # the pointer or the selection
     status_changed = Signal()  # notices, the tool or the class to draw
     source_wanted = Signal(str)  # a panel asks for another dataset
+    picture_dropped = Signal(object)  # a Path
 
     def __init__(self, parent: QObject, opened: Opened) -> None:
         super().__init__(parent)
@@ -65,6 +66,8 @@ class State(QObject):
         self.snapshot, self.view = Snapshot(run), view
         self.pen = 0  # the class of the table that a click adds
         self.pointer: Pointer | None = None
+        self.probe: np.ndarray | None = None  # the user's own image
+        self.followed: int | None = None  # the plane to explain; None lets each point choose
         self.selection = NO_ROWS
         self.cell: tuple[bool, int, int] | None = None  # of the confusion matrix: test, true, guess
         self.message: Finding | None = None
@@ -81,6 +84,8 @@ class State(QObject):
         self.snapshot, self.view = snapshot, view or self.view
         if old.segment.examples is not new.segment.examples:
             self._forget_stale_rows(old.data, new.data)
+        if (self.followed or 0) >= len(new.segment.plane_classes):
+            self.followed = None
         if old.segment is not new.segment or old.confidence != new.confidence:
             self.diagnosis = None
         if old.segment is not new.segment or old.settings != new.settings or view:
@@ -138,11 +143,35 @@ class State(QObject):
         update, X = self.snapshot.update, self.examples.shown.X
         if self.pointer:
             return "Under the pointer", self.pointer
+        if self.probe is not None:
+            return "Your image", Pointer(self.probe)
         if len(self.selection) == 1:
             return "Selected point", Pointer(X[self.selection[0]], int(self.selection[0]))
         if update and update.segment.examples is self.examples:
             return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
-        return "Point at the plot…", Pointer(self.view.held_values(self.run))
+        title = "The mean image" if self.table.image_shape else "Point at the plot…"
+        return title, Pointer(self.view.held_values(self.run))
+
+    def try_image(self, pixels: np.ndarray | None) -> None:
+        self.probe = pixels
+        self.pointed.emit()
+
+    def follow(self, plane: int | None) -> None:
+        self.followed = plane
+        self.setup_changed.emit()
+
+    def plane_for(self, x: np.ndarray) -> int:
+        """The plane that is followed, or else the one that wins at `x`."""
+        if self.followed is None:
+            return int(self.run.model.deciding.plane_scores(x).argmax())
+        return self.followed
+
+    @property
+    def plane_to_explain(self) -> int:
+        explanation, plane = self.snapshot.explanation, self.followed
+        assert explanation
+        known = plane is not None and plane < len(explanation.segment.plane_classes)
+        return plane if known and plane is not None else explanation.focus
 
     def select(self, rows: np.ndarray = NO_ROWS, cell: tuple[bool, int, int] | None = None) -> None:
         self.selection, self.cell = rows, cell

@@ -55,6 +55,8 @@ class PlaneView(Plot):
 
     def _set_up(self) -> None:
         state, view = self.state, self.state.view
+        if state.table.image_shape:
+            return
         self._show(Scene(self.scene_shown.snapshot if self._is_gliding else state.snapshot, view))
         self.set_titles(*map(state.table.axis_title, view.axes))
         equal = bool(view.overlays & GEOMETRY)
@@ -88,6 +90,8 @@ class PlaneView(Plot):
         state, before = self.state, self.scene_shown.snapshot.run
         speed = 1 if self.session.player.is_single_stepping else state.view.speed
         self._glide.stop()
+        if state.table.image_shape:
+            return
         self._show(Scene(state.snapshot, state.view))
         if state.run.steps == before.steps + 1 and 0 < speed <= FASTEST_GLIDE and self.isVisible():
             self._glide.setDuration(round(1000 * min(GLIDE_SECONDS, 0.6 / speed)))

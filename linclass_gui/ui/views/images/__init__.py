@@ -1,0 +1,1 @@
+"""Weights, steps and test images as pictures."""

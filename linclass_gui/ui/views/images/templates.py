@@ -1,0 +1,156 @@
+"""Each class's weights as a picture, and one step worked out in pictures."""
+
+import math
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from linclass_gui.learning.explanation import PlaneExplanation
+from linclass_gui.numerals import operand
+from linclass_gui.ui.plotting.pictures import draw_picture, image_of, signed_image
+from linclass_gui.ui.session.state import State
+from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.widgets.controls import tooltip
+
+
+class Templates(QWidget):
+    """They shrink to fit, however many classes there are. A click follows that class."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(accessibleName="Weights as pictures")
+        self.state = state
+        self.setMinimumHeight(5 * em())
+
+    def cells(self) -> list[QRectF]:
+        count = len(self.state.run.model.bias)
+        caption = self.fontMetrics().height() * self._has_captions
+
+        def side(columns: int) -> float:
+            return min(self.width() / columns, self.height() / math.ceil(count / columns) - caption)
+
+        columns = max(range(count, 0, -1), key=side)
+        width = min(self.width() / columns, 2 * self.height())
+        height = self.height() / math.ceil(count / columns)
+        return [
+            QRectF(i % columns * width, i // columns * height, width, height) for i in range(count)
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        run = self.state.run
+        if not run.data.image_shape or not run.segment.classifies:
+            return
+        with QPainter(self) as painter:
+            planes = zip(run.model.weights, run.segment.plane_classes, self.cells(), strict=True)
+            for plane, (weights, own, cell) in enumerate(planes):
+                name = run.data.class_names[own] * self._has_captions
+                place = draw_picture(
+                    painter, cell, signed_image(weights, run.data.image_shape), name
+                )
+                if plane == self.state.followed:
+                    painter.setPen(QColor(scheme().accent))
+                    painter.drawRects([place, place.adjusted(-1, -1, 1, 1)])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        plane = self._plane_at(event)
+        self.state.follow(None if plane == self.state.followed else plane)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (plane := self._plane_at(event)) is not None:
+            run = self.state.run
+            name = run.data.class_names[run.segment.plane_classes[plane]]
+            QToolTip.showText(
+                event.globalPos(), tooltip(f"{name}: click to follow its steps and votes")
+            )
+            return True
+        return super().event(event)
+
+    @property
+    def _has_captions(self) -> bool:
+        return len(self.state.run.model.bias) <= 20
+
+    def _plane_at(self, event: QMouseEvent | QHelpEvent) -> int | None:
+        at = event.position() if isinstance(event, QMouseEvent) else event.pos()
+        cells = self.cells() if self.state.run.segment.classifies else []
+        return next((plane for plane, cell in enumerate(cells) if cell.contains(at)), None)
+
+
+class StepInPictures(QWidget):
+    """old weights + rate × error × image = new weights"""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(accessibleName="The step in pictures")
+        self.state, self.top = state, 255
+        self.setMinimumHeight(5 * em())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        explanation, area = self.state.snapshot.explanation, QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(scheme().muted))
+            if not isinstance(explanation, PlaneExplanation) or not explanation.data.image_shape:
+                painter.drawText(
+                    area, Qt.AlignmentFlag.AlignCenter, "Press Step (→) to learn from one image."
+                )
+                return
+            update, data, shape = explanation.update, explanation.data, explanation.data.image_shape
+            plane, settings = self.state.plane_to_explain, explanation.settings
+            old, new = update.before.weights[plane], update.after.weights[plane]
+            limit = float(max(abs(old).max(), abs(new).max()))
+            name = data.class_names[explanation.segment.plane_classes[plane]]
+            gain = f"+ {operand(settings.lr)}\n× {operand(update.errors[0, plane])} ×"
+            pull, what = (
+                explanation.inputs,
+                "image − mean" if explanation.segment.is_scaled else "image",
+            )
+            if explanation.is_batch:
+                gain, pull, what = (
+                    f"+ {operand(settings.lr)} ×",
+                    update.pull[plane],
+                    "mean(error × x)",
+                )
+            kept = f"{operand(1 - settings.lr * settings.l2)}\n×" if settings.l2 else ""
+            parts = [
+                (
+                    image_of(data.X[update.rows[0]], shape, self.top),
+                    f"sample: {data.class_names[explanation.labels[0]]}",
+                    1.0,
+                ),
+                (None, kept, 0.45),
+                (signed_image(old, shape, limit), f"w of {name}", 1.0),
+                (None, gain, 0.95),
+                (signed_image(pull, shape), what, 1.15),
+                (None, "=", 0.25),
+                (signed_image(new, shape, limit), "new w", 1.0),
+            ]
+            unit = area.width() / sum(share for _, _, share in parts)
+            for image, text, share in parts:
+                area.setWidth(unit * share)
+                if image is None:
+                    painter.drawText(
+                        area.adjusted(-em(), 0, em(), -em()), Qt.AlignmentFlag.AlignCenter, text
+                    )
+                else:
+                    draw_picture(painter, area, image, text)
+                area.moveLeft(area.right())
+
+
+class Votes(QWidget):
+    """The image that the bars are about, and what each of its pixels adds to a class's score."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(accessibleName="Pixels' votes")
+        self.state, self.top = state, 255
+        self.setFixedWidth(9 * em())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        run, x = self.state.run, self.state.subject[1].point
+        if not (shape := run.data.image_shape) or not run.segment.classifies:
+            return
+        plane, scaling = self.state.plane_for(x), run.segment.scaling
+        votes = (run.model.weights[plane] * (x - scaling.centre)).reshape(shape).sum(axis=2)
+        name = run.data.class_names[run.segment.plane_classes[plane]]
+        half = QRectF(0, 0, self.width(), self.height() / 2)
+        with QPainter(self) as painter:
+            draw_picture(painter, half, image_of(x, shape, self.top), "this image")
+            lower = half.translated(0, half.height())
+            draw_picture(painter, lower, signed_image(votes, (*shape[:2], 1)), f"votes for {name}")
