@@ -8,8 +8,9 @@ from linclass_gui.launch import show
 from linclass_gui.learning.model import Model, softmax
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.training import train
+from linclass_gui.version import VERSION
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Dataset",
     "LinclassError",

@@ -1,5 +1,9 @@
 """The way into the window for code that must not import Qt until it is needed."""
 
+import os
+import sys
+from pathlib import Path
+
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
@@ -18,10 +22,22 @@ def show(data: Dataset | Run | None = None) -> None:
         raise LinclassError("The window shows a Dataset or a Run. Make one with load or train.")
 
 
-def show_opened(opened: Opened, to_import: TableRequest | None = None) -> None:
+def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
+    """`then_open` is a table to look over, or a lesson."""
     from linclass_gui.ui.preflight import check_display
 
     check_display()  # first, because importing Qt's widgets needs the system's libraries
     from linclass_gui.ui.app import show_window
 
-    show_window(opened, to_import)
+    show_window(opened, then_open)
+
+
+def render(opened: Opened, name: str, path: Path, scale: int) -> None:
+    from linclass_gui.ui.preflight import check_display
+
+    if sys.platform == "linux":  # Other systems always have a display, and only it has their fonts.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    check_display()
+    from linclass_gui.ui import app
+
+    app.render(opened, name, path, scale)

@@ -4,17 +4,19 @@ import argparse
 import re
 from typing import NoReturn
 
-from linclass_gui import __version__
 from linclass_gui.data.sources import TITLES
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse as parse_number
 from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
+from linclass_gui.version import VERSION
 
 SUMMARIES = {
     "train": "train without a window, and print the result",
     "inspect": "say how the data was read",
     "predict": "print a table with a saved run's classes and probabilities added",
+    "render": "draw a run as a PNG, SVG or GIF file, with no display",
 }
+FIGURES = ("plane", "pairs", "weights", "images", "along")
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
     "or a saved .linclass file"
@@ -42,6 +44,9 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "train":
         parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
+        parser.add_argument("--script", metavar="OUT.py", help="write it as a NumPy program")
+    if command == "render":
+        _add_figure_options(parser)
     _add_data_options(parser, choosing=command != "predict")
     if command not in ("inspect", "predict"):
         _add_training_options(parser)
@@ -57,9 +62,17 @@ def _window_parser() -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("source", metavar="SOURCE", nargs="?", help=SOURCE_HELP)
-    parser.add_argument("--version", action="version", version=f"linclass {__version__}")
+    parser.add_argument("source", metavar="SOURCE", nargs="?", help=f"{SOURCE_HELP}, or a lesson")
+    parser.add_argument("--version", action="version", version=f"linclass {VERSION}")
     return parser
+
+
+def _add_figure_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
+    add("--step", type=int, metavar="N", help="the step to draw, or to end a GIF on")
+    add("--view", choices=FIGURES, help="“weights” is weight space, “along” the view along w")
+    add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
 
 
 def _add_data_options(parser: Parser, choosing: bool) -> None:

@@ -8,18 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from linclass_gui import launch
 from linclass_gui.cli import report
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
-from linclass_gui.errors import UnknownLabelError
+from linclass_gui.errors import LinclassError, UnknownLabelError
 from linclass_gui.files.exports import write_csv
+from linclass_gui.files.lessons import is_lesson, read_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.saved_run import is_saved_run, open_run, read_run
-from linclass_gui.launch import show_opened
-from linclass_gui.learning.training import check_trainable, prepare
+from linclass_gui.files.script import export_script
+from linclass_gui.files.view import misfit
+from linclass_gui.learning.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
-from linclass_gui.settings import SETTING_NAMES
+from linclass_gui.settings import SETTING_NAMES, whole_number
 
 
 def train(arguments: Namespace) -> None:
@@ -35,6 +38,8 @@ def train(arguments: Namespace) -> None:
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
     if arguments.save:
         run.save(arguments.save)
+    if arguments.script:
+        export_script(Path(arguments.script), run)
     if arguments.json:
         print(json.dumps(report.result_values(run, epochs), allow_nan=False))
     else:
@@ -59,15 +64,36 @@ def predict(arguments: Namespace) -> None:
     write_csv(sys.stdout, rows)
 
 
+def render(arguments: Namespace) -> None:
+    out = Path(arguments.out)
+    if out.suffix.lower() not in (".png", ".svg", ".gif"):
+        raise LinclassError(f"{out} must end in .png, .svg or .gif.")
+    run, view, saved = _opened(arguments, all_features=arguments.features is not None)
+    _print_notes(run.data.notes)
+    name = "landscape" if arguments.view == "weights" else arguments.view or view.name
+    if reason := misfit(name, run.data):
+        raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
+    step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
+    if whole_number("step", step, 0, 10**12) > run.reached:
+        check_trainable(run.at(run.reached))
+    launch.render(Opened(train_to(run, step), view), name, out, arguments.scale)
+
+
 def window(arguments: Namespace) -> None:
+    if arguments.source and is_lesson(lesson := Path(arguments.source)):
+        read_lesson(lesson)  # so that a fault in it is reported here
+        launch.show_opened(open_data(load("empty"), {}), lesson)
+        return
     try:
         opened = _opened(arguments, all_features=arguments.features is not None)
     except UnknownLabelError:  # The window can ask.
         request = TableRequest(Path(arguments.source), arguments.encoding, arguments.sheet)
-        show_opened(open_data(load("empty"), {}), request._replace(options=_options(arguments)))
+        launch.show_opened(
+            open_data(load("empty"), {}), request._replace(options=_options(arguments))
+        )
     else:
         _print_notes(opened.run.data.notes)
-        show_opened(opened)
+        launch.show_opened(opened)
 
 
 def _print_notes(notes: Iterable[str]) -> None:
@@ -121,4 +147,10 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     return {name: given[name] for name in SETTING_NAMES if given[name] is not None}
 
 
-COMMANDS = {"train": train, "inspect": inspect, "predict": predict, "window": window}
+COMMANDS = {
+    "train": train,
+    "inspect": inspect,
+    "predict": predict,
+    "render": render,
+    "window": window,
+}

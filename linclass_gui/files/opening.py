@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.downloads import DOWNLOADS, is_cached
-from linclass_gui.data.sources import is_table, load
-from linclass_gui.errors import NeedsDownloadError
+from linclass_gui.data.images.downloads import check_agreed
+from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
@@ -34,8 +33,7 @@ def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Ope
     """Nothing is downloaded but the set `agreed`; for any other it raises NeedsDownloadError."""
     if agreed and agreed != source:
         load(agreed, progress=progress)
-    elif source in DOWNLOADS and not agreed and not is_cached(str(source)):
-        raise NeedsDownloadError(str(source))
+    check_agreed(built_in_name(source), agreed)
     if is_saved_run(source):
         return Opened(*read_run(source, progress), Path(source))
     if is_table(source):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset, checked_points
-from linclass_gui.data.images.downloads import DOWNLOADS, is_cached, load_download
+from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
 from linclass_gui.errors import LinclassError, NeedsDownloadError
 from linclass_gui.files.archive import ArchiveReader, write_archive
@@ -162,8 +162,7 @@ def _table(reader: ArchiveReader, values: dict[str, Any]) -> Dataset:
 
 def _downloaded(name: str, checksum: str) -> np.ndarray:
     _require(DOWNLOADS[name].checksum == checksum, f"it was saved with another copy of {name}")
-    if not is_cached(name):
-        raise NeedsDownloadError(name)
+    check_agreed(name)
     return load_download(name, unwatched).X
 
 
@@ -194,6 +193,7 @@ def _segment_values(run: Run, segment: Segment, tables: list[Dataset]) -> dict[s
         "place": segment.place,
         "lead": segment.lead,
         "by_hand": segment.by_hand,
+        "resting": list(segment.resting.items()),
         "curve": trail.curve.table,
         "checkpoints": {
             "steps": [checkpoint.step for checkpoint in checkpoints],
@@ -225,6 +225,7 @@ def _segment(
         whole_number("place", values["place"], 0, max(0, len(examples.training_rows) - 1)),
         None if lead is None else whole_number("row", lead, 0, len(examples.table_rows) - 1),
         bool(values["by_hand"]),
+        {int(key): _weights(reader, name, len(features) + 1) for key, name in values["resting"]},
     )
 
 

@@ -12,10 +12,17 @@ from linclass_gui.learning.run import Run
 from linclass_gui.numerals import short
 from linclass_gui.settings import number, one_of, whole_number
 
-VIEWS = {"plane": "Plane", "pairs": "Pairs", "images": "Images", "along": "Along w"}
+VIEWS = {
+    "plane": "Plane",
+    "pairs": "Pairs",
+    "images": "Images",
+    "along": "Along w",
+    "softmax": "Softmax",
+}
 PANES = {
     "points": "Table of points",
     "model": "Table of weights",
+    "landscape": "Weight space",
     "bars": "Weights as bars",
     "slice": "Slice",
     "pad": "Try an image",
@@ -35,8 +42,9 @@ OVERLAYS = {
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
 TRACKS = ("loss", "accuracy")
 _FOR_IMAGES = {"images", "pad"}
-_FOR_ALL = {"", "along", "confusion", "separability"}
+_FOR_ALL = {"", "along", "softmax", "confusion", "separability"}
 MOST_PAIRED = 6
+SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
 FULL_SPEED = 0
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)  # steps a second
 
@@ -60,6 +68,9 @@ class View:
     snap: bool = False
     held: tuple[float, ...] | None = None  # a value for each feature; None holds the means
     paired: tuple[int, ...] = ()  # the features of the Pairs view; none shows the most telling
+    parameters: tuple[int, int] = (0, 1)  # of weight space, numbered as a Landscape does
+    scores: tuple[float, ...] = (2.1, 1.2, -1.5)  # of the Softmax view
+    practice: bool = False
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
@@ -101,8 +112,22 @@ class View:
         if held and len(held) != last + 1:
             raise LinclassError("The slice needs one held value for each feature.")
         paired = tuple(whole_number("feature", each, 0, last) for each in view.paired[:MOST_PAIRED])
-        checked = {"box": box, "overlays": overlays, "held": held, "paired": paired}
-        return replace(view, axes=(x, y), snap=bool(view.snap), **checked)  # type: ignore[arg-type]
+        across, up = (whole_number("parameter", each, 0, 10**9) for each in view.parameters)
+        scores = tuple(number("score", score, *SCORE_RANGE) for score in view.scores)
+        if across == up or len(scores) != 3:
+            raise LinclassError("A view needs two different parameters, and three scores.")
+        return replace(
+            view,
+            axes=(x, y),
+            overlays=overlays,
+            box=box or None,
+            snap=bool(view.snap),
+            held=held,
+            paired=paired,
+            parameters=(across, up),
+            scores=scores,
+            practice=bool(view.practice),
+        )
 
     def held_values(self, run: Run) -> np.ndarray:
         """Where the features that are not on the axes are held."""

@@ -7,6 +7,7 @@ import numpy as np
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.findings import Finding, Remedy, lower_rate, standardise
 from linclass_gui.learning.metrics import judged_rows, measure
+from linclass_gui.learning.projections import discriminant_accuracy
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.separability import Verdict, questions, verdicts
 from linclass_gui.learning.starts import slope_model
@@ -32,7 +33,10 @@ def diagnose(run: Run) -> Finding | None:
         return _slope_fails(run)
     if not _is_struggling(run):
         return None
-    return _uneven_scales(run) or _rate_too_high(run) or _inseparable(run) or _cycle(run)
+    # Where a quick fit does far better, the points are not to blame, and milder signs suffice.
+    tolerance = 0.1 if _could_do_better(run) else 1.0
+    found = _uneven_scales(run, 30) or _rate_too_high(run, max(2, 8 * tolerance))
+    return found or _uneven_scales(run, 30 * tolerance) or _inseparable(run) or _cycle(run)
 
 
 def _rows(run: Run) -> np.ndarray:
@@ -52,6 +56,19 @@ def _is_struggling(run: Run) -> bool:
         return now < GOOD_ENOUGH or _has_had_time(run, 5)
     recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
     return now < 1 and np.nanmean([now, *recent.values(run.confidence)[0]]) < GOOD_ENOUGH
+
+
+def _could_do_better(run: Run) -> bool:
+    if run.settings.rule == "perceptron" or run.data.X.shape[1] > 50:
+        return False
+    X, y = run.data.X[_rows(run)], run.data.y[_rows(run)]
+    return discriminant_accuracy(X, y) > np.mean(run.model.predict(X) == y) + 0.1
+
+
+def _more_features(run: Run) -> tuple[Remedy, ...]:
+    examples = run.segment.examples
+    unused = examples.table.X.shape[1] > max(2, len(examples.features))
+    return (Remedy("Use all features", action="all features"),) * unused
 
 
 @lru_cache(maxsize=1)
@@ -76,7 +93,8 @@ def _twins(run: Run) -> Finding | None:
     return Finding(
         f"{counted(len(rows), 'training point')} share a place with a point of another class. "
         "No model can get them all right.",
-        rows=rows,
+        remedies=_more_features(run),
+        rows=rows[-12:],
     )
 
 
@@ -127,7 +145,7 @@ def _slope_fails(run: Run) -> Finding | None:
     return None
 
 
-def _uneven_scales(run: Run) -> Finding | None:
+def _uneven_scales(run: Run, ratio: float) -> Finding | None:
     if run.segment.is_scaled:
         return None
     X = run.data.X[_rows(run)].astype(float)
@@ -135,7 +153,7 @@ def _uneven_scales(run: Run) -> Finding | None:
     if not spreads.any():
         return None
     large, small = sizes.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
-    if sizes[large] < 30 * spreads[small]:
+    if sizes[large] < ratio * spreads[small]:
         return None
     names = run.data.feature_names
     return Finding(
@@ -145,12 +163,12 @@ def _uneven_scales(run: Run) -> Finding | None:
     )
 
 
-def _rate_too_high(run: Run) -> Finding | None:
+def _rate_too_high(run: Run, ratio: float) -> Finding | None:
     suitable = suitable_rate(run.segment.examples, run.settings)
     # The perceptron is indifferent: another rate only rescales its weights.
     if (
         run.settings.rule == "perceptron"
-        or run.settings.lr < 8 * suitable * run.settings.batch_size
+        or run.settings.lr < ratio * suitable * run.settings.batch_size
     ):
         return None
     return _undoing(run)
@@ -193,7 +211,7 @@ def _inseparable(run: Run) -> Finding | None:
     return Finding(
         f"No {shape} can separate {run.data.class_names[verdict.first]} from {other} in the "
         f"training rows: the points in purple rings conflict.{ending}",
-        remedies=(*remedies, _DETAILS),
+        remedies=(*remedies, *_more_features(run), _DETAILS)[:2],
         rows=verdict.conflict,
     )
 

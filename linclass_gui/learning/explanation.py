@@ -190,6 +190,8 @@ class PlaneExplanation(Explanation):
             return f"{subject} was right and has no error, so L2 alone shrinks the weights."
         if not update.changed:
             return f"{subject} was right, so nothing changes."
+        if self._gives_probability and np.abs(update.errors).max() < 5e-4:
+            return f"{subject} was right, and all but certain, so the weights barely move."
         reason = {
             "perceptron": "it was not on the proper side of every line",
             "hinge": "not by the whole margin",

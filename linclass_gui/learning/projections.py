@@ -31,7 +31,7 @@ def rate_pair(data: Dataset, features: tuple[int, int]) -> PairRating:
     )
     separable = None if None in answers else sum(map(bool, answers))
     sample = some_rows(pair)
-    return PairRating(separable, len(asked), _discriminant_accuracy(pair.X[sample], pair.y[sample]))
+    return PairRating(separable, len(asked), discriminant_accuracy(pair.X[sample], pair.y[sample]))
 
 
 def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
@@ -52,12 +52,12 @@ def _standardised(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return X, sums / np.maximum(np.bincount(y), 1)[:, None]
 
 
-def _discriminant_accuracy(X: np.ndarray, y: np.ndarray) -> float:
+def discriminant_accuracy(X: np.ndarray, y: np.ndarray) -> float:
     if not len(y):
         return 0.0
     X, means = _standardised(X, y)
     scatter = X - means[y]
-    weights = np.linalg.solve(scatter.T @ scatter / len(y) + 1e-9 * np.eye(2), means.T).T
+    weights = np.linalg.solve(scatter.T @ scatter / len(y) + 1e-9 * np.eye(X.shape[1]), means.T).T
     bias = np.log(np.maximum(np.bincount(y), 1e-300)) - np.sum(weights * means, axis=1) / 2
     return float(np.mean((X @ weights.T + bias).argmax(axis=1) == y))
 
@@ -78,11 +78,11 @@ class Along:
     def titles(self) -> tuple[str, str]:
         names, measure = self.class_names, self.model.confidence
         if len(names) == 2:
-            return f"signed distance from the boundary: {names[0]} below 0, {names[1]} above", ""
+            return f"signed distance (+ is {names[1]})", ""
         if len(names) == 3:
-            x, y = (f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:])
+            x, y = (f"{measure}s: {name} − {names[0]}" for name in names[1:])
             return x, y
-        return f"{measure} of the true class − the highest other {measure}: wrong below 0", ""
+        return f"the true class's lead in {measure}", ""
 
     @property
     def lines(self) -> np.ndarray:

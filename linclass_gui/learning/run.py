@@ -146,9 +146,13 @@ class Run:
         epoch, place = self.position(self.steps)
         if place >= len(examples.training_rows) and place:
             epoch, place = epoch + 1, 0
-        start = model or carried_model(self.model, old.examples, examples, settings.rule)
+        start, resting = carried_model(
+            self.model, old.examples, examples, settings.rule, old.resting
+        )
         by_hand = model is not None or (untrained and old.by_hand)
-        segment = Segment(examples, settings, start, self.steps, epoch, place, lead, by_hand)
+        segment = Segment(
+            examples, settings, model or start, self.steps, epoch, place, lead, by_hand, resting
+        )
         return replace(
             self,
             segments=(*(s for s in self.segments if s.first_step < self.steps), segment),

@@ -1,6 +1,6 @@
 """A stretch of a run with fixed points and settings, and which rows each of its steps uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.model import Model
+from linclass_gui.learning.starts import Resting
 from linclass_gui.settings import Settings
 
 
@@ -34,6 +35,7 @@ class Segment:
     place: int = 0  # samples of the present epoch that were used before it
     lead: int | None = None  # a row that gets one extra step of its own, before the epoch goes on
     by_hand: bool = False  # `start` was set by the user, not reached by the step before
+    resting: Resting = field(default_factory=dict)  # the planes of classes that are switched off
 
     @property
     def data(self) -> Dataset:

@@ -8,6 +8,8 @@ from linclass_gui.settings import Settings
 
 RANDOM_DEVIATION = 0.1
 
+Resting = dict[int, np.ndarray]  # by class id: its weights, then its bias
+
 
 def plane_count(rule: str, classes: int) -> int:
     if rule == "slope" or classes < 2:
@@ -42,19 +44,25 @@ def fresh_model(examples: Examples, settings: Settings) -> Model:
     return examples.scaling(settings.standardize).to_data_units(weights, bias)
 
 
-def carried_model(model: Model, old: Examples, new: Examples, rule: str) -> Model:
-    """`model` for the classes of `new`. A class keeps its plane, and a new class gets zeros."""
+def carried_model(
+    model: Model, old: Examples, new: Examples, rule: str, resting: Resting
+) -> tuple[Model, Resting]:
+    """`model` for the classes of `new`, and the planes that now rest.
+
+    A class keeps its plane, even while it is switched off. A new class gets zeros.
+    """
     if rule == "slope":
-        return slope_model(slope_of(model), new)
+        return slope_model(slope_of(model), new), {}
     old_ids, new_ids = old.shown.class_ids, new.shown.class_ids
-    if old_ids == new_ids:
-        return model
     planes = np.column_stack([model.weights, model.bias])
     if len(old_ids) == 2 and len(planes) == 1:
         planes = np.vstack([-planes, planes])
-    by_id = dict(zip(old_ids, planes, strict=False))
+    by_id = resting | dict(zip(old_ids, planes, strict=False))
+    resting = {each: by_id[each] for each in new.table.switched_off if each in by_id}
+    if old_ids == new_ids:
+        return model, resting
     nothing = np.zeros(planes.shape[1])
     planes = np.array([by_id.get(class_id, nothing) for class_id in new_ids] or [nothing])
     if len(planes) > plane_count(rule, len(new_ids)):
         planes = (planes[1:] - planes[:1]) / 2
-    return Model(planes[:, :-1], planes[:, -1])
+    return Model(planes[:, :-1], planes[:, -1]), resting

@@ -10,6 +10,7 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import round_number
+from linclass_gui.progress import Progress, unwatched
 from linclass_gui.settings import RULES, Settings
 
 
@@ -23,8 +24,16 @@ def train(data: Dataset, **options: Any) -> Run:
         raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
     run = prepare(Examples.of(data), options)
     check_trainable(run)
-    run = run.at(run.planned_steps)
-    run.history.reach(run.segment, run.steps)
+    return train_to(run, run.planned_steps)
+
+
+def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
+    """`run` at `step`, with the training done."""
+    for done in range(run.reached + 2**16, step, 2**16):
+        progress(done / step)
+        run.at(done).model_at(done)
+    run = run.at(step)
+    run.model_at(step)
     return run
 
 

@@ -38,16 +38,18 @@ class Actions(QObject):
             action = session.actions[command.name] = QAction(command.text, window)
             action.setIconText(command.short or command.text)
             action.setCheckable(command.checked is not None)
-            if isinstance(command.key, str):
-                action.setShortcut(QKeySequence(command.key))
-            else:
+            if isinstance(command.key, QKeySequence.StandardKey):
                 action.setShortcuts(command.key)
+            else:
+                keys = [command.key] if isinstance(command.key, str) else command.key
+                action.setShortcuts([QKeySequence(key) for key in keys if key])
             action.triggered.connect(lambda _=False, command=command: self._do(command))
             window.addAction(action)  # so that its key works with the menu bar hidden
         state = session.state
         for signal in (state.stepped, state.setup_changed, state.pointed, state.status_changed):
             signal.connect(self.refresh)
         session.player.changed.connect(self.refresh)
+        session.teacher.changed.connect(self.refresh)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)

@@ -1,6 +1,7 @@
 """Questions and file choosers. None of them blocks: each calls back with the answer."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QTimer
@@ -36,10 +37,13 @@ def choose_file(
     parent: QWidget,
     title: str,
     filters: list[str],
-    then: Callable[[Path], object],
+    then: Callable[[Path, str], object],
     save_as: str = "",
 ) -> None:
-    """A file to open, or to write if `save_as` suggests a name; no `filters` asks for a folder."""
+    """A file to open, or to write if `save_as` suggests a name; no `filters` asks for a folder.
+
+    `then` gets the path and the filter that was chosen.
+    """
     dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
@@ -57,7 +61,7 @@ def choose_file(
     def chosen() -> None:
         path = Path(dialog.selectedFiles()[0])
         QSettings().setValue("folder", str(path.parent))
-        then(path)
+        QTimer.singleShot(0, parent, partial(then, path, dialog.selectedNameFilter()))
 
     dialog.accepted.connect(chosen)
     dialog.open()

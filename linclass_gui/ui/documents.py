@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.errors import NeedsDownloadError
+from linclass_gui.files.lessons import is_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_run
 from linclass_gui.learning.findings import Finding
@@ -42,15 +43,22 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._session, self._state = window, session, session.state
         self._state.source_wanted.connect(self.open)
+        session.teacher.download_needed.connect(self._offer_download)
 
     def choose(self) -> None:
-        choose_file(self._window, "Open", ["All files (*)", TABLES, RUNS], self.open)
+        choose_file(
+            self._window, "Open", ["All files (*)", TABLES, RUNS], lambda path, _: self.open(path)
+        )
 
     def choose_folder(self) -> None:
-        choose_file(self._window, "Open a folder of images", [], self.open)
+        choose_file(self._window, "Open a folder of images", [], lambda path, _: self.open(path))
 
     def open(self, source: str | Path, agreed: str = "") -> None:
         """`agreed` names a set that the user has agreed to download."""
+        if isinstance(source, Path) and is_lesson(source):
+            begin = partial(self._session.teacher.begin, source)
+            (begin if self._session.teacher.lesson else partial(self.when_safe, begin))()
+            return
         if isinstance(source, Path) and is_picture(source) and self._state.table.image_shape:
             self._state.change_view(pane="pad")
             self._state.picture_dropped.emit(source)
@@ -64,7 +72,7 @@ class Documents(QObject):
 
         def done(result: Opened | TableRequest | NeedsDownloadError) -> None:
             if isinstance(result, NeedsDownloadError):
-                self._offer_download(source, result.name)
+                self._offer_download(result.name, partial(self.open, source, result.name))
             else:
                 self.adopt(result)
 
@@ -73,13 +81,13 @@ class Documents(QObject):
         )
         self._session.jobs.start("open", work, done, title)
 
-    def _offer_download(self, source: str | Path, name: str) -> None:
+    def _offer_download(self, name: str, then: Callable[[], object]) -> None:
         download = DOWNLOADS[name]
         text = (
             f"Download {download.title}? It is {download.size / 1e6:.0f} MB, from "
             f"{urlsplit(download.address).hostname}, and will be kept in {cache_folder(name)}."
         )
-        ask(self._window, text, {"Download": lambda: self.open(source, name), "Cancel": None})
+        ask(self._window, text, {"Download": then, "Cancel": None})
 
     def paste(self) -> None:
         """Cells copied from a spreadsheet, or a file copied in a file manager."""
@@ -135,7 +143,7 @@ class Documents(QObject):
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         name = Path(self._state.table.name).stem + SUFFIX
-        choose_file(self._window, "Save as", [RUNS], lambda path: self._write(path, then), name)
+        choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         state = self._state

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from linclass_gui.files.lessons import CONTROLS
 from linclass_gui.files.view import PANES
 from linclass_gui.ui.panels.classes import ClassesPanel
 from linclass_gui.ui.panels.data import DataPanel
 from linclass_gui.ui.panels.key import KeyPanel
 from linclass_gui.ui.panels.learner import LearnerPanel
+from linclass_gui.ui.panels.lesson import LessonPanel
 from linclass_gui.ui.panels.notice import NoticePanel
+from linclass_gui.ui.panels.practice import PracticePanel
 from linclass_gui.ui.panels.probabilities import ProbabilitiesPanel
 from linclass_gui.ui.panels.score import ScorePanel
 from linclass_gui.ui.panels.timeline import TimelinePanel
@@ -19,6 +22,7 @@ from linclass_gui.ui.panels.transport import TransportPanel
 from linclass_gui.ui.panels.worked_step import WorkedStepPanel
 from linclass_gui.ui.panes.bars import BarsPane
 from linclass_gui.ui.panes.confusion import ConfusionPane
+from linclass_gui.ui.panes.landscape import LandscapePane
 from linclass_gui.ui.panes.model import ModelPane
 from linclass_gui.ui.panes.pad import PadPane
 from linclass_gui.ui.panes.points import PointsPane
@@ -30,6 +34,7 @@ from linclass_gui.ui.views.along import AlongView
 from linclass_gui.ui.views.images.view import ImagesView
 from linclass_gui.ui.views.pairs import PairsView
 from linclass_gui.ui.views.plane.view import PlaneView
+from linclass_gui.ui.views.softmax import SoftmaxView
 from linclass_gui.ui.widgets.controls import (
     boxed,
     column,
@@ -42,15 +47,17 @@ from linclass_gui.ui.widgets.controls import (
 
 Maker = Callable[[Session], QWidget]
 
-_VIEWS: dict[str, Maker] = {
+VIEW_MAKERS: dict[str, Maker] = {
     "plane": PlaneView,
     "pairs": PairsView,
     "along": AlongView,
     "images": ImagesView,
+    "softmax": SoftmaxView,
 }
-_PANES: dict[str, Maker] = {
+PANE_MAKERS: dict[str, Maker] = {
     "points": PointsPane,
     "model": ModelPane,
+    "landscape": LandscapePane,
     "bars": BarsPane,
     "slice": SlicePane,
     "pad": PadPane,
@@ -79,26 +86,42 @@ class Workspace(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
-        self.state = session.state
-        self.data, self.classes = DataPanel(session), ClassesPanel(session)
-        self.learner, self.key = LearnerPanel(session), KeyPanel()
-        self.left = scrolling(
-            boxed(
-                column(
-                    self.data,
-                    self.classes,
-                    divider(),
-                    self.learner,
-                    None,
-                    self.key,
-                    margin=12,
-                    spacing=8,
-                )
-            )
+        self.state, self._teacher = session.state, session.teacher
+        self.lesson, self.data = LessonPanel(session), DataPanel(session)
+        self.classes, self.learner, self.key = (
+            ClassesPanel(session),
+            LearnerPanel(session),
+            KeyPanel(),
         )
-
         self.toolbar, self.notice = ToolbarPanel(session), NoticePanel(session)
-        self.views, self.panes = Deck(session, _VIEWS), Deck(session, _PANES)
+        self.views, self.panes = Deck(session, VIEW_MAKERS), Deck(session, PANE_MAKERS)
+        self.transport, self.timeline = TransportPanel(session), TimelinePanel(session)
+        self.probabilities, self.practice = ProbabilitiesPanel(session), PracticePanel(session)
+        self.worked, self.score = WorkedStepPanel(session), ScorePanel(session)
+        # The parts that a lesson's page or presenter mode can hide.
+        self._controls = {
+            "data": self.data,
+            "classes": boxed(column(self.classes, divider())),
+            "learner": self.learner,
+            "tools": self.toolbar,
+            "transport": boxed(column(divider(), self.transport)),
+            "timeline": self.timeline,
+            "bars": boxed(column(self.probabilities, divider())),
+            "worked": scrolling(boxed(column(self.practice, self.worked, None))),
+            "score": boxed(column(divider(), self.score)),
+        }
+        self.left, self.centre, self.right = self._left(), self._centre(), self._right()
+        self.setLayout(row(self.left, self.centre, self.right, spacing=0))
+        self.state.setup_changed.connect(self._arrange)
+        self._teacher.changed.connect(self._arrange)
+        self.state.stepped.connect(self._hide_the_answer)
+        self._arrange()
+
+    def _left(self) -> QWidget:
+        parts = (self._controls[name] for name in ("data", "classes", "learner"))
+        return scrolling(boxed(column(self.lesson, *parts, None, self.key, margin=12, spacing=8)))
+
+    def _centre(self) -> QWidget:
         self._pane_title = label(role="heading")
         close = plain_button(
             "Close", "Put this away", lambda: self.state.change_view(pane=""), "link"
@@ -106,43 +129,48 @@ class Workspace(QWidget):
         self.beside = boxed(column(row(self._pane_title, None, close), self.panes, spacing=3))
         picture = row(self.views, self.beside, spacing=12)
         picture.setStretch(0, 1)
-        self.transport, self.timeline = TransportPanel(session), TimelinePanel(session)
-        middle = column(
-            self.toolbar, self.notice, picture, divider(), self.transport, self.timeline, margin=8
+        layout = column(
+            self.toolbar, self.notice, picture, self._controls["transport"], self.timeline, margin=8
         )
-        middle.setStretch(2, 1)
-        self.centre = QFrame()
-        self.centre.setObjectName("centre")
-        self.centre.setLayout(middle)
+        layout.setStretch(2, 1)
+        centre = QFrame()
+        centre.setObjectName("centre")
+        centre.setLayout(layout)
+        return centre
 
-        self.probabilities, self.worked = ProbabilitiesPanel(session), WorkedStepPanel(session)
-        self.score = ScorePanel(session)
-        why = column(
-            self.probabilities,
-            divider(),
-            scrolling(self.worked),
-            divider(),
-            self.score,
-            margin=12,
-            spacing=7,
-        )
-        why.setStretch(2, 1)
-        self.right = boxed(why)
-        self.setLayout(row(self.left, self.centre, self.right, spacing=0))
-        self.state.setup_changed.connect(self._arrange)
-        self._arrange()
+    def _right(self) -> QWidget:
+        bars, worked, score = (self._controls[name] for name in ("bars", "worked", "score"))
+        layout = column(bars, worked, score, None, margin=12, spacing=7)
+        layout.setStretch(1, 1000)
+        return boxed(layout)
 
     def _arrange(self) -> None:
-        view = self.state.view
+        state, view, page = self.state, self.state.view, self._teacher.page
+        shown = page.controls if page else frozenset(CONTROLS)
+        if state.presenting:
+            shown &= {"transport", "timeline", "bars", "worked"}
+        for name, part in self._controls.items():
+            part.setVisible(name in shown)
+        self.lesson.setVisible(page is not None)
+        self.key.setVisible(view.name in ("plane", "along") and not state.presenting)
+        self.left.setVisible(page is not None or not state.presenting)
+        self.right.setVisible(bool(shown & {"bars", "worked", "score"}))
+        pane_ems = {"pad": 18, "slice": 22}.get(view.pane, 26)
+        if view.pane == "model" and len(state.run.model.bias) == 1:
+            pane_ems = 18
         for part, ems in (
-            (self.left, 19.5),
+            (self.left, 21.5 if page else 19.5),
             (self.right, 30.5),
-            (self.beside, 18 if view.pane == "pad" else 26),
+            (self.beside, pane_ems),
         ):
             part.setFixedWidth(round(ems * em()))
-        self.key.setVisible(view.name in ("plane", "along"))
+        self.beside.setVisible(bool(view.pane))
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)
             self._pane_title.setText(PANES[view.pane])
-        self.beside.setVisible(bool(view.pane))
+        self.practice.setVisible(view.practice)
+        self._hide_the_answer()
+
+    def _hide_the_answer(self) -> None:
+        self.worked.setVisible(not self.state.is_asking)

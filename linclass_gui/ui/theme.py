@@ -61,6 +61,17 @@ def em() -> int:
     return round(QFontMetrics(QApplication.font()).horizontalAdvance("0" * 16) / 10.2)
 
 
+def set_zoom(zoom: float) -> None:
+    """Scale the type, and with it the panels, lines and markers."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    font = app.font()
+    app.setProperty("point size", usual := app.property("point size") or font.pointSizeF())
+    font.setPointSizeF(usual * zoom)
+    app.setFont(font)
+    app.setStyleSheet(app.styleSheet())  # Styled widgets take a new font only with their style.
+
+
 def apply(app: QApplication, dark: bool | None = None) -> None:
     """Style the whole application, as the system is styled unless `dark` says otherwise."""
     if dark is None:

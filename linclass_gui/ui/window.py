@@ -4,54 +4,62 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from linclass_gui.files.lessons import bundled_lessons
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS, PANES, VIEWS
 from linclass_gui.ui.actions import Actions, Menus
-from linclass_gui.ui.commands import (
-    Command,
-    Key,
-    editing_commands,
-    training_commands,
-    viewing_commands,
-)
+from linclass_gui.ui.commands import Command, Key
+from linclass_gui.ui.commands.editing import editing_commands
+from linclass_gui.ui.commands.exporting import Exporter
+from linclass_gui.ui.commands.help import help_commands
+from linclass_gui.ui.commands.teaching import Teaching
+from linclass_gui.ui.commands.training import training_commands
+from linclass_gui.ui.commands.viewing import viewing_commands
 from linclass_gui.ui.documents import Documents, local_files, recent_files
-from linclass_gui.ui.exporting import export_commands
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.session import Session
 
+_EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "script")
 MENUS: Menus = {
     "&File": [
-        "open",
-        "open folder",
-        {"Open recent": []},
-        "",
-        "save",
-        "save as",
-        {"Export": ["export points", "export weights", "export predictions"]},
-        "",
-        "quit",
+        *("open", "open folder", {"Open recent": []}, "", "save", "save as"),
+        *({"Export": [name and f"export {name}" for name in _EXPORTS]}, "", "quit"),
     ],
     "&Edit": [
-        *("undo", "redo", "", "paste", "", "tool add", "tool brush", "tool erase", "snap", ""),
+        *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
+        *("tool add", "tool brush", "tool erase", "snap", ""),
         *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
         *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
     ],
     "&View": [
         *(f"view {name}" for name in VIEWS),
-        "",
-        *(f"pane {name}" for name in PANES),
-        "",
-        *(f"overlay {name}" for name in OVERLAYS),
-        *("", "track", "fit"),
+        {"Beside": [f"pane {name}" for name in PANES]},
+        {"Show": [f"overlay {name}" for name in OVERLAYS]},
+        *("", "track", "fit", "", "present"),
     ],
     "&Train": [
         *("run", "step", "back", "mistake", "epoch", "first", "last", "reset", ""),
-        *("faster", "slower", "", "train on point", "distance", "pane separability"),
+        *(
+            "faster",
+            "slower",
+            "",
+            "train on point",
+            "all features",
+            "distance",
+            "pane separability",
+        ),
     ],
+    "&Lessons": [
+        *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
+        *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
+        *("", "practice", "copy page"),
+    ],
+    "&Help": ["keys", "about"],
 }
 
 
@@ -61,6 +69,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session = Session(self, opened)
         self.documents, self.recovery = Documents(self, session), Recovery(self, session)
+        self.teaching = Teaching(self, session, self.documents)
+        self._exporter = Exporter(self, session, lambda: self.workspace.views.size())
         self._may_close = False
         self._actions = Actions(self, session, self._commands())
         self._actions.fill(MENUS)
@@ -71,14 +81,18 @@ class Window(QMainWindow):
         session.state.status_changed.connect(self._entitle)
         session.state.stepped.connect(self._entitle)
         self._entitle()
-        self.resize(1366, 740)
-        session.player.start()
+        geometry = QSettings().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 740)))
+        session.start()
 
     def _commands(self) -> Iterator[Command]:
         for group in (training_commands, editing_commands, viewing_commands):
             yield from group(self.session)
         documents = self.documents
-        yield from export_commands(self, self.session)
+        yield from self._exporter.commands()
+        yield from self.teaching.commands()
+        yield from help_commands(self, self.session.actions)
         yield Command(
             "open", "Open…", "Open a table, images or a saved run", documents.choose, Key.Open
         )
@@ -129,6 +143,9 @@ class Window(QMainWindow):
             event.ignore()
             self.documents.when_safe(self.close_without_asking)
             return
+        if self.session.state.presenting:
+            self.session.actions["present"].trigger()
+        QSettings().setValue("geometry", self.saveGeometry())
         self.hide()  # A thread may need a moment to stop.
         self.session.shut_down()
         self.recovery.discard()

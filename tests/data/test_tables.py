@@ -26,6 +26,8 @@ FORMS = {
     "decimal-commas.csv": CLEAN.replace(",", ";").replace(".", ","),
     "decimal-commas.txt": BODY.replace(",", " ").replace(".", ","),
     "thousands.csv": CLEAN.replace("1200.5", '"1,200.50"'),
+    "years.csv": "2019,2020,class\n" + BODY,
+    "dressed.csv": CLEAN.replace("0.25", "25%").replace("-3.0", "(3.0)").replace("7.0", "$７"),
     "old-mac.csv": CLEAN.replace("\n", "\r"),
     "blank-rows.csv": CLEAN.replace("\n", "\r\n\r\n"),
     "trailing.csv": CLEAN.replace("\n", ",\n"),

@@ -117,6 +117,8 @@ def test_a_class_that_is_switched_off_is_left_out():
     edited = run.edited(table=edits.switch_class(run.data, 1, False))
     assert edited.data.class_names == ("setosa", "virginica")
     assert_array_equal(edited.model.weights, run.model.weights[[0, 2]])
+    table = edits.switch_class(edited.segment.examples.table, 1, True)
+    assert_same(edited.edited(table=table).model, run.model)
 
 
 def test_an_edit_after_a_rewind_keeps_the_old_curve():

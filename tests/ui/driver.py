@@ -18,6 +18,7 @@ class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.session, self.state, self.ui = window.session, window.session.state, window.workspace
+        window.resize(1366, 740)
         window.show()
         self.activate()
         self.settle()
@@ -176,6 +177,7 @@ class Driver:
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
+        self.qtbot.wait(10)
         self.settle()
         if self.window.isVisible() and not QApplication.activeModalWidget():
             self.activate()

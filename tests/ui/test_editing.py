@@ -76,6 +76,7 @@ def test_classes_are_added_renamed_switched_off_and_removed(start):
     app = start("blobs")
     app.press("+ Add")
     assert "no training points of class 3" in app.notice
+    app.type("mine")
     app.keys("Ctrl+R")
     app.type("<5 years")
     app.click(app.place(5, 5))
@@ -133,7 +134,7 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
 
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
     app = start()
-    app.pick("View", "The vector w")
+    app.pick("View", "Show", "The vector w")
     assert abs(app.plane.frame.scale[0] / app.plane.frame.scale[1]) == pytest.approx(1, abs=0.01)
     app.keys("End")
     by_score = app.score

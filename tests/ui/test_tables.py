@@ -95,7 +95,7 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
     assert "x = (7.7, 2.6, 6.9, 2.3)" in app.bars
     app.press("At the selected point")
     assert app.state.view.held[:2] == (7.7, 2.6)
-    app.pick("View", "Weights as bars")
+    app.pick("View", "Beside", "Weights as bars")
     z = app.state.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
     assert app.pane.sheet.text().endswith(f"score z, their sum {z:.2f}")
 

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.kinds import read_images
-from linclass_gui.errors import LinclassError
+from linclass_gui.errors import LinclassError, NeedsDownloadError
 from linclass_gui.progress import Progress
 
 TIMEOUT = 10  # seconds of silence
@@ -112,6 +112,12 @@ def cache_folder(name: str) -> Path:
 
 def is_cached(name: str) -> bool:
     return all((cache_folder(name) / file).is_file() for file in DOWNLOADS[name].files)
+
+
+def check_agreed(name: str | None, agreed: str = "") -> None:
+    """Raise NeedsDownloadError if loading `name` would fetch what the user has not agreed to."""
+    if name is not None and name in DOWNLOADS and name != agreed and not is_cached(name):
+        raise NeedsDownloadError(name)
 
 
 def load_download(name: str, progress: Progress) -> Dataset:

@@ -25,6 +25,7 @@ def is_missing(text: str) -> bool:
 
 def to_number(text: str, decimal: str = ".") -> float:
     """NaN if it is none. `decimal` settles what 1,234 and 1.234 mean."""
+    parts = 100 if "%" in text else 1
     text = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-").strip()
     text = _ACCOUNTING.sub(r"-\1\2", text)
     other = "," if decimal == "." else "."
@@ -33,7 +34,7 @@ def to_number(text: str, decimal: str = ".") -> float:
     elif decimal in text and other in text and _GROUPED[other].fullmatch(text):
         text = text.replace(decimal, "")
     text = text.replace(",", ".")
-    return float(text) if _PLAIN.fullmatch(text) else math.nan
+    return float(text) / parts if _PLAIN.fullmatch(text) else math.nan
 
 
 def is_number(text: str) -> bool:

@@ -51,6 +51,7 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
         label_name=label.name,
         notes=tuple(notes),
         dropped_rows=len(table.lines) - len(rows),
+        axes=_varying_axes(X),
         suggested=settings_for_table(len(X), len(names)),
     )
     if roles.split is not None:
@@ -58,6 +59,11 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
         is_test = np.array([folded(text) == "test" for text in texts])[codes[rows]]
         data = replace(data, is_test=is_test, own_test=bool(is_test.any()))
     return as_images(replace(data, description=summary(data)))
+
+
+def _varying_axes(X: np.ndarray) -> tuple[int, int]:
+    varying = np.flatnonzero(np.ptp(X[:: len(X) // 1000 + 1], axis=0)).tolist()
+    return (varying[0], varying[1]) if len(varying) > 1 else (0, 1)
 
 
 def summary(data: Dataset) -> str:

@@ -58,7 +58,7 @@ def read_delimited(
         skipped = ends[heading.first_row - 1] if heading.first_row else 0
         titles = _titles(heading, lines[skipped - 1], dialect)
         cells = (cell for row in rows[heading.first_row :] for cell in row[:200])
-        decimal, doubtful = decimal_mark(cells, dialect.delimiter)
+        decimal, doubtful = decimal_mark(islice(cells, 1500), dialect.delimiter)
         check_size(line_count - 100, len(titles) - 1)
         header = dialect.delimiter.join(map(str, range(len(titles) + _SPARE)))
         body = _Feed(f"{header}\n", text, sum(map(len, lines[:skipped])), progress)
@@ -192,5 +192,5 @@ def _notes(
             "decimal points and no thousands separators."
         )
     elif decimal == ",":
-        notes.append("Commas in numbers are read as decimal commas.")
+        notes.append("Numbers have decimal commas, so 1,234 is about one and 1.234 is 1234.")
     return tuple(notes)

@@ -9,6 +9,8 @@ from linclass_gui.data.tables.cells import is_missing, is_number, to_number
 
 Row = list[str]
 
+LABEL_NAMES = {"label", "labels", "class", "classes", "target", "species", "outcome", "diagnosis"}
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -87,7 +89,8 @@ def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
     ]
     strangers = bool(words) and all(cell not in _column(others, index) for index, cell in words)
     counts_up = len(numbers) > 1 and (np.diff(numbers) > 0).all() and not (numbers % 1).any()
-    return strangers and (not numeric or (bool(counts_up) and len(others) >= 8))
+    is_title = any(cell.casefold() in LABEL_NAMES for _, cell in words)
+    return strangers and (not numeric or is_title or (bool(counts_up) and len(others) >= 8))
 
 
 def _class_names(row: Row, body: list[Row], width: int) -> tuple[str, ...]:

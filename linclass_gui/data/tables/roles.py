@@ -8,13 +8,14 @@ import pandas as pd
 
 from linclass_gui.data.limits import MAX_CLASSES
 from linclass_gui.data.names import Choice, Choices, find, find_all, folded, listed
+from linclass_gui.data.tables.heading import LABEL_NAMES
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError
 
 SET_NAMES = {"train", "training", "test"}
 # The earlier group wins.
 _LABEL_NAMES = (
-    {"label", "labels", "class", "classes", "target", "species", "outcome", "diagnosis"},
+    LABEL_NAMES,
     {"y", "category", "variety", "type", "kind", "result", "group"},
 )
 _ID_NAME = re.compile(

@@ -13,7 +13,7 @@ _HINTS = {
     "brush": "Drag on the plot to spray points of {}.",
     "erase": "Drag over points to erase them.",
 }
-_HELP = "Click to choose it, untick to leave it out, double-click to rename it."
+_HELP = "Untick to leave it out, double-click to rename it, right-click to remove it."
 
 
 class ClassesPanel(QWidget):
@@ -38,6 +38,7 @@ class ClassesPanel(QWidget):
             self.list.clearFocus, Qt.ConnectionType.QueuedConnection
         )
         self._actions["rename class"].triggered.connect(self._rename)
+        self._actions["add class"].triggered.connect(self._rename)
         self.hint = label(role="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.hint.setFixedHeight(2 * self.fontMetrics().height() + 2)
@@ -78,14 +79,19 @@ class ClassesPanel(QWidget):
         if (item := self.list.topLevelItem(state.pen)) and item is not self.list.currentItem():
             self.list.setCurrentItem(item)
         self.hint.setVisible(not state.table.image_shape)
-        self.hint.setText(_HINTS[state.tool].format(state.table.class_names[state.pen]))
+        is_off = (
+            state.table.class_ids[state.pen] in state.table.switched_off and state.tool != "erase"
+        )
+        hint = "{} is left out. Adding a point brings it back." if is_off else _HINTS[state.tool]
+        self.hint.setText(hint.format(state.table.class_names[state.pen]))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item:
             self.state.choose_pen(self.list.indexOfTopLevelItem(item))
 
     def _rename(self) -> None:
-        self.list.edit(self.list.currentIndex().siblingAtColumn(0))
+        if self.isVisible() and self.list.state() != QTreeWidget.State.EditingState:
+            self.list.edit(self.list.currentIndex().siblingAtColumn(0))
 
     def _change(self, item: QTreeWidgetItem) -> None:
         index = self.list.indexOfTopLevelItem(item)

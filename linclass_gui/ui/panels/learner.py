@@ -74,7 +74,9 @@ class LearnerPanel(QWidget):
             partial(self._set, "standardize"),
         )
         self.more = plain_button("▸ More settings", "Show the rarer settings", self._fold, "link")
-        self._slope_box = boxed(column(*map(_titled, (self.fields["slope"], *self.offsets))))
+        self._offset_names = [label(wrap=True) for _ in self.offsets]
+        offsets = map(row, self._offset_names, self.offsets)
+        self._slope_box = boxed(column(_titled(self.fields["slope"]), *offsets))
         self._more_box = boxed(
             column(
                 self._slope_box,
@@ -110,6 +112,8 @@ class LearnerPanel(QWidget):
             choice.present(_CHOICES[name][2], settings[name])
         for field, offset in zip(self.offsets, run.segment.offsets, strict=True):
             field.present(offset)
+        for title, name in zip(self._offset_names, (*run.data.class_names, "…", "…"), strict=False):
+            title.setText(f"Aim above {name} by")
         self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
         self.standardize.setChecked(run.segment.is_scaled)
         self._slope_box.setVisible(is_slope)

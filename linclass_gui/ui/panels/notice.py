@@ -74,6 +74,8 @@ class NoticePanel(QFrame):
         remedy = self._remedies[index]
         if remedy is _CANCEL and (busy := self.session.jobs.visible):
             self.session.jobs.cancel(busy[0])
+        elif remedy.action.startswith("pane "):  # Its command would also put it away.
+            self.state.change_view(pane=remedy.action.removeprefix("pane "))
         elif remedy.action:
             self.session.actions[remedy.action].trigger()
         elif remedy.settings:

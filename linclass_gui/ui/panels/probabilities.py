@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from linclass_gui.learning.model import softmax
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.starts import slope_of
-from linclass_gui.numerals import fixed, operand, point, short
+from linclass_gui.numerals import fixed, point, short
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import column
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
@@ -61,6 +61,7 @@ def _bars(run: Run, x: np.ndarray, row: int | None) -> list[Row]:
     # Shifting every score alike changes no probability, and keeps the exponentials readable.
     shift = z.max() if abs(z.max()) > 11 or z.max() < -4 else 0.0
     powers, power = np.exp(z - shift), "exp(z−max)" if shift else "exp(z)"
+    places = 3 if powers.max() < 100 else 1
     name = "score z" if run.confidence == "score" else "distance z"
     rows: list[Row] = [
         [
@@ -74,14 +75,14 @@ def _bars(run: Run, x: np.ndarray, row: int | None) -> list[Row]:
             [
                 Cell(data.class_names[index], class_id=class_id),
                 Cell(fixed(z[index]), 5.2),
-                Cell(fixed(powers[index], 3 if powers.max() < 100 else 1), 5.6),
+                Cell(fixed(powers[index], places), 5.6),
                 Cell(width=4.9, class_id=class_id, bar=float(p[index])),
                 Cell(fixed(p[index]), 3.7, "bold" if index == guess else ""),
             ]
         )
     trained = run.settings.rule == "softmax" or (run.settings.rule == "logistic" and len(z) == 2)
     note = (
-        f"Each is {power} ÷ {operand(powers.sum())}, the sum"
+        f"Each is {power} ÷ {fixed(powers.sum(), places)}, the sum"
         + f" of all {len(z)}" * (len(z) > MOST_BARS)
         + "."
     )

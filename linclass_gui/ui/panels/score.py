@@ -7,7 +7,7 @@ from linclass_gui.learning.metrics import Tally
 from linclass_gui.numerals import percent
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import button, column, divider, label, row
-from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
+from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_EQUATIONS = 4
 
@@ -52,6 +52,10 @@ class ScorePanel(QWidget):
             if rows
             else f"{len(planes)} {title.lower()}"
         )
+        if len(rows) > 1:
+            rows.append(
+                Paragraph("The black boundary is where the top two scores tie.", 1, "muted")
+            )
         self.equations.present(rows)
         self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
         absent = "…" if segment.classifies else "does not apply"

@@ -23,12 +23,14 @@ class ToolbarPanel(QWidget):
         parts = *self._views.values(), None, *tools, self._pad, show, beside, button(actions["fit"])
         self.setLayout(row(*parts, spacing=3))
         self._for_tables = [*tools, show]
-        self.state.opened.connect(self._refresh)
+        self.state.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         for name, widget in (self._views | {"pad": self._pad}).items():
-            widget.setVisible(not misfit(name, self.state.table))
+            # The Softmax view is not about the data, so only the menu offers it.
+            offered = name != "softmax" or self.state.view.name == name
+            widget.setVisible(offered and not misfit(name, self.state.table))
         for widget in self._for_tables:
             widget.setVisible(not self.state.table.image_shape)
 

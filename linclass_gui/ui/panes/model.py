@@ -73,3 +73,4 @@ class ModelPane(Follower):
 
     def refresh(self) -> None:
         self.model.refresh()
+        self.grid.horizontalHeader().setStretchLastSection(True)

@@ -116,7 +116,10 @@ class PadPane(Follower):
 
     def _choose(self) -> None:
         choose_file(
-            self, "Open a picture", ["Pictures (*.png *.jpg *.jpeg *.pgm *.bmp *.webp)"], self._load
+            self,
+            "Open a picture",
+            ["Pictures (*.png *.jpg *.jpeg *.pgm *.bmp *.webp)"],
+            lambda path, _: self._load(path),
         )
 
     def _load(self, path: Path) -> None:

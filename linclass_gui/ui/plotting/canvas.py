@@ -99,7 +99,7 @@ class Canvas:
 
     def arrow(self, start: QPointF, end: QPointF, colour: QColor | str, width: float) -> None:
         shaft = QLineF(start, end)
-        if not 1 < shaft.length() < _FAR:
+        if not 1 < shaft.length() < _FAR:  # which is true of NaN too
             return
         back = (start - end) * min(1, 4.5 * width * self.zoom / shaft.length())
         side = QPointF(-back.y(), back.x()) * 0.45
@@ -120,12 +120,14 @@ class Canvas:
         for x, y in pixels.tolist():
             self.painter.drawEllipse(QPointF(x, y), radius * self.zoom, radius * self.zoom)
 
-    def picture(self, rgb: np.ndarray) -> None:
-        """Stretch an image (rows, columns) of 0xffRRGGBB over the whole area."""
+    def picture(self, rgb: np.ndarray, box: Box | None = None) -> None:
+        """Stretch an image (rows, columns) of 0xffRRGGBB over `box`, or over the whole area."""
         image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], QImage.Format.Format_RGB32)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.drawImage(self.frame.area, image)
+        left, right, bottom, top = box or self.box
+        corners = self.place(np.array([left, top])), self.place(np.array([right, bottom]))
+        self.painter.drawImage(QRectF(*corners), image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
@@ -133,7 +135,15 @@ class Canvas:
         area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()) - 8)
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        box.moveLeft(max(area.left(), min(near.x() + 7, area.right() - box.width())))
+        fits = near.x() + 7 + box.width() < area.right()
+        box.moveLeft(
+            max(
+                area.left(),
+                near.x() + 7
+                if fits
+                else min(near.x() - 26 * self.zoom, area.right()) - box.width(),
+            )
+        )
         for shift in (0, 1, -1, 2, -2, 3, -3):
             top = near.y() + (shift - 0.5) * (box.height() + 1)
             box.moveTop(max(area.top(), min(top, area.bottom() - box.height())))

@@ -30,13 +30,10 @@ class Layer(QGraphicsRectItem):
 
     def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], cached: bool) -> None:
         super().__init__(plot.view_box)
-        self._plot, self._draw, self.cached = plot, draw, cached
+        self._plot, self._draw = plot, draw
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        self.use_cache(True)
-
-    def use_cache(self, on: bool) -> None:
-        mode = QGraphicsItem.CacheMode
-        self.setCacheMode(mode.DeviceCoordinateCache if on and self.cached else mode.NoCache)
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not self.rect().isEmpty():
@@ -96,6 +93,11 @@ class Plot(pg.PlotWidget):
         place = event.position() - self.view_box.scenePos()
         return np.array([place.x(), place.y()])
 
+    def prepare_for_export(self) -> None:
+        """A cached layer would come out as pixels, at the screen's resolution."""
+        for layer in self.layers:
+            layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+
     def redraw(self) -> None:
         for layer in self.layers:
             layer.setRect(self.view_box.rect())
@@ -119,6 +121,6 @@ class Plot(pg.PlotWidget):
             axis.setTickFont(font)
             axis.label.setFont(font)
             axis.setLabel(html.escape(title), color=colours.ink)
-        self.axes["left"].setWidth((7 if self._row_names else 5.2) * em())
+        self.axes["left"].setWidth((8 if self._row_names else 5.2) * em())
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()

@@ -9,6 +9,7 @@ from linclass_gui.ui.session.editor import Editor
 from linclass_gui.ui.session.jobs import Jobs
 from linclass_gui.ui.session.player import Player
 from linclass_gui.ui.session.state import State
+from linclass_gui.ui.session.teacher import Teacher
 
 
 class Session:
@@ -20,8 +21,14 @@ class Session:
         self.editor = Editor(self.state, self.player)
         self.jobs = Jobs(self.state)
         self.advisor = Advisor(self.state, self.jobs)
+        self.teacher = Teacher(self.state, self.jobs)
         self.actions: dict[str, QAction] = {}
         self.jobs.refused.connect(self.state.tell)
+
+    def start(self) -> None:
+        """Without this it is only a state to draw from, as for a figure."""
+        self.advisor.start()
+        self.player.start()
 
     def shut_down(self) -> None:
         self.advisor.timer.stop()

@@ -16,7 +16,9 @@ class Advisor(QObject):
         self._state, self._jobs = state, jobs
         self.timer = QTimer(self, singleShot=True, interval=400)
         self.timer.timeout.connect(self._examine)
-        state.stepped.connect(self._schedule)
+
+    def start(self) -> None:
+        self._state.stepped.connect(self._schedule)
 
     def _schedule(self) -> None:
         if not self.timer.isActive():
@@ -40,6 +42,8 @@ def notice(state: State) -> Finding | None:
     snapshot, run, view = state.snapshot, state.run, state.view
     if state.message:
         return state.message
+    if view.name == "softmax":
+        return Finding("Drag a marker along the curve. These scores belong to no model.", "info")
     if run.segment.obstacle:
         return Finding(run.segment.obstacle, "warning" if len(run.data.y) else "info")
     if snapshot.stop == "diverged":
@@ -55,7 +59,7 @@ def notice(state: State) -> Finding | None:
     if snapshot.stop == "finished":
         epochs = counted(run.position(run.steps)[0], "epoch")
         return Finding(f"Finished {epochs}. Run or Step carries on. {_carry_on}", "good")
-    if view.name == "plane" and view.slice_name(run):
+    if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
         return Finding(
             "The colours are one slice through the model. Each point is judged on all its own "
             "features, so a right one can lie on another class's colour.",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
 
 from linclass_gui.errors import LinclassError
 from linclass_gui.progress import CancelledError, Progress
@@ -59,7 +59,8 @@ class Jobs(QObject):
         """A job with a `title` shows its progress to the user."""
         if self._closed:
             return
-        self.cancel(purpose)
+        if older := self._current.get(purpose):
+            older.cancelled = True
         job = self._current[purpose] = Job(self, work, done, title)
         job.finished.connect(self._finish)
         job.start()
@@ -77,6 +78,12 @@ class Jobs(QObject):
             job.cancelled = True
             self.changed.emit()
 
+    def wait(self) -> None:
+        """Until all are done, with any that they start. No other event is handled meanwhile."""
+        while self._current:
+            next(iter(self._current.values())).wait()
+            QCoreApplication.sendPostedEvents(self)
+
     def shut_down(self) -> None:
         self._closed = True
         for purpose in list(self._current):
@@ -92,10 +99,12 @@ class Jobs(QObject):
         if job.cancelled:
             return
         self._current = {key: other for key, other in self._current.items() if other is not job}
-        self.changed.emit()
-        if isinstance(job.error, LinclassError):
-            self.refused.emit(str(job.error))
-        elif job.error:
-            raise job.error
-        else:
-            job.done(job.result)
+        try:
+            if isinstance(job.error, LinclassError):
+                self.refused.emit(str(job.error))
+            elif job.error:
+                raise job.error
+            else:
+                job.done(job.result)
+        finally:
+            self.changed.emit()  # only now, as `done` may have started the next part of the work

@@ -22,8 +22,8 @@ class Player(QObject):
         state.opened.connect(self.pause)
         state.travelled.connect(self.pause)
         state.edited.connect(self._resume)
-        state.setup_changed.connect(self._pass_on_speed)
-        self._pass_on_speed()
+        state.setup_changed.connect(self._follow_view)
+        self._follow_view()
 
     def start(self) -> None:
         """Call `shut_down` afterwards: Qt aborts if a running thread is dropped."""
@@ -101,7 +101,8 @@ class Player(QObject):
         self, step: int, goal: int | None = None, paced: bool = False, until_mistake: bool = False
     ) -> None:
         generation = self._request.generation + 1
-        self._request = Request(generation, self.state.run.at(step), goal, paced, until_mistake)
+        run, peek = self.state.run.at(step), self.state.view.practice
+        self._request = Request(generation, run, goal, paced, until_mistake, peek)
         self.running, self.settled = goal is not None, False
         self._worker.request(self._request)
         self.changed.emit()
@@ -118,8 +119,10 @@ class Player(QObject):
         else:
             self.pause()
 
-    def _pass_on_speed(self) -> None:
+    def _follow_view(self) -> None:
         self._worker.set_speed(self.state.view.speed)
+        if self.state.view.practice and not self._request.peek:
+            self.pause()
 
     def _receive(self, snapshot: Snapshot) -> None:
         # A timer fires after the repaint that this snapshot causes.

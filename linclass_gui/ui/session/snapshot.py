@@ -1,9 +1,11 @@
 """Everything that the window shows of one step, frozen, so that it all belongs together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from linclass_gui.errors import DivergedError
+from linclass_gui.learning import practice
 from linclass_gui.learning.curve import Curve
 from linclass_gui.learning.explanation import Explanation, explain
 from linclass_gui.learning.metrics import Score, score
@@ -20,6 +22,7 @@ class Snapshot:
     update: Update | None = None  # the step that led here
     score: Score | None = None
     curve: Curve = field(default_factory=Curve)
+    upcoming: Update | None = None  # the next step, for practice
     stop: Stop | None = None  # why the worker went no further
     generation: int = 0  # of the request that it answers
 
@@ -27,13 +30,22 @@ class Snapshot:
     def of(cls, run: Run, quick: bool = False) -> "Snapshot":
         """Work it all out, which may mean training. `quick` scores a sample of a large set."""
         segment, update, curve = run.segment, None, run.curve
-        if run.steps and not (segment.by_hand and segment.first_step == run.steps):
+        if _follows_from_its_step(run):
             update = run.update_at(run.steps)
         if run.steps and not segment.obstacle:
             now = Curve.at(segment, run.model, run.steps)
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
             curve = Curve.joined(before, now, after)
         return cls(run, update, score(segment, run.model, run.steps, quick), curve)
+
+    def with_upcoming(self) -> "Snapshot":
+        if practice.obstacle(self.run):
+            return self
+        try:
+            step = self.run.steps + 1
+            return replace(self, upcoming=self.run.at(step).update_at(step))
+        except DivergedError:
+            return self
 
     def edited_to(self, run: Run) -> "Snapshot":
         """What to show at once after an edit, until the worker has done the arithmetic."""
@@ -44,7 +56,7 @@ class Snapshot:
             new.examples.features,
             new.data.class_ids,
         )
-        update = None if new.by_hand and new.first_step == run.steps else self.update
+        update = self.update if _follows_from_its_step(run) else None
         return Snapshot(run, update, self.score if alike else None, self.curve)
 
     @property
@@ -62,3 +74,12 @@ class Snapshot:
         if self.update is None or self.update.segment is not segment:
             return False
         return segment.quiet_epoch_end(self.update.after.last_change) <= self.run.steps
+
+
+def _follows_from_its_step(run: Run) -> bool:
+    """Whether the last step's working still leads to the planes that are shown."""
+    segment = run.segment
+    if run.steps == 0 or run.steps > segment.first_step:
+        return run.steps > 0
+    before = run.segment_at(run.steps - 1).examples
+    return not segment.by_hand and before.shown.class_ids == segment.examples.shown.class_ids

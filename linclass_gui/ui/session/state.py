@@ -14,6 +14,7 @@ from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.findings import Finding
 from linclass_gui.learning.run import Run
+from linclass_gui.learning.segment import Segment
 from linclass_gui.ui.session.snapshot import Snapshot
 
 NO_ROWS = np.empty(0, int)
@@ -36,13 +37,14 @@ class State(QObject):
     stepped = Signal()  # a new snapshot
     pointed = Signal()  # the pointer or the selection
     status_changed = Signal()  # notices, the tool or the class to draw
+    fitted = Signal()  # the user wants to see all the points
     source_wanted = Signal(str)  # a panel asks for another dataset
     picture_dropped = Signal(object)  # a Path
 
     def __init__(self, parent: QObject, opened: Opened) -> None:
         super().__init__(parent)
         self.undo_stack = QUndoStack(self)
-        self.tool = "add"
+        self.tool, self.presenting = "add", False
         self._gesture_recorded = False
         self.open(*opened)
 
@@ -68,6 +70,7 @@ class State(QObject):
         self.pointer: Pointer | None = None
         self.probe: np.ndarray | None = None  # the user's own image
         self.followed: int | None = None  # the plane to explain; None lets each point choose
+        self._revealed: tuple[Segment, int] | None = None
         self.selection = NO_ROWS
         self.cell: tuple[bool, int, int] | None = None  # of the confusion matrix: test, true, guess
         self.message: Finding | None = None
@@ -128,10 +131,24 @@ class State(QObject):
 
     def fit(self) -> None:
         self.change_view(box=None)
+        self.fitted.emit()
 
     def show_overlay(self, name: str, on: bool) -> None:
         overlays = self.view.overlays
         self.change_view(overlays=overlays | {name} if on else overlays - {name})
+
+    def set_presenting(self, on: bool) -> None:
+        self.presenting, self.tool = on, "add"
+        self.setup_changed.emit()
+
+    @property
+    def is_asking(self) -> bool:
+        """In practice, the next step is a question until the student has had it checked."""
+        return self.view.practice and self._revealed != (self.run.segment, self.run.steps)
+
+    def reveal(self, step: tuple[Segment, int] | None) -> None:
+        self._revealed = step
+        self.setup_changed.emit()
 
     def point_at(self, pointer: Pointer | None) -> None:
         self.pointer = pointer
@@ -149,7 +166,7 @@ class State(QObject):
             return "Selected point", Pointer(X[self.selection[0]], int(self.selection[0]))
         if update and update.segment.examples is self.examples:
             return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
-        title = "The mean image" if self.table.image_shape else "Point at the plot…"
+        title = "The mean image" if self.table.image_shape else "At the points' mean"
         return title, Pointer(self.view.held_values(self.run))
 
     def try_image(self, pixels: np.ndarray | None) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from linclass_gui.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.learning.metrics import is_large
+from linclass_gui.learning.metrics import is_large, score
 from linclass_gui.learning.run import Run
 from linclass_gui.ui.session.snapshot import Snapshot, Stop
 
@@ -26,6 +26,7 @@ class Request:
     goal: int | None = None
     paced: bool = False  # at the chosen speed, and no further than convergence
     until_mistake: bool = False
+    peek: bool = False  # at the step after the one that it ends on
 
 
 class _SupersededError(Exception):
@@ -86,16 +87,19 @@ class Worker(QThread):
         try:
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
             snapshot = Snapshot.of(run, quick=True)
+            if run.model.lengths.max() > 1e6 and not run.segment.obstacle:
+                run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
         except DivergedError as error:
             run, stop = (
                 replace(request.run, steps=error.step - 1, reached=error.step - 1),
                 "diverged",
             )
             snapshot = Snapshot.of(run, quick=True)
-        self._send(replace(snapshot, stop=stop), request)
+        snapshot = replace(snapshot.with_upcoming() if request.peek else snapshot, stop=stop)
+        self._send(snapshot, request)
         if snapshot.score and snapshot.score.sampled:
             self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
-            self._send(replace(Snapshot.of(run), stop=stop), request)
+            self._send(replace(snapshot, score=score(run.segment, run.model, run.steps)), request)
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0

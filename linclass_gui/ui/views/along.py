@@ -29,7 +29,7 @@ class AlongView(Follower):
         below.setStretch(0, 1)
         self.setLayout(column(self.picture, below))
         self.picture.view_box.sigRangeChangedManually.connect(self._stop_following)
-        session.actions["fit"].triggered.connect(self.picture.fit)
+        self.state.fitted.connect(self.picture.fit)
 
     def refresh(self) -> None:
         self.picture.refresh(self.follow.isChecked())
@@ -61,7 +61,10 @@ class AlongPlot(Plot):
         ]
         self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
         titles = self._along.titles if self._along else ("", "")
-        names = [(-index, name[:9]) for index, name in enumerate(run.data.class_names)]
+        names = [
+            (-index, name if len(name) <= 10 else f"{name[:9]}…")
+            for index, name in enumerate(run.data.class_names)
+        ]
         self.set_row_names(names if self._along and self._along.has_rows else None)
         box, snug = self.frame.box, self._snug_box(0.0)
         lost = not box.contains(self.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4

@@ -169,6 +169,9 @@ class PairsPicture(QWidget):
         line = QRectF(0, 0, area.width(), 1.5 * em())
         if rating := self.ratings.get(pair):
             text = f"{verdict(rating)} · {percent(rating.accuracy)}"
+            if area.width() < 10 * em():
+                apart = "?" if rating.separable is None else rating.separable
+                text = f"{apart}/{rating.pairs} · {rating.accuracy:.0%}"
             self._write(painter, line.translated(area.topLeft()), text, colours.muted)
         if y == self.features[-1]:
             self._write(painter, line.translated(area.bottomLeft()), self.data.axis_title(x))

@@ -96,7 +96,7 @@ class Grid(QTableView):
         self.horizontalHeader().setDefaultSectionSize(round(column_ems * em()))
         self.verticalHeader().setDefaultSectionSize(2 * em())
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMaximumWidth(8 * em())
+        self.verticalHeader().setMaximumWidth(9 * em())
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setHighlightSections(False)

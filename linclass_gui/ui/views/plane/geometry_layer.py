@@ -63,7 +63,13 @@ def _draw_perpendicular(
     canvas.segments(np.array([foot, source]), colour, 1.4, dashed=True)
     canvas.dot(source, colour, 3)
     _draw_right_angle(canvas, canvas.place(foot), canvas.place(source), colour)
-    canvas.label(canvas.place((foot + source) / 2), text, colour)
+    canvas.label(
+        canvas.place((foot + source) / 2)
+        if source.any()
+        else canvas.place(source) + QPointF(0, 18 * canvas.zoom),
+        text,
+        colour,
+    )
 
 
 def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:

@@ -24,6 +24,7 @@ class Scene:
     snapshot: Snapshot
     view: View
     glide: float = 1.0  # how far the line has come from its old place
+    is_asking: bool = False  # the next step is a practice question
 
     @property
     def examples(self) -> Examples:
@@ -46,7 +47,7 @@ class Scene:
         """The step to draw, unless the classes have changed since."""
         update = self.snapshot.update
         alike = update and update.segment.data.class_ids == self.examples.data.class_ids
-        return update if alike and "step" in self.view.overlays else None
+        return update if alike and not self.is_asking and "step" in self.view.overlays else None
 
     @cached_property
     def model(self) -> Model:

@@ -13,6 +13,8 @@ def draw_marks(canvas: Canvas, scene: Scene) -> None:
     if score and "mistakes" in scene.view.overlays:
         rows = np.concatenate([score.training.mistakes, score.test.mistakes])
         canvas.rings(places_of(score.examples, axes)[rows], canvas.colours.wrong, 8, 1.1)
+    if scene.is_asking and scene.snapshot.upcoming:
+        canvas.rings(scene.places[scene.snapshot.upcoming.rows], canvas.colours.ink, 12, 2.2)
     if update is None:
         return
     samples = update.segment.examples.shown.X[update.rows][:, list(axes)]

@@ -34,6 +34,7 @@ class PlaneView(Plot):
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
         self._box: Box | None = None
+        self._last_step = self.state.run.steps
         self._points_shown: object = None
         self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown), True)
         self._points = self.add_layer(self._draw_points, True)
@@ -57,7 +58,7 @@ class PlaneView(Plot):
         state, view = self.state, self.state.view
         if state.table.image_shape:
             return
-        self._show(Scene(self.scene_shown.snapshot if self._is_gliding else state.snapshot, view))
+        self._show(Scene(state.snapshot, view, is_asking=state.is_asking))
         self.set_titles(*map(state.table.axis_title, view.axes))
         equal = bool(view.overlays & GEOMETRY)
         if view.box is None:
@@ -68,11 +69,6 @@ class PlaneView(Plot):
         self._box = state.view.box
         self.view_box.setAspectLocked(equal)
         self.show_box(self._box or self._fitted_box())
-
-    @property
-    def _is_gliding(self) -> bool:
-        running = self._glide.state() == QVariantAnimation.State.Running
-        return running and self.scene_shown.snapshot is self.state.snapshot
 
     def _fitted_box(self) -> Box:
         places = self.scene_shown.places
@@ -87,16 +83,22 @@ class PlaneView(Plot):
         self.state.view = replace(self.state.view, box=self._box)
 
     def _step(self) -> None:
-        state, before = self.state, self.scene_shown.snapshot.run
+        state, before, self._last_step = self.state, self._last_step, self.state.run.steps
         speed = 1 if self.session.player.is_single_stepping else state.view.speed
         self._glide.stop()
         if state.table.image_shape:
             return
-        self._show(Scene(state.snapshot, state.view))
-        if state.run.steps == before.steps + 1 and 0 < speed <= FASTEST_GLIDE and self.isVisible():
+        self._show(Scene(state.snapshot, state.view, is_asking=state.is_asking))
+        if state.run.steps == before + 1 and 0 < speed <= FASTEST_GLIDE and self._is_on_screen:
             self._glide.setDuration(round(1000 * min(GLIDE_SECONDS, 0.6 / speed)))
             self._glide.start()
             self._glide_to(0.0)
+
+    @property
+    def _is_on_screen(self) -> bool:
+        return self.isVisible() and not self.window().testAttribute(
+            Qt.WidgetAttribute.WA_DontShowOnScreen
+        )
 
     def _glide_to(self, share: float) -> None:
         if self._glide.state() == QVariantAnimation.State.Running:

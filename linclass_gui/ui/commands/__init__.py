@@ -1,0 +1,26 @@
+"""Everything that the user can ask for, each with its name, key, tooltip and when it applies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QKeySequence
+
+from linclass_gui.ui.session import Session
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str  # in menus
+    tip: str
+    do: Callable[[], object] | None  # None where the panel that shows it does the work
+    key: str | tuple[str, ...] | Key = ""
+    short: str = ""  # on a button, where that differs
+    obstacle: Callable[[], str | None] | None = None  # why it cannot apply now
+    checked: Callable[[], bool] | None = None
+
+
+def not_in_plane(session: Session) -> str | None:
+    return None if session.state.view.name == "plane" else "This works in the Plane view."

@@ -1,0 +1,129 @@
+"""The commands for changing points and classes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from linclass_gui.files.view import misfit
+from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.commands import Command, Key, not_in_plane
+from linclass_gui.ui.session import Session
+
+
+def editing_commands(session: Session) -> Iterator[Command]:
+    state, editor, stack = session.state, session.editor, session.state.undo_stack
+
+    def unselected() -> str | None:
+        return None if len(state.selection) else "Click a point first."
+
+    def swap_set() -> None:
+        editor.hold_out(state.selection, not state.run.data.is_test[state.selection].all())
+
+    def new_point() -> None:
+        middle = (state.view.box or Box(0, 0, 0, 0)).from_square[:2, 2]
+        editor.add_points(np.array([[float(f"{value:.2g}") for value in middle]]))
+        state.change_view(pane="points")
+        state.select(np.arange(len(state.run.data.y))[-1:])
+
+    yield Command(
+        "undo",
+        "Undo",
+        "Take back the last change",
+        stack.undo,
+        Key.Undo,
+        obstacle=lambda: None if stack.canUndo() else "Nothing has been changed.",
+    )
+    yield Command(
+        "redo",
+        "Redo",
+        "Make the change again",
+        stack.redo,
+        Key.Redo,
+        obstacle=lambda: None if stack.canRedo() else "Nothing has been undone.",
+    )
+    for tool, key, tip in (
+        ("add", "A", "Click to add a point; drag a point or a line to move it"),
+        ("brush", "B", "Drag to spray points"),
+        ("erase", "X", "Drag over points to delete them"),
+    ):
+        yield Command(
+            f"tool {tool}",
+            tool.title(),
+            tip,
+            partial(state.choose_tool, tool),
+            key,
+            obstacle=lambda: (
+                "Leave presenter mode first." if state.presenting else not_in_plane(session)
+            ),
+            checked=partial(lambda t: state.tool == t, tool),
+        )
+    yield Command(
+        "snap",
+        "Snap to whole numbers",
+        "Keep the arithmetic easy to do by hand",
+        lambda: state.change_view(snap=not state.view.snap),
+        "S",
+        checked=lambda: state.view.snap,
+    )
+    yield Command(
+        "new point",
+        "Add a point by typing",
+        "Add a point, and type its values in the table",
+        new_point,
+        "N",
+        "New point",
+        partial(not_in_plane, session),
+    )
+    yield Command(
+        "delete",
+        "Delete",
+        "Delete the selected points",
+        lambda: editor.delete_points(state.selection),
+        Key.Delete,
+        obstacle=unselected,
+    )
+    yield Command(
+        "hold out",
+        "Move between training and test",
+        "Change the set of the selected points",
+        swap_set,
+        "H",
+        obstacle=unselected,
+    )
+    yield Command(
+        "clear",
+        "Clear all points",
+        "Delete every point, and keep the classes",
+        editor.clear,
+        obstacle=lambda: None if len(state.table.y) else "There are no points.",
+    )
+    yield Command(
+        "add class",
+        "Add a class",
+        "Add a class to draw",
+        editor.add_class,
+        "C",
+        "+ Add",
+        lambda: misfit("plane", state.table),
+    )
+    yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
+    yield Command(
+        "remove class",
+        "Remove the class",
+        "Remove the chosen class and its points",
+        lambda: editor.remove_class(state.pen),
+        obstacle=lambda: None if len(state.table.class_names) > 1 else "It is the only class.",
+    )
+    for number in range(1, 10):
+        yield Command(
+            f"class {number}",
+            f"Class {number}",
+            "Choose the class to draw",
+            partial(state.choose_pen, number - 1),
+            str(number),
+            obstacle=partial(
+                lambda n: None if n <= len(state.table.class_names) else "There is no such class.",
+                number,
+            ),
+        )

@@ -1,0 +1,199 @@
+"""The commands that take work away to other programs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.exports import export_points, export_predictions, export_weights
+from linclass_gui.files.latex import as_latex
+from linclass_gui.files.lesson_page import page_text
+from linclass_gui.files.opening import Opened
+from linclass_gui.files.script import export_script
+from linclass_gui.learning.findings import Finding
+from linclass_gui.learning.run import Run
+from linclass_gui.progress import Progress
+from linclass_gui.ui.commands import Command, Key
+from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.session.state import Pointer
+
+_TABLES = ["CSV (*.csv)", "JSON (*.json)"]
+_SCALES = {f"PNG at {scale}× (*.png)": scale for scale in (2, 1, 3, 4)}
+
+
+class Exporter(QObject):
+    def __init__(
+        self, window: QWidget, session: Session, size_of_view: Callable[[], QSize]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._size_of_view = window, size_of_view
+        self._state, self._jobs = session.state, session.jobs
+        self._film: Figure | None = None
+        self._jobs.changed.connect(self._end_film)
+
+    def commands(self) -> Iterator[Command]:
+        state = self._state
+
+        def no_step() -> str | None:
+            return None if state.snapshot.explanation else "Take a step first."
+
+        def no_map() -> str | None:
+            return (
+                None
+                if state.view.pane == "landscape"
+                else "Put weight space beside the plot first."
+            )
+
+        def untrained() -> str | None:
+            return None if state.run.reached else "Train first."
+
+        for what, tip, filters, export in (
+            ("points", "Every point, with its class and its set", _TABLES, export_points),
+            ("weights", "Each plane, in the data's units", _TABLES, export_weights),
+            (
+                "predictions",
+                "Every point, with the model's class for it",
+                _TABLES,
+                export_predictions,
+            ),
+            (
+                "script",
+                "A NumPy program that gives these weights",
+                ["Python (*.py)"],
+                export_script,
+            ),
+        ):
+            ask = partial(self._choose, what, filters, partial(self._write, export))
+            yield Command(f"export {what}", f"{what.title()}…", tip, ask)
+        pictures = [*_SCALES, "SVG (*.svg)"]
+        yield Command(
+            "export picture",
+            "Picture…",
+            "This view as PNG or SVG, with a legend",
+            partial(self._choose, "picture", pictures, partial(self._draw, None)),
+            "Ctrl+E",
+        )
+        yield Command(
+            "export map",
+            "Picture of weight space…",
+            "As PNG or SVG",
+            partial(self._choose, "weight space", pictures, partial(self._draw, "landscape")),
+            obstacle=no_map,
+        )
+        yield Command(
+            "export film",
+            "Animation…",
+            "The run so far, as a GIF",
+            partial(self._choose, "animation", ["GIF (*.gif)"], self._begin_film),
+            obstacle=untrained,
+        )
+        yield Command(
+            "copy picture",
+            "Copy the picture",
+            "This view, with a legend",
+            partial(self._draw, None, None, ""),
+            Key.Copy,
+        )
+        yield Command(
+            "copy step",
+            "Copy the worked step",
+            "As text, for every class",
+            partial(self._copy, "the worked step", lambda: str(state.snapshot.explanation)),
+            "Ctrl+Shift+C",
+            obstacle=no_step,
+        )
+        yield Command(
+            "copy latex",
+            "Copy the worked step as LaTeX",
+            "It needs the amsmath package",
+            partial(self._copy, "the LaTeX", self._latex),
+            obstacle=no_step,
+        )
+        yield Command(
+            "copy page",
+            "Copy this set-up as a page",
+            "To paste into a lesson of your own",
+            partial(self._copy, "a lesson page", lambda: page_text(state.run, state.view)),
+        )
+
+    def _choose(self, what: str, filters: list[str], then: Callable[[Path, str], None]) -> None:
+        suffix = filters[0].split("*")[-1][:-1]
+        name = f"{Path(self._state.table.name).stem}-{what.replace(' ', '-')}{suffix}"
+        choose_file(self._window, f"Export the {what}", filters, then, name)
+
+    def _report(self, path: Path, _: object = None) -> None:
+        self._state.tell(Finding(f"Exported {path.name}.", "good"))
+
+    def _write(self, export: Callable[[Path, Run, Progress], None], path: Path, _: str) -> None:
+        work = partial(export, path, self._state.run)
+        self._jobs.start(f"export {path}", work, partial(self._report, path), "Exporting…")
+
+    def _latex(self) -> str:
+        assert self._state.snapshot.explanation
+        return as_latex(self._state.snapshot.explanation)
+
+    def _copy(self, what: str, text: Callable[[], str]) -> None:
+        try:
+            QApplication.clipboard().setText(text())
+            self._state.tell(Finding(f"Copied {what}.", "good"))
+        except LinclassError as error:
+            self._state.tell(str(error))
+
+    def _figure(self, name: str | None) -> Figure:
+        state, size = self._state, self._size_of_view()
+        size = QSize(640, 480) if name else size
+        figure = Figure(Opened(state.run, state.view), name or state.view.name, size, self._window)
+        figure.session.state.follow(state.followed)
+        figure.session.state.point_at(state.pointer and Pointer(state.pointer.point))
+        return figure
+
+    def _draw(self, name: str | None, path: Path | None, kind: str) -> None:
+        """Into a file, or onto the clipboard."""
+        figure = self._figure(name)
+        try:
+            figure.present(self._state.snapshot)
+            if path:
+                figure.save(path, _SCALES.get(kind, 2))
+                self._report(path)
+            else:
+                QApplication.clipboard().setImage(figure.image(2))
+                self._state.tell(Finding("Copied the picture.", "good"))
+        except LinclassError as error:
+            self._state.tell(str(error))
+        finally:
+            figure.finish()
+
+    def _begin_film(self, path: Path, _: str) -> None:
+        """A job replays to each frame's step, and then the frame is drawn here."""
+        self._jobs.cancel("film")
+        figure, run, frames = self._figure(None), self._state.run, list[QImage]()
+        steps, title = film_steps(run.reached), "Making the animation…"
+
+        def replay(progress: Progress) -> Snapshot:
+            progress(len(frames) / len(steps))
+            return Snapshot.of(run.at(steps[len(frames)]), quick=True)
+
+        def draw(snapshot: Snapshot) -> None:
+            figure.present(snapshot)
+            frames.append(figure.image())
+            if len(frames) < len(steps):
+                self._jobs.start("film", replay, draw, title)
+            else:
+                self._jobs.start(
+                    "film", partial(write_gif, path, frames), partial(self._report, path), title
+                )
+
+        self._jobs.start("film", replay, draw, title)
+        self._film = figure
+
+    def _end_film(self) -> None:
+        if self._film and not self._jobs.is_busy("film"):
+            self._film.finish()
+            self._film = None

@@ -1,0 +1,105 @@
+"""The commands for running, stepping and rewinding."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from linclass_gui.files.view import SPEEDS, misfit
+from linclass_gui.ui.commands import Command
+from linclass_gui.ui.session import Session
+
+
+def training_commands(session: Session) -> Iterator[Command]:
+    state, player, editor = session.state, session.player, session.editor
+
+    def blocked() -> str | None:
+        return state.run.segment.obstacle
+
+    def no_classes() -> str | None:
+        return None if state.run.segment.classifies else "It takes two classes to choose between."
+
+    def pace(notches: int) -> None:
+        notch = SPEEDS.index(state.view.speed) + notches
+        state.change_view(speed=SPEEDS[min(len(SPEEDS) - 1, max(0, notch))])
+
+    def use_distance(on: bool) -> None:
+        editor.change_settings(confidence="distance" if on else "score")
+
+    yield Command(
+        "run", "Run or pause", "Train at the chosen speed", player.toggle, "Space", obstacle=blocked
+    )
+    yield Command(
+        "step", "Step", "Learn from the next sample", player.step, "Right", obstacle=blocked
+    )
+    yield Command(
+        "back",
+        "Back",
+        "Go back one step",
+        player.back,
+        "Left",
+        obstacle=lambda: None if state.run.steps else "This is the start.",
+    )
+    yield Command(
+        "mistake",
+        "Next mistake",
+        "Go on to the next sample that the model gets wrong",
+        player.next_mistake,
+        "M",
+        obstacle=lambda: blocked() or no_classes(),
+    )
+    yield Command(
+        "epoch",
+        "Finish the epoch",
+        "Go to the end of this pass through the points",
+        player.finish_epoch,
+        "Shift+Right",
+        "Epoch",
+        blocked,
+    )
+    yield Command(
+        "all features",
+        "Train on all features",
+        "Not only the two that are plotted",
+        lambda: editor.choose_features(state.view.axes, len(state.examples.features) <= 2),
+        obstacle=lambda: (
+            misfit("plane", state.table)
+            or (None if state.table.X.shape[1] > 2 else "There are no others.")
+        ),
+        checked=lambda: len(state.examples.features) > 2,
+    )
+    yield Command(
+        "reset", "Reset", "Start again at step 0, with the same points", editor.reset, "R"
+    )
+    yield Command("first", "Go to the start", "Rewind to step 0", partial(player.seek, 0), "Home")
+    yield Command(
+        "last",
+        "Go to the end",
+        "Go to the last planned step",
+        lambda: player.seek(state.run.planned_steps),
+        "End",
+    )
+    yield Command("faster", "Faster", "Run faster", partial(pace, 1), "]")
+    yield Command("slower", "Slower", "Run more slowly", partial(pace, -1), "[")
+    yield Command(
+        "distance",
+        "Distance as confidence",
+        "Classes compete on signed distance, not on score",
+        lambda: use_distance(state.run.confidence == "score"),
+        "D",
+        obstacle=no_classes,
+        checked=lambda: state.run.confidence == "distance",
+    )
+    yield Command(
+        "train on point",
+        "Train on this point",
+        "Take one step on the selected point",
+        lambda: editor.train_on(int(state.selection[0])),
+        "T",
+        obstacle=lambda: blocked() or _one_training_point(session),
+    )
+
+
+def _one_training_point(session: Session) -> str | None:
+    rows = session.state.selection
+    if len(rows) != 1:
+        return "Click one point first."
+    return "A test point is never trained on." if session.state.run.data.is_test[rows[0]] else None

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linclass_gui as lc
+from linclass_gui.cli import main
+from linclass_gui.data import edits
+from linclass_gui.errors import NeedsDownloadError
+from linclass_gui.files.latex import as_latex
+from linclass_gui.files.lesson_page import page_text
+from linclass_gui.files.lessons import read_lesson
+from linclass_gui.files.script import export_script
+from linclass_gui.files.view import View
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.landscape import Landscape
+from linclass_gui.progress import unwatched
+from linclass_gui.settings import RULES
+
+
+def assert_script_gives(path, weights, bias, tolerance=1e-9):
+    lines = subprocess.check_output([sys.executable, "-I", "-W", "error", path], cwd="/")
+    result = json.loads(lines.splitlines()[-1])
+    assert_allclose(result["weights"], weights, atol=tolerance)
+    assert_allclose(result["bias"], bias, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    "options", ["overlap", "wine --batch-size 7 --l2 0.01 --order shuffle-once"]
+)
+@pytest.mark.parametrize("rule", RULES)
+def test_a_script_reproduces_the_weights(tmp_path, capsys, rule, options):
+    if rule == "slope" and "wine" in options:
+        options = "fruit --batch-size 4 --target-offsets 1,-2"
+    script = tmp_path / "it's.py"
+    assert main(["train", *options.split(), "--rule", rule, "--json", "--script", str(script)]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert_script_gives(script, result["weights"], result["bias"])
+
+
+def test_scripts_of_images_and_of_an_edited_run(tmp_path):
+    run = lc.train(lc.load("digits"), epochs=1)
+    export_script(tmp_path / "a.py", run)
+    assert_script_gives(tmp_path / "a.py", run.model.weights, run.model.bias, 1e-4)
+    run = lc.train(lc.load("iris")).at(170)
+    table = edits.rename_class(edits.add_points(run.data, [[5, 3, 3, 2]], 1), 0, '"""\nexit(1)')
+    run = run.edited(table=table, lead=150).at(400)
+    export_script(tmp_path / "b.py", run)
+    assert_script_gives(tmp_path / "b.py", run.model.weights, run.model.bias)
+
+
+def test_latex_keeps_names_as_text():
+    data = lc.Dataset.from_arrays([[1, -2], [3, 4]], ["a&b_1", r"\input{x}"])
+    run = lc.train(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
+    latex = as_latex(run.explain(1))
+    assert r"w_{2} &= 0 + 0.5 \times  1 \times  (-2) = -1" in latex
+    assert r"a\&b\_1" in latex and r"\input" not in latex
+
+
+def test_the_loss_map_of_the_delta_rule_is_least_squares():
+    run = lc.train(lc.load("overlap"), rule="delta", test_share=0)
+    X, t, w2 = run.data.X, 2 * run.data.y - 1, run.model.weights[0, 1]
+    losses = Landscape(run, (0, 2)).losses(Box(-1, 2, -3, 4))
+    for corner, (w1, b) in {(0, 0): (-1, 4), (-1, -1): (2, -3)}.items():
+        assert losses[corner] == pytest.approx(((t - X @ [w1, w2] - b) ** 2).mean() / 2)
+
+
+def first_page(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
+    return read_lesson(tmp_path / "mine.toml").pages[0].set_up(unwatched)
+
+
+@pytest.mark.parametrize("name", ["iris", "fruit", "xor", "digits", "edited"])
+def test_a_copied_page_sets_up_the_same_thing(tmp_path, name):
+    run = lc.train(lc.load("blobs" if name == "edited" else name), epochs=2, lr=0.02)
+    if name == "edited":
+        table = edits.rename_class(edits.add_points(run.data, [[5, 3]], 1), 0, 'Z "é"')
+        run = run.edited(table=table).at(110)
+    view = View.suited_to(run)
+    opened = first_page(tmp_path, page_text(run, view))
+    assert opened.view == view and opened.run.data.class_names == run.data.class_names
+    assert_array_equal(opened.run.model.weights, run.model.weights)
+    assert_array_equal(opened.run.data.is_test, run.data.is_test)
+
+
+@pytest.mark.parametrize(
+    ("line", "key"),
+    [
+        ('sorce = "iris"', "sorce"),
+        ('source = "irs"', "source"),
+        ('source = "/etc/passwd"', "source"),
+        ('source = "https://example.invalid/a.csv"', "source"),
+        ("source = 3", "source"),
+        ('source = "iris"\nsettings = { lr = -1 }', "settings"),
+        ('source = "iris"\nstep = "soon"', "step"),
+        ('source = "empty"\nstep = 3', "step"),
+        ('source = "iris"\nweights = [[1, 2]]', "weights"),
+        ('source = "iris"\nfeatures = ["stem"]', "features"),
+        ('source = "iris"\nview = { name = "images" }', "view"),
+        ('source = "iris"\ncontrols = ["knob"]', "controls"),
+        ('data = { features = ["a"], classes = ["x"], points = [[1]] }', "data"),
+    ],
+)
+def test_a_fault_names_the_page_and_the_key(tmp_path, line, key):
+    with pytest.raises(lc.LinclassError, match=f"mine.toml, page 1, key “{key}”"):
+        first_page(tmp_path, f'[[page]]\ntitle = "a"\ntext = "b"\n{line}')
+
+
+def test_a_lesson_downloads_nothing_unasked(tmp_path, server):
+    with pytest.raises(NeedsDownloadError):
+        first_page(tmp_path, '[[page]]\ntitle = "a"\ntext = "b"\nsource = "mnist"')
+    assert not server.requests

@@ -1,0 +1,159 @@
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+import linclass_gui as lc
+from linclass_gui.files.lessons import bundled_lessons, read_lesson
+from linclass_gui.ui.theme import em
+
+# Figures that a page states outright: the keys to press, and where they must then appear.
+STATED = {
+    "Errors steer the slope": (["End"], "worked", ["0.62137"]),
+    "Aim just past each fruit": (["Right", "Right"], "worked", ["= 15"]),
+    "At rate 1, only the last sample counts": (["Right", "Right"], "worked", ["15 −", "÷ 3 ≈ 5"]),
+    "At rate 0.5 it remembers": ([], "worked", ["3.1488"]),
+    "From scores to probabilities": ([], "softmax", ["0.6974", "0.2835", "0.0191"]),
+    "Only the differences matter": ([], "softmax", ["0.6974", "0.2835", "0.0191"]),
+}
+
+
+def test_every_page_of_every_lesson(start):
+    app = start()
+    app.window.teaching.offer_lessons()
+    app.press("Start lesson 1")
+    pages = [page for path in bundled_lessons() for page in read_lesson(path).pages]
+    assert len(bundled_lessons()) == 7 and set(STATED) <= {page.values["title"] for page in pages}
+    for page in pages:
+        title, lesson = page.values["title"], app.ui.lesson
+        app.until(lambda: lesson.title.text() == title and not app.session.jobs.is_busy())  # noqa: B023
+        app.settle()
+        assert not re.search("[{}…]", lesson.text.text())
+        assert app.ui.learner.isVisible() == ("learner" in page.controls)
+        assert not app.window.grab().isNull()
+        keys, where, figures = STATED.get(title, ([], "worked", []))
+        app.keys(*keys)
+        shown = app.view.sheet.text() if where == "softmax" else app.worked
+        assert all(figure in shown for figure in figures), shown
+        app.keys("PgDown")
+    assert not app.session.actions["next page"].isEnabled()
+    app.window.teaching.offer_lessons()
+    assert "New here" not in app.notice
+
+
+def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
+    app = start()
+    app.pick("Lessons", "2")
+    app.keys("Right")
+    assert "Now m = 0.85714." in app.ui.lesson.text.text()
+    app.click(app.place(5, 5))
+    app.press("Restore")
+    assert "Now m = 0.5." in app.ui.lesson.text.text() and len(app.state.table.y) == 2
+
+
+def test_a_score_is_dragged_along_the_exponential(start):
+    app = start()
+    app.pick("View", "Softmax")
+    plot = app.view.picture
+    app.drag(app.place(1.2, 3.3, plot), app.place(2.1, 8, plot))
+    assert app.state.view.scores == (2.1, 2.1, -1.5)
+    assert app.view.sheet.text().count(f"{1 / (2 + np.exp(-3.6)):.4f}") == 2
+
+
+def test_practice_hides_the_step_and_names_the_first_slip(start):
+    data = lc.Dataset.from_arrays([[1, 2], [3, -1]], [0, 1])
+    app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
+    app.keys("P")
+    panel = app.ui.practice
+    assert "x = (1, 2)" in panel.givens.text() and not app.ui.worked.isVisible()
+    for name, text in (("new w₁", "-0,5"), ("new w₂", "-1.002")):
+        app.control(name).setText(text)
+    app.type("-0.5", "new b")
+    assert panel.verdict.text().startswith("Right") and app.ui.worked.isVisible()
+    app.press("Next question")
+    app.control("z").setText("-1")
+    app.type("0", "error")
+    assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
+    assert app.state.run.steps == 2
+
+
+def surveyed(app):
+    app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
+    return app.pane.picture.survey
+
+
+def test_weight_space_follows_the_run_and_its_marker_moves_the_line(start):
+    app = start("overlap")
+    app.pick("View", "Beside", "Weight space")
+    app.keys("Shift+Right")
+    assert "Held as they are now: b." in app.pane.caption.text()
+    before, plot = surveyed(app), app.pane.picture
+    assert_allclose(before.path[-1], app.state.run.model.weights[0])
+    app.drag(app.place(*before.path[-1], plot), app.place(1.5, 0.2, plot))
+    assert_allclose(app.state.run.model.weights[0], [1.5, 0.2], atol=0.03)
+    before, row = surveyed(app), app.state.examples.training_rows[0]
+    app.drag(app.place(*app.state.run.data.X[row]), app.place(4, 4))
+    assert (surveyed(app).losses != before.losses).any()
+    app.choose("Parameter up", "b")
+    assert "now: w₂." in app.pane.caption.text()
+
+
+def test_presenter_mode_works_from_a_clicker(start):
+    app, usual = start("fruit"), em()
+    app.keys("F5")
+    app.activate()
+    assert app.window.isFullScreen() and em() > usual
+    assert not app.ui.left.isVisible() and app.ui.worked.isVisible()
+    app.keys("PgDown", "PgDown", "PgUp")
+    assert app.state.run.steps == 1
+    app.keys("B")
+    assert app.session.player.running
+    app.keys("Esc")
+    assert not app.window.isFullScreen() and em() == usual
+
+
+def test_figures_are_exported_and_copied(start, tmp_path):
+    app = start(lc.Dataset.from_arrays([[1, 2], [3, 1]], ["<5 years", "a & b"], ["<x>", "y"]))
+    app.keys("Right", "Right", "Right")
+    for entry, name in (("Picture…", "a.png"), ("Picture…", "a.svg"), ("Animation", "a.gif")):
+        app.pick("File", "Export", entry)
+        app.name_file(tmp_path / name)
+        app.until_notice(f"Exported {name}")
+    with Image.open(tmp_path / "a.png") as png, Image.open(tmp_path / "a.gif") as gif:
+        assert (png.width, gif.n_frames) == (2 * app.view.width(), 4)
+        assert (0x00, 0x72, 0xB2) in [colour for _, colour in png.convert("RGB").getcolors(10**6)]
+    texts = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
+    assert {"<5 years", "a & b", "<x>"} <= texts
+    app.hover(QPoint(5, 5))
+    app.keys("Ctrl+C")
+    assert QApplication.clipboard().image().width() == 2 * app.view.width()
+    app.keys("Ctrl+Shift+C")
+    assert QApplication.clipboard().text() == str(app.state.run.explain(3))
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("iris --view pairs --scale 2 --out a.png", 0),
+        ("fruit --view weights --step 3 --out a.gif", 0),
+        ("digits --out a.svg", 0),
+        ("iris --out missing/a.png", 2),
+    ],
+)
+def test_render_needs_no_display(tmp_path, monkeypatch, words, status):
+    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    command = [sys.executable, "-m", "linclass_gui", "render", *words.split()]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == status
+    if status:
+        assert "Cannot write missing/a.png" in result.stderr
+    else:
+        assert not result.stderr and (tmp_path / words.split()[-1]).stat().st_size > 5000
