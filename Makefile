@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-check libraries
+.PHONY: run test lint bench wheel-check libraries
 
 run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
@@ -14,6 +14,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev libraries
+	@sh scripts/install-libraries.sh xvfb xauth dataset-fashion-mnist
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/python -m tests.benchmarks
 
 wheel-check: .venv/installed-dev libraries
 	sh scripts/check-wheel.sh

@@ -12,7 +12,9 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def _typeset(value: float, form: str) -> str:
     if not math.isfinite(value):
         return "–"
-    text = re.sub(r"e\+?(-?)0*", r"e\1", format(value, "z" + form))
+    text = format(value, "z" + form)
+    if "e" in text:
+        text = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)
     return text.replace("-", "−")
 
 

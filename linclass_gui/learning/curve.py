@@ -20,7 +20,9 @@ class Curve:
 
     @classmethod
     def at(cls, segment: Segment, model: Model, step: int) -> "Curve":
-        parts = [measure(segment, model, rows) for rows in judged_rows(segment.examples, True)]
+        parts = [
+            measure(segment, model, rows, True) for rows in judged_rows(segment.examples, True)
+        ]
         return cls(np.array([[step, *parts[0], *parts[1]]]))
 
     @classmethod
@@ -43,12 +45,13 @@ class Curve:
 def next_measured_step(segment: Segment, step: int) -> int:
     """The first step after `step` that the curve has a row for.
 
-    The gaps are powers of two. They start at 1, settle at about an eighth of an epoch (more where
+    The gaps are powers of two. They start small, settle at about an eighth of an epoch (more where
     measuring would slow training), and widen in a very long run, so that the curve stays small.
     """
     taken = step - segment.first_step
-    usual = segment.epoch_steps // 8
+    least, usual = 1, segment.epoch_steps // 8
     if is_large(segment.examples):
         usual = max(usual, 24 * sample_size(segment.examples) // segment.settings.batch_size)
-    gap = 1 << (max(1, min(taken, usual), taken // 128).bit_length() - 1)
+        least = max(1, usual // 16)
+    gap = 1 << (max(least, min(taken, usual), taken // 128).bit_length() - 1)
     return step + gap - taken % gap

@@ -50,7 +50,7 @@ def _has_had_time(run: Run, epochs: int) -> bool:
 def _is_struggling(run: Run) -> bool:
     if not _has_had_time(run, PATIENCE):
         return False
-    _, by_score, by_distance = measure(run.segment, run.model, _rows(run))
+    _, by_score, by_distance = measure(run.segment, run.model, _rows(run), rough=True)
     now = by_score if run.confidence == "score" else by_distance
     if run.settings.rule == "perceptron" and now < 1:  # It never rests while it makes a mistake.
         return now < GOOD_ENOUGH or _has_had_time(run, 5)
@@ -101,7 +101,7 @@ def _twins(run: Run) -> Finding | None:
 def _distance_wrecks_softmax(run: Run) -> Finding | None:
     if (run.settings.rule, run.confidence) != ("softmax", "distance"):
         return None
-    _, by_score, by_distance = measure(run.segment, run.model, _rows(run))
+    _, by_score, by_distance = measure(run.segment, run.model, _rows(run), rough=True)
     if by_score - by_distance < 0.05:
         return None
     return Finding(

@@ -74,7 +74,9 @@ class Examples:
     @cached_property
     def training_counts(self) -> np.ndarray:
         """Of each class."""
-        return np.bincount(self.shown.y[self.training_rows], minlength=len(self.table_classes))
+        return self.shown.class_counts - np.bincount(
+            self.shown.y[self.test_rows], minlength=len(self.table_classes)
+        )
 
     @cached_property
     def _summary(self) -> np.ndarray:

@@ -94,7 +94,7 @@ class History:
     def _gap(self, segment: Segment) -> int:
         """Steps between checkpoints: a few milliseconds of replay, as a power of two."""
         work = segment.settings.batch_size * (segment.start.weights.size + 500)
-        steps = max(1, min(40_000_000 // work, 32 * segment.epoch_steps))
+        steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
         return self._sparseness << (steps.bit_length() - 1)
 
     def _thin(self) -> None:

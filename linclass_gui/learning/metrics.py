@@ -1,11 +1,13 @@
 """How well a model does: accuracy, confusion and loss."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model, chunks, class_scores, softmax
 from linclass_gui.learning.segment import Segment
@@ -71,38 +73,55 @@ def judged_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
     return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
 
 
+def _scores(data: Dataset, model: Model, rows: np.ndarray, rough: bool) -> np.ndarray:
+    """Of each plane. `rough` is for figures taken while training, and must not slow it."""
+    if not rough:
+        return model.plane_scores(data.X.take(rows, axis=0))
+    from linclass_gui.learning.rules import scores_of  # numba takes a while to load
+
+    weights = model.weights.astype(np.float32 if data.image_shape else float)
+    return scores_of(data.X, rows, weights, model.bias)
+
+
+def _parts(model: Model, rows: np.ndarray, rough: bool) -> Iterator[slice]:
+    return chunks(len(rows), len(model.bias) if rough else max(model.weights.shape))
+
+
 def score(segment: Segment, model: Model, step: int, quick: bool = False) -> Score | None:
     if not segment.classifies:
         return None
     data, examples = segment.data, segment.examples
+    sampled = quick and is_large(examples)
+    rough = sampled and step > 0  # At step 0 numba may not have loaded yet.
 
     def tally(rows: np.ndarray) -> Tally:
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
-        for part in chunks(len(rows), max(model.weights.shape)):
-            z = model.deciding.scores(data.X.take(rows[part], axis=0))
+        for part in _parts(model, rows, rough):
+            z = class_scores(_scores(data, model.deciding, rows[part], rough))
             predicted[part] = z.argmax(axis=1)
             if data.image_shape:
                 certainty[part] = softmax(z).max(axis=1)
         return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names))
 
     training, test = map(tally, judged_rows(examples, quick))
-    return Score(examples, step, training, test, quick and is_large(examples))
+    return Score(examples, step, training, test, sampled)
 
 
-def measure(segment: Segment, model: Model, rows: np.ndarray) -> tuple[float, float, float]:
+def measure(
+    segment: Segment, model: Model, rows: np.ndarray, rough: bool = False
+) -> tuple[float, float, float]:
     """Over `rows`: the mean loss, and the accuracy by score and by distance. NaN for none."""
-    from linclass_gui.learning import rules  # numba takes a while to load
+    from linclass_gui.learning import rules
 
     data, loss, counted, correct = segment.data, 0.0, len(rows), np.zeros(2)
     lengths = np.where(model.lengths > 0, model.lengths, np.inf)
-    for part in chunks(len(rows), max(model.weights.shape)):
-        X, y = data.X.take(rows[part], axis=0), data.y[rows[part]]
-        scores = model.plane_scores(X)
+    for part in _parts(model, rows, rough):
+        scores, y = _scores(data, model, rows[part], rough), data.y[rows[part]]
         correct += [np.sum(class_scores(z).argmax(1) == y) for z in (scores, scores / lengths)]
         if segment.is_slope:
-            targets = X[:, 1] + segment.offsets[y]
-            loss += rules.total_slope_loss(slope_of(model), X[:, 0].astype(float), targets)
-            counted -= int(np.sum(X[:, 0] == 0))
+            x, heights = data.X[rows[part]].T.astype(float, order="C")
+            loss += rules.total_slope_loss(slope_of(model), x, heights + segment.offsets[y])
+            counted -= int(np.sum(x == 0))
         else:
             loss += rules.total_loss(rule_number(segment), scores, y)
     by_score, by_distance = correct / (len(rows) if len(rows) and segment.classifies else math.nan)

@@ -16,13 +16,16 @@ from typing import Any
 import numba
 import numpy as np
 
+from linclass_gui.learning.prefetch import prefetch
+
 SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX = range(6)  # as in settings.RULES
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     # Reordering sums lets the processor add many numbers at once. The other fastmath flags
     # would assume that NaN never occurs, and so remove the check for divergence.
-    options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+    fastmath = {"reassoc", "contract"}
+    options = {"nogil": True, "forceinline": True, "fastmath": fastmath, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder can be written to, so compile at every launch.
@@ -138,6 +141,13 @@ def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray) -> boo
 
 
 @compiled
+def fetch_early(X: np.ndarray, row: int) -> None:
+    """Shuffled rows lie all over memory. Asking ahead for one saves waiting for it."""
+    for j in range(0, X.shape[1], 64 // X.itemsize):
+        prefetch(X.ctypes.data + row * X.strides[0] + j * X.itemsize)
+
+
+@compiled
 def take_steps(
     rule: int,
     X: np.ndarray,  # (all rows, features), in the data's units
@@ -154,19 +164,20 @@ def take_steps(
     scores: np.ndarray,  # (batch size, planes), left holding those of the last step
     errors: np.ndarray,  # likewise
     pull: np.ndarray,  # (planes, features), left holding the last batch's sum of error · x
+    x: np.ndarray,  # (features,) of ones: room for one sample in training units
 ) -> tuple[int, int]:
     """Take a step for each batch of `rows`, stopping early at divergence.
 
     Gives the number of steps taken, and the last of them to change a weight (0 for none).
     """
     batch_size, planes = scores.shape
-    x = np.ones(weights.shape[1], weights.dtype)
     keep = 1 - rate * l2
     steps = last_change = 0
     for first in range(0, len(rows), batch_size):
         size = min(batch_size, len(rows) - first)
         for i in range(size):
             row = rows[first + i]
+            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
             if rule == SLOPE:  # Here x stays 1, because the error comes divided by X already.
                 m, target = weights[0, 0], X[row, 1] + offsets[y[row]]
                 scores[i, 0] = m * X[row, 0]
@@ -198,3 +209,16 @@ def take_steps(
             if changed or bias[plane] != old_bias:
                 last_change = steps
     return steps, last_change
+
+
+@compiled
+def scores_of(X: np.ndarray, rows: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """(rows, planes), in the precision of `weights`, and without copying the rows."""
+    scores, x = np.empty((len(rows), len(bias))), np.empty(X.shape[1], weights.dtype)
+    for i in range(len(rows)):
+        fetch_early(X, rows[min(i + 4, len(rows) - 1)])
+        for j in range(len(x)):
+            x[j] = X[rows[i], j]
+        for plane in range(len(bias)):
+            scores[i, plane] = dot(weights[plane], x) + bias[plane]
+    return scores

@@ -139,9 +139,9 @@ class Run:
         old, settings = self.segment, settings or self.settings
         examples = old.examples if table is None else Examples(table, old.examples.features)
         untrained = old.first_step == self.steps
-        if lead is not None:
+        if lead is not None and examples.table.switched_off:
             lead = int(examples.table_rows.searchsorted(lead))
-        elif untrained and table is None:
+        elif lead is None and untrained and table is None:
             lead = old.lead
         epoch, place = self.position(self.steps)
         if place >= len(examples.training_rows) and place:

@@ -1,11 +1,12 @@
 """Drive the compiled loop through a segment's steps."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from linclass_gui.errors import DivergedError
+from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.segment import Segment
 from linclass_gui.learning.starts import slope_model, slope_of
@@ -89,33 +90,54 @@ def rule_number(segment: Segment) -> int:
     return list(RULES).index(segment.settings.rule)
 
 
+def _aligned(array: np.ndarray) -> np.ndarray:
+    """A copy that begins on a cache line, where the processor's wide reads are quickest."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+@lru_cache(maxsize=2)
+def _constants(
+    examples: Examples, scaled: bool, kind: np.dtype
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The scaling's centre and factor, and the score that means divergence."""
+    scaling = examples.scaling(scaled)
+    largest_input = float(np.abs(scaling.apply(examples.extremes)).max())
+    centre, factor = (_aligned(part.astype(kind)) for part in (scaling.centre, 1 / scaling.spread))
+    return centre, factor, SCORE_LIMIT * max(1.0, largest_input)
+
+
 def _slice(
     segment: Segment, start: Checkpoint, rows: np.ndarray
 ) -> tuple[Checkpoint, np.ndarray, np.ndarray, np.ndarray]:
     from linclass_gui.learning.rules import take_steps  # numba takes a while to load
 
-    settings, scaling = segment.settings, segment.scaling
-    weights, bias = start.weights.copy(), start.bias.copy()
+    settings = segment.settings
+    weights, bias = _aligned(start.weights), start.bias.copy()
     batch = min(settings.batch_size, len(rows))
     scores, errors = np.empty((2, batch, len(bias)))
     pull = np.zeros(weights.shape, weights.dtype)
-    largest_input = np.abs(scaling.apply(segment.examples.extremes)).max()
+    centre, factor, limit = _constants(segment.examples, segment.is_scaled, weights.dtype)
     steps, last_change = take_steps(
         rule_number(segment),
         segment.data.X,
         segment.data.y,
         rows,
-        scaling.centre.astype(weights.dtype),
-        (1 / scaling.spread).astype(weights.dtype),
+        centre,
+        factor,
         segment.offsets,
         settings.lr,
         0.0 if segment.is_slope else settings.l2,
-        SCORE_LIMIT * max(1.0, float(largest_input)),
+        limit,
         weights,
         bias,
         scores,
         errors,
         pull,
+        _aligned(np.ones(weights.shape[1], weights.dtype)),
     )
     if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in (weights, bias)):
         if (

@@ -33,6 +33,7 @@ class Actions(QObject):
         self._window, self._session = window, session
         self._commands = list(commands)
         self._obstacles: dict[str, str | None] = {}
+        self._seen: object = None
         self.menus: dict[str, QMenu] = {}
         for command in self._commands:
             action = session.actions[command.name] = QAction(command.text, window)
@@ -46,9 +47,10 @@ class Actions(QObject):
             action.triggered.connect(lambda _=False, command=command: self._do(command))
             window.addAction(action)  # so that its key works with the menu bar hidden
         state = session.state
-        for signal in (state.stepped, state.setup_changed, state.pointed, state.status_changed):
+        for signal in (state.setup_changed, state.travelled):
             signal.connect(self.refresh)
-        session.player.changed.connect(self.refresh)
+        for signal in (state.stepped, state.pointed, state.status_changed, session.player.changed):
+            signal.connect(self._refresh_if_needed)
         session.teacher.changed.connect(self.refresh)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -66,6 +68,14 @@ class Actions(QObject):
                     menu.addAction(self._session.actions[entry])
                 else:
                     menu.addSeparator()
+
+    def _refresh_if_needed(self) -> None:
+        """These signals come with every frame, yet seldom change what can be done."""
+        state, running = self._session.state, self._session.player.running
+        first_steps = state.run.steps > 0, state.run.reached > 0, state.snapshot.update is None
+        if self._seen != (seen := (first_steps, state.selection[:2].tolist(), state.tool, running)):
+            self._seen = seen
+            self.refresh()
 
     def refresh(self) -> None:
         actions = self._session.actions
@@ -99,4 +109,5 @@ class Actions(QObject):
     def _do(self, command: Command) -> None:
         if command.do:
             command.do()
-        self.refresh()
+        if command.checked:  # Qt has toggled it, whatever came of the command.
+            self.refresh()

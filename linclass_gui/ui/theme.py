@@ -39,6 +39,7 @@ _CLASS_COLOURS = [
 ]
 
 
+@cache
 def scheme() -> Scheme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
@@ -56,6 +57,7 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     return result
 
 
+@cache
 def em() -> int:
     """The unit of all sizes, so that they follow the font: 12 pixels for the usual one."""
     return round(QFontMetrics(QApplication.font()).horizontalAdvance("0" * 16) / 10.2)
@@ -69,6 +71,7 @@ def set_zoom(zoom: float) -> None:
     app.setProperty("point size", usual := app.property("point size") or font.pointSizeF())
     font.setPointSizeF(usual * zoom)
     app.setFont(font)
+    em.cache_clear()
     app.setStyleSheet(app.styleSheet())  # Styled widgets take a new font only with their style.
 
 
@@ -94,6 +97,8 @@ def apply(app: QApplication, dark: bool | None = None) -> None:
     font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that numbers hold still.
     app.setFont(font)
     app.setPalette(palette)
+    em.cache_clear()
+    scheme.cache_clear()
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     faint = faded(colours.ink, 0.4).name(QColor.NameFormat.HexArgb)
     names = vars(colours) | {"icons": (RESOURCES / "icons").as_posix(), "faint": faint}

@@ -120,8 +120,10 @@ class Window(QMainWindow):
     def _entitle(self) -> None:
         state = self.session.state
         name = state.path.name if state.path else state.table.name
-        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – linclass")
-        self.setWindowModified(state.is_modified)
+        if (title := f"{name.replace('[*]', '')}[*] – linclass") != self.windowTitle():
+            self.setWindowTitle(title)
+        if state.is_modified != self.isWindowModified():
+            self.setWindowModified(state.is_modified)
 
     def _list_recent(self) -> None:
         menu = self._actions.menus["Open recent"]

@@ -21,7 +21,7 @@ def test_space_trains_iris_as_the_api_does(start):
     assert_array_equal(app.state.run.model.weights, expected.model.weights)
     assert float(app.score.split("\n")[0].split()[-1][:-1]) >= 94
     assert "Finished 30 epochs" in app.notice
-    assert app.ui.timeline.place.text() == "Step 3,600 of 3,600 · epoch 30 of 30"
+    assert "Step 3,600 of 3,600 · epoch 30 of 30" in app.ui.timeline.captions.text()
 
 
 def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
@@ -101,8 +101,8 @@ def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
     track = app.ui.timeline.track
     middle = app.spot(track, track.area.center().toPoint())
     app.hover(middle - QPoint(100, 0))
-    assert "training 0." in app.ui.timeline.values.text()
-    assert "Step 3,600 of" not in app.ui.timeline.place.text()
+    assert "training 0." in app.ui.timeline.captions.text()
+    assert "Step 3,600 of" not in app.ui.timeline.captions.text()
     app.drag(middle + QPoint(50, 0), middle)
     assert app.state.run.steps == pytest.approx(1800, abs=6)
     app.type("0,5", "Learning rate")

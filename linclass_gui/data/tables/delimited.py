@@ -58,7 +58,7 @@ def read_delimited(
         skipped = ends[heading.first_row - 1] if heading.first_row else 0
         titles = _titles(heading, lines[skipped - 1], dialect)
         cells = (cell for row in rows[heading.first_row :] for cell in row[:200])
-        decimal, doubtful = decimal_mark(islice(cells, 1500), dialect.delimiter)
+        decimal, doubtful = decimal_mark(islice(cells, 600), dialect.delimiter)
         check_size(line_count - 100, len(titles) - 1)
         header = dialect.delimiter.join(map(str, range(len(titles) + _SPARE)))
         body = _Feed(f"{header}\n", text, sum(map(len, lines[:skipped])), progress)

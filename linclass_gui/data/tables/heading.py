@@ -62,7 +62,7 @@ def _column(rows: list[Row], index: int) -> list[str]:
 
 
 def _is_numeric(cells: list[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)]
+    present = [cell for cell in cells[-60:] if not is_missing(cell)]
     return 2 * sum(map(is_number, present)) > len(present)
 
 

@@ -5,16 +5,18 @@ import math
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.curve import Curve
 from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import operand, percent, round_number
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em, faded
-from linclass_gui.ui.widgets.controls import button, column, label, row
+from linclass_gui.ui.widgets.controls import button, column, row
+from linclass_gui.ui.widgets.sheet import Cell, Sheet
 
 
 def figure_name(run: Run, track: str) -> str:
@@ -35,12 +37,9 @@ class TimelinePanel(QWidget):
         self.state = session.state
         self.track = Track(session, self)
         self.name = button(session.actions["track"], "link")
-        self.values, self.place = label(role="muted"), label(role="muted")
-        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        captions = row(self.name, self.values, self.place)
-        for caption, stretch in ((self.values, 8), (self.place, 7)):
-            caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            captions.setStretchFactor(caption, stretch)
+        self.captions = Sheet("Step and loss")
+        captions = row(self.name, self.captions)
+        captions.setStretch(1, 1)
         self.setLayout(column(captions, self.track, spacing=2))
         self.state.stepped.connect(self.refresh)
         self.state.setup_changed.connect(self.refresh)
@@ -62,10 +61,13 @@ class TimelinePanel(QWidget):
                     parts.append(
                         form.format(operand(value, 4) if name == "Loss" else percent(value))
                     )
-        self.values.setText(", ".join(parts))
         finished, place = run.position(step)
         epoch = f"epoch {finished + bool(place):,} of {run.planned_epochs:,}"
-        self.place.setText(f"Step {step:,} of {run.planned_steps:,} · {epoch}")
+        where = f"Step {step:,} of {run.planned_steps:,} · {epoch}"
+        title = "On a sample: " * bool(parts and is_large(run.segment.examples))
+        self.captions.present(
+            [[Cell(title + ", ".join(parts), 0, "muted"), Cell(where, 0.62 * len(where), "muted")]]
+        )
         self.track.marked = None if hovered is None else step
         self.track.update()
 
@@ -101,7 +103,7 @@ class Track(QWidget):
                 (curves[0].steps, now[1], QColor(colours.accent), 1.2, True),
                 (curves[0].steps, now[0], QColor(colours.accent), 1.6, False),
             ):
-                canvas.path(np.column_stack([steps, values]), colour, width, dotted)
+                canvas.trace(np.column_stack([steps, values]), colour, width, dotted)
             for step, ink, width in ((self.marked, colours.muted, 1), (run.steps, colours.ink, 2)):
                 if step is not None:
                     canvas.segments(

@@ -1,6 +1,7 @@
 """Draw in the data's coordinates, with pens and text measured in pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyqtgraph as pg
@@ -22,7 +23,7 @@ class Frame:
     box: Box
     area: QRectF
 
-    @property
+    @cached_property
     def scale(self) -> np.ndarray:
         """Pixels for one unit along each axis."""
         left, right, bottom, top = self.box
@@ -31,7 +32,8 @@ class Frame:
     def to_pixels(self, points: np.ndarray) -> np.ndarray:
         pixels = points - np.array([self.box.left, self.box.top])
         pixels *= self.scale
-        pixels += self.area.left(), self.area.top()
+        if self.area.left() or self.area.top():
+            pixels += self.area.left(), self.area.top()
         return pixels
 
     def to_data(self, pixels: np.ndarray) -> np.ndarray:
@@ -61,7 +63,8 @@ class Canvas:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def place(self, point: np.ndarray) -> QPointF:
-        return QPointF(*self.frame.to_pixels(np.asarray(point, float)).clip(-_FAR, _FAR))
+        x, y = self.frame.to_pixels(np.asarray(point, float)).tolist()
+        return QPointF(min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR))
 
     def use_pen(self, colour: QColor | str, width: float, dashed: bool = False) -> None:
         pen = QPen(QColor(colour), width * self.zoom, c=Qt.PenCapStyle.FlatCap)
@@ -79,18 +82,26 @@ class Canvas:
         for line in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
             self.painter.drawLine(QLineF(*line))
 
-    def path(
-        self, points: np.ndarray, colour: QColor | str, width: float, dotted: bool = False
-    ) -> None:
+    def path(self, points: np.ndarray, colour: QColor | str, width: float) -> None:
         """Join `points` (n, 2), leaving out those with NaN."""
+        self.use_pen(colour, width)
+        self.painter.drawPolyline(self._polygon(points))
+
+    def trace(self, points: np.ndarray, colour: QColor | str, width: float, dotted: bool) -> None:
+        """As `path`, for a long and jagged one. Qt draws that quickly only one pixel wide."""
+        polygon, pixel = self._polygon(points), 1 / self.painter.device().devicePixelRatioF()
+        style = Qt.PenStyle.DotLine if dotted else Qt.PenStyle.SolidLine
+        self.painter.setPen(QPen(QColor(colour), 0, style))
+        for shift in range(round(width * self.zoom / pixel)):
+            self.painter.drawPolyline(polygon.translated(0, 0.8 * shift * pixel))
+
+    def _polygon(self, points: np.ndarray) -> QPolygonF:
         pixels = self.frame.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(-_FAR, _FAR)
-        if len(pixels) < 2:
-            return
+        if not len(pixels):
+            return QPolygonF()
         polygon = pg.functions.create_qpolygonf(len(pixels))
         pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
-        style = Qt.PenStyle.DotLine if dotted else Qt.PenStyle.SolidLine
-        self.painter.setPen(QPen(QColor(colour), width * self.zoom, style))
-        self.painter.drawPolyline(polygon)
+        return polygon
 
     def dot(self, point: np.ndarray, colour: QColor | str, radius: float) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
@@ -111,13 +122,15 @@ class Canvas:
 
     def rings(self, points: np.ndarray, colour: QColor | str, radius: float, width: float) -> None:
         """Round `points` (n, 2). Too many to tell apart become dots."""
+        if not len(points):
+            return
         pixels = self.frame.to_pixels(points)
-        pixels = pixels[within(pixels, self.frame.area)]
-        if len(pixels) > MOST_RINGS:
+        inside = within(pixels, self.frame.area)
+        if np.count_nonzero(inside) > MOST_RINGS:
             draw_dots(self.painter, self.frame.area, pixels, QColor(colour).rgba(), 2)
             return
         self.use_pen(colour, width)
-        for x, y in pixels.tolist():
+        for x, y in pixels[inside].tolist():
             self.painter.drawEllipse(QPointF(x, y), radius * self.zoom, radius * self.zoom)
 
     def picture(self, rgb: np.ndarray, box: Box | None = None) -> None:

@@ -108,10 +108,18 @@ def draw_dots(
     """Many points at once, as squares of `size` pixels in one picture. Colours are ARGB."""
     # The picture has a border one dot wide, on which all the points outside the area land.
     width, height = int(area.width() / size) + 3, int(area.height() / size) + 3
-    x = ((pixels[:, 0] - area.left()) / size + 1).clip(0, width - 1).astype(np.int32)
-    y = ((pixels[:, 1] - area.top()) / size + 1).clip(0, height - 1).astype(np.int32)
+    corner = area.left() - size, area.top() - size
+    with np.errstate(over="ignore"):  # What is infinitely far off lands on the border too.
+        cells = np.subtract(pixels, corner, np.empty(pixels.shape, np.float32, "F"))
+    cells /= size
+    x, y = (
+        column.clip(0, end - 1, column).astype(np.int32)
+        for column, end in zip(cells.T, (width, height), strict=True)
+    )
+    y *= width
+    y += x
     dots = np.zeros(height * width, np.uint32)
-    dots[y * width + x] = colours
+    dots[y] = colours
     picture = QImage(dots.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
     inner = QRectF(1, 1, width - 2, height - 2)
     painter.drawImage(QRectF(area.topLeft(), QSizeF(inner.size() * size)), picture, inner)

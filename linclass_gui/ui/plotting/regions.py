@@ -1,5 +1,7 @@
 """Shade a plane by the class that wins there, and by how clearly it wins."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtGui import QColor
 
@@ -14,7 +16,7 @@ def draw_regions(canvas: Canvas, lines: np.ndarray, class_ids: tuple[int, ...]) 
     if not lines.any():
         return
     area = canvas.frame.area
-    cell = max(5.0, (area.width() * area.height() * len(class_ids) / 100_000) ** 0.5)
+    cell = max(6.0, (area.width() * area.height() * len(class_ids) / 100_000) ** 0.5)
     scores = grid_scores(
         lines, canvas.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
     )
@@ -30,6 +32,7 @@ def draw_regions(canvas: Canvas, lines: np.ndarray, class_ids: tuple[int, ...]) 
     canvas.picture(shades.take(winner * _LEVELS + (lead * (_LEVELS - 1)).astype(np.intp)))
 
 
+@lru_cache(maxsize=4)
 def _shades(class_ids: tuple[int, ...], paper: str) -> np.ndarray:
     """(classes, levels) of 0xffRRGGBB, from nearly the paper to a light wash of the class."""
     colours = np.array([class_colour(each).getRgb() for each in class_ids])[:, None, :3]

@@ -86,7 +86,7 @@ class Editor:
         self._change(label, edits.hold_out, self._in_table(rows), is_test)
 
     def train_on(self, row: int) -> None:
-        self.state.edit("Train on a point", self.state.run.edited(lead=self._in_table(row)))
+        self.state.edit("Train on a point", self.state.run.edited(lead=int(self._in_table(row))))
         self._player.pause()
         self._player.step()
 

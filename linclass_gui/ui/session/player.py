@@ -17,6 +17,9 @@ class Player(QObject):
         self.settled = False  # the state shows the answer to the last request
         self._request = Request(0, state.run)
         self._worker = Worker(self)
+        # It fires after the repaint that a snapshot causes.
+        self._shown = QTimer(self, singleShot=True, interval=1)
+        self._shown.timeout.connect(self._worker.acknowledge)
         self._worker.arrived.connect(self._receive)
         self._worker.failed.connect(self._fail)
         state.opened.connect(self.pause)
@@ -102,7 +105,8 @@ class Player(QObject):
     ) -> None:
         generation = self._request.generation + 1
         run, peek = self.state.run.at(step), self.state.view.practice
-        self._request = Request(generation, run, goal, paced, until_mistake, peek)
+        is_new = run.segments[-1] is not self._request.run.segments[-1]
+        self._request = Request(generation, run, goal, paced, until_mistake, is_new, peek)
         self.running, self.settled = goal is not None, False
         self._worker.request(self._request)
         self.changed.emit()
@@ -125,10 +129,13 @@ class Player(QObject):
             self.pause()
 
     def _receive(self, snapshot: Snapshot) -> None:
-        # A timer fires after the repaint that this snapshot causes.
-        QTimer.singleShot(0, self, self._worker.acknowledge)
-        if snapshot.generation != self._request.generation:
-            return
+        try:
+            if snapshot.generation == self._request.generation:
+                self._show(snapshot)
+        finally:
+            self._shown.start()
+
+    def _show(self, snapshot: Snapshot) -> None:
         if snapshot.stop:
             self.settled = True
             self.running = self.running and self._request.goal is None

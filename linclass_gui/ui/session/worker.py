@@ -26,6 +26,7 @@ class Request:
     goal: int | None = None
     paced: bool = False  # at the chosen speed, and no further than convergence
     until_mistake: bool = False
+    after_edit: bool = False
     peek: bool = False  # at the step after the one that it ends on
 
 
@@ -84,6 +85,8 @@ class Worker(QThread):
 
     def _serve(self, request: Request) -> None:
         stop: Stop
+        if request.after_edit and is_large(request.run.segment.examples):
+            self._rest(3 * FRAME)  # Let the edit be drawn first. More may follow, too.
         try:
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
             snapshot = Snapshot.of(run, quick=True)

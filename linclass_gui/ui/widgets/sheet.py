@@ -3,14 +3,24 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from linclass_gui.ui.plotting.markers import draw_marker
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
 from linclass_gui.ui.widgets.controls import tooltip
 
-_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+_LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
+_RIGHT = _LEFT | int(Qt.AlignmentFlag.AlignRight)
+_WRAPPED = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap)
 
 
 class Cell(NamedTuple):
@@ -36,20 +46,25 @@ class Sheet(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.rows: list[Row] = []
+        self._places: list[tuple[Row, QRectF]] = []
 
     def present(self, rows: list[Row]) -> None:
         if rows != self.rows:
-            self.rows = rows
+            old, self.rows = self.rows, rows
             self._fit_height()
             self.setAccessibleDescription(self.text())
-            self.update()
+            if list(map(type, old)) != list(map(type, rows)):
+                self.update()
+            for before, (row, area) in zip(old, self._places, strict=False):
+                if row != before:
+                    self.update(area.toRect())
 
     def text(self) -> str:
         return "\n".join(map(_row_text, self.rows))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):  # Names may have been cut short.
-            under = (row for row, area in self._places() if area.contains(event.pos()))
+            under = (row for row, area in self._places if area.contains(event.pos()))
             QToolTip.showText(event.globalPos(), tooltip(_row_text(next(under, []))), self)
             return True
         if event.type() == QEvent.Type.FontChange:
@@ -59,36 +74,37 @@ class Sheet(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, unit = scheme(), em()
         pens = {"muted": QColor(colours.muted), "wrong": QColor(colours.wrong)}
-        ink, bold = QColor(colours.ink), QFont(self.font())
+        ink, font, bold = QColor(colours.ink), self.font(), QFont(self.font())
         bold.setBold(True)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row, area in self._places():
+            for row, place in self._places:
+                if not event.region().intersects(place.toRect()):
+                    continue
+                area = QRectF(place)
                 if isinstance(row, Paragraph):
                     painter.setPen(pens.get(row.style, ink))
-                    _draw_fitted(painter, area, row.text, self.font(), row.lines > 1)
+                    _draw_fitted(painter, area, row.text, font, row.lines > 1)
                     continue
                 spare = area.width() - unit * sum(cell.width for cell in row)
                 share = spare / max(1, sum(not cell.width for cell in row))
                 for cell in row:
                     area.setWidth(unit * cell.width or share)
                     painter.setPen(pens.get(cell.style, ink))
-                    _draw_cell(
-                        painter, area, cell, bold if cell.style == "bold" else self.font(), unit
-                    )
+                    _draw_cell(painter, area, cell, bold if cell.style == "bold" else font, unit)
                     area.moveLeft(area.right())
 
-    def _fit_height(self) -> None:
-        places = self._places()
-        self.setFixedHeight(round(places[-1][1].bottom()) if places else 0)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
 
-    def _places(self) -> list[tuple[Row, QRectF]]:
-        line, top, places = self.fontMetrics().height(), 0, []
+    def _fit_height(self) -> None:
+        line, top, width, self._places = self.fontMetrics().height(), 0, self.width(), []
         for row in self.rows:
             height = line * (row.lines if isinstance(row, Paragraph) else 1) + line // 3
-            places.append((row, QRectF(0, top, self.width(), height)))
+            self._places.append((row, QRectF(0, top, width, height)))
             top += height
-        return places
+        if top != self.maximumHeight():
+            self.setFixedHeight(top)
 
 
 class Note(QWidget):
@@ -131,7 +147,7 @@ def _draw_cell(painter: QPainter, area: QRectF, cell: Cell, font: QFont, unit: i
         name = painter.fontMetrics().elidedText(
             cell.text, Qt.TextElideMode.ElideMiddle, int(room.width())
         )
-        painter.drawText(room, _MIDDLE | Qt.TextFlag.TextSingleLine, name)
+        painter.drawText(room, _LEFT, name)
         if cell.class_id is not None:
             centre = QPointF(area.left() + unit / 2, area.center().y())
             draw_marker(painter, centre, cell.class_id, unit / 3)
@@ -153,17 +169,25 @@ def _draw_fitted(
     painter: QPainter, area: QRectF, text: str, font: QFont, wrap: bool = False, right: bool = False
 ) -> None:
     """Figures must never be cut short, so text that does not fit is set smaller."""
-    flags = int(Qt.TextFlag.TextWordWrap | _MIDDLE if wrap else _MIDDLE)
-    flags |= int(Qt.AlignmentFlag.AlignRight) if right else 0
+    flags = _WRAPPED if wrap else _RIGHT if right else _LEFT
+    painter.setFont(_fitting_font(font, text, area.width() - 3 * right, area.height() * wrap))
+    painter.drawText(area, flags, text)
+
+
+def _fitting_font(font: QFont, text: str, width: float, wrapped_height: float) -> QFont:
+    if text.isascii() and len(text) * em() * 0.7 < width:  # Measuring costs as much as drawing.
+        return font
     for _ in range(8):
         metrics = QFontMetricsF(font)
-        if wrap:
-            fits = metrics.boundingRect(area, flags, text).height() <= area.height()
+        if wrapped_height:
+            fits = (
+                metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
+                <= wrapped_height
+            )
         else:
-            fits = metrics.horizontalAdvance(text) <= area.width() - 3 * right
+            fits = metrics.horizontalAdvance(text) <= width
         if fits:
             break
         font = QFont(font)
         font.setPointSizeF(font.pointSizeF() * 0.94)
-    painter.setFont(font)
-    painter.drawText(area, flags, text)
+    return font

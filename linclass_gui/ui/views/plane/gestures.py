@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass_gui.learning.geometry import boundaries, class_lines, clip
+from linclass_gui.learning.geometry import class_lines, clip
 from linclass_gui.ui.plotting.canvas import Frame
 from linclass_gui.ui.session.editor import Editor
 from linclass_gui.ui.views.plane.scene import Scene, places_of
@@ -53,7 +53,7 @@ def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> 
     own_lines = len(scene.lines) == 1 or "hyperplanes" in scene.view.overlays
     if not own_lines and scene.model.confidence == "distance":
         return None
-    ends = clip(scene.lines, frame.box) if own_lines else boundaries(scene.lines, frame.box)
+    ends = clip(scene.lines, frame.box) if own_lines else scene.boundaries(frame.box)
     start, end = frame.to_pixels(ends).transpose(1, 0, 2)
     along = np.sum((pixel - start) * (end - start), 1) / (np.sum((end - start) ** 2, 1) + 1e-9)
     gaps = np.hypot(*(start + along.clip(0, 1)[:, None] * (end - start) - pixel).T)

@@ -28,9 +28,7 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
         else:
             ends = boundaries(scene.lines_of(old.deciding), canvas.box)
             canvas.segments(ends, colours.muted, 1.2, dashed=True)
-    canvas.segments(
-        boundaries(scene.deciding_lines, canvas.box), colours.ink, 1 if own_lines else 2
-    )
+    canvas.segments(scene.boundaries(canvas.box), colours.ink, 1 if own_lines else 2)
     if own_lines:
         for line, class_id in zip(scene.lines[:MOST_HYPERPLANES], scene.plane_ids, strict=False):
             _draw_hyperplane(canvas, line, class_id)

@@ -7,7 +7,7 @@ import numpy as np
 
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.geometry import slice_through
+from linclass_gui.learning.geometry import Box, boundaries, slice_through
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.trainer import Update
 from linclass_gui.ui.session.snapshot import Snapshot
@@ -16,7 +16,10 @@ from linclass_gui.ui.session.snapshot import Snapshot
 @lru_cache(maxsize=2)
 def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
     """(rows, 2), stored column by column, which is several times quicker to transform."""
-    return np.array([examples.shown.X[:, axis] for axis in axes], float).T
+    places = np.empty((len(examples.shown.y), 2), order="F")
+    for column, axis in enumerate(axes):
+        places[:, column] = examples.shown.X[:, axis]
+    return places
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,15 @@ class Scene:
         """The same, scaled as the confidence setting says."""
         return self.lines_of(self.model.deciding)
 
+    def boundaries(self, box: Box) -> np.ndarray:
+        return _boundaries(self, box)
+
     @property
     def plane_ids(self) -> list[int]:
         segment = self.snapshot.run.segment
         return [segment.data.class_ids[index] for index in segment.plane_classes]
+
+
+@lru_cache(maxsize=1)  # Each move of the pointer asks again.
+def _boundaries(scene: Scene, box: Box) -> np.ndarray:
+    return boundaries(scene.deciding_lines, box)

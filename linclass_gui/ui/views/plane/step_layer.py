@@ -12,7 +12,9 @@ def draw_marks(canvas: Canvas, scene: Scene) -> None:
     score, update, axes = scene.snapshot.score, scene.update, scene.view.axes
     if score and "mistakes" in scene.view.overlays:
         rows = np.concatenate([score.training.mistakes, score.test.mistakes])
-        canvas.rings(places_of(score.examples, axes)[rows], canvas.colours.wrong, 8, 1.1)
+        canvas.rings(
+            places_of(score.examples, axes).T.take(rows, axis=1).T, canvas.colours.wrong, 8, 1.1
+        )
     if scene.is_asking and scene.snapshot.upcoming:
         canvas.rings(scene.places[scene.snapshot.upcoming.rows], canvas.colours.ink, 12, 2.2)
     if update is None:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QMouseEvent
 from linclass_gui.files.view import GEOMETRY
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.markers import draw_points
 from linclass_gui.ui.plotting.plot import Plot
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.advisor import notice
@@ -17,6 +16,7 @@ from linclass_gui.ui.session.state import Pointer
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
 from linclass_gui.ui.views.plane.model_layer import draw_model
+from linclass_gui.ui.views.plane.points_layer import PointsLayer
 from linclass_gui.ui.views.plane.scene import Scene
 from linclass_gui.ui.views.plane.step_layer import draw_marks
 from linclass_gui.ui.widgets.point_menu import show_point_menu
@@ -36,9 +36,13 @@ class PlaneView(Plot):
         self._box: Box | None = None
         self._last_step = self.state.run.steps
         self._points_shown: object = None
-        self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown), True)
-        self._points = self.add_layer(self._draw_points, True)
-        self._marks = self.add_layer(lambda canvas: draw_marks(canvas, self.scene_shown), True)
+        self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown))
+        self._dots = PointsLayer()
+        self._points = self.add_layer(
+            lambda canvas: self._dots.draw(canvas, self.scene_shown), True
+        )
+        self.add_layer(lambda canvas: self._dots.draw_added(canvas, self.scene_shown))
+        self.add_layer(lambda canvas: draw_marks(canvas, self.scene_shown))
         self._pointer = self.add_layer(self._draw_pointer)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
@@ -107,25 +111,17 @@ class PlaneView(Plot):
     def _show(self, scene: Scene) -> None:
         self.scene_shown = scene
         self._model.update()
-        self._marks.update()
         if self._points_shown != (points := (scene.examples, scene.view.axes)):
             self._points_shown = points
-            self._points.update()
-            if self._pixel is not None:
+            if not self._dots.still_holds(scene):
+                self._points.update()
+            if self._pixel is not None and self.state.pointer:
                 self._hover(self._pixel)
 
     def _pointer_moved(self) -> None:
         self._pointer.update()
 
     # Drawing
-
-    def _draw_points(self, canvas: Canvas) -> None:
-        data, frame = self.scene_shown.examples.shown, canvas.frame
-        radius = (6 if len(data.y) <= 30 else 4.5) * canvas.zoom
-        pixels = frame.to_pixels(self.scene_shown.places)
-        draw_points(
-            canvas.painter, frame.area, pixels, data.y, data.class_ids, data.is_test, radius
-        )
 
     def _draw_pointer(self, canvas: Canvas) -> None:
         state, scene, colours = self.state, self.scene_shown, canvas.colours
@@ -193,8 +189,10 @@ class PlaneView(Plot):
         if clicked is None:
             return
         # Shift puts a point even on top of another, as a crowd of points leaves no gaps.
-        row = self._row_at(clicked)
-        if row is None or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        row = (
+            None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._row_at(clicked)
+        )
+        if row is None:
             self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
         else:
             self.state.select(np.array([row]))

@@ -1,0 +1,113 @@
+"""Measurements that need no window."""
+
+import json
+import os
+import re
+import sys
+import timeit
+import tracemalloc
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import SGDClassifier
+
+import linclass_gui as lc
+from linclass_gui.ui.session.snapshot import Snapshot
+from tests.benchmarks import FASHION
+
+
+def typical(work, repeat=5):
+    work()
+    return median(timeit.repeat(work, number=1, repeat=repeat))
+
+
+def speed():
+    data = lc.load(FASHION)
+    epoch = typical(lambda: lc.train(data, rule="softmax", epochs=10)) / 10
+    run = lc.train(data, epochs=20)
+    steps = np.random.default_rng(0).integers(1, run.steps, 100).tolist()
+    seek = max(min(_seek_time(run, step) for _ in range(3)) for step in steps)
+    X = data.X[~data.is_test].astype(np.float32)
+    X = (X - X.mean(axis=0)) / 255
+    options = {"learning_rate": "constant", "eta0": run.settings.lr, "penalty": None, "tol": None}
+    peer = SGDClassifier(loss="log_loss", n_jobs=2, max_iter=10, **options)
+    peer_epoch = timeit.timeit(lambda: peer.fit(X, data.y[~data.is_test]), number=1) / 10
+    return {"epoch": epoch, "peer": peer_epoch, "seek": seek, "vector width": _vector_width()}
+
+
+def _seek_time(run, step):
+    for elsewhere in (1, 2, 3):  # so that it is not remembered from the last time
+        run.model_at(elsewhere)
+    return timeit.timeit(lambda: Snapshot.of(run.at(step), quick=True), number=1)
+
+
+def _vector_width():
+    """The narrower of the two inner loops. Cached code cannot be inspected, so compile afresh."""
+    from linclass_gui.learning import rules
+
+    w, widths = np.ones(99, np.float32), []
+    for function, arguments in ((rules.dot, (w, w)), (rules.nudge, (w, 1.0, 0.5, w))):
+        fresh = rules.numba.jit(**function.targetoptions)(function.py_func)
+        fresh(*arguments)
+        lanes = re.findall(
+            r"(?:fmul|fmuladd).*<(\d+) x float>", fresh.inspect_llvm(fresh.signatures[0])
+        )
+        widths.append(32 * max(map(int, lanes), default=1))
+    return min(widths)
+
+
+def redraw():
+    """What a course notebook does for each update."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from sklearn.inspection import DecisionBoundaryDisplay
+
+    def frame(data, model, canvas, axes):
+        model.partial_fit(data.X[:1], data.y[:1], classes=np.arange(len(data.class_names)))
+        axes.clear()
+        options = {"grid_resolution": 200, "response_method": "predict", "ax": axes}
+        DecisionBoundaryDisplay.from_estimator(model, data.X, **options)
+        axes.scatter(*data.X.T, c=data.y)
+        canvas.draw()
+
+    results = {}
+    sets = {"iris": lc.load("iris", features=[3, 4]), "many": lc.load("overlap", size=100_000)}
+    for name, data in sets.items():
+        figure = Figure((9, 7), 100)
+        parts = SGDClassifier(loss="log_loss"), FigureCanvasAgg(figure), figure.add_subplot()
+        results[name] = typical(partial(frame, data, *parts), 9)
+    return results
+
+
+def tables():
+    random, results = np.random.default_rng(0), {}
+    path = Path(os.environ["BENCH_SCRATCH"]) / "table.csv"
+    for name, decimals in (("3-decimal numbers", 3), ("17-digit numbers", 20)):
+        frame = pd.DataFrame(random.normal(size=(10**6, 4)).round(decimals), columns=list("abcd"))
+        frame.assign(kind=random.choice(["ash", "beech", "cedar"], 10**6)).to_csv(path, index=False)
+        results[name] = [typical(partial(read, path)) for read in (lc.load, pd.read_csv)]
+    return results
+
+
+def scaling():
+    def cost(rows=20_000, features=50, classes=10):
+        X, y = np.random.default_rng(0).normal(size=(rows, features)), np.arange(rows) % classes
+
+        def work():
+            return lc.train(lc.Dataset.from_arrays(X, y), epochs=5, lr=0.01)
+
+        seconds = typical(work)
+        tracemalloc.start()
+        work()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return np.array([seconds, peak])
+
+    base, tenfold = cost(), {"rows": 200_000, "features": 500, "classes": 100}
+    return {name: (cost(**{name: size}) / base).tolist() for name, size in tenfold.items()}
+
+
+print(json.dumps(globals()[sys.argv[1]]()))

@@ -1,0 +1,147 @@
+"""Measurements of the whole real window.
+
+A frame is all that the GUI thread does for one snapshot: every panel's update, then the repaint.
+"""
+
+import json
+import os
+import resource
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+import linclass_gui as lc
+from linclass_gui.files.opening import open_data
+from linclass_gui.files.view import FULL_SPEED
+from linclass_gui.learning.training import warm_up
+from linclass_gui.ui.app import application
+from linclass_gui.ui.window import Window
+from tests.benchmarks import FASHION
+
+
+class Bench:
+    def __init__(self, data):
+        self.app, self.window = application(), Window(open_data(data, {}))
+        self.state, self.player = self.window.session.state, self.window.session.player
+        self.window.resize(1366, 768)
+        self.window.show()
+        warm_up()
+        self.state.change_view(speed=FULL_SPEED)
+        self.frames, show = [], self.state.show
+
+        def timed_show(*arguments):
+            self.frames.append(self.timed(lambda: show(*arguments)))
+
+        self.state.show = timed_show
+        self.wait(0.5)
+
+    def timed(self, action):
+        began = time.perf_counter()
+        action()
+        for _ in range(3):  # The plot asks for its repaint through a queued call.
+            self.app.sendPostedEvents()
+        return time.perf_counter() - began
+
+    def wait(self, seconds):
+        loop = QEventLoop()
+        QTimer.singleShot(round(seconds * 1000), loop.quit)
+        loop.exec()
+
+    def settle(self):
+        while not self.player.settled:
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def train(self, epochs):
+        self.window.session.editor.change_settings(epochs=epochs)
+        self.window.session.editor.reset()
+        self.settle()
+        self.wait(1)
+        self.frames.clear()
+        began = time.perf_counter()
+        self.player.play()
+        self.settle()
+        return time.perf_counter() - began
+
+    def stepping(self):
+        self.wait(1)
+        self.frames.clear()
+        for _ in range(100):
+            self.player.step()
+            self.settle()
+        return median(self.frames)
+
+    def mouse(self, clicking):
+        plane, handle = self.window.workspace.views.currentWidget(), self.window.windowHandle()
+        centre, times = plane.mapTo(self.window, plane.rect().center()), []
+        self.state.show = type(self.state).show.__get__(self.state)
+        for index in range(30):
+            at = centre + QPoint(3 * index, index)
+            click = (handle, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, at)
+            action, arguments = (
+                (QTest.mouseClick, click) if clicking else (QTest.mouseMove, (handle, at))
+            )
+            times.append(self.timed(lambda: action(*arguments)))  # noqa: B023
+            self.wait(0.05)
+        return median(times)
+
+
+def cifar_sized():
+    folder = Path(os.environ["BENCH_SCRATCH"]) / "cifar"
+    folder.mkdir(exist_ok=True)
+    for name in (*(f"data_batch_{number}" for number in range(1, 6)), "test_batch"):
+        records = np.random.default_rng(0).integers(0, 256, (10_000, 3073), np.uint8)
+        records[:, 0] %= 10
+        records.tofile(folder / f"{name}.bin")
+    return folder
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def endurance(minutes):
+    bench, sizes = Bench(lc.load("iris")), []
+    bench.window.session.editor.change_settings(epochs=1_000_000)
+    bench.player.play()
+    for seconds in (60, 60 * minutes - 60):
+        bench.wait(seconds)
+        assert bench.player.running
+        sizes.append(resident_megabytes())
+    return bench, sizes
+
+
+def frames(kind):
+    if kind.isdecimal():
+        data, epochs = lc.load("overlap", size=int(kind)), 3 * 10**7 // int(kind)
+    else:
+        data = lc.load(cifar_sized() if kind == "cifar" else FASHION if kind == "fashion" else kind)
+        epochs = 5000 if kind == "iris" else 10
+    bench, busy, times = Bench(data), [], []
+    for _ in range(5 if kind == "fashion" else 1):
+        times.append(bench.train(epochs) / epochs)
+        busy += bench.frames
+    results = {"epoch": median(times), "busy frame": np.percentile(busy, 95)}
+    bench.player.seek(200)
+    bench.settle()
+    results["frame"] = bench.stepping()
+    if kind == "100000":
+        results |= {"hover": bench.mouse(False), "add": bench.mouse(True)}
+    bench.wait(3)
+    began = time.process_time()
+    bench.wait(2)
+    results["idle"] = (time.process_time() - began) / 2
+    return bench, results | {
+        "peak": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    }
+
+
+bench, results = (
+    endurance(float(sys.argv[2])) if sys.argv[1] == "endurance" else frames(sys.argv[1])
+)
+bench.window.close_without_asking()
+print(json.dumps(results))
