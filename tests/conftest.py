@@ -1,13 +1,15 @@
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from linclass_gui.data.images.downloads import DOWNLOADS
 from tests.images import idx_files, serving
+from tests.ui.fixtures import start  # noqa: F401
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).parent / 'ui/screen.json'}"
 
 settings.register_profile(
     "seeded",

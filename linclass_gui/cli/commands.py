@@ -17,7 +17,7 @@ from linclass_gui.errors import LinclassError, UnknownLabelError
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.lessons import is_lesson, read_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_data
-from linclass_gui.files.saved_run import is_saved_run, open_run, read_run
+from linclass_gui.files.saved_run import is_saved_run, open_run, read_run, with_suffix
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import misfit
 from linclass_gui.learning.training import check_trainable, prepare, train_to
@@ -37,7 +37,7 @@ def train(arguments: Namespace) -> None:
         epochs.append(report.epoch_figures(run, epoch))
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
     if arguments.save:
-        run.save(arguments.save)
+        run.save(with_suffix(Path(arguments.save)))
     if arguments.script:
         export_script(Path(arguments.script), run)
     if arguments.json:
@@ -47,7 +47,10 @@ def train(arguments: Namespace) -> None:
 
 
 def inspect(arguments: Namespace) -> None:
-    data = open_run(arguments.source).data if is_saved_run(arguments.source) else _data(arguments)
+    if is_saved_run(arguments.source):
+        data = narrowed(open_run(arguments.source).data, arguments.features, arguments.classes)
+    else:
+        data = _data(arguments)
     values = report.data_values(data)
     print(json.dumps(values) if arguments.json else "\n".join(report.data_lines(data)))
 

@@ -100,8 +100,11 @@ class Dataset:
         from linclass_gui.data.tables.table import table_from_frame
 
         table = table_from_frame(df)
-        if label is not None and label in df.columns:  # A column may be named 0.
-            label = table.names[list(df.columns).index(label)]
+        # A frame's columns may be named 0, 1, 2, and such a name wins over a number from 1.
+        names = dict(zip(df.columns, table.names, strict=True))
+        if isinstance(features, Iterable) and not isinstance(features, str):
+            features = [names.get(feature, feature) for feature in features]
+        label = names.get(label, label)
         return to_dataset(table, guess_roles(table, label, features))
 
     @cached_property

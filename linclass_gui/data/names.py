@@ -17,7 +17,11 @@ def folded(name: object) -> str:
 
 
 def class_name(label: object) -> str:
-    if label is None or (isinstance(label, float) and math.isnan(label)):
+    if (
+        label is None
+        or repr(label) in ("<NA>", "NaT")
+        or (isinstance(label, float) and math.isnan(label))
+    ):
         raise LinclassError("Some labels are missing. Give every row a class, or leave it out.")
     return f"{label:z.15g}" if isinstance(label, float) else str(label).strip()
 

@@ -36,6 +36,11 @@ def is_saved_run(source: FilePath) -> bool:
     return Path(source).suffix.lower() == SUFFIX
 
 
+def with_suffix(path: Path) -> Path:
+    """A name such as "rate 0.5" keeps its ".5"."""
+    return path if is_saved_run(path) else Path(f"{path}{SUFFIX}")
+
+
 def open_run(path: FilePath) -> Run:
     """The run in a `.linclass` file, at the step where it was saved."""
     return read_run(path)[0]

@@ -35,7 +35,7 @@ class Segment:
     place: int = 0  # samples of the present epoch that were used before it
     lead: int | None = None  # a row that gets one extra step of its own, before the epoch goes on
     by_hand: bool = False  # `start` was set by the user, not reached by the step before
-    resting: Resting = field(default_factory=dict)  # the planes of classes that are switched off
+    resting: Resting = field(default_factory=dict)  # each class's plane, while some are off
 
     @property
     def data(self) -> Dataset:
@@ -125,9 +125,9 @@ class Segment:
         order = sample_order(settings.order, settings.seed, epoch if varies else 0, len(rows))
         return rows[order[place : place + most_steps * settings.batch_size]]
 
-    def quiet_epoch_end(self, last_change: int) -> int:
-        """The end of the first whole epoch that begins at or after the step `last_change`."""
-        epoch, place = self.position(last_change)
+    def whole_epoch_after(self, step: int) -> int:
+        """The end of the first whole epoch that begins at or after `step`."""
+        epoch, place = self.position(step)
         return self.step_after(epoch + (2 if place else 1))
 
     @property

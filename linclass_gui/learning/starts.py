@@ -47,7 +47,7 @@ def fresh_model(examples: Examples, settings: Settings) -> Model:
 def carried_model(
     model: Model, old: Examples, new: Examples, rule: str, resting: Resting
 ) -> tuple[Model, Resting]:
-    """`model` for the classes of `new`, and the planes that now rest.
+    """`model` for the classes of `new`, and every class's plane while some class is off.
 
     A class keeps its plane, even while it is switched off. A new class gets zeros.
     """
@@ -56,9 +56,13 @@ def carried_model(
     old_ids, new_ids = old.shown.class_ids, new.shown.class_ids
     planes = np.column_stack([model.weights, model.bias])
     if len(old_ids) == 2 and len(planes) == 1:
-        planes = np.vstack([-planes, planes])
+        # If this one plane was made of two, they come back, with what it has learnt since.
+        first, second = (resting.get(each, np.zeros(planes.shape[1])) for each in old_ids)
+        learnt = planes[0] - (second - first) / 2
+        planes = np.array([first - learnt, second + learnt])
     by_id = resting | dict(zip(old_ids, planes, strict=False))
-    resting = {each: by_id[each] for each in new.table.switched_off if each in by_id}
+    known = {each: by_id[each] for each in new.table.class_ids if each in by_id}
+    resting = known if new.table.switched_off & known.keys() else {}
     if old_ids == new_ids:
         return model, resting
     nothing = np.zeros(planes.shape[1])

@@ -109,5 +109,4 @@ class Actions(QObject):
     def _do(self, command: Command) -> None:
         if command.do:
             command.do()
-        if command.checked:  # Qt has toggled it, whatever came of the command.
-            self.refresh()
+        self.refresh()

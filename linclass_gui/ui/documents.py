@@ -13,7 +13,7 @@ from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.lessons import is_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_source
-from linclass_gui.files.saved_run import SUFFIX, save_run
+from linclass_gui.files.saved_run import SUFFIX, save_run, with_suffix
 from linclass_gui.learning.findings import Finding
 from linclass_gui.progress import Progress
 from linclass_gui.ui.dialogs import ask, choose_file
@@ -143,13 +143,24 @@ class Documents(QObject):
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         name = Path(self._state.table.name).stem + SUFFIX
-        choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
+
+        def named(chosen: Path, _: str) -> None:
+            path = with_suffix(chosen)
+            write = partial(self._write, path, then)
+            if path != chosen and path.exists():  # The chooser has asked only about `chosen`.
+                ask(
+                    self._window,
+                    f"{path.name} exists. Replace it?",
+                    {"Replace": write, "Cancel": None},
+                )
+            else:
+                write()
+
+        choose_file(self._window, "Save as", [RUNS], named, name)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         state = self._state
         run, view, revision, origin = state.run, state.view, state.revision, state.origin
-        if path.suffix.lower() != SUFFIX:  # as in "rate 0.5"
-            path = path.with_name(path.name + SUFFIX)
 
         def saved(_: None) -> None:
             _remember(path)
@@ -157,8 +168,8 @@ class Documents(QObject):
                 state.mark_saved(path, revision)
             state.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:
-                then()
+                self.when_safe(then)  # There may have been more edits meanwhile.
 
         self._session.jobs.start(
-            "save", lambda progress: save_run(path, run, view, progress), saved, "Saving…"
+            f"write {path}", lambda progress: save_run(path, run, view, progress), saved, "Saving…"
         )

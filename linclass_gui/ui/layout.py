@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from linclass_gui.files.lessons import CONTROLS
 from linclass_gui.files.view import PANES
@@ -72,6 +73,8 @@ class Deck(QStackedWidget):
     def __init__(self, session: Session, makers: dict[str, Maker]) -> None:
         super().__init__()
         self._session, self._makers = session, makers
+        # What is shown makes do with the room there is, and never pushes the window wider.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.built: dict[str, QWidget] = {}
 
     def present(self, name: str) -> None:
@@ -126,7 +129,9 @@ class Workspace(QWidget):
         close = plain_button(
             "Close", "Put this away", lambda: self.state.change_view(pane=""), "link"
         )
-        self.beside = boxed(column(row(self._pane_title, None, close), self.panes, spacing=3))
+        beside = column(row(self._pane_title, None, close), self.panes, spacing=3)
+        beside.setStretch(1, 1)
+        self.beside = boxed(beside)
         picture = row(self.views, self.beside, spacing=12)
         picture.setStretch(0, 1)
         layout = column(
@@ -158,11 +163,10 @@ class Workspace(QWidget):
         pane_ems = {"pad": 18, "slice": 22}.get(view.pane, 26)
         if view.pane == "model" and len(state.run.model.bias) == 1:
             pane_ems = 18
-        for part, ems in (
-            (self.left, 21.5 if page else 19.5),
-            (self.right, 30.5),
-            (self.beside, pane_ems),
-        ):
+        left_ems = 21.5 if page else 19.5
+        sides = left_ems * self.left.isVisibleTo(self) + 30.5 * self.right.isVisibleTo(self)
+        pane_ems = min(pane_ems, max(18, round((self.width() / em() - sides) / 2.2)))
+        for part, ems in ((self.left, left_ems), (self.right, 30.5), (self.beside, pane_ems)):
             part.setFixedWidth(round(ems * em()))
         self.beside.setVisible(bool(view.pane))
         self.views.present(view.name)
@@ -171,6 +175,9 @@ class Workspace(QWidget):
             self._pane_title.setText(PANES[view.pane])
         self.practice.setVisible(view.practice)
         self._hide_the_answer()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def _hide_the_answer(self) -> None:
         self.worked.setVisible(not self.state.is_asking)

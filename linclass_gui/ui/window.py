@@ -70,8 +70,10 @@ class Window(QMainWindow):
         self.session = session = Session(self, opened)
         self.documents, self.recovery = Documents(self, session), Recovery(self, session)
         self.teaching = Teaching(self, session, self.documents)
-        self._exporter = Exporter(self, session, lambda: self.workspace.views.size())
-        self._may_close = False
+        self.exporter = Exporter(self, session, lambda: self.workspace.views.size())
+        self._may_close = self._closing = False
+        session.jobs.changed.connect(self._close_once_written)
+        session.jobs.refused.connect(self._stay_open)
         self._actions = Actions(self, session, self._commands())
         self._actions.fill(MENUS)
         self._actions.menus["Open recent"].aboutToShow.connect(self._list_recent)
@@ -90,7 +92,7 @@ class Window(QMainWindow):
         for group in (training_commands, editing_commands, viewing_commands):
             yield from group(self.session)
         documents = self.documents
-        yield from self._exporter.commands()
+        yield from self.exporter.commands()
         yield from self.teaching.commands()
         yield from help_commands(self, self.session.actions)
         yield Command(
@@ -141,6 +143,10 @@ class Window(QMainWindow):
         self.documents.open(local_files(event.mimeData())[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._closing = self.session.jobs.is_writing
+        if self._closing:
+            event.ignore()
+            return
         if self.session.state.is_modified and not self._may_close:
             event.ignore()
             self.documents.when_safe(self.close_without_asking)
@@ -151,6 +157,14 @@ class Window(QMainWindow):
         self.hide()  # A thread may need a moment to stop.
         self.session.shut_down()
         self.recovery.discard()
+
+    def _close_once_written(self) -> None:
+        if self._closing and not self.session.jobs.is_writing:
+            self.close()
+
+    def _stay_open(self) -> None:
+        """The user must see that a file was not written."""
+        self._closing = False
 
     def close_without_asking(self) -> None:
         self._may_close = True

@@ -149,6 +149,28 @@ def test_text_is_one_hot_when_chosen_and_an_unclear_label_is_asked_for(read):
     assert data.X[:3].tolist() == [[0, 0, 1], [1.5, 0, 1], [3, 1, 0]]
 
 
+@pytest.mark.parametrize("second", ["cm,kg,name", "unknown,?,cat", "#DIV/0!,#DIV/0!,dog"])
+def test_a_row_of_words_under_the_header_is_reported_not_taken_for_it(read, second):
+    data = read(f"a,b,pet\n{second}\n{BODY}")
+    assert (data.feature_names, data.X.tolist(), data.dropped_rows) == (("a", "b"), X, 1)
+
+
+def test_odd_tables_are_not_misread_in_silence(read):
+    assert read("a,b\n" + BODY).feature_names == ("a", "b")
+    assert read("a;class\n" + "1;x\n2;y\n" * 400 + "1,250;x\n0,5;y\n").X[-2:, 0].tolist() == [
+        1.25,
+        0.5,
+    ]
+    dittos = read(f'a,b,class,note\n{BODY}1,2,cat,"\n3,4,dog,x\n5,6,dog,"\n')
+    assert any("2 more lines from line 8" in note for note in dittos.notes)
+    assert (
+        read("species,a,legs,set\n" + "x,1.5,2,train\ny,2.5,2,test\nx,3,4,test\n" * 3).label_name
+        == "species"
+    )
+    frame = pd.DataFrame(np.column_stack([np.arange(18).reshape(6, 3), [0, 1] * 3]))
+    assert lc.Dataset.from_frame(frame, label=3, features=[1, 2]).X[0].tolist() == [1, 2]
+
+
 def test_a_frame_is_read_like_a_file():
     frame = pd.read_csv(io.StringIO(CLEAN)).astype({"pet": "category"})
     assert_pets(lc.Dataset.from_frame(frame, label="pet"))

@@ -121,6 +121,17 @@ def test_a_class_that_is_switched_off_is_left_out():
     assert_same(edited.edited(table=table).model, run.model)
 
 
+@pytest.mark.parametrize("off", [[0], [1], [2, 0], [0, 1, 2]])
+def test_switching_classes_off_and_on_gives_the_planes_back(off):
+    run = edited = begin("iris", rule="logistic").at(300)
+    for on in (False, True):
+        for label in off:
+            edited = edited.edited(
+                table=edits.switch_class(edited.segment.examples.table, label, on)
+            )
+    assert_allclose(edited.model.weights, run.model.weights)
+
+
 def test_an_edit_after_a_rewind_keeps_the_old_curve():
     run = lc.train(lc.load("iris"))
     edited = run.at(100).with_settings(run.settings.changed(lr=0.5))

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from PySide6.QtWidgets import QApplication
 
+import linclass_gui as lc
 from linclass_gui.ui.preflight import missing_libraries
 
 
@@ -41,6 +42,29 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
     other.choose("Dataset", "Iris")
     other.pick("File", "Open recent", str(tmp_path))
     assert other.worked == app.worked
+
+
+def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(start, tmp_path):
+    app, path = start(lc.load("overlap", size=200_000)), tmp_path / "rate 0.5.linclass"
+    path.write_text("older work")
+    app.keys("Ctrl+S")
+    app.name_file(tmp_path / "rate 0.5")
+    app.answer("Cancel")
+    assert path.read_text() == "older work"
+    app.state.path = path
+    app.session.actions["save"].trigger()
+    app.window.close()
+    app.until(lambda: not app.window.isVisible())
+    assert len(lc.open_run(path).data.y) == 200_000
+
+
+def test_undoing_past_a_save_is_unsaved(start, tmp_path):
+    app = start()
+    app.type("0.7", "Learning rate")
+    app.keys("Ctrl+S")
+    app.name_file(tmp_path / "a")
+    app.keys("Ctrl+Z")
+    assert app.window.isWindowModified()
 
 
 def test_only_edits_make_it_ask_first(start):

@@ -8,6 +8,7 @@ from linclass_gui.data.dataset import Dataset, settings_for_table
 from linclass_gui.data.images.pixels import as_images
 from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import classes_of, folded, listed
+from linclass_gui.data.tables.cells import is_missing
 from linclass_gui.data.tables.roles import Roles, label_question
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError, UnknownLabelError
@@ -39,8 +40,8 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
     names, X = _features(features, rows)
     notes = [*losses, *table.notes, *roles.notes]
     notes += [f"“{c.name}” is one-hot encoded." for c in features if c.numbers is None]
-    if "NA" in class_names:
-        notes.append("“NA” is taken as a class. Empty those cells if it means a missing label.")
+    advice = "is taken as a class. Empty those cells if it means a missing label."
+    notes += [f"“{name}” {advice}" for name in class_names if is_missing(name)]
     data = Dataset(
         X,
         y,

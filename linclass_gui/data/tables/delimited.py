@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from linclass_gui.data.limits import check_size
+from linclass_gui.data.names import listed
 from linclass_gui.data.tables.cells import decimal_mark, from_inert, to_number
 from linclass_gui.data.tables.heading import Heading, Row, find_heading, length
 from linclass_gui.data.tables.table import Table, columns_of
@@ -20,6 +21,7 @@ from linclass_gui.numerals import counted, short
 from linclass_gui.progress import Progress
 
 SPACES = " "  # as a delimiter: any run of spaces and tabs
+_MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
 _SPARE = 2  # columns read beyond the last, to notice rows that are too long
 
 
@@ -71,9 +73,16 @@ def read_delimited(
         raise LinclassError(f"Its rows cannot be told apart: {cause}.") from None
 
     numbers = np.arange(len(frame)) + skipped + 1
+    notes = _notes(heading, rows, decimal, doubtful)
     if len(frame) != line_count - skipped:  # Some quoted cells span lines.
         breaks = frame.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
         numbers += np.cumsum(breaks) - breaks
+        if breaks.any():
+            notes += (
+                f"A quoted cell goes on over {counted(breaks.sum(), 'more line')} from line "
+                f"{listed(numbers[breaks > 0].tolist(), 5)}. If those are rows, remove the stray "
+                "quotation marks.",
+            )
     present = frame.notna().to_numpy()
     kept = present.any(axis=1)
     columns = [
@@ -85,7 +94,7 @@ def read_delimited(
         columns_of(frame, [titles[index] for index in columns], decimal, from_inert),
         numbers[kept],
         present[kept, len(titles) :].any(axis=1),
-        _notes(heading, rows, decimal, doubtful),
+        notes,
         heading.class_names,
     )
 
@@ -114,13 +123,19 @@ def _sniff(lines: list[str]) -> Dialect:
     rivals = (
         [";", "\t", delimiter, ",", SPACES] if delimiter != SPACES else [";", "\t", ",", SPACES]
     )
-    if re.fullmatch(r"(\s*([-+]?\d+(,\d+)?|[^\s,]+)(?=\s|$))+\s*", sample[:300].rpartition(" ")[0]):
+    if " " in sample and _commas_are_decimal(sample[:300].split()[:-1]):
         rivals.insert(2, SPACES)
     shares = {rival: _regularity(Dialect(rival, quote), later) for rival in rivals}
     tabs, spaces = (_regularity(Dialect(each, quote), filled) for each in ("\t", SPACES))
     if shares[SPACES] == 1 and spaces > tabs > 0.5:  # Tabs were doubled to line the columns up.
         return Dialect(SPACES, quote)
-    return Dialect(next((rival for rival in rivals if shares[rival] >= 0.6), delimiter), quote)
+    return Dialect(next((rival for rival in rivals if shares[rival] >= _MOSTLY), delimiter), quote)
+
+
+def _commas_are_decimal(words: list[str]) -> bool:
+    return bool(words) and all(
+        "," not in word or re.fullmatch(r"[-+]?\d+,\d+", word) for word in words
+    )
 
 
 def _regularity(dialect: Dialect, lines: list[str]) -> float:

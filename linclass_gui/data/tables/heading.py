@@ -41,14 +41,27 @@ def find_heading(rows: list[Row]) -> Heading:
 
     first = next((index for index in full if _is_data(rows[index], numeric)), len(rows))
     above = [index for index in full if index < first and _has_words(rows[index], numeric)]
+    # A row of data with a word for a number still has a class that comes again.
+    above = [index for index in above if not _recurs(rows[index], body)] or above[:1]
+
+    def likeness_to_header(index: int) -> tuple[int, bool, bool]:
+        """Titles are short or stand apart; units repeat themselves. Among equals, the first."""
+        cells = {cell.strip().casefold() for cell in rows[index]} - {""}
+        return min(used, len(cells)), bool(cells & LABEL_NAMES), index + 1 in filled
+
     if above:
-        header = max(above, key=lambda index: (min(used, _count(rows[index])), index))
+        header = max(above, key=likeness_to_header)
     elif first < len(rows) and _is_odd_one_out(rows[first], [rows[i] for i in full[1:]], numeric):
         header = first
     else:
         return Heading(min([first, *full]), [""] * width)
     titles = rows[header]
-    if len(titles) == width - 1:  # R writes no title over its row names.
+    row_names = _column(body, 0)  # R writes no title over these.
+    if (
+        len(titles) == width - 1
+        and len(set(row_names)) == len(body)
+        and "." not in "".join(row_names)
+    ):
         titles = ["", *titles]
     return Heading(header + 1, (titles + [""] * width)[: max(width, length(titles))], header)
 
@@ -77,6 +90,15 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
 
 def _has_words(row: Row, numeric: list[int]) -> bool:
     return not all(map(is_number, _cells(row, numeric)))
+
+
+def _recurs(row: Row, body: list[Row]) -> bool:
+    cells = ((index, cell.strip()) for index, cell in enumerate(row[:60]) if cell.strip())
+    return any(
+        _column(body, index).count(cell) > (row in body)
+        for index, cell in cells
+        if not is_number(cell)
+    )
 
 
 def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:

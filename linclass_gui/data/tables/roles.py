@@ -66,9 +66,9 @@ def guess_roles(
         free.remove(split)
         notes.append(f"“{columns[split].name}” says which rows are for training and for test.")
     # Exported points are features, then the label, then "set". They need no guessing.
-    exported = (
-        split == len(columns) - 1 and columns[split].name == "set" and not _is_id(table, 0, True)
-    )
+    exported = split == len(columns) - 1 and columns[split].name == "set"
+    exported &= not _is_id(table, 0, True)
+    exported &= not any(folded(name) in LABEL_NAMES for name in table.names[:-2])
     if index is None and free:
         index = free[-1] if exported and _is_label_like(table, free) else _guess_label(table, free)
         if index is not None:
@@ -82,6 +82,9 @@ def guess_roles(
     for reason in dict.fromkeys(filter(None, reasons.values())):
         names = [f"“{columns[each].name}”" for each in free if reasons[each] == reason]
         notes.append(f"Left out {listed(names, 6)}: {reason}.")
+    if exported and index is not None and len(columns) < 200:
+        copies = [columns[each].name for each in free if _mirror(columns[each], columns[index])]
+        notes += [f"“{name}” mirrors the label, and may give the answer away." for name in copies]
     return Roles(index, tuple(each for each in free if not reasons[each]), split, tuple(notes))
 
 

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import class_name, folded
-from linclass_gui.data.tables.cells import is_missing, to_number
+from linclass_gui.data.tables.cells import decimal_mark, is_missing, to_number
 from linclass_gui.errors import LinclassError
 from linclass_gui.settings import MAX_VALUE
 
@@ -43,7 +44,7 @@ class Column:
             numbers = self.cells.to_numpy(float, na_value=np.nan)
         else:
             codes, values = self._distinct
-            read = np.array([*map(self._number, values), math.nan])
+            read = np.array([*(_number(value, self._own_decimal) for value in values), math.nan])
             words = [isinstance(v, bool) or not is_missing(str(v)) for v in values]
             numbers, is_word = read[codes], (np.isnan(read) & [*words, False])[codes]
             found, strays = np.count_nonzero(~np.isnan(numbers)), np.count_nonzero(is_word)
@@ -76,10 +77,18 @@ class Column:
         """How many different values the sample has."""
         return len(pd.unique(self.sample))
 
-    def _number(self, value: object) -> float:
-        if isinstance(value, float) or (type(value) is int and abs(value) < MAX_VALUE):
-            return float(value)
-        return to_number(str(value), self.decimal)
+    @cached_property
+    def _own_decimal(self) -> str:
+        """The table's mark is from its first rows, which may have had no fractions."""
+        texts = (value for value in self._distinct[1] if isinstance(value, str) and "," in value)
+        mark, doubtful = decimal_mark(islice(texts, 500), ",")
+        return "," if mark == "," and not doubtful else self.decimal
+
+
+def _number(value: object, decimal: str) -> float:
+    if isinstance(value, float) or (type(value) is int and abs(value) < MAX_VALUE):
+        return float(value)
+    return to_number(str(value), decimal)
 
 
 @dataclass(frozen=True, eq=False)

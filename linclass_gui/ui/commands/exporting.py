@@ -70,7 +70,7 @@ class Exporter(QObject):
                 export_script,
             ),
         ):
-            ask = partial(self._choose, what, filters, partial(self._write, export))
+            ask = partial(self._choose, what, filters, partial(self.write, export))
             yield Command(f"export {what}", f"{what.title()}…", tip, ask)
         pictures = [*_SCALES, "SVG (*.svg)"]
         yield Command(
@@ -91,7 +91,7 @@ class Exporter(QObject):
             "export film",
             "Animation…",
             "The run so far, as a GIF",
-            partial(self._choose, "animation", ["GIF (*.gif)"], self._begin_film),
+            partial(self._choose, "animation", ["GIF (*.gif)"], self.film),
             obstacle=untrained,
         )
         yield Command(
@@ -131,9 +131,9 @@ class Exporter(QObject):
     def _report(self, path: Path, _: object = None) -> None:
         self._state.tell(Finding(f"Exported {path.name}.", "good"))
 
-    def _write(self, export: Callable[[Path, Run, Progress], None], path: Path, _: str) -> None:
+    def write(self, export: Callable[[Path, Run, Progress], None], path: Path, _: str = "") -> None:
         work = partial(export, path, self._state.run)
-        self._jobs.start(f"export {path}", work, partial(self._report, path), "Exporting…")
+        self._jobs.start(f"write {path}", work, partial(self._report, path), "Exporting…")
 
     def _latex(self) -> str:
         assert self._state.snapshot.explanation
@@ -170,9 +170,9 @@ class Exporter(QObject):
         finally:
             figure.finish()
 
-    def _begin_film(self, path: Path, _: str) -> None:
+    def film(self, path: Path, _: str = "") -> None:
         """A job replays to each frame's step, and then the frame is drawn here."""
-        self._jobs.cancel("film")
+        self._jobs.cancel("write film")
         figure, run, frames = self._figure(None), self._state.run, list[QImage]()
         steps, title = film_steps(run.reached), "Making the animation…"
 
@@ -184,16 +184,19 @@ class Exporter(QObject):
             figure.present(snapshot)
             frames.append(figure.image())
             if len(frames) < len(steps):
-                self._jobs.start("film", replay, draw, title)
+                self._jobs.start("write film", replay, draw, title)
             else:
                 self._jobs.start(
-                    "film", partial(write_gif, path, frames), partial(self._report, path), title
+                    "write film",
+                    partial(write_gif, path, frames),
+                    partial(self._report, path),
+                    title,
                 )
 
-        self._jobs.start("film", replay, draw, title)
+        self._jobs.start("write film", replay, draw, title)
         self._film = figure
 
     def _end_film(self) -> None:
-        if self._film and not self._jobs.is_busy("film"):
+        if self._film and not self._jobs.is_busy("write film"):
             self._film.finish()
             self._film = None

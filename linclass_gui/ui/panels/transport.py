@@ -1,6 +1,7 @@
 """Run, step and rewind, and how fast."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.view import FULL_SPEED, SPEEDS
@@ -22,13 +23,19 @@ class TransportPanel(QWidget):
         self.speed.setMinimumWidth(5 * em())
         self.speed.setMaximumWidth(9 * em())
         self.speed.valueChanged.connect(lambda notch: self.state.change_view(speed=SPEEDS[notch]))
-        self.readout = label()
+        self._title, self.readout = label("Speed", "muted"), label()
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(
-            row(run, *others, None, label("Speed", "muted"), self.speed, self.readout, spacing=4)
-        )
+        self.setLayout(row(run, *others, None, self._title, self.speed, self.readout, spacing=4))
         self.state.setup_changed.connect(self._refresh)
         self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where it is narrow, the buttons come first."""
+        for part, ems in ((self._title, 55), (self.readout, 51), (self.speed, 43)):
+            part.setVisible(self.width() >= ems * em())
 
     def _refresh(self) -> None:
         speed = self.state.view.speed

@@ -70,6 +70,11 @@ class Jobs(QObject):
         return purpose in self._current if purpose else bool(self._current)
 
     @property
+    def is_writing(self) -> bool:
+        """Whether a file that the user asked for is still to be finished."""
+        return any(purpose.startswith("write") for purpose in self._current)
+
+    @property
     def visible(self) -> tuple[str, Job] | None:
         return next((entry for entry in self._current.items() if entry[1].title), None)
 

@@ -62,9 +62,8 @@ class Player(QObject):
     def next_mistake(self) -> None:
         """Look as far as the end of the next whole epoch."""
         run = self.state.run
-        finished, place = run.position(run.steps)
         self.state.tell(None)
-        self._go(run.step_after(finished + (2 if place else 1)), until_mistake=True)
+        self._go(run.segment.whole_epoch_after(run.steps), until_mistake=True)
 
     def seek(self, step: int) -> None:
         self.state.tell(None)

@@ -73,7 +73,7 @@ class Snapshot:
         segment = self.run.segment
         if self.update is None or self.update.segment is not segment:
             return False
-        return segment.quiet_epoch_end(self.update.after.last_change) <= self.run.steps
+        return segment.whole_epoch_after(self.update.after.last_change) <= self.run.steps
 
 
 def _follows_from_its_step(run: Run) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -25,6 +25,13 @@ UNDO_BYTES = 256 * 2**20
 class Pointer:
     point: np.ndarray  # a value for each feature of the table
     row: int | None = None  # of `run.data`, when a data point is pointed at
+
+
+class Revision(NamedTuple):
+    """Tokens that are made anew at an edit, and come back with its undo."""
+
+    any_edit: object
+    handmade: object
 
 
 class State(QObject):
@@ -63,8 +70,9 @@ class State(QObject):
     def open(self, run: Run, view: View, path: Path | None = None, modified: bool = False) -> None:
         """Start afresh with a run that has been trained up to its step."""
         self.path = path  # where Save writes
-        self.origin = self.revision = object()  # `revision` changes with each edit worth saving
-        self._saved = None if modified else self.revision
+        self.origin = object()
+        self.revision = Revision(object(), object())
+        self._saved = Revision(None, None) if modified else self.revision
         self.snapshot, self.view = Snapshot(run), view
         self.pen = 0  # the class of the table that a click adds
         self.pointer: Pointer | None = None
@@ -104,16 +112,17 @@ class State(QObject):
             self.undo_stack.push(_Edit(label, self))
         self._gesture_recorded = True
         self.message = None
-        if handmade or self.path:
-            self.revision = object()
+        self.revision = Revision(object(), object() if handmade else self.revision.handmade)
         self.show(self.snapshot.edited_to(run), view)
         self.edited.emit()
 
     @property
     def is_modified(self) -> bool:
-        return self.revision is not self._saved
+        if self.path:
+            return self.revision != self._saved
+        return self.revision.handmade is not self._saved.handmade
 
-    def mark_saved(self, path: Path, revision: object) -> None:
+    def mark_saved(self, path: Path, revision: Revision) -> None:
         self.path, self._saved = path, revision
 
     def begin_gesture(self) -> None:

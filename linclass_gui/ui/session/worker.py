@@ -142,7 +142,7 @@ class Worker(QThread):
         if request.until_mistake and run.update_at(run.steps).mistakes(run.confidence):
             return run, "arrived"
         last_change = run.history.reach(segment, run.steps).last_change
-        settled = segment.quiet_epoch_end(last_change)
+        settled = segment.whole_epoch_after(last_change)
         if (
             request.paced
             and segment is run.segments[-1]

@@ -26,6 +26,7 @@ def start(qtbot, tmp_path, monkeypatch):
 
     yield open_window
     for window in windows:
+        window.session.jobs.wait()
         window.close_without_asking()
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
