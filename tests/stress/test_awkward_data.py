@@ -1,0 +1,90 @@
+import re
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
+
+import linclass_gui as lc
+from linclass_gui.files.opening import open_data
+from linclass_gui.files.view import PANES, VIEWS
+from linclass_gui.ui.commands.help import report_error
+
+IRIS = lc.load("iris")
+NAMES = np.array(["W" * 60, "زهرة السوسن", "鸢尾花"])
+MANY = np.arange(1000) % 100
+AWKWARD = {
+    "tiny": (IRIS.X * 1e-12, IRIS.y),
+    "huge": (IRIS.X * 1e12, IRIS.y),
+    "far off": (IRIS.X + 1e12, IRIS.y),
+    "constant": (np.column_stack([np.full(150, 0.1), IRIS.X]), IRIS.y),
+    "names": (IRIS.X, NAMES[IRIS.y], [*NAMES, "<img src='a'>"]),
+    "100 classes": (np.column_stack([MANY // 10, MANY % 10, np.eye(100)[MANY]]), MANY),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_it_learns_and_every_view_shows_it_in_a_small_window(start, name):
+    app = start(open_data(lc.Dataset.from_arrays(*AWKWARD[name]), {"epochs": 10}, True))
+    app.window.resize(1280, 720)
+    app.keys("End")
+    assert app.state.snapshot.score.training.accuracy > 0.9
+    for command in (*(f"pane {n}" for n in PANES), *(f"view {n}" for n in VIEWS)):
+        app.session.actions[command].trigger()
+        app.until(lambda: not app.session.jobs.is_busy())
+        app.hover(app.spot(app.view))
+        assert app.window.grab().size().toTuple() == (1280, 720)
+        assert not re.search(r"\b(nan|inf)\b", app.bars + app.worked)
+    assert app.ui.left.widget().width() <= app.ui.left.viewport().width()
+
+
+def test_a_german_locale(start):
+    QLocale.setDefault(QLocale("de_DE"))
+    try:
+        app = start("fruit")
+        for typed, rate in (("0,25", 0.25), ("0.125", 0.125)):
+            app.type(typed, "Learning rate")
+            assert app.state.run.settings.lr == rate
+    finally:
+        QLocale.setDefault(QLocale.system())
+
+
+def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch):
+    app = start()
+    app.click(app.place(2, 2))
+    monkeypatch.setattr(sys, "excepthook", lambda _, error, __: report_error(app.window, error))
+    monkeypatch.setattr("linclass_gui.learning.history.one_step", lambda *_: 1 / 0)
+    app.keys("Right")
+    assert "ZeroDivisionError" in app.dialog().detailedText()
+    app.answer("Copy the details")
+    assert "Traceback" in QApplication.clipboard().text()
+    monkeypatch.undo()
+    app.keys("Right")
+    assert (len(app.state.table.y), app.state.run.steps) == (151, 1)
+
+
+def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(start):
+    app = start()
+    app.press("More settings")
+    kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
+    controls = {w for kind in kinds for w in app.ui.findChildren(kind) if w.isVisible()}
+    assert all(control.accessibleName() and control.toolTip() for control in controls)
+    reached = set()
+    for _ in range(60):
+        app.keys("Tab")
+        reached.add(QApplication.focusWidget())
+    assert {control for control in controls if control.isEnabled()} <= reached
+
+
+def test_help_and_the_remembered_window(start):
+    app = start()
+    app.keys("F1")
+    assert "Next mistake" in app.control("Keys and mouse", app.dialog()).toPlainText()
+    app.answer("Close")
+    app.pick("Help", "About")
+    assert "Fisher" in app.control("About linclass", app.dialog()).toPlainText()
+    app.answer("Close")
+    app.window.showMaximized()
+    app.window.close()
+    assert start().window.isMaximized()

@@ -1,0 +1,209 @@
+"""Drive the real window through seeded random actions, checking it after each.
+
+LINCLASS_ACTIONS sets how many for each seed, and LINCLASS_SEEDS which seeds, as in "0,1".
+"""
+
+import os
+import random
+import re
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QTableView, QWidget
+
+from linclass_gui.data.builtin import BUNDLED
+from linclass_gui.data.generated import GENERATORS
+from linclass_gui.learning.history import History
+from linclass_gui.ui.theme import class_colour, scheme
+from linclass_gui.ui.widgets.controls import NumberField, Slider
+from tests.ui.driver import RIGHT
+
+ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
+SEEDS = os.environ.get("LINCLASS_SEEDS", "0,1").split(",")
+KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N"
+KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgUp"
+NUMBERS = ["0", "1", "2", "3", "7", "0,05", "0.5", "0.9", "-2", "50", "1e-12", "1e12", "x", ""]
+COMMANDS = (
+    "view |pane |overlay |lesson |close lesson|restore|clear|.* class|all features|copy |present"
+)
+
+
+class Monkey:
+    def __init__(self, app, seed, folder, errors):
+        self.app, self.random, self.errors = app, random.Random(seed), errors
+        self.file, self.log = folder / "run.linclass", []
+
+    def act(self):
+        weights = {self.key: 30, self.click: 12, self.drag: 8, self.hover: 4, self.command: 14}
+        weights |= {self.choose: 6, self.type: 6, self.slide: 2, self.scrub: 4, self.menu: 2}
+        weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
+        (action,) = self.random.choices(list(weights), list(weights.values()))
+        self.log.append([action.__name__])
+        action()
+        app = self.app
+        while QApplication.activeModalWidget():
+            app.answer(self.pick(["Discard", "Discard", "Cancel"]))
+        if isinstance(editor := QApplication.focusWidget(), QLineEdit):  # such as a class's name
+            QTest.keyClick(editor, Qt.Key.Key_Return)
+            app.settle()
+        app.ui.setFocus()
+        app.settle()
+
+    def pick(self, choices):
+        choice = self.random.choice(list(choices))
+        self.log[-1].append(choice.accessibleName() if isinstance(choice, QWidget) else choice)
+        return choice
+
+    def visible(self, kind):
+        return [w for w in self.app.ui.findChildren(kind) if w.isVisible() and w.isEnabled()]
+
+    def somewhere(self, widget=None):
+        app = self.app
+        if widget is None and app.state.view.name == "plane" and self.random.random() < 0.4:
+            places = app.plane.scene_shown.places
+            if len(places := places[app.plane.frame.box.contains(places)]):
+                return app.place(*places[self.random.randrange(len(places))])
+        pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
+        shown = [w for w in (app.view, *pictures) if w.isVisible()]
+        widget = widget or self.pick(getattr(w, "picture", w) for w in shown)
+        x, y = (self.random.randrange(max(1, size)) for size in widget.size().toTuple())
+        return app.spot(widget, QPoint(x, y))
+
+    def key(self):
+        self.app.keys(self.pick(KEYS.split()))
+
+    def click(self):
+        self.app.click(self.somewhere())
+
+    def drag(self):
+        start = self.somewhere()
+        end = start + QPoint(*(self.random.randint(-90, 90) for _ in "xy"))
+        self.app.drag(
+            start, end if self.app.window.rect().adjusted(2, 2, -2, -2).contains(end) else start
+        )
+
+    def hover(self):
+        self.app.hover(self.somewhere())
+
+    def scrub(self):
+        if (track := self.app.ui.timeline.track).isVisible():
+            self.app.click(self.somewhere(track))
+
+    def command(self):
+        actions = self.app.session.actions
+        names = (n for n, action in actions.items() if re.match(COMMANDS, n) and action.isEnabled())
+        actions[self.pick(names)].trigger()
+        self.app.qtbot.wait(1)
+        self.app.settle()
+
+    def menu(self):
+        self.app.click(self.somewhere(), RIGHT)
+        if menu := QApplication.activePopupWidget():
+            entries = [[a.text()] for a in menu.actions() if a.isEnabled() and not a.menu()]
+            self.app.pick(*self.pick([*entries, ["Relabel as", ""]]))
+
+    def choose(self):
+        if boxes := [b for b in self.visible(QComboBox) if b.accessibleName() != "Dataset"]:
+            box = self.pick(boxes)
+            QTest.keyClick(box, self.pick([Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_End]))
+
+    def type(self):
+        if self.app.ui.learner.more.isVisible() and self.random.random() < 0.2:
+            self.app.press("More settings")
+        if fields := self.visible(NumberField):
+            self.pick(fields).setFocus()
+            self.app.type(self.pick(NUMBERS))
+
+    def slide(self):
+        if sliders := self.visible(Slider):
+            QTest.keyClick(self.pick(sliders), self.pick([Qt.Key.Key_PageUp, Qt.Key.Key_PageDown]))
+
+    def cell(self):
+        for grid in self.visible(QTableView):
+            if all(shape := grid.model().shape):
+                row, column = (self.pick(range(size)) for size in shape)
+                self.app.click(self.app.cell(grid, row, column))
+                QTest.keyClick(grid, Qt.Key.Key_F2)
+                if isinstance(QApplication.focusWidget(), QLineEdit):
+                    self.app.type(self.pick(NUMBERS))
+
+    def switch(self):
+        tree = self.app.ui.classes.list
+        tree.setCurrentItem(tree.topLevelItem(self.pick(range(tree.topLevelItemCount()))))
+        QTest.keyClick(tree, Qt.Key.Key_Space)
+
+    def remedy(self):
+        if buttons := [b for b in self.app.ui.notice.buttons if b.isVisible()]:
+            self.app.click(self.pick(buttons))
+
+    def open(self):
+        self.app.state.source_wanted.emit(self.pick([*BUNDLED, *GENERATORS]))
+        self.app.settle()
+
+    def save(self):
+        if self.file.exists() and self.pick([True, False]):
+            self.app.drop(self.file)
+            assert "damaged" not in self.app.notice and "Cannot" not in self.app.notice
+        else:
+            self.app.state.path = self.file
+            self.app.keys("Ctrl+S")
+
+    def check(self):
+        app = self.app
+        picture, run, score = app.window.grab().toImage(), app.state.run, app.state.snapshot.score
+        assert not self.errors, self.errors[0][1]
+        assert app.ui.minimumSizeHint().width() <= (1366 if app.state.presenting else 1280)
+        texts = [w.accessibleDescription() for w in self.visible(QWidget)]
+        texts += [w.text() for w in self.visible(QLabel)]
+        assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
+        if run.steps - run.segment.first_step in range(1, 3000):  # the same from a cold start
+            replayed = History().reach(run.segment, run.steps).model(run.segment)
+            assert_array_equal(run.model.weights, replayed.weights)
+        if score and not score.sampled and app.session.player.settled and len(run.data.y):
+            wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
+            assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
+        if app.state.view.name == "plane" and run.segment.classifies:
+            self.check_shading(picture)
+
+    def check_shading(self, picture):
+        """Where one class wins clearly all round a place, the picture has its colour there."""
+        app, run = self.app, self.app.state.run
+        scene, frame = app.plane.scene_shown, app.plane.frame
+        assert scene.snapshot is app.state.snapshot
+        if scene.glide < 1 or "regions" not in scene.view.overlays or frame.area.width() < 60:
+            return
+        size = np.array(frame.area.size().toTuple())
+        found, wanted = [], []
+        for share in np.linspace(0.15, 0.85, 7):
+            places = frame.to_data(
+                size * [share, 1 - share] + [[0, 0], [-9, -9], [9, 9], [9, -9], [-9, 9]]
+            )
+            X = np.tile(scene.view.held_values(run), (5, 1))
+            X[:, list(scene.view.axes[::-1])] = places[:, ::-1]
+            chances = run.model.probabilities(X[:, list(scene.examples.features)])
+            if chances[:, winner := chances[0].argmax()].min() > 0.999:
+                colours = class_colour(run.data.class_ids[winner]), QColor(scheme().paper)
+                wanted.append(np.dot([0.3, 0.7], [colour.getRgb()[:3] for colour in colours]))
+                found.append(picture.pixelColor(app.place(*places[0])).getRgb()[:3])
+        if len(found) >= 5:  # A marker, a line or a label may cover some.
+            assert_allclose(np.abs(np.subtract(found, wanted)).max(axis=1).min(), 0, atol=3)
+
+
+@pytest.mark.timeout(180 + ACTIONS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_actions(start, qtbot, tmp_path, seed):
+    with qtbot.captureExceptions() as errors:
+        monkey = Monkey(start(), int(seed), tmp_path, errors)
+        try:
+            for _ in range(ACTIONS):
+                monkey.act()
+                monkey.check()
+        except BaseException as error:
+            error.add_note(f"At action {len(monkey.log)}, after {monkey.log[-6:]}")
+            if errors:
+                raise errors[0][1] from error
+            raise
