@@ -14,7 +14,7 @@ from linclass_gui.learning.run import Run
 from linclass_gui.ui.session.snapshot import Snapshot, Stop
 
 FRAME = 1 / 60  # seconds
-LARGE_FRAME = 1 / 12  # for data whose snapshots would otherwise slow training down
+LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training down
 
 
 @dataclass(frozen=True)
@@ -129,12 +129,11 @@ class Worker(QThread):
                 size *= 2
             self._rest(0)
             every_sample = speed != FULL_SPEED and speed * FRAME <= 1
-            due = time.monotonic() - sent >= (LARGE_FRAME if large else FRAME)
-            if every_sample or (due and not (large and self._in_flight)):
+            if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
                 sent = time.monotonic()
                 self._send(Snapshot.of(run, quick=True), request)
-                if not large:  # Short steps are mostly Python, which would slow the painting.
-                    self._await_acknowledgement()
+                # Training beside the painting would slow both, as they share the GIL.
+                self._await_acknowledgement()
 
     def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
         """Train up to `run`'s step, and say where and why to stop, if it is time."""
