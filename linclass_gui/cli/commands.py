@@ -29,7 +29,7 @@ def train(arguments: Namespace) -> None:
     run = _opened(arguments, all_features=True).run
     _print_notes(run.data.notes)
     check_trainable(run)
-    run = run.at(run.planned_steps)
+    run = run.at(run.within_reach(run.planned_steps))
     progress = sys.stderr if arguments.json else sys.stdout
     print(report.heading(run), file=progress)
     epochs = []

@@ -105,7 +105,9 @@ class Landscape:
         steps = min(
             self.run.planned_steps, self.run.steps + 200_000 // self.run.settings.batch_size
         )
-        places = np.vstack([self.path(steps, progress), self.place(self.run.model)])
+        places = np.vstack(
+            [self.path(self.run.within_reach(steps), progress), self.place(self.run.model)]
+        )
         here = np.abs(places[-1]).max()
         places = places[np.abs(places).max(axis=1) < 1e4 * max(1, here)]  # not where it diverges
         if not self.segment.is_slope:

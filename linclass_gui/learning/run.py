@@ -98,6 +98,11 @@ class Run:
         curves = (self.history.trail(segment).curve for segment in self.segments)
         return Curve.joined(*(c.between(0, stop) for c, stop in zip(curves, stops, strict=True)))
 
+    def within_reach(self, step: int) -> int:
+        """`step`, or the step at which an edit left nothing to train on, if that comes first."""
+        last = self.segments[-1]
+        return min(step, last.first_step) if last.obstacle else step
+
     # Epochs
 
     def position(self, step: int) -> tuple[int, int]:

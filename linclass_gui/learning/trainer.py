@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from linclass_gui.errors import DivergedError
+from linclass_gui.errors import DivergedError, LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.segment import Segment
@@ -115,6 +115,8 @@ def _slice(
 ) -> tuple[Checkpoint, np.ndarray, np.ndarray, np.ndarray]:
     from linclass_gui.learning.rules import take_steps  # numba takes a while to load
 
+    if segment.obstacle:
+        raise LinclassError(segment.obstacle)
     settings = segment.settings
     weights, bias = _aligned(start.weights), start.bias.copy()
     batch = min(settings.batch_size, len(rows))

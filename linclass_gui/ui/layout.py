@@ -160,7 +160,9 @@ class Workspace(QWidget):
         self.key.setVisible(view.name in ("plane", "along") and not state.presenting)
         self.left.setVisible(page is not None or not state.presenting)
         self.right.setVisible(bool(shown & {"bars", "worked", "score"}))
-        pane_ems = {"pad": 18, "slice": 22}.get(view.pane, 26)
+        pane_ems = {"pad": 18, "slice": 22, "confusion": 31 if state.table.image_shape else 26}.get(
+            view.pane, 26
+        )
         if view.pane == "model" and len(state.run.model.bias) == 1:
             pane_ems = 18
         left_ems = 21.5 if page else 19.5

@@ -132,6 +132,14 @@ def test_switching_classes_off_and_on_gives_the_planes_back(off):
     assert_allclose(edited.model.weights, run.model.weights)
 
 
+def test_training_stops_where_an_edit_left_no_points():
+    run = begin("blobs").at(9)
+    run = run.edited(table=edits.delete_points(run.data, np.arange(60))).at(4)
+    assert run.within_reach(run.planned_steps) == 9
+    with pytest.raises(lc.LinclassError, match="no training points"):
+        run.at(10).model_at(10)
+
+
 def test_an_edit_after_a_rewind_keeps_the_old_curve():
     run = lc.train(lc.load("iris"))
     edited = run.at(100).with_settings(run.settings.changed(lr=0.5))

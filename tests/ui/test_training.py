@@ -32,6 +32,7 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
     assert "m = 0.5 + 0.05 × 2.75 ÷ 10.5 ≈ 0.51310" in first
     app.keys("Shift+Right")
     assert app.ui.score.equations.text() == "y = 1.25361 x"
+    assert app.state.snapshot.curve.steps.tolist() == list(range(7))
     app.keys(*["Left"] * 5)
     assert app.worked == first
     app.keys("R")

@@ -61,8 +61,12 @@ class ConfusionPane(Follower):
             if changed:
                 model.refresh()
                 room = self.width() - grid.verticalHeader().sizeHint().width() - 14
-                width = max(round(3.4 * em()), room // max(1, model.shape[1]))
+                longest = len(f"{self.state.run.data.class_counts.max(initial=0):,}") * 0.65 + 0.7
+                width = max(round(max(2.6, longest) * em()), room // max(1, model.shape[1]))
                 grid.horizontalHeader().setDefaultSectionSize(width)
+                grid.verticalHeader().setDefaultSectionSize(
+                    round((2 if model.shape[0] < 6 else 1.35) * em())
+                )
             if cell is None or cell[0] != model.is_test:
                 grid.clearSelection()
 

@@ -4,6 +4,7 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.learning.starts import slope_of
 from linclass_gui.numerals import parse, short, subscript
 from linclass_gui.ui.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.controls import column, label
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel
@@ -73,4 +74,10 @@ class ModelPane(Follower):
 
     def refresh(self) -> None:
         self.model.refresh()
+        wide = (
+            self.model.shape[0]
+            and max(map(len, (self.model.text(r, 0) for r in range(min(9, self.model.shape[0])))))
+            > 8
+        )
+        self.grid.horizontalHeader().setDefaultSectionSize(round((7.6 if wide else 5.5) * em()))
         self.grid.horizontalHeader().setStretchLastSection(True)

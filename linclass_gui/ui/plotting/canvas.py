@@ -146,7 +146,7 @@ class Canvas:
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
         """Text beside a place, kept inside the area and off the labels before it."""
         area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()) - 8)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
         fits = near.x() + 7 + box.width() < area.right()
         box.moveLeft(

@@ -120,7 +120,12 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(colours.muted)
             axis.setTickFont(font)
             axis.label.setFont(font)
-            axis.setLabel(html.escape(title), color=colours.ink)
+            axis.setLabel(
+                html.escape(
+                    self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 27 * em())
+                ),
+                color=colours.ink,
+            )
         self.axes["left"].setWidth((8 if self._row_names else 5.2) * em())
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()

@@ -67,7 +67,7 @@ class Player(QObject):
 
     def seek(self, step: int) -> None:
         self.state.tell(None)
-        step = self._within_reach(max(0, step))
+        step = self.state.run.within_reach(max(0, step))
         if step > self.state.run.reached + 500:  # That is training, which must show its progress.
             self._go(step)
         else:
@@ -91,12 +91,8 @@ class Player(QObject):
         """Key presses add up even when the worker has not answered the last one yet."""
         return (self.state.run if self.running or self.settled else self._request.run).steps
 
-    def _within_reach(self, step: int) -> int:
-        last = self.state.run.segments[-1]
-        return min(step, last.first_step) if last.obstacle else step
-
     def _go(self, goal: int, paced: bool = False, until_mistake: bool = False) -> None:
-        step, goal = self.state.run.steps, self._within_reach(goal)
+        step, goal = self.state.run.steps, self.state.run.within_reach(goal)
         self._ask(step, goal if goal > step else None, paced, until_mistake)
 
     def _ask(

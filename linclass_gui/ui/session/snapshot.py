@@ -29,9 +29,8 @@ class Snapshot:
     @classmethod
     def of(cls, run: Run, quick: bool = False) -> "Snapshot":
         """Work it all out, which may mean training. `quick` scores a sample of a large set."""
-        segment, update, curve = run.segment, None, run.curve
-        if _follows_from_its_step(run):
-            update = run.update_at(run.steps)
+        update = run.update_at(run.steps) if _follows_from_its_step(run) else None
+        segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
         if run.steps and not segment.obstacle:
             now = Curve.at(segment, run.model, run.steps)
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)

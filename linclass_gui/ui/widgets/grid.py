@@ -94,6 +94,7 @@ class Grid(QTableView):
         self.setCornerButtonEnabled(False)
         self.horizontalHeader().setMinimumSectionSize(2 * em())
         self.horizontalHeader().setDefaultSectionSize(round(column_ems * em()))
+        self.verticalHeader().setMinimumSectionSize(em())
         self.verticalHeader().setDefaultSectionSize(2 * em())
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMaximumWidth(9 * em())

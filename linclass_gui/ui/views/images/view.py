@@ -9,6 +9,7 @@ from linclass_gui.ui.views.images.gallery import ORDERS, Gallery
 from linclass_gui.ui.views.images.templates import StepInPictures, Templates, Votes
 from linclass_gui.ui.widgets.controls import Choice, boxed, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.sheet import Note
 
 
 class ImagesView(Follower):
@@ -23,12 +24,13 @@ class ImagesView(Follower):
         self.gallery = Gallery(session)
         self.order = Choice("Order of the gallery", "How to sort the images", self._fill_gallery)
         self.order.present(ORDERS, "listed")
-        self.order.setFixedWidth(14 * em())
-        self.legend, self.caption = label(role="muted"), label(role="muted")
-        for text in (self.legend, self.caption):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.order.setMinimumWidth(7 * em())
+        self.order.setMaximumWidth(14 * em())
+        self.legend, self.caption = label(role="muted"), Note("What the gallery holds")
+        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         heading = row(self.caption, self.order)
-        heading.setStretch(0, 1)
+        heading.setStretch(0, 3)
+        heading.setStretch(1, 2)
         lower = row(column(heading, self.gallery, spacing=3), self.votes)
         upper = column(self.legend, self.templates, divider(), self.step, spacing=3)
         upper.setStretch(1, 1)
@@ -82,4 +84,4 @@ class ImagesView(Follower):
             score = None
         if self._shown != (shown := (score, self.order.value, self.state.cell)):
             self._shown = shown
-            self.caption.setText(self.gallery.present(score, self.order.value))
+            self.caption.present(self.gallery.present(score, self.order.value), muted=True)

@@ -27,7 +27,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         if not lone and "hyperplanes" not in overlays:  # Measures need their line.
             canvas.segments(clip(line[None], canvas.box), colour, 1.2)
         if "margins" in overlays and scene.snapshot.run.settings.rule == "hinge":
-            _draw_margins(canvas, line, colour)
+            _draw_margins(canvas, line, colour, lone)
         if "normal" in overlays:
             _draw_normal(canvas, line, colour)
         if "origin" in overlays:
@@ -72,15 +72,15 @@ def _draw_perpendicular(
     )
 
 
-def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
+def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -> None:
     for level, name in ((1, "+1"), (-1, "−1")):
         (ends,) = clip((line - [0, 0, level])[None], canvas.box)
         if not np.isnan(ends).any():
             canvas.segments(ends, colour, 0.9)
-            width = f", margin 1 ÷ ‖w‖ = {operand(1 / np.hypot(*line[:2]))}" * (level == 1)
-            canvas.label(
-                canvas.place(ends[0] + 0.8 * (ends[1] - ends[0])), f"z = {name}{width}", colour
-            )
+            width = f"margin {operand(1 / np.hypot(*line[:2]))}"
+            text = f"z = {name}" + f", {width}" * (level == 1) if lone else width
+            if lone or level == 1:
+                canvas.label(canvas.place(ends[0] + 0.93 * (ends[1] - ends[0])), text, colour)
 
 
 def _draw_right_angle(canvas: Canvas, corner: QPointF, towards: QPointF, colour: QColor) -> None:
