@@ -91,7 +91,7 @@ class Segment:
     @property
     def plane_classes(self) -> list[int]:
         """For each plane, the class on its positive side."""
-        planes = len(self.start.bias)
+        planes = min(len(self.start.bias), len(self.examples.table_classes))
         return [1] if planes == 1 and self.classifies else list(range(planes))
 
     # The schedule. An epoch's last batch may be short, and a lead step belongs to no epoch.

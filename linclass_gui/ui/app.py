@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.bundled import RESOURCES
 from linclass_gui.files.opening import Opened, TableRequest
-from linclass_gui.learning.training import warm_up
 from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
@@ -41,10 +41,7 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     window.destroyed.connect(loop.quit)
     window.show()
-    # Load or compile the training loop once the window is up, so that the first Step is quick.
-    QTimer.singleShot(
-        200, window, lambda: window.session.jobs.start("warm up", lambda _: warm_up())
-    )
+    QTimer.singleShot(200, window, window.session.warm_up)  # once the window is up
     if isinstance(then_open, Path):
         window.documents.open(then_open)
     elif then_open:
@@ -55,7 +52,8 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
         sys.__excepthook__(kind, error, trace)
-        report_error(window, error)
+        # It may have come in the middle of painting, when no dialog can be opened.
+        QTimer.singleShot(0, window, partial(report_error, window, error))
 
     # Python cannot act on Ctrl+C while Qt waits for events, so let it end the process.
     old_hook, sys.excepthook = sys.excepthook, report

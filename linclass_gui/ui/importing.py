@@ -158,7 +158,7 @@ class ImportDialog(QDialog):
             self._then(self._opened)
 
     def _work(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
-        def guarded(progress: Progress) -> Any:
+        def attempt(progress: Progress) -> Any:
             try:
                 return work(progress)
             except LinclassError as error:
@@ -167,7 +167,7 @@ class ImportDialog(QDialog):
         self._opened = None
         self.ok.setEnabled(False)
         self.busy.show()
-        self._jobs.start("import", guarded, done)
+        self._jobs.start("import", attempt, done)
 
     def _reread(self, **changes: Any) -> None:
         request = self._request = self._request._replace(**changes)

@@ -64,6 +64,23 @@ def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch
     assert (len(app.state.table.y), app.state.run.steps) == (151, 1)
 
 
+def test_an_error_in_drawing_or_in_a_table_does_not_crash_qt(start, qtbot, monkeypatch):
+    app = start()
+    app.press("Table of weights")
+    with qtbot.captureExceptions() as errors, monkeypatch.context() as patch:
+        patch.setattr("linclass_gui.ui.views.plane.view.draw_model", lambda *_: 1 / 0)
+        patch.setattr(type(app.pane.model), "text", lambda *_: 1 / 0)
+        app.window.grab()
+    assert len(errors) > 2 and {kind for kind, *_ in errors} == {ZeroDivisionError}
+
+
+def test_geometry_with_every_class_switched_off(start):
+    app = start("miles")
+    app.pick("View", "Show", "The vector w")
+    app.session.editor.switch_class(0, False)
+    assert "switched off" in app.notice and not app.window.grab().isNull()
+
+
 def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(start):
     app = start()
     app.press("More settings")

@@ -180,7 +180,7 @@ class Monkey:
         found, wanted = [], []
         for share in np.linspace(0.15, 0.85, 7):
             places = frame.to_data(
-                size * [share, 1 - share] + [[0, 0], [-9, -9], [9, 9], [9, -9], [-9, 9]]
+                size * [share, 0.1 + 5 * share % 0.8] + [[0, 0], [-9, -9], [9, 9], [9, -9], [-9, 9]]
             )
             X = np.tile(scene.view.held_values(run), (5, 1))
             X[:, list(scene.view.axes[::-1])] = places[:, ::-1]
@@ -204,6 +204,7 @@ def test_random_actions(start, qtbot, tmp_path, seed):
                 monkey.check()
         except BaseException as error:
             error.add_note(f"At action {len(monkey.log)}, after {monkey.log[-6:]}")
+            monkey.app.window.grab().save(str(tmp_path / "failure.png"))
             if errors:
                 raise errors[0][1] from error
             raise

@@ -3,40 +3,22 @@
 import csv
 import io
 import re
-from collections import Counter
-from dataclasses import dataclass
 from itertools import islice
 
-import clevercsv
 import numpy as np
 import pandas as pd
 
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import listed
 from linclass_gui.data.tables.cells import decimal_mark, from_inert, to_number
+from linclass_gui.data.tables.dialect import SPACES, Dialect, sniff
 from linclass_gui.data.tables.heading import Heading, Row, find_heading, length
 from linclass_gui.data.tables.table import Table, columns_of
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import counted, short
 from linclass_gui.progress import Progress
 
-SPACES = " "  # as a delimiter: any run of spaces and tabs
-_MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
 _SPARE = 2  # columns read beyond the last, to notice rows that are too long
-
-
-@dataclass(frozen=True)
-class Dialect:
-    delimiter: str
-    quote: str = '"'
-
-    def rows(self, lines: list[str]) -> list[tuple[Row, int]]:
-        """Each row, with the number of lines used up by its end."""
-        if self.delimiter == SPACES:
-            lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-        options = {"delimiter": self.delimiter, "quotechar": self.quote, "skipinitialspace": True}
-        reader = csv.reader(lines, **options)  # type: ignore[arg-type]
-        return [(row, reader.line_num) for row in reader]
 
 
 def read_delimited(
@@ -52,7 +34,7 @@ def read_delimited(
     check_size(rows=line_count - 100)
     lines = _first_lines(text)
     try:
-        dialect = dialect or _sniff(lines)
+        dialect = dialect or sniff(lines)
         rows, ends = zip(*dialect.rows(lines), strict=True)
         if not any(map(length, rows)):
             raise LinclassError("It is empty.")
@@ -102,47 +84,10 @@ def read_delimited(
 def _first_lines(text: str) -> list[str]:
     """A few hundred, or fewer if they are very long, after any blank ones."""
     start = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
-    lines = [
-        line[0] for line in islice(re.finditer(r".*\n|.+", text), text.count("\n", 0, start) + 300)
-    ]
-    return lines[
-        : max(12, int(np.searchsorted(np.cumsum([len(line) for line in lines]), 2e5)))
-    ] or [""]
-
-
-def _sniff(lines: list[str]) -> Dialect:
-    """Titles would mislead, so the later lines decide."""
-    filled = [line for line in lines if re.search(r"[^\s,;|]", line)]
-    later = filled[len(filled) // 2 :] if len(filled) > 4 else filled[-2:]
-    sample = "".join(later[: max(2, 6000 // len(later[0]))]) if later else ""
-    found = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "])
-    quote = "'" if found and found.quotechar == "'" else '"'
-    delimiter = found.delimiter if found and found.delimiter else ","
-    # Numbers with decimal commas look like a comma-separated list, and names like "sepal length"
-    # like a space-separated one. So a rarer separator that is on every line takes precedence.
-    rivals = (
-        [";", "\t", delimiter, ",", SPACES] if delimiter != SPACES else [";", "\t", ",", SPACES]
-    )
-    if " " in sample and _commas_are_decimal(sample[:300].split()[:-1]):
-        rivals.insert(2, SPACES)
-    shares = {rival: _regularity(Dialect(rival, quote), later) for rival in rivals}
-    tabs, spaces = (_regularity(Dialect(each, quote), filled) for each in ("\t", SPACES))
-    if shares[SPACES] == 1 and spaces > tabs > 0.5:  # Tabs were doubled to line the columns up.
-        return Dialect(SPACES, quote)
-    return Dialect(next((rival for rival in rivals if shares[rival] >= _MOSTLY), delimiter), quote)
-
-
-def _commas_are_decimal(words: list[str]) -> bool:
-    return bool(words) and all(
-        "," not in word or re.fullmatch(r"[-+]?\d+,\d+", word) for word in words
-    )
-
-
-def _regularity(dialect: Dialect, lines: list[str]) -> float:
-    """The share of rows that have the usual number of cells, if that is more than one."""
-    widths = Counter(len(row) for row, _ in dialect.rows(lines) if row)
-    width, count = widths.most_common(1)[0] if widths else (0, 0)
-    return count / widths.total() if width > 1 else 0.0
+    found = islice(re.finditer(r".*\n|.+", text), text.count("\n", 0, start) + 300)
+    lines = [line[0] for line in found] or [""]
+    short_enough = np.searchsorted(np.cumsum([len(line) for line in lines]), 200_000)
+    return lines[: max(12, int(short_enough))]
 
 
 def _titles(heading: Heading, line: str, dialect: Dialect) -> list[str]:

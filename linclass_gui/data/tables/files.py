@@ -14,7 +14,8 @@ from python_calamine import CalamineWorkbook
 
 from linclass_gui.data.limits import check_bytes, read_bytes
 from linclass_gui.data.names import Choice, find, listed
-from linclass_gui.data.tables.delimited import Dialect, read_delimited
+from linclass_gui.data.tables.delimited import read_delimited
+from linclass_gui.data.tables.dialect import Dialect
 from linclass_gui.data.tables.table import Table, table_from_frame
 from linclass_gui.errors import EncodingError, LinclassError, about
 from linclass_gui.progress import Progress, unwatched

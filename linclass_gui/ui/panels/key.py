@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.theme import em
 
@@ -18,6 +19,7 @@ class KeyPanel(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(1, round(1.6 * em() * len(_MEANINGS)))
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         unit = em()
         with QPainter(self) as painter:

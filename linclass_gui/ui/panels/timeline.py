@@ -12,6 +12,7 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import operand, percent, round_number
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em, faded
@@ -85,6 +86,7 @@ class Track(QWidget):
     def area(self) -> QRectF:
         return QRectF(self.rect()).adjusted(em(), 0, -em(), -self.fontMetrics().height() - 6)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run, area = self.state.run, self.area
         name = figure_name(run, self.state.view.track)
@@ -124,9 +126,11 @@ class Track(QWidget):
             left = max(0, min(x - width / 2, self.width() - width))
             canvas.painter.drawText(QPointF(left, self.height() - 3), text)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = min(1, max(0, (event.position().x() - self.area.left()) / self.area.width()))
         step = round(share * self.state.run.planned_steps)

@@ -12,6 +12,7 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.landscape import CELLS, Landscape
 from linclass_gui.numerals import operand
 from linclass_gui.progress import Progress
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.plot import Plot
 from linclass_gui.ui.session import Session
@@ -168,6 +169,7 @@ class LandscapePlot(Plot):
             )
         canvas.rings(here[None], colours.ink, 6, 2.4)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.landscape and self.survey and event.button() == Qt.MouseButton.LeftButton:
             marker = self.landscape.place(self.landscape.run.model)
@@ -177,6 +179,7 @@ class LandscapePlot(Plot):
         else:
             super().mousePressEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and self.landscape:
             area = self.frame.area
@@ -186,6 +189,7 @@ class LandscapePlot(Plot):
         else:
             super().mouseMoveEvent(event)
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragging:
             self._dragging = False

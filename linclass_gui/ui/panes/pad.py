@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QHideEvent, QImage, QMouseEvent, QPainter, QPa
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.pictures import draw_picture, image_of
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em, scheme
@@ -33,15 +34,18 @@ class Pad(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setMinimumHeight(10 * em())
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.strokes.append([])
         self.mouseMoveEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.strokes:
             self.strokes[-1].append(event.position())
             self.drawn.emit()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area = scheme(), QRectF(self.rect()).adjusted(0, 0, -1, -1)
         with QPainter(self) as painter:

@@ -52,7 +52,10 @@ def draw_marker(
 
 
 def marker_icon(class_id: int) -> QIcon:
-    return QIcon(_stamp(class_id, 12, False, 1, scheme().paper))
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):  # Qt would tint a selected one.
+        icon.addPixmap(_stamp(class_id, 12, False, 1, scheme().paper), mode)
+    return icon
 
 
 @lru_cache(maxsize=2048)

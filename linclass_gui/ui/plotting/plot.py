@@ -11,6 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.theme import em, scheme
 
@@ -35,6 +36,7 @@ class Layer(QGraphicsRectItem):
         if cached:
             self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
+    @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not self.rect().isEmpty():
             painter.setFont(QApplication.font())

@@ -28,14 +28,14 @@ def refusable(
     """Bad input becomes a notice, and the controls go back to what is true."""
 
     @wraps(change)
-    def guarded(self: "Editor", /, *args: P.args, **kwargs: P.kwargs) -> None:
+    def attempt(self: "Editor", /, *args: P.args, **kwargs: P.kwargs) -> None:
         try:
             change(self, *args, **kwargs)
         except LinclassError as error:
             self.state.tell(str(error))
             self.state.setup_changed.emit()
 
-    return guarded
+    return attempt
 
 
 class Editor:

@@ -83,6 +83,10 @@ class Player(QObject):
         return self.running and self._request.paced
 
     @property
+    def wants_training(self) -> bool:
+        return self.running or self._wanted > self.state.run.steps
+
+    @property
     def is_single_stepping(self) -> bool:
         return not self._request.goal
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from linclass_gui.learning.geometry import Box, boundaries
 from linclass_gui.learning.metrics import judged_rows
 from linclass_gui.learning.projections import Along
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.markers import draw_points
 from linclass_gui.ui.plotting.plot import Plot
@@ -101,6 +102,7 @@ class AlongPlot(Plot):
         if (update := snapshot.update) and update.segment.data is data:
             canvas.rings(self._along.places(data, update.rows[:400]), colours.ink, 12, 2.2)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         near = self.rows[self.frame.near(self.places, self.pixel_of(event), 10)]

@@ -22,6 +22,7 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.projections import PairRating, rate_pair, some_rows, telling_features
 from linclass_gui.numerals import percent
 from linclass_gui.progress import Progress
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.plotting.markers import draw_points
 from linclass_gui.ui.session import Session
@@ -146,6 +147,7 @@ class PairsPicture(QWidget):
                     QRectF(margin + across * width, down * height + 1, width - 4, height - 4),
                 )
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         data, rows = self.data, some_rows(self.data, MOST_POINTS)
         with QPainter(self) as painter:
@@ -194,6 +196,7 @@ class PairsPicture(QWidget):
         )
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for x, y, area in self.cells():
             if x != y and area.contains(event.position()):

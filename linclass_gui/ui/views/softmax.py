@@ -10,6 +10,7 @@ from linclass_gui.files.view import SCORE_RANGE
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.model import softmax
 from linclass_gui.numerals import fixed, short, subscript
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.markers import draw_marker
 from linclass_gui.ui.plotting.plot import Plot
@@ -83,13 +84,16 @@ class ExponentialPlot(Plot):
             corner = canvas.place(top) - QPointF(7.5 * em(), 1.5 * em())
             canvas.label(corner, text, class_colour(index))
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         z = self.frame.to_data(self.pixel_of(event))[0]
         self._held = int(np.abs(np.array(self.state.view.scores) - z).argmin())
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held >= 0:
             set_score(self.state, self._held, round(self.frame.to_data(self.pixel_of(event))[0], 1))
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._held = -1

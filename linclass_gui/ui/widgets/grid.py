@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.controls import tooltip
 
@@ -51,6 +52,7 @@ class GridModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.shape[1]
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if self.size() != self.shape:  # Qt may ask between a change and its `refresh`.
             return None
@@ -60,6 +62,7 @@ class GridModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return self.extra(index.row(), index.column(), role)
 
+    @guarded
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role not in (Role.DisplayRole, Role.ToolTipRole) or self.size() != self.shape:
             return None

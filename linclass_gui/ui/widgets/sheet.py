@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.markers import draw_marker
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
 from linclass_gui.ui.widgets.controls import tooltip
@@ -71,6 +72,7 @@ class Sheet(QWidget):
             self._fit_height()
         return super().event(event)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, unit = scheme(), em()
         pens = {"muted": QColor(colours.muted), "wrong": QColor(colours.wrong)}
@@ -128,6 +130,7 @@ class Note(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(1, round(2.4 * self.fontMetrics().height()))
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QColor(scheme().muted if self._muted else scheme().ink))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from linclass_gui.learning.metrics import Score
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.pictures import draw_picture, image_of
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.state import Pointer
@@ -32,6 +33,7 @@ class GalleryModel(QAbstractListModel):
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
+    @guarded
     def data(self, index: Index, role: int = 0) -> str | None:
         wanted = role == Qt.ItemDataRole.AccessibleTextRole
         return f"row {self.rows[index.row()] + 1}" if wanted else None
@@ -109,6 +111,7 @@ class _Thumbnail(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(round(3.8 * em()), round(3.8 * em()))
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         gallery, area = self._gallery, QRectF(option.rect).adjusted(1, 1, -1, -1)
         if gallery.score and (shape := (data := gallery.score.examples.data).image_shape):

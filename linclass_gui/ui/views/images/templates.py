@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from linclass_gui.learning.explanation import PlaneExplanation
 from linclass_gui.numerals import operand
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.session.state import State
 from linclass_gui.ui.theme import em, scheme
@@ -36,6 +37,7 @@ class Templates(QWidget):
             QRectF(i % columns * width, i // columns * height, width, height) for i in range(count)
         ]
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run = self.state.run
         if not run.data.image_shape or not run.segment.classifies:
@@ -51,6 +53,7 @@ class Templates(QWidget):
                     painter.setPen(QColor(scheme().accent))
                     painter.drawRects([place, place.adjusted(-1, -1, 1, 1)])
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plane = self._plane_at(event)
         self.state.follow(None if plane == self.state.followed else plane)
@@ -83,6 +86,7 @@ class StepInPictures(QWidget):
         self.state, self.top = state, 255
         self.setMinimumHeight(5 * em())
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         explanation, area = self.state.snapshot.explanation, QRectF(self.rect())
         with QPainter(self) as painter:
@@ -142,6 +146,7 @@ class Votes(QWidget):
         self.state, self.top = state, 255
         self.setFixedWidth(9 * em())
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run, x = self.state.run, self.state.subject[1].point
         if not (shape := run.data.image_shape) or not run.segment.classifies:

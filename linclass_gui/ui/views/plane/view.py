@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.files.view import GEOMETRY
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.plot import Plot
 from linclass_gui.ui.session import Session
@@ -140,6 +141,7 @@ class PlaneView(Plot):
 
     # The mouse
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, frame, editor = self.pixel_of(event), self.frame, self.session.editor
         self.setFocus()
@@ -166,9 +168,11 @@ class PlaneView(Plot):
         if self._gesture is None:
             super().mousePressEvent(event)  # pyqtgraph pans
 
+    @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel, area = self.pixel_of(event), self.frame.area
         if self._pressed is not None and np.hypot(*(pixel - self._pressed)) > 4:
@@ -181,6 +185,7 @@ class PlaneView(Plot):
             self._gesture(pixel.clip(0, [area.width(), area.height()]))
         self._hover(pixel if area.contains(QPointF(*pixel)) else None)
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._pressed = self._pressed, None
         if self._gesture is None:
