@@ -33,7 +33,7 @@ def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> 
 
 def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """A row for each plane, in the data's units, named after the class on its positive side."""
-    names = [run.data.class_names[own] for own in run.segment.plane_classes if run.data.class_names]
+    names = [run.data.class_names[own] for own in run.segment.plane_classes]
     planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
     header = ["class", *run.data.feature_names, "bias"]
     _export(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])

@@ -68,8 +68,8 @@ class Monkey:
             if len(places := places[app.plane.frame.box.contains(places)]):
                 return app.place(*places[self.random.randrange(len(places))])
         pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
-        shown = [w for w in (app.view, *pictures) if w.isVisible()]
-        widget = widget or self.pick(getattr(w, "picture", w) for w in shown)
+        pictures.append(getattr(app.view, "picture", app.view))
+        widget = widget or self.pick(w for w in pictures if w.isVisible())
         x, y = (self.random.randrange(max(1, size)) for size in widget.size().toTuple())
         return app.spot(widget, QPoint(x, y))
 
