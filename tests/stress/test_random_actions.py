@@ -103,7 +103,9 @@ class Monkey:
     def menu(self):
         self.app.click(self.somewhere(), RIGHT)
         if menu := QApplication.activePopupWidget():
-            entries = [[a.text()] for a in menu.actions() if a.isEnabled() and not a.menu()]
+            entries = [
+                [a.text()] for a in menu.actions() if a.isEnabled() and not self.app.submenu(a)
+            ]
             self.app.pick(*self.pick([*entries, ["Relabel as", ""]]))
 
     def choose(self):

@@ -1,6 +1,7 @@
 """Use the real window as a person would: with the mouse and the keys."""
 
 import os
+import warnings
 from itertools import pairwise
 
 import numpy as np
@@ -143,12 +144,18 @@ class Driver:
         for text in path:
             action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-            if isinstance(submenu := action.menu(), QMenu):
+            if submenu := self.submenu(action):
                 self.until(submenu.isVisible)
                 menu = submenu
         self.settle()
         if not QApplication.activeModalWidget():
             self.activate()
+
+    def submenu(self, action):
+        """PySide 6.10 deletes the menu that `action.menu()` gives."""
+        return next(
+            (m for m in self.window.findChildren(QMenu) if m.title() == action.text()), None
+        )
 
     def cell(self, grid, row, column):
         index = grid.model().index(row, column)
@@ -185,7 +192,9 @@ class Driver:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
-        for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(self.spot(self.view)), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        at, rest = self.spot(self.view), (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        with warnings.catch_warnings(action="ignore"):  # The form that every PySide has is old.
+            events = QDragEnterEvent(at, *rest), QDropEvent(QPointF(at), *rest)
+        for event in events:
             QApplication.sendEvent(self.window.windowHandle(), event)
         self.settle()
