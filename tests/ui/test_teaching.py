@@ -132,7 +132,10 @@ def test_figures_are_exported_and_copied(start, tmp_path):
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
     assert {"<5 years", "a & b", "<x>"} <= texts
     app.hover(QPoint(5, 5))
+    app.qtbot.wait(10)
+    windows = len(QApplication.topLevelWidgets())
     app.keys("Ctrl+C")
+    app.until(lambda: len(QApplication.topLevelWidgets()) <= windows)
     assert QApplication.clipboard().image().width() == 2 * app.view.width()
     app.keys("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == str(app.state.run.explain(3))

@@ -55,6 +55,8 @@ class Plot(pg.PlotWidget):
         self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)
         self.getPlotItem().hideButtons()
+        # Without a parent, this unused menu could be collected as garbage on another thread.
+        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.getPlotItem().layout.setContentsMargins(2, 2, 10, 2)
         self.view_box.disableAutoRange()
         self.view_box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101)
