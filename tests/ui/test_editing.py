@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.driver import LEFT, PLAIN, RIGHT
@@ -36,6 +37,19 @@ def test_editing_while_running_goes_on_and_a_drag_is_one_entry(start):
     assert not app.session.actions["undo"].isEnabled()
     app.keys("Ctrl+Shift+Z")
     assert_allclose(app.state.run.data.X[0], [3, -3], atol=0.03)
+
+
+@pytest.mark.parametrize("key", ["Del", "C"])
+def test_a_key_in_mid_drag_ends_the_drag_harmlessly(start, key):
+    app = start("fruit")
+    at, handle = app.place(3.6, 19), app.window.windowHandle()
+    app.click(at)
+    QTest.mousePress(handle, LEFT, PLAIN, at)
+    app.keys(key)
+    before = app.state.table
+    app.hover(at + QPoint(40, 40))
+    QTest.mouseRelease(handle, LEFT, PLAIN, at + QPoint(40, 40))
+    assert app.state.table is before
 
 
 def test_the_menu_of_a_point(start):

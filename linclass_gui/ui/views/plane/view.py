@@ -13,7 +13,7 @@ from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.plot import Plot
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.advisor import notice
-from linclass_gui.ui.session.state import Pointer
+from linclass_gui.ui.session.state import Pointer, State
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
 from linclass_gui.ui.views.plane.model_layer import draw_model
@@ -26,6 +26,12 @@ GLIDE_SECONDS = 0.35
 FASTEST_GLIDE = 10  # steps a second
 
 
+def _outline(state: State) -> object:
+    """What a drag relies on. A key pressed in mid-drag can delete its point or add a plane."""
+    rows = len(state.run.data.y) if state.tool == "add" else None
+    return rows, state.run.data.class_ids, state.examples.features, state.run.settings.rule
+
+
 class PlaneView(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__("Plane")
@@ -34,6 +40,7 @@ class PlaneView(Plot):
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
+        self._outline: object = None
         self._box: Box | None = None
         self._last_step = self.state.run.steps
         self._points_shown: object = None
@@ -147,7 +154,7 @@ class PlaneView(Plot):
         self.setFocus()
         if self._gesture or not frame.area.contains(QPointF(*pixel)):
             return
-        row = self._row_at(pixel)
+        row, self._outline = self._row_at(pixel), _outline(self.state)
         if event.button() == Qt.MouseButton.RightButton:
             if row is not None:
                 rows = self.state.selection if row in self.state.selection else np.array([row])
@@ -181,7 +188,7 @@ class PlaneView(Plot):
                 self.state.begin_gesture()
         if self._gesture is None:
             super().mouseMoveEvent(event)
-        elif self._pressed is None:
+        elif self._pressed is None and self._outline == _outline(self.state):
             self._gesture(pixel.clip(0, [area.width(), area.height()]))
         self._hover(pixel if area.contains(QPointF(*pixel)) else None)
 
