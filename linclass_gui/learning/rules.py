@@ -16,7 +16,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from linclass_gui.learning.prefetch import prefetch
+from linclass_gui.learning.processor_hints import prefetch, use_widest_vectors
 
 SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX = range(6)  # as in settings.RULES
 
@@ -65,6 +65,8 @@ def softmax(scores: np.ndarray, label: int, errors: np.ndarray) -> float:
         top = max(top, scores[c])
     for c in range(len(scores)):
         errors[c] = math.exp(scores[c] - top)
+    # In one loop with the above, the order of adding would depend on where the arrays lie.
+    for c in range(len(scores)):
         total += errors[c]
     for c in range(len(scores)):
         errors[c] = (1.0 if c == label else 0.0) - errors[c] / total
@@ -121,6 +123,7 @@ def total_slope_loss(m: float, x: np.ndarray, targets: np.ndarray) -> float:
 
 @compiled
 def dot(w: np.ndarray, x: np.ndarray) -> float:
+    use_widest_vectors()
     total = w.dtype.type(0)
     for j in range(len(x)):
         total += w[j] * x[j]
@@ -128,14 +131,16 @@ def dot(w: np.ndarray, x: np.ndarray) -> float:
 
 
 @compiled
-def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray) -> bool:
-    """w ← keep·w + gain·direction. Says whether any weight changed."""
+def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray, watch: bool) -> bool:
+    """w ← keep·w + gain·direction. If asked to `watch`, it says whether any weight changed."""
+    use_widest_vectors()
     if keep == 1 and gain == 0:
         return False
     kept, gained, changed = w.dtype.type(keep), w.dtype.type(gain), False
     for j in range(len(w)):
         new = kept * w[j] + gained * direction[j]
-        changed |= new != w[j]
+        if watch:
+            changed |= new != w[j]
         w[j] = new
     return changed
 
@@ -170,6 +175,7 @@ def take_steps(
 
     Gives the number of steps taken, and the last of them to change a weight (0 for none).
     """
+    use_widest_vectors()
     batch_size, planes = scores.shape
     keep = 1 - rate * l2
     steps = last_change = 0
@@ -192,7 +198,7 @@ def take_steps(
                 if not (abs(scores[i, plane]) <= limit and loss < math.inf):
                     return steps, last_change
                 if size > 1:
-                    nudge(pull[plane], 1.0 if i else 0.0, errors[i, plane], x)
+                    nudge(pull[plane], 1.0 if i else 0.0, errors[i, plane], x, False)
 
         steps += 1
         for plane in range(planes):
@@ -200,9 +206,10 @@ def take_steps(
             for i in range(size):
                 error += errors[i, plane] / size
             if size == 1:
-                changed = nudge(weights[plane], keep, rate * error, x)
+                gain, direction = rate * error, x
             else:
-                changed = nudge(weights[plane], keep, rate / size, pull[plane])
+                gain, direction = rate / size, pull[plane]
+            changed = nudge(weights[plane], keep, gain, direction, last_change < steps)
             old_bias = bias[plane]
             if rule != SLOPE:
                 bias[plane] += rate * error
@@ -214,6 +221,7 @@ def take_steps(
 @compiled
 def scores_of(X: np.ndarray, rows: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
     """(rows, planes), in the precision of `weights`, and without copying the rows."""
+    use_widest_vectors()
     scores, x = np.empty((len(rows), len(bias))), np.empty(X.shape[1], weights.dtype)
     for i in range(len(rows)):
         fetch_early(X, rows[min(i + 4, len(rows) - 1)])

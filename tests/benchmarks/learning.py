@@ -49,7 +49,7 @@ def _vector_width():
     from linclass_gui.learning import rules
 
     w, widths = np.ones(99, np.float32), []
-    for function, arguments in ((rules.dot, (w, w)), (rules.nudge, (w, 1.0, 0.5, w))):
+    for function, arguments in ((rules.dot, (w, w)), (rules.nudge, (w, 1.0, 0.5, w, True))):
         fresh = rules.numba.jit(**function.targetoptions)(function.py_func)
         fresh(*arguments)
         lanes = re.findall(

@@ -1,4 +1,6 @@
 import re
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -39,15 +41,30 @@ def assert_same(a, b):
     assert_array_equal(a.bias, b.bias)
 
 
+def assert_slicing_is_invisible(segment, steps):
+    state = first = Checkpoint.first(segment)
+    for _ in range(steps):
+        state = one_step(segment, state).after
+    assert_same(state, advance(segment, first, steps))
+
+
 @pytest.mark.parametrize("batch_size", [1, 7])
 @pytest.mark.parametrize("rule", RULES)
 def test_500_single_steps_equal_one_slice_bit_for_bit(rule, batch_size):
     name = "overlap" if rule == "slope" else "wine"
-    segment = begin(name, rule=rule, batch_size=batch_size, l2=0.01).segment
-    state = first = Checkpoint.first(segment)
-    for _ in range(500):
-        state = one_step(segment, state).after
-    assert_same(state, advance(segment, first, 500))
+    assert_slicing_is_invisible(begin(name, rule=rule, batch_size=batch_size, l2=0.01).segment, 500)
+
+
+@pytest.mark.parametrize("as_images", [False, True])
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "slope"])
+def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_images):
+    random = np.random.default_rng(0)
+    for classes, features, batch_size in product(range(2, 20), (1, 5, 19, 70), (1, 4, 32)):
+        X, y = random.integers(0, 256, (65, features)), np.arange(65) % classes
+        data = lc.Dataset.from_arrays(X, y)
+        data = replace(data, image_shape=(1, features, 1) if as_images else None)
+        options = {"rule": rule, "batch_size": batch_size, "l2": 0.01, "test_share": 0}
+        assert_slicing_is_invisible(prepare(Examples.of(data), options).segment, 20)
 
 
 @given(OPTIONS, st.integers(1, 4000))

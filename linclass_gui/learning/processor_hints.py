@@ -1,4 +1,4 @@
-"""The processor's hint to start loading some memory, for compiled code. It changes no result."""
+"""Two hints that make the compiled loop quicker. Neither is part of the learning."""
 
 from typing import Any
 
@@ -9,6 +9,8 @@ from numba.extending import intrinsic
 
 @intrinsic
 def prefetch(typing_context: Any, address: Any) -> Any:
+    """Start loading the memory at `address`."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
@@ -19,3 +21,15 @@ def prefetch(typing_context: Any, address: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.intp), generate
+
+
+@intrinsic
+def use_widest_vectors(typing_context: Any) -> Any:
+    """In the calling function. Left alone, LLVM uses half the width of an Intel processor's."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # `add` would refuse it, as llvmlite knows only the attributes that have no value.
+        builder.function.attributes.update(['"prefer-vector-width"="512"'])
+        return context.get_dummy_value()
+
+    return types.void(), generate
