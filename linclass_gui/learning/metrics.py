@@ -12,7 +12,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model, chunks, class_scores, softmax
 from linclass_gui.learning.segment import Segment
 from linclass_gui.learning.starts import slope_of
-from linclass_gui.learning.trainer import rule_number
+from linclass_gui.learning.trainer import aligned, rule_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ def _scores(data: Dataset, model: Model, rows: np.ndarray, rough: bool) -> np.nd
         return model.plane_scores(data.X.take(rows, axis=0))
     from linclass_gui.learning.rules import scores_of  # numba takes a while to load
 
-    weights = model.weights.astype(np.float32 if data.image_shape else float)
+    weights = aligned(model.weights.astype(np.float32 if data.image_shape else float))
     return scores_of(data.X, rows, weights, model.bias)
 
 

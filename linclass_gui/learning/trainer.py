@@ -90,7 +90,7 @@ def rule_number(segment: Segment) -> int:
     return list(RULES).index(segment.settings.rule)
 
 
-def _aligned(array: np.ndarray) -> np.ndarray:
+def aligned(array: np.ndarray) -> np.ndarray:
     """A copy that begins on a cache line, where the processor's wide reads are quickest."""
     room = np.empty(array.nbytes + 64, np.uint8)
     start = -room.ctypes.data % 64
@@ -106,7 +106,7 @@ def _constants(
     """The scaling's centre and factor, and the score that means divergence."""
     scaling = examples.scaling(scaled)
     largest_input = float(np.abs(scaling.apply(examples.extremes)).max())
-    centre, factor = (_aligned(part.astype(kind)) for part in (scaling.centre, 1 / scaling.spread))
+    centre, factor = (aligned(part.astype(kind)) for part in (scaling.centre, 1 / scaling.spread))
     return centre, factor, SCORE_LIMIT * max(1.0, largest_input)
 
 
@@ -118,7 +118,7 @@ def _slice(
     if segment.obstacle:
         raise LinclassError(segment.obstacle)
     settings = segment.settings
-    weights, bias = _aligned(start.weights), start.bias.copy()
+    weights, bias = aligned(start.weights), start.bias.copy()
     batch = min(settings.batch_size, len(rows))
     scores, errors = np.empty((2, batch, len(bias)))
     pull = np.zeros(weights.shape, weights.dtype)
@@ -139,7 +139,7 @@ def _slice(
         scores,
         errors,
         pull,
-        _aligned(np.ones(weights.shape[1], weights.dtype)),
+        aligned(np.ones(weights.shape[1], weights.dtype)),
     )
     if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in (weights, bias)):
         if (

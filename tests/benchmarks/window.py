@@ -8,6 +8,7 @@ import os
 import resource
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -75,19 +76,19 @@ class Bench:
             self.settle()
         return median(self.frames)
 
-    def mouse(self, clicking):
+    def mouse(self):
+        """Point at a place, and then click there."""
         plane, handle = self.window.workspace.views.currentWidget(), self.window.windowHandle()
-        centre, times = plane.mapTo(self.window, plane.rect().center()), []
+        centre, hovers, clicks = plane.mapTo(self.window, plane.rect().center()), [], []
         self.state.show = type(self.state).show.__get__(self.state)
+        shift_click = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
         for index in range(30):
             at = centre + QPoint(3 * index, index)
-            click = (handle, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, at)
-            action, arguments = (
-                (QTest.mouseClick, click) if clicking else (QTest.mouseMove, (handle, at))
-            )
-            times.append(self.timed(lambda: action(*arguments)))  # noqa: B023
+            hovers.append(self.timed(partial(QTest.mouseMove, handle, at)))
             self.wait(0.05)
-        return median(times)
+            clicks.append(self.timed(partial(QTest.mouseClick, handle, *shift_click, at)))
+            self.wait(0.3)
+        return {"hover": median(hovers), "add": median(clicks)}
 
 
 def cifar_sized():
@@ -122,7 +123,7 @@ def frames(kind):
         data = lc.load(cifar_sized() if kind == "cifar" else FASHION if kind == "fashion" else kind)
         epochs = 5000 if kind == "iris" else 10
     bench, busy, times = Bench(data), [], []
-    for _ in range(5 if kind == "fashion" else 1):
+    for _ in range(1 if kind == "cifar" else 5):  # One run has too few frames for a percentile.
         times.append(bench.train(epochs) / epochs)
         busy += bench.frames
     results = {"epoch": median(times), "busy frame": np.percentile(busy, 95)}
@@ -130,7 +131,7 @@ def frames(kind):
     bench.settle()
     results["frame"] = bench.stepping()
     if kind == "100000":
-        results |= {"hover": bench.mouse(False), "add": bench.mouse(True)}
+        results |= bench.mouse()
     bench.wait(3)
     began = time.process_time()
     bench.wait(2)

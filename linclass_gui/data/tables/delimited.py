@@ -106,6 +106,7 @@ class _Feed(io.TextIOBase):
 
     def __init__(self, header: str, text: str, start: int, progress: Progress) -> None:
         self._header, self._text, self._place, self._progress = header, text, start, progress
+        self.has_spaces = text.find(" ", start) >= 0
 
     def read(self, size: int | None = -1) -> str:
         self._progress(min(1, self._place / len(self._text)))
@@ -126,7 +127,7 @@ def _parse(body: _Feed, width: int, dialect: Dialect, decimal: str, kinds: objec
         index_col=False,
         keep_default_na=False,
         na_values=[""],
-        skipinitialspace=True,
+        skipinitialspace=body.has_spaces,  # Skipping is slow even with nothing to skip.
         skip_blank_lines=False,  # so that a row's place is its line
         low_memory=False,
         chunksize=max(2000, 400_000 // width),
