@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import count
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,8 @@ from linclass_gui.errors import LinclassError
 
 Rows = int | np.ndarray
 
+_longest: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()  # by the id of its room
+
 
 def add_points(data: Dataset, points: ArrayLike, label: int) -> Dataset:
     """Append training points (n, features) of one class."""
@@ -20,9 +23,9 @@ def add_points(data: Dataset, points: ArrayLike, label: int) -> Dataset:
     check_size(len(data.X) + len(points), points.shape[1])
     return replace(
         data,
-        X=np.concatenate([data.X, points]),
-        y=np.append(data.y, np.full(len(points), label)),
-        is_test=np.append(data.is_test, np.zeros(len(points), bool)),
+        X=_appended(data.X, points),
+        y=_appended(data.y, np.full(len(points), label)),
+        is_test=_appended(data.is_test, np.zeros(len(points), bool)),
     )
 
 
@@ -83,3 +86,14 @@ def _assigned(array: np.ndarray, rows: Rows, value: ArrayLike) -> np.ndarray:
     copy = array.copy()
     copy[rows] = value
     return copy
+
+
+def _appended(array: np.ndarray, more: np.ndarray) -> np.ndarray:
+    """Undo keeps every version, so each grows into spare room behind the last, and shares it."""
+    room, size = array.base, len(array) + len(more)
+    if room is None or _longest.get(id(room)) is not array or len(room) < size:
+        room = np.empty((size + size // 8, *array.shape[1:]), array.dtype)
+        room[: len(array)] = array
+    room[len(array) : size] = more
+    _longest[id(room)] = longer = room[:size]
+    return longer

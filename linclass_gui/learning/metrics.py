@@ -56,7 +56,7 @@ class Score:
 def sample_size(examples: Examples) -> int:
     """How many training rows, and how many test rows, can be judged in a few milliseconds."""
     work = len(examples.features) * max(10, len(examples.table_classes))
-    return min(10_000, max(500, 12_000_000 // work))
+    return min(10_000, max(500, 8_000_000 // work))
 
 
 def is_large(examples: Examples) -> bool:

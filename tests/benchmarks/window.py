@@ -109,11 +109,13 @@ def endurance(minutes):
     bench, sizes = Bench(lc.load("iris")), []
     bench.window.session.editor.change_settings(epochs=1_000_000)
     bench.player.play()
-    for seconds in (60, 60 * minutes - 60):
-        bench.wait(seconds)
-        assert bench.player.running
+    for _ in range(round(60 * minutes)):
+        bench.wait(1)
+        if not bench.player.running:
+            assert bench.state.snapshot.stop == "finished"
+            bench.player.play()
         sizes.append(resident_megabytes())
-    return bench, sizes
+    return bench, [sizes[59], sizes[-1]]
 
 
 def frames(kind):

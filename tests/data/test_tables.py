@@ -204,3 +204,10 @@ def test_limits(read, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(lc.LinclassError, match="limit"):
         read(gzip.compress((CLEAN + BODY * 99).encode()))
+
+
+def test_labels_with_fractions_are_said_to_be_read_as_numbers(tmp_path):
+    (tmp_path / "a.csv").write_text("size,class\n1,3.1\n2,3.10\n4,3.9\n8,3.9\n")
+    data = lc.load(tmp_path / "a.csv")
+    assert data.class_names == ("3.1", "3.9")
+    assert "“class” is read as numbers, so 3.1 and 3.10 would be one class." in data.notes

@@ -42,6 +42,8 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
     notes += [f"“{c.name}” is one-hot encoded." for c in features if c.numbers is None]
     advice = "is taken as a class. Empty those cells if it means a missing label."
     notes += [f"“{name}” {advice}" for name in class_names if is_missing(name)]
+    if label.numbers is not None and (label.sample % 1).any():
+        notes.append(f"“{label.name}” is read as numbers, so 3.1 and 3.10 would be one class.")
     data = Dataset(
         X,
         y,
