@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import linclass_gui as lc
 from linclass_gui.data import limits
+from linclass_gui.progress import CancelledError
 
 X = [[5.1, 3.5], [4.9, -3.0], [6.25, 2.0], [5.9, 1200.5], [7.0, 0.25], [4.4, 2.9]]
 LABELS = ["cat", "dog", "cat", "dog", "dog", "cat"]
@@ -211,3 +212,28 @@ def test_labels_with_fractions_are_said_to_be_read_as_numbers(tmp_path):
     data = lc.load(tmp_path / "a.csv")
     assert data.class_names == ("3.1", "3.9")
     assert "“class” is read as numbers, so 3.1 and 3.10 would be one class." in data.notes
+
+
+@pytest.mark.parametrize("label", ["dog", '"d\n\n\n\n\n\no\n\n\n\n\n\ng"'])
+def test_a_long_table_keeps_its_order_and_its_line_numbers(tmp_path, label):
+    values = np.random.default_rng(0).normal(size=(110_000, 2)).tolist()
+    lines = [f"{a!r},{b!r},{label if a > 0 else 'cat'}\n" for a, b in values]
+    path = tmp_path / "long.csv"
+    path.write_text("a,b,pet\n" + "".join(lines) + "oops,1,cat\n")
+    shares = []
+    data = lc.load(path, progress=shares.append)
+    assert data.X.tolist() == values
+    last_line = path.read_text().count("\n")
+    assert any(f"line {last_line}." in note for note in data.notes)
+    assert shares[0] < 0.1 < 0.9 < shares[-1] <= 1
+
+
+def test_reading_a_long_table_can_be_cancelled(tmp_path):
+    def cancel(share):
+        if share and share > 0.5:
+            raise CancelledError
+
+    path = tmp_path / "long.csv"
+    path.write_text("a,b,pet\n" + BODY * 60_000)
+    with pytest.raises(CancelledError):
+        lc.load(path, progress=cancel)

@@ -1,7 +1,6 @@
 """Delimited or space-aligned text as a table."""
 
 import csv
-import io
 import re
 from itertools import islice
 
@@ -10,6 +9,7 @@ import pandas as pd
 
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import listed
+from linclass_gui.data.tables.body import parse_body
 from linclass_gui.data.tables.cells import decimal_mark, from_inert, to_number
 from linclass_gui.data.tables.dialect import SPACES, Dialect, sniff
 from linclass_gui.data.tables.heading import Heading, Row, find_heading, length
@@ -44,17 +44,16 @@ def read_delimited(
         cells = (cell for row in rows[heading.first_row :] for cell in row[:200])
         decimal, doubtful = decimal_mark(islice(cells, 600), dialect.delimiter)
         check_size(line_count - 100, len(titles) - 1)
-        header = dialect.delimiter.join(map(str, range(len(titles) + _SPARE)))
-        body = _Feed(f"{header}\n", text, sum(map(len, lines[:skipped])), progress)
         # Text mostly repeats itself, and is then far quicker to read as categories.
         texts = [i for i, cell in enumerate(rows[-1][: len(titles)]) if cell.strip()[:1].isalpha()]
         kinds = object if verbatim else dict.fromkeys(map(str, texts), "category")
-        frame = _parse(body, len(titles) + _SPARE, dialect, decimal, kinds)
+        start = sum(map(len, lines[:skipped]))
+        frame = parse_body(text, start, len(titles) + _SPARE, dialect, decimal, kinds, progress)
     except (csv.Error, pd.errors.ParserError) as error:
         cause = "a quotation mark is never closed" if re.search("EOF|limit", str(error)) else error
         raise LinclassError(f"Its rows cannot be told apart: {cause}.") from None
 
-    numbers = np.arange(len(frame)) + skipped + 1
+    numbers = np.arange(skipped + 1, skipped + 1 + len(frame))
     notes = _notes(heading, rows, decimal, doubtful)
     if len(frame) != line_count - skipped:  # Some quoted cells span lines.
         breaks = frame.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
@@ -75,7 +74,7 @@ def read_delimited(
         name,
         columns_of(frame, [titles[index] for index in columns], decimal, from_inert),
         numbers[kept],
-        present[kept, len(titles) :].any(axis=1),
+        present[:, len(titles) :].any(axis=1)[kept],
         notes,
         heading.class_names,
     )
@@ -99,40 +98,6 @@ def _titles(heading: Heading, line: str, dialect: Dialect) -> list[str]:
         aligned = re.split(r"\s{2,}|\t", line.strip().removeprefix("#").strip())
         titles = aligned if 1 < len(aligned) < len(titles) else titles[titles[0] == "#" :]
     return [re.sub(r"^# +", "", titles[0]), *titles[1:]]
-
-
-class _Feed(io.TextIOBase):
-    """A header and then `text` from `start` on, handed over piece by piece instead of copied."""
-
-    def __init__(self, header: str, text: str, start: int, progress: Progress) -> None:
-        self._header, self._text, self._place, self._progress = header, text, start, progress
-        self.has_spaces = text.find(" ", start) >= 0
-
-    def read(self, size: int | None = -1) -> str:
-        self._progress(min(1, self._place / len(self._text)))
-        end = self._place + size if size and size > 0 else len(self._text)
-        piece = self._header + self._text[self._place : end]
-        self._header, self._place = "", end
-        return piece
-
-
-def _parse(body: _Feed, width: int, dialect: Dialect, decimal: str, kinds: object) -> pd.DataFrame:
-    with pd.read_csv(
-        body,
-        sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
-        quotechar=dialect.quote,
-        decimal=decimal,
-        dtype=kinds,
-        usecols=range(width),
-        index_col=False,
-        keep_default_na=False,
-        na_values=[""],
-        skipinitialspace=body.has_spaces,  # Skipping is slow even with nothing to skip.
-        skip_blank_lines=False,  # so that a row's place is its line
-        low_memory=False,
-        chunksize=max(2000, 400_000 // width),
-    ) as reader:
-        return pd.concat(reader, ignore_index=True)
 
 
 def _notes(

@@ -37,7 +37,9 @@ def read_table(
             return _read_workbook(content, path.name, sheet, progress, verbatim)
         if sheet is not None:
             raise LinclassError("It is not a workbook, so it has no sheets to choose from.")
-        return read_text(_decode(content, encoding), path.name, progress, verbatim)
+        text = _decode(content, encoding)
+        del content  # so that a large file is not held twice while it is parsed
+        return read_text(text, path.name, progress, verbatim)
 
 
 def read_text(
