@@ -122,3 +122,15 @@ def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
         assert_array_equal(np.argmax(scores, axis=0), predicted)
     app.hover(app.place(*plot.places[0], plot))
     assert "Truly" in app.bars
+
+
+def test_weight_bars_offer_no_class_of_the_data_that_was_open_before(start):
+    app = start("iris")
+    app.pick("View", "Beside", "Weights as bars")
+    app.choose("Weights of", "virginica")
+    app.choose("Dataset", "Kilometres")
+    app.pick("View", "Beside", "Weights as bars")
+    assert "no classes" in app.pane.sheet.text() and not app.pane.plane.isVisible()
+    app.choose("Dataset", "Iris")
+    app.pick("View", "Beside", "Weights as bars")
+    assert app.pane.plane.isVisible() and app.pane.plane.currentText().startswith("The class")

@@ -49,7 +49,7 @@ class PracticePanel(Follower):
             self._asked = []
             return
         explanation = explain(upcoming, state.run.confidence)
-        plane = explanation.focus if state.followed is None else state.followed
+        plane = state.plane_to_explain(explanation)
         rows: list[Row] = [
             [
                 Cell(f"Your turn: step {upcoming.after.step:,}", style="bold"),

@@ -28,7 +28,7 @@ class WorkedStepPanel(QWidget):
             self.lead_up.present(self._waiting())
             self.changes.present([])
             return
-        plane = self.state.plane_to_explain
+        plane = self.state.plane_to_explain(explanation)
         names = [explanation.data.class_names[index] for index in planes]
         self.plane.present(
             {None: "the sample's class", **dict(enumerate(names))},

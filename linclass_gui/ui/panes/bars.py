@@ -21,6 +21,8 @@ class BarsPane(Follower):
 
     def refresh(self) -> None:
         run, segment = self.state.run, self.state.run.segment
+        for widget in (self.plane, self.caption):
+            widget.setVisible(segment.classifies)
         if not segment.classifies:
             self.sheet.present([Paragraph("There are no classes to weigh up.", 2, "muted")])
             return

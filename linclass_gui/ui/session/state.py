@@ -12,6 +12,7 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.findings import Finding
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.segment import Segment
@@ -192,12 +193,11 @@ class State(QObject):
             return int(self.run.model.deciding.plane_scores(x).argmax())
         return self.followed
 
-    @property
-    def plane_to_explain(self) -> int:
-        explanation, plane = self.snapshot.explanation, self.followed
-        assert explanation
-        known = plane is not None and plane < len(explanation.segment.plane_classes)
-        return plane if known and plane is not None else explanation.focus
+    def plane_to_explain(self, explanation: Explanation) -> int:
+        """A step from before or after an edit may lack the plane that is followed."""
+        if self.followed is None or self.followed >= len(explanation.segment.plane_classes):
+            return explanation.focus
+        return self.followed
 
     def select(self, rows: np.ndarray = NO_ROWS, cell: tuple[bool, int, int] | None = None) -> None:
         self.selection, self.cell = rows, cell

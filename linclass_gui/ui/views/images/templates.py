@@ -97,7 +97,7 @@ class StepInPictures(QWidget):
                 )
                 return
             update, data, shape = explanation.update, explanation.data, explanation.data.image_shape
-            plane, settings = self.state.plane_to_explain, explanation.settings
+            plane, settings = self.state.plane_to_explain(explanation), explanation.settings
             old, new = update.before.weights[plane], update.after.weights[plane]
             limit = float(max(abs(old).max(), abs(new).max()))
             name = data.class_names[explanation.segment.plane_classes[plane]]
