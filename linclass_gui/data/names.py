@@ -1,6 +1,7 @@
 """Names of classes and columns: how they are made, sorted and looked up."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,8 +13,8 @@ Choices = Choice | Iterable[Choice]
 
 
 def folded(name: object) -> str:
-    """What is left of a name when letter case and outer spaces do not count."""
-    return str(name).strip().casefold()
+    """What is left of a name when case, outer spaces and how accents are stored do not count."""
+    return unicodedata.normalize("NFC", str(name).strip().casefold())
 
 
 def class_name(label: object) -> str:

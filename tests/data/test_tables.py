@@ -237,3 +237,11 @@ def test_reading_a_long_table_can_be_cancelled(tmp_path):
     path.write_text("a,b,pet\n" + BODY * 60_000)
     with pytest.raises(CancelledError):
         lc.load(path, progress=cancel)
+
+
+def test_an_accent_is_the_same_however_it_is_stored(read, tmp_path):
+    text = CLEAN.replace("cat", "be\u0302te", 1).replace("cat", "b\u00eate")
+    data = read(text.replace("mass", "masse\u0301"), "accents.csv")
+    assert data.class_names == ("b\u00eate", "dog") and data.y.tolist() == [0, 1, 0, 1, 1, 0]
+    chosen = lc.load(tmp_path / "accents.csv", features=["mass\u00e9"])
+    assert chosen.X.ravel().tolist() == [mass for _, mass in X]
