@@ -16,6 +16,7 @@ class Rule:
     title: str
     error: str  # the formula of its error; t is +1 for a plane's own class, else −1
     rate: float  # a learning rate that suits a few standardised features
+    gives_probability: bool = False  # its target is 1 or 0, not ±1
 
 
 RULES = {
@@ -23,8 +24,8 @@ RULES = {
     "perceptron": Rule("Perceptron", "error = t if t × z ≤ 0, else 0", 0.1),
     "hinge": Rule("Hinge (linear SVM)", "error = t if t × z ≤ 1, else 0", 0.05),
     "delta": Rule("Delta (least squares)", "error = t − z", 0.01),
-    "logistic": Rule("Logistic regression", "error = target − p, with p = sigmoid(z)", 0.1),
-    "softmax": Rule("Softmax regression", "error = target − p, with p = softmax(z)", 0.1),
+    "logistic": Rule("Logistic regression", "error = target − p, with p = sigmoid(z)", 0.1, True),
+    "softmax": Rule("Softmax regression", "error = target − p, with p = softmax(z)", 0.1, True),
 }
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
 STARTS = {"zero": "Zero weights", "random": "Random weights"}

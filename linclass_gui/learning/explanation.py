@@ -249,7 +249,7 @@ class PlaneExplanation(Explanation):
 
     @property
     def _gives_probability(self) -> bool:
-        return self.settings.rule in ("logistic", "softmax")
+        return RULES[self.settings.rule].gives_probability
 
     @property
     def _header(self) -> list[str]:

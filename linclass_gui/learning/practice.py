@@ -40,8 +40,8 @@ def givens(explanation: Explanation, plane: int) -> list[str]:
         known = f"x = {short(x[0])},  target = {short(target)},  m = {short(weights[0])},  {rate}"
         return [known, "prediction = m × x,  error = target − prediction", explanation.formula]
     own = explanation.labels[0] == segment.plane_classes[plane]
-    is_probability = settings.rule in ("logistic", "softmax")
-    aim = f"target = {int(own)}" if is_probability else f"t = {'+1' if own else '−1'}"
+    rule = RULES[settings.rule]
+    aim = f"target = {int(own)}" if rule.gives_probability else f"t = {'+1' if own else '−1'}"
     name, truth = "x′" if segment.is_scaled else "x", names[explanation.labels[0]]
     lines = [
         f"It is of class {truth}, so {aim} for {names[segment.plane_classes[plane]]}.",
@@ -53,7 +53,7 @@ def givens(explanation: Explanation, plane: int) -> list[str]:
         lines.append(
             f"The other classes' scores are {point(np.delete(update.scores[0], plane), 5)}."
         )
-    return [*lines, f"z = w·{name} + b", RULES[settings.rule].error, explanation.formula]
+    return [*lines, f"z = w·{name} + b", rule.error, explanation.formula]
 
 
 def questions(explanation: Explanation, plane: int) -> list[Question]:
@@ -76,15 +76,12 @@ def questions(explanation: Explanation, plane: int) -> list[Question]:
     return steps + [Question(new, old, True) for new, old in zip(changes, olds, strict=False)]
 
 
-def verdict(asked: list[Question], answers: list[float | None]) -> tuple[bool, str]:
+def verdict(asked: list[Question], answers: list[float | None]) -> str:
     for question, value in zip(asked, answers, strict=True):
         line = question.answer
         if (value is None and question.is_weight) or (
             value is not None and not question.accepts(value)
         ):
             yours = "you left blank" if value is None else f"you have as {short(value)}"
-            return (
-                False,
-                f"The first slip is at {line.name}, which {yours}: {line.working} {line.result}.",
-            )
-    return True, "Right, to three digits."
+            return f"The first slip is at {line.name}, which {yours}: {line.working} {line.result}."
+    return "Right, to three digits."

@@ -15,10 +15,10 @@ from linclass_gui.files.lessons import is_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_run, with_suffix
 from linclass_gui.learning.findings import Finding
-from linclass_gui.progress import Progress
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
 from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.jobs import catching
 
 MOST_RECENT = 8
 TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json)"
@@ -64,12 +64,6 @@ class Documents(QObject):
             self._state.picture_dropped.emit(source)
             return
 
-        def work(progress: Progress) -> Opened | TableRequest | NeedsDownloadError:
-            try:
-                return open_source(source, progress, agreed)
-            except NeedsDownloadError as needed:
-                return needed
-
         def done(result: Opened | TableRequest | NeedsDownloadError) -> None:
             if isinstance(result, NeedsDownloadError):
                 self._offer_download(result.name, partial(self.open, source, result.name))
@@ -79,6 +73,7 @@ class Documents(QObject):
         title = (
             f"Downloading {DOWNLOADS[agreed].title}…" if agreed else f"Opening {Path(source).name}…"
         )
+        work = catching(NeedsDownloadError, partial(open_source, source, agreed=agreed))
         self._session.jobs.start("open", work, done, title)
 
     def _offer_download(self, name: str, then: Callable[[], object]) -> None:

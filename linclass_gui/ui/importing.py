@@ -14,7 +14,7 @@ from linclass_gui.errors import EncodingError, LinclassError
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.numerals import short
 from linclass_gui.progress import Progress
-from linclass_gui.ui.session.jobs import Jobs
+from linclass_gui.ui.session.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.controls import Choice, column, label, row
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
@@ -158,16 +158,10 @@ class ImportDialog(QDialog):
             self._then(self._opened)
 
     def _work(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
-        def attempt(progress: Progress) -> Any:
-            try:
-                return work(progress)
-            except LinclassError as error:
-                return error
-
         self._opened = None
         self.ok.setEnabled(False)
         self.busy.show()
-        self._jobs.start("import", attempt, done)
+        self._jobs.start("import", catching(LinclassError, work), done)
 
     def _reread(self, **changes: Any) -> None:
         request = self._request = self._request._replace(**changes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linclass_gui.data.names import folded
 from linclass_gui.data.tables.cells import is_missing, is_number, to_number
 
 Row = list[str]
@@ -46,7 +47,7 @@ def find_heading(rows: list[Row]) -> Heading:
 
     def likeness_to_header(index: int) -> tuple[int, bool, bool]:
         """Titles are short or stand apart; units repeat themselves. Among equals, the first."""
-        cells = {cell.strip().casefold() for cell in rows[index]} - {""}
+        cells = {folded(cell) for cell in rows[index]} - {""}
         return min(used, len(cells)), bool(cells & LABEL_NAMES), index + 1 in filled
 
     if above:
@@ -111,7 +112,7 @@ def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
     ]
     strangers = bool(words) and all(cell not in _column(others, index) for index, cell in words)
     counts_up = len(numbers) > 1 and (np.diff(numbers) > 0).all() and not (numbers % 1).any()
-    is_title = any(cell.casefold() in LABEL_NAMES for _, cell in words)
+    is_title = any(folded(cell) in LABEL_NAMES for _, cell in words)
     return strangers and (not numeric or is_title or (bool(counts_up) and len(others) >= 8))
 
 

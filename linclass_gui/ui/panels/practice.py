@@ -81,7 +81,7 @@ class PracticePanel(Follower):
         except LinclassError as error:
             self.state.tell(str(error))
             return
-        self.verdict.setText(practice.verdict(self._asked, answers)[1])
+        self.verdict.setText(practice.verdict(self._asked, answers))
         self.window().setFocus()
         self.state.reveal((self.state.run.segment, self.state.run.steps + 1))
         self.session.player.step()

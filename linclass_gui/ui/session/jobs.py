@@ -9,6 +9,18 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.progress import CancelledError, Progress
 
 
+def catching(kind: type[Exception], work: Callable[[Progress], Any]) -> Callable[[Progress], Any]:
+    """`work`, giving an error of `kind` as its result, for a `done` that deals with that itself."""
+
+    def attempt(progress: Progress) -> Any:
+        try:
+            return work(progress)
+        except kind as error:
+            return error
+
+    return attempt
+
+
 class Job(QThread):
     """`work` runs on the thread, and should call its argument often. `done` runs on the GUI's."""
 

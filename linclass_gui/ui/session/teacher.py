@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.lessons import Lesson, Page, bundled_lessons, read_lesson
 from linclass_gui.files.opening import Opened
-from linclass_gui.progress import Progress
-from linclass_gui.ui.session.jobs import Jobs
+from linclass_gui.ui.session.jobs import Jobs, catching
 from linclass_gui.ui.session.state import State
 
 
@@ -32,12 +31,6 @@ class Teacher(QObject):
         """What a student did on a page is play, so it is replaced without asking."""
         page = lesson.pages[number - 1]
 
-        def work(progress: Progress) -> Opened | NeedsDownloadError:
-            try:
-                return page.set_up(progress, agreed)
-            except NeedsDownloadError as needed:
-                return needed
-
         def done(result: Opened | NeedsDownloadError) -> None:
             if isinstance(result, NeedsDownloadError):
                 self.download_needed.emit(
@@ -49,6 +42,7 @@ class Teacher(QObject):
             self._turning = False
             self.changed.emit()
 
+        work = catching(NeedsDownloadError, partial(page.set_up, agreed=agreed))
         self._jobs.start("open", work, done, "Setting up the page…")
 
     def turn(self, pages: int) -> None:
