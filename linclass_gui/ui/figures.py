@@ -75,7 +75,7 @@ class Figure(QWidget):
         elif path.suffix.lower() == ".png":
             self.image(scale).save(content, "PNG")  # type: ignore[call-overload]
         else:
-            raise LinclassError(f"{path.name} must end in .png, .svg or .gif.")
+            raise LinclassError(f"{path.name} must end in .png or .svg.")
         with writing(path) as file:
             file.write(content.data().data())
 
