@@ -1,0 +1,59 @@
+"""What a release says about a run, a lesson's page or a command, as values for JSON."""
+
+import contextlib
+import inspect
+import io
+import json
+from dataclasses import asdict
+
+import linclass_gui as lc
+from linclass_gui.cli import main
+
+
+def of_run(run, view):
+    steps = sorted({0, 1, 2, run.reached // 3, run.reached // 2, run.steps, run.reached})
+    steps = [step for step in steps if step <= run.reached]
+    data, some_points = run.data, run.data.X[:5]
+    return {
+        "steps": run.steps,
+        "reached": run.reached,
+        "settings": asdict(run.settings),
+        "view": view.to_values(),
+        "features": data.feature_names,
+        "classes": data.class_names,
+        "points": data.X.sum(axis=0).tolist(),
+        "labels": data.y.tolist(),
+        "test_rows": data.is_test.nonzero()[0].tolist(),
+        "weights": {str(step): run.model_at(step).weights.tolist() for step in steps},
+        "bias": {str(step): run.model_at(step).bias.tolist() for step in steps},
+        "probabilities": run.model.probabilities(some_points).tolist(),
+        "distances": run.model.distances(some_points).tolist(),
+        "predicted": run.model.predict(data.X).tolist(),
+        "explained": {str(step): str(run.explain(step)) for step in steps if step},
+    }
+
+
+def of_command(words):
+    printed = io.StringIO()
+    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(io.StringIO()):
+        status = main(words)
+    text = printed.getvalue()
+    return {"status": status, "printed": json.loads(text) if "--json" in words and text else text}
+
+
+def public_names():
+    """Each public name, with its parameters if it can be called."""
+    things = {name: getattr(lc, name) for name in lc.__all__}
+    for owner in (lc.Dataset, lc.Model, lc.Run):
+        members = [*vars(owner), *owner.__dataclass_fields__]
+        things |= {
+            f"{owner.__name__}.{member}": getattr(owner, member, None)
+            for member in members
+            if not member.startswith("_")
+        }
+    return {
+        name: list(inspect.signature(thing).parameters)
+        if callable(thing) and thing is not lc.LinclassError
+        else []
+        for name, thing in things.items()
+    }
