@@ -27,7 +27,7 @@ def offline(monkeypatch, tmp_path):
     """No test can reach a public host, or the user's own cache."""
     monkeypatch.setenv("LINCLASS_CACHE", str(tmp_path / "cache"))
     for name, download in DOWNLOADS.items():
-        monkeypatch.setitem(DOWNLOADS, name, replace(download, address="nowhere://"))
+        monkeypatch.setitem(DOWNLOADS, name, replace(download, address="nowhere://", mirrors=()))
 
 
 @pytest.fixture

@@ -75,7 +75,8 @@ def serving(monkeypatch, name, files):
         server.files, server.fault, server.requests = files, None, []
         listed = {n: (len(c), hashlib.sha256(c).hexdigest()) for n, c in files.items()}
         address = f"http://127.0.0.1:{server.server_port}/"
-        monkeypatch.setitem(DOWNLOADS, name, Download(DOWNLOADS[name].title, "us", address, listed))
+        download = Download(DOWNLOADS[name].title, "us", address, listed, mirrors=())
+        monkeypatch.setitem(DOWNLOADS, name, download)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:

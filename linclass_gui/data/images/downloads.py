@@ -22,6 +22,7 @@ class Download:
     credit: str
     address: str  # of the folder that holds the files
     files: dict[str, tuple[int, str]]  # each one's bytes and SHA-256
+    mirrors: tuple[str, ...] = ()  # other folders that hold the same files
 
     @property
     def size(self) -> int:
