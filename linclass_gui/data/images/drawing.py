@@ -6,14 +6,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.folders import fitted, open_picture
+from linclass_gui.data.images.pictures import Shape, fitted, open_picture
 
-Shape = tuple[int, int, int]
 _FINE = 8  # Ink is laid this many times finer than the pixels, then averaged.
 
 
 def from_strokes(strokes: list[np.ndarray], shape: Shape, top: int) -> np.ndarray:
-    """Strokes (n, 2) of any size and place, redrawn with a pen as wide as the dataset's."""
+    """An image of strokes (n, 2) of any size and place, with a pen as wide as the dataset's."""
     side = _FINE * _ink_size(shape)
     pen = round(side * (0.135 if shape[0] > 16 else 0.19))
     points = np.concatenate(strokes)
@@ -22,14 +21,15 @@ def from_strokes(strokes: list[np.ndarray], shape: Shape, top: int) -> np.ndarra
     draw = ImageDraw.Draw(ink)
     for stroke in strokes:
         line = (stroke - points.min(axis=0)) * scale + pen / 2 + 1
-        draw.line(line.ravel().tolist() * (1 + (len(line) == 1)), 255, pen)
+        if len(line) > 1:
+            draw.line(line.ravel().tolist(), 255, pen)
         for x, y in line.tolist():
             draw.circle((x, y), pen / 2, 255)
     return _centred(ink, shape, top)
 
 
 def from_picture(path: Path, data: Dataset) -> np.ndarray:
-    """For a dataset of light marks on black, dark ink on paper is turned into that."""
+    """The picture as one of the dataset's images. Ink on paper turns light if theirs is."""
     assert data.image_shape
     shape, top = data.image_shape, data.brightest
     picture = open_picture(path, shape)
@@ -45,7 +45,7 @@ def from_picture(path: Path, data: Dataset) -> np.ndarray:
 def disturbed(
     image: np.ndarray, across: int, down: int, degrees: float, light: float
 ) -> np.ndarray:
-    """Shifted by pixels, turned clockwise, and with its brightness multiplied by `light`."""
+    """The image shifted by pixels, turned clockwise, and made `light` times as bright."""
     picture = Image.fromarray(image[:, :, 0] if image.shape[2] == 1 else image)
     moved = picture.rotate(-degrees, Image.Resampling.BILINEAR, translate=(across, down))
     return (np.asarray(moved).reshape(image.shape) * light).round().astype(np.uint8)
@@ -58,7 +58,7 @@ def _ink_size(shape: Shape) -> int:
 
 
 def _centred(ink: Image.Image, shape: Shape, top: int) -> np.ndarray:
-    """Scaled to the usual size, with its centre of mass in the middle."""
+    """The ink scaled to the usual size, with its centre of mass in the middle."""
     height, width, channels = shape
     page = Image.new("L", (_FINE * width, _FINE * height))
     if box := ink.getbbox():

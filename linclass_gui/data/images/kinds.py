@@ -5,14 +5,9 @@ from pathlib import Path
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.cifar import is_archive, is_cifar, read_cifar
 from linclass_gui.data.images.idx import is_idx, read_idx
+from linclass_gui.data.images.suffixes import is_picture
 from linclass_gui.errors import LinclassError, about
 from linclass_gui.progress import Progress
-
-_PICTURES = {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".bmp", ".gif", ".webp"}
-
-
-def is_picture(path: Path) -> bool:
-    return path.suffix.lower() in _PICTURES and not path.name.startswith(".") and path.is_file()
 
 
 def holds_images(path: Path) -> bool:
