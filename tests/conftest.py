@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from linclass_gui.data.images import cache, fetching
 from linclass_gui.data.images.downloads import DOWNLOADS
 from tests.images import idx_files, serving
 from tests.ui.fixtures import start  # noqa: F401
@@ -24,8 +25,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch, tmp_path):
-    """No test can reach a public host, or the user's own cache."""
+    """No test can reach a public host, or the user's own cache, or waits to retry."""
     monkeypatch.setenv("LINCLASS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "user_cache_path", lambda _: tmp_path / "own-cache")
+    monkeypatch.setattr(fetching, "PAUSES", (0, 0, 0))
     for name, download in DOWNLOADS.items():
         monkeypatch.setitem(DOWNLOADS, name, replace(download, address="nowhere://", mirrors=()))
 

@@ -56,9 +56,14 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         fault, name = self.server.fault, self.path.rpartition("/")[2]
         self.server.requests.append(name)
+        if self.server.first_faults:
+            fault = self.server.first_faults.pop(0)
+        if fault == "silent":
+            self.server.closing.wait()
+            return
         content = self.server.files[name]
         moved = fault == "redirect" and "moved" not in self.path
-        self.send_response(302 if moved else 403 if fault == "403" else 200)
+        self.send_response(302 if moved else int(fault) if str(fault).isdigit() else 200)
         self.send_header("Location", f"/moved/{name}")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
@@ -69,12 +74,16 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(monkeypatch, name, files):
-    """Have the set `name` come from these `files` on loopback."""
+def serving(monkeypatch, name, files, tls=None):
+    """Have the set `name` come from these `files` on loopback, and from no mirror."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.fault, server.requests = files, None, []
+        server.first_faults, server.closing = [], threading.Event()
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         listed = {n: (len(c), hashlib.sha256(c).hexdigest()) for n, c in files.items()}
-        address = f"http://127.0.0.1:{server.server_port}/"
+        scheme = "https" if tls else "http"
+        server.address = address = f"{scheme}://127.0.0.1:{server.server_port}/"
         download = Download(DOWNLOADS[name].title, "us", address, listed, mirrors=())
         monkeypatch.setitem(DOWNLOADS, name, download)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -82,4 +91,5 @@ def serving(monkeypatch, name, files):
         try:
             yield server
         finally:
+            server.closing.set()
             server.shutdown()
