@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 
 from linclass_gui.data.dataset import Dataset
@@ -24,6 +25,8 @@ def show(data: Dataset | Run | None = None) -> None:
 
 def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
     """`then_open` is a table to look over, or a lesson."""
+    if threading.current_thread() is not threading.main_thread():
+        raise LinclassError("A window can be opened only from Python's main thread.")
     from linclass_gui.ui.preflight import check_display
 
     check_display()  # first, because importing Qt's widgets needs the system's libraries

@@ -7,6 +7,10 @@ from collections.abc import Iterable, Sequence
 from linclass_gui.errors import LinclassError
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# Digits in threes, as in 1,234,567.8 or 1 234,5. The decimal mark must differ from the `mark`.
+_GROUPED = re.compile(
+    r"[+-]?[1-9]\d{0,2}(?P<mark>[,.'’\s])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?"
+)
 
 
 def _typeset(value: float, form: str) -> str:
@@ -64,15 +68,34 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def parse(text: str) -> float:
-    """Read a typed number, with a decimal point or a decimal comma."""
+def parse(text: str, comma_is_decimal: bool = False) -> float:
+    """Read a typed number, with a decimal point or a decimal comma, and perhaps thousands marks.
+
+    "4,500" could be either. It is refused, unless `comma_is_decimal` settles it.
+    """
+    plain = text.strip().replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain) and not comma_is_decimal:
+        whole, fraction = plain.replace(",", ""), plain.replace(",", ".")
+        raise LinclassError(f"“{text}” could mean {whole} or {fraction}. Type one of those.")
+    grouped = _GROUPED.fullmatch(plain)
+    if grouped and not re.fullmatch(r"[+-]?\d+[.,]\d+", plain):
+        plain = plain.replace(grouped["mark"], "")
     try:
-        value = float(text.replace("−", "-").replace(",", "."))
+        value = float(plain.replace(",", "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
         raise LinclassError(f"“{text}” is not a number. Type one such as 0.05 or 0,05.")
     return value
+
+
+def parse_count(text: str) -> int:
+    """Read a typed whole number. It has no decimals, so "1,000" and "1.000" are a thousand."""
+    grouped = _GROUPED.fullmatch(text.strip())
+    value = parse(text.replace(grouped["mark"], "") if grouped else text)
+    if not value.is_integer():
+        raise LinclassError(f"“{text}” is not a whole number.")
+    return int(value)
 
 
 def round_number(value: float) -> float:

@@ -19,6 +19,16 @@ from linclass_gui import LinclassError, numerals
         (numerals.round_number, 0.001, 0.001),
         (numerals.parse, "0,05", 0.05),
         (numerals.parse, " −2 ", -2),
+        (numerals.parse, "0,050", 0.05),
+        (numerals.parse, "1.500", 1.5),
+        (numerals.parse, "1,234.5", 1234.5),
+        (numerals.parse, "-1.234,5", -1234.5),
+        (numerals.parse, "1,000,000", 1e6),
+        (numerals.parse, "12 000", 12000),
+        *(
+            (numerals.parse_count, text, 4500)
+            for text in ("4,500", "4.500", "4 500", "4'500", "4.5e3")
+        ),
     ],
 )
 def test_forms(form, value, text):

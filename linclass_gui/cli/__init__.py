@@ -1,8 +1,11 @@
 """The `linclass` command."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TextIO
 
 from linclass_gui.cli.arguments import parse
 from linclass_gui.cli.commands import COMMANDS
@@ -15,14 +18,38 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # A Windows pipe could not take "−" or "₁" otherwise.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        command, arguments = parse(sys.argv[1:] if argv is None else list(argv))
-        COMMANDS[command](arguments)
-        sys.stdout.flush()
+        try:
+            command, arguments = parse(sys.argv[1:] if argv is None else list(argv))
+            COMMANDS[command](arguments)
+        finally:
+            sys.stdout.flush()
     except LinclassError as error:
-        print(f"linclass: {error}", file=sys.stderr)
+        _complain(str(error))
         return 1 if isinstance(error, DivergedError) else 2
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _silence(sys.stdout)
+        if _is_closed_pipe(error):  # The reader, such as `head`, has seen enough.
+            return 0
+        _complain(f"Cannot write {error.filename or 'the output'}: {error.strerror or error}.")
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def _complain(message: str) -> None:
+    try:
+        print(f"linclass: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python would otherwise try to write what is left once more as it exits, and fail loudly."""
+    with suppress(OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())

@@ -7,6 +7,7 @@ from typing import NoReturn
 from linclass_gui.data.sources import TITLES
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse as parse_number
+from linclass_gui.numerals import parse_count
 from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
 from linclass_gui.version import VERSION
 
@@ -70,7 +71,7 @@ def _window_parser() -> Parser:
 def _add_figure_options(parser: Parser) -> None:
     add = parser.add_argument
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
-    add("--step", type=int, metavar="N", help="the step to draw, or to end a GIF on")
+    add("--step", type=count, metavar="N", help="the step to draw, or to end a GIF on")
     add("--view", choices=FIGURES, help="“weights” is weight space, “along” the view along w")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
 
@@ -84,19 +85,19 @@ def _add_data_options(parser: Parser, choosing: bool) -> None:
     add("--label", metavar="COLUMN", help="by name or number from 1")
     add("--features", metavar="LIST", help="by name or number from 1, separated by commas")
     add("--classes", metavar="LIST", help="keep only these classes")
-    add("--size", type=int, metavar="N", help="points in a generated set")
+    add("--size", type=count, metavar="N", help="points in a generated set")
     add("--noise", type=number, metavar="X", help="scatter of a generated set")
-    add("--data-seed", type=int, metavar="N", help="seed of a generated set")
+    add("--data-seed", type=count, metavar="N", help="seed of a generated set")
 
 
 def _add_training_options(parser: Parser) -> None:
     add = parser.add_argument_group("training (each source suggests its own)").add_argument
     add("--rule", type=str.lower, choices=RULES)
     add("--lr", type=number, metavar="X", help="learning rate")
-    add("--epochs", type=int, metavar="N")
-    add("--batch-size", type=int, metavar="N")
+    add("--epochs", type=count, metavar="N")
+    add("--batch-size", type=count, metavar="N")
     add("--l2", type=number, metavar="X", help="how strongly the weights are shrunk")
-    add("--seed", type=int, metavar="N", help="of the order, the start and the test split")
+    add("--seed", type=count, metavar="N", help="of the order, the start and the test split")
     add("--order", choices=ORDERS)
     add("--start", choices=STARTS)
     add("--slope", type=number, metavar="M", help="the slope rule's first m")
@@ -107,7 +108,11 @@ def _add_training_options(parser: Parser) -> None:
 
 
 def number(text: str) -> float:
-    return parse_number(text)
+    return parse_number(text, comma_is_decimal=True)
+
+
+def count(text: str) -> int:
+    return parse_count(text)
 
 
 def numbers(text: str) -> tuple[float, ...]:

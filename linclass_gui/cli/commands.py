@@ -1,6 +1,7 @@
 """What each command does."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -14,19 +15,25 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
 from linclass_gui.errors import LinclassError, UnknownLabelError
+from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.lessons import is_lesson, read_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.saved_run import is_saved_run, open_run, read_run, with_suffix
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import misfit
+from linclass_gui.inputs import check_not_input
+from linclass_gui.learning.findings import symptoms
 from linclass_gui.learning.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
 from linclass_gui.settings import SETTING_NAMES, whole_number
 
 
 def train(arguments: Namespace) -> None:
-    run = _opened(arguments, all_features=True).run
+    run, _, saved_in = _opened(arguments, all_features=True)
+    save = with_suffix(Path(arguments.save)) if arguments.save else None
+    # Going on with a saved run loses none of it, so that alone may be saved where it was.
+    _check_outputs(arguments.source, save, arguments.script, may_replace=save if saved_in else None)
     _print_notes(run.data.notes)
     check_trainable(run)
     run = run.at(run.within_reach(run.planned_steps))
@@ -36,8 +43,9 @@ def train(arguments: Namespace) -> None:
     for epoch in range(1, run.position(run.steps)[0] + 1):
         epochs.append(report.epoch_figures(run, epoch))
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
-    if arguments.save:
-        run.save(with_suffix(Path(arguments.save)))
+    _print_notes(symptoms(run))
+    if save:
+        run.save(save)
     if arguments.script:
         export_script(Path(arguments.script), run)
     if arguments.json:
@@ -72,6 +80,7 @@ def render(arguments: Namespace) -> None:
     if out.suffix.lower() not in (".png", ".svg", ".gif"):
         raise LinclassError(f"{out} must end in .png, .svg or .gif.")
     run, view, saved = _opened(arguments, all_features=arguments.features is not None)
+    _check_outputs(arguments.source, out)
     _print_notes(run.data.notes)
     name = "landscape" if arguments.view == "weights" else arguments.view or view.name
     if reason := misfit(name, run.data):
@@ -99,6 +108,18 @@ def window(arguments: Namespace) -> None:
         launch.show_opened(opened)
 
 
+def _check_outputs(source: str, *outputs: FilePath | None, may_replace: Path | None = None) -> None:
+    """Refuse, before any training, to write over an input or to write one file twice."""
+    named = [(output, os.path.realpath(output)) for output in outputs if output]
+    if len({place for _, place in named}) < len(named):
+        raise LinclassError("Two outputs have the same name. Give each its own.")
+    for output, place in named:
+        check_not_input(output)
+        is_source = not built_in_name(source) and place == os.path.realpath(source)
+        if is_source and output is not may_replace:
+            raise LinclassError(f"Writing {output} would replace the source. Choose another name.")
+
+
 def _print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
@@ -111,10 +132,10 @@ def _opened(arguments: Namespace, all_features: bool) -> Opened:
         return open_data(_data(arguments), options, all_features)
     run, view = read_run(arguments.source)
     if arguments.features or arguments.classes:
-        table = narrowed(run.segment.examples.table, arguments.features, arguments.classes)
+        table = narrowed(run.newest.table, arguments.features, arguments.classes)
         return open_data(replace(table, suggested=run.settings), options, all_features)
     if options:
-        return Opened(prepare(run.segment.examples, options, run.settings), view)
+        return Opened(prepare(run.newest, options, run.settings), view)
     return Opened(run, view, Path(arguments.source))
 
 

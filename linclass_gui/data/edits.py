@@ -77,9 +77,41 @@ def remove_class(data: Dataset, label: int) -> Dataset:
     return data.with_classes(index for index in range(len(data.class_names)) if index != label)
 
 
+def same_rows(old: Dataset, rows: Rows, new: Dataset) -> np.ndarray:
+    """Where some points of `old` are in a later version. Any moved or deleted since are missing."""
+    rows = np.atleast_1d(rows)
+    if new is old or (len(old.y) <= len(new.y) and np.array_equal(old.X, new.X[: len(old.y)])):
+        return rows
+    found = np.flatnonzero(np.isin(_fingerprints(new), _fingerprints(old)[rows]))
+    return found[: len(rows)]
+
+
+def regenerated(data: Dataset, before: Dataset, after: Dataset) -> Dataset:
+    """`data` with the generated points `after` in place of `before`. The user's own all stay."""
+    own = ~np.isin(_fingerprints(data), _fingerprints(before))
+    labels = {class_id: label for label, class_id in enumerate(data.class_ids)}
+    after = after.with_rows(np.isin(after.y, list(labels)))  # A removed class stays removed.
+    return replace(
+        data,
+        X=np.concatenate([after.X, data.X[own]]),
+        y=np.concatenate(
+            [np.array([labels.get(c, 0) for c in after.class_ids])[after.y], data.y[own]]
+        ),
+        is_test=np.concatenate([after.is_test, data.is_test[own]]),
+        recipe=after.recipe,
+    )
+
+
 def typical_point(data: Dataset, label: int) -> np.ndarray:
     """The class's mean, which fills in the features that a click cannot give."""
     return data.X[data.y == label].mean(axis=0) if data.class_counts[label] else data.means.copy()
+
+
+def _fingerprints(data: Dataset) -> np.ndarray:
+    """One value for each row, which is equal for points of the same place and class."""
+    ids = np.array(data.class_ids, np.int64)[data.y, None]
+    content = np.hstack([data.X.view(np.uint8), ids.view(np.uint8)])
+    return content.view(f"V{content.shape[1]}").ravel()
 
 
 def _assigned(array: np.ndarray, rows: Rows, value: ArrayLike) -> np.ndarray:

@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 from linclass_gui.errors import LinclassError
+from linclass_gui.inputs import note_input
 
 MAX_ROWS = 5_000_000
 MAX_FEATURES = 50_000
@@ -33,6 +34,7 @@ def check_bytes(size: int) -> None:
 
 def read_bytes(path: Path) -> bytes:
     """The file's content, unpacked if it is gzipped."""
+    note_input(path)
     path = path.expanduser()
     check_bytes(path.stat().st_size)
     with path.open("rb") as file:

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from linclass_gui.errors import LinclassError
+from linclass_gui.inputs import check_not_input
 
 FilePath = str | os.PathLike[str]
 
 
 @contextmanager
 def writing(path: FilePath) -> Iterator[BinaryIO]:
+    check_not_input(path)
     target = Path(os.path.realpath(Path(path).expanduser()))
     draft = target.parent / f".linclass-{uuid.uuid4().hex}.tmp"
     try:

@@ -20,6 +20,7 @@ from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.errors import LinclassError, NeedsDownloadError, about
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
+from linclass_gui.inputs import note_input
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.model import Model
@@ -66,6 +67,10 @@ class Page:
     path: Path
     number: int  # from 1
     values: dict[str, Any]
+
+    @property
+    def place(self) -> tuple[Path, int]:
+        return self.path, self.number
 
     @property
     def controls(self) -> frozenset[str]:
@@ -166,6 +171,7 @@ def bundled_lessons() -> list[Path]:
 
 
 def read_lesson(path: Path) -> Lesson:
+    note_input(path)
     with about(path):
         if path.stat().st_size > MAX_BYTES:
             raise LinclassError("A lesson may be 1 MB at most.")

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from linclass_gui.files.atomic import write_text, writing
+from linclass_gui.inputs import check_not_input
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.segment import Segment
 from linclass_gui.learning.starts import slope_of
@@ -35,6 +36,7 @@ _ORDERS = {
 def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """After an edit in mid-run, the script starts from the weights at that edit."""
     check_trainable(run)
+    check_not_input(path)
     segment, rows = run.segment, run.segment.examples.training_rows
     arrays = {"X": run.data.X[rows], "y": run.data.y[rows]}
     if not segment.is_slope:
@@ -42,10 +44,11 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
     if sum(array.size for array in arrays.values()) <= MOST_INLINE:
         data = [f"{name} = np.array({_literal(array)})" for name, array in arrays.items()]
     else:
-        with writing(path.with_name(f"{path.stem}.data.npz")) as file:
+        data_name = f"{path.name.removesuffix('.py')}.data.npz"
+        with writing(path.with_name(data_name)) as file:
             np.savez(file, **arrays)
         data = [
-            f"data = np.load(Path(__file__).with_name({path.stem + '.data.npz'!r}))",
+            f"data = np.load(Path(__file__).with_name({data_name!r}))",
             ", ".join(arrays) + " = " + ", ".join(f'data["{name}"]' for name in arrays),
         ]
     settings, start = run.settings, f"step {segment.first_step}"

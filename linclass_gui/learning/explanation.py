@@ -184,6 +184,8 @@ class PlaneExplanation(Explanation):
             return f"{start} {end if update.changed else 'Nothing changes.'}"
         own, guess = self.labels[0], update.predicted(self.confidence)[0]
         subject = f"This {names[own]} {'image' if self.data.image_shape else 'point'}"
+        if update.changed and not update.scores.any():
+            return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
         if guess != own:
             return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
         if not update.errors.any() and update.changed:
@@ -193,7 +195,7 @@ class PlaneExplanation(Explanation):
         if self._gives_probability and np.abs(update.errors).max() < 5e-4:
             return f"{subject} was right, and all but certain, so the weights barely move."
         reason = {
-            "perceptron": "it was not on the proper side of every line",
+            "perceptron": "not on the proper side of every line",
             "hinge": "not by the whole margin",
             "delta": "its score missed the target",
         }.get(self.settings.rule, "not with certainty")

@@ -7,17 +7,17 @@ from typing import Any, Literal
 import numpy as np
 
 from linclass_gui.data.names import listed
+from linclass_gui.learning.metrics import score
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.run import Run
 from linclass_gui.learning.training import suitable_rate
-from linclass_gui.numerals import round_number, short
+from linclass_gui.numerals import percent, round_number, short
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """A button: it changes `settings` and starts again, or else it runs a window's `action`."""
+    """Something to try: start again with other `settings`, or else take the named `action`."""
 
-    label: str
     settings: dict[str, Any] = field(default_factory=dict)
     action: str = ""
 
@@ -32,12 +32,12 @@ class Finding:
 
 def lower_rate(run: Run) -> Remedy:
     rate = round_number(min(run.settings.lr / 2, suitable_rate(run.segment.examples, run.settings)))
-    return Remedy(f"Use rate {short(rate)}", {"lr": rate})
+    return Remedy({"lr": rate})
 
 
 def standardise(run: Run) -> Remedy:
     rate = suitable_rate(run.segment.examples, run.settings.changed(standardize=True))
-    return Remedy("Standardise", {"standardize": True, "lr": rate})
+    return Remedy({"standardize": True, "lr": rate})
 
 
 def divergence(run: Run) -> Finding:
@@ -45,9 +45,26 @@ def divergence(run: Run) -> Finding:
     can_scale = not run.segment.is_scaled and not run.segment.is_slope
     return Finding(
         f"Diverged at step {run.steps + 1:,}: each update overshot by more than the last. "
-        f"Lower the learning rate{', or standardise' if can_scale else ''}.",
+        f"Lower the learning rate{', or standardise' if can_scale else ''}, to start again.",
         remedies=(lower_rate(run), *([standardise(run)] if can_scale else [])),
     )
+
+
+def symptoms(run: Run, quick: bool = False) -> list[str]:
+    """What the accuracy alone would hide. `quick` judges a large set on a sample."""
+    result = score(run.segment, run.model, run.steps, quick)
+    if result is None or not result.training.mistakes.size:
+        return []
+    names, confusion, found = run.data.class_names, result.training.confusion, []
+    sizes = confusion.sum(axis=1)
+    if unused := [f"“{names[c]}”" for c in np.flatnonzero((sizes > 0) & ~confusion.any(axis=0))]:
+        found.append(f"The model never predicts {listed(unused, 3)} for a training point.")
+    if result.training.correct <= sizes.max():
+        found.append(
+            f"It does no better than always saying “{names[sizes.argmax()]}”, which is right "
+            f"{percent(sizes.max() / sizes.sum())} of the time."
+        )
+    return found
 
 
 def remarks(run: Run, model: Model, plotted: tuple[int, int] | None) -> Iterator[Finding]:

@@ -1,13 +1,14 @@
 """A set of hyperplanes w·x + b = 0, and what they say about points."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linclass_gui.data.dataset import frozen
+from linclass_gui.data.frames import in_feature_order
 from linclass_gui.errors import LinclassError
 from linclass_gui.settings import CONFIDENCES, one_of
 
@@ -44,8 +45,15 @@ class Model:
     weights: np.ndarray  # (planes, features)
     bias: np.ndarray  # (planes,)
     confidence: str
+    feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
 
-    def __init__(self, weights: ArrayLike, bias: ArrayLike, confidence: str = "score") -> None:
+    def __init__(
+        self,
+        weights: ArrayLike,
+        bias: ArrayLike,
+        confidence: str = "score",
+        feature_names: tuple[str, ...] = (),
+    ) -> None:
         w = np.array(_numbers("The weights", weights), float, ndmin=2)
         b = np.array(_numbers("The bias", bias), float, ndmin=1)
         if w.ndim != 2 or w.size == 0 or b.shape != w.shape[:1]:
@@ -54,7 +62,12 @@ class Model:
                 f"not {w.shape} and {b.shape}."
             )
         one_of("confidence", confidence, CONFIDENCES)
-        vars(self).update(weights=frozen(w, float), bias=frozen(b, float), confidence=confidence)
+        vars(self).update(
+            weights=frozen(w, float),
+            bias=frozen(b, float),
+            confidence=confidence,
+            feature_names=feature_names,
+        )
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -65,7 +78,12 @@ class Model:
     def normalised(self) -> "Model":
         """The same planes with each w scaled to length 1, so that scores are distances."""
         lengths = np.where(self.lengths > 0, self.lengths, np.inf)
-        return Model(self.weights / lengths[:, None], self.bias / lengths)
+        return replace(
+            self,
+            weights=self.weights / lengths[:, None],
+            bias=self.bias / lengths,
+            confidence="score",
+        )
 
     @property
     def deciding(self) -> "Model":
@@ -73,7 +91,7 @@ class Model:
         return self.normalised if self.confidence == "distance" else self
 
     def judged_by(self, confidence: str) -> "Model":
-        return self if confidence == self.confidence else Model(self.weights, self.bias, confidence)
+        return self if confidence == self.confidence else replace(self, confidence=confidence)
 
     def plane_scores(self, X: ArrayLike) -> np.ndarray:
         """w·x + b, of shape (n, planes)."""
@@ -100,7 +118,7 @@ class Model:
         return np.concatenate([self.deciding.scores(points[rows]).argmax(1) for rows in parts])
 
     def _points(self, X: ArrayLike) -> np.ndarray:
-        points = np.atleast_2d(_numbers("X", X))
+        points = np.atleast_2d(_numbers("X", in_feature_order(X, self.feature_names)))
         if points.ndim != 2 or points.shape[1] != self.weights.shape[1]:
             raise LinclassError(
                 f"The model has {self.weights.shape[1]} features, so X must have the shape "

@@ -10,26 +10,13 @@ changes. A rule is chosen by number because passing it as an argument would miss
 """
 
 import math
-from collections.abc import Callable
-from typing import Any
 
-import numba
 import numpy as np
 
+from linclass_gui.learning.compiling import compiled
 from linclass_gui.learning.processor_hints import prefetch, use_widest_vectors
 
 SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX = range(6)  # as in settings.RULES
-
-
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    # Reordering sums lets the processor add many numbers at once. The other fastmath flags
-    # would assume that NaN never occurs, and so remove the check for divergence.
-    fastmath = {"reassoc", "contract"}
-    options = {"nogil": True, "forceinline": True, "fastmath": fastmath, "error_model": "numpy"}
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # No folder can be written to, so compile at every launch.
-        return numba.njit(**options)(function)
 
 
 # Each rule gives (error, loss). t is +1 for the plane's own class and −1 for any other.

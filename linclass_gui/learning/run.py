@@ -53,6 +53,11 @@ class Run:
         """The features and classes trained on, with the test split that was used."""
         return self.segment.data
 
+    @property
+    def newest(self) -> Examples:
+        """The points as they were last edited. After a rewind, `data` may be an older version."""
+        return self.segments[-1].examples
+
     @cached_property
     def settings(self) -> Settings:
         return replace(self.segment.settings, epochs=self.epochs, confidence=self.confidence)
@@ -64,9 +69,10 @@ class Run:
     def model_at(self, step: int) -> Model:
         """The model after `step` steps; 0 is the start."""
         segment = self.segment_at(whole_number("step", step, 0, self.reached))
-        if step == segment.first_step:
-            return segment.start.judged_by(self.confidence)
-        return self.history.reach(segment, step).model(segment).judged_by(self.confidence)
+        model = segment.start
+        if step > segment.first_step:
+            model = self.history.reach(segment, step).model(segment)
+        return Model(model.weights, model.bias, self.confidence, segment.data.feature_names)
 
     def explain(self, step: int) -> Explanation:
         """That step worked out, from the old weights to the new. Print it."""
@@ -139,24 +145,25 @@ class Run:
     ) -> "Run":
         """Go on from the present step with other points, settings or weights.
 
-        `lead` is a row of the table to train on next. What came after this step is replaced.
+        `lead` is a row of the table to train on next. The training that came after this step is
+        replaced, but points that were edited after it are kept.
         """
         old, settings = self.segment, settings or self.settings
-        examples = old.examples if table is None else Examples(table, old.examples.features)
+        examples = self.newest if table is None else Examples(table, old.examples.features)
         untrained = old.first_step == self.steps
         if lead is not None and examples.table.switched_off:
             lead = int(examples.table_rows.searchsorted(lead))
-        elif lead is None and untrained and table is None:
+        elif lead is None and untrained and examples is old.examples:
             lead = old.lead
         epoch, place = self.position(self.steps)
         if place >= len(examples.training_rows) and place:
             epoch, place = epoch + 1, 0
         start, resting = carried_model(
-            self.model, old.examples, examples, settings.rule, old.resting
+            model or self.model, old.examples, examples, settings.rule, old.resting
         )
         by_hand = model is not None or (untrained and old.by_hand)
         segment = Segment(
-            examples, settings, model or start, self.steps, epoch, place, lead, by_hand, resting
+            examples, settings, start, self.steps, epoch, place, lead, by_hand, resting
         )
         return replace(
             self,
@@ -178,7 +185,7 @@ class Run:
         """Apply `settings` in the least disruptive way that is still true to them."""
         changed = {name for name, old in vars(self.settings).items() if vars(settings)[name] != old}
         if changed & {"rule", "start", "seed", "slope", "test_share"}:
-            return self.restarted(self.segment.examples, settings)
+            return self.restarted(self.newest, settings)
         if changed <= {"epochs", "confidence"}:
             return replace(self, epochs=settings.epochs, confidence=settings.confidence)
         return self.edited(settings=settings)

@@ -68,9 +68,16 @@ class Update:
         return self.old_model.judged_by(confidence).predict(self.segment.data.X[self.rows])
 
     def mistakes(self, confidence: str) -> int:
+        """How many of the rows the model got wrong. A tie is no right answer."""
         if not self.segment.classifies:
             return 0
-        return int(np.sum(self.predicted(confidence) != self.segment.data.y[self.rows]))
+        data = self.segment.data
+        scores = self.old_model.judged_by(confidence).deciding.scores(data.X[self.rows])
+        own = np.take_along_axis(scores, data.y[self.rows, None], axis=1)
+        wrong = np.count_nonzero(scores >= own, axis=1) > 1
+        if self.segment.settings.rule == "perceptron":  # It moves for mistakes alone.
+            wrong |= self.errors.any(axis=1)
+        return int(wrong.sum())
 
 
 def advance(segment: Segment, start: Checkpoint, step: int) -> Checkpoint:

@@ -40,11 +40,9 @@ def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
 def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
     """A run at step 0, with the `options` that are not None laid over the suggested settings."""
     options = {name: value for name, value in options.items() if value is not None}
-    base = base or examples.table.suggested
-    settings = base.changed(**options)
-    if settings.rule != base.rule:
-        settings = with_rule(examples, settings, settings.rule).changed(**options)
-    return Run.begin(examples, settings)
+    return Run.begin(
+        examples, changed_settings(examples, base or examples.table.suggested, options)
+    )
 
 
 def check_trainable(run: Run) -> None:
@@ -55,12 +53,14 @@ def check_trainable(run: Run) -> None:
         raise LinclassError(f"Give one target offset for each class: {classes}, not {offsets}.")
 
 
-def with_rule(examples: Examples, settings: Settings, rule: str) -> Settings:
-    """`settings` with another rule, and the rate and confidence that suit it."""
-    suggested = examples.table.suggested
-    confidence = suggested.confidence if rule == suggested.rule else settings.confidence
-    settings = settings.changed(rule=rule, confidence="score" if rule == "softmax" else confidence)
-    return settings.changed(lr=suitable_rate(examples, settings))
+def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
+    """Another rule brings the rate and confidence that suit it, unless `changes` name those."""
+    settings, suggested = old.changed(**changes), examples.table.suggested
+    if settings.rule == old.rule:
+        return settings
+    confidence = suggested.confidence if settings.rule == suggested.rule else settings.confidence
+    settings = settings.changed(confidence="score" if settings.rule == "softmax" else confidence)
+    return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
 
 
 def suitable_rate(examples: Examples, settings: Settings) -> float:

@@ -2,6 +2,8 @@
 
 import signal
 import sys
+import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,8 @@ def application() -> QApplication:
         app.setApplicationName("linclass")
         app.setWindowIcon(QIcon(str(RESOURCES / "icons/linclass.svg")))
         app.setStyle("Fusion")
+        # On macOS, Tab would otherwise skip the buttons.
+        app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
         theme.apply(app)
         app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app))
     return app
@@ -42,27 +46,32 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.destroyed.connect(loop.quit)
     window.show()
     QTimer.singleShot(200, window, window.session.warm_up)  # once the window is up
+    begin: Callable[[], object] = window.teaching.offer_lessons
     if isinstance(then_open, Path):
-        window.documents.open(then_open)
+        begin = partial(window.documents.open, then_open)
     elif then_open:
-        window.documents.adopt(then_open)
-    else:
-        window.teaching.offer_lessons()
-        QTimer.singleShot(0, window, window.recovery.offer)
+        begin = partial(window.documents.adopt, then_open)
+    QTimer.singleShot(0, window, partial(window.recovery.offer, begin))
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
         sys.__excepthook__(kind, error, trace)
         # It may have come in the middle of painting, when no dialog can be opened.
         QTimer.singleShot(0, window, partial(report_error, window, error))
 
-    # Python cannot act on Ctrl+C while Qt waits for events, so let it end the process.
+    # Ctrl+C may come at any moment, so it is only noted, and a timer acts on it.
+    interrupted = threading.Event()
+    watch = QTimer(window, interval=250)
+    watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
+    watch.start()
     old_hook, sys.excepthook = sys.excepthook, report
-    old_handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    old_handler = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:
         loop.exec()
     finally:
         sys.excepthook = old_hook
         signal.signal(signal.SIGINT, old_handler)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
 
 
 def render(opened: Opened, name: str, path: Path, scale: int) -> None:

@@ -49,19 +49,27 @@ def choose_file(
     dialog.setNameFilters(filters)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(Path(save_as).suffix)
-        dialog.filterSelected.connect(
-            lambda name: dialog.setDefaultSuffix(name.split("*.")[-1][:-1])
-        )
         dialog.selectFile(Path(save_as).stem)
     else:
         modes = QFileDialog.FileMode
         dialog.setFileMode(modes.ExistingFile if filters else modes.Directory)
 
     def chosen() -> None:
-        path = Path(dialog.selectedFiles()[0])
-        QSettings().setValue("folder", str(path.parent))
-        QTimer.singleShot(0, parent, partial(then, path, dialog.selectedNameFilter()))
+        typed, kind = Path(dialog.selectedFiles()[0]), dialog.selectedNameFilter()
+        QSettings().setValue("folder", str(typed.parent))
+        path = typed
+        if save_as and typed.suffix.lower() not in map(_suffix, filters):
+            path = Path(f"{typed}{_suffix(kind or filters[0])}")  # "rate 0.1" keeps its ".1".
+        go_on: Callable[[], object] = partial(then, path, kind)
+        if path != typed and path.exists():  # The chooser has asked only about the typed name.
+            answers = {"Replace": go_on, "Cancel": None}
+            go_on = partial(ask, parent, f"{path.name} exists. Replace it?", answers)
+        QTimer.singleShot(0, parent, go_on)
 
     dialog.accepted.connect(chosen)
     dialog.open()
+
+
+def _suffix(name_filter: str) -> str:
+    """The ".png" of "Picture (*.png)"."""
+    return name_filter.rpartition("*")[2].removesuffix(")")

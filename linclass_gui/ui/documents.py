@@ -13,12 +13,13 @@ from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.lessons import is_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_source
-from linclass_gui.files.saved_run import SUFFIX, save_run, with_suffix
+from linclass_gui.files.saved_run import SUFFIX, save_run
 from linclass_gui.learning.findings import Finding
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.jobs import catching
+from linclass_gui.ui.session.state import Version
 
 MOST_RECENT = 8
 TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json)"
@@ -80,7 +81,8 @@ class Documents(QObject):
         download = DOWNLOADS[name]
         text = (
             f"Download {download.title}? It is {download.size / 1e6:.0f} MB, from "
-            f"{urlsplit(download.address).hostname}, and will be kept in {cache_folder(name)}."
+            f"{urlsplit(download.address).hostname} or a mirror, and will be kept in "
+            f"{cache_folder(name)}."
         )
         ask(self._window, text, {"Download": then, "Cancel": None})
 
@@ -101,7 +103,7 @@ class Documents(QObject):
             return
 
         def replace() -> None:
-            self._state.open(opened.run, opened.view, opened.path)
+            self._state.open(Version.of(opened))
             if opened.path:
                 _remember(opened.path)
 
@@ -123,45 +125,37 @@ class Documents(QObject):
         )
 
     def when_safe(self, then: Callable[[], object]) -> None:
-        if not self._state.is_modified:
+        state = self._state
+        if not state.has_unsaved_work:
             then()
             return
         self._session.player.pause()
-        answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
-        ask(self._window, "Your edits are not saved. Save them first?", answers)
+        if state.is_modified:
+            answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
+            ask(self._window, "Your work is not saved. Save it first?", answers)
+            return
+        (_, number), left = next(iter(state.set_aside.items()))
+        answers = {"Go back to it": lambda: state.turn_to(left), "Discard": then, "Cancel": None}
+        ask(self._window, f"What you did on page {number} of the lesson is not saved.", answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._state.path:
-            self._write(self._state.path, then)
+        if self._state.origin.path:
+            self._write(self._state.origin.path, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         name = Path(self._state.table.name).stem + SUFFIX
-
-        def named(chosen: Path, _: str) -> None:
-            path = with_suffix(chosen)
-            write = partial(self._write, path, then)
-            if path != chosen and path.exists():  # The chooser has asked only about `chosen`.
-                ask(
-                    self._window,
-                    f"{path.name} exists. Replace it?",
-                    {"Replace": write, "Cancel": None},
-                )
-            else:
-                write()
-
-        choose_file(self._window, "Save as", [RUNS], named, name)
+        choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        state = self._state
-        run, view, revision, origin = state.run, state.view, state.revision, state.origin
+        snapshot, view, revision, origin = self._state.version
+        run = snapshot.run
 
         def saved(_: None) -> None:
             _remember(path)
-            if state.origin is origin:
-                state.mark_saved(path, revision)
-            state.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
+            origin.path, origin.saved, origin.saved_steps = path, revision, run.reached
+            self._state.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:
                 self.when_safe(then)  # There may have been more edits meanwhile.
 

@@ -1,6 +1,7 @@
 """A view as a figure with a legend: an image, an SVG drawing or a GIF. It needs no display."""
 
 import io
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +25,7 @@ from linclass_gui.ui.theme import em, scheme
 
 MOST_FRAMES = 100
 MOST_IN_LEGEND = 20
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # which Qt writes as they are
 
 
 class Figure(QWidget):
@@ -72,12 +74,14 @@ class Figure(QWidget):
             drawing.setTitle("linclass")
             with QPainter(drawing) as painter:
                 self._paint(painter)
+            encoded = _NOT_XML.sub("\ufffd", content.data().toStdString()).encode()
         elif path.suffix.lower() == ".png":
             self.image(scale).save(content, "PNG")  # type: ignore[call-overload]
+            encoded = bytes(content.data().data())
         else:
             raise LinclassError(f"{path.name} must end in .png or .svg.")
         with writing(path) as file:
-            file.write(content.data().data())
+            file.write(encoded)
 
     @property
     def _size(self) -> QSize:

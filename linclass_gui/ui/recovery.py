@@ -1,16 +1,20 @@
 """Keep a copy of unsaved work, and offer it back after a crash."""
 
 import uuid
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.files.opening import Opened
 from linclass_gui.files.saved_run import SUFFIX, read_run, save_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.run import Run
 from linclass_gui.ui.dialogs import ask
 from linclass_gui.ui.session import Session
+from linclass_gui.ui.session.state import Revision, Version
 
 DELAY = 2000  # milliseconds after a change
 
@@ -36,21 +40,31 @@ class Recovery(QObject):
         self._state.stepped.connect(self._schedule)
         self._state.status_changed.connect(self._schedule)
 
-    def offer(self) -> None:
+    def offer(self, otherwise: Callable[[], object] = lambda: None) -> None:
+        """Offer what an earlier window left. `otherwise` is called unless that is restored."""
         for copy in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda f: -f.stat().st_mtime):
             if (lock := _lock_for(copy)).tryLock(0):
                 lock.unlock()
-                self._ask_about(copy)
+                self._ask_about(copy, otherwise)
                 return
+        otherwise()
 
     def keep(self) -> None:
         if self._jobs.is_busy("recovery"):
             self._schedule()
-        elif self._state.is_modified:
-            run, view, self._kept = self._state.run, self._state.view, True
-            self._jobs.start("recovery", lambda _: self._write(run, view))
+        elif work := self._unsaved():
+            self._kept = True
+            self._jobs.start("recovery", lambda _: self._write(work))
         else:
             self.discard()
+
+    def leave_behind(self) -> None:
+        """Write the copy now, and let it outlive this window."""
+        self._jobs.shut_down()
+        if work := self._unsaved():
+            self._write(work)
+            self._lock.unlock()
+            self._kept = False
 
     def discard(self) -> None:
         self.timer.stop()
@@ -59,30 +73,42 @@ class Recovery(QObject):
             self._lock.unlock()
         self._kept = False
 
+    def _unsaved(self) -> Version | None:
+        state = self._state
+        return (
+            state.version if state.is_modified else next(reversed(state.set_aside.values()), None)
+        )
+
     def _schedule(self) -> None:
         state = self._state
-        if (state.is_modified or self._kept) and not self.timer.isActive():
+        if (state.has_unsaved_work or self._kept) and not self.timer.isActive():
             # Large sets take a while to write, so they are written less often.
             self.timer.start(DELAY + len(state.run.segments) * state.table.X.nbytes // 5000)
 
-    def _write(self, run: Run, view: View) -> None:
+    def _write(self, work: Version) -> None:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            save_run(self._copy, run, view)
+            save_run(self._copy, work.snapshot.run, work.view)
         except (OSError, ValueError):
             pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
 
-    def _ask_about(self, copy: Path) -> None:
+    def _ask_about(self, copy: Path, otherwise: Callable[[], object]) -> None:
         def restored(opened: tuple[Run, View]) -> None:
-            self._state.open(*opened, modified=True)
+            version = Version.of(Opened(*opened))
+            self._state.open(version._replace(revision=Revision(object(), object())))
             self._lock.tryLock(0)
-            copy.replace(self._copy)
+            with suppress(OSError):
+                copy.replace(self._copy)
             self._kept = True
 
         def restore() -> None:
             self._jobs.start("open", lambda watch: read_run(copy, watch), restored, "Restoring…")
 
-        answers = {"Restore": restore, "Discard": lambda: copy.unlink(True), "Ask next time": None}
+        def discard() -> None:
+            copy.unlink(missing_ok=True)
+            otherwise()
+
+        answers = {"Restore": restore, "Discard": discard, "Ask next time": otherwise}
         ask(self._window, "linclass closed with unsaved work. Do you want it back?", answers)

@@ -121,7 +121,7 @@ class Window(QMainWindow):
 
     def _entitle(self) -> None:
         state = self.session.state
-        name = state.path.name if state.path else state.table.name
+        name = state.origin.path.name if state.origin.path else state.table.name
         if (title := f"{name.replace('[*]', '')}[*] – linclass") != self.windowTitle():
             self.setWindowTitle(title)
         if state.is_modified != self.isWindowModified():
@@ -147,7 +147,7 @@ class Window(QMainWindow):
         if self._closing:
             event.ignore()
             return
-        if self.session.state.is_modified and not self._may_close:
+        if self.session.state.has_unsaved_work and not self._may_close:
             event.ignore()
             self.documents.when_safe(self.close_without_asking)
             return
@@ -165,6 +165,12 @@ class Window(QMainWindow):
     def _stay_open(self) -> None:
         """The user must see that a file was not written."""
         self._closing = False
+
+    def interrupt(self) -> None:
+        """Close at once, for Ctrl+C in a terminal. The next launch offers unsaved work back."""
+        self.session.jobs.wait_for_writes()
+        self.recovery.leave_behind()
+        self.close_without_asking()
 
     def close_without_asking(self) -> None:
         self._may_close = True

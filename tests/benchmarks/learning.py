@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numba
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import SGDClassifier
@@ -50,7 +51,7 @@ def _vector_width():
 
     w, widths = np.ones(99, np.float32), []
     for function, arguments in ((rules.dot, (w, w)), (rules.nudge, (w, 1.0, 0.5, w, True))):
-        fresh = rules.numba.jit(**function.targetoptions)(function.py_func)
+        fresh = numba.jit(**function.targetoptions)(function.py_func)
         fresh(*arguments)
         lanes = re.findall(
             r"(?:fmul|fmuladd).*<(\d+) x float>", fresh.inspect_llvm(fresh.signatures[0])

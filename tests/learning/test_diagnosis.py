@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 import linclass_gui as lc
+from linclass_gui.cli import main
 from linclass_gui.learning.diagnosis import diagnose
 from linclass_gui.learning.separability import verdicts
 
@@ -89,3 +90,41 @@ def test_the_cause_is_named_and_the_remedy_helps(data, options, words, cured):
             diagnose(lc.train(data, **options | finding.remedies[0].settings | {"epochs": 99}))
             is None
         )
+
+
+def test_too_strong_an_l2_is_blamed_and_a_mild_one_is_not():
+    for name, options in [("iris", {"l2": 5}), ("wine", {"l2": 10, "rule": "hinge"})]:
+        assert "L2 penalty" in diagnose(lc.train(lc.load(name), **options)).text
+    assert "No line can" in diagnose(lc.train(lc.load("rings"), l2=0.01)).text
+
+
+def test_a_slow_perceptron_is_told_from_a_hopeless_one():
+    x = np.linspace(100, 110, 40)
+    data = lc.Dataset.from_arrays(np.column_stack([x, np.sin(x)]), x > 105)
+    far = diagnose(lc.train(data, rule="perceptron", **PLAIN))
+    assert far.remedies[0].settings["standardize"]
+    X = np.random.default_rng(5).normal(size=(300, 2))
+    data = lc.Dataset.from_arrays(X, X @ [1, 2] > 0.5)
+    narrow = diagnose(lc.train(data, rule="perceptron", epochs=5, **PLAIN))
+    assert "will get there" in narrow.text
+    cured = lc.train(data, rule="perceptron", **PLAIN | narrow.remedies[0].settings)
+    assert (cured.model.predict(X) == data.y).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_another_rule_is_not_offered_for_xor(seed):
+    finding = diagnose(lc.train(lc.load("xor", seed=seed), seed=seed))
+    assert "No line can" in finding.text
+    assert not any(remedy.settings for remedy in finding.remedies)
+
+
+def test_a_rare_class_that_is_never_predicted_is_named(tmp_path, capsys):
+    X, y = np.random.default_rng(0).normal(size=(200, 2)), ["well"] * 190 + ["sick"] * 10
+    run = lc.train(lc.Dataset.from_arrays(X, y), lr=0.01)
+    assert "never predicts “sick”" in diagnose(run).text
+    run.save(tmp_path / "a.linclass")
+    main(["train", str(tmp_path / "a.linclass")])
+    notes = capsys.readouterr().err
+    assert (
+        "never predicts “sick”" in notes and "always saying “well”, which is right 95.0%" in notes
+    )

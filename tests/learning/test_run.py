@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -199,3 +200,19 @@ def test_divergence_names_the_first_step_that_cannot_be_shown(rule, lr):
 def test_bad_input_is_named(X, y, options, message):
     with pytest.raises(lc.LinclassError, match=message):
         lc.train(lc.Dataset.from_arrays(X, y), **options)
+
+
+def test_a_frames_columns_are_matched_by_name():
+    run = lc.train(lc.load("iris"), epochs=1)
+    frame, expected = (
+        pd.DataFrame(run.data.X, columns=run.data.feature_names),
+        run.model.scores(run.data.X),
+    )
+    shuffled = (
+        frame.iloc[:, ::-1].assign(species="x").rename(columns={"petal width": "Petal.Width"})
+    )
+    assert_array_equal(run.model.scores(shuffled), expected)
+    assert_array_equal(run.model.predict(shuffled), expected.argmax(axis=1))
+    assert_array_equal(run.model.scores(frame.set_axis(list("abcd"), axis=1)), expected)
+    with pytest.raises(lc.LinclassError, match="has the columns"):
+        run.model.predict(frame.iloc[:, ::-1].rename(columns={"petal width": "girth"}))

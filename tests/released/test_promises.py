@@ -26,6 +26,8 @@ def assert_holds(now, then, tolerance, where=""):
         assert len(now) == len(then), where
         for index, pair in enumerate(zip(now, then, strict=True)):
             assert_holds(*pair, tolerance, f"{where}/{index}")
+    elif "/explained/" in where:
+        assert worked_results(now) == pytest.approx(worked_results(then), rel=5e-3, abs=1e-9), where
     elif isinstance(then, str):
         new, old = NUMBER.split(now), NUMBER.split(then)
         assert new[::2] == old[::2], where
@@ -34,6 +36,13 @@ def assert_holds(now, then, tolerance, where=""):
         assert now == pytest.approx(then, rel=tolerance, abs=tolerance), where
     else:
         assert now == then, where
+
+
+def worked_results(text):
+    """What each line of arithmetic comes to. The words round it are free to change."""
+    results = re.findall(r"^  \S+ = .* [=≈] (\S+)$", text, re.M)
+    assert results
+    return [float(result.replace("−", "-")) for result in results]
 
 
 def tolerance_for(then):

@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QTableView, QWidget
 
 from linclass_gui.data.builtin import BUNDLED
-from linclass_gui.data.generated import GENERATORS
+from linclass_gui.data.generated import GENERATORS, generate
 from linclass_gui.learning.history import History
 from linclass_gui.ui.theme import class_colour, scheme
 from linclass_gui.ui.widgets.controls import NumberField, Slider
@@ -43,15 +43,40 @@ class Monkey:
         weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append([action.__name__])
+        app, before = self.app, self.app.state.version
+        tool, self.discarded = app.state.tool, False
         action()
-        app = self.app
         while QApplication.activeModalWidget():
+            self.discarded = True
             app.answer(self.pick(["Discard", "Discard", "Cancel"]))
         if isinstance(editor := QApplication.focusWidget(), QLineEdit):  # such as a class's name
             QTest.keyClick(editor, Qt.Key.Key_Return)
             app.settle()
         app.ui.setFocus()
         app.settle()
+        if not self.may_delete(tool):
+            self.check_no_point_is_lost(before)
+
+    def may_delete(self, tool):
+        """Whether the last action asked for points to go."""
+        name, *choices = self.log[-1]
+        words = r"Del|Ctrl.*Z|clear|remove class|restore page|^Points$|^Undo$"
+        erasing = name in ("click", "drag") and tool == "erase"
+        return self.discarded or erasing or any(re.search(words, str(each)) for each in choices)
+
+    def check_no_point_is_lost(self, before):
+        state, old = self.app.state, before.snapshot.run.newest.table
+        if state.origin is not before.origin:  # Other work is open, so this must be set aside.
+            kept = [version.origin for version in state.set_aside.values()]
+            assert not before.is_modified or before.origin in kept
+            return
+        new = state.run.newest.table
+        assert len(new.y) >= len(old.y) or new.recipe != old.recipe
+        moved = 1 if self.log[-1][0] in ("drag", "cell") else 0
+        own = {tuple(point) for point in old.X.tolist()}
+        if new.recipe != old.recipe:
+            own -= {tuple(point) for point in generate(old.name, *old.recipe).X.tolist()}
+        assert len(own - {tuple(point) for point in new.X.tolist()}) <= moved
 
     def pick(self, choices):
         choice = self.random.choice(list(choices))
@@ -151,7 +176,7 @@ class Monkey:
             self.app.drop(self.file)
             assert "damaged" not in self.app.notice and "Cannot" not in self.app.notice
         else:
-            self.app.state.path = self.file
+            self.app.state.origin.path = self.file
             self.app.keys("Ctrl+S")
 
     def check(self):

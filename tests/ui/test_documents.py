@@ -51,7 +51,7 @@ def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(st
     app.name_file(tmp_path / "rate 0.5")
     app.answer("Cancel")
     assert path.read_text() == "older work"
-    app.state.path = path
+    app.state.origin.path = path
     app.session.actions["save"].trigger()
     app.window.close()
     app.until(lambda: not app.window.isVisible())
@@ -87,7 +87,7 @@ def test_a_damaged_file_or_a_failed_save_leaves_the_work(start, tmp_path):
     (tmp_path / "bad.linclass").write_bytes(b"PK\x03\x04")
     app.drop(tmp_path / "bad.linclass")
     assert "damaged" in app.notice and not QApplication.activeModalWidget()
-    app.state.path = tmp_path / "unplugged" / "run.linclass"
+    app.state.origin.path = tmp_path / "unplugged" / "run.linclass"
     app.keys("Ctrl+S")
     assert "Cannot write" in app.notice
     assert len(app.state.table.y) == 151 and app.window.isWindowModified()

@@ -66,4 +66,4 @@ def test_nothing_is_downloaded_until_the_user_agrees(start, server):
     assert app.control("Dataset").currentText() == "MNIST"
     app.keys("Right")
     assert_array_equal(app.state.run.model.weights.shape, (3, 30))
-    assert "image was" in app.worked
+    assert "image scored" in app.worked

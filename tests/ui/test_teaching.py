@@ -128,7 +128,7 @@ def test_figures_are_exported_and_copied(start, tmp_path):
         app.until_notice(f"Exported {name}")
     app.pick("File", "Export", "Picture…")
     app.name_file(tmp_path / "b.gif")
-    app.until_notice("b.gif must end in .png or .svg.")
+    app.until_notice("Exported b.gif.png")
     with Image.open(tmp_path / "a.png") as png, Image.open(tmp_path / "a.gif") as gif:
         assert (png.width, gif.n_frames) == (2 * app.view.width(), 4)
         assert (0x00, 0x72, 0xB2) in [colour for _, colour in png.convert("RGB").getcolors(10**6)]

@@ -7,6 +7,7 @@ from linclass_gui.data.images.cifar import is_archive, is_cifar, read_cifar
 from linclass_gui.data.images.idx import is_idx, read_idx
 from linclass_gui.data.images.suffixes import is_picture
 from linclass_gui.errors import LinclassError, about
+from linclass_gui.inputs import note_input
 from linclass_gui.progress import Progress
 
 
@@ -28,6 +29,9 @@ def read_images(path: Path, progress: Progress) -> Dataset:
                 break
             path = inner[0]
         files = list(path.iterdir()) if path.is_dir() else [path]
+    for file in filter(holds_images, files):
+        if not is_picture(file):  # One that lies loose in the folder is not read.
+            note_input(file)
     if any(map(is_idx, files)):
         return read_idx(path, progress)
     if not path.is_dir() or any(map(is_cifar, files)):

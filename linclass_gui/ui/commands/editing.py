@@ -80,7 +80,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Delete",
         "Delete the selected points",
         lambda: editor.delete_points(state.selection),
-        Key.Delete,
+        ("Del", "Backspace"),  # A Mac's delete key is Backspace.
         obstacle=unselected,
     )
     yield Command(

@@ -74,7 +74,7 @@ class Teaching(QObject):
             "restore page",
             "Restore the page",
             "Undo all that you did on it",
-            partial(teacher.turn, 0),
+            teacher.restore,
             "",
             "Restore",
             no_lesson,
@@ -127,9 +127,7 @@ class Teaching(QObject):
         if not QSettings().contains("lessons offered"):
             QSettings().setValue("lessons offered", True)
             text = "New here? Press Space to train, or take the short lessons in the Lessons menu."
-            self._session.state.tell(
-                Finding(text, "info", (Remedy("Start lesson 1", action="lesson 1"),))
-            )
+            self._session.state.tell(Finding(text, "info", (Remedy(action="lesson 1"),)))
 
     def _turn(self, pages: int) -> None:
         if self._session.teacher.lesson:

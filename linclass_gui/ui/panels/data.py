@@ -17,9 +17,9 @@ from linclass_gui.ui.widgets.controls import (
 )
 
 _RECIPE = {
-    "Points": "How many points to generate. This replaces any that you drew.",
-    "Noise": "How widely the points scatter. This replaces any that you drew.",
-    "Seed": "Another seed gives other points. This replaces any that you drew.",
+    "Points": "How many points to generate. Those that you drew stay.",
+    "Noise": "How widely the points scatter. Those that you drew stay.",
+    "Seed": "Another seed gives other points. Those that you drew stay.",
 }
 
 
@@ -39,7 +39,9 @@ class DataPanel(QWidget):
             self._choose_features,
         )
         axes = column(*(row(label(n), choice) for n, choice in zip("xy", self.axes, strict=True)))
-        self.recipe = [NumberField(name, tip) for name, tip in _RECIPE.items()]
+        self.recipe = [
+            NumberField(name, tip, whole=name != "Noise") for name, tip in _RECIPE.items()
+        ]
         for place, field in enumerate(self.recipe):
             field.setMinimumWidth(1)
             field.entered.connect(lambda value, place=place: self._regenerate(place, value))

@@ -51,7 +51,10 @@ class LearnerPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.state, self.editor = session.state, session.editor
-        self.fields = {name: NumberField(*texts) for name, texts in _FIELDS.items()}
+        self.fields = {
+            name: NumberField(title, tip, whole=name in ("epochs", "batch_size", "seed"))
+            for name, (title, tip) in _FIELDS.items()
+        }
         self.choices = {
             name: Choice(title, tip, partial(self._set, name))
             for name, (title, tip, _) in _CHOICES.items()

@@ -12,7 +12,33 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.controls import plain_button, row
 from linclass_gui.ui.widgets.sheet import Note
 
-_CANCEL = Remedy("Cancel")
+_CANCEL = Remedy(action="cancel")
+_ACTIONS = {
+    "cancel": "Cancel",
+    "all features": "Use all features",
+    "distance": "Use score",
+    "lesson 1": "Start lesson 1",
+    "pane separability": "Details",
+    "pane slice": "Move the slice",
+    "undo": "Undo",
+    "view along": "Exact view",
+}
+_SETTINGS = {
+    "rule": "Use {}",
+    "standardize": "Standardise",
+    "lr": "Use rate {:g}",
+    "l2": "Use no L2",
+    "order": "Shuffle each epoch",
+    "epochs": "Train for {:,} epochs",
+}
+
+
+def remedy_label(remedy: Remedy) -> str:
+    """A remedy of several settings is named after the first."""
+    if remedy.action:
+        return _ACTIONS[remedy.action]
+    name, value = next(iter(remedy.settings.items()))
+    return _SETTINGS[name].format(value)
 
 
 class NoticePanel(QFrame):
@@ -63,8 +89,8 @@ class NoticePanel(QFrame):
         for index, widget in enumerate(self.buttons):
             widget.setVisible(index < len(self._remedies))
             if index < len(self._remedies):
-                widget.setText(self._remedies[index].label)
-                widget.setAccessibleName(self._remedies[index].label)
+                widget.setText(remedy_label(self._remedies[index]))
+                widget.setAccessibleName(widget.text())
         if (tone := finding.tone if finding else "") != self.property("tone"):
             self.setProperty("tone", tone)
             self.style().polish(self)

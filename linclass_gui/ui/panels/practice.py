@@ -77,7 +77,7 @@ class PracticePanel(Follower):
             return
         try:
             texts = [field.text().strip() for field in self.fields[: len(self._asked)]]
-            answers = [parse(text) if text else None for text in texts]
+            answers = [parse(text, comma_is_decimal=True) if text else None for text in texts]
         except LinclassError as error:
             self.state.tell(str(error))
             return

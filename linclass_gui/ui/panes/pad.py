@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.pictures import draw_picture, image_of
@@ -122,7 +123,7 @@ class PadPane(Follower):
         choose_file(
             self,
             "Open a picture",
-            ["Pictures (*.png *.jpg *.jpeg *.pgm *.bmp *.webp)"],
+            [f"Pictures ({' '.join(f'*{suffix}' for suffix in sorted(PICTURES - FOREIGN))})"],
             lambda path, _: self._load(path),
         )
 

@@ -168,3 +168,16 @@ class Canvas:
         self.painter.drawRoundedRect(box, 3, 3)
         self.painter.setPen(QColor(self.colours.ink))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def label_along(self, ends: np.ndarray, side: np.ndarray, text: str, colour: QColor) -> None:
+        """Text along a line (2, 2), on the side that the pixel vector `side` points to."""
+        start, end = sorted(map(self.place, ends), key=QPointF.x)
+        line, metrics = QLineF(start, end), self.painter.fontMetrics()
+        above = line.dy() * side[0] - line.dx() * side[1] > 0
+        self.painter.save()
+        self.painter.translate(start)
+        self.painter.rotate(-line.angle())
+        self.painter.setPen(colour)
+        left = 0.85 * (line.length() - metrics.horizontalAdvance(text))
+        self.painter.drawText(QPointF(left, -4 if above else metrics.ascent() + 2), text)
+        self.painter.restore()

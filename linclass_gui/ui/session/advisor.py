@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from linclass_gui.learning.diagnosis import diagnose
+from linclass_gui.learning.diagnosis import Evidence, diagnose
 from linclass_gui.learning.findings import Finding, Remedy, divergence, remarks
 from linclass_gui.learning.run import Run
 from linclass_gui.numerals import counted
@@ -14,6 +14,7 @@ class Advisor(QObject):
     def __init__(self, state: State, jobs: Jobs) -> None:
         super().__init__(state)
         self._state, self._jobs = state, jobs
+        self._evidence = Evidence(state.examples)
         self.timer = QTimer(self, singleShot=True, interval=400)
         self.timer.timeout.connect(self._examine)
 
@@ -28,8 +29,10 @@ class Advisor(QObject):
         if self._jobs.is_busy("diagnosis") or self._state.in_gesture:
             self.timer.start()
             return
-        run = self._state.run
-        self._jobs.start("diagnosis", lambda _: (run, diagnose(run)), self._report)
+        if self._evidence.examples is not self._state.examples:
+            self._evidence = Evidence(self._state.examples)
+        run, evidence = self._state.run, self._evidence
+        self._jobs.start("diagnosis", lambda _: (run, diagnose(run, evidence)), self._report)
 
     def _report(self, answer: tuple[Run, Finding | None]) -> None:
         run, finding = answer
@@ -65,8 +68,8 @@ def notice(state: State) -> Finding | None:
             "features, so a right one can lie on another class's colour.",
             "info",
             (
-                Remedy("Move the slice", action="pane slice"),
-                Remedy("Exact view", action="view along"),
+                Remedy(action="pane slice"),
+                Remedy(action="view along"),
             ),
         )
     if "hyperplanes" in view.overlays and run.settings.rule == "softmax":

@@ -12,9 +12,10 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.findings import Finding
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.starts import slope_model
-from linclass_gui.learning.training import with_rule
+from linclass_gui.learning.training import changed_settings
 from linclass_gui.settings import number
 from linclass_gui.ui.session.player import Player
 from linclass_gui.ui.session.state import State
@@ -39,7 +40,11 @@ def refusable(
 
 
 class Editor:
-    """Rows are those of `run.data`, as the views show them. Classes are those of the table."""
+    """Rows are those of `run.data`, as the views show them. Classes are those of `state.table`.
+
+    After a rewind the views may show older points. Every change is made to the newest ones all
+    the same, so that none is lost.
+    """
 
     def __init__(self, state: State, player: Player) -> None:
         self.state, self._player = state, player
@@ -49,14 +54,14 @@ class Editor:
     @refusable
     def add_points(self, places: np.ndarray) -> None:
         """Add points (n, 2) on the view's axes, of the chosen class."""
-        state, run = self.state, self.state.run
-        table = edits.switch_class(state.table, state.pen, on=True)
+        state, run, label = self.state, self.state.run, self._class(self.state.pen)
+        table = edits.switch_class(self._table, label, on=True)
         if len(state.examples.features) > 2:  # The point must land in the slice that is shown.
             others = state.view.held_values(run)
         else:
-            others = edits.typical_point(table, state.pen) if table.X.shape[1] > 2 else np.zeros(1)
+            others = edits.typical_point(table, label) if table.X.shape[1] > 2 else np.zeros(1)
         points = np.zeros((len(places), table.X.shape[1])) + others
-        table = edits.add_points(table, self._placed(points, places), state.pen)
+        table = edits.add_points(table, self._placed(points, places), label)
         # A run that has ended by itself would leave the point unnoticed, so it takes one step.
         ended = state.snapshot.converged or 0 < run.step_after(run.epochs) <= run.steps
         state.edit("Add points", run.edited(table=table, lead=len(table.y) - 1), handmade=True)
@@ -65,28 +70,35 @@ class Editor:
 
     @refusable
     def drag_point(self, row: int, place: np.ndarray) -> None:
-        point = self.state.examples.shown.X[[row]]
+        """The point is selected afterwards, which is how a drag keeps hold of it."""
+        point, newest_row = self.state.examples.shown.X[[row]], self._row(row)
         self.move_point(row, self._placed(point, place[None])[0])
+        self.state.select(np.flatnonzero(self.state.examples.table_rows == newest_row))
 
     @refusable
     def move_point(self, row: int, point: np.ndarray) -> None:
-        self._change("Move a point", edits.move_point, self._in_table(row), point)
+        self._change("Move a point", edits.move_point, self._row(row), point)
 
     def delete_points(self, rows: edits.Rows) -> None:
-        self._change("Delete points", edits.delete_points, self._in_table(rows))
+        self._change("Delete points", edits.delete_points, self._rows(rows))
 
     def clear(self) -> None:
-        self._change("Clear", edits.delete_points, np.arange(len(self.state.table.y)))
+        self._change("Clear", edits.delete_points, np.arange(len(self._table.y)))
 
+    @refusable
     def relabel(self, rows: edits.Rows, label: int) -> None:
-        self._change("Relabel", edits.relabel, self._in_table(rows), label)
+        self._change("Relabel", edits.relabel, self._rows(rows), self._class(label))
 
     def hold_out(self, rows: edits.Rows, is_test: bool) -> None:
         label = "Move to test" if is_test else "Move to training"
-        self._change(label, edits.hold_out, self._in_table(rows), is_test)
+        self._change(label, edits.hold_out, self._rows(rows), is_test)
 
+    @refusable
     def train_on(self, row: int) -> None:
-        self.state.edit("Train on a point", self.state.run.edited(lead=int(self._in_table(row))))
+        run, lead = self.state.run, self._row(row)
+        if lead not in run.newest.table_rows[run.newest.training_rows]:
+            raise LinclassError("That point is left out of training later in the run.")
+        self.state.edit("Train on a point", run.edited(lead=lead))
         self._player.pause()
         self._player.step()
 
@@ -96,34 +108,40 @@ class Editor:
         self._change("Add a class", edits.add_class)
         self.state.choose_pen(len(self.state.table.class_names) - 1)
 
+    @refusable
     def rename_class(self, label: int, name: str) -> None:
-        self._change("Rename a class", edits.rename_class, label, name)
+        self._change("Rename a class", edits.rename_class, self._class(label), name)
 
+    @refusable
     def switch_class(self, label: int, on: bool) -> None:
-        self._change(f"Switch a class {'on' if on else 'off'}", edits.switch_class, label, on)
+        title = f"Switch a class {'on' if on else 'off'}"
+        self._change(title, edits.switch_class, self._class(label), on)
 
+    @refusable
     def remove_class(self, label: int) -> None:
-        self._change("Remove a class", edits.remove_class, label)
+        self._change("Remove a class", edits.remove_class, self._class(label))
 
     # Learning
 
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
         state, run = self.state, self.state.run
-        settings = run.settings.changed(**changes)
-        if settings.rule != run.settings.rule:
-            settings = with_rule(state.examples, settings, settings.rule).changed(**changes)
-        if restart:
-            state.edit("Change settings", run.restarted(state.examples, settings))
-        elif settings != run.settings:
-            state.edit("Change settings", run.with_settings(settings))
+        settings = changed_settings(run.newest, run.settings, changes)
+        if settings == run.settings and not restart:
+            return
+        changed = run.with_settings(settings)
+        ran_away = state.snapshot.has_run_away and changed.segment is not run.segment
+        if restart or ran_away:  # Weights that have run away are past mending.
+            changed = run.restarted(run.newest, settings)
+        state.edit("Change settings", changed)
+        if ran_away:
+            state.tell(Finding("The weights had run away, so this starts again at step 0.", "info"))
 
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
         run = self.state.run
-        newest = run.at(run.reached)
         self._player.pause()
-        self.state.edit("Reset", run.restarted(newest.segment.examples, newest.settings))
+        self.state.edit("Reset", run.restarted(run.newest, run.at(run.reached).settings))
 
     def choose_features(self, axes: tuple[int, int], train_on_all: bool) -> None:
         state, run = self.state, self.state.run
@@ -133,15 +151,16 @@ class Editor:
         if features == state.examples.features:
             state.change_view(axes=axes, box=box)
         else:
-            run = run.restarted(Examples(state.table, features), run.settings)
+            run = run.restarted(Examples(self._table, features), run.settings)
             state.edit("Choose features", run, replace(state.view, axes=axes, box=box))
 
     @refusable
     def regenerate(self, size: int, noise: float, seed: int) -> None:
-        run = self.state.run
-        examples = Examples(
-            generate(run.data.name, size, noise, seed), run.segment.examples.features
-        )
+        run, table = self.state.run, self._table
+        fresh = generate(table.name, size, noise, seed)
+        fresh = fresh.split(run.settings.test_share, run.settings.seed)
+        table = edits.regenerated(table, generate(table.name, *table.recipe or ()), fresh)
+        examples = Examples(table, run.newest.features)
         self.state.edit("Generate points", run.restarted(examples, run.settings))
 
     @refusable
@@ -157,11 +176,29 @@ class Editor:
 
     @refusable
     def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:
-        table = change(self.state.table, *arguments)
+        table = change(self._table, *arguments)
         self.state.edit(label, self.state.run.edited(table=table), handmade=True)
 
-    def _in_table(self, rows: edits.Rows) -> Any:
-        return self.state.examples.table_rows[rows]
+    # From what is shown to the newest points
+
+    @property
+    def _table(self) -> Dataset:
+        return self.state.run.newest.table
+
+    def _rows(self, rows: edits.Rows) -> np.ndarray:
+        shown = self.state.examples
+        return edits.same_rows(shown.table, shown.table_rows[rows], self._table)
+
+    def _row(self, row: int) -> int:
+        if not len(rows := self._rows(row)):
+            raise LinclassError("That point was changed later in the run. Press End to edit it.")
+        return int(rows[0])
+
+    def _class(self, label: int) -> int:
+        class_id = self.state.table.class_ids[label]
+        if class_id not in self._table.class_ids:
+            raise LinclassError("That class was removed later in the run. Undo brings it back.")
+        return self._table.class_ids.index(class_id)
 
     def _placed(self, points: np.ndarray, places: np.ndarray) -> np.ndarray:
         view = self.state.view

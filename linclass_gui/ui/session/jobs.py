@@ -8,6 +8,8 @@ from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
 from linclass_gui.errors import LinclassError
 from linclass_gui.progress import CancelledError, Progress
 
+STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
+
 
 def catching(kind: type[Exception], work: Callable[[Progress], Any]) -> Callable[[Progress], Any]:
     """`work`, giving an error of `kind` as its result, for a `done` that deals with that itself."""
@@ -32,6 +34,7 @@ class Job(QThread):
         title: str,
     ) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
         self.title, self.done, self._work = title, done, work
         self.share: float | None = None
         self.cancelled = False
@@ -99,6 +102,11 @@ class Jobs(QObject):
         """Until all are done, with any that they start. No other event is handled meanwhile."""
         while self._current:
             next(iter(self._current.values())).wait()
+            QCoreApplication.sendPostedEvents(self)
+
+    def wait_for_writes(self) -> None:
+        while writes := [job for key, job in self._current.items() if key.startswith("write")]:
+            writes[0].wait()
             QCoreApplication.sendPostedEvents(self)
 
     def shut_down(self) -> None:

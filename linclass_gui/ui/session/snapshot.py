@@ -67,6 +67,17 @@ class Snapshot:
         return explain(self.update, self.run.confidence) if self.update else None
 
     @property
+    def has_run_away(self) -> bool:
+        """Whether training has diverged, or has made weights so large that it is about to."""
+        run = self.run
+        if self.stop == "diverged":
+            return True
+        if not run.steps or (run.segment.by_hand and run.steps == run.segment.first_step):
+            return False
+        weights, _ = run.segment.scaling.to_training_units(run.model)
+        return bool(abs(weights).max() > 1e6)
+
+    @property
     def converged(self) -> bool:
         """Whether a whole epoch has gone by with these points and settings, and changed nothing."""
         segment = self.run.segment

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.files.lessons import Lesson, Page
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
@@ -20,6 +21,7 @@ from linclass_gui.ui.session.snapshot import Snapshot
 
 NO_ROWS = np.empty(0, int)
 UNDO_BYTES = 256 * 2**20
+_KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,42 @@ class Revision(NamedTuple):
 
     any_edit: object
     handmade: object
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where the open work came from, and how much of it has been saved."""
+
+    saved: Revision
+    saved_steps: int
+    path: Path | None = None  # where Save writes
+    lesson: Lesson | None = None
+    page: Page | None = None
+
+
+class Version(NamedTuple):
+    """The open work at one moment, which is all that Undo needs."""
+
+    snapshot: Snapshot
+    view: View
+    revision: Revision
+    origin: Origin
+
+    @classmethod
+    def of(
+        cls, opened: Opened, lesson: Lesson | None = None, page: Page | None = None
+    ) -> "Version":
+        revision = Revision(object(), object())
+        origin = Origin(revision, opened.run.reached, opened.path, lesson, page)
+        return cls(Snapshot(opened.run), opened.view, revision, origin)
+
+    @property
+    def is_modified(self) -> bool:
+        """Points and weights are always worth saving. Settings and training are, in a saved run."""
+        origin = self.origin
+        if origin.path:
+            return self.revision != origin.saved or self.snapshot.run.reached > origin.saved_steps
+        return self.revision.handmade is not origin.saved.handmade
 
 
 class State(QObject):
@@ -54,7 +92,7 @@ class State(QObject):
         self.undo_stack = QUndoStack(self)
         self.tool, self.presenting = "add", False
         self._gesture_recorded = False
-        self.open(*opened)
+        self.open(Version.of(opened))
 
     @property
     def run(self) -> Run:
@@ -68,13 +106,34 @@ class State(QObject):
     def table(self) -> Dataset:
         return self.examples.table
 
-    def open(self, run: Run, view: View, path: Path | None = None, modified: bool = False) -> None:
+    @property
+    def version(self) -> Version:
+        return Version(self.snapshot, self.view, self.revision, self.origin)
+
+    def open(self, version: Version) -> None:
         """Start afresh with a run that has been trained up to its step."""
-        self.path = path  # where Save writes
-        self.origin = object()
-        self.revision = Revision(object(), object())
-        self._saved = Revision(None, None) if modified else self.revision
-        self.snapshot, self.view = Snapshot(run), view
+        self.set_aside: dict[tuple[Path, int], Version] = {}  # unsaved work on a lesson's pages
+        self.undo_stack.clear()
+        # An entry may hold a copy of the points.
+        size = 3 * version.snapshot.run.newest.table.X.nbytes + 1
+        self.undo_stack.setUndoLimit(min(1000, max(5, UNDO_BYTES // size)))
+        self._adopt(version)
+
+    def turn_to(self, version: Version) -> None:
+        """Show another page of a lesson, undoably."""
+        self.undo_stack.push(_Edit("Turn the page", self))
+        self.swap_for(version)
+
+    def swap_for(self, version: Version) -> None:
+        """Work on the page that is left is set aside, until that page is shown again."""
+        if self.origin.page and self.is_modified:
+            self.set_aside[self.origin.page.place] = self.version
+        if version.origin.page:
+            self.set_aside.pop(version.origin.page.place, None)
+        self._adopt(version)
+
+    def _adopt(self, version: Version) -> None:
+        self.snapshot, self.view, self.revision, self.origin = version
         self.pen = 0  # the class of the table that a click adds
         self.pointer: Pointer | None = None
         self.probe: np.ndarray | None = None  # the user's own image
@@ -85,9 +144,6 @@ class State(QObject):
         self.message: Finding | None = None
         self.diagnosis: Finding | None = None
         self.in_gesture = False
-        self.undo_stack.clear()
-        # An entry may hold a copy of the points.
-        self.undo_stack.setUndoLimit(min(1000, max(5, UNDO_BYTES // (3 * self.table.X.nbytes + 1))))
         for signal in (self.opened, self.setup_changed, self.stepped, self.status_changed):
             signal.emit()
 
@@ -107,24 +163,24 @@ class State(QObject):
     def edit(self, label: str, run: Run, view: View | None = None, handmade: bool = False) -> None:
         """Replace the run, undoably. All the edits of one gesture make one entry.
 
-        Points and weights are `handmade`. Mere settings are worth saving only in a saved run.
+        Points and weights are `handmade`, and mere settings are not.
         """
+        kept_later_points = self.examples.table is not self.run.newest.table
         if not (self.in_gesture and self._gesture_recorded):
             self.undo_stack.push(_Edit(label, self))
         self._gesture_recorded = True
-        self.message = None
+        self.message = _KEPT if kept_later_points else None
         self.revision = Revision(object(), object() if handmade else self.revision.handmade)
         self.show(self.snapshot.edited_to(run), view)
         self.edited.emit()
 
     @property
     def is_modified(self) -> bool:
-        if self.path:
-            return self.revision != self._saved
-        return self.revision.handmade is not self._saved.handmade
+        return self.version.is_modified
 
-    def mark_saved(self, path: Path, revision: Revision) -> None:
-        self.path, self._saved = path, revision
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.is_modified or bool(self.set_aside)
 
     def begin_gesture(self) -> None:
         """Training holds still until `end_gesture`, so that a gesture leaves one segment."""
@@ -247,12 +303,15 @@ class _Edit(QUndoCommand):
     def __init__(self, label: str, state: State) -> None:
         super().__init__(label)
         self._state, self._fresh = state, True
-        self._kept = state.snapshot, state.view, state.revision
+        self._kept = state.version
 
     def undo(self) -> None:
         state = self._state
-        present = state.snapshot, state.view, state.revision
-        (snapshot, view, state.revision), self._kept = self._kept, present
+        kept, self._kept = self._kept, state.version
+        if kept.origin is not state.origin:
+            state.swap_for(kept)
+            return
+        snapshot, view, state.revision, _ = kept
         state.message, state.in_gesture = None, False
         same_axes = view.axes == state.view.axes
         state.show(

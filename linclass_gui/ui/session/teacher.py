@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.lessons import Lesson, Page, bundled_lessons, read_lesson
 from linclass_gui.files.opening import Opened
+from linclass_gui.learning.findings import Finding, Remedy
 from linclass_gui.ui.session.jobs import Jobs, catching
-from linclass_gui.ui.session.state import State
+from linclass_gui.ui.session.state import State, Version
 
 
 class Teacher(QObject):
@@ -19,34 +20,47 @@ class Teacher(QObject):
     def __init__(self, state: State, jobs: Jobs) -> None:
         super().__init__(state)
         self._state, self._jobs = state, jobs
-        self.lesson: Lesson | None = None
-        self.page: Page | None = None
-        self._turning = False
-        state.opened.connect(self.close)
+        state.opened.connect(self.changed)
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self._state.origin.lesson
+
+    @property
+    def page(self) -> Page | None:
+        return self._state.origin.page
 
     def begin(self, path: Path) -> None:
         self._jobs.start("open", lambda _: read_lesson(path), self.show, "Opening the lesson…")
 
-    def show(self, lesson: Lesson, number: int = 1, agreed: str = "") -> None:
-        """What a student did on a page is play, so it is replaced without asking."""
+    def show(self, lesson: Lesson, number: int = 1) -> None:
+        """Show a page as the student left it, or else as the lesson sets it up."""
         page = lesson.pages[number - 1]
+        if left := self._state.set_aside.get(page.place):
+            self._turn_to(left)
+        elif not (self.page and self.page.place == page.place and self._state.is_modified):
+            self._set_up(lesson, page)
 
+    def restore(self) -> None:
+        assert self.lesson and self.page
+        self._set_up(self.lesson, self.page)
+
+    def _set_up(self, lesson: Lesson, page: Page, agreed: str = "") -> None:
         def done(result: Opened | NeedsDownloadError) -> None:
             if isinstance(result, NeedsDownloadError):
                 self.download_needed.emit(
-                    result.name, partial(self.show, lesson, number, result.name)
+                    result.name, partial(self._set_up, lesson, page, result.name)
                 )
-                return
-            self.lesson, self.page, self._turning = lesson, page, True
-            self._state.open(*result)
-            self._turning = False
-            self.changed.emit()
+            elif self.lesson:
+                self._turn_to(Version.of(result, lesson, page))
+            else:
+                self._state.open(Version.of(result, lesson, page))
 
         work = catching(NeedsDownloadError, partial(page.set_up, agreed=agreed))
         self._jobs.start("open", work, done, "Setting up the page…")
 
     def turn(self, pages: int) -> None:
-        """By 0 pages restores this one. One bundled lesson leads on to the next."""
+        """One bundled lesson leads on to the next."""
         assert self.lesson and self.page
         if 1 <= self.page.number + pages <= len(self.lesson.pages):
             self.show(self.lesson, self.page.number + pages)
@@ -67,6 +81,12 @@ class Teacher(QObject):
         return paths[paths.index(here) + 1] if here in paths[:-1] else None
 
     def close(self) -> None:
-        if self.lesson and not self._turning:
-            self.lesson = self.page = None
-            self.changed.emit()
+        self._state.origin.lesson = self._state.origin.page = None
+        self.changed.emit()
+
+    def _turn_to(self, version: Version) -> None:
+        had_work = self._state.is_modified
+        self._state.turn_to(version)
+        if had_work:
+            text = "What you did is not lost. Undo brings it back."
+            self._state.tell(Finding(text, "info", (Remedy(action="undo"),)))

@@ -11,6 +11,7 @@ from linclass_gui.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.learning.metrics import is_large, score
 from linclass_gui.learning.run import Run
+from linclass_gui.ui.session.jobs import STACK_BYTES
 from linclass_gui.ui.session.snapshot import Snapshot, Stop
 
 FRAME = 1 / 60  # seconds
@@ -42,6 +43,7 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
         self._news = Condition()
         self._waiting: Request | None = None
         self._speed = FULL_SPEED

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, short
+from linclass_gui.numerals import parse, parse_count, short
 from linclass_gui.ui.theme import em
 
 W = TypeVar("W", bound=QWidget)
@@ -171,14 +171,15 @@ class Slider(QSlider):
 
 
 class NumberField(QLineEdit):
-    """Takes 0.05 and 0,05. A whole number is reported as an int."""
+    """A field that takes 0.05 and 0,05 or, for a `whole` number, 1000 and 1,000."""
 
     entered = Signal(object)
     refused = Signal(str)
 
-    def __init__(self, name: str, tip: str) -> None:
+    def __init__(self, name: str, tip: str, whole: bool = False) -> None:
         super().__init__()
         described(self, name, tip)
+        self._parse: Callable[[str], float] = parse_count if whole else parse
         self.setFixedWidth(7 * em())
         self._shown = ""
         self.editingFinished.connect(self._commit)
@@ -210,8 +211,8 @@ class NumberField(QLineEdit):
             return
         self.setText(self._shown)
         try:
-            value = parse(text)
+            value = self._parse(text)
         except LinclassError as error:
             self.refused.emit(str(error))
         else:
-            self.entered.emit(int(value) if value.is_integer() and abs(value) < 1e15 else value)
+            self.entered.emit(value)

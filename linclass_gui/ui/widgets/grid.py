@@ -2,7 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from linclass_gui.ui.guard import guarded
@@ -102,6 +108,8 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMaximumWidth(9 * em())
         for header in (self.horizontalHeader(), self.verticalHeader()):
+            # A header asks of every row whether its column is selected, so it gets no selection.
+            header.setSelectionModel(QItemSelectionModel(model, header))
             header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setHighlightSections(False)
             header.setResizeContentsPrecision(20)

@@ -73,14 +73,14 @@ def _draw_perpendicular(
 
 
 def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -> None:
-    for level, name in ((1, "+1"), (-1, "−1")):
+    """Each label is written along its own line, on the side away from the boundary."""
+    width = f"margin {operand(1 / np.hypot(*line[:2]))}"
+    texts = {1: f"score +1, {width}", -1: "score −1"} if lone else {1: width, -1: ""}
+    for level, text in texts.items():
         (ends,) = clip((line - [0, 0, level])[None], canvas.box)
         if not np.isnan(ends).any():
             canvas.segments(ends, colour, 0.9)
-            width = f"margin {operand(1 / np.hypot(*line[:2]))}"
-            text = f"z = {name}" + f", {width}" * (level == 1) if lone else width
-            if lone or level == 1:
-                canvas.label(canvas.place(ends[0] + 0.93 * (ends[1] - ends[0])), text, colour)
+            canvas.label_along(ends, level * line[:2] / canvas.frame.scale, text, colour)
 
 
 def _draw_right_angle(canvas: Canvas, corner: QPointF, towards: QPointF, colour: QColor) -> None:

@@ -16,7 +16,13 @@ BRUSH_RADIUS = 18
 
 
 def drag_point(editor: Editor, frame: Frame, row: int) -> Gesture:
-    return lambda pixel: editor.drag_point(row, frame.rounded(frame.to_data(pixel)))
+    editor.state.select(np.array([row]))
+
+    def move(pixel: np.ndarray) -> None:
+        for held in editor.state.selection[:1].tolist():
+            editor.drag_point(held, frame.rounded(frame.to_data(pixel)))
+
+    return move
 
 
 def brush(editor: Editor, frame: Frame) -> Gesture:

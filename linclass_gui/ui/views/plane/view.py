@@ -190,6 +190,7 @@ class PlaneView(Plot):
             super().mouseMoveEvent(event)
         elif self._pressed is None and self._outline == _outline(self.state):
             self._gesture(pixel.clip(0, [area.width(), area.height()]))
+            self._outline = _outline(self.state)
         self._hover(pixel if area.contains(QPointF(*pixel)) else None)
 
     @guarded

@@ -1,0 +1,26 @@
+"""The files that this process has read data from, which nothing that it writes may replace."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from linclass_gui.errors import LinclassError
+
+_inputs: set[Path] = set()
+
+
+def note_input(path: str | os.PathLike[str]) -> None:
+    """Protect a file, or all that a folder holds."""
+    _inputs.add(Path(path).expanduser().absolute())
+
+
+def check_not_input(path: str | os.PathLike[str]) -> None:
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    if not os.path.exists(target):  # noqa: PTH110  (Path.exists raises on an overlong name)
+        return
+    for source in list(_inputs):
+        with suppress(OSError):  # The source may have been deleted since.
+            if any(map(source.samefile, (target, *target.parents))):
+                raise LinclassError(
+                    f"Writing {path} would replace a file that linclass read. Choose another name."
+                )
