@@ -1,13 +1,12 @@
 """Watch a linear classifier learn, one sample at a time. Importing this loads no Qt."""
 
+from linclass_gui.api import Run, open_run, train
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
-from linclass_gui.files.saved_run import open_run
 from linclass_gui.launch import show
 from linclass_gui.learning.model import Model, softmax
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.training import train
+from linclass_gui.learning.rules import Rule
 from linclass_gui.version import VERSION
 
 __version__ = VERSION
@@ -15,6 +14,7 @@ __all__ = [
     "Dataset",
     "LinclassError",
     "Model",
+    "Rule",
     "Run",
     "load",
     "open_run",

@@ -10,7 +10,7 @@ from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.replay.run import Run
 
 
 def show(data: Dataset | Run | None = None) -> None:

@@ -46,6 +46,14 @@ def is_exact(value: float, text: str) -> bool:
     return math.isfinite(value) and math.isclose(value, parse(text), rel_tol=1e-12)
 
 
+def agree(value: float, other: float, places: int = 3) -> bool:
+    """Whether two numbers round to the same digits, at the precision that `operand` shows."""
+    form = f".{places}f" if 0.1 <= abs(other) < 1e5 else f".{places - 1}e"
+    if is_exact(other, short(other, places + 1)) and abs(other) < 0.1:
+        form = f".{places}e"  # A short number is shown whole, which can take one more digit.
+    return _typeset(value, form) == _typeset(other, form)
+
+
 def percent(share: float) -> str:
     """A share that is short of the whole never rounds up to 100%."""
     return f"{min(share, 0.999) if share < 1 else share:.1%}"

@@ -1,4 +1,4 @@
-"""The frozen settings of a training run, and the rules that they can name."""
+"""The frozen settings of a training run, and checks of the values that users give."""
 
 import math
 from collections.abc import Collection
@@ -6,27 +6,10 @@ from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from linclass_gui.errors import LinclassError
 
-
-@dataclass(frozen=True)
-class Rule:
-    """How a rule is presented. Its arithmetic is in `learning/rules.py`."""
-
-    title: str
-    error: str  # the formula of its error; t is +1 for a plane's own class, else −1
-    rate: float  # a learning rate that suits a few standardised features
-    gives_probability: bool = False  # its target is 1 or 0, not ±1
-
-
-RULES = {
-    "slope": Rule("Slope (y = m·x)", "error = target − m × x", 0.05),
-    "perceptron": Rule("Perceptron", "error = t if t × z ≤ 0, else 0", 0.1),
-    "hinge": Rule("Hinge (linear SVM)", "error = t if t × z ≤ 1, else 0", 0.05),
-    "delta": Rule("Delta (least squares)", "error = t − z", 0.01),
-    "logistic": Rule("Logistic regression", "error = target − p, with p = sigmoid(z)", 0.1, True),
-    "softmax": Rule("Softmax regression", "error = target − p, with p = softmax(z)", 0.1, True),
-}
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
 STARTS = {"zero": "Zero weights", "random": "Random weights"}
 CONFIDENCES = {"score": "Score", "distance": "Distance"}
@@ -39,9 +22,9 @@ MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything but the data that decides a run. A value that exists is a valid one."""
+    """Everything but the data that decides a run. Its values are checked as it is made."""
 
-    rule: str = "softmax"
+    rule: Any = "softmax"  # a name or a Rule, which `find_rule` checks
     lr: float = 0.1
     epochs: int = 30
     batch_size: int = 1
@@ -62,7 +45,6 @@ class Settings:
         if self.standardize not in (True, False):
             raise LinclassError("Standardize must be true or false.")
         checked = {
-            "rule": one_of("rule", self.rule, RULES),
             "order": one_of("order", self.order, ORDERS),
             "start": one_of("start", self.start, STARTS),
             "confidence": one_of("confidence", self.confidence, CONFIDENCES),
@@ -79,6 +61,11 @@ class Settings:
         if self.lr == 0:
             raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
         vars(self).update(checked)
+
+    @property
+    def offsets(self) -> np.ndarray:
+        """The target offsets of two classes, with 0 for any that is not given."""
+        return np.array([*self.target_offsets, 0.0, 0.0][:2])
 
     def changed(self, /, **changes: Any) -> "Settings":
         for name in changes:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from linclass_gui.cli import main
-from linclass_gui.files.lessons import read_lesson
 from linclass_gui.progress import unwatched
+from linclass_gui.teaching.lessons import read_lesson
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import linclass_gui as lc
 from linclass_gui import cli
@@ -21,8 +22,11 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's dev
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("mine.csv", "mine.svg", "mine.data.npz"):
+    for name in ("mine.csv", "mine.data.npz"):
         Path(name).write_text(TABLE)
+    for name in ("a/1", "a/2", "b/1", "b/2"):
+        Path("pictures", name).parent.mkdir(parents=True, exist_ok=True)
+        Image.effect_noise((8, 8), 50).save(f"pictures/{name}.png")
     Path("link.py").symlink_to("mine.csv")
     lc.train(lc.load("fruit")).at(5).save("run.linclass")
     return tmp_path
@@ -34,17 +38,17 @@ def folder(tmp_path, monkeypatch):
         "train mine.csv --script mine.csv",
         "train mine.csv --script ./link.py",
         "train mine.data.npz --script mine.py",
-        "render mine.svg --out mine.svg",
+        "render pictures --out pictures/a/1.png",
         "train run.linclass --script run.linclass",
         "train run.linclass --lr 0.5 --save run",
         "train fruit --save out.linclass --script out.linclass",
     ],
 )
 def test_no_output_replaces_an_input(folder, capsys, words):
-    before = {file: file.read_bytes() for file in folder.iterdir()}
+    before = {file: file.read_bytes() for file in folder.rglob("*.*")}
     assert main(words.split()) == 2
     assert "name" in capsys.readouterr().err
-    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+    assert {file: file.read_bytes() for file in folder.rglob("*.*")} == before
 
 
 def test_a_run_is_not_saved_over_its_table_but_may_go_on_in_place(folder):
@@ -86,7 +90,7 @@ def test_a_damaged_or_full_numba_cache_only_costs_time(tmp_path):
     program = tmp_path / "double.py"
     program.write_text(
         "import resource, sys\n"
-        "from linclass_gui.learning.compiling import compiled\n"
+        "from linclass_gui.learning.compiled.compiling import compiled\n"
         "double = compiled(lambda x: 2 * x)\n"
         "if sys.argv[1:]: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n"
         "print(double(21), len(double.stats.cache_hits))"

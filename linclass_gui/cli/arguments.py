@@ -4,11 +4,13 @@ import argparse
 import re
 from typing import NoReturn
 
+from linclass_gui.catalogue import figures
 from linclass_gui.data.sources import TITLES
 from linclass_gui.errors import LinclassError
+from linclass_gui.learning.rules import RULES
 from linclass_gui.numerals import parse as parse_number
 from linclass_gui.numerals import parse_count
-from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
+from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.version import VERSION
 
 SUMMARIES = {
@@ -17,7 +19,6 @@ SUMMARIES = {
     "predict": "print a table with a saved run's classes and probabilities added",
     "render": "draw a run as a PNG, SVG or GIF file, with no display",
 }
-FIGURES = ("plane", "pairs", "weights", "images", "along")
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
     "or a saved .linclass file"
@@ -72,7 +73,7 @@ def _add_figure_options(parser: Parser) -> None:
     add = parser.add_argument
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
     add("--step", type=count, metavar="N", help="the step to draw, or to end a GIF on")
-    add("--view", choices=FIGURES, help="“weights” is weight space, “along” the view along w")
+    add("--view", choices=figures(), help="“weights” is weight space, “along” the view along w")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
 
 

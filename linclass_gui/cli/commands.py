@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from linclass_gui import launch
+from linclass_gui.catalogue import figures, picture
 from linclass_gui.cli import report
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
@@ -17,16 +18,15 @@ from linclass_gui.data.sources import built_in_name, load, narrowed
 from linclass_gui.errors import LinclassError, UnknownLabelError
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.exports import write_csv
-from linclass_gui.files.lessons import is_lesson, read_lesson
 from linclass_gui.files.opening import Opened, TableRequest, open_data
-from linclass_gui.files.saved_run import is_saved_run, open_run, read_run, with_suffix
+from linclass_gui.files.saved_run import is_saved_run, read_run, save_run, with_suffix
 from linclass_gui.files.script import export_script
-from linclass_gui.files.view import misfit
 from linclass_gui.inputs import check_not_input
-from linclass_gui.learning.findings import symptoms
-from linclass_gui.learning.training import check_trainable, prepare, train_to
+from linclass_gui.learning.analysis.findings import symptoms
+from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
 from linclass_gui.settings import SETTING_NAMES, whole_number
+from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
 
 def train(arguments: Namespace) -> None:
@@ -45,7 +45,7 @@ def train(arguments: Namespace) -> None:
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
     _print_notes(symptoms(run))
     if save:
-        run.save(save)
+        save_run(save, run)
     if arguments.script:
         export_script(Path(arguments.script), run)
     if arguments.json:
@@ -56,7 +56,7 @@ def train(arguments: Namespace) -> None:
 
 def inspect(arguments: Namespace) -> None:
     if is_saved_run(arguments.source):
-        data = narrowed(open_run(arguments.source).data, arguments.features, arguments.classes)
+        data = narrowed(read_run(arguments.source)[0].data, arguments.features, arguments.classes)
     else:
         data = _data(arguments)
     values = report.data_values(data)
@@ -68,7 +68,7 @@ def predict(arguments: Namespace) -> None:
     from linclass_gui.data.tables.files import read_table
     from linclass_gui.files.predictions import predict_table
 
-    run = open_run(arguments.run)
+    run, _ = read_run(arguments.run)
     table = read_table(Path(arguments.table), arguments.encoding, arguments.sheet, verbatim=True)
     rows, notes = predict_table(run, table)
     _print_notes(notes)
@@ -82,8 +82,8 @@ def render(arguments: Namespace) -> None:
     run, view, saved = _opened(arguments, all_features=arguments.features is not None)
     _check_outputs(arguments.source, out)
     _print_notes(run.data.notes)
-    name = "landscape" if arguments.view == "weights" else arguments.view or view.name
-    if reason := misfit(name, run.data):
+    name = figures()[arguments.view] if arguments.view else view.name
+    if reason := picture(name).misfit(run.data):
         raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
     step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
     if whole_number("step", step, 0, 10**12) > run.reached:

@@ -5,12 +5,9 @@ from typing import Any
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
-from linclass_gui.learning.geometry import equation
 from linclass_gui.learning.metrics import Tally, measure, score
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.starts import slope_of
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted, operand, percent, short
-from linclass_gui.settings import RULES
 
 
 def data_values(data: Dataset) -> dict[str, Any]:
@@ -26,9 +23,9 @@ def data_values(data: Dataset) -> dict[str, Any]:
 
 def data_lines(data: Dataset) -> list[str]:
     classes = [f"{name} ({count:,})" for name, count in data_values(data)["classes"].items()]
+    dropped = f" ({data.dropped_rows:,} more left out)" if data.dropped_rows else ""
     return [
-        f"Rows:      {len(data.y):,}"
-        + f" ({data.dropped_rows:,} more left out)" * bool(data.dropped_rows),
+        f"Rows:      {len(data.y):,}{dropped}",
         f"Label:     {data.label_name}",
         f"Features:  {listed(data.feature_names, 40)}",
         f"Classes:   {listed(classes, 40)}",
@@ -37,9 +34,9 @@ def data_lines(data: Dataset) -> list[str]:
 
 
 def heading(run: Run) -> str:
-    examples, settings = run.segment.examples, run.settings
+    examples, settings = run.examples, run.settings
     return (
-        f"{RULES[settings.rule].title} on {run.data.name}: "
+        f"{run.learner.rule.title} on {run.data.name}: "
         f"{counted(len(examples.training_rows), 'training row')}, "
         f"{counted(len(examples.test_rows), 'test row')}, "
         f"{counted(len(examples.features), 'feature')}, rate {short(settings.lr)}"
@@ -50,15 +47,15 @@ def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
     """Over every row, at the end of an epoch that `run` has reached."""
     step = run.step_after(epoch)
     segment, model = run.segment_at(step), run.model_at(step)
-    training = measure(segment, model, segment.examples.training_rows)
-    test = measure(segment, model, segment.examples.test_rows)
+    training = measure(segment.learner, model, segment.examples.training_rows)
+    test = measure(segment.learner, model, segment.examples.test_rows)
     accuracy = 1 if run.confidence == "score" else 2
     figures = {
         "loss": training[0],
         "accuracy": training[accuracy],
         "test_accuracy": test[accuracy],
-        "slope": slope_of(model) if segment.is_slope else math.nan,
-    }
+        "slope": math.nan,
+    } | segment.learner.figures(model)
     return {"epoch": epoch} | {k: None if math.isnan(v) else float(v) for k, v in figures.items()}
 
 
@@ -74,15 +71,11 @@ def epoch_line(figures: dict[str, Any]) -> str:
 
 
 def result_lines(run: Run) -> list[str]:
-    segment, names = run.segment, run.data.class_names
+    names = run.data.class_names
     width = max(map(len, (*names, "all")))
     lines = ["", f"After {counted(run.steps, 'step')}:"]
-    if segment.is_slope:
-        lines.append(f"  m = {short(slope_of(run.model))}")
-    elif len(segment.examples.features) <= 4:
-        for plane, own in enumerate(segment.plane_classes):
-            lines.append(f"  {names[own]:<{width}}  {equation(segment, run.model, plane)}")
-    if result := score(segment, run.model, run.steps):
+    lines += [f"  {line}" for line in run.learner.summary(run.model)]
+    if result := score(run.learner, run.model, run.steps):
         for title, tally in (("Training", result.training), ("Test", result.test)):
             if tally.accuracy is not None:
                 total = f"{tally.correct:,} of {len(tally.rows):,}"
@@ -95,7 +88,7 @@ def result_lines(run: Run) -> list[str]:
 
 
 def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
-    result = score(run.segment, run.model, run.steps)
+    result = score(run.learner, run.model, run.steps)
     return {
         "rule": run.settings.rule,
         "classes": run.data.class_names,

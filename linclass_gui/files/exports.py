@@ -14,7 +14,7 @@ from linclass_gui.data.tables.cells import as_inert
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.learning.model import chunks
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.progress import Progress, unwatched
 
 Rows = Iterable[Sequence[Any]]  # the header first
@@ -22,18 +22,18 @@ Rows = Iterable[Sequence[Any]]  # the header first
 
 def export_points(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """The whole table, with every feature and class."""
-    _export(path, _point_rows(run.segment.examples.table, progress))
+    _export(path, _point_rows(run.examples.table, progress))
 
 
 def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> None:
-    points = _point_rows(run.segment.examples.shown, progress)
+    points = _point_rows(run.examples.shown, progress)
     rows = zip(points, prediction_rows(run, run.data.X), strict=True)
     _export(path, ([*point, *prediction] for point, prediction in rows))
 
 
 def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """A row for each plane, in the data's units, named after the class on its positive side."""
-    names = [run.data.class_names[own] for own in run.segment.plane_classes]
+    names = [run.data.class_names[own] for own in run.learner.plane_classes]
     planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
     header = ["class", *run.data.feature_names, "bias"]
     _export(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])
@@ -41,7 +41,7 @@ def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None
 
 def prediction_rows(run: Run, X: np.ndarray) -> Iterator[list[Any]]:
     names = run.data.class_names
-    if not run.segment.classifies:
+    if not run.learner.classifies:
         raise LinclassError("This run does not choose between classes, so it predicts none.")
     yield ["predicted", *(f"p({name})" for name in names)]
     for part in chunks(len(X), max(X.shape[1], len(names))):
@@ -73,7 +73,7 @@ def _write_json(file: TextIO, rows: Rows) -> None:
     file.write("[")
     for index, row in enumerate(rows):
         record = json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False)
-        file.write(f"{',' * bool(index)}\n {record}")
+        file.write(f"{',' if index else ''}\n {record}")
     file.write("\n]\n")
 
 

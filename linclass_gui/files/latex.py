@@ -1,9 +1,7 @@
 """A worked step as LaTeX. It needs the amsmath package."""
 
-import re
-import unicodedata
-
-from linclass_gui.learning.explanation import Explanation, Sum, Table
+from linclass_gui.learning.explanation import Explanation, Formula, Sum, Table
+from linclass_gui.learning.expressions import number_as_latex
 
 _SYMBOLS = {
     "−": "-",
@@ -31,32 +29,32 @@ _TEXT = str.maketrans(
 
 
 def as_latex(explanation: Explanation) -> str:
-    parts, sums = [], list[str]()
+    parts, lines = [], list[str]()
     for block in [*explanation.blocks(), ""]:
-        if isinstance(block, Sum):
-            sums.append(f"  {_maths(block.name)} &= {_maths(block.working)} {_maths(block.result)}")
+        if isinstance(block, Formula | Sum):
+            lines.append(f"  {_aligned(block)}")
             continue
-        if sums:
-            parts.append("\\begin{align*}\n" + " \\\\\n".join(sums) + "\n\\end{align*}")
-            sums = []
+        if lines:
+            parts.append("\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}")
+            lines = []
         parts.append(
             _table(explanation, block) if isinstance(block, Table) else block.translate(_TEXT)
         )
     return "\n\n".join(parts).strip() + "\n"
 
 
-def _maths(text: str) -> str:
-    text = re.sub(r"[a-z]{2,}", r"\\text{\g<0>}", text)
-    text = re.sub(r"(?<=[×÷] )−[\d.]+(e−?\d+)?", r"(\g<0>)", text)
-    text = re.sub(r"(?<=\d)e(−?\d+)", r" \\cdot 10^{\1}", text)
-    text = re.sub("[₀-₉]+", lambda digits: f"_{{{unicodedata.normalize('NFKC', digits[0])}}}", text)
-    return text.translate(str.maketrans(_SYMBOLS))
+def _aligned(line: Formula | Sum) -> str:
+    if isinstance(line, Formula):
+        return f"{line.left.latex()} &{_SYMBOLS.get(line.sign, line.sign)} {line.right.latex()}"
+    (left, _, working), (sign, result) = line.formula, line.result.split()
+    ending = f"{_SYMBOLS.get(sign, sign)} {number_as_latex(result)}"
+    return f"{left.latex()} &= {working.latex(line.digits)} {ending}"
 
 
 def _table(explanation: Explanation, table: Table) -> str:
     lines = [["", *(title.translate(_TEXT) for title in table.header)]]
     for index, cells in zip(table.classes, table.rows, strict=True):
         name = explanation.data.class_names[index].translate(_TEXT)
-        lines.append([name, *(f"${_maths(cell)}$" for cell in cells)])
+        lines.append([name, *(f"${number_as_latex(cell)}$" for cell in cells)])
     body = " \\\\\n".join("  " + " & ".join(line) for line in lines)
     return f"\\begin{{tabular}}{{l{'r' * len(table.header)}}}\n{body}\n\\end{{tabular}}"

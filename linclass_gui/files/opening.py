@@ -9,8 +9,8 @@ from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.training import prepare
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.training import prepare
 from linclass_gui.progress import Progress
 
 
@@ -48,5 +48,5 @@ def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False
         Examples.of(data) if all_features else Examples(data, tuple(dict.fromkeys(data.axes)))
     )
     run = prepare(examples, options)
-    _ = run.segment.scaling, data.means  # Worked out here, so that the window need not wait for it.
+    _ = run.learner.scaling, data.means  # Worked out here, so that the window need not wait for it.
     return Opened(run, View.suited_to(run))

@@ -11,7 +11,7 @@ from linclass_gui.data.tables.convert import usable_rows
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import prediction_rows
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.replay.run import Run
 
 
 def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str]]:

@@ -1,1 +1,1 @@
-"""Linear models and how they learn. Nothing here knows about windows or files."""
+"""Models and how they learn, with no windows and no files. Read `rules.py` first."""

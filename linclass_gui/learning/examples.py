@@ -73,7 +73,7 @@ class Examples:
 
     @cached_property
     def training_counts(self) -> np.ndarray:
-        """Of each class."""
+        """The number of training rows in each class."""
         return self.shown.class_counts - np.bincount(
             self.shown.y[self.test_rows], minlength=len(self.table_classes)
         )
@@ -115,14 +115,3 @@ class Examples:
 
     def scaling(self, standardize: bool) -> Scaling:
         return self.standardised if standardize else self.unscaled
-
-    @cached_property
-    def upper_side(self) -> float:
-        """+1 when the second class lies above the slope rule's line, and −1 when below."""
-        X, labels = self.data.X[self.training_rows], self.data.y[self.training_rows]
-        if X.shape[1] != 2 or np.count_nonzero(self.training_counts) != 2 or labels.max() > 1:
-            return 1.0
-        x, y = X.T
-        with np.errstate(all="ignore"):  # A tiny x can overflow y/x; either side will then do.
-            heights = y - x * (np.mean(y[x != 0] / x[x != 0]) if x.any() else 0.0)
-            return -1.0 if heights[labels == 1].mean() < heights[labels == 0].mean() else 1.0

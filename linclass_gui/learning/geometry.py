@@ -1,14 +1,12 @@
-"""Planes as they appear in two dimensions: slices, lines, boundaries and equations."""
+"""Planes as they appear in two dimensions: slices, lines and boundaries."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.learning.examples import Scaling
 from linclass_gui.learning.model import Model
-from linclass_gui.learning.segment import Segment
-from linclass_gui.learning.starts import slope_of
-from linclass_gui.numerals import operand, short, signed_sum, subscript
 
 
 class Box(NamedTuple):
@@ -44,20 +42,51 @@ class Box(NamedTuple):
 
 def slice_through(
     model: Model, features: Sequence[int], axes: tuple[int, int], at: np.ndarray
-) -> np.ndarray:
-    """The planes as lines (planes, 3) of (a, b, c), with the score a·x + b·y + c.
+) -> Model:
+    """A model of the two features on the `axes`, which gives the same scores in their plane.
 
-    The model sees the table's `features`. Two of them, the `axes`, vary; the others are held
-    at their values in `at`, which has one for each feature of the table.
+    `model` sees the table's `features`. Those that are not on the axes are held at their values
+    in `at`, which has one for each feature of the table.
     """
     weights = np.zeros((len(model.bias), len(at)))
     weights[:, list(features)] = model.weights
-    lines = np.zeros((len(weights), 3))
+    plotted = np.zeros((len(weights), 2))
     for column, feature in enumerate(axes):
-        lines[:, column] = weights[:, feature]
+        plotted[:, column] = weights[:, feature]
         weights[:, feature] = 0  # A feature that is on both axes counts once.
-    lines[:, 2] = model.bias + weights @ at
-    return lines
+    return Model(plotted, model.bias + weights @ at)
+
+
+def lines_of(flat: Model) -> np.ndarray:
+    """A model of two features as lines (planes, 3) of (a, b, c), with the score a·x + b·y + c."""
+    return np.column_stack([flat.weights, flat.bias])
+
+
+def slope_of(model: Model) -> float:
+    """The slope of the first plane's line, or 0 if it has none."""
+    w = model.weights[0]
+    return float(-w[0] / w[1]) + 0.0 if len(w) == 2 and w[1] else 0.0
+
+
+def between(old: Model, new: Model, share: float) -> Model:
+    """The model that is `share` of the way from `old` to `new`."""
+    weights = old.weights + share * (new.weights - old.weights)
+    return Model(weights, old.bias + share * (new.bias - old.bias), new.confidence)
+
+
+def score_parts(
+    model: Model, scaling: Scaling, plane: int, x: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """In training units: a plane's weights, what each adds to its score at `x`, and its bias."""
+    weights, bias = scaling.to_training_units(model)
+    return weights[plane], weights[plane] * scaling.apply(x), bias[plane]
+
+
+def with_lines_moved(model: Model, columns: list[int], change: np.ndarray) -> Model:
+    """Add `change` (planes, 3) to the weights of two features, and to the bias."""
+    weights = model.weights.copy()
+    weights[:, columns] += change[:, :2]
+    return Model(weights, model.bias + change[:, 2])
 
 
 def class_lines(lines: np.ndarray) -> np.ndarray:
@@ -90,18 +119,20 @@ def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.nda
         return np.where(visible[:, None, None], (ends @ matrix.T)[:, :, :2], np.nan)
 
 
-def grid_scores(lines: np.ndarray, box: Box, columns: int, rows: int) -> np.ndarray:
+def grid_scores(flat: Model, box: Box, columns: int, rows: int) -> np.ndarray:
     """Each class's score (classes, rows, columns) at the middles of a grid's cells, top first."""
-    a, b, c = (class_lines(lines) @ box.from_square).T[:, :, None, None]
-    u, v = ((2 * np.arange(count) + 1) / count - 1 for count in (columns, rows))
-    return a * u + (c - b * v[:, None])
+    across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
+    cells = np.empty((rows, columns, 2))
+    cells[:, :, 0] = box.left + across * (box.right - box.left)
+    cells[:, :, 1] = (box.top + down * (box.bottom - box.top))[:, None]
+    return np.ascontiguousarray(flat.scores(cells.reshape(-1, 2)).T).reshape(-1, rows, columns)
 
 
-def boundaries(lines: np.ndarray, box: Box) -> np.ndarray:
+def boundaries(flat: Model, box: Box) -> np.ndarray:
     """The segments (n, 2, 2) in `box` along which the two highest scores are level."""
-    classes = class_lines(lines)
+    classes = class_lines(lines_of(flat))
     if len(classes) > 12:  # Comparing every pair would be slow, and few classes win anywhere.
-        classes = classes[np.unique(grid_scores(lines, box, 48, 32).argmax(axis=0))[:60]]
+        classes = classes[np.unique(grid_scores(flat, box, 48, 32).argmax(axis=0))[:60]]
     first, second = np.triu_indices(len(classes), 1)
     leads = classes[first, None] - classes
     leads[np.arange(len(first)), second] = 0
@@ -113,16 +144,3 @@ def foot_on(line: np.ndarray, point: np.ndarray) -> np.ndarray:
     """Where the perpendicular from `point` meets the line (a, b, c), which must exist."""
     unit = line / np.hypot(*line[:2])
     return point - (unit[:2] @ point + unit[2]) * unit[:2]
-
-
-def equation(segment: Segment, model: Model, plane: int) -> str:
-    """The plane's equation in the data's units."""
-    if segment.is_slope:
-        return f"y = {short(slope_of(model))} x"
-    weights, bias = model.weights[plane], model.bias[plane]
-    if not weights.any():
-        return "no line: w = 0"
-    shown = weights if len(weights) <= 4 else weights[:2]
-    terms = [f"{operand(w)} {subscript('x', j + 1)}" for j, w in enumerate(shown)]
-    more = ["…"] if len(shown) < len(weights) else []
-    return signed_sum([*terms, *more, operand(bias)]) + " = 0"

@@ -7,12 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning import compiled
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model, chunks, class_scores, softmax
-from linclass_gui.learning.segment import Segment
-from linclass_gui.learning.starts import slope_of
-from linclass_gui.learning.trainer import aligned, rule_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,56 +71,52 @@ def judged_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
     return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
 
 
-def _scores(data: Dataset, model: Model, rows: np.ndarray, rough: bool) -> np.ndarray:
-    """Of each plane. `rough` is for figures taken while training, and must not slow it."""
-    if not rough:
-        return model.plane_scores(data.X.take(rows, axis=0))
-    from linclass_gui.learning.rules import scores_of  # numba takes a while to load
+def _scored(
+    learner: Learner, model: Model, rows: np.ndarray, rough: bool
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Each plane's scores, for a part of the `rows` at a time.
 
-    weights = aligned(model.weights.astype(np.float32 if data.image_shape else float))
-    return scores_of(data.X, rows, weights, model.bias)
+    `rough` is for figures that are taken while training, and must not slow it.
+    """
+    X = learner.data.X
+    if rough and is_large(learner.examples) and compiled.is_ready(learner):
+        for part in chunks(len(rows), learner.plane_count):
+            yield part, compiled.rough_scores(X, rows[part], model)
+    else:
+        for part in chunks(len(rows), max(X.shape[1], learner.plane_count)):
+            yield part, model.plane_scores(X.take(rows[part], axis=0))
 
 
-def _parts(model: Model, rows: np.ndarray, rough: bool) -> Iterator[slice]:
-    return chunks(len(rows), len(model.bias) if rough else max(model.weights.shape))
-
-
-def score(segment: Segment, model: Model, step: int, quick: bool = False) -> Score | None:
-    if not segment.classifies:
+def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Score | None:
+    """The model's verdict on every row or, if `quick`, on a sample of a large set."""
+    if not learner.classifies:
         return None
-    data, examples = segment.data, segment.examples
-    sampled = quick and is_large(examples)
-    rough = sampled and step > 0  # At step 0 numba may not have loaded yet.
+    data, examples = learner.data, learner.examples
 
     def tally(rows: np.ndarray) -> Tally:
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
-        for part in _parts(model, rows, rough):
-            z = class_scores(_scores(data, model.deciding, rows[part], rough))
-            predicted[part] = z.argmax(axis=1)
+        for part, plane_scores in _scored(learner, model.deciding, rows, quick):
+            scores = class_scores(plane_scores)
+            predicted[part] = scores.argmax(axis=1)
             if data.image_shape:
-                certainty[part] = softmax(z).max(axis=1)
+                certainty[part] = softmax(scores).max(axis=1)
         return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names))
 
     training, test = map(tally, judged_rows(examples, quick))
-    return Score(examples, step, training, test, sampled)
+    return Score(examples, step, training, test, quick and is_large(examples))
 
 
 def measure(
-    segment: Segment, model: Model, rows: np.ndarray, rough: bool = False
+    learner: Learner, model: Model, rows: np.ndarray, rough: bool = False
 ) -> tuple[float, float, float]:
     """Over `rows`: the mean loss, and the accuracy by score and by distance. NaN for none."""
-    from linclass_gui.learning import rules
-
-    data, loss, counted, correct = segment.data, 0.0, len(rows), np.zeros(2)
+    loss, counted, correct = 0.0, 0, np.zeros(2)
     lengths = np.where(model.lengths > 0, model.lengths, np.inf)
-    for part in _parts(model, rows, rough):
-        scores, y = _scores(data, model, rows[part], rough), data.y[rows[part]]
+    for part, scores in _scored(learner, model, rows, rough):
+        y = learner.data.y[rows[part]]
         correct += [np.sum(class_scores(z).argmax(1) == y) for z in (scores, scores / lengths)]
-        if segment.is_slope:
-            x, heights = data.X[rows[part]].T.astype(float, order="C")
-            loss += rules.total_slope_loss(slope_of(model), x, heights + segment.offsets[y])
-            counted -= int(np.sum(x == 0))
-        else:
-            loss += rules.total_loss(rule_number(segment), scores, y)
-    by_score, by_distance = correct / (len(rows) if len(rows) and segment.classifies else math.nan)
+        with np.errstate(all="ignore"):
+            losses = learner.losses_of(model, scores, rows[part]) if len(y) else y
+            loss, counted = loss + float(losses.sum()), counted + len(losses)
+    by_score, by_distance = correct / (len(rows) if len(rows) and learner.classifies else math.nan)
     return loss / counted if counted and math.isfinite(loss) else math.nan, by_score, by_distance

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from linclass_gui.data.dataset import frozen
 from linclass_gui.data.frames import in_feature_order
 from linclass_gui.errors import LinclassError
+from linclass_gui.learning import rules
 from linclass_gui.settings import CONFIDENCES, one_of
 
 
@@ -18,8 +19,7 @@ def softmax(scores: ArrayLike) -> np.ndarray:
     z = _numbers("The scores", scores)
     if z.ndim == 0 or z.shape[-1] == 0:
         raise LinclassError("Softmax needs a list of scores.")
-    exponentials = np.exp(z - z.max(axis=-1, keepdims=True).astype(float))
-    return exponentials / exponentials.sum(axis=-1, keepdims=True)
+    return rules.softmax(z.astype(float, copy=False))
 
 
 def class_scores(plane_scores: np.ndarray) -> np.ndarray:
@@ -73,6 +73,11 @@ class Model:
     def lengths(self) -> np.ndarray:
         """‖w‖ of each plane. Where it is 0 there is no plane."""
         return np.linalg.norm(self.weights, axis=1)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether every weight is 0, so that there is no plane at all."""
+        return not self.lengths.any()
 
     @cached_property
     def normalised(self) -> "Model":

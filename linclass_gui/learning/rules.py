@@ -1,219 +1,172 @@
-"""The six learning rules, and the compiled loop that applies them one sample at a time.
+"""The learning rules. Each looks at a score and answers with an error, which steers the update
 
-A rule looks at a plane's score s = w·x + b and answers with an error and a loss. The update is
-the same for all:
+    w ← w + rate · error · x          b ← b + rate · error
 
-    w ← (1 − rate·l2)·w + rate · error · x          b ← b + rate · error
+`score` is w·x + b. `target` is +1 for a plane's own class and −1 for any other. Both are arrays
+of (samples, planes), and so are the error and the loss. The error is the loss's downhill slope.
 
-Rules and loop share a file because numba renews its disk cache only when a function's own file
-changes. A rule is chosen by number because passing it as an argument would miss that cache.
+These functions are the definition: the formulas on screen are traced from them, and an exported
+script is made of their source. `learners/planes.py` has the step that applies them.
 """
 
-import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from linclass_gui.learning.compiling import compiled
-from linclass_gui.learning.processor_hints import prefetch, use_widest_vectors
-
-SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX = range(6)  # as in settings.RULES
+from linclass_gui.errors import LinclassError
+from linclass_gui.settings import number, one_of
 
 
-# Each rule gives (error, loss). t is +1 for the plane's own class and −1 for any other.
+def perceptron_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Move only after a mistake. A score of exactly 0 counts as one."""
+    return np.where(target * score <= 0, target, 0)
 
 
-@compiled
-def perceptron(s: float, t: float) -> tuple[float, float]:
-    return (t if t * s <= 0 else 0.0), max(0.0, -t * s)
+def perceptron_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return np.maximum(0, -target * score)
 
 
-@compiled
-def hinge(s: float, t: float) -> tuple[float, float]:
-    return (t if t * s <= 1 else 0.0), max(0.0, 1 - t * s)
+def hinge_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Move until the sample is right by a margin of 1."""
+    return np.where(target * score <= 1, target, 0)
 
 
-@compiled
-def delta(s: float, t: float) -> tuple[float, float]:
-    return t - s, 0.5 * (t - s) ** 2
+def hinge_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return np.maximum(0, 1 - target * score)
 
 
-@compiled
-def logistic(s: float, t: float) -> tuple[float, float]:
-    sigmoid = 1 / (1 + math.exp(-s))
-    # The loss is log(1 + exp(−t·s)), arranged so that it cannot overflow.
-    return (t + 1) / 2 - sigmoid, max(0.0, -t * s) + math.log1p(math.exp(-abs(s)))
+def delta_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Move by how far the score is from the target."""
+    return target - score
 
 
-@compiled
-def softmax(scores: np.ndarray, label: int, errors: np.ndarray) -> float:
-    """Fill `errors` with [own class] − p for every class, and give the loss −log p."""
-    top, total = -math.inf, 0.0
-    for c in range(len(scores)):
-        top = max(top, scores[c])
-    for c in range(len(scores)):
-        errors[c] = math.exp(scores[c] - top)
-    # In one loop with the above, the order of adding would depend on where the arrays lie.
-    for c in range(len(scores)):
-        total += errors[c]
-    for c in range(len(scores)):
-        errors[c] = (1.0 if c == label else 0.0) - errors[c] / total
-    return math.log(total) + (top - scores[label])
+def delta_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return (target - score) ** 2 / 2
 
 
-@compiled
-def slope(m: float, x: float, target: float) -> tuple[float, float]:
-    """For the line y = m·x. The error comes divided by x, so that Δm is rate times it."""
-    if x == 0:
-        return 0.0, 0.0
-    error = target - m * x
-    return error / x, 0.5 * (error / x) ** 2
+def logistic_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Move by how far each plane's probability is from 1 or 0."""
+    return as_probability(target) - sigmoid(score)
 
 
-@compiled
-def judge(rule: int, scores: np.ndarray, label: int, errors: np.ndarray) -> float:
-    """Fill `errors` (planes,) for one sample's `scores` (planes,), and give its loss."""
-    if rule == SOFTMAX:
-        return softmax(scores, label, errors)
-    total = 0.0
-    for plane in range(len(scores)):
-        own_class = plane if len(scores) > 1 else 1  # A lone plane speaks for the second class.
-        s, t = scores[plane], 1.0 if label == own_class else -1.0
-        if rule == PERCEPTRON:
-            error, loss = perceptron(s, t)
-        elif rule == HINGE:
-            error, loss = hinge(s, t)
-        elif rule == DELTA:
-            error, loss = delta(s, t)
-        else:
-            error, loss = logistic(s, t)
-        errors[plane] = error
-        total += loss
-    return total
+def logistic_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """log(1 + exp(−target · score)), arranged so that it cannot overflow."""
+    return np.maximum(0, -target * score) + np.log1p(np.exp(-np.abs(score)))
 
 
-@compiled
-def total_loss(rule: int, scores: np.ndarray, y: np.ndarray) -> float:
-    """Over samples with `scores` (samples, planes)."""
-    errors, total = np.empty(scores.shape[1]), 0.0
-    for i in range(len(y)):
-        total += judge(rule, scores[i], y[i], errors)
-    return total
+def softmax_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The same, with probabilities that add up to 1 over the classes."""
+    return as_probability(target) - softmax(score)
 
 
-@compiled
-def total_slope_loss(m: float, x: np.ndarray, targets: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(x)):
-        total += slope(m, x[i], targets[i])[1]
-    return total
+def softmax_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """−log of the true class's probability, and 0 for the other classes."""
+    shifted = score - score.max(axis=1, keepdims=True)
+    return as_probability(target) * (np.log(np.exp(shifted).sum(axis=1, keepdims=True)) - shifted)
 
 
-@compiled
-def dot(w: np.ndarray, x: np.ndarray) -> float:
-    use_widest_vectors()
-    total = w.dtype.type(0)
-    for j in range(len(x)):
-        total += w[j] * x[j]
-    return total
+def as_probability(target: np.ndarray) -> np.ndarray:
+    """The targets +1 and −1, as 1 and 0."""
+    return (target + 1) / 2
 
 
-@compiled
-def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray, watch: bool) -> bool:
-    """w ← keep·w + gain·direction. If asked to `watch`, it says whether any weight changed."""
-    use_widest_vectors()
-    if keep == 1 and gain == 0:
-        return False
-    kept, gained, changed = w.dtype.type(keep), w.dtype.type(gain), False
-    for j in range(len(w)):
-        new = kept * w[j] + gained * direction[j]
-        if watch:
-            changed |= new != w[j]
-        w[j] = new
-    return changed
+def sigmoid(score: np.ndarray) -> np.ndarray:
+    """1 / (1 + exp(−score)), arranged so that it cannot overflow."""
+    return np.exp(-np.logaddexp(0, -score))
 
 
-@compiled
-def fetch_early(X: np.ndarray, row: int) -> None:
-    """Shuffled rows lie all over memory. Asking ahead for one saves waiting for it."""
-    for j in range(0, X.shape[1], 64 // X.itemsize):
-        prefetch(X.ctypes.data + row * X.strides[0] + j * X.itemsize)
+def softmax(score: np.ndarray) -> np.ndarray:
+    """Taking the largest score from all of them changes nothing, and prevents overflow."""
+    powers = np.exp(score - score.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
-@compiled
-def take_steps(
-    rule: int,
-    X: np.ndarray,  # (all rows, features), in the data's units
-    y: np.ndarray,
-    rows: np.ndarray,  # the rows to learn from, in order
-    centre: np.ndarray,  # (features,): training sees (X − centre) · factor
-    factor: np.ndarray,
-    offsets: np.ndarray,  # (classes,), for the slope rule
-    rate: float,
-    l2: float,
-    limit: float,  # a score beyond it means divergence
-    weights: np.ndarray,  # (planes, features), updated in place; [[m]] for the slope rule
-    bias: np.ndarray,  # (planes,), updated in place
-    scores: np.ndarray,  # (batch size, planes), left holding those of the last step
-    errors: np.ndarray,  # likewise
-    pull: np.ndarray,  # (planes, features), left holding the last batch's sum of error · x
-    x: np.ndarray,  # (features,) of ones: room for one sample in training units
-) -> tuple[int, int]:
-    """Take a step for each batch of `rows`, stopping early at divergence.
+Function = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-    Gives the number of steps taken, and the last of them to change a weight (0 for none).
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A way to learn. Make one of your own from a name and an error function:
+
+    Rule("mine", error=lambda score, target: target - np.tanh(score))
     """
-    use_widest_vectors()
-    batch_size, planes = scores.shape
-    keep = 1 - rate * l2
-    steps = last_change = 0
-    for first in range(0, len(rows), batch_size):
-        size = min(batch_size, len(rows) - first)
-        for i in range(size):
-            row = rows[first + i]
-            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
-            if rule == SLOPE:  # Here x stays 1, because the error comes divided by X already.
-                m, target = weights[0, 0], X[row, 1] + offsets[y[row]]
-                scores[i, 0] = m * X[row, 0]
-                errors[i, 0], loss = slope(m, X[row, 0], target)
-            else:
-                for j in range(len(x)):
-                    x[j] = (x.dtype.type(X[row, j]) - centre[j]) * factor[j]
-                for plane in range(planes):
-                    scores[i, plane] = dot(weights[plane], x) + bias[plane]
-                loss = judge(rule, scores[i], y[row], errors[i])
-            for plane in range(planes):
-                if not (abs(scores[i, plane]) <= limit and loss < math.inf):
-                    return steps, last_change
-                if size > 1:
-                    nudge(pull[plane], 1.0 if i else 0.0, errors[i, plane], x, False)
 
-        steps += 1
-        for plane in range(planes):
-            error = 0.0
-            for i in range(size):
-                error += errors[i, plane] / size
-            if size == 1:
-                gain, direction = rate * error, x
-            else:
-                gain, direction = rate / size, pull[plane]
-            changed = nudge(weights[plane], keep, gain, direction, last_change < steps)
-            old_bias = bias[plane]
-            if rule != SLOPE:
-                bias[plane] += rate * error
-            if changed or bias[plane] != old_bias:
-                last_change = steps
-    return steps, last_change
+    name: str
+    error: Function
+    loss: Function | None = None  # for the chart, which otherwise shows the share of mistakes
+    lr: float = 0.1  # a learning rate that suits a few standardised features
+    _: KW_ONLY
+    title: str = ""  # in menus; the name, unless given
+    learner: str = "planes"  # which of `learners` takes its steps
+    probabilities: bool = False  # it trains probabilities, so its targets are shown as 1 and 0
+    joint: bool = False  # it judges all the scores together, so even two classes get two planes
+    mistakes_only: bool = False  # it moves for mistakes alone, and the rate only rescales w
+    margin: float = 0.0  # it moves for any sample whose score is not right by this much
+    unbounded: bool = False  # its error grows with the score, so an overshoot feeds on itself
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise LinclassError("A rule needs a name, such as “mine”.")
+        if not callable(self.error) or not (self.loss is None or callable(self.loss)):
+            raise LinclassError(f"The error and loss of the rule “{self}” must be functions.")
+        rate = number(f"rate of the rule “{self}”", self.lr, 1e-300)
+        vars(self).update(lr=rate, title=self.title or self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def errors(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
+        return self._checked("error", self.error, score, target)
+
+    def losses(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """NaN, for a rule that has no loss."""
+        if self.loss is None:
+            return np.full(score.shape, np.nan)
+        return self._checked("loss", self.loss, score, target)
+
+    def _checked(
+        self, what: str, function: Function, score: np.ndarray, target: np.ndarray
+    ) -> np.ndarray:
+        try:  # It gets copies, as a user's function might change them.
+            result = np.asarray(function(score.copy(), target.copy()), score.dtype)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise LinclassError(f"The {what} of the rule “{self}” raised {cause}") from error
+        if result.shape != score.shape:
+            raise LinclassError(
+                f"The {what} of the rule “{self}” has the shape {result.shape}. "
+                f"It must have that of the scores, (samples, planes) = {score.shape}."
+            )
+        return result
 
 
-@compiled
-def scores_of(X: np.ndarray, rows: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """(rows, planes), in the precision of `weights`, and without copying the rows."""
-    use_widest_vectors()
-    scores, x = np.empty((len(rows), len(bias))), np.empty(X.shape[1], weights.dtype)
-    for i in range(len(rows)):
-        fetch_early(X, rows[min(i + 4, len(rows) - 1)])
-        for j in range(len(x)):
-            x[j] = X[rows[i], j]
-        for plane in range(len(bias)):
-            scores[i, plane] = dot(weights[plane], x) + bias[plane]
-    return scores
+SLOPE = Rule("slope", delta_error, delta_loss, 0.05, title="Slope (y = m·x)", learner="slope")
+PERCEPTRON = Rule(
+    "perceptron", perceptron_error, perceptron_loss, title="Perceptron", mistakes_only=True
+)
+HINGE = Rule("hinge", hinge_error, hinge_loss, 0.05, title="Hinge (linear SVM)", margin=1)
+DELTA = Rule("delta", delta_error, delta_loss, 0.01, title="Delta (least squares)", unbounded=True)
+LOGISTIC = Rule(
+    "logistic", logistic_error, logistic_loss, title="Logistic regression", probabilities=True
+)
+SOFTMAX = Rule(
+    "softmax",
+    softmax_error,
+    softmax_loss,
+    title="Softmax regression",
+    probabilities=True,
+    joint=True,
+)
+
+# A rule that is listed here is offered by the window, the command line and lessons.
+RULES = {rule.name: rule for rule in (SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX)}
+
+
+def find_rule(rule: object) -> Rule:
+    """The listed rule of this name, or a rule of one's own as it is."""
+    return rule if isinstance(rule, Rule) else RULES[one_of("rule", rule, RULES)]
+
+
+def is_listed(rule: Rule) -> bool:
+    return RULES.get(rule.name) is rule

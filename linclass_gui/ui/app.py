@@ -45,7 +45,6 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     window.destroyed.connect(loop.quit)
     window.show()
-    QTimer.singleShot(200, window, window.session.warm_up)  # once the window is up
     begin: Callable[[], object] = window.teaching.offer_lessons
     if isinstance(then_open, Path):
         begin = partial(window.documents.open, then_open)

@@ -12,11 +12,12 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.catalogue import picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.opening import Opened
 from linclass_gui.numerals import percent
-from linclass_gui.ui.layout import PANE_MAKERS, VIEW_MAKERS
+from linclass_gui.ui.layout import build
 from linclass_gui.ui.plotting.markers import draw_marker
 from linclass_gui.ui.plotting.plot import Plot
 from linclass_gui.ui.session import Session
@@ -37,10 +38,10 @@ class Figure(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.session, self._name = Session(self, opened), name
-        view = (VIEW_MAKERS | PANE_MAKERS)[name](self.session)
+        self.session, self._kind = Session(self, opened), picture(name)
+        view = build(name, self.session)
         view.setParent(self)
-        self.picture: QWidget = view if isinstance(view, Plot) else vars(view)["picture"]
+        self.picture: QWidget = vars(view).get("picture", view)
         if isinstance(self.picture, Plot):
             self.picture.prepare_for_export()
         self.picture.setFixedSize(size)
@@ -91,13 +92,13 @@ class Figure(QWidget):
         """Each entry's text, its place under the picture, and its class id."""
         state, entries = self.session.state, list[tuple[str, int | None]]()
         data, score = state.run.data, state.snapshot.score
-        if self._name in ("plane", "pairs", "along"):
+        if self._kind.has_points:
             entries += list(zip(data.class_names, data.class_ids, strict=True))[:MOST_IN_LEGEND]
-            keys = ["hollow: test"] * bool(data.is_test.any())
-            if self._name != "pairs" and score and "mistakes" in state.view.overlays:
+            keys = ["hollow: test"] if data.is_test.any() else []
+            if self._kind.has_model and score and "mistakes" in state.view.overlays:
                 keys.append("red ring: mistake")
             entries += [(key, None) for key in keys]
-        status = "" if self._name in ("pairs", "softmax") else f"step {state.run.steps:,}"
+        status = f"step {state.run.steps:,}" if self._kind.has_model else ""
         if status and score and score.training.accuracy is not None:
             status += f", {percent(score.training.accuracy)} right in training"
         places, unit, width = [], em(), self.picture.width()

@@ -1,13 +1,13 @@
 """Where each panel, view and pane goes."""
 
-from collections.abc import Callable
+import pkgutil
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
-from linclass_gui.files.lessons import CONTROLS
-from linclass_gui.files.view import PANES
+from linclass_gui.catalogue import PANES, picture
+from linclass_gui.teaching.lessons import CONTROLS
 from linclass_gui.ui.panels.classes import ClassesPanel
 from linclass_gui.ui.panels.data import DataPanel
 from linclass_gui.ui.panels.key import KeyPanel
@@ -21,21 +21,8 @@ from linclass_gui.ui.panels.timeline import TimelinePanel
 from linclass_gui.ui.panels.toolbar import ToolbarPanel
 from linclass_gui.ui.panels.transport import TransportPanel
 from linclass_gui.ui.panels.worked_step import WorkedStepPanel
-from linclass_gui.ui.panes.bars import BarsPane
-from linclass_gui.ui.panes.confusion import ConfusionPane
-from linclass_gui.ui.panes.landscape import LandscapePane
-from linclass_gui.ui.panes.model import ModelPane
-from linclass_gui.ui.panes.pad import PadPane
-from linclass_gui.ui.panes.points import PointsPane
-from linclass_gui.ui.panes.separability import SeparabilityPane
-from linclass_gui.ui.panes.slice import SlicePane
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.views.along import AlongView
-from linclass_gui.ui.views.images.view import ImagesView
-from linclass_gui.ui.views.pairs import PairsView
-from linclass_gui.ui.views.plane.view import PlaneView
-from linclass_gui.ui.views.softmax import SoftmaxView
 from linclass_gui.ui.widgets.controls import (
     boxed,
     column,
@@ -46,40 +33,25 @@ from linclass_gui.ui.widgets.controls import (
     scrolling,
 )
 
-Maker = Callable[[Session], QWidget]
 
-VIEW_MAKERS: dict[str, Maker] = {
-    "plane": PlaneView,
-    "pairs": PairsView,
-    "along": AlongView,
-    "images": ImagesView,
-    "softmax": SoftmaxView,
-}
-PANE_MAKERS: dict[str, Maker] = {
-    "points": PointsPane,
-    "model": ModelPane,
-    "landscape": LandscapePane,
-    "bars": BarsPane,
-    "slice": SlicePane,
-    "pad": PadPane,
-    "confusion": ConfusionPane,
-    "separability": SeparabilityPane,
-}
+def build(name: str, session: Session) -> QWidget:
+    """The widget of a picture in the catalogue."""
+    return pkgutil.resolve_name(picture(name).widget)(session)
 
 
 class Deck(QStackedWidget):
     """Shows one of several widgets, each built when it is first wanted."""
 
-    def __init__(self, session: Session, makers: dict[str, Maker]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._makers = session, makers
+        self._session = session
         # What is shown makes do with the room there is, and never pushes the window wider.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.built: dict[str, QWidget] = {}
 
     def present(self, name: str) -> None:
         if name not in self.built:
-            self.built[name] = self._makers[name](self._session)
+            self.built[name] = build(name, self._session)
             self.addWidget(self.built[name])
         self.setCurrentWidget(self.built[name])
 
@@ -97,7 +69,7 @@ class Workspace(QWidget):
             KeyPanel(),
         )
         self.toolbar, self.notice = ToolbarPanel(session), NoticePanel(session)
-        self.views, self.panes = Deck(session, VIEW_MAKERS), Deck(session, PANE_MAKERS)
+        self.views, self.panes = Deck(session), Deck(session)
         self.transport, self.timeline = TransportPanel(session), TimelinePanel(session)
         self.probabilities, self.practice = ProbabilitiesPanel(session), PracticePanel(session)
         self.worked, self.score = WorkedStepPanel(session), ScorePanel(session)
@@ -132,10 +104,15 @@ class Workspace(QWidget):
         beside = column(row(self._pane_title, None, close), self.panes, spacing=3)
         beside.setStretch(1, 1)
         self.beside = boxed(beside)
-        picture = row(self.views, self.beside, spacing=12)
-        picture.setStretch(0, 1)
+        pictures = row(self.views, self.beside, spacing=12)
+        pictures.setStretch(0, 1)
         layout = column(
-            self.toolbar, self.notice, picture, self._controls["transport"], self.timeline, margin=8
+            self.toolbar,
+            self.notice,
+            pictures,
+            self._controls["transport"],
+            self.timeline,
+            margin=8,
         )
         layout.setStretch(2, 1)
         centre = QFrame()
@@ -160,11 +137,7 @@ class Workspace(QWidget):
         self.key.setVisible(view.name in ("plane", "along") and not state.presenting)
         self.left.setVisible(page is not None or not state.presenting)
         self.right.setVisible(bool(shown & {"bars", "worked", "score"}))
-        pane_ems = {"pad": 18, "slice": 22, "confusion": 31 if state.table.image_shape else 26}.get(
-            view.pane, 26
-        )
-        if view.pane == "model" and len(state.run.model.bias) == 1:
-            pane_ems = 18
+        pane_ems = PANES[view.pane].width if view.pane else 0
         left_ems = 21.5 if page else 19.5
         sides = left_ems * self.left.isVisibleTo(self) + 30.5 * self.right.isVisibleTo(self)
         pane_ems = min(pane_ems, max(18, round((self.width() / em() - sides) / 2.2)))
@@ -174,7 +147,7 @@ class Workspace(QWidget):
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)
-            self._pane_title.setText(PANES[view.pane])
+            self._pane_title.setText(PANES[view.pane].title)
         self.practice.setVisible(view.practice)
         self._hide_the_answer()
 

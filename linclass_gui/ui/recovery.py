@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.saved_run import SUFFIX, read_run, save_run
 from linclass_gui.files.view import View
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.ui.dialogs import ask
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.state import Revision, Version

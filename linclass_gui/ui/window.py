@@ -8,9 +8,10 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
-from linclass_gui.files.lessons import bundled_lessons
+from linclass_gui.catalogue import PANES, VIEWS
 from linclass_gui.files.opening import Opened
-from linclass_gui.files.view import OVERLAYS, PANES, VIEWS
+from linclass_gui.files.view import OVERLAYS
+from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.commands.editing import editing_commands
@@ -25,42 +26,45 @@ from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.session import Session
 
 _EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "script")
-MENUS: Menus = {
-    "&File": [
-        *("open", "open folder", {"Open recent": []}, "", "save", "save as"),
-        *({"Export": [name and f"export {name}" for name in _EXPORTS]}, "", "quit"),
-    ],
-    "&Edit": [
-        *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
-        *("tool add", "tool brush", "tool erase", "snap", ""),
-        *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
-        *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
-    ],
-    "&View": [
-        *(f"view {name}" for name in VIEWS),
-        {"Beside": [f"pane {name}" for name in PANES]},
-        {"Show": [f"overlay {name}" for name in OVERLAYS]},
-        *("", "track", "fit", "", "present"),
-    ],
-    "&Train": [
-        *("run", "step", "back", "mistake", "epoch", "first", "last", "reset", ""),
-        *(
-            "faster",
-            "slower",
-            "",
-            "train on point",
-            "all features",
-            "distance",
-            "pane separability",
-        ),
-    ],
-    "&Lessons": [
-        *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
-        *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
-        *("", "practice", "copy page"),
-    ],
-    "&Help": ["keys", "about"],
-}
+
+
+def menus() -> Menus:
+    return {
+        "&File": [
+            *("open", "open folder", {"Open recent": []}, "", "save", "save as"),
+            *({"Export": [name and f"export {name}" for name in _EXPORTS]}, "", "quit"),
+        ],
+        "&Edit": [
+            *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
+            *("tool add", "tool brush", "tool erase", "snap", ""),
+            *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
+            *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
+        ],
+        "&View": [
+            *(f"view {name}" for name in VIEWS),
+            {"Beside": [f"pane {name}" for name in PANES]},
+            {"Show": [f"overlay {name}" for name in OVERLAYS]},
+            *("", "track", "fit", "", "present"),
+        ],
+        "&Train": [
+            *("run", "step", "back", "mistake", "epoch", "first", "last", "reset", ""),
+            *(
+                "faster",
+                "slower",
+                "",
+                "train on point",
+                "all features",
+                "distance",
+                "pane separability",
+            ),
+        ],
+        "&Lessons": [
+            *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
+            *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
+            *("", "practice", "copy page"),
+        ],
+        "&Help": ["keys", "about"],
+    }
 
 
 class Window(QMainWindow):
@@ -75,7 +79,7 @@ class Window(QMainWindow):
         session.jobs.changed.connect(self._close_once_written)
         session.jobs.refused.connect(self._stay_open)
         self._actions = Actions(self, session, self._commands())
-        self._actions.fill(MENUS)
+        self._actions.fill(menus())
         self._actions.menus["Open recent"].aboutToShow.connect(self._list_recent)
         self.workspace = Workspace(session)
         self.setCentralWidget(self.workspace)

@@ -19,7 +19,7 @@ from PySide6.QtTest import QTest
 import linclass_gui as lc
 from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.learning.training import warm_up
+from linclass_gui.learning.compiled import warm_up
 from linclass_gui.ui.app import application
 from linclass_gui.ui.window import Window
 from tests.benchmarks import FASHION

@@ -38,7 +38,7 @@ def test_digits_are_scikit_learns_and_train_as_a_naive_loop_does():
         error = np.eye(10)[label] - powers / powers.sum()
         W, b = W + 0.05 * np.outer(error, x), b + 0.05 * error
     assert_allclose(run.model.scores(data.X), Z @ W.T + b, atol=1e-4)
-    stopped = run.restarted(run.segment.examples, run.settings)
+    stopped = run.restarted(run.examples, run.settings)
     for step in range(1, 200):
         stopped.at(step).update_at(step)
     assert_array_equal(stopped.at(199).model.weights, run.model_at(199).weights)

@@ -10,14 +10,14 @@ from linclass_gui.cli import main
 from linclass_gui.data import edits
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.latex import as_latex
-from linclass_gui.files.lesson_page import page_text
-from linclass_gui.files.lessons import read_lesson
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import View
+from linclass_gui.learning.analysis.landscape import Landscape
 from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.landscape import Landscape
+from linclass_gui.learning.rules import RULES
 from linclass_gui.progress import unwatched
-from linclass_gui.settings import RULES
+from linclass_gui.teaching.lesson_page import page_text
+from linclass_gui.teaching.lessons import read_lesson
 
 
 def assert_script_gives(path, weights, bias, tolerance=1e-9):
@@ -55,7 +55,7 @@ def test_latex_keeps_names_as_text():
     data = lc.Dataset.from_arrays([[1, -2], [3, 4]], ["a&b_1", r"\input{x}"])
     run = lc.train(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
     latex = as_latex(run.explain(1))
-    assert r"w_{2} &= 0 + 0.5 \times  1 \times  (-2) = -1" in latex
+    assert r"w_{2} &= 0 + 0.5 \times 1 \times (-2) = -1" in latex
     assert r"a\&b\_1" in latex and r"\input" not in latex
 
 

@@ -46,7 +46,7 @@ def test_line_shading_bars_and_prediction_agree(seed, planes, confidence):
     random = np.random.default_rng(seed)
     model = lc.Model(random.normal(size=(planes, 4)), random.normal(size=planes), confidence)
     held = random.normal(size=4)
-    lines = slice_through(model.deciding, range(4), (3, 1), held)
+    flat = slice_through(model.deciding, range(4), (3, 1), held)
 
     def full(points):
         X = np.tile(held, (len(points), 1))
@@ -54,11 +54,11 @@ def test_line_shading_bars_and_prediction_agree(seed, planes, confidence):
         return X
 
     cells = np.array([(x, y) for y in np.arange(4.5, -3, -1) for x in np.arange(-3.5, 6)])
-    shaded = grid_scores(lines, BOX, 10, 8).argmax(axis=0)
+    shaded = grid_scores(flat, BOX, 10, 8).argmax(axis=0)
     assert shaded.ravel().tolist() == model.predict(full(cells)).tolist()
     assert shaded.ravel().tolist() == model.probabilities(full(cells)).argmax(axis=1).tolist()
 
-    segments = boundaries(lines, BOX)
+    segments = boundaries(flat, BOX)
     assert len(segments) >= len(np.unique(shaded)) - 1
     for start, end in segments:
         places = start + random.uniform(size=(5, 1)) * (end - start)

@@ -7,9 +7,8 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import hinge_loss, log_loss
 
 import linclass_gui as lc
-from linclass_gui.learning import rules
 from linclass_gui.learning.metrics import measure
-from linclass_gui.settings import RULES
+from linclass_gui.learning.rules import RULES
 
 PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}
 SKLEARN = {
@@ -36,10 +35,6 @@ def naive_softmax(X, y, rate, l2, epochs, batch):
     return W, b
 
 
-def test_the_numbers_of_the_rules_follow_their_names():
-    assert [getattr(rules, name.upper()) for name in RULES] == list(range(6))
-
-
 @pytest.mark.parametrize("l2", [0, 0.05])
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("rule", SKLEARN)
@@ -64,13 +59,12 @@ def test_softmax_equals_a_naive_loop(classes, l2, batch):
     assert_allclose(run.model.bias, bias, atol=1e-9, rtol=0)
 
 
-@pytest.mark.parametrize("rule", range(1, 6))
+@pytest.mark.parametrize("rule", RULES.values(), ids=str)
 def test_the_error_is_the_downhill_slope_of_the_loss(rule):
-    scores, errors = np.array([0.3, -1.7, 0.6]), np.zeros(3)
-    rules.judge(rule, scores, 1, errors)
+    scores, targets = np.array([[0.3, -1.7, 0.6]]), np.array([[-1.0, 1, -1]])
     for plane, nudge in enumerate(np.eye(3) * 1e-6):
-        high, low = (rules.judge(rule, scores + side * nudge, 1, np.zeros(3)) for side in (1, -1))
-        assert errors[plane] == pytest.approx((low - high) / 2e-6, abs=1e-7)
+        high, low = (rule.loss(scores + side * nudge, targets).sum() for side in (1, -1))
+        assert rule.error(scores, targets)[0, plane] == pytest.approx((low - high) / 2e-6, abs=1e-7)
 
 
 def test_mean_losses_equal_scikit_learns():
@@ -79,10 +73,10 @@ def test_mean_losses_equal_scikit_learns():
     for rule in ("logistic", "softmax"):
         run = lc.train(data, rule=rule, **PLAIN)
         expected = log_loss(y, run.model.probabilities(X))
-        assert measure(run.segment, run.model, rows)[0] == pytest.approx(expected)
+        assert measure(run.learner, run.model, rows)[0] == pytest.approx(expected)
     run = lc.train(data, rule="hinge", **PLAIN)
     expected = hinge_loss(y, run.model.scores(X)[:, 1])
-    assert measure(run.segment, run.model, rows)[0] == pytest.approx(expected)
+    assert measure(run.learner, run.model, rows)[0] == pytest.approx(expected)
 
 
 def test_standardising_uses_the_training_rows_and_reports_in_the_datas_units():

@@ -1,5 +1,5 @@
-import re
 from dataclasses import replace
+from decimal import Decimal
 from itertools import product
 
 import numpy as np
@@ -14,12 +14,12 @@ from linclass_gui.data import edits
 from linclass_gui.errors import DivergedError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.explanation import Sum
-from linclass_gui.learning.history import History
-from linclass_gui.learning.segment import sample_order
-from linclass_gui.learning.trainer import Checkpoint, advance, one_step
-from linclass_gui.learning.training import prepare
-from linclass_gui.numerals import parse
-from linclass_gui.settings import ORDERS, RULES
+from linclass_gui.learning.replay.history import History
+from linclass_gui.learning.replay.segment import sample_order
+from linclass_gui.learning.replay.trainer import PLAIN_STEPS, Checkpoint, advance, one_step
+from linclass_gui.learning.replay.training import prepare
+from linclass_gui.learning.rules import RULES
+from linclass_gui.settings import ORDERS
 
 OPTIONS = st.fixed_dictionaries(
     {
@@ -43,10 +43,11 @@ def assert_same(a, b):
 
 
 def assert_slicing_is_invisible(segment, steps):
-    state = first = Checkpoint.first(segment)
-    for _ in range(steps):
-        state = one_step(segment, state).after
-    assert_same(state, advance(segment, first, steps))
+    for fast in (False, True):
+        state = first = Checkpoint.first(segment)
+        for _ in range(steps):
+            state, _ = one_step(segment, state, fast)
+        assert_same(state.parameters, advance(segment, first, steps, fast).parameters)
 
 
 @pytest.mark.parametrize("batch_size", [1, 7])
@@ -83,9 +84,10 @@ def test_every_worked_sum_can_be_redone_on_a_calculator(options, step):
     assert sums
     for line in sums:
         typed = line.working.replace("−", "-").replace("×", "*").replace("÷", "/")
-        size = max(abs(float(n)) for n in re.findall(r"[\d.]+(?:e-?\d+)?", typed))
-        slack = 1e-9 if line.result[0] == "=" else 0.005 * max(1, size, abs(line.value))
-        assert eval(typed) == pytest.approx(parse(line.result[2:]), abs=slack)
+        shown = Decimal(line.result[2:].replace("−", "-"))
+        half_a_digit = 0 if line.result[0] == "=" else 10.0 ** shown.as_tuple().exponent / 2
+        assert eval(typed) == pytest.approx(float(shown), abs=half_a_digit + 1e-12)
+        assert line.value == pytest.approx(float(shown), abs=2 * half_a_digit + 1e-8)
 
 
 def test_the_sample_order_is_pinned():
@@ -106,14 +108,18 @@ def test_an_epoch_uses_each_training_row_once_with_a_short_last_batch():
 def test_history_stays_within_its_budget_and_exact():
     segment, history = begin("wine").segment, History(budget=3000)
     history.reach(segment, 300_000)
-    assert sum(kept.weights.nbytes for kept in history.trail(segment).checkpoints) <= 3000
+    assert sum(kept.parameters.nbytes for kept in history.trail(segment).checkpoints) <= 3000
     assert len(history.trail(segment).curve.steps) < 1500
-    assert_same(history.reach(segment, 99_999), advance(segment, Checkpoint.first(segment), 99_999))
+    plain = advance(segment, Checkpoint.first(segment), PLAIN_STEPS, fast=False)
+    assert_same(
+        history.reach(segment, 99_999).parameters,
+        advance(segment, plain, 99_999, fast=True).parameters,
+    )
 
 
 def test_an_added_point_is_next_and_the_weights_and_split_carry_on():
     run = begin("iris").at(130)
-    table = edits.add_points(run.segment.examples.table, [[9, 9, 9, 9]], 0)
+    table = edits.add_points(run.examples.table, [[9, 9, 9, 9]], 0)
     edited = run.edited(table=table, lead=150).at(132)
     assert_same(edited.model_at(130), run.model)
     assert_same(edited.model_at(50), run.model_at(50))

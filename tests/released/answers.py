@@ -45,7 +45,7 @@ def public_names():
     """Each public name, with its parameters if it can be called."""
     things = {name: getattr(lc, name) for name in lc.__all__}
     for owner in (lc.Dataset, lc.Model, lc.Run):
-        members = [*vars(owner), *owner.__dataclass_fields__]
+        members = [*dir(owner), *owner.__dataclass_fields__]
         things |= {
             f"{owner.__name__}.{member}": getattr(owner, member, None)
             for member in members

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from linclass_gui.files.lessons import filled_in, read_lesson
 from linclass_gui.files.saved_run import read_run, save_run
 from linclass_gui.learning.metrics import score
 from linclass_gui.progress import unwatched
+from linclass_gui.teaching.lessons import filled_in, read_lesson
 from tests.released import answers
 
 FOLDER = Path(__file__).parent / "0.1.0"
@@ -63,7 +63,7 @@ def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
 def test_a_lesson_shows_what_it_showed(index):
     page, then = read_lesson(FOLDER / "lesson.toml").pages[index], RELEASED["pages"][index]
     run, view, _ = page.set_up(unwatched)
-    text = filled_in(page.values["text"], run, score(run.segment, run.model, run.steps))
+    text = filled_in(page.values["text"], run, score(run.learner, run.model, run.steps))
     now = answers.of_run(run, view) | {"text": text, "controls": sorted(page.controls)}
     assert_holds(now, then, tolerance_for(then))
 

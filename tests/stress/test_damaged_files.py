@@ -21,10 +21,10 @@ from PIL import Image
 
 import linclass_gui as lc
 from linclass_gui.data import edits
-from linclass_gui.files.lessons import bundled_lessons, read_lesson
 from linclass_gui.files.saved_run import read_run
 from linclass_gui.learning.metrics import score
 from linclass_gui.progress import unwatched
+from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from tests.images import GREY, cifar_files, idx_files, tarred, write_all
 
 MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 40))
@@ -92,7 +92,7 @@ def mutated_within(content, chance):
 
 def use_run(path):
     run, _ = read_run(path)
-    score(run.segment, run.model, run.steps)
+    score(run.learner, run.model, run.steps)
     assert all(str(run.explain(step)) for step in {1, run.steps, run.reached} - {0} if run.reached)
 
 

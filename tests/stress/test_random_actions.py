@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QTable
 
 from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS, generate
-from linclass_gui.learning.history import History
+from linclass_gui.learning.replay.history import History, Trail
 from linclass_gui.ui.theme import class_colour, scheme
 from linclass_gui.ui.widgets.controls import NumberField, Slider
 from tests.ui.driver import RIGHT
@@ -188,12 +188,16 @@ class Monkey:
         texts += [w.text() for w in self.visible(QLabel)]
         assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
         if run.steps - run.segment.first_step in range(1, 3000):  # the same from a cold start
-            replayed = History().reach(run.segment, run.steps).model(run.segment)
+            trail, history = run.history.trail(run.segment), History()
+            history.restore(
+                run.segment, Trail([], trail.curve, trail.numpy_until, trail.compiled_from)
+            )
+            replayed = history.reach(run.segment, run.steps).model(run.segment)
             assert_array_equal(run.model.weights, replayed.weights)
         if score and not score.sampled and app.session.player.settled and len(run.data.y):
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
             assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
-        if app.state.view.name == "plane" and run.segment.classifies:
+        if app.state.view.name == "plane" and run.learner.classifies:
             self.check_shading(picture)
 
     def check_shading(self, picture):

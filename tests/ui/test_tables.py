@@ -97,7 +97,7 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
     assert app.state.view.held[:2] == (7.7, 2.6)
     app.pick("View", "Beside", "Weights as bars")
     z = app.state.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
-    assert app.pane.sheet.text().endswith(f"score z, their sum {z:.2f}")
+    assert app.pane.sheet.text().endswith(f"score, their sum {z:.2f}")
 
 
 @pytest.mark.parametrize(

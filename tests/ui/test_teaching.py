@@ -11,7 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
-from linclass_gui.files.lessons import bundled_lessons, read_lesson
+from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from linclass_gui.ui.theme import em
 
 # Figures that a page states outright: the keys to press, and where they must then appear.
@@ -78,7 +78,7 @@ def test_practice_hides_the_step_and_names_the_first_slip(start):
     app.type("-0.5", "new b")
     assert panel.verdict.text().startswith("Right") and app.ui.worked.isVisible()
     app.press("Next question")
-    app.control("z").setText("-1")
+    app.control("score").setText("-1")
     app.type("0", "error")
     assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
     assert app.state.run.steps == 2

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from linclass_gui.files.view import misfit
+from linclass_gui.catalogue import picture
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.commands import Command, Key, not_in_plane
 from linclass_gui.ui.session import Session
@@ -105,7 +105,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         editor.add_class,
         "C",
         "+ Add",
-        lambda: misfit("plane", state.table),
+        lambda: picture("plane").misfit(state.table),
     )
     yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
     yield Command(

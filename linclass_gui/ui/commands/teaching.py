@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QMainWindow
 
-from linclass_gui.files.lessons import bundled_lessons, read_lesson
-from linclass_gui.learning import practice
-from linclass_gui.learning.findings import Finding, Remedy
+from linclass_gui.learning.analysis.findings import Finding, Remedy
+from linclass_gui.teaching import practice
+from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import choose_file

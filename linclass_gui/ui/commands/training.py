@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from linclass_gui.files.view import SPEEDS, misfit
+from linclass_gui.catalogue import picture
+from linclass_gui.files.view import SPEEDS
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.session import Session
 
@@ -12,10 +13,10 @@ def training_commands(session: Session) -> Iterator[Command]:
     state, player, editor = session.state, session.player, session.editor
 
     def blocked() -> str | None:
-        return state.run.segment.obstacle
+        return state.run.learner.obstacle
 
     def no_classes() -> str | None:
-        return None if state.run.segment.classifies else "It takes two classes to choose between."
+        return None if state.run.learner.classifies else "It takes two classes to choose between."
 
     def pace(notches: int) -> None:
         notch = SPEEDS.index(state.view.speed) + notches
@@ -61,7 +62,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Not only the two that are plotted",
         lambda: editor.choose_features(state.view.axes, len(state.examples.features) <= 2),
         obstacle=lambda: (
-            misfit("plane", state.table)
+            picture("plane").misfit(state.table)
             or (None if state.table.X.shape[1] > 2 else "There are no others.")
         ),
         checked=lambda: len(state.examples.features) > 2,

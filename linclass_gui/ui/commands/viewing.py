@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from linclass_gui.files.view import OVERLAYS, PANES, VIEWS, misfit
+from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.commands import Command, not_in_plane
 from linclass_gui.ui.session import Session
 
@@ -10,30 +11,30 @@ from linclass_gui.ui.session import Session
 def viewing_commands(session: Session) -> Iterator[Command]:
     state = session.state
 
-    def view(name: str, title: str, key: str) -> Command:
+    def view(name: str, key: str) -> Command:
         return Command(
             f"view {name}",
-            title,
-            f"Show the {title} view",
+            VIEWS[name].title,
+            VIEWS[name].tip,
             lambda: state.change_view(name=name),
             key,
-            obstacle=lambda: misfit(name, state.table),
+            obstacle=lambda: picture(name).misfit(state.table),
             checked=lambda: state.view.name == name,
         )
 
-    def pane(name: str, title: str) -> Command:
+    def pane(name: str) -> Command:
         return Command(
             f"pane {name}",
-            title,
-            "Show it beside the plot, or put it away",
+            PANES[name].title,
+            PANES[name].tip,
             lambda: state.change_view(pane="" if state.view.pane == name else name),
-            obstacle=lambda: misfit(name, state.table),
+            obstacle=lambda: picture(name).misfit(state.table),
             checked=lambda: state.view.pane == name,
         )
 
     def overlay(name: str, title: str) -> Command:
         def obstacle() -> str | None:
-            if name == "margins" and state.run.settings.rule != "hinge":
+            if name == "margins" and not state.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             return (
                 None if name == "mistakes" and state.view.name == "along" else not_in_plane(session)
@@ -48,9 +49,9 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             checked=lambda: name in state.view.overlays,
         )
 
-    for number, (name, title) in enumerate(VIEWS.items(), 1):
-        yield view(name, title, f"Ctrl+{number}")
-    yield from (pane(*entry) for entry in PANES.items())
+    for number, name in enumerate(VIEWS, 1):
+        yield view(name, f"Ctrl+{number}")
+    yield from map(pane, PANES)
     yield from (overlay(*entry) for entry in OVERLAYS.items())
     yield Command(
         "fit",

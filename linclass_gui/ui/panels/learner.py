@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from linclass_gui.settings import CONFIDENCES, ORDERS, RULES, STARTS
+from linclass_gui.learning.rules import RULES
+from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.controls import (
@@ -35,7 +36,7 @@ _CHOICES = {
     "rule": (
         "Rule",
         "How the weights learn. Restarts, with a rate that suits it.",
-        {n: r.title for n, r in RULES.items()},
+        {},
     ),
     "order": ("Order", "The order in which the samples come", ORDERS),
     "start": ("Start", "The weights at step 0. Restarts.", STARTS),
@@ -51,6 +52,7 @@ class LearnerPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.state, self.editor = session.state, session.editor
+        self._rules: dict[object, str] = {}
         self.fields = {
             name: NumberField(title, tip, whole=name in ("epochs", "batch_size", "seed"))
             for name, (title, tip) in _FIELDS.items()
@@ -108,21 +110,27 @@ class LearnerPanel(QWidget):
 
     def _refresh(self) -> None:
         run = self.state.run
-        settings, is_slope = vars(run.settings), run.segment.is_slope
+        settings, ignored = vars(run.settings), run.learner.ignores
+        self._rules |= {name: rule.title for name, rule in RULES.items()}
+        self._rules[run.settings.rule] = run.learner.rule.title  # One's own stays on offer.
         for name, field in self.fields.items():
             field.present(settings[name])
         for name, choice in self.choices.items():
-            choice.present(_CHOICES[name][2], settings[name])
-        for field, offset in zip(self.offsets, run.segment.offsets, strict=True):
+            choice.present(_CHOICES[name][2] or self._rules, settings[name])
+        for field, offset in zip(self.offsets, run.settings.offsets, strict=True):
             field.present(offset)
         for title, name in zip(self._offset_names, (*run.data.class_names, "…", "…"), strict=False):
             title.setText(f"Aim above {name} by")
         self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
-        self.standardize.setChecked(run.segment.is_scaled)
-        self._slope_box.setVisible(is_slope)
-        for control in (self.standardize, self.fields["l2"], self.choices["start"]):
-            allow(control, "The slope rule has no use for this." if is_slope else None)
-        allow(self.offsets[1], None if run.segment.classifies else "There is no second class.")
+        self.standardize.setChecked(run.learner.is_scaled)
+        self._slope_box.setVisible("slope" not in ignored)
+        for name, control in (
+            ("standardize", self.standardize),
+            ("l2", self.fields["l2"]),
+            ("start", self.choices["start"]),
+        ):
+            allow(control, "This rule has no use for it." if name in ignored else None)
+        allow(self.offsets[1], None if run.learner.classifies else "There is no second class.")
         allow(
             self.fields["test_share"],
             "This data has its own test set." if run.data.own_test else None,
@@ -132,7 +140,7 @@ class LearnerPanel(QWidget):
         self.editor.change_settings(**{name: value})  # type: ignore[arg-type]
 
     def _set_offset(self, index: int, value: float) -> None:
-        offsets = self.state.run.segment.offsets.tolist()
+        offsets = self.state.run.settings.offsets.tolist()
         offsets[index] = value
         self._set("target_offsets", offsets[: len(self.state.run.data.class_names)])
 

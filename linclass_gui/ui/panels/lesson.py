@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from linclass_gui.files.lessons import filled_in
+from linclass_gui.teaching.lessons import filled_in
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import button, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower

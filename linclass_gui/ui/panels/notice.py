@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from linclass_gui.learning.findings import Finding, Remedy
+from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.advisor import notice
 from linclass_gui.ui.theme import em

@@ -3,9 +3,8 @@
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from linclass_gui.errors import LinclassError
-from linclass_gui.learning import practice
-from linclass_gui.learning.explanation import explain
 from linclass_gui.numerals import parse
+from linclass_gui.teaching import practice
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.follower import Follower
@@ -48,15 +47,15 @@ class PracticePanel(Follower):
             self.givens.present([Paragraph(waiting, 2, "muted")] if state.is_asking else [])
             self._asked = []
             return
-        explanation = explain(upcoming, state.run.confidence)
+        explanation = state.run.learner.explain(upcoming, state.run.confidence)
         plane = state.plane_to_explain(explanation)
         rows: list[Row] = [
             [
-                Cell(f"Your turn: step {upcoming.after.step:,}", style="bold"),
+                Cell(f"Your turn: step {upcoming.step:,}", style="bold"),
                 Cell(explanation.sample, 15, "muted"),
             ]
         ]
-        self.givens.present([*rows, *map(Paragraph, practice.givens(explanation, plane))])
+        self.givens.present([*rows, *map(Paragraph, explanation.givens(plane))])
         if (asked := practice.questions(explanation, plane)) != self._asked:
             self._asked = asked
             self._lay_out_fields()

@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.model import softmax
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.starts import slope_of
-from linclass_gui.numerals import fixed, point, short
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.numerals import fixed, point
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import column
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
@@ -26,7 +25,7 @@ class ProbabilitiesPanel(QWidget):
 
     def _refresh(self) -> None:
         run, (title, pointer) = self.state.run, self.state.subject
-        x = pointer.point[list(run.segment.examples.features)]
+        x = pointer.point[list(run.examples.features)]
         where = (
             f"x = {point(x)}"
             if len(x) <= 4
@@ -35,11 +34,10 @@ class ProbabilitiesPanel(QWidget):
             else f"row {pointer.row + 1:,}"
         )
         rows: list[Row] = [[Cell(title, style="bold"), Cell(where, 14, "muted")]]
-        if run.segment.classifies:
+        if run.learner.classifies:
             rows += _bars(run, x, pointer.row)
-        elif run.segment.is_slope and not run.segment.obstacle:
-            m = slope_of(run.model)
-            rows.append(Paragraph(f"y = {short(m)} × {short(x[0])} ≈ {short(m * x[0])}"))
+        elif prediction := run.learner.prediction(run.model, x):
+            rows.append(Paragraph(prediction))
             rows.append(
                 Paragraph("With one class the line predicts y. It has no bars.", 2, "muted")
             )
@@ -80,7 +78,7 @@ def _bars(run: Run, x: np.ndarray, row: int | None) -> list[Row]:
                 Cell(fixed(p[index]), 3.7, "bold" if index == guess else ""),
             ]
         )
-    trained = run.settings.rule == "softmax" or (run.settings.rule == "logistic" and len(z) == 2)
+    trained = run.learner.rule.probabilities and (run.learner.rule.joint or len(z) == 2)
     note = (
         f"Each is {power} ÷ {fixed(powers.sum(), places)}, the sum"
         + f" of all {len(z)}" * (len(z) > MOST_BARS)

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.learning.geometry import equation
 from linclass_gui.learning.metrics import Tally
 from linclass_gui.numerals import percent
 from linclass_gui.ui.session import Session
@@ -37,18 +36,18 @@ class ScorePanel(QWidget):
     def _refresh(self) -> None:
         run, score = self.state.run, self.state.snapshot.score
         segment, data, rows = run.segment, run.data, list[Row]()
-        planes, features = segment.plane_classes, len(data.feature_names)
+        planes, features = segment.learner.plane_classes, len(data.feature_names)
         title = ("Line" if features == 2 else "Hyperplane") + "s" * (len(planes) > 1)
         if len(planes) <= MOST_EQUATIONS and data.class_ids and not data.image_shape:
             for plane, own in enumerate(planes):
                 marker = (
                     Cell(width=1.3, class_id=data.class_ids[own])
-                    if segment.classifies
+                    if segment.learner.classifies
                     else Cell(width=0.1)
                 )
-                rows.append([marker, Cell(equation(segment, run.model, plane))])
+                rows.append([marker, Cell(run.learner.equation(run.model, plane))])
         self.title.setText(
-            title + ", in the data's units" * segment.is_scaled
+            title + ", in the data's units" * segment.learner.is_scaled
             if rows
             else f"{len(planes)} {title.lower()}"
         )
@@ -58,7 +57,7 @@ class ScorePanel(QWidget):
             )
         self.equations.present(rows)
         self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
-        absent = "…" if segment.classifies else "does not apply"
+        absent = "…" if segment.learner.classifies else "does not apply"
         self.tallies.present(
             [
                 _tally("Training", score.training if score else None, absent),

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.learning.curve import Curve
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.metrics import is_large
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.replay.curve import Curve
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import operand, percent, round_number
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas, Frame
@@ -21,9 +21,10 @@ from linclass_gui.ui.widgets.sheet import Cell, Sheet
 
 
 def figure_name(run: Run, track: str) -> str:
-    if not run.segment.classifies or (track == "loss" and run.settings.rule != "perceptron"):
-        return "Loss"
     # The perceptron's loss is smallest at w = 0, so it says nothing about learning.
+    has_loss = run.learner.rule.loss and not run.learner.rule.mistakes_only
+    if not run.learner.classifies or (track == "loss" and has_loss):
+        return "Loss"
     return "Accuracy" if track == "accuracy" else "Error rate"
 
 
@@ -65,7 +66,7 @@ class TimelinePanel(QWidget):
         finished, place = run.position(step)
         epoch = f"epoch {finished + bool(place):,} of {run.planned_epochs:,}"
         where = f"Step {step:,} of {run.planned_steps:,} · {epoch}"
-        title = "On a sample: " * bool(parts and is_large(run.segment.examples))
+        title = "On a sample: " * bool(parts and is_large(run.examples))
         self.captions.present(
             [[Cell(title + ", ".join(parts), 0, "muted"), Cell(where, 0.62 * len(where), "muted")]]
         )

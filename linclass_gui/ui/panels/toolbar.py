@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from linclass_gui.files.view import OVERLAYS, PANES, VIEWS, misfit
+from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.session import Session
 from linclass_gui.ui.widgets.controls import button, described, row
 
@@ -30,7 +31,7 @@ class ToolbarPanel(QWidget):
         for name, widget in (self._views | {"pad": self._pad}).items():
             # The Softmax view is not about the data, so only the menu offers it.
             offered = name != "softmax" or self.state.view.name == name
-            widget.setVisible(offered and not misfit(name, self.state.table))
+            widget.setVisible(offered and not picture(name).misfit(self.state.table))
         for widget in self._for_tables:
             widget.setVisible(not self.state.table.image_shape)
 

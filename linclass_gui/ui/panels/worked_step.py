@@ -22,7 +22,7 @@ class WorkedStepPanel(QWidget):
 
     def _refresh(self) -> None:
         explanation = self.state.snapshot.explanation
-        planes = explanation.segment.plane_classes if explanation else []
+        planes = explanation.update.plane_classes if explanation else []
         self._chooser.setVisible(len(planes) > 1)
         if explanation is None:
             self.lead_up.present(self._waiting())
@@ -44,7 +44,7 @@ class WorkedStepPanel(QWidget):
                 *rows_of(explanation, explanation.lead_up(plane, most)),
             ]
         )
-        changes = [explanation.formula + whose, *explanation.changes(plane, most)]
+        changes = [f"{explanation.formula}{whose}", *explanation.changes(plane, most)]
         self.changes.present(rows_of(explanation, changes))
 
     def _waiting(self) -> list[Row]:
@@ -68,5 +68,5 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
         elif isinstance(block, Sum):
             rows.append([Cell(f"{block.name} = {block.working}"), Cell(block.result, 6.2, "bold")])
         else:
-            rows.append(Paragraph(block, 1, "muted"))
+            rows.append(Paragraph(str(block), 1, "muted"))
     return rows

@@ -6,20 +6,22 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from linclass_gui.learning.geometry import grid_scores
+from linclass_gui.learning.model import Model
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.theme import class_colour
 
 _LEVELS = 64
 
 
-def draw_regions(canvas: Canvas, lines: np.ndarray, class_ids: tuple[int, ...]) -> None:
-    if not lines.any():
-        return
+def draw_regions(canvas: Canvas, flat: Model, class_ids: tuple[int, ...]) -> None:
+    """For a model of the two features on the axes. It is asked only for scores."""
     area = canvas.frame.area
     cell = max(6.0, (area.width() * area.height() * len(class_ids) / 100_000) ** 0.5)
     scores = grid_scores(
-        lines, canvas.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
+        flat, canvas.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
     )
+    if not scores.any():
+        return
     best, second = scores[0], np.full_like(scores[0], -np.inf)
     winner = np.zeros(best.shape, np.intp)
     for index in range(1, len(scores)):

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from linclass_gui.learning.diagnosis import Evidence, diagnose
-from linclass_gui.learning.findings import Finding, Remedy, divergence, remarks
-from linclass_gui.learning.run import Run
+from linclass_gui.learning.analysis.diagnosis import Evidence, diagnose
+from linclass_gui.learning.analysis.findings import Finding, Remedy, divergence, remark
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted
 from linclass_gui.ui.session.jobs import Jobs
 from linclass_gui.ui.session.state import State
@@ -47,8 +47,8 @@ def notice(state: State) -> Finding | None:
         return state.message
     if view.name == "softmax":
         return Finding("Drag a marker along the curve. These scores belong to no model.", "info")
-    if run.segment.obstacle:
-        return Finding(run.segment.obstacle, "warning" if len(run.data.y) else "info")
+    if run.learner.obstacle:
+        return Finding(run.learner.obstacle, "warning" if len(run.data.y) else "info")
     if snapshot.stop == "diverged":
         return divergence(run)
     if snapshot.converged:
@@ -57,8 +57,8 @@ def notice(state: State) -> Finding | None:
         return Finding("There was no mistake in a whole epoch.", "good")
     if state.diagnosis:
         return state.diagnosis
-    if remark := next(remarks(run, run.model, view.axes if view.name == "plane" else None), None):
-        return remark
+    if odd := remark(run, view.axes if view.name == "plane" else None):
+        return odd
     if snapshot.stop == "finished":
         epochs = counted(run.position(run.steps)[0], "epoch")
         return Finding(f"Finished {epochs}. Run or Step carries on. {_carry_on}", "good")
@@ -72,7 +72,7 @@ def notice(state: State) -> Finding | None:
                 Remedy(action="view along"),
             ),
         )
-    if "hyperplanes" in view.overlays and run.settings.rule == "softmax":
+    if "hyperplanes" in view.overlays and run.learner.rule.joint:
         return Finding(
             "In softmax regression only the differences of the scores matter, so a class's own "
             "hyperplane need not part anything.",

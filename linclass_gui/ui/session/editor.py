@@ -11,11 +11,10 @@ from linclass_gui.data import edits
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
 from linclass_gui.errors import LinclassError
+from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.findings import Finding
 from linclass_gui.learning.model import Model
-from linclass_gui.learning.starts import slope_model
-from linclass_gui.learning.training import changed_settings
+from linclass_gui.learning.replay.training import changed_settings
 from linclass_gui.settings import number
 from linclass_gui.ui.session.player import Player
 from linclass_gui.ui.session.state import State
@@ -164,15 +163,11 @@ class Editor:
         self.state.edit("Generate points", run.restarted(examples, run.settings))
 
     @refusable
-    def set_model(self, weights: np.ndarray, bias: np.ndarray) -> None:
-        number("size of a weight", float(np.abs(np.append(weights, bias)).max()), high=1e30)
-        self.state.edit(
-            "Set the weights", self.state.run.edited(model=Model(weights, bias)), handmade=True
+    def set_model(self, model: Model) -> None:
+        number(
+            "size of a weight", float(np.abs(np.append(model.lengths, model.bias)).max()), high=1e30
         )
-
-    def set_slope(self, m: float) -> None:
-        model = slope_model(m, self.state.examples)
-        self.set_model(model.weights, model.bias)
+        self.state.edit("Set the weights", self.state.run.edited(model=model), handmade=True)
 
     @refusable
     def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:

@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
 
 from linclass_gui.errors import LinclassError
+from linclass_gui.learning.compiled.background import STACK_BYTES
 from linclass_gui.progress import CancelledError, Progress
-
-STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
 
 
 def catching(kind: type[Exception], work: Callable[[Progress], Any]) -> Callable[[Progress], Any]:

@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.ui.session.snapshot import Snapshot
 from linclass_gui.ui.session.state import State
 from linclass_gui.ui.session.worker import Request, Worker
@@ -78,13 +80,13 @@ class Player(QObject):
         self._worker.shut_down()
 
     @property
+    def run(self) -> Run:
+        return self.state.run
+
+    @property
     def is_playing(self) -> bool:
         """Running at the chosen speed, not hurrying to a step."""
         return self.running and self._request.paced
-
-    @property
-    def wants_training(self) -> bool:
-        return self.running or self._wanted > self.state.run.steps
 
     @property
     def is_single_stepping(self) -> bool:
@@ -145,4 +147,6 @@ class Player(QObject):
     def _fail(self, error: Exception) -> None:
         self.running, self.settled = False, True
         self.changed.emit()
-        raise error
+        if not isinstance(error, LinclassError):  # such as from a rule of one's own
+            raise error
+        self.state.tell(str(error))

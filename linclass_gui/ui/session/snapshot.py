@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from linclass_gui.errors import DivergedError
-from linclass_gui.learning import practice
-from linclass_gui.learning.curve import Curve
-from linclass_gui.learning.explanation import Explanation, explain
+from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.metrics import Score, score
 from linclass_gui.learning.model import Model
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.trainer import Update
+from linclass_gui.learning.replay.curve import Curve
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.update import Update
+from linclass_gui.teaching import practice
 
 Stop = Literal["finished", "converged", "diverged", "no mistakes", "arrived"]
 
@@ -31,11 +31,11 @@ class Snapshot:
         """Work it all out, which may mean training. `quick` scores a sample of a large set."""
         update = run.update_at(run.steps) if _follows_from_its_step(run) else None
         segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
-        if run.steps and not segment.obstacle:
+        if run.steps and not segment.learner.obstacle:
             now = Curve.at(segment, run.model, run.steps)
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
             curve = Curve.joined(before, now, after)
-        return cls(run, update, score(segment, run.model, run.steps, quick), curve)
+        return cls(run, update, score(segment.learner, run.model, run.steps, quick), curve)
 
     def with_upcoming(self) -> "Snapshot":
         if practice.obstacle(self.run):
@@ -64,7 +64,11 @@ class Snapshot:
 
     @cached_property
     def explanation(self) -> Explanation | None:
-        return explain(self.update, self.run.confidence) if self.update else None
+        if self.update is None:
+            return None
+        return self.run.segment_at(self.run.steps - 1).learner.explain(
+            self.update, self.run.confidence
+        )
 
     @property
     def has_run_away(self) -> bool:
@@ -74,16 +78,15 @@ class Snapshot:
             return True
         if not run.steps or (run.segment.by_hand and run.steps == run.segment.first_step):
             return False
-        weights, _ = run.segment.scaling.to_training_units(run.model)
-        return bool(abs(weights).max() > 1e6)
+        return bool(abs(run.learner.numbers(run.model, scaled=True)).max() > 1e6)
 
     @property
     def converged(self) -> bool:
         """Whether a whole epoch has gone by with these points and settings, and changed nothing."""
         segment = self.run.segment
-        if self.update is None or self.update.segment is not segment:
+        if self.update is None or self.run.steps == segment.first_step:
             return False
-        return segment.whole_epoch_after(self.update.after.last_change) <= self.run.steps
+        return segment.whole_epoch_after(self.update.last_change) <= self.run.steps
 
 
 def _follows_from_its_step(run: Run) -> bool:

@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.files.lessons import Lesson, Page
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
+from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.findings import Finding
-from linclass_gui.learning.run import Run
-from linclass_gui.learning.segment import Segment
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.teaching.lessons import Lesson, Page
 from linclass_gui.ui.session.snapshot import Snapshot
 
 NO_ROWS = np.empty(0, int)
@@ -100,7 +100,7 @@ class State(QObject):
 
     @property
     def examples(self) -> Examples:
-        return self.run.segment.examples
+        return self.run.examples
 
     @property
     def table(self) -> Dataset:
@@ -152,7 +152,7 @@ class State(QObject):
         self.snapshot, self.view = snapshot, view or self.view
         if old.segment.examples is not new.segment.examples:
             self._forget_stale_rows(old.data, new.data)
-        if (self.followed or 0) >= len(new.segment.plane_classes):
+        if (self.followed or 0) >= len(new.segment.learner.plane_classes):
             self.followed = None
         if old.segment is not new.segment or old.confidence != new.confidence:
             self.diagnosis = None
@@ -230,7 +230,7 @@ class State(QObject):
             return "Your image", Pointer(self.probe)
         if len(self.selection) == 1:
             return "Selected point", Pointer(X[self.selection[0]], int(self.selection[0]))
-        if update and update.segment.examples is self.examples:
+        if update and update.examples is self.examples:
             return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
         title = "The mean image" if self.table.image_shape else "At the points' mean"
         return title, Pointer(self.view.held_values(self.run))
@@ -251,7 +251,7 @@ class State(QObject):
 
     def plane_to_explain(self, explanation: Explanation) -> int:
         """A step from before or after an edit may lack the plane that is followed."""
-        if self.followed is None or self.followed >= len(explanation.segment.plane_classes):
+        if self.followed is None or self.followed >= len(explanation.update.plane_classes):
             return explanation.focus
         return self.followed
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from linclass_gui.errors import NeedsDownloadError
-from linclass_gui.files.lessons import Lesson, Page, bundled_lessons, read_lesson
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning.findings import Finding, Remedy
+from linclass_gui.learning.analysis.findings import Finding, Remedy
+from linclass_gui.teaching.lessons import Lesson, Page, bundled_lessons, read_lesson
 from linclass_gui.ui.session.jobs import Jobs, catching
 from linclass_gui.ui.session.state import State, Version
 

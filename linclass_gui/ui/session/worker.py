@@ -9,9 +9,11 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from linclass_gui.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
+from linclass_gui.learning.compiled import should_take_over
+from linclass_gui.learning.compiled.background import STACK_BYTES
 from linclass_gui.learning.metrics import is_large, score
-from linclass_gui.learning.run import Run
-from linclass_gui.ui.session.jobs import STACK_BYTES
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.trainer import handover_due
 from linclass_gui.ui.session.snapshot import Snapshot, Stop
 
 FRAME = 1 / 60  # seconds
@@ -87,12 +89,14 @@ class Worker(QThread):
 
     def _serve(self, request: Request) -> None:
         stop: Stop
-        if request.after_edit and is_large(request.run.segment.examples):
+        if request.run.planned_steps > handover_due(request.run.segment):
+            should_take_over(request.run.learner)  # so that the loop is ready when it is wanted
+        if request.after_edit and is_large(request.run.examples):
             self._rest(3 * FRAME)  # Let the edit be drawn first. More may follow, too.
         try:
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
             snapshot = Snapshot.of(run, quick=True)
-            if run.model.lengths.max() > 1e6 and not run.segment.obstacle:
+            if run.model.lengths.max() > 1e6 and not run.learner.obstacle:
                 run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
         except DivergedError as error:
             run, stop = (
@@ -104,11 +108,11 @@ class Worker(QThread):
         self._send(snapshot, request)
         if snapshot.score and snapshot.score.sampled:
             self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
-            self._send(replace(snapshot, score=score(run.segment, run.model, run.steps)), request)
+            self._send(replace(snapshot, score=score(run.learner, run.model, run.steps)), request)
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0
-        large = is_large(run.segment.examples)
+        large = is_large(run.examples)
         size, stepped, sent = 1, -math.inf, -math.inf
         while True:
             speed = self._speed if request.paced else FULL_SPEED

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent
 
+from linclass_gui.learning.analysis.projections import Along
 from linclass_gui.learning.geometry import Box, boundaries
 from linclass_gui.learning.metrics import judged_rows
-from linclass_gui.learning.projections import Along
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.markers import draw_points
@@ -38,7 +38,7 @@ class AlongView(Follower):
         self.caption.setText(
             "The axes are the model's own scores, so every point lies on the side it is classed on."
             + f" {drawn:,} of the points are drawn." * (drawn < total)
-            if self.state.run.segment.classifies
+            if self.state.run.learner.classifies
             else "This view needs a rule that chooses between classes."
         )
 
@@ -56,10 +56,8 @@ class AlongPlot(Plot):
 
     def refresh(self, follow: bool) -> None:
         self._snapshot, run = self.state.snapshot, self.state.run
-        self._along = Along(run.model, run.data.class_names) if run.segment.classifies else None
-        self.rows = np.concatenate(judged_rows(run.segment.examples, True))[
-            : None if self._along else 0
-        ]
+        self._along = Along(run.model, run.data.class_names) if run.learner.classifies else None
+        self.rows = np.concatenate(judged_rows(run.examples, True))[: None if self._along else 0]
         self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
         titles = self._along.titles if self._along else ("", "")
         names = [
@@ -87,10 +85,10 @@ class AlongPlot(Plot):
         if self._along is None:
             return
         snapshot, colours, rows = self._snapshot, canvas.colours, self.rows
-        data, lines = snapshot.run.data, self._along.lines
+        data, flat = snapshot.run.data, self._along.flat
         if len(data.class_ids) <= 3:
-            draw_regions(canvas, lines, data.class_ids)
-        canvas.segments(boundaries(lines, canvas.box), colours.ink, 2)
+            draw_regions(canvas, flat, data.class_ids)
+        canvas.segments(boundaries(flat, canvas.box), colours.ink, 2)
         pixels, marks = (
             canvas.frame.to_pixels(self.places),
             (data.y[rows], data.class_ids, data.is_test[rows]),
@@ -99,7 +97,7 @@ class AlongPlot(Plot):
         if (score := snapshot.score) and "mistakes" in self.state.view.overlays:
             wrong = np.isin(rows, np.append(score.training.mistakes, score.test.mistakes))
             canvas.rings(self.places[wrong], colours.wrong, 8, 1.1)
-        if (update := snapshot.update) and update.segment.data is data:
+        if (update := snapshot.update) and update.data is data:
             canvas.rings(self._along.places(data, update.rows[:400]), colours.ink, 12, 2.2)
 
     @guarded

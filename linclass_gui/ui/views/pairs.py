@@ -18,8 +18,13 @@ from PySide6.QtWidgets import (
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import MOST_PAIRED
+from linclass_gui.learning.analysis.projections import (
+    PairRating,
+    rate_pair,
+    some_rows,
+    telling_features,
+)
 from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.projections import PairRating, rate_pair, some_rows, telling_features
 from linclass_gui.numerals import percent
 from linclass_gui.progress import Progress
 from linclass_gui.ui.guard import guarded

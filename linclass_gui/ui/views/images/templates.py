@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from linclass_gui.learning.explanation import PlaneExplanation
+from linclass_gui.learning.geometry import score_parts
 from linclass_gui.numerals import operand
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.plotting.pictures import draw_picture, image_of, signed_image
@@ -24,8 +24,8 @@ class Templates(QWidget):
         self.setMinimumHeight(5 * em())
 
     def cells(self) -> list[QRectF]:
-        count = len(self.state.run.model.bias)
-        caption = self.fontMetrics().height() * self._has_captions
+        count = self.state.run.learner.plane_count
+        caption = self.fontMetrics().height() if self._has_captions else 0
 
         def side(columns: int) -> float:
             return min(self.width() / columns, self.height() / math.ceil(count / columns) - caption)
@@ -40,12 +40,13 @@ class Templates(QWidget):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run = self.state.run
-        if not run.data.image_shape or not run.segment.classifies:
+        if not run.data.image_shape or not run.learner.classifies:
             return
         with QPainter(self) as painter:
-            planes = zip(run.model.weights, run.segment.plane_classes, self.cells(), strict=True)
+            pictures = run.learner.numbers(run.model, scaled=False)[:, :-1]
+            planes = zip(pictures, run.learner.plane_classes, self.cells(), strict=True)
             for plane, (weights, own, cell) in enumerate(planes):
-                name = run.data.class_names[own] * self._has_captions
+                name = run.data.class_names[own] if self._has_captions else ""
                 place = draw_picture(
                     painter, cell, signed_image(weights, run.data.image_shape), name
                 )
@@ -61,7 +62,7 @@ class Templates(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (plane := self._plane_at(event)) is not None:
             run = self.state.run
-            name = run.data.class_names[run.segment.plane_classes[plane]]
+            name = run.data.class_names[run.learner.plane_classes[plane]]
             QToolTip.showText(
                 event.globalPos(), tooltip(f"{name}: click to follow its steps and votes")
             )
@@ -70,11 +71,11 @@ class Templates(QWidget):
 
     @property
     def _has_captions(self) -> bool:
-        return len(self.state.run.model.bias) <= 20
+        return self.state.run.learner.plane_count <= 20
 
     def _plane_at(self, event: QMouseEvent | QHelpEvent) -> int | None:
         at = event.position() if isinstance(event, QMouseEvent) else event.pos()
-        cells = self.cells() if self.state.run.segment.classifies else []
+        cells = self.cells() if self.state.run.learner.classifies else []
         return next((plane for plane, cell in enumerate(cells) if cell.contains(at)), None)
 
 
@@ -91,7 +92,7 @@ class StepInPictures(QWidget):
         explanation, area = self.state.snapshot.explanation, QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setPen(QColor(scheme().muted))
-            if not isinstance(explanation, PlaneExplanation) or not explanation.data.image_shape:
+            if explanation is None or not explanation.data.image_shape:
                 painter.drawText(
                     area, Qt.AlignmentFlag.AlignCenter, "Press Step (→) to learn from one image."
                 )
@@ -100,11 +101,11 @@ class StepInPictures(QWidget):
             plane, settings = self.state.plane_to_explain(explanation), explanation.settings
             old, new = update.before.weights[plane], update.after.weights[plane]
             limit = float(max(abs(old).max(), abs(new).max()))
-            name = data.class_names[explanation.segment.plane_classes[plane]]
+            name = data.class_names[explanation.update.plane_classes[plane]]
             gain = f"+ {operand(settings.lr)}\n× {operand(update.errors[0, plane])} ×"
             pull, what = (
-                explanation.inputs,
-                "image − mean" if explanation.segment.is_scaled else "image",
+                update.scaling.apply(data.X[update.rows[0]]),
+                "image − mean" if settings.standardize else "image",
             )
             if explanation.is_batch:
                 gain, pull, what = (
@@ -149,11 +150,11 @@ class Votes(QWidget):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run, x = self.state.run, self.state.subject[1].point
-        if not (shape := run.data.image_shape) or not run.segment.classifies:
+        if not (shape := run.data.image_shape) or not run.learner.classifies:
             return
-        plane, scaling = self.state.plane_for(x), run.segment.scaling
-        votes = (run.model.weights[plane] * (x - scaling.centre)).reshape(shape).sum(axis=2)
-        name = run.data.class_names[run.segment.plane_classes[plane]]
+        plane = self.state.plane_for(x)
+        votes = score_parts(run.model, run.learner.scaling, plane, x)[1].reshape(shape).sum(axis=2)
+        name = run.data.class_names[run.learner.plane_classes[plane]]
         half = QRectF(0, 0, self.width(), self.height() / 2)
         with QPainter(self) as painter:
             draw_picture(painter, half, image_of(x, shape, self.top), "this image")

@@ -26,7 +26,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         length = np.hypot(*line[:2])
         if not lone and "hyperplanes" not in overlays:  # Measures need their line.
             canvas.segments(clip(line[None], canvas.box), colour, 1.2)
-        if "margins" in overlays and scene.snapshot.run.settings.rule == "hinge":
+        if "margins" in overlays and scene.snapshot.run.learner.rule.margin:
             _draw_margins(canvas, line, colour, lone)
         if "normal" in overlays:
             _draw_normal(canvas, line, colour)
@@ -35,8 +35,9 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
             _draw_perpendicular(canvas, line, np.zeros(2), colour, text if lone else text[12:])
         if "distances" in overlays and pointer is not None:
             distance = (line[:2] @ pointer + line[2]) / length
-            text = f"distance {'+' * bool(distance > 0)}{operand(distance)}"
-            text += " in this slice" * (len(scene.examples.features) > 2)
+            text = f"distance {'+' if distance > 0 else ''}{operand(distance)}"
+            if len(scene.examples.features) > 2:
+                text += " in this slice"
             _draw_perpendicular(canvas, line, pointer, colour, text)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass_gui.learning.geometry import class_lines, clip
+from linclass_gui.learning.geometry import class_lines, clip, with_lines_moved
 from linclass_gui.ui.plotting.canvas import Frame
 from linclass_gui.ui.session.editor import Editor
 from linclass_gui.ui.views.plane.scene import Scene, places_of
@@ -66,8 +66,6 @@ def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> 
     if not (gaps < REACH).any():
         return None
     index = int(np.nanargmin(gaps))
-    if scene.snapshot.run.segment.is_slope:
-        return lambda now: _turn_slope(editor, frame.to_data(now))
     # How much of the line's change each plane takes. A boundary is the difference of two.
     shares = np.zeros(len(scene.lines))
     if own_lines:
@@ -76,13 +74,12 @@ def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> 
         scores = class_lines(scene.lines) @ [*ends[index].mean(axis=0), 1]
         shares[np.argsort(scores)[-2:]] = -0.5, 0.5
     pivot = None if 0.3 < along[index] < 0.7 else ends[index, int(along[index] < 0.5)]
+    if scene.snapshot.run.learner.through_origin:
+        pivot = np.zeros(2)
     grabbed = frame.to_data(pixel)
-    return lambda now: _move_line(editor, scene, shares, pivot, grabbed, frame.to_data(now))
-
-
-def _turn_slope(editor: Editor, place: np.ndarray) -> None:
-    if place[0]:
-        editor.set_slope(float(f"{place[1] / place[0]:.3g}"))
+    return lambda now: _move_line(
+        editor, scene, shares, pivot, grabbed, frame.rounded(frame.to_data(now))
+    )
 
 
 def _move_line(
@@ -103,6 +100,5 @@ def _move_line(
         x, y = (place - pivot) / np.hypot(*(place - pivot))
         w = np.array([-y, x]) * np.copysign(np.hypot(*w), turn)
     change = np.outer(shares, np.append(w, -w @ place) - old)
-    weights = scene.model.weights.copy()
-    weights[:, [scene.examples.features.index(axis) for axis in scene.view.axes]] += change[:, :2]
-    editor.set_model(weights, scene.model.bias + change[:, 2])
+    columns = [scene.examples.features.index(axis) for axis in scene.view.axes]
+    editor.set_model(with_lines_moved(scene.model, columns, change))

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from linclass_gui.learning.geometry import boundaries, clip
+from linclass_gui.learning.geometry import boundaries, clip, lines_of
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.plotting.regions import draw_regions
 from linclass_gui.ui.theme import class_colour
@@ -16,17 +16,17 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
     if not scene.has_model:
         return
     overlays, colours = scene.view.overlays, canvas.colours
-    if "regions" in overlays and scene.snapshot.run.segment.classifies:
-        draw_regions(canvas, scene.deciding_lines, scene.examples.data.class_ids)
-    own_lines = "hyperplanes" in overlays and scene.snapshot.run.segment.classifies
+    if "regions" in overlays and scene.snapshot.run.learner.classifies:
+        draw_regions(canvas, scene.deciding, scene.examples.data.class_ids)
+    own_lines = "hyperplanes" in overlays and scene.snapshot.run.learner.classifies
     if scene.update:
         old = scene.update.old_model.judged_by(scene.model.confidence)
         if own_lines:
-            ends = clip(scene.lines_of(old), canvas.box)[:MOST_HYPERPLANES]
+            ends = clip(lines_of(scene.flat(old)), canvas.box)[:MOST_HYPERPLANES]
             for segment, class_id in zip(ends, scene.plane_ids, strict=False):
                 canvas.segments(segment, class_colour(class_id), 1.2, dashed=True)
         else:
-            ends = boundaries(scene.lines_of(old.deciding), canvas.box)
+            ends = boundaries(scene.flat(old.deciding), canvas.box)
             canvas.segments(ends, colours.muted, 1.2, dashed=True)
     canvas.segments(scene.boundaries(canvas.box), colours.ink, 1 if own_lines else 2)
     if own_lines:

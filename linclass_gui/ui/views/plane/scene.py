@@ -7,9 +7,9 @@ import numpy as np
 
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.geometry import Box, boundaries, slice_through
+from linclass_gui.learning.geometry import Box, between, boundaries, lines_of, slice_through
 from linclass_gui.learning.model import Model
-from linclass_gui.learning.trainer import Update
+from linclass_gui.learning.update import Update
 from linclass_gui.ui.session.snapshot import Snapshot
 
 
@@ -31,7 +31,7 @@ class Scene:
 
     @property
     def examples(self) -> Examples:
-        return self.snapshot.run.segment.examples
+        return self.snapshot.run.examples
 
     @property
     def places(self) -> np.ndarray:
@@ -40,16 +40,13 @@ class Scene:
     @property
     def has_model(self) -> bool:
         """Whether the weights mean anything for these points."""
-        segment = self.snapshot.run.segment
-        if segment.is_slope:
-            return len(self.examples.features) == 2 and len(segment.data.class_ids) <= 2
-        return segment.classifies
+        return self.snapshot.run.learner.has_line
 
     @property
     def update(self) -> Update | None:
         """The step to draw, unless the classes have changed since."""
         update = self.snapshot.update
-        alike = update and update.segment.data.class_ids == self.examples.data.class_ids
+        alike = update and update.data.class_ids == self.examples.data.class_ids
         return update if alike and not self.is_asking and "step" in self.view.overlays else None
 
     @cached_property
@@ -57,23 +54,22 @@ class Scene:
         new = self.snapshot.model
         if self.glide == 1 or self.update is None:
             return new
-        old = self.update.old_model
-        weights = old.weights + self.glide * (new.weights - old.weights)
-        return Model(weights, old.bias + self.glide * (new.bias - old.bias), new.confidence)
+        return between(self.update.old_model, new, self.glide)
 
-    def lines_of(self, model: Model) -> np.ndarray:
+    def flat(self, model: Model) -> Model:
+        """`model` as it acts in this plane."""
         held = self.view.held_values(self.snapshot.run)
         return slice_through(model, self.examples.features, self.view.axes, held)
 
     @cached_property
     def lines(self) -> np.ndarray:
         """Each plane's own line (planes, 3)."""
-        return self.lines_of(self.model)
+        return lines_of(self.flat(self.model))
 
     @cached_property
-    def deciding_lines(self) -> np.ndarray:
-        """The same, scaled as the confidence setting says."""
-        return self.lines_of(self.model.deciding)
+    def deciding(self) -> Model:
+        """The model in this plane, with scores as the confidence setting says."""
+        return self.flat(self.model.deciding)
 
     def boundaries(self, box: Box) -> np.ndarray:
         return _boundaries(self, box)
@@ -81,9 +77,9 @@ class Scene:
     @property
     def plane_ids(self) -> list[int]:
         segment = self.snapshot.run.segment
-        return [segment.data.class_ids[index] for index in segment.plane_classes]
+        return [segment.data.class_ids[index] for index in segment.learner.plane_classes]
 
 
 @lru_cache(maxsize=1)  # Each move of the pointer asks again.
 def _boundaries(scene: Scene, box: Box) -> np.ndarray:
-    return boundaries(scene.deciding_lines, box)
+    return boundaries(scene.deciding, box)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from linclass_gui.learning.explanation import SlopeExplanation
 from linclass_gui.numerals import short
 from linclass_gui.ui.plotting.canvas import Canvas
 from linclass_gui.ui.views.plane.scene import Scene, places_of
@@ -19,11 +18,11 @@ def draw_marks(canvas: Canvas, scene: Scene) -> None:
         canvas.rings(scene.places[scene.snapshot.upcoming.rows], canvas.colours.ink, 12, 2.2)
     if update is None:
         return
-    samples = update.segment.examples.shown.X[update.rows][:, list(axes)]
+    samples = update.examples.shown.X[update.rows][:, list(axes)]
     canvas.rings(samples, canvas.colours.ink, *((12, 2.2) if len(samples) == 1 else (10, 1.3)))
     explanation = scene.snapshot.explanation
-    if isinstance(explanation, SlopeExplanation) and len(samples) == 1 and samples[0, 0]:
-        _draw_error(canvas, samples[0, 0], update.scores[0, 0], explanation.targets[0])
+    if explanation and explanation.gap:
+        _draw_error(canvas, *explanation.gap)
 
 
 def _draw_error(canvas: Canvas, x: float, prediction: float, target: float) -> None:

@@ -85,7 +85,7 @@ class PlaneView(Plot):
     def _fitted_box(self) -> Box:
         places = self.scene_shown.places
         if len(places) and (
-            self.state.run.segment.is_slope or "origin" in self.state.view.overlays
+            self.state.run.learner.through_origin or "origin" in self.state.view.overlays
         ):
             places = np.vstack([places, [0, 0]])
         return Box.around(places)

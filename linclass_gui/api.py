@@ -1,0 +1,41 @@
+"""The public face of a run: training one, saving it and opening it again."""
+
+from typing import Any
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.atomic import FilePath
+from linclass_gui.files.saved_run import read_run, save_run
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.replay import run as replay
+from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
+
+
+class Run(replay.Run):
+    """A frozen record of training, from which the model at any step can be had exactly."""
+
+    def save(self, path: FilePath) -> None:
+        """Write a `.linclass` file, which `open_run` and the window can open."""
+        save_run(path, self)
+
+
+def train(data: Dataset, **options: Any) -> Run:
+    """Train on `data`, with `options` in place of its suggested settings.
+
+    The options are the fields of `Settings`: rule, lr, epochs, batch_size, l2, seed, order, start,
+    slope, target_offsets, standardize, confidence and test_share. The rule is a name, or a `Rule`.
+    """
+    if not isinstance(data, Dataset):
+        raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
+    run = prepare(Examples.of(data), options)
+    check_trainable(run)
+    return _public(train_to(run, run.planned_steps))
+
+
+def open_run(path: FilePath) -> Run:
+    """The run in a `.linclass` file, at the step where it was saved."""
+    return _public(read_run(path)[0])
+
+
+def _public(run: replay.Run) -> Run:
+    return Run(**{name: getattr(run, name) for name in run.__dataclass_fields__})

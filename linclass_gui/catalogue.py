@@ -1,0 +1,128 @@
+"""Every picture that the window can show. To add one, write its widget and list it here.
+
+There is no Qt here, so that files and the command line can check a name without loading it.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from linclass_gui.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    widget: str  # "module:Class", which is imported when it is first shown
+    tip: str
+    shows: Literal["tables", "images", "anything"] = "tables"
+    # How it is exported
+    figure: str = ""  # its name for `linclass render --view`, if that can draw it
+    has_points: bool = False  # so its legend names the classes
+    has_model: bool = True  # so its legend gives the step and the accuracy
+    width: float = 26  # in ems, where it stands beside the main picture
+
+    def misfit(self, data: Dataset) -> str | None:
+        """Why it cannot show this data, if it cannot."""
+        if self.shows in ("anything", "images" if data.image_shape else "tables"):
+            return None
+        return "This is for tables, not images." if data.image_shape else "This is for images."
+
+
+def _in_views(widget: str) -> str:
+    return f"linclass_gui.ui.views.{widget}"
+
+
+# The main picture
+VIEWS = {
+    "plane": Picture(
+        "Plane",
+        _in_views("plane.view:PlaneView"),
+        "Two features, and the lines between the classes",
+        figure="plane",
+        has_points=True,
+    ),
+    "pairs": Picture(
+        "Pairs",
+        _in_views("pairs:PairsView"),
+        "Every pair of features, to find the best two",
+        figure="pairs",
+        has_points=True,
+        has_model=False,
+    ),
+    "images": Picture(
+        "Images",
+        _in_views("images.view:ImagesView"),
+        "The weights as pictures, and the test images",
+        "images",
+        figure="images",
+    ),
+    "along": Picture(
+        "Along w",
+        _in_views("along:AlongView"),
+        "The points placed by the model's own scores",
+        "anything",
+        figure="along",
+        has_points=True,
+    ),
+    "softmax": Picture(
+        "Softmax",
+        _in_views("softmax:SoftmaxView"),
+        "How scores become probabilities",
+        "anything",
+        has_model=False,
+    ),
+}
+
+# What can stand beside it
+PANES = {
+    "points": Picture(
+        "Table of points", _in_views("points:PointsPane"), "Read or type their values"
+    ),
+    "model": Picture(
+        "Table of weights", _in_views("weights:WeightsPane"), "Read or type the weights"
+    ),
+    "landscape": Picture(
+        "Weight space",
+        _in_views("landscape:LandscapePane"),
+        "The loss as a map, and training's path across it",
+        figure="weights",
+    ),
+    "bars": Picture(
+        "Weights as bars", _in_views("bars:BarsPane"), "What each feature adds to a score"
+    ),
+    "slice": Picture(
+        "Slice",
+        _in_views("slice:SlicePane"),
+        "Where the features that are not plotted are held",
+        width=22,
+    ),
+    "pad": Picture(
+        "Try an image",
+        _in_views("pad:PadPane"),
+        "Draw or drop one, and see what the model says",
+        "images",
+        width=18,
+    ),
+    "confusion": Picture(
+        "Confusion matrix",
+        _in_views("confusion:ConfusionPane"),
+        "Which classes are taken for which",
+        "anything",
+        width=29,
+    ),
+    "separability": Picture(
+        "Can these be separated?",
+        _in_views("separability:SeparabilityPane"),
+        "Whether any line could part each pair of classes",
+        "anything",
+    ),
+}
+
+
+def picture(name: str) -> Picture:
+    return (VIEWS | PANES)[name]
+
+
+def figures() -> dict[str, str]:
+    """For each name that `linclass render --view` takes, the picture's own name."""
+    return {each.figure: name for name, each in (VIEWS | PANES).items() if each.figure}

@@ -1,0 +1,1 @@
+"""What can be found out about points and runs, beyond their accuracy."""

@@ -1,0 +1,324 @@
+"""Name the reason why training is not working. It can take seconds: keep it off the GUI thread."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.learning.analysis.findings import (
+    Finding,
+    Remedy,
+    can_standardise,
+    lower_rate,
+    standardise,
+    symptoms,
+)
+from linclass_gui.learning.analysis.projections import discriminant_accuracy
+from linclass_gui.learning.analysis.separability import Verdict, questions, verdicts
+from linclass_gui.learning.analysis.trials import trial_accuracy
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.metrics import judged_rows, measure
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.training import changed_settings, suitable_rate
+from linclass_gui.numerals import counted, percent, short
+from linclass_gui.settings import MAX_EPOCHS, Settings
+
+PATIENCE = 2  # epochs that a run gets before it is judged
+GOOD_ENOUGH = 0.9  # training accuracy
+DETAILS = Remedy(action="pane separability")
+
+
+@dataclass(eq=False)
+class Evidence:
+    """What is slow to find out about some points. Keep it for as long as they stay the same."""
+
+    examples: Examples
+    _verdicts: dict[tuple[bool, bool], Verdict] = field(default_factory=dict)
+    _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
+
+    @cached_property
+    def twins(self) -> np.ndarray:
+        """The training rows that share their place with a row of another class."""
+        rows, data = self.examples.training_rows, self.examples.data
+        if len(rows) * len(self.examples.features) > 100_000:
+            return rows[:0]
+        places = np.unique(data.X[rows], axis=0, return_inverse=True)[1].ravel()
+        one_label = np.zeros(len(rows), int)
+        one_label[places] = data.y[rows]
+        return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
+
+    def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
+        """The first answer on the training rows that is not "separable", or else the last."""
+        if (key := (against_rest, through_origin)) not in self._verdicts:
+            data, rows = self.examples.data, self.examples.training_rows
+            asked = questions(data, rows, against_rest)
+            for verdict in verdicts(data, rows, asked, 2, through_origin):
+                self._verdicts[key] = verdict
+                if not verdict.separable:
+                    break
+        return self._verdicts[key]
+
+    def accuracy_with(self, settings: Settings, all_features: bool) -> float:
+        if (key := (settings, all_features)) not in self._trials:
+            examples = Examples.of(self.examples.table) if all_features else self.examples
+            self._trials[key] = trial_accuracy(examples, settings)
+        return self._trials[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A run to be diagnosed, at its present step."""
+
+    run: Run
+    evidence: Evidence
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return judged_rows(self.run.examples, quick=True)[0]
+
+    @cached_property
+    def accuracies(self) -> dict[str, float]:
+        """On the training rows now, for each kind of confidence."""
+        _, by_score, by_distance = measure(self.run.learner, self.run.model, self.rows, rough=True)
+        return {"score": by_score, "distance": by_distance}
+
+    @cached_property
+    def recent_accuracy(self) -> float:
+        """The mean over the last epoch, which evens out a jumpy line."""
+        run = self.run
+        recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
+        now = self.accuracies[run.confidence]
+        return float(np.nanmean([now, *recent.values(run.confidence)[0]]))
+
+    def has_had(self, epochs: int) -> bool:
+        run, segment = self.run, self.run.segment
+        return run.steps - segment.first_step >= min(epochs, run.epochs) * segment.epoch_steps
+
+    @property
+    def is_struggling(self) -> bool:
+        if self.accuracies[self.run.confidence] == 1:
+            return False
+        # The perceptron never rests while it makes a mistake.
+        restless = self.run.learner.rule.mistakes_only and self.has_had(5)
+        return restless or self.recent_accuracy < GOOD_ENOUGH
+
+    def accuracy_after(self, remedy: Remedy) -> float:
+        settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
+        return self.evidence.accuracy_with(settings, remedy.action == "all features")
+
+    def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
+        """Those that, when tried, get rid of a fifth of the mistakes and reach `at_least`."""
+        needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
+        return tuple(remedy for remedy in remedies if self.accuracy_after(remedy) >= needed)
+
+    def blame(self, text: str, *remedies: Remedy) -> Finding | None:
+        """A suspected cause counts only if undoing it helps."""
+        working = self.working(*remedies)
+        return Finding(text, remedies=working) if working else None
+
+
+def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
+    """The likeliest cause of trouble at the run's present step, or None while all goes well."""
+    if run.learner.obstacle or not run.learner.classifies:
+        return None
+    case = Case(run, evidence or Evidence(run.examples))
+    if found := _twins(case) or _distance_wrecks_softmax(case) or _own_limits(case):
+        return found
+    if not case.has_had(PATIENCE):
+        return None
+    seen = symptoms(run, quick=True)
+    if seen or case.is_struggling:
+        found = _cause(case)
+    if seen and found:
+        return replace(found, text=f"{found.text} {seen[0]}")
+    return Finding(" ".join(seen)) if seen else found
+
+
+def _cause(case: Case) -> Finding | None:
+    # Where a quick fit does far better, the points are not to blame, and milder signs suffice.
+    tolerance = 0.1 if _could_do_better(case) else 1.0
+    return (
+        _penalty_too_strong(case)
+        or _uneven_scales(case, 30)
+        or _rate_too_high(case, max(2, 8 * tolerance))
+        or _uneven_scales(case, 30 * tolerance)
+        or _inseparable(case)
+        or _cycle(case)
+        or _slow_perceptron(case)
+    )
+
+
+def _could_do_better(case: Case) -> bool:
+    run = case.run
+    if run.learner.rule.mistakes_only or run.data.X.shape[1] > 50:
+        return False
+    X, y = run.data.X[case.rows], run.data.y[case.rows]
+    return discriminant_accuracy(X, y) > case.accuracies[run.confidence] + 0.1
+
+
+def _more_features(case: Case) -> tuple[Remedy, ...]:
+    examples = case.evidence.examples
+    if examples.table.X.shape[1] <= max(2, len(examples.features)):
+        return ()
+    return case.working(Remedy(action="all features"))
+
+
+def _twins(case: Case) -> Finding | None:
+    rows, segment = case.evidence.twins, case.run.segment
+    # Measured data often has a few, and they do little harm. One just drawn is worth a word.
+    if segment.lead not in rows.tolist() and len(rows) < 0.1 * len(segment.examples.training_rows):
+        return None
+    text = (
+        f"{counted(len(rows), 'training point')} share a place with a point of another class. "
+        "No model can get them all right."
+    )
+    seen = symptoms(case.run, quick=True) if case.has_had(PATIENCE) else []
+    return Finding(" ".join([text, *seen[:1]]), remedies=_more_features(case), rows=rows[-12:])
+
+
+def _distance_wrecks_softmax(case: Case) -> Finding | None:
+    if not (case.run.steps and case.run.learner.rule.joint and case.run.confidence == "distance"):
+        return None
+    by_score, by_distance = case.accuracies.values()
+    if by_score - by_distance < 0.05:
+        return None
+    return Finding(
+        f"Distance drops the accuracy from {percent(by_score)} to {percent(by_distance)}: "
+        "softmax regression trains the scores, and scaling each w spoils them.",
+        remedies=(*case.working(Remedy({"rule": "logistic"})), Remedy(action="distance")),
+    )
+
+
+def _own_limits(case: Case) -> Finding | None:
+    """What this kind of learner cannot do, though another might."""
+    run, learner = case.run, case.run.learner
+    if not case.has_had(1) or not run.examples.training_counts.all():
+        return None
+    if learner.forgets():
+        return Finding(_undoing(run), remedies=(lower_rate(run),))
+    if not learner.through_origin or case.accuracies[run.confidence] == 1:
+        return None
+    perceptron = Remedy({"rule": "perceptron", "standardize": True, "epochs": max(50, run.epochs)})
+    verdict = case.evidence.verdict(through_origin=True)
+    if verdict.separable is False:
+        return Finding(
+            "No line through the origin can separate the training points; those in purple rings "
+            "conflict. There is no bias to move the line away.",
+            remedies=(*case.working(perceptron, at_least=0.8), DETAILS),
+            rows=verdict.conflict,
+        )
+    if verdict.separable and (reason := learner.wrong_aim()):
+        text = f"A line through the origin can separate these, but {reason}."
+        return Finding(text, remedies=case.working(perceptron))
+    return None
+
+
+def _penalty_too_strong(case: Case) -> Finding | None:
+    if not (l2 := case.run.settings.l2) or "l2" in case.run.learner.ignores:
+        return None
+    return case.blame(
+        f"The L2 penalty {short(l2)} is too strong: it shrinks the weights faster than the "
+        "points can build them up.",
+        Remedy({"l2": 0.0}),
+    )
+
+
+def _uneven_scales(case: Case, ratio: float) -> Finding | None:
+    run = case.run
+    if not can_standardise(run):
+        return None
+    X = run.data.X[case.rows].astype(float)
+    sizes, spreads = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
+    if not spreads.any():
+        return None
+    large, small = sizes.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
+    if sizes[large] < ratio * spreads[small]:
+        return None
+    names = run.data.feature_names
+    return case.blame(
+        f"The features' scales differ too widely: {names[large]} is about {short(sizes[large], 3)}"
+        f", while {names[small]} varies by {short(spreads[small], 2)}. No one rate suits both.",
+        standardise(run),
+    )
+
+
+def _rate_too_high(case: Case, ratio: float) -> Finding | None:
+    run, settings = case.run, case.run.settings
+    if run.learner.rule.mistakes_only:
+        return None
+    if settings.lr < ratio * suitable_rate(run.examples, settings) * settings.batch_size:
+        return None
+    return case.blame(_undoing(run), lower_rate(run))
+
+
+def _undoing(run: Run) -> str:
+    return (
+        f"The rate {short(run.settings.lr)} is so high that each sample undoes what the last "
+        "one taught, so the line never settles."
+    )
+
+
+def _inseparable(case: Case) -> Finding | None:
+    run, rule = case.run, case.run.learner.rule
+    if run.data.image_shape:  # Far too costly to start unasked.
+        return None
+    verdict, other_rules = case.evidence.verdict(), []
+    if verdict.separable and not rule.joint:
+        verdict, other_rules = case.evidence.verdict(against_rest=True), ["softmax"]
+    elif rule.mistakes_only:
+        other_rules = ["logistic"]
+    if verdict.separable is not False:
+        return None
+    shape = "line" if run.data.X.shape[1] == 2 else "hyperplane"
+    other = "the rest" if verdict.second is None else run.data.class_names[verdict.second]
+    ending = " The weights go round in a cycle." if _cycle_length(run) else ""
+    remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
+    return Finding(
+        f"No {shape} can separate {run.data.class_names[verdict.first]} from {other} in the "
+        f"training rows: the points in purple rings conflict.{ending}",
+        remedies=(*remedies, *_more_features(case), DETAILS)[:2],
+        rows=verdict.conflict,
+    )
+
+
+def _cycle(case: Case) -> Finding | None:
+    if not (epochs := _cycle_length(case.run)):
+        return None
+    return Finding(
+        f"The weights go round in a cycle: after {counted(epochs, 'epoch')} they are back "
+        "where they were, so more training cannot help.",
+        remedies=case.working(Remedy({"order": "shuffle"})),
+    )
+
+
+def _cycle_length(run: Run) -> int:
+    """With a fixed order, weights that come back at the end of an epoch will do so for ever."""
+    segment, finished = run.segment, run.position(run.steps)[0]
+    if run.settings.order == "shuffle" or finished < segment.epoch + 2:
+        return 0
+    epochs = range(max(segment.epoch + 1, finished - 8), finished + 1)
+    *earlier, last = (run.history.reach(segment, segment.step_after(epoch)) for epoch in epochs)
+    now = last.parameters.flat()
+    for period, state in enumerate(reversed(earlier), 1):
+        gap = np.abs(state.parameters.flat() - now).max()
+        if last.last_change > state.step and gap <= 1e-9 * max(np.abs(now).max(), run.settings.lr):
+            return period
+    return 0
+
+
+def _slow_perceptron(case: Case) -> Finding | None:
+    run = case.run
+    if not run.learner.rule.mistakes_only or run.data.image_shape or not case.has_had(5):
+        return None
+    if not case.evidence.verdict(against_rest=True).separable:
+        return None
+    if not case.has_had(run.epochs) and case.accuracy_after(Remedy()) == 1:  # It will be in time.
+        return None
+    longer: list[dict[str, Any]] = [{"epochs": min(MAX_EPOCHS, n * run.epochs)} for n in (10, 100)]
+    scaled = () if run.learner.is_scaled else case.working(standardise(run), at_least=1)
+    return Finding(
+        "These classes can be separated, so the perceptron will get there. It is slow because "
+        "the gap between them is narrow for how far the points lie from the origin.",
+        remedies=(*scaled, *case.working(*map(Remedy, longer), at_least=1)[:1]),
+    )

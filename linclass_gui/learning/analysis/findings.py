@@ -1,0 +1,79 @@
+"""What there is to say about a run, and the remarks that cost nothing to check."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from linclass_gui.data.names import listed
+from linclass_gui.learning.metrics import score
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.training import suitable_rate
+from linclass_gui.numerals import percent, round_number
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Something to try: start again with other `settings`, or else take the named `action`."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    action: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    text: str
+    tone: Literal["info", "good", "warning"] = "warning"
+    remedies: tuple[Remedy, ...] = ()
+    rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of run.data, to be ringed
+
+
+def lower_rate(run: Run) -> Remedy:
+    rate = round_number(min(run.settings.lr / 2, suitable_rate(run.examples, run.settings)))
+    return Remedy({"lr": rate})
+
+
+def can_standardise(run: Run) -> bool:
+    return not run.settings.standardize and "standardize" not in run.learner.ignores
+
+
+def standardise(run: Run) -> Remedy:
+    rate = suitable_rate(run.examples, run.settings.changed(standardize=True))
+    return Remedy({"standardize": True, "lr": rate})
+
+
+def divergence(run: Run) -> Finding:
+    """For a run that stands at its last finite step."""
+    can_scale = can_standardise(run)
+    return Finding(
+        f"Diverged at step {run.steps + 1:,}: each update overshot by more than the last. "
+        f"Lower the learning rate{', or standardise' if can_scale else ''}, to start again.",
+        remedies=(lower_rate(run), *([standardise(run)] if can_scale else [])),
+    )
+
+
+def symptoms(run: Run, quick: bool = False) -> list[str]:
+    """What the accuracy alone would hide. `quick` judges a large set on a sample."""
+    result = score(run.learner, run.model, run.steps, quick)
+    if result is None or not result.training.mistakes.size:
+        return []
+    names, confusion, found = run.data.class_names, result.training.confusion, []
+    sizes = confusion.sum(axis=1)
+    if unused := [f"“{names[c]}”" for c in np.flatnonzero((sizes > 0) & ~confusion.any(axis=0))]:
+        found.append(f"The model never predicts {listed(unused, 3)} for a training point.")
+    if result.training.correct <= sizes.max():
+        found.append(
+            f"It does no better than always saying “{names[sizes.argmax()]}”, which is right "
+            f"{percent(sizes.max() / sizes.sum())} of the time."
+        )
+    return found
+
+
+def remark(run: Run, plotted: tuple[int, int] | None) -> Finding | None:
+    """An odd state that does not stop training. `plotted` are the table's features on the axes."""
+    names = run.examples.table.feature_names
+    if plotted and plotted[0] == plotted[1]:
+        advice = " Choose another feature for one of them." if len(names) > 1 else ""
+        text = f"Both axes show {names[plotted[0]]}, so every point lies on the diagonal."
+        return Finding(text + advice)
+    return Finding(said, "info") if (said := run.learner.remark(run.model)) else None

@@ -1,0 +1,130 @@
+"""The loss over one or two of the parameters, and training's path across it. In training units."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.errors import DivergedError
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.progress import Progress
+
+CELLS = 40  # along each side of the map
+_WORK = 1_500  # rows times planes, for each cell
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """The parameters are numbered plane by plane: each plane's weights, then its bias."""
+
+    run: Run
+    chosen: tuple[int, int]
+    # Models along the path, which its viewer can keep from one step to the next.
+    known: dict[tuple[Segment, int], Model] = field(default_factory=dict)
+
+    @property
+    def learner(self) -> Learner:
+        return self.run.learner
+
+    @cached_property
+    def now(self) -> np.ndarray:
+        """The present parameters, (planes, symbols)."""
+        return self.learner.numbers(self.run.model, scaled=True)
+
+    @property
+    def is_curve(self) -> bool:
+        """With one parameter there is no map: the height of the picture is the loss."""
+        return self.now.size == 1
+
+    def name(self, index: int) -> str:
+        plane, symbol = divmod(index, self.learner.symbol_count)
+        planes = self.learner.plane_classes
+        whose = f" of {self.run.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
+        return self.learner.symbols[symbol] + whose
+
+    def place(self, model: Model) -> np.ndarray:
+        """Where a model lies in the picture."""
+        if model.weights.shape != self.run.model.weights.shape:  # Classes have come or gone since.
+            return np.full(2, np.nan)
+        numbers = self.learner.numbers(model, scaled=True)
+        if self.is_curve:
+            return np.array([numbers.item(), self._loss(self._scores(numbers))])
+        return numbers.take(self.chosen)
+
+    def model_at(self, place: np.ndarray) -> Model:
+        numbers = self.now.copy()
+        numbers.put([0] if self.is_curve else self.chosen, place)
+        return self.learner.from_numbers(numbers, scaled=True)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The training rows, or an even sample of them."""
+        rows = self.run.examples.training_rows
+        return rows[:: len(rows) * len(self.now) // _WORK + 1]
+
+    def losses(self, box: Box) -> np.ndarray:
+        """Along the box for a curve; else (CELLS, CELLS), from its top left corner."""
+        if self.is_curve:
+            values = np.linspace(box.left, box.right, 3 * CELLS).reshape(-1, 1, 1)
+            return np.array([self._loss(self._scores(value)) for value in values])
+        # A score is linear in each parameter: what the others give, plus this times its input.
+        others, units = self.now.copy(), np.zeros((2, *self.now.shape))
+        others.put(self.chosen, 0)
+        for unit, index in zip(units, self.chosen, strict=True):
+            unit.put(index, 1)
+        across, up = map(self._scores, units)
+        line = np.linspace(box.left, box.right, CELLS)[:, None, None] * across + self._scores(
+            others
+        )
+        rows = np.tile(self.rows, CELLS)
+        with np.errstate(all="ignore"):
+            lines = [
+                self.learner.losses((line + height * up).reshape(len(rows), -1), rows)
+                for height in np.linspace(box.top, box.bottom, CELLS)
+            ]
+        return np.reshape(lines, (CELLS, CELLS, -1)).mean(axis=2)
+
+    def path(self, last: int, progress: Progress) -> np.ndarray:
+        """Places (n, 2) from step 0 to `last`, or as far as training gets."""
+        gap, places = 1 << (last // 200).bit_length(), []
+        with suppress(DivergedError):
+            for step in sorted({*range(min(last, 30)), *range(0, last, gap), last}):
+                progress(None)
+                key = self.run.segment_at(step), step
+                if key not in self.known:
+                    self.known[key] = self.run.history.reach(*key).model(key[0])
+                places.append(self.place(self.known[key]))
+        return np.array(places)
+
+    def fitting_box(self, progress: Progress) -> Box:
+        """Round the whole way that training will go, if that is quick to find out."""
+        run = self.run
+        steps = min(run.planned_steps, run.steps + 200_000 // run.settings.batch_size)
+        places = np.vstack([self.path(run.within_reach(steps), progress), self.place(run.model)])
+        here = np.abs(places[-1]).max()
+        places = places[np.abs(places).max(axis=1) < 1e4 * max(1, here)]  # not where it diverges
+        if self.is_curve:
+            box = Box.around(places, 0.6)
+            top = float(self.losses(box).max()) or 1.0
+            return box._replace(bottom=-0.05 * top, top=min(1.05 * top, 1e100))
+        reach = max(np.ptp(places, axis=0).max(), 0.5 * here, 0.1) * 0.75
+        x, y = (places.min(axis=0) + places.max(axis=0)) / 2
+        return Box(x - reach, x + reach, y - reach, y + reach)
+
+    @cached_property
+    def _inputs(self) -> np.ndarray:
+        return self.learner.inputs(self.rows)
+
+    def _scores(self, numbers: np.ndarray) -> np.ndarray:
+        weights, bias = self.learner.as_parameters(numbers)
+        return self._inputs @ weights.T + bias
+
+    def _loss(self, scores: np.ndarray) -> float:
+        with np.errstate(all="ignore"):
+            losses = self.learner.losses(scores, self.rows)
+            return float(losses.sum() / max(1, len(losses)))

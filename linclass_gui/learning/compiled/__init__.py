@@ -1,0 +1,121 @@
+"""An accelerator: the same steps as the learners take in NumPy, hundreds of times as fast.
+
+It is no part of the learning, and nothing here loads numba until it is needed.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning import rules
+from linclass_gui.learning.compiled.background import Background
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.learners import learner_for
+from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.update import Parameters, Stretch
+from linclass_gui.settings import Settings
+
+_ready: set[tuple[type, np.dtype]] = set()  # kinds of learner and of data
+
+
+def _plane_steps(rule: str, learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
+    from linclass_gui.learning.compiled import loops
+
+    settings, scaling, kind = learner.settings, learner.scaling, start.weights.dtype
+    weights, bias = _aligned(start.weights), start.bias.copy()
+    batch = min(settings.batch_size, len(rows))
+    scores, errors = np.empty((2, batch, len(bias)))
+    pull = np.zeros(weights.shape, kind)
+    centre, factor = (_aligned(part.astype(kind)) for part in (scaling.centre, 1 / scaling.spread))
+    steps, last_change = loops.plane_steps(
+        getattr(loops, rule),
+        *(learner.data.X, learner.data.y, rows, centre, factor),
+        *(settings.lr, settings.l2, learner.score_limit),
+        *(weights, bias, scores, errors, pull, _aligned(centre)),
+    )
+    mean_pull = pull / batch if batch > 1 else None
+    return Stretch(Parameters(weights, bias), steps, last_change, scores, mean_pull)
+
+
+def _slope_steps(learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
+    from linclass_gui.learning.compiled import loops
+
+    x, targets, settings = learner.inputs(rows), learner.targets(rows), learner.settings
+    old = float(start.weights[0, 0])
+    steps, last_change, m = loops.slope_steps(
+        x.ravel(), targets.ravel(), settings.batch_size, settings.lr, learner.score_limit, old
+    )
+    return Stretch(Parameters(np.array([[m]]), start.bias), steps, last_change, old * x)
+
+
+# By the rule itself and not by its name, so that no other rule can ever train as one of these.
+LOOPS: dict[rules.Rule, Callable[[Learner, Parameters, np.ndarray], Stretch]] = {
+    rules.SLOPE: _slope_steps,
+    rules.PERCEPTRON: partial(_plane_steps, "PERCEPTRON"),
+    rules.HINGE: partial(_plane_steps, "HINGE"),
+    rules.DELTA: partial(_plane_steps, "DELTA"),
+    rules.LOGISTIC: partial(_plane_steps, "LOGISTIC"),
+    rules.SOFTMAX: partial(_plane_steps, "SOFTMAX"),
+}
+
+
+def take_steps(learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
+    """A step for each batch of `rows`. The first call may have to wait for the compiler."""
+    stretch = LOOPS[learner.rule](learner, start, rows)
+    _ready.add((type(learner), learner.data.X.dtype))
+    return stretch
+
+
+def rough_scores(X: np.ndarray, rows: np.ndarray, model: Model) -> np.ndarray:
+    """Each plane's scores, in the precision of training, and without copying the rows."""
+    from linclass_gui.learning.compiled.loops import scores_of
+
+    weights = _aligned(model.weights.astype(np.float32 if X.dtype == np.uint8 else float))
+    return scores_of(X, rows, weights, model.bias)
+
+
+def is_ready(learner: Learner) -> bool:
+    return (type(learner), learner.data.X.dtype) in _ready
+
+
+def should_take_over(learner: Learner) -> bool:
+    """A script waits for the compiler. A window has it start, and goes on in NumPy meanwhile."""
+    if learner.rule not in LOOPS:
+        return False
+    return is_ready(learner) or not background.start()
+
+
+def wait_for(learner: Learner) -> bool:
+    """For a thread that can afford to. False if there is no loop, or the window has closed."""
+    if learner.rule not in LOOPS:
+        return False
+    if is_ready(learner) or not background.start():
+        return True
+    background.wait()
+    return is_ready(learner)
+
+
+def warm_up() -> None:
+    """Compile every loop, or load it from the disk."""
+    table = Dataset.from_arrays([[1, 2], [2, 1]], [0, 1])
+    images, rows = replace(table, image_shape=(1, 2, 1)), np.arange(2)
+    for data, rule in ((table, rules.SOFTMAX), (images, rules.SOFTMAX), (table, rules.SLOPE)):
+        learner = learner_for(Examples.of(data), Settings(rule))
+        rough_scores(data.X, rows, learner.first_model())
+        take_steps(learner, learner.start_from(learner.first_model()), rows)
+
+
+background = Background(warm_up, f"from {__name__} import warm_up; warm_up()")
+
+
+def _aligned(array: np.ndarray) -> np.ndarray:
+    """A copy that begins on a cache line, where the processor's wide reads are quickest."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy

@@ -1,0 +1,67 @@
+"""Get the compiled loops ready without holding up a window."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
+
+
+class Background:
+    """numba's compiler is Python, so on a thread it would take the GIL from the window.
+
+    Another process therefore runs the `program` that fills the cache on disk, and a thread only
+    has to `load` from there.
+    """
+
+    def __init__(self, load: Callable[[], None], program: str) -> None:
+        self._load, self._program = load, program
+        self._windows = 0
+        self._thread: threading.Thread | None = None
+        self._cancelled = threading.Event()
+        self._lock = threading.Lock()
+
+    def allow(self) -> None:
+        """For as long as a window is open. It calls `release` when it closes."""
+        self._windows += 1
+
+    def release(self) -> None:
+        self._windows -= 1
+        if not self._windows:
+            self._cancelled.set()
+            self.wait()
+            self._thread = None
+
+    def start(self) -> bool:
+        """Whether the loops are being got ready, which they are not if no window allows it."""
+        with self._lock:
+            if self._windows and self._thread is None:
+                self._cancelled.clear()
+                usual = threading.stack_size(STACK_BYTES)
+                self._thread = threading.Thread(target=self._prepare, name="compiler")
+                self._thread.start()
+                threading.stack_size(usual)
+            return self._thread is not None
+
+    def wait(self) -> None:
+        if thread := self._thread:
+            thread.join()
+
+    def _prepare(self) -> None:
+        # -P keeps the present folder, which may hold anyone's files, off the path.
+        command, quiet = [sys.executable, "-P", "-c", self._program], subprocess.DEVNULL
+        settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        with (
+            suppress(OSError),
+            subprocess.Popen(
+                command, env=settings, stdin=quiet, stdout=quiet, stderr=quiet
+            ) as compiler,
+        ):
+            while compiler.poll() is None:
+                if self._cancelled.wait(0.05):
+                    compiler.kill()
+        if not self._cancelled.is_set():
+            self._load()

@@ -1,0 +1,148 @@
+"""A small tree of arithmetic, which can be worked out, or printed as text or as LaTeX.
+
+Python's operators build it: `Symbol("w") + Number(0.1) * Symbol("x")`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linclass_gui.numerals import short, subscript
+
+ATOM = 9  # how tightly a number, a symbol or a call holds together
+
+
+class Operator(NamedTuple):
+    text: str
+    latex: str
+    binding: int  # × binds more tightly than +
+
+
+# By the names of NumPy's functions, which also work them out.
+OPERATORS = {
+    "where": Operator("{1} if {0}, else {2}", r"{1} \text{{ if }} {0}, \text{{ else }} {2}", 0),
+    "less": Operator("{} < {}", "{} < {}", 1),
+    "less_equal": Operator("{} ≤ {}", r"{} \le {}", 1),
+    "greater": Operator("{} > {}", "{} > {}", 1),
+    "greater_equal": Operator("{} ≥ {}", r"{} \ge {}", 1),
+    "equal": Operator("{} = {}", "{} = {}", 1),
+    "not_equal": Operator("{} ≠ {}", r"{} \ne {}", 1),
+    "add": Operator("{} + {}", "{} + {}", 2),
+    "subtract": Operator("{} − {}", "{} - {}", 2),
+    "negative": Operator("−{}", "-{}", 2),
+    "multiply": Operator("{} × {}", r"{} \times {}", 3),
+    "divide": Operator("{} ÷ {}", r"{} \div {}", 3),
+    "power": Operator("{}^{}", "{}^{{{}}}", 4),
+}
+
+
+class Expression(np.lib.mixins.NDArrayOperatorsMixin):
+    """NumPy hands any arithmetic on one of these to the two methods below, which record it."""
+
+    binding = ATOM
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: Any, **options: Any) -> Any:
+        if method != "__call__" or options:
+            return NotImplemented
+        return call(function.__name__, *operands)
+
+    def __array_function__(self, function: Any, _: Any, operands: Any, options: Any) -> Any:
+        return NotImplemented if options else call(function.__name__, *operands)
+
+    def __bool__(self) -> bool:
+        raise TypeError("A formula is neither true nor false.")
+
+    def text(self, digits: int = 6) -> str:
+        raise NotImplementedError
+
+    def latex(self, digits: int = 6) -> str:
+        raise NotImplementedError
+
+    def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
+        """What a calculator gives for `text(digits)`, if symbols and functions are as `known`."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Expression):
+    number: float
+
+    def text(self, digits: int = 6) -> str:
+        return short(self.value(digits), max(digits, 6))
+
+    def latex(self, digits: int = 6) -> str:
+        return number_as_latex(self.text(digits))
+
+    def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
+        return float(f"{self.number:.{digits}g}")
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol(Expression):
+    name: str  # a letter such as "w" or "x′", or a word such as "rate"
+    index: int | None = None
+
+    def text(self, digits: int = 6) -> str:
+        return self.name if self.index is None else subscript(self.name, self.index)
+
+    def latex(self, digits: int = 6) -> str:
+        name = self.name.replace("′", "'")
+        if len(name.rstrip("'")) > 1:
+            name = rf"\text{{{name}}}"
+        return name if self.index is None else f"{name}_{{{self.index}}}"
+
+    def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
+        return (known or {})[self.text()]
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expression):
+    """An operator such as "add", or any other function, applied to its operands."""
+
+    name: str
+    operands: tuple[Expression, ...]
+
+    @property
+    def binding(self) -> int:  # type: ignore[override]
+        return OPERATORS[self.name].binding if self.name in OPERATORS else ATOM
+
+    def text(self, digits: int = 6) -> str:
+        parts = self._parts(lambda operand: operand.text(digits))
+        if self.name in OPERATORS:
+            return OPERATORS[self.name].text.format(*parts)
+        return f"{self.name}({', '.join(parts)})"
+
+    def latex(self, digits: int = 6) -> str:
+        parts = self._parts(lambda operand: operand.latex(digits))
+        if self.name in OPERATORS:
+            return OPERATORS[self.name].latex.format(*parts)
+        name = self.name.replace("_", r"\_")
+        return rf"\operatorname{{{name}}}({', '.join(parts)})"
+
+    def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
+        function = (known or {}).get(self.name) or getattr(np, self.name)
+        return function(*(operand.value(digits, known) for operand in self.operands))
+
+    def _parts(self, write: Callable[[Expression], str]) -> list[str]:
+        """The operands, in brackets where they would otherwise be misread."""
+        parts = []
+        for place, operand in enumerate(self.operands):
+            part = write(operand)
+            follows = place > 0 or self.name in ("negative", "power")
+            loose = operand.binding < self.binding or (follows and operand.binding == self.binding)
+            negative = follows and part.startswith(("−", "-")) and self.binding > 1
+            parts.append(f"({part})" if self.binding < ATOM and (loose or negative) else part)
+        return parts
+
+
+def call(name: str, *operands: Expression | float) -> Call:
+    wrapped = (each if isinstance(each, Expression) else Number(float(each)) for each in operands)
+    return Call(name, tuple(wrapped))
+
+
+def number_as_latex(text: str) -> str:
+    """For a number as `numerals` writes it, such as "−1.5e−7"."""
+    digits, _, exponent = text.replace("−", "-").partition("e")
+    return rf"{digits} \cdot 10^{{{exponent}}}" if exponent else digits

@@ -1,0 +1,15 @@
+"""The learners. Each owns its parameters, its step and the working of that step."""
+
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.learners.planes import Planes
+from linclass_gui.learning.learners.slope import Slope
+from linclass_gui.learning.rules import find_rule
+from linclass_gui.settings import Settings
+
+LEARNERS: dict[str, type[Learner]] = {"planes": Planes, "slope": Slope}
+
+
+def learner_for(examples: Examples, settings: Settings) -> Learner:
+    rule = find_rule(settings.rule)
+    return LEARNERS[rule.learner](examples, settings, rule)

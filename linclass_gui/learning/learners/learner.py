@@ -1,0 +1,209 @@
+"""What the rest of linclass may ask of any learner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.explanation import Explanation
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.rules import Rule
+from linclass_gui.learning.update import Parameters, Update
+from linclass_gui.settings import Settings
+
+SCORE_LIMIT = 1e12  # times the largest input
+
+Resting = dict[int, np.ndarray]  # for each class id, its weights and then its bias
+
+
+class Listing(NamedTuple):
+    """A learner's part of an exported script, in which X, y, w and b are arrays."""
+
+    step: Callable[..., Any]  # its source is copied
+    set_up: list[str]
+    one_step: list[str]  # for the samples `rows`
+    ending: list[str]  # leaves w and b as planes in the data's units
+
+
+@dataclass(frozen=True, eq=False)
+class Learner(ABC):
+    """A rule at work on some points. It is frozen: what it has learnt is passed in and out."""
+
+    examples: Examples
+    settings: Settings
+    rule: Rule
+
+    ignores: ClassVar[frozenset[str]]  # the settings that it has no use for
+    through_origin: ClassVar[bool] = False  # its boundary cannot leave the origin
+
+    # Learning
+
+    @abstractmethod
+    def first_model(self) -> Model:
+        """The model at step 0."""
+
+    @abstractmethod
+    def inputs(self, rows: np.ndarray) -> np.ndarray:
+        """What the weights are multiplied by, (rows, inputs)."""
+
+    @abstractmethod
+    def targets(self, rows: np.ndarray) -> np.ndarray:
+        """What the scores should be, (rows, planes)."""
+
+    @abstractmethod
+    def step(
+        self, old: Parameters, x: np.ndarray, target: np.ndarray
+    ) -> tuple[Parameters, np.ndarray, np.ndarray]:
+        """Learn from one batch. Gives the new parameters, and the scores and errors on the way."""
+
+    @abstractmethod
+    def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        """The mean change of the weights that a batch asks for, at rate 1."""
+
+    @abstractmethod
+    def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The loss of each of the `rows` that counts, given their scores (rows, planes)."""
+
+    def losses_of(self, model: Model, plane_scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The same for a model, whose planes give the `rows` these scores."""
+        return self.losses(plane_scores, rows)
+
+    @abstractmethod
+    def suitable_rate(self, usual: float) -> float:
+        """The `usual` rate, lowered if these points need that."""
+
+    @cached_property
+    def score_limit(self) -> float:
+        """A score beyond it means that training has diverged."""
+        largest_input = float(np.abs(self.scaling.apply(self.examples.extremes)).max())
+        return SCORE_LIMIT * max(1.0, largest_input)
+
+    # Between parameters and models
+
+    @abstractmethod
+    def parameters_of(self, model: Model, scaling: Scaling) -> Parameters: ...
+
+    @abstractmethod
+    def model_of(self, parameters: Parameters, scaling: Scaling) -> Model: ...
+
+    def start_from(self, model: Model) -> Parameters:
+        weights, bias = self.parameters_of(model, self.scaling)
+        # For images float32 is twice as fast, and precise enough.
+        kind = np.float32 if self.data.image_shape else np.float64
+        return Parameters(weights.astype(kind), bias.astype(kind))
+
+    @abstractmethod
+    def carried(self, model: Model, old: Examples, resting: Resting) -> tuple[Model, Resting]:
+        """A model of the `old` points made fit for these, and the planes of classes left out."""
+
+    @property
+    @abstractmethod
+    def symbols(self) -> list[str]:
+        """The names of one plane's parameters."""
+
+    def numbers(self, model: Model, scaled: bool) -> np.ndarray:
+        """The parameters as a table (planes, symbols), in training units if `scaled`."""
+        scaling = self.scaling if scaled else self.examples.unscaled
+        return np.column_stack(self.parameters_of(model, scaling))[:, : self.symbol_count]
+
+    def from_numbers(self, numbers: np.ndarray, scaled: bool) -> Model:
+        scaling = self.scaling if scaled else self.examples.unscaled
+        return self.model_of(self.as_parameters(numbers), scaling)
+
+    @abstractmethod
+    def as_parameters(self, numbers: np.ndarray) -> Parameters: ...
+
+    @cached_property
+    def symbol_count(self) -> int:
+        return len(self.symbols)
+
+    # What it can do with these points
+
+    @property
+    def data(self) -> Dataset:
+        return self.examples.data
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.settings.standardize and "standardize" not in self.ignores
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.examples.scaling(self.is_scaled)
+
+    @property
+    @abstractmethod
+    def plane_count(self) -> int: ...
+
+    @property
+    def plane_classes(self) -> list[int]:
+        """For each plane, the class on its positive side."""
+        planes = min(self.plane_count, len(self.examples.table_classes))
+        return [1] if planes == 1 and self.classifies else list(range(planes))
+
+    @property
+    @abstractmethod
+    def classifies(self) -> bool:
+        """Whether its model chooses between classes."""
+
+    @property
+    def has_line(self) -> bool:
+        """Whether its model means anything for these points, if only as a prediction."""
+        return self.classifies
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why no step can be taken, if none can."""
+        counts = self.examples.training_counts
+        if self.examples.table.switched_off and not len(counts):
+            return "Every class is switched off. Switch one on."
+        if not (reason := self.own_obstacle()) and not counts.any():
+            return "There are no training points. Add some points of two classes."
+        return reason
+
+    @abstractmethod
+    def own_obstacle(self) -> str | None: ...
+
+    def check_settings(self) -> None:  # noqa: B027
+        """Raise a LinclassError for settings that were meant for other data."""
+
+    # In words
+
+    @abstractmethod
+    def explain(self, update: Update, confidence: str) -> Explanation: ...
+
+    @abstractmethod
+    def equation(self, model: Model, plane: int) -> str:
+        """The plane's equation, in the data's units."""
+
+    @abstractmethod
+    def summary(self, model: Model) -> list[str]:
+        """A few lines on what has been learnt."""
+
+    @abstractmethod
+    def remark(self, model: Model) -> str | None:
+        """Anything odd that does not stop training."""
+
+    @abstractmethod
+    def listing(self) -> Listing: ...
+
+    def figures(self, model: Model) -> dict[str, float]:
+        """Its own figures to report after each epoch, beside the loss and accuracy."""
+        return {}
+
+    def prediction(self, model: Model, x: np.ndarray) -> str | None:
+        """What the model says at `x` when it has no classes to choose between."""
+        return None
+
+    def forgets(self) -> bool:
+        """Whether each step is sure to wipe out all that the earlier ones taught."""
+        return False
+
+    def wrong_aim(self) -> str | None:
+        """Why it will misclassify these points however long it trains, if that is known."""
+        return None

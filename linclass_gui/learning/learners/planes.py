@@ -1,0 +1,183 @@
+"""Planes w·x + b = 0, trained by any rule: one for two classes, or else one for each class."""
+
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.data.names import listed
+from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.learners.learner import Learner, Listing, Resting
+from linclass_gui.learning.learners.planes_working import PlanesExplanation
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.rules import Function
+from linclass_gui.learning.update import Parameters, Update
+from linclass_gui.numerals import operand, round_number, short, signed_sum, subscript
+
+RANDOM_DEVIATION = 0.1
+
+
+def step(
+    w: np.ndarray,  # (planes, features)
+    b: np.ndarray,  # (planes,)
+    x: np.ndarray,  # (samples, features); there is one sample unless they come in batches
+    target: np.ndarray,  # (samples, planes): +1 for a plane's own class, and −1 for any other
+    error_of: Function,
+    rate: float,
+    l2: float,
+) -> tuple[np.ndarray, ...]:
+    """Score the samples, ask the rule for their errors, and move each plane by its own."""
+    score = x @ w.T + b
+    error = error_of(score, target)
+    w = (1 - rate * l2) * w + rate / len(x) * (error.T @ x)
+    b = b + rate / len(x) * error.sum(axis=0)
+    return w, b, score, error
+
+
+class Planes(Learner):
+    ignores = frozenset({"slope", "target_offsets"})
+
+    # Learning
+
+    def first_model(self) -> Model:
+        shape = (self.plane_count, len(self.examples.features) + 1)
+        if self.settings.start == "zero":
+            return Model(np.zeros(shape)[:, 1:], np.zeros(self.plane_count))
+        drawn = np.random.RandomState([self.settings.seed, 0]).normal(0, RANDOM_DEVIATION, shape)
+        weights, bias = drawn[:, :-1], drawn[:, -1]
+        if self.is_scaled:  # A constant column becomes 0, so its weight could never be trained.
+            weights = weights * np.not_equal(*self.examples.extremes)
+        return self.scaling.to_data_units(weights, bias)
+
+    def inputs(self, rows: np.ndarray) -> np.ndarray:
+        return self.scaling.apply(self.data.X[rows])
+
+    def targets(self, rows: np.ndarray) -> np.ndarray:
+        return np.where(self.data.y[rows, None] == self.plane_classes, 1.0, -1.0)
+
+    def step(
+        self, old: Parameters, x: np.ndarray, target: np.ndarray
+    ) -> tuple[Parameters, np.ndarray, np.ndarray]:
+        w, b, score, error = step(
+            *old, x, target, self.rule.errors, self.settings.lr, self.settings.l2
+        )
+        return Parameters(w, b), score, error
+
+    def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        return errors.T @ x / len(x)
+
+    def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return np.einsum("ij->i", self.rule.losses(scores, self.targets(rows)))
+
+    def suitable_rate(self, usual: float) -> float:
+        rows = self.examples.training_rows
+        x = self.inputs(rows[:: len(rows) // 1000 + 1])
+        # A step moves its own sample's score by rate · error · (‖x‖² + 1).
+        leverage = np.einsum("ij,ij->i", x, x) + 1
+        if self.rule.unbounded:
+            return round_number(min(usual, 0.2 / leverage.mean(), 1 / leverage.max()))
+        return round_number(usual if self.rule.mistakes_only else min(usual, 5 / leverage.mean()))
+
+    # Between parameters and models
+
+    def parameters_of(self, model: Model, scaling: Scaling) -> Parameters:
+        return Parameters(*scaling.to_training_units(model))
+
+    def model_of(self, parameters: Parameters, scaling: Scaling) -> Model:
+        return scaling.to_data_units(*parameters)
+
+    def carried(self, model: Model, old: Examples, resting: Resting) -> tuple[Model, Resting]:
+        """A class keeps its plane, even while it is switched off. A new class gets zeros."""
+        old_ids, new_ids, table = old.shown.class_ids, self.data.class_ids, self.examples.table
+        planes = np.column_stack([model.weights, model.bias])
+        nothing = np.zeros(planes.shape[1])
+        if len(old_ids) == 2 and len(planes) == 1:
+            # If this one plane was made of two, they come back, with what it has learnt since.
+            first, second = (resting.get(class_id, nothing) for class_id in old_ids)
+            learnt = planes[0] - (second - first) / 2
+            planes = np.array([first - learnt, second + learnt])
+        by_id = resting | dict(zip(old_ids, planes, strict=False))
+        known = {class_id: by_id[class_id] for class_id in table.class_ids if class_id in by_id}
+        resting = known if table.switched_off & known.keys() else {}
+        if old_ids == new_ids:
+            return model, resting
+        planes = np.array([by_id.get(class_id, nothing) for class_id in new_ids] or [nothing])
+        if len(planes) > self.plane_count:
+            planes = (planes[1:] - planes[:1]) / 2
+        return Model(planes[:, :-1], planes[:, -1]), resting
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        return [*(subscript("w", j + 1) for j in range(len(self.examples.features))), "b"]
+
+    def as_parameters(self, numbers: np.ndarray) -> Parameters:
+        return Parameters(numbers[:, :-1], numbers[:, -1])
+
+    # What it can do with these points
+
+    @property
+    def plane_count(self) -> int:
+        classes = len(self.examples.table_classes)
+        return 1 if classes < 2 or (classes == 2 and not self.rule.joint) else classes
+
+    @property
+    def classifies(self) -> bool:
+        return len(self.examples.table_classes) >= 2
+
+    def own_obstacle(self) -> str | None:
+        counts = self.examples.training_counts
+        if counts.sum() == 1:
+            return "One point gives nothing to separate. Add a point of another class."
+        if np.count_nonzero(counts) == 1:
+            return "The training points are all of one class. Add points of another class."
+        return None
+
+    # In words
+
+    def explain(self, update: Update, confidence: str) -> PlanesExplanation:
+        return PlanesExplanation(update, confidence)
+
+    def equation(self, model: Model, plane: int) -> str:
+        weights, bias = model.weights[plane], model.bias[plane]
+        if not weights.any():
+            return "no line: w = 0"
+        shown = weights if len(weights) <= 4 else weights[:2]
+        terms = [f"{operand(w)} {subscript('x', j + 1)}" for j, w in enumerate(shown)]
+        more = ["…"] if len(shown) < len(weights) else []
+        return signed_sum([*terms, *more, operand(bias)]) + " = 0"
+
+    def summary(self, model: Model) -> list[str]:
+        if len(self.examples.features) > 4:
+            return []
+        names = self.data.class_names
+        width = max(3, *map(len, names))
+        planes = enumerate(self.plane_classes)
+        return [f"{names[own]:<{width}}  {self.equation(model, plane)}" for plane, own in planes]
+
+    def remark(self, model: Model) -> str | None:
+        if len(empty := np.flatnonzero(self.examples.training_counts == 0)):
+            names = listed([self.data.class_names[index] for index in empty], 3)
+            return f"There are no training points of {names} yet, so it cannot be learnt."
+        if model.is_blank and not self.data.image_shape:
+            return "All the weights are zero, so there is no line until the first step."
+        if model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
+            place = short(-model.bias[0] / model.weights[0, 0], 4)
+            return f"The line is vertical, at x₁ = {place}: w₂ is 0, so it has no slope."
+        return None
+
+    def listing(self) -> Listing:
+        scaling = "np.zeros(X.shape[1]), 1.0  # not standardised"
+        if self.is_scaled and self.data.image_shape:
+            scaling = f"X.mean(axis=0), {float(self.scaling.spread[0])!r}"
+        elif self.is_scaled:
+            scaling = "X.mean(axis=0), np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
+        own = "1" if self.plane_count == 1 else "np.arange(len(b))"
+        return Listing(
+            step,
+            [f"l2 = {self.settings.l2!r}", f"mean, spread = {scaling}"],
+            [
+                "x = (X[rows] - mean) / spread",
+                f"target = np.where(y[rows, None] == {own}, 1.0, -1.0)",
+                f"w, b, score, error = step(w, b, x, target, {self.rule.error.__name__}, rate, l2)",
+            ],
+            ["w = w / spread  # back in the data's units", "b = b - w @ mean"],
+        )

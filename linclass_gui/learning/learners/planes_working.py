@@ -1,0 +1,173 @@
+"""One step of the planes, worked out in words and numbers."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.learning.explanation import (
+    ERROR,
+    MOST_TABLE_ROWS,
+    RATE,
+    Block,
+    Explanation,
+    Formula,
+    Sum,
+    Table,
+    and_more,
+)
+from linclass_gui.learning.expressions import Expression, Number, Symbol, call
+from linclass_gui.learning.formulas import SCORE, error_formula
+from linclass_gui.numerals import counted, fixed, operand, point, short
+
+W, B = Symbol("w"), Symbol("b")
+
+
+class PlanesExplanation(Explanation):
+    @property
+    def sentence(self) -> str:
+        update, rule, names = self.update, self.update.rule, self.data.class_names
+        if self.is_batch:
+            wrong = update.mistakes(self.confidence)
+            end = "The weights move by the mean of their updates."
+            start = f"The model got {wrong:,} of these {len(self.labels):,} points wrong."
+            return f"{start} {end if update.changed else 'Nothing changes.'}"
+        own, guess = self.labels[0], update.predicted(self.confidence)[0]
+        subject = f"This {names[own]} {'image' if self.data.image_shape else 'point'}"
+        if not update.errors.any():
+            verdict = "was right" if guess == own else f"was taken for {names[guess]}"
+            outcome = "L2 alone shrinks the weights" if update.changed else "nothing changes"
+            return f"{subject} {verdict} and has no error, so {outcome}."
+        if not update.scores.any():
+            return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
+        if guess != own:
+            return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
+        if rule.probabilities and np.abs(update.errors).max() < 5e-4:
+            return f"{subject} was right, and all but certain, so the weights barely move."
+        if rule.probabilities:
+            reason = "not with certainty"
+        elif rule.mistakes_only:
+            reason = "not on the proper side of every line"
+        else:
+            reason = "not by the whole margin" if rule.margin else "its error is not 0"
+        return f"{subject} was right, but {reason}, so the weights still move."
+
+    @property
+    def formula(self) -> Formula:
+        pull = [call("mean", ERROR * self.x)] if self.is_batch else [ERROR, self.x]
+        return Formula(W, "←", self._moved(W, RATE, Symbol("L2"), pull))
+
+    @property
+    def x(self) -> Symbol:
+        return Symbol("x′" if self.settings.standardize else "x")
+
+    @cached_property
+    def inputs(self) -> np.ndarray:
+        """The first sample, in training units."""
+        return self.update.scaling.apply(self.data.X[self.update.rows[0]])
+
+    def lead_up(self, plane: int, most: int) -> list[Block]:
+        if self.is_batch:
+            count = min(len(self.labels), MOST_TABLE_ROWS)
+            rows = [self._figures(sample, plane) for sample in range(count)]
+            table = Table(self._header, self.labels[:count].tolist(), rows)
+            hidden = and_more(len(self.labels) - count, "point")
+            return [*self._scaling(0), self._error_formula, table, *hidden]
+        planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.update.plane_classes
+        rows = [self._figures(0, index) for index in planes]
+        table = Table(self._header, [owners[index] for index in planes], rows)
+        hidden = and_more(len(owners) - len(planes), "class", "classes")
+        has_room = len(self.inputs) <= (most if most >= 10 else 2)
+        score = [self._score(plane)] if has_room else []
+        return [*self._scaling(most), *score, self._error_formula, table, *hidden]
+
+    def changes(self, plane: int, most: int) -> list[Block]:
+        before, after = self.update.before, self.update.after
+        rate, l2 = Number(self.settings.lr), Number(self.settings.l2)
+        error, features = Number(self.update.errors[:, plane].mean()), self._features(plane, most)
+        sums: list[Block] = []
+        for j in features:
+            pull: list[Expression] = [error, Number(self.inputs[j])]
+            if self.is_batch:
+                pull = [Number(self.update.pull[plane, j])]
+            working = self._moved(Number(before.weights[plane, j]), rate, l2, pull)
+            sums.append(Sum.of(Symbol("w", j + 1), working, after.weights[plane, j]))
+        sums.append(Sum.of(B, Number(before.bias[plane]) + rate * error, after.bias[plane]))
+        if hidden := len(self.inputs) - len(features):
+            sums.append(f"These changed most; {counted(hidden, 'other weight')} likewise.")
+        return sums
+
+    def givens(self, plane: int) -> list[str]:
+        update, settings, names, x = self.update, self.settings, self.data.class_names, self.x.name
+        old = update.before
+        truth, own = names[self.labels[0]], names[update.plane_classes[plane]]
+        lines = [
+            f"It is of class {truth}, so target = {self._target(0, plane)} for {own}.",
+            f"{x} = {point(self.inputs, 5)}{', scaled' if settings.standardize else ''}",
+            f"w = {point(old.weights[plane], 5)},  b = {short(old.bias[plane], 5)}",
+            f"rate = {short(settings.lr)}{f',  L2 = {short(settings.l2)}' if settings.l2 else ''}",
+        ]
+        if update.rule.joint:
+            others = point(np.delete(update.scores[0], plane), 5)
+            lines.append(f"The other classes' scores are {others}.")
+        bias = Formula(B, "←", B + RATE * ERROR)
+        return [*lines, f"score = w·{x} + b", str(self._error_formula), f"{self.formula},  {bias}"]
+
+    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
+        error, formula = float(self.update.errors[0, plane]), self._error_formula
+        worked = Sum("error", formula.right.text(), error, f"≈ {operand(error)}", formula)
+        before = self.update.before
+        largest = max(np.abs(before.weights[plane]).max(), abs(before.bias[plane]))
+        return [(self._score(plane), float(largest)), (worked, 0.2)]
+
+    def _moved(
+        self, old: Expression, rate: Expression, l2: Expression, pull: Sequence[Expression]
+    ) -> Expression:
+        """The update of a weight, be it in symbols or in numbers."""
+        change = rate
+        for factor in pull:
+            change = change * factor
+        return ((1 - rate * l2) * old if self.settings.l2 else old) + change
+
+    @property
+    def _error_formula(self) -> Formula:
+        return Formula(ERROR, "=", error_formula(self.update.rule))
+
+    @property
+    def _header(self) -> list[str]:
+        return [
+            "score",
+            *(["probability"] if self.update.rule.probabilities else []),
+            "target",
+            "error",
+        ]
+
+    def _target(self, sample: int, plane: int) -> str:
+        own, other = ("1", "0") if self.update.rule.probabilities else ("+1", "−1")
+        return own if self.update.targets[sample, plane] > 0 else other
+
+    def _figures(self, sample: int, plane: int) -> list[str]:
+        score, error = self.update.scores[sample, plane], self.update.errors[sample, plane]
+        target = self._target(sample, plane)
+        chance = [fixed(int(target) - error)] if self.update.rule.probabilities else []
+        return [fixed(score), *chance, target, fixed(error)]
+
+    def _features(self, plane: int, most: int) -> list[int]:
+        """Those whose weights get the largest pull, in their own order."""
+        pull = self.update.pull[plane] if self.is_batch else self.inputs
+        return sorted(np.argsort(-np.abs(pull), kind="stable")[:most].tolist())
+
+    def _scaling(self, most: int) -> list[Block]:
+        if not self.settings.standardize:
+            return []
+        x, scaling = self.data.X[self.update.rows[0]], self.update.scaling
+        blocks: list[Block] = ["Scaled for training: x′ = (x − mean) ÷ spread"]
+        for j in self._features(0, most):
+            working = (Number(x[j]) - Number(scaling.centre[j])) / Number(scaling.spread[j])
+            blocks.append(Sum.of(Symbol("x′", j + 1), working, self.inputs[j]))
+        return blocks
+
+    def _score(self, plane: int) -> Sum:
+        weights, bias = self.update.before.weights[plane], self.update.before.bias[plane]
+        first, *rest = (Number(w) * Number(x) for w, x in zip(weights, self.inputs, strict=True))
+        return Sum.of(SCORE, sum(rest, first) + Number(bias), self.update.scores[0, plane])

@@ -1,0 +1,87 @@
+"""One step of the slope, worked out in words and numbers."""
+
+import numpy as np
+
+from linclass_gui.learning.explanation import (
+    ERROR,
+    MOST_TABLE_ROWS,
+    RATE,
+    Block,
+    Explanation,
+    Formula,
+    Gap,
+    Sum,
+    Table,
+    and_more,
+)
+from linclass_gui.learning.expressions import Number, Symbol, call
+from linclass_gui.learning.formulas import TARGET
+from linclass_gui.learning.update import Update
+from linclass_gui.numerals import fixed, short
+
+PLACES = 5
+M, X, PREDICTION = Symbol("m"), Symbol("x"), Symbol("prediction")
+_DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PREDICTION)
+
+
+class SlopeExplanation(Explanation):
+    def __init__(self, update: Update, confidence: str) -> None:
+        super().__init__(update, confidence)
+        self.x, self.y = self.data.X[update.rows[0]].tolist()
+        self.m = update.before.weights[0, 0]
+        self.prediction, self.target = update.scores[0, 0], update.targets[0, 0]
+        if self.x and not self.is_batch:
+            self.gap = Gap(self.x, self.prediction, self.target)
+
+    @property
+    def sentence(self) -> str:
+        if self.is_batch:
+            return "m moves by the mean of what the points of this batch ask for."
+        name = self.data.class_names[self.labels[0]]
+        if self.x == 0:
+            return f"This {name} is skipped: at x = 0 every slope predicts 0, and Δm divides by x."
+        if not self.update.changed:
+            return f"The line already meets this {name}'s target, so m stays as it is."
+        side, way = ("below", "up") if self.target > self.prediction else ("above", "down")
+        return f"The line passes {side} this {name}'s target, so it turns {way} towards it."
+
+    @property
+    def formula(self) -> Formula:
+        change = RATE * call("mean", ERROR / X) if self.is_batch else RATE * ERROR / X
+        return Formula(M, "←", M + change)
+
+    def lead_up(self, plane: int, most: int) -> list[Block]:
+        update = self.update
+        if self.is_batch:
+            x = self.data.X[update.rows[:MOST_TABLE_ROWS], 0]
+            wishes = update.errors[: len(x), 0] / np.where(x != 0, x, np.inf)
+            figures = zip(update.scores[:, 0], update.targets[:, 0], wishes, strict=False)
+            rows = [[fixed(value) for value in row] for row in figures]
+            table = Table(["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows)
+            return [table, *and_more(len(self.labels) - len(x), "point")]
+        prediction, error = (worked for worked, _ in self.way_points(plane))
+        offset = self.settings.offsets[self.labels[0]]
+        target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
+        return [*_DEFINITIONS, prediction, *([target] if offset else []), error]
+
+    def changes(self, plane: int, most: int) -> list[Block]:
+        rate = Number(self.settings.lr)
+        if self.is_batch:
+            change = rate * Number(self.update.pull[0, 0])
+        else:
+            change = rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
+        return [Sum.of(M, Number(self.m) + change, self.update.after.weights[0, 0], PLACES)]
+
+    def givens(self, plane: int) -> list[str]:
+        known = {"x": self.x, "target": self.target, "m": self.m, "rate": self.settings.lr}
+        return [
+            ",  ".join(f"{name} = {short(value)}" for name, value in known.items()),
+            ",  ".join(map(str, _DEFINITIONS)),
+            str(self.formula),
+        ]
+
+    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
+        prediction = Sum.of(PREDICTION, Number(self.m) * self.x, self.prediction, PLACES)
+        difference = Number(self.target) - Number(self.prediction)
+        error = Sum.of(ERROR, difference, self.update.errors[0, 0], PLACES)
+        return [(prediction, abs(self.prediction)), (error, abs(self.prediction))]

@@ -1,0 +1,132 @@
+"""Reach any step of a segment by replay from the nearest checkpoint, in bounded memory."""
+
+from bisect import bisect_right, insort
+from collections import deque
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from linclass_gui.learning.compiled import LOOPS, should_take_over
+from linclass_gui.learning.replay.curve import Curve, next_measured_step
+from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.learning.replay.trainer import Checkpoint, advance, handover_due, one_step
+from linclass_gui.learning.update import Update
+
+BUDGET = 128 * 2**20  # bytes of checkpoints, over all segments
+MOST_CHECKPOINTS = 4096
+
+_step_of = attrgetter("step")
+
+
+@dataclass
+class Trail:
+    """What is remembered of one segment.
+
+    NumPy and the compiled loop round differently. So that a rewind shows what was shown before,
+    the trail records which of them took each step. The rest could all be worked out again.
+    """
+
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+    curve: Curve = field(default_factory=Curve)
+    numpy_until: int = 0  # the furthest step that NumPy has taken
+    compiled_from: int | None = None  # the compiled loop takes every step after this one
+
+
+class History:
+    """A cache shared by a run and all that is edited from it. Any thread may call."""
+
+    def __init__(self, budget: int = BUDGET) -> None:
+        self._budget = budget
+        self._trails: WeakKeyDictionary[Segment, Trail] = WeakKeyDictionary()
+        self._recent: deque[tuple[Segment, Checkpoint]] = deque(maxlen=3)
+        self._sparseness = 1  # doubles whenever the checkpoints outgrow the budget
+        self._lock = Lock()
+
+    def reach(self, segment: Segment, step: int) -> Checkpoint:
+        """The state after `step` steps. Raises DivergedError if training never gets there."""
+        state = self._nearest(segment, step)
+        while state.step < step:
+            self._note(segment, state)
+            gap = self._gap(segment, state.step)
+            stops = step, next_measured_step(segment, state.step), (state.step // gap + 1) * gap
+            state = advance(segment, state, *self._next_leg(segment, state.step, min(stops)))
+        return self._arrive(segment, state)
+
+    def update(self, segment: Segment, step: int) -> Update:
+        """The step that leads from `step - 1` to `step`."""
+        before = self.reach(segment, step - 1)
+        self._note(segment, before)
+        _, fast = self._next_leg(segment, before.step, step)
+        after, update = one_step(segment, before, fast)
+        self._arrive(segment, after)
+        return update
+
+    def trail(self, segment: Segment) -> Trail:
+        with self._lock:
+            trail = self._trails.get(segment, Trail())
+            return replace(trail, checkpoints=list(trail.checkpoints))
+
+    def restore(self, segment: Segment, trail: Trail) -> None:
+        with self._lock:
+            self._trails[segment] = trail
+
+    def _nearest(self, segment: Segment, step: int) -> Checkpoint:
+        with self._lock:
+            kept = self._trails.setdefault(segment, Trail()).checkpoints
+            place = bisect_right(kept, step, key=_step_of)
+            known = kept[max(0, place - 1) : place]
+            known += [at for owner, at in self._recent if owner is segment and at.step <= step]
+        return max(known, key=_step_of) if known else Checkpoint.first(segment)
+
+    def _next_leg(self, segment: Segment, step: int, stop: int) -> tuple[int, bool]:
+        """How far to go from `step` towards `stop`, and whether by the compiled loop."""
+        with self._lock:
+            trail = self._trails[segment]
+            due = max(trail.numpy_until, handover_due(segment))
+            if trail.compiled_from is None and step >= due and should_take_over(segment.learner):
+                trail.compiled_from = step
+            if trail.compiled_from is not None:
+                due = trail.compiled_from
+                if step >= due:
+                    return stop, True
+            stop = min(stop, due if step < due else step + 256)
+            trail.numpy_until = max(trail.numpy_until, stop)
+            return stop, False
+
+    def _arrive(self, segment: Segment, state: Checkpoint) -> Checkpoint:
+        with self._lock:
+            self._recent.append((segment, state))
+        return state
+
+    def _note(self, segment: Segment, state: Checkpoint) -> None:
+        """Measure and keep a state that training is about to leave, if it is due."""
+        trail, step = self._trails[segment], state.step
+        on_curve = step == segment.first_step or step == next_measured_step(segment, step - 1)
+        if on_curve and step not in trail.curve.steps:
+            row = Curve.at(segment, state.model(segment), step)
+            with self._lock:
+                old = trail.curve
+                trail.curve = Curve.joined(old.between(0, step), row, old.between(step + 1, 1e300))
+        if step % self._gap(segment, step) == 0 and step > segment.first_step:
+            with self._lock:
+                place = bisect_right(trail.checkpoints, step, key=_step_of)
+                if not place or trail.checkpoints[place - 1].step < step:
+                    insort(trail.checkpoints, state, key=_step_of)
+                    self._thin()
+
+    def _gap(self, segment: Segment, step: int) -> int:
+        """Steps between checkpoints: a few milliseconds of replay, as a power of two."""
+        work = segment.settings.batch_size * (segment.start.weights.size + 500)
+        steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
+        if step < handover_due(segment) or segment.learner.rule not in LOOPS:
+            steps = min(steps, 128)
+        return self._sparseness << (steps.bit_length() - 1)
+
+    def _thin(self) -> None:
+        lists = [trail.checkpoints for trail in self._trails.values() if trail.checkpoints]
+        size = sum(len(kept) * kept[0].parameters.nbytes for kept in lists)
+        if size > self._budget or sum(map(len, lists)) > MOST_CHECKPOINTS:
+            self._sparseness *= 2
+            for kept in lists:
+                del kept[::2]

@@ -1,0 +1,119 @@
+"""Take a segment's steps, in NumPy or by the compiled loop, and watch for divergence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linclass_gui.errors import DivergedError, LinclassError
+from linclass_gui.learning import compiled
+from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.learning.update import Parameters, Stretch, Update
+
+WEIGHT_LIMIT = 1e150  # beyond it, a weight's square is not finite
+PLAIN_STEPS = 6_000  # that NumPy takes in about the time that it takes to load numba
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """All that training needs to go on from `step`. It is in training units, so replay is exact."""
+
+    step: int
+    parameters: Parameters
+    last_change: int  # the last step to change a parameter
+
+    @classmethod
+    def first(cls, segment: Segment) -> "Checkpoint":
+        start = segment.learner.start_from(segment.start)
+        return cls(segment.first_step, start, segment.first_step)
+
+    def model(self, segment: Segment) -> Model:
+        if self.step == segment.first_step:
+            return segment.start
+        return segment.learner.model_of(self.parameters, segment.learner.scaling)
+
+
+def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray) -> Stretch:
+    """A step for each batch of `rows`."""
+    size, steps, last_change = learner.settings.batch_size, 0, 0
+    kind = parameters.weights.dtype
+    x, targets = learner.inputs(rows).astype(kind), learner.targets(rows).astype(kind)
+    for first in range(0, len(rows), size):
+        batch = slice(first, first + size)
+        new, scores, errors = learner.step(parameters, x[batch], targets[batch])
+        if not np.abs(scores).max() <= learner.score_limit:
+            break
+        if np.isnan(errors).any():
+            raise LinclassError(f"The error of the rule “{learner.rule}” is not a number.")
+        steps += 1
+        if (new.bias != parameters.bias).any() or (new.weights != parameters.weights).any():
+            last_change = steps
+        parameters = new
+    return Stretch(parameters, steps, last_change, scores)
+
+
+def is_small(segment: Segment) -> bool:
+    """Whether a whole run is likely to be over before numba could even be loaded."""
+    rows = len(segment.examples.training_rows)
+    return rows <= 1000 and rows * segment.start.weights.size <= 100_000
+
+
+def handover_due(segment: Segment) -> int:
+    """The step after which the compiled loop should take over from NumPy."""
+    return max(segment.first_step, PLAIN_STEPS if is_small(segment) else 0)
+
+
+def advance(segment: Segment, start: Checkpoint, step: int, fast: bool) -> Checkpoint:
+    """Train from `start` to `step`. However the way is cut into calls, the bits are the same."""
+    # NumPy scales all the rows of a stretch at once, so it gets no more than fit in the cache.
+    most = step if fast else 1 + 100_000 // (segment.settings.batch_size * segment.data.X.shape[1])
+    while start.step < step:
+        rows = segment.rows_after(start.step, min(most, step - start.step))
+        start = _stretch(segment, start, rows, fast)[0]
+    return start
+
+
+def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoint, Update]:
+    learner, rows = segment.learner, segment.rows_after(before.step, 1)
+    after, stretch = _stretch(segment, before, rows, fast)
+    scores, targets, pull = stretch.scores.astype(float), learner.targets(rows), stretch.pull
+    with np.errstate(all="ignore"):
+        errors = learner.rule.errors(scores, targets)
+        pull = learner.pull(learner.inputs(rows), errors) if pull is None else pull
+    return after, Update(
+        step=after.step,
+        examples=segment.examples,
+        settings=segment.settings,
+        rule=learner.rule,
+        scaling=learner.scaling,
+        plane_classes=learner.plane_classes,
+        rows=rows,
+        targets=targets,
+        scores=scores,
+        errors=errors,
+        pull=pull,
+        before=before.parameters,
+        after=after.parameters,
+        old_model=before.model(segment),
+        last_change=after.last_change,
+    )
+
+
+def _stretch(
+    segment: Segment, start: Checkpoint, rows: np.ndarray, fast: bool
+) -> tuple[Checkpoint, Stretch]:
+    if segment.learner.obstacle:
+        raise LinclassError(segment.learner.obstacle)
+    with np.errstate(all="ignore"):
+        take_steps = compiled.take_steps if fast else numpy_steps
+        stretch = take_steps(segment.learner, start.parameters, rows)
+    steps = stretch.steps
+    if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in stretch.parameters):
+        # The last update is the likely culprit. This raises if it was an earlier one.
+        advance(segment, start, start.step + steps - 1, fast)
+        raise DivergedError(start.step + max(steps, 1))
+    if steps * segment.settings.batch_size < len(rows):
+        raise DivergedError(start.step + steps + 1)
+    last_change = start.step + stretch.last_change if stretch.last_change else start.last_change
+    return Checkpoint(start.step + steps, stretch.parameters, last_change), stretch

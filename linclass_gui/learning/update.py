@@ -1,0 +1,78 @@
+"""What a learner has learnt so far, and the record of one step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.rules import Rule
+from linclass_gui.settings import Settings
+
+
+class Parameters(NamedTuple):
+    """The numbers that a step changes, in training units."""
+
+    weights: np.ndarray  # (planes, inputs)
+    bias: np.ndarray  # (planes,)
+
+    @property
+    def nbytes(self) -> int:
+        return self.weights.nbytes + self.bias.nbytes
+
+    def flat(self) -> np.ndarray:
+        return np.append(self.weights, self.bias)
+
+
+class Stretch(NamedTuple):
+    """The outcome of some steps in a row. They stop early if a score passes the limit."""
+
+    parameters: Parameters
+    steps: int
+    last_change: int  # the last of them to change a parameter, from 1; or 0 for none
+    scores: np.ndarray  # (batch, planes), of the last step
+    pull: np.ndarray | None = None  # of the last step, if that came as a by-product
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One step, with the very numbers that it used."""
+
+    step: int  # counted from 1
+    examples: Examples
+    settings: Settings
+    rule: Rule
+    scaling: Scaling
+    plane_classes: list[int]  # for each plane, the class on its positive side
+    rows: np.ndarray  # (batch,)
+    targets: np.ndarray  # (batch, planes)
+    scores: np.ndarray  # (batch, planes)
+    errors: np.ndarray  # (batch, planes)
+    pull: np.ndarray  # (planes, inputs): the mean change that the samples ask for, at rate 1
+    before: Parameters
+    after: Parameters
+    old_model: Model
+    last_change: int  # the last step, up to this one, that changed a parameter
+
+    @property
+    def data(self) -> Dataset:
+        return self.examples.data
+
+    @property
+    def changed(self) -> bool:
+        return self.last_change == self.step
+
+    def predicted(self, confidence: str) -> np.ndarray:
+        """The classes that the rows were taken for, just before the step."""
+        return self.old_model.judged_by(confidence).predict(self.data.X[self.rows])
+
+    def mistakes(self, confidence: str) -> int:
+        """How many of the rows the model got wrong. A tie is no right answer."""
+        scores = self.old_model.judged_by(confidence).deciding.scores(self.data.X[self.rows])
+        own = np.take_along_axis(scores, self.data.y[self.rows, None], axis=1)
+        wrong = np.count_nonzero(scores >= own, axis=1) > 1
+        if self.rule.mistakes_only:
+            wrong |= self.errors.any(axis=1)
+        return int(wrong.sum())

@@ -1,0 +1,1 @@
+"""Lessons and practice, with no Qt."""

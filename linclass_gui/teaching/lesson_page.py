@@ -1,0 +1,87 @@
+"""Write the present set-up as a page of a lesson."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.generated import GENERATORS
+from linclass_gui.data.sources import TITLES, load
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.view import View
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.rules import is_listed
+from linclass_gui.teaching.lessons import CONTROLS
+
+MOST_VALUES = 10_000  # written into a page
+
+
+def page_text(run: Run, view: View) -> str:
+    """A run with edits in its past is written as its present weights, at step 0."""
+    if not is_listed(run.learner.rule):
+        raise LinclassError("A lesson runs no code, so a page cannot hold a rule of your own.")
+    segment, table = run.segment, run.examples.shown
+    page: dict[str, Any] = {"title": "A title", "text": "What to look at, and what to try."}
+    page |= _source(table, run)
+    features = [table.feature_names[feature] for feature in segment.examples.features]
+    page["features"] = "all" if table.image_shape else features
+    fresh = run.learner.first_model()
+    if (
+        segment.first_step == 0
+        and segment.lead is None
+        and np.array_equal(fresh.weights, segment.start.weights)
+        and not segment.by_hand
+    ):
+        page["step"] = run.steps
+    elif run.model.weights.size <= MOST_VALUES:
+        page |= {"weights": run.model.weights.tolist(), "bias": run.model.bias.tolist()}
+    else:
+        raise LinclassError("This edited run has too many weights for a page. Reset it first.")
+    page["controls"] = CONTROLS
+    own_data = page.pop("data", None)
+    looks = {name: value for name, value in view.to_values().items() if value not in (None, ())}
+    looks["axes"] = [table.feature_names[axis] for axis in view.axes]
+    settings = asdict(run.settings) | ({"test_share": 0} if own_data else {})
+    settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
+    parts = {"[[page]]": page, "[page.settings]": settings, "[page.view]": looks}
+    parts |= {"[page.data]": own_data} if own_data else {}
+    return "\n".join(
+        f"{heading}\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in values.items())
+        for heading, values in parts.items()
+    )
+
+
+def _source(table: Dataset, run: Run) -> dict[str, Any]:
+    """Its name, if loading that gives these very points; else the points themselves."""
+    if table.download:
+        return {"source": table.name}
+    if table.name in TITLES and not (table.image_shape and table.name != "digits"):
+        recipe = dict(zip(("size", "noise", "seed"), table.recipe or (), strict=False))
+        options: dict[str, Any] = recipe if table.name in GENERATORS else {}
+        original = load(table.name, **options).split(run.settings.test_share, run.settings.seed)
+        parts = ("X", "y", "is_test", "class_names")
+        if all(np.array_equal(getattr(table, part), getattr(original, part)) for part in parts):
+            return {"source": table.name, **options}
+    if table.X.size > MOST_VALUES or table.image_shape:
+        raise LinclassError(
+            "There are too many values to write into a page. Put the data's file beside the "
+            "lesson, and name it as the page's source."
+        )
+    points = [
+        [*point, table.class_names[label], *(["test"] if is_test else [])]
+        for point, label, is_test in zip(
+            table.X.tolist(), table.y, table.is_test.tolist(), strict=True
+        )
+    ]
+    return {
+        "data": {"features": table.feature_names, "classes": table.class_names, "points": points}
+    }
+
+
+def _toml(value: Any) -> str:
+    """For strings, numbers and lists of them, JSON is TOML too."""
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return "[\n" + "".join(f"  {_toml(row)},\n" for row in value) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

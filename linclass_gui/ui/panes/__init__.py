@@ -1,1 +1,0 @@
-"""What can stand beside the picture, one at a time."""

@@ -1,0 +1,64 @@
+"""One plane's weights as bars, and what each feature adds to the pointed-at score."""
+
+import numpy as np
+
+from linclass_gui.learning.geometry import score_parts
+from linclass_gui.numerals import counted, fixed
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, scrolling
+from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+
+MOST_FEATURES = 40
+
+
+class BarsPane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.state.pointed)
+        self.plane = Choice("Weights of", "Whose weights to show", self.state.follow)
+        self.sheet, self.caption = Sheet("Weights"), label(role="muted", wrap=True)
+        bars = scrolling(boxed(column(self.sheet, None, margin=2)))
+        self.setLayout(column(self.plane, bars, self.caption))
+
+    def refresh(self) -> None:
+        run, segment = self.state.run, self.state.run.segment
+        for widget in (self.plane, self.caption):
+            widget.setVisible(segment.learner.classifies)
+        if not segment.learner.classifies:
+            self.sheet.present([Paragraph("There are no classes to weigh up.", 2, "muted")])
+            return
+        x = self.state.subject[1].point[list(segment.examples.features)]
+        names = [run.data.class_names[own] for own in segment.learner.plane_classes]
+        choices = {None: "The class that wins there"} | dict(enumerate(names))
+        self.plane.present(choices, self.state.followed)
+        plane = self.state.plane_for(x)
+        weights, parts, bias = score_parts(run.model, run.learner.scaling, plane, x)
+        class_id = run.data.class_ids[segment.learner.plane_classes[plane]]
+        shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES])
+
+        def bar(value: float, among: np.ndarray) -> list[Cell]:
+            share = float(value / (np.abs(among).max() or 1))
+            return [
+                Cell(width=3.9, class_id=class_id, bar=share, signed=True),
+                Cell(fixed(value, 2), 3.9),
+            ]
+
+        terms, name = np.append(parts, bias), "w × x′" if segment.learner.is_scaled else "w × x"
+        rows: list[Row] = [
+            [Cell(names[plane], class_id=class_id), Cell("w", 5, "muted"), Cell(name, 7.8, "muted")]
+        ]
+        for j in shown:
+            title = Cell(run.data.feature_names[j], style="name")
+            rows.append([title, *bar(weights[j], weights), *bar(parts[j], terms)])
+        if hidden := len(weights) - len(shown):
+            rest = fixed(parts.sum() - parts[shown].sum(), 2)
+            rows.append([Cell(counted(hidden, "smaller weight")), Cell(rest, 5)])
+        rows.append([Cell("bias"), *bar(bias, terms)])
+        rows.append(
+            [Cell("score, their sum", style="bold"), Cell(fixed(terms.sum(), 2), 5, "bold")]
+        )
+        self.sheet.present(rows)
+        units = (
+            "In training units, so that features can be compared. " if run.learner.is_scaled else ""
+        )
+        self.caption.setText(f"{units}Point at the plot to see what each feature adds there.")

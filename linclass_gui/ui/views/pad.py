@@ -1,0 +1,174 @@
+"""Try an image of your own: draw it, drop it or pick it, then shift, turn and dim it."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
+from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.plotting.pictures import draw_picture, image_of
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.widgets.controls import Slider, column, label, plain_button, row
+from linclass_gui.ui.widgets.follower import Follower
+
+# The range, the resting value and the unit.
+_SLIDERS = {
+    "Across": (-10, 10, 0, " px"),
+    "Down": (-10, 10, 0, " px"),
+    "Rotate": (-90, 90, 0, "°"),
+    "Light": (0, 100, 100, "%"),
+}
+
+
+class Pad(QWidget):
+    drawn = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Drawing pad")
+        self.strokes: list[list[QPointF]] = []
+        self.picture: QImage | None = None  # shown while there are no strokes
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setMinimumHeight(10 * em())
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.strokes.append([])
+        self.mouseMoveEvent(event)
+
+    @guarded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.strokes:
+            self.strokes[-1].append(event.position())
+            self.drawn.emit()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, area = scheme(), QRectF(self.rect()).adjusted(0, 0, -1, -1)
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours.rule))
+            painter.setBrush(QColor(colours.panel))
+            painter.drawRect(area)
+            painter.setPen(QColor(colours.muted))
+            if not self.strokes and self.picture:
+                draw_picture(painter, area, self.picture)
+            elif not self.strokes:
+                text = "Draw here, drop a picture,\nor click one in the gallery."
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+            painter.setPen(QPen(QColor(colours.ink), 0.7 * em(), *round_ends))
+            for stroke in self.strokes:
+                painter.drawPoint(stroke[0])
+                painter.drawPolyline(stroke)
+
+
+class PadPane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.pad, self.verdict = Pad(), label(role="heading", wrap=True)
+        self.sliders, self._values, grid = dict[str, Slider](), [], QGridLayout()
+        for line, (name, (low, high, rest, _)) in enumerate(_SLIDERS.items()):
+            slider = self.sliders[name] = Slider(
+                name, "Disturb the image, and watch the bars", low, high
+            )
+            slider.setValue(rest)
+            slider.valueChanged.connect(self._show)
+            self._values.append(label())
+            self._values[-1].setMinimumWidth(4 * em())
+            for place, widget in enumerate((label(name), slider, self._values[-1])):
+                grid.addWidget(widget, line, place)
+        clear = plain_button("Clear", "Wipe the pad and rest the sliders", self._clear)
+        choose = plain_button("Open a picture…", "Try a picture from a file", self._choose)
+        hint = "Each weight belongs to one pixel, so a small shift can change the answer."
+        layout = column(
+            self.pad, row(clear, choose, None), self.verdict, grid, label(hint, "muted", wrap=True)
+        )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._image: np.ndarray | None = None
+        self._selection = self.state.selection[:0]
+        self.pad.drawn.connect(self._redraw)
+        self.state.opened.connect(self._clear)
+        self.state.pointed.connect(self._take_selection)
+        self.state.picture_dropped.connect(self._load)
+        self._clear()
+
+    def refresh(self) -> None:
+        run, probe = self.state.run, self.state.probe
+        if probe is None or not run.learner.classifies:
+            self.verdict.setText("")
+        elif run.model.is_blank:
+            self.verdict.setText("Train first: press Space.")
+        else:
+            chances = run.model.probabilities(probe)[0]
+            self.verdict.setText(
+                f"It says {run.data.class_names[chances.argmax()]} (p = {chances.max():.3f})."
+            )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._clear()
+
+    def _clear(self) -> None:
+        for name, slider in self.sliders.items():
+            slider.present(_SLIDERS[name][2])
+        self._use(None)
+
+    def _choose(self) -> None:
+        choose_file(
+            self,
+            "Open a picture",
+            [f"Pictures ({' '.join(f'*{suffix}' for suffix in sorted(PICTURES - FOREIGN))})"],
+            lambda path, _: self._load(path),
+        )
+
+    def _load(self, path: Path) -> None:
+        from linclass_gui.data.images.drawing import from_picture  # It loads Pillow.
+
+        table = self.state.table
+        self.session.jobs.start(
+            "open",
+            lambda _: from_picture(path, table),
+            lambda image: self._use(image if table is self.state.table else None),
+            f"Opening {path.name}…",
+        )
+
+    def _take_selection(self) -> None:
+        rows, data = self.state.selection, self.state.run.data
+        if rows is not self._selection and len(rows) == 1 and data.image_shape and self.isVisible():
+            self._selection = rows
+            self._use(data.X[rows[0]].reshape(data.image_shape))
+
+    def _use(self, image: np.ndarray | None) -> None:
+        self.pad.strokes, self._image = [], image
+        self._show()
+
+    def _redraw(self) -> None:
+        from linclass_gui.data.images.drawing import from_strokes
+
+        if shape := self.state.table.image_shape:
+            strokes = [
+                np.array([point.toTuple() for point in stroke]) for stroke in self.pad.strokes
+            ]
+            self._image = from_strokes(strokes, shape, self.state.table.brightest)
+            self._show()
+
+    def _show(self) -> None:
+        values, table = [slider.value() for slider in self.sliders.values()], self.state.table
+        for text, value, (*_, unit) in zip(self._values, values, _SLIDERS.values(), strict=True):
+            text.setText(f"{value}{unit}".replace("-", "−"))
+        probe = self.pad.picture = None
+        if self._image is not None and table.image_shape:
+            from linclass_gui.data.images.drawing import disturbed
+
+            across, down, degrees, light = values
+            probe = disturbed(self._image, across, down, degrees, light / 100).ravel()
+            self.pad.picture = image_of(probe, table.image_shape, table.brightest)
+        self.state.try_image(probe)
+        self.pad.update()
+        self.refresh()

@@ -1,0 +1,77 @@
+"""The answer to "Can these be separated?", for each pair of classes and each against the rest."""
+
+import numpy as np
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.analysis.separability import SECONDS, Verdict, questions, verdicts
+from linclass_gui.learning.examples import Examples
+from linclass_gui.numerals import counted
+from linclass_gui.progress import Progress
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import column, label, tooltip
+from linclass_gui.ui.widgets.follower import Follower
+
+MOST_QUESTIONS = 300
+_ANSWERS = {True: "yes", False: "no", None: "cannot tell"}
+
+
+def judge(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
+    """The verdicts on all rows, and how many questions were left unasked."""
+    rows, answers = np.arange(len(data.y)), []
+    asked = list(dict.fromkeys(questions(data, rows, False) + questions(data, rows, True)))
+    for verdict in verdicts(data, rows, asked[:MOST_QUESTIONS]):
+        answers.append(verdict)
+        progress(len(answers) / min(len(asked), MOST_QUESTIONS))
+    return answers, len(asked) - len(answers)
+
+
+class SeparabilityPane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.summary = label(role="muted", wrap=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setAccessibleName("Separability")
+        self.list.setHeaderLabels(["Classes", "Separable"])
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.list.currentItemChanged.connect(self._highlight)
+        self._judged: Examples | None = None
+        self._verdicts: list[Verdict] = []
+        self.setLayout(column(self.list, self.summary))
+
+    def refresh(self) -> None:
+        examples = self.state.examples
+        if examples is not self._judged and not self.state.in_gesture:
+            self._judged = examples
+            self.list.clear()
+            self.summary.setText("Working it out…")
+            self.session.jobs.start(
+                "separability",
+                lambda progress: judge(examples.data, progress),
+                self._show,
+                "Finding out what can be separated…",
+            )
+
+    def _show(self, answer: tuple[list[Verdict], int]) -> None:
+        if self._judged is not self.state.examples:
+            return
+        data, (self._verdicts, unasked) = self.state.run.data, answer
+        for verdict in self._verdicts:
+            item = QTreeWidgetItem(self.list, [verdict.title(data), _ANSWERS[verdict.separable]])
+            item.setToolTip(0, tooltip(verdict.title(data)))
+        text = f"Judged on all {counted(len(data.y), 'row')}, training and test, "
+        text += (
+            f"in {counted(data.X.shape[1], 'feature')}. Choose a “no” to ring points that conflict."
+        )
+        if any(verdict.separable is None for verdict in self._verdicts):
+            text += f" “Cannot tell” means too large to decide in {SECONDS:g} seconds."
+        if unasked:
+            text += f" {counted(unasked, 'more question')} went unasked."
+        self.summary.setText(text if self._verdicts else "It takes points of two classes.")
+
+    def _highlight(self, item: QTreeWidgetItem | None) -> None:
+        if item and self._judged is self.state.examples:
+            self.state.select(self._verdicts[self.list.indexOfTopLevelItem(item)].conflict)

@@ -1,0 +1,66 @@
+"""A table of the weights, or the slope, to set the model by hand."""
+
+import numpy as np
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.numerals import parse, short
+from linclass_gui.ui.session import Session
+from linclass_gui.ui.widgets.controls import column, label
+from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.grid import Grid, GridModel
+
+
+class WeightsModel(GridModel):
+    """A column for each plane; a row for each weight, then the bias."""
+
+    editable = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.state, self.editor = session.state, session.editor
+        self._known: tuple[object, np.ndarray] = None, np.empty(0)
+
+    def size(self) -> tuple[int, int]:
+        learner = self.state.run.learner
+        return (learner.symbol_count, learner.plane_count) if learner.has_line else (0, 0)
+
+    def title(self, section: int, is_column: bool) -> str:
+        learner, data = self.state.run.learner, self.state.run.data
+        if is_column:
+            return data.class_names[learner.plane_classes[section]] if learner.classifies else ""
+        is_weight = section < self.shape[0] - 1
+        return f"{learner.symbols[section]} {data.feature_names[section] if is_weight else ''}"
+
+    def text(self, row: int, column: int) -> str:
+        return short(self._numbers()[column, row], 5)
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        numbers = self._numbers().copy()
+        try:
+            numbers[column, row] = parse(text)
+        except LinclassError as error:
+            self.state.tell(str(error))
+        else:
+            self.editor.set_model(self.state.run.learner.from_numbers(numbers, scaled=False))
+
+    def _numbers(self) -> np.ndarray:
+        run = self.state.run
+        if self._known[0] is not run:  # Qt asks for every cell apart.
+            self._known = run, run.learner.numbers(run.model, scaled=False)
+        return self._known[1]
+
+
+class WeightsPane(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.model = WeightsModel(session)
+        self.grid = Grid("Weights", self.model, 6.2)
+        hint = (
+            "In the data's own units. Double-click a cell to type in it, or drag a line on the "
+            "plot: its middle slides it and its ends turn it."
+        )
+        self.setLayout(column(self.grid, label(hint, "muted", wrap=True)))
+
+    def refresh(self) -> None:
+        self.model.refresh()
+        self.grid.horizontalHeader().setStretchLastSection(True)

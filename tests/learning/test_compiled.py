@@ -1,0 +1,97 @@
+"""The compiled loop is only an accelerator, and nothing waits for it that need not."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linclass_gui as lc
+from linclass_gui.learning import compiled
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.replay import history
+from linclass_gui.learning.replay.trainer import Checkpoint, advance
+from linclass_gui.learning.replay.training import prepare
+from linclass_gui.settings import ORDERS, STARTS
+
+OPTIONS = st.fixed_dictionaries(
+    {
+        "lr": st.sampled_from([0.001, 0.02]),
+        "order": st.sampled_from(list(ORDERS)),
+        "start": st.sampled_from(list(STARTS)),
+        "batch_size": st.sampled_from([1, 1, 4, 100]),
+        "l2": st.sampled_from([0, 0.3]),
+        "standardize": st.booleans(),
+        "target_offsets": st.sampled_from([(), (1, -2)]),
+        "seed": st.integers(0, 99),
+    }
+)
+
+
+@pytest.mark.parametrize("rule", compiled.LOOPS, ids=str)
+@given(OPTIONS, st.integers(2, 5), st.integers(1, 12), st.booleans())
+def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, features, as_images):
+    if rule.learner == "slope":
+        classes, features, as_images = 2, 2, False
+    random = np.random.default_rng(options["seed"])
+    data = lc.Dataset.from_arrays(random.normal(size=(41, features)), np.arange(41) % classes)
+    if as_images:  # A random start, so that whole-number pixels make no ties.
+        data = replace(data, X=random.integers(0, 4, data.X.shape), image_shape=(1, features, 1))
+        options = options | {"start": "random"}
+    segment = prepare(Examples.of(data), options | {"rule": rule}).segment
+    plain, fast = (advance(segment, Checkpoint.first(segment), 70, way) for way in (False, True))
+    tolerance = 1e-5 if as_images else 1e-11
+    assert_allclose(fast.parameters.flat(), plain.parameters.flat(), tolerance, tolerance)
+    assert fast.last_change == plain.last_change
+
+
+def test_a_rewind_shows_the_same_bits_after_the_loop_has_taken_over(monkeypatch, tmp_path):
+    run = prepare(Examples.of(lc.load("overlap", size=5000)), {"rule": "softmax"})
+    monkeypatch.setattr(history, "should_take_over", lambda _: False)
+    shown = {step: run.at(step).model.weights for step in range(1, 700, 9)}
+    monkeypatch.undo()
+    shown |= {step: run.at(step).model.weights for step in range(700, 1500, 9)}
+    assert run.history.trail(run.segment).compiled_from == 694
+    lc.Run.save(run.at(1500), tmp_path / "a.linclass")
+    for again in (run.at(1500), lc.open_run(tmp_path / "a.linclass")):
+        for step in reversed(shown):
+            assert_array_equal(again.model_at(step).weights, shown[step])
+
+
+def cold(tmp_path, program):
+    places = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    return subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | places, text=True
+    )
+
+
+def test_a_small_run_never_loads_numba(tmp_path):
+    program = "import sys, linclass_gui.cli as cli\ncli.main(['train', 'iris'])\n"
+    program += "print('numba' in sys.modules)"
+    assert cold(tmp_path, program).endswith("False\n")
+
+
+def test_a_window_steps_before_the_loop_is_compiled_and_then_hands_over(tmp_path):
+    program = """
+import sys, linclass_gui as lc
+from linclass_gui.files.opening import open_data
+from linclass_gui.learning import compiled
+from linclass_gui.ui.app import application
+from linclass_gui.ui.window import Window
+app, window = application(), Window(open_data(lc.load("digits"), {}))
+player = window.session.player
+for _ in range(2):
+    player.step()
+    while not player.settled:
+        app.processEvents()
+    run = player.run
+    print(run.steps, "numba" in sys.modules, run.history.trail(run.segment).compiled_from)
+    compiled.background.wait()
+window.close_without_asking()
+"""
+    assert cold(tmp_path, program) == "1 False None\n2 True 1\n"

@@ -1,0 +1,81 @@
+"""A rule of one's own trains, rewinds and explains itself like any other."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import expit, softmax
+
+import linclass_gui as lc
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.formulas import error_formula
+from linclass_gui.learning.replay.training import prepare
+from linclass_gui.learning.rules import RULES
+
+MINE = lc.Rule("mine", error=lambda score, target: target - np.tanh(score))
+PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}
+
+
+def test_it_equals_a_loop_written_by_hand():
+    data, w, b = lc.load("blobs"), np.zeros(2), 0.0
+    for x, label in list(zip(data.X, data.y, strict=True)) * 120:  # past the compiled loop's turn
+        error = (2 * label - 1) - np.tanh(w @ x + b)
+        w, b = w + 0.1 * error * x, b + 0.1 * error
+    run = lc.train(data, rule=MINE, epochs=120, **PLAIN)
+    assert_allclose([*run.model.weights[0], *run.model.bias], [*w, b])
+    assert_array_equal(
+        run.model_at(60).weights, lc.train(data, rule=MINE, epochs=1, **PLAIN).model.weights
+    )
+    assert "error = target − tanh(score)" in str(run.explain(3))
+
+
+def test_it_never_trains_as_the_rule_whose_name_it_takes():
+    still = lc.Rule("hinge", error=lambda score, target: 0 * score, lr=0.7)
+    run = lc.train(lc.load("overlap", size=3000), rule=still, epochs=1, start="zero")
+    assert run.model.is_blank and run.settings.lr == 0.7
+
+
+def test_it_may_change_its_arguments_or_do_more_than_arithmetic():
+    def error(score, target):
+        target[score * target > 0] = 0
+        return target
+
+    data = lc.load("blobs")
+    run = lc.train(data, rule=lc.Rule("mine", error), **PLAIN)
+    assert_allclose(run.model.weights, lc.train(data, rule="perceptron", **PLAIN).model.weights)
+    assert "error = rule(score, target)" in str(run.explain(1))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"error": lambda score, target: target[:, 0]}, "error of the rule “mine” has the shape"),
+        ({"error": lambda score, target: 1 / 0}, "“mine” raised ZeroDivisionError"),
+        ({"error": lambda score: score}, "“mine” raised TypeError"),
+        ({"error": lambda score, target: np.log(-abs(target))}, "“mine” is not a number"),
+        ({"error": MINE.error, "loss": lambda score, target: 0}, "loss of the rule “mine”"),
+        ({"error": "target - score"}, "must be functions"),
+        ({"error": MINE.error, "lr": -1}, "rate of the rule “mine”"),
+    ],
+)
+def test_a_fault_names_the_rule(options, words):
+    with pytest.raises(lc.LinclassError, match=words):
+        lc.train(lc.load("iris"), rule=lc.Rule("mine", **options))
+
+
+def test_it_is_not_saved(tmp_path):
+    with pytest.raises(lc.LinclassError, match="never holds code"):
+        lc.train(lc.load("iris"), rule=MINE, epochs=1).save(tmp_path / "a.linclass")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("rule", [*RULES.values(), MINE], ids=str)
+def test_the_formulas_on_screen_give_the_step(rule):
+    run = prepare(Examples.of(lc.load("blobs")), {"rule": rule, "l2": 0.1}).at(9)
+    for step in range(1, 10):
+        update, x = run.update_at(step), run.learner.inputs(run.update_at(step).rows)
+        target = (update.targets > 0) if rule.probabilities else update.targets
+        known = {"score": update.scores, "target": target, "sigmoid": expit, "softmax": softmax}
+        errors = error_formula(rule).value(known=known)
+        old = update.before.weights
+        known = {"w": old, "m": old, "rate": run.settings.lr, "L2": 0.1, "error": errors.T, "x": x}
+        assert_allclose(run.explain(step).formula.right.value(known=known), update.after.weights)
