@@ -79,10 +79,11 @@ def _add_data_options(parser: Parser, choosing: bool) -> None:
     add = parser.add_argument_group("data").add_argument
     add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
     add("--sheet", metavar="NAME", help="of a workbook, by name or number from 1")
+    add("--header-row", type=int, metavar="N", help="the header's line, from 1; 0 if there is none")
     if not choosing:
         return
     add("--label", metavar="COLUMN", help="by name or number from 1")
-    add("--features", metavar="LIST", help="by name or number from 1, separated by commas")
+    add("--features", metavar="LIST", help="all, or names, numbers from 1 and ranges: mass,2-9")
     add("--classes", metavar="LIST", help="keep only these classes")
     add("--size", type=int, metavar="N", help="points in a generated set")
     add("--noise", type=number, metavar="X", help="scatter of a generated set")

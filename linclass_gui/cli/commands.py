@@ -58,11 +58,13 @@ def inspect(arguments: Namespace) -> None:
 def predict(arguments: Namespace) -> None:
     # pandas takes a while to load.
     from linclass_gui.data.tables.files import read_table
+    from linclass_gui.data.tables.options import ReadOptions
     from linclass_gui.files.predictions import predict_table
 
     run = open_run(arguments.run)
-    table = read_table(Path(arguments.table), arguments.encoding, arguments.sheet, verbatim=True)
-    rows, notes = predict_table(run, table)
+    choices = arguments.encoding, arguments.sheet, arguments.header_row
+    options = ReadOptions(*choices, verbatim=True, like=run.data.reading)
+    rows, notes = predict_table(run, read_table(Path(arguments.table), options))
     _print_notes(notes)
     write_csv(sys.stdout, rows)
 
@@ -91,6 +93,7 @@ def window(arguments: Namespace) -> None:
         opened = _opened(arguments, all_features=arguments.features is not None)
     except UnknownLabelError:  # The window can ask.
         request = TableRequest(Path(arguments.source), arguments.encoding, arguments.sheet)
+        request = request._replace(header_row=arguments.header_row)
         launch.show_opened(
             open_data(load("empty"), {}), request._replace(options=_options(arguments))
         )
@@ -132,6 +135,7 @@ def _data(arguments: Namespace) -> Dataset:
         label=arguments.label,
         encoding=arguments.encoding,
         sheet=arguments.sheet,
+        header_row=arguments.header_row,
         features=arguments.features,
         classes=arguments.classes,
         size=arguments.size,

@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from linclass_gui.data.classes import spelling_notes
 from linclass_gui.data.limits import check_size
-from linclass_gui.data.names import Choice, Choices, classes_of
+from linclass_gui.data.names import Choice, Choices, classes_of, spellings_of
+from linclass_gui.data.reading import Reading
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import round_number
 from linclass_gui.settings import MAX_VALUE, Settings
+
+FEWEST_TO_SPLIT = 10  # rows
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -47,6 +51,7 @@ class Dataset:
     recipe: tuple[int, float, int] | None = None  # a generated set's size, noise and seed
     image_shape: tuple[int, int, int] | None = None  # height, width, channels; X is then uint8
     download: tuple[str, str] | None = None  # name and checksum of the set that X is, unchanged
+    reading: Reading | None = None  # of the table that it came from
 
     def __post_init__(self) -> None:
         features = len(self.feature_names)
@@ -87,8 +92,11 @@ class Dataset:
         if len(names) != points.shape[1]:
             raise LinclassError(f"X has {points.shape[1]} features but {len(names)} names.")
         held_out = np.zeros(len(points), bool)
-        suggested = settings_for_table(len(points), points.shape[1])
-        return cls(points, indices, names, class_names, held_out, suggested=suggested)
+        notes = () if labels.dtype.kind in "biuf" else spelling_notes(spellings_of(labels)[2])
+        suggested = settings_for_table(points)
+        return cls(
+            points, indices, names, class_names, held_out, notes=tuple(notes), suggested=suggested
+        )
 
     @classmethod
     def from_frame(
@@ -96,8 +104,9 @@ class Dataset:
     ) -> "Dataset":
         """From a pandas DataFrame, whose columns are read as those of a file would be."""
         from linclass_gui.data.tables.convert import to_dataset
+        from linclass_gui.data.tables.frames import table_from_frame
+        from linclass_gui.data.tables.one_hot import with_one_hot_joined
         from linclass_gui.data.tables.roles import guess_roles
-        from linclass_gui.data.tables.table import table_from_frame
 
         table = table_from_frame(df)
         # A frame's columns may be named 0, 1, 2, and such a name wins over a number from 1.
@@ -105,6 +114,7 @@ class Dataset:
         if isinstance(features, Iterable) and not isinstance(features, str):
             features = [names.get(feature, feature) for feature in features]
         label = names.get(label, label)
+        table = with_one_hot_joined(table)
         return to_dataset(table, guess_roles(table, label, features))
 
     @cached_property
@@ -113,7 +123,7 @@ class Dataset:
 
     @cached_property
     def means(self) -> np.ndarray:
-        """Of each feature, over all rows; zeros when there are none."""
+        """The mean of each feature over all rows, or zeros when there are no rows."""
         if self.image_shape:  # Whole numbers add up several times faster.
             return self.X.sum(axis=0, dtype=np.uint32) / max(len(self.X), 1)
         return np.einsum("ij->j", self.X) / max(len(self.X), 1)
@@ -196,8 +206,24 @@ def checked_points(X: ArrayLike) -> np.ndarray:
     return points
 
 
-def settings_for_table(rows: int, features: int) -> Settings:
+def settings_for_table(X: np.ndarray) -> Settings:
     """Many features need smaller steps; many rows need smaller steps and fewer epochs."""
+    rows, features = X.shape
     rate = min(0.1, 1 / features, 200 / max(rows, 1))
     epochs = min(30, max(3, 1_000_000 // max(rows, 1)))
-    return Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)
+    settings = Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)
+    if rows < FEWEST_TO_SPLIT or is_truth_table(X):
+        return settings.changed(test_share=0.0)
+    return settings
+
+
+def is_truth_table(X: np.ndarray) -> bool:
+    """Whether X lists each combination of some two-valued inputs exactly once."""
+    inputs = len(X).bit_length() - 1
+    if not 0 < inputs <= 12 or len(X) != 2**inputs or X.shape[1] > 2 * inputs:
+        return False
+    if any(len(np.unique(feature)) != 2 for feature in X.T):
+        return False
+    # An input that is one-hot encoded has two features, and both differ from row 0 alike.
+    bits = np.unique(X[0] != X, axis=1)
+    return bits.shape[1] == inputs and len(np.unique(bits, axis=0)) == len(X)

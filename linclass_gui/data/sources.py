@@ -31,22 +31,26 @@ def load(
     noise: float | None = None,
     seed: int | None = None,
     progress: Progress = unwatched,
+    header_row: int | None = None,
 ) -> Dataset:
     """Load a built-in dataset by name, or a table or images from a path. Read its `notes` too.
 
     Naming a set that must be downloaded, such as "mnist", agrees to the download.
     `label`, `features`, `classes` and `sheet` choose by name, or by number from 1.
+    `features` may also be "all", or hold ranges such as "2-9".
+    `header_row` is the line of a table's header, from 1, or 0 if it has none.
     `size`, `noise` and `seed` shape a generated set.
     """
     name = built_in_name(source)
     if name not in GENERATORS and (size, noise, seed) != (None, None, None):
         raise LinclassError(f"Size, noise and seed shape only these sets: {', '.join(GENERATORS)}.")
     if is_table(source):
-        return narrowed(
-            _load_table(Path(source), label, features, encoding, sheet, progress), None, classes
+        data = _load_table(Path(source), label, features, encoding, sheet, header_row, progress)
+        return narrowed(data, None, classes)
+    if encoding or sheet or header_row is not None:
+        raise LinclassError(
+            "An encoding, a sheet or a header row can be chosen only for a table's file."
         )
-    if encoding or sheet:
-        raise LinclassError("An encoding or a sheet can be chosen only for a table's file.")
     if name is None:
         data = read_images(Path(source).expanduser(), progress)
     elif name in DOWNLOADS:
@@ -65,7 +69,7 @@ def built_in_name(source: Source) -> str | None:
 
 
 def is_table(source: Source) -> bool:
-    """Raises a LinclassError if it is nothing that `load` can take."""
+    """Whether the source is a table's file. One that `load` cannot take is refused."""
     if built_in_name(source):
         return False
     path = Path(source).expanduser()
@@ -93,13 +97,18 @@ def _load_table(
     features: Choices | None,
     encoding: str | None,
     sheet: Choice | None,
+    header_row: int | None,
     progress: Progress,
 ) -> Dataset:
     # pandas takes a while to load.
     from linclass_gui.data.tables.convert import to_dataset
     from linclass_gui.data.tables.files import read_table
+    from linclass_gui.data.tables.one_hot import with_one_hot_joined
+    from linclass_gui.data.tables.options import ReadOptions
     from linclass_gui.data.tables.roles import guess_roles
 
-    table = read_table(path, encoding, sheet, progress)
+    table = with_one_hot_joined(
+        read_table(path, ReadOptions(encoding, sheet, header_row), progress)
+    )
     with about(path):
         return to_dataset(table, guess_roles(table, label, features))

@@ -27,6 +27,7 @@ class TableRequest(NamedTuple):
     encoding: str | None = None
     sheet: str | None = None
     options: dict[str, Any] | None = None  # for training
+    header_row: int | None = None  # the header's line, from 1, or 0 if there is none
 
 
 def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Opened | TableRequest:

@@ -1,54 +1,146 @@
-"""Apply a run to a new table, whose columns are matched by name."""
+"""Apply a run to a new table, whose columns are matched with those it was trained on."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from linclass_gui.data.names import folded, listed
-from linclass_gui.data.tables.convert import usable_rows
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.names import folded, listed, quoted
+from linclass_gui.data.tables.alignment import with_training_names
+from linclass_gui.data.tables.convert import bound_notes, usable_rows
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import prediction_rows
 from linclass_gui.learning.run import Run
+from linclass_gui.numerals import counted
+
+
+class Match(NamedTuple):
+    """Where a feature is found in the new table."""
+
+    column: Column
+    value: str | None = None  # for a one-hot feature: the "male" of "sex=male"
 
 
 def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str]]:
     """The table's rows with class and probabilities added, and notes. Gaps get no prediction."""
-    names, notes = run.data.feature_names, list(table.notes)
-    matches = [_match(table, name, run.data.axis_title(index)) for index, name in enumerate(names)]
-    if not any(column.is_named for column in table.columns):
-        numeric = [column for column in table.columns if column.numbers is not None]
-        if len(numeric) == len(names):
-            matches = [(column, None) for column in numeric]
-            notes.append(f"Its columns of numbers are taken, in order, as {listed(names)}.")
-    if missing := [f"“{name}”" for name, match in zip(names, matches, strict=True) if not match]:
-        raise LinclassError(
-            f"{table.name} has no column of numbers for {listed(missing, 6)}. "
-            f"Its columns are {listed(table.names)}."
+    named = _lined_up(table, run.data)
+    notes = list(named.notes)
+    if run.steps < run.reached:
+        notes.append(
+            f"The run was saved rewound to step {run.steps:,} of {run.reached:,}, and predicts "
+            "with the weights of that step. To use the last ones, go to its end and save it again."
         )
-    found = [match for match in matches if match]
-    rows, losses = usable_rows(table, list(dict.fromkeys(column for column, _ in found)))
+    matches = _matches(named, run.data)
+    columns = list(dict.fromkeys(match.column for match in matches))
+    rows, losses = usable_rows(named, columns)
     notes += [note.replace("Left out", "No prediction for") for note in losses]
-    X = np.column_stack([_values(column, value)[rows] for column, value in found])
-    for column in dict.fromkeys(column for column, value in found if value is not None):
-        if unseen := np.sum(~X[:, [each is column for each, _ in found]].any(axis=1)):
-            notes.append(f"“{column.name}” has a value that training never saw, {unseen:,} times.")
+    notes += bound_notes(columns)
+    X = np.zeros((len(rows), len(matches)))
+    places: dict[Column, list[int]] = {column: [] for column in columns}
+    for place, match in enumerate(matches):
+        places[match.column].append(place)
+    for column, own in places.items():
+        values = [value for place in own if (value := matches[place].value) is not None]
+        if not values:
+            X[:, own] = column.readable_numbers[rows, None]
+            continue
+        X[:, own] = _one_hot(column, values)[rows]
+        if unseen := int(np.sum(~X[:, own].any(axis=1))):
+            times = counted(unseen, "time")
+            notes.append(f"“{column.name}” has a value that training never saw, {times}.")
     predictions = prediction_rows(run, X)
     return _joined(table, rows, next(predictions), predictions), notes
 
 
-def _match(table: Table, name: str, title: str) -> tuple[Column, str | None] | None:
-    """The feature's column and, for a one-hot feature such as "sex=male", its value."""
-    for spelt in (str, _loosely):
-        wanted = {spelt(name), spelt(title)}
+def _lined_up(table: Table, data: Dataset) -> Table:
+    """The table with the training file's names for its columns, where it has none of its own."""
+    if table.is_sparse:
+        return _with_omitted_zeros(table, data)
+    if not any(column.is_named for column in table.columns):
+        return with_training_names(table, data)
+    if table.has_short_rows and not _lacks_only_the_label(table, data):
+        raise LinclassError(
+            f"The rows of {table.name} have fewer cells than its header, so its columns could "
+            "have shifted. Remove the titles of the columns that it lacks."
+        )
+    trained = data.reading.columns if data.reading else table.names
+    for place, column in enumerate(table.columns):
+        is_known_by_place = not column.is_named and column.name in data.feature_names
+        if is_known_by_place and table.names[:place] != list(trained[:place]):
+            raise LinclassError(
+                f"“{column.name}” has no title, and the columns before it are not those of "
+                "training, so it could have shifted. Lay the table out as the training file was."
+            )
+    return table
+
+
+def _lacks_only_the_label(table: Table, data: Dataset) -> bool:
+    empty = [column.name for column in table.columns if column.cells.isna().all()]
+    return [folded(name) for name in empty] == [folded(data.label_name)]
+
+
+def _with_omitted_zeros(table: Table, data: Dataset) -> Table:
+    """A LIBSVM table with a column of zeros for each trained feature that it never mentions."""
+    trained = set(data.reading.columns if data.reading else data.feature_names)
+    if "x0" in table.names and "x0" not in trained:
+        raise LinclassError(
+            f"The indices in {table.name} start at 0, but those in training started at 1, so its "
+            "columns could have shifted."
+        )
+    present, zeros = set(table.names), pd.Series(np.zeros(len(table.lines)))
+    omitted = [n for n in data.feature_names if n not in present and re.fullmatch(r"x\d+", n)]
+    notes = list(table.notes)
+    if unseen := [name for name in table.names[:-1] if name not in trained]:
+        notes.append(f"Left out {quoted(unseen)}, which training never saw.")
+    if "x0" in omitted:
+        notes.append("Its indices are taken to count from 0, as those in training did.")
+    columns = (*table.columns, *(Column(name, zeros) for name in omitted))
+    return replace(table, columns=columns, notes=tuple(notes))
+
+
+def _matches(table: Table, data: Dataset) -> list[Match]:
+    """The column of each feature. Case, spaces and dots in a name count only if they must."""
+    numeric = [column for column in reversed(table.columns) if column.numbers is not None]
+    exact = {column.name: column for column in numeric}
+    loose = {_loosely(column.name): column for column in numeric}
+    matches, missing = [], []
+    for index, name in enumerate(data.feature_names):
+        title = data.axis_title(index)
+        column = exact.get(name) or exact.get(title)
+        column = column or loose.get(_loosely(name)) or loose.get(_loosely(title))
+        match = Match(column) if column else _one_hot_match(table, name)
+        if match:
+            matches.append(match)
+        else:
+            missing.append(name)
+    if missing:
+        raise LinclassError(
+            f"{table.name} has no column of numbers for {quoted(missing)}. "
+            f"Its columns are {listed(table.names)}."
+        )
+    plain = [match.column for match in matches if match.value is None]
+    if len(set(plain)) < len(plain):
+        twice = next(column for column in plain if plain.count(column) > 1)
+        raise LinclassError(
+            f"“{twice.name}” in {table.name} could be either of two features. "
+            f"Name its columns exactly as in training: {listed(data.feature_names)}."
+        )
+    # A one-hot column is text, even if this file happens to have only numbers in it.
+    encoded = {match.column for match in matches if match.value is not None}
+    as_text = {column: replace(column, is_text=True) for column in encoded}
+    return [Match(column if value is None else as_text[column], value) for column, value in matches]
+
+
+def _one_hot_match(table: Table, name: str) -> Match | None:
+    for sign in re.finditer("=", name):
         for column in table.columns:
-            if spelt(column.name) in wanted and column.numbers is not None:
-                return column, None
-    for column in table.columns:
-        if folded(name).startswith(prefix := f"{folded(column.name)}="):
-            return column, folded(name).removeprefix(prefix)
+            if folded(column.name) == folded(name[: sign.start()]):
+                return Match(column, name[sign.end() :])
     return None
 
 
@@ -56,11 +148,13 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s._]", "", folded(name))
 
 
-def _values(column: Column, value: str | None) -> np.ndarray:
-    if value is None and column.numbers is not None:
-        return column.numbers
+def _one_hot(column: Column, values: list[str]) -> np.ndarray:
+    """An array (rows, values) that marks each row's value. Case counts if it did in training."""
     codes, texts = column.texts
-    return np.array([folded(text) == value for text in texts], float)[codes]
+    spelt = folded if len(set(map(folded, values))) == len(values) else str
+    places = {spelt(value): place for place, value in enumerate(values)}
+    found = np.array([places.get(spelt(text), -1) for text in texts])
+    return found[codes, None] == np.arange(len(values))
 
 
 def _joined(

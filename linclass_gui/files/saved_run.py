@@ -11,6 +11,7 @@ import numpy as np
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
+from linclass_gui.data.reading import Reading
 from linclass_gui.errors import LinclassError, NeedsDownloadError
 from linclass_gui.files.archive import ArchiveReader, write_archive
 from linclass_gui.files.atomic import FilePath
@@ -119,6 +120,8 @@ def _table_values(table: Dataset) -> dict[str, Any]:
     values = {name: getattr(table, name) for name in Dataset.__dataclass_fields__}
     if table.download:  # Its name and checksum stand for its pixels.
         values["X"] = None
+    if reading := values.pop("reading"):
+        values["reading"] = asdict(reading)
     return values | {
         "suggested": asdict(table.suggested),
         "switched_off": sorted(table.switched_off),
@@ -161,6 +164,7 @@ def _table(reader: ArchiveReader, values: dict[str, Any]) -> Dataset:
         recipe=recipe and (int(recipe[0]), float(recipe[1]), int(recipe[2])),
         image_shape=shape or None,
         download=tuple(download) if shape and download else None,
+        reading=Reading.from_values(values["reading"]) if values.get("reading") else None,
         **texts,
     )
 

@@ -21,7 +21,10 @@ from linclass_gui.ui.session import Session
 from linclass_gui.ui.session.jobs import catching
 
 MOST_RECENT = 8
-TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json)"
+TABLES = (
+    "Tables (*.csv *.tsv *.tab *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json *.libsvm *.svm "
+    "*.mat)"
+)
 RUNS = f"Saved runs (*{SUFFIX})"
 
 

@@ -50,20 +50,34 @@ def read_request(
     request: TableRequest, progress: Progress
 ) -> "tuple[Table, Roles] | EncodingError":
     from linclass_gui.data.tables.files import read_table, read_text
+    from linclass_gui.data.tables.one_hot import with_one_hot_joined
+    from linclass_gui.data.tables.options import ReadOptions
     from linclass_gui.data.tables.roles import guess_roles
 
+    options = ReadOptions(request.encoding, request.sheet, request.header_row)
     try:
         if isinstance(request.source, Path):
-            table = read_table(request.source, request.encoding, request.sheet, progress)
+            table = read_table(request.source, options, progress)
         else:
-            table = read_text(request.source, "Pasted cells", progress)
+            table = read_text(request.source, "Pasted cells", options, progress)
     except EncodingError as error:  # The dialog can mend this one.
         return error
+    table = with_one_hot_joined(table)
     return table, guess_roles(table)
 
 
+def header_choices(table: "Table") -> dict[int | None, str]:
+    """The rows that could be the header, each shown by its line and its first cells."""
+    choices: dict[int | None, str] = {None: "Automatic", 0: "None"}
+    for line, cells in table.first_rows:
+        start = " ".join(", ".join(cell for cell in cells if cell.strip()).split())
+        shown = start if len(start) <= 40 else f"{start[:39]}…"
+        choices[line] = f"{table.line_word.capitalize()} {line}: {shown}"
+    return choices
+
+
 class PreviewModel(GridModel):
-    """The first row is left for the choices of role."""
+    """A table's first rows, under one row that is left for the choices of role."""
 
     table: "Table | None" = None
     used: frozenset[int | None] = frozenset()
@@ -107,6 +121,9 @@ class ImportDialog(QDialog):
         self._roles: Roles | None = None
         self._opened: Opened | None = None
         self._boxes: dict[int, Choice] = {}
+        # These outlast a reading that fails, so that the user can choose again.
+        self._sheets: tuple[str, ...] = ()
+        self._headers: dict[int | None, str] = {}
         name = request.source.name if isinstance(request.source, Path) else "pasted cells"
         self.setWindowTitle(f"Import {name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -117,13 +134,18 @@ class ImportDialog(QDialog):
         self.label = Choice(
             "Label", "The column that holds the classes", lambda i: self._assign(i, "label")
         )
-        self.sheet = Choice("Sheet", "The sheet to read", lambda name: self._reread(sheet=name))
+        self.header = Choice(
+            "Header", "The row that names the columns", lambda row: self._reread(header_row=row)
+        )
+        self.sheet = Choice(
+            "Sheet", "The sheet to read", lambda name: self._reread(sheet=name, header_row=None)
+        )
         self.encoding = Choice(
             "Encoding", "Change it if letters look wrong", lambda name: self._reread(encoding=name)
         )
         self._titles = {
             choice: label(choice.accessibleName())
-            for choice in (self.label, self.sheet, self.encoding)
+            for choice in (self.label, self.header, self.sheet, self.encoding)
         }
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setAccessibleName("Notes")
@@ -168,27 +190,32 @@ class ImportDialog(QDialog):
         self._work(lambda progress: read_request(request, progress), self._show_table)
 
     def _show_table(self, reading: "tuple[Table, Roles] | LinclassError") -> None:
-        sheets = self.model.table.sheets if self.model.table else ()
         self.model.table = None
         self.model.refresh()  # which also deletes the choices of role
         self._boxes, self._roles = {}, None
         if isinstance(reading, LinclassError):
             self._show_result(reading)
         else:
-            self.model.table, sheets = reading[0], reading[0].sheets
+            table = self.model.table = reading[0]
+            self._sheets = table.sheets
+            self._headers = header_choices(table) if table.first_rows else {}
             self.model.refresh()
             self.grid.setRowHeight(0, self.label.sizeHint().height() + 2)
-            if sheets:
-                self.sheet.present({name: name for name in sheets}, reading[0].sheet)
+            if table.sheets:
+                self.sheet.present({name: name for name in table.sheets}, table.sheet)
             self._use(reading[1])
+        line = self._request.header_row
+        self.header.present(self._headers | {line: self._headers.get(line, f"Line {line}")}, line)
+        self.header.view().setMinimumWidth(self.header.view().sizeHintForColumn(0) + 2 * em())
         encoding = self._request.encoding
         self.encoding.present(
             _ENCODINGS | {encoding: _ENCODINGS.get(encoding, str(encoding))}, encoding
         )
-        is_text = not sheets and isinstance(self._request.source, Path)
+        is_text = not self._sheets and isinstance(self._request.source, Path)
         for choice, shown in (
             (self.label, self._roles),
-            (self.sheet, sheets),
+            (self.header, self._headers),
+            (self.sheet, self._sheets),
             (self.encoding, is_text),
         ):
             choice.setMinimumWidth(15 * em())
@@ -211,14 +238,16 @@ class ImportDialog(QDialog):
         table, options, self._roles = self.model.table, self._request.options or {}, roles
         assert table
         unknown = {None: "Choose…"} if roles.label is None else {}
-        self.label.present(unknown | dict(enumerate(table.names)), roles.label)
+        names = dict(enumerate(table.names))
+        likeliest = {index: names[index] for index in roles.candidates if roles.label is None}
+        self.label.present(unknown | likeliest | names, roles.label)
         self.model.used = frozenset({roles.label, *roles.features})
         self.model.refresh()
         self._offer_roles()
         self._work(lambda _: open_data(to_dataset(table, roles), options), self._show_result)
 
     def _offer_roles(self) -> None:
-        """Only the columns in sight get their choice, as there may be thousands."""
+        """Give a choice of role to the columns in sight only, as there may be thousands."""
         if not self._roles:
             return
         first = max(0, self.grid.columnAt(0))

@@ -142,7 +142,7 @@ def test_text_is_one_hot_when_chosen_and_an_unclear_label_is_asked_for(read):
     text = "sex,age,pet\n" + "".join(
         f"{'mmf'[i % 3]},{i * 1.5},{LABELS[i % 6]}\n" for i in range(12)
     )
-    with pytest.raises(lc.LinclassError, match="It could be “sex”, “pet”"):
+    with pytest.raises(lc.LinclassError, match="It could be “pet”, “sex”"):
         read(text)
     assert read(text, label=3).feature_names == ("age",)
     data = read(text, label="pet", features="age,sex")
@@ -207,11 +207,11 @@ def test_limits(read, monkeypatch, limit, value):
         read(gzip.compress((CLEAN + BODY * 99).encode()))
 
 
-def test_labels_with_fractions_are_said_to_be_read_as_numbers(tmp_path):
+def test_labels_with_fractions_keep_their_spelling(tmp_path):
     (tmp_path / "a.csv").write_text("size,class\n1,3.1\n2,3.10\n4,3.9\n8,3.9\n")
     data = lc.load(tmp_path / "a.csv")
-    assert data.class_names == ("3.1", "3.9")
-    assert "“class” is read as numbers, so 3.1 and 3.10 would be one class." in data.notes
+    assert data.class_names == ("3.1", "3.10", "3.9")
+    assert "“3.1” (1 row) and “3.10” (1 row) are kept apart" in " ".join(data.notes)
 
 
 @pytest.mark.parametrize("label", ["dog", '"d\n\n\n\n\n\no\n\n\n\n\n\ng"'])

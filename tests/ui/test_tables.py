@@ -74,6 +74,19 @@ def test_the_encoding_is_chosen_in_the_dialog(start, tmp_path):
     assert app.state.table.class_names == ("кот", "пёс")
 
 
+def test_the_header_row_is_chosen_in_the_dialog(start, tmp_path):
+    (tmp_path / "t.csv").write_text("Spectra\n550,400,0\n1.5,2,1\n3.5,1,2\n2.5,4,1\n0.5,3,2\n")
+    app = start()
+    app.drop(tmp_path / "t.csv")
+    dialog = app.dialog()
+    app.until(lambda: "no header" in dialog.notes.toPlainText())
+    app.choose("Header", "Line 2: 550, 400, 0", dialog)
+    app.until(lambda: dialog.notes.toPlainText().startswith("4 rows"))
+    finish_import(app)
+    assert app.state.table.feature_names == ("550", "400")
+    assert app.state.table.X[:, 0].tolist() == [1.5, 3.5, 2.5, 0.5]
+
+
 def test_an_empty_file_leaves_the_open_work(start, tmp_path):
     (tmp_path / "t.csv").touch()
     app = start()

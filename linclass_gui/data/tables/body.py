@@ -21,8 +21,12 @@ def parse_body(
     decimal: str,
     kinds: object,
     progress: Progress,
+    only: list[int] | None = None,
 ) -> pd.DataFrame:
-    """`text` from `start` on, as `width` columns named "0", "1", … A blank line is a row too."""
+    """Parse `text` from `start` on as `width` columns named "0", "1", …, or `only` some of them.
+
+    A blank line is a row too.
+    """
     header = dialect.delimiter.join(map(str, range(width))) + "\n"
     has_spaces = text.find(" ", start) >= 0
 
@@ -36,7 +40,7 @@ def parse_body(
             quotechar=dialect.quote,
             decimal=decimal,
             dtype=kinds,
-            usecols=range(width),
+            usecols=only or range(width),
             index_col=False,
             keep_default_na=False,
             na_values=[""],

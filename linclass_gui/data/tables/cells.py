@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 
 MISSING = frozenset(
     {"", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "<na>", "–", "—"}
@@ -13,9 +12,11 @@ _DRESSING = re.compile(r"[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")
 _ACCOUNTING = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")  # ways to write a negative number
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = {
-    ".": re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    ".": re.compile(r"[+-]?[1-9](\d{0,2}(,\d{3})+|\d?(,\d\d)+,\d{3})(\.\d*)?"),  # or 1,23,456
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_BOUND = re.compile(r"(?:[<>]=?|[≤≥])(.+)|(.+?)(?:\+| ?(?:or )?(?:more|less|fewer))", re.I)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -24,14 +25,12 @@ def is_missing(text: str) -> bool:
 
 
 def to_number(text: str, decimal: str = ".") -> float:
-    """NaN if it is none. `decimal` settles what 1,234 and 1.234 mean."""
+    """The number in a cell, or NaN. `decimal` settles what 1,234 and 1.234 mean."""
     parts = 100 if "%" in text else 1
-    text = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-").strip()
-    text = _ACCOUNTING.sub(r"-\1\2", text)
-    other = "," if decimal == "." else "."
+    text, other = _undressed(text), other_mark(decimal)
     if _GROUPED[decimal].fullmatch(text):
         text = text.replace(other, "")
-    elif decimal in text and other in text and _GROUPED[other].fullmatch(text):
+    elif (other in text or text.count(decimal) > 1) and _GROUPED[other].fullmatch(text):
         text = text.replace(decimal, "")
     text = text.replace(",", ".")
     return float(text) / parts if _PLAIN.fullmatch(text) else math.nan
@@ -41,19 +40,36 @@ def is_number(text: str) -> bool:
     return not math.isnan(to_number(text))
 
 
-def decimal_mark(cells: Iterable[str], delimiter: str) -> tuple[str, str | None]:
-    """The table's decimal mark, and a cell that could be read either way if nothing settles it."""
-    votes, doubtful = {".": 0, ",": 0}, None
-    for cell in cells:
-        if ("," in cell or "." in cell) and is_number(cell):
-            if to_number(cell, ".") == to_number(cell, ","):
-                mark = cell[max(cell.rfind("."), cell.rfind(","))]
-                votes[mark] += 1
-            elif not doubtful and ("," in cell or delimiter == ";"):
-                doubtful = cell.strip()
-    if any(votes.values()) or not doubtful:
-        return max(votes, key=lambda mark: votes[mark]), None
-    return ("," if "," in doubtful and delimiter != "," else "."), doubtful
+def to_bound(text: str, decimal: str = ".") -> float:
+    """The number in a cell such as "3+" or "<0.01", or NaN."""
+    found = _BOUND.fullmatch(text.strip())
+    return to_number(found[1] or found[2], decimal) if found else math.nan
+
+
+def other_mark(mark: str) -> str:
+    return "," if mark == "." else "."
+
+
+def reads_two_ways(text: str) -> bool:
+    """Whether a cell is like 1,234 or 1.234, whose mark may part thousands or decimals."""
+    return bool(_EITHER_WAY.fullmatch(_undressed(text)))
+
+
+def mark_shown(text: str) -> str:
+    """The decimal mark that a cell proves, or "" if it proves none."""
+    last = max(text.rfind("."), text.rfind(","))
+    if last < 0 or reads_two_ways(text) or not is_number(text):
+        return ""
+    mark = text[last]
+    return other_mark(mark) if text.count(mark) > 1 else mark
+
+
+def _undressed(text: str) -> str:
+    """A cell without currency signs, per cent signs or spaces between its thousands."""
+    if _PLAIN.fullmatch(text) and text.isascii():
+        return text
+    text = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-").strip()
+    return _ACCOUNTING.sub(r"-\1\2", text)
 
 
 def as_inert(text: str) -> str:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from linclass_gui.data.names import folded
 from linclass_gui.data.tables.cells import is_missing, is_number, to_number
+from linclass_gui.data.tables.words import LABEL_NAMES
 
 Row = list[str]
 
-LABEL_NAMES = {"label", "labels", "class", "classes", "target", "species", "outcome", "diagnosis"}
+TIERS_NOTE = "The header has more than one row, and their titles are joined."
 
 
 @dataclass(frozen=True)
@@ -19,19 +21,35 @@ class Heading:
     titles: list[str]  # one for each column, blank where it has none
     header_row: int | None = None
     class_names: tuple[str, ...] = ()
+    declared: tuple[str, ...] = ()  # each column's role, where the file's format gives it
+    notes: tuple[str, ...] = ()
 
 
 def length(row: Row) -> int:
-    """Not counting empty cells at its end."""
+    """The number of cells in a row, not counting empty ones at its end."""
     return next((index + 1 for index in reversed(range(len(row))) if row[index].strip()), 0)
 
 
-def find_heading(rows: list[Row]) -> Heading:
-    """From the first rows of a table, of which at least one is not blank."""
+def heading_at(rows: list[Row], header: int) -> Heading:
+    """The heading of a table whose header is known to be `rows[header]`."""
+    return Heading(header + 1, _fitted(rows[header], _body(rows[header:])), header)
+
+
+def no_heading(rows: list[Row]) -> Heading:
+    """The heading of a table that is known to have no header. Titles are still skipped."""
+    width = _width(_body(rows))
+    first = next(index for index, row in enumerate(rows) if 2 * length(row) > width)
+    return Heading(first, [""] * width)
+
+
+def find_heading(rows: list[Row], expects_header: bool = True) -> Heading:
+    """Guess the heading from a table's first rows, of which at least one is not blank.
+
+    Unless it `expects_header`, only words above a column of numbers are taken for one.
+    """
     filled = [index for index, row in enumerate(rows) if length(row)]
-    body = [rows[index] for index in filled[len(filled) // 2 :]]
-    lengths = Counter(map(length, body))
-    width = max(lengths, key=lambda size: (lengths[size], size))
+    body = _body(rows)
+    width = _width(body)
     # The first few dozen columns tell as much as twenty thousand.
     numeric = [index for index in range(min(width, 60)) if _is_numeric(_column(body, index))]
     used = sum(any(_column(body, index)) for index in range(width))
@@ -50,13 +68,33 @@ def find_heading(rows: list[Row]) -> Heading:
         cells = {folded(cell) for cell in rows[index]} - {""}
         return min(used, len(cells)), bool(cells & LABEL_NAMES), index + 1 in filled
 
+    if numeric and first >= 2 and _are_tiers(rows[first - 2], rows[first - 1], numeric, width):
+        titles = _fitted(_joined_tiers(rows[first - 2], rows[first - 1]), body)
+        return Heading(first, titles, first - 2, notes=(TIERS_NOTE,))
+    others = [rows[index] for index in full[1:]]
     if above:
         header = max(above, key=likeness_to_header)
-    elif first < len(rows) and _is_odd_one_out(rows[first], [rows[i] for i in full[1:]], numeric):
+    elif expects_header and first < len(rows) and _is_odd_one_out(rows[first], others, numeric):
         header = first
     else:
         return Heading(min([first, *full]), [""] * width)
-    titles = rows[header]
+    return Heading(header + 1, _fitted(rows[header], body), header)
+
+
+def _body(rows: list[Row]) -> list[Row]:
+    """The later half of the rows that are not blank, which is sure to be data."""
+    filled = [row for row in rows if length(row)]
+    return filled[len(filled) // 2 :]
+
+
+def _width(body: list[Row]) -> int:
+    lengths = Counter(map(length, body))
+    return max(lengths, key=lambda size: (lengths[size], size))
+
+
+def _fitted(titles: Row, body: list[Row]) -> Row:
+    """A header's titles, with a blank one for each column that has none."""
+    width = _width(body)
     row_names = _column(body, 0)  # R writes no title over these.
     if (
         len(titles) == width - 1
@@ -64,7 +102,32 @@ def find_heading(rows: list[Row]) -> Heading:
         and "." not in "".join(row_names)
     ):
         titles = ["", *titles]
-    return Heading(header + 1, (titles + [""] * width)[: max(width, length(titles))], header)
+    return (titles + [""] * width)[: max(width, length(titles))]
+
+
+def _are_tiers(upper: Row, lower: Row, numeric: list[int], width: int) -> bool:
+    """Whether two rows are one header: neither tells all the columns apart, but both do."""
+    if min(_count(upper), _count(lower)) < 2 or any(map(is_number, upper[:60] + lower[:60])):
+        return False
+    joined = _joined_tiers(upper, lower)
+    names_numbers = 2 * len(_cells(lower, numeric)) > len(numeric)
+    alone = _tells_apart(upper, width) or _tells_apart(lower, width)
+    return names_numbers and _tells_apart(joined, width) and not alone
+
+
+def _tells_apart(row: Row, width: int) -> bool:
+    """Whether each column has a title of its own. A first column of row names needs none."""
+    titles = [cell.strip() for cell in row[:width]]
+    return len(set(titles)) == width and all(titles[1:])
+
+
+def _joined_tiers(upper: Row, lower: Row) -> Row:
+    """Titles such as "crown height". An upper title holds until the next one."""
+    titles, group = [], ""
+    for top, bottom in zip_longest(upper, lower, fillvalue=""):
+        group = top.strip() or (group if bottom.strip() else "")
+        titles.append(f"{group} {bottom.strip()}".strip())
+    return titles
 
 
 def _count(row: Row) -> int:
@@ -103,7 +166,7 @@ def _recurs(row: Row, body: list[Row]) -> bool:
 
 
 def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
-    """For a header that no type gives away: it is all text, or names its columns 0, 1, 2, …"""
+    """Whether a row is a header though its types match the data's, as above a table of text."""
     numbers = np.array([to_number(cell) for cell in row if is_number(cell)])
     if len(numbers) == _count(row) > 2 and (numbers == np.arange(len(numbers))).all():
         return True
@@ -113,11 +176,20 @@ def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
     strangers = bool(words) and all(cell not in _column(others, index) for index, cell in words)
     counts_up = len(numbers) > 1 and (np.diff(numbers) > 0).all() and not (numbers % 1).any()
     is_title = any(folded(cell) in LABEL_NAMES for _, cell in words)
+    if not numeric and not strangers:
+        return _is_header_of_text(row, others)
     return strangers and (not numeric or is_title or (bool(counts_up) and len(others) >= 8))
 
 
+def _is_header_of_text(row: Row, others: list[Row]) -> bool:
+    """Whether most of a row's cells are new to columns that otherwise repeat themselves."""
+    columns = [(cell.strip(), _column(others, index)) for index, cell in enumerate(row[:60])]
+    is_new = [cell not in cells for cell, cells in columns if 2 * len(set(cells)) <= len(cells)]
+    return sum(is_new) >= 2 and 2 * sum(is_new) > len(is_new)
+
+
 def _class_names(row: Row, body: list[Row], width: int) -> tuple[str, ...]:
-    """From a line of "rows, features, class names", above rows that end in 0, 1, 2, …"""
+    """The names in a line of "rows, features, class names" above rows that end in 0, 1, 2, …"""
     cells = [cell.strip() for cell in row[: length(row)]]
     if len(cells) < 4 or not cells[0].isdecimal() or cells[1] != str(width - 1):
         return ()

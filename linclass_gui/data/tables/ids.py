@@ -1,0 +1,113 @@
+"""Tell ids and row numbers from measurements, by a column's name and by its values."""
+
+import numpy as np
+
+from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.words import (
+    IDS,
+    MEASURES,
+    NUMBERING_ENDINGS,
+    NUMBERINGS,
+    THINGS_NUMBERED,
+    words_of,
+)
+
+_FEWEST = 12  # rows, below which values that never repeat prove nothing
+_MANY_COLUMNS = 200  # Among so many, some measurement would look like an id by chance.
+
+
+def is_id(table: Table, index: int) -> bool:
+    """Whether a column names or numbers the rows."""
+    column = table.columns[index]
+    if has_id_name(column, is_first=index == 0):
+        return True
+    if column.numbers is None:
+        return len(column.sample) >= _FEWEST and column.variety > 0.6 * len(column.sample)
+    if is_measure(column) or (index and len(table.columns) > _MANY_COLUMNS):
+        return False
+    values = _distinct_wholes(column)
+    if values is None:
+        return False
+    never_repeats = _never_repeats(values)
+    is_untitled = not column.is_named or words_of(column.name)[:1] == ["unnamed"]
+    if index == 0 and is_untitled and table.columns[1:] and table.columns[1].is_named:
+        return never_repeats  # as R and pandas write their row names
+    if len(values) < _FEWEST:
+        return False
+    if never_repeats and _would_repeat(values):
+        return True
+    is_sorted = never_repeats and bool((np.diff(values) > 0).all())
+    return index == 0 and (is_sorted or _are_codes(values, is_untitled))
+
+
+def may_be_id(table: Table, index: int) -> bool:
+    """Whether a column that passes for a measurement is enough like an id to be pointed out."""
+    column = table.columns[index]
+    if index and len(table.columns) > _MANY_COLUMNS:
+        return False
+    values = _distinct_wholes(column)
+    if values is None or len(values) < 6 or not _never_repeats(values):
+        return False
+    steps = np.diff(values)
+    if (steps > 0).all() or (steps < 0).all():
+        return True
+    is_odd = index == 0 or np.median(values) >= 10_000
+    return len(values) >= _FEWEST and bool(is_odd) and not is_measure(column)
+
+
+def has_id_name(column: Column, is_first: bool = False) -> bool:
+    """Whether a column's name says that it is an id, and its values allow that."""
+    words = words_of(column.name)
+    if not column.is_named or not words or (column.numbers is not None and not column.is_whole):
+        return False
+    if words[-1] in IDS or words[0] in IDS:
+        return True
+    if column.variety <= 0.6 * len(column.sample):
+        return False
+    if column.name.endswith(NUMBERING_ENDINGS) or set(words) <= NUMBERINGS:
+        return True
+    if column.variety < 0.9 * len(column.sample) or is_measure(column):
+        return False
+    is_thing = words[0].removesuffix("id") in THINGS_NUMBERED
+    if len(words) == 1:
+        return is_thing
+    return words[-1] in NUMBERINGS and (is_thing or (is_first and words[-1] != "index"))
+
+
+def is_measure(column: Column) -> bool:
+    """Whether a column's name has a quantity or a unit in it."""
+    has_unit = column.name.endswith((")", "]")) or any(sign in column.name for sign in "$€£¥%")
+    return has_unit or not MEASURES.isdisjoint(words_of(column.name))
+
+
+def _distinct_wholes(column: Column) -> np.ndarray | None:
+    """A column's values, if they are whole, not negative, and mostly different."""
+    if column.numbers is None or len(column.sample) < 3 or not column.is_whole:
+        return None
+    if column.variety <= 0.6 * len(column.sample) or column.sample.min() < 0:
+        return None
+    return column.numbers[~column.unusable]
+
+
+def _never_repeats(values: np.ndarray) -> bool:
+    first = values[:5000]  # These rule most long columns out.
+    if len(np.unique(first)) < len(first):
+        return False
+    return bool((values[1:] > values[:-1]).all()) or len(np.unique(values)) == len(values)
+
+
+def _would_repeat(values: np.ndarray) -> bool:
+    """Whether so many measurements in so narrow a range would almost surely have had a tie."""
+    pairs = len(values) * (len(values) - 1) / 2
+    ties_expected = pairs / (np.ptp(values) + 1)
+    return bool(ties_expected >= 5)
+
+
+def _are_codes(values: np.ndarray, is_untitled: bool) -> bool:
+    """Whether values are long and unrounded, as customers' and specimens' numbers are."""
+    if np.mean(values % 10 == 0) > 0.5 or len(np.unique(values)) < 0.9 * len(values):
+        return False
+    if is_untitled:
+        return bool(np.median(values) >= 100_000)
+    shortest, longest = (len(str(int(value))) for value in (values.min(), values.max()))
+    return shortest == longest >= 6

@@ -1,0 +1,182 @@
+"""Guess which column is the label, or say which ones the user must choose from."""
+
+from linclass_gui.data.limits import MAX_CLASSES
+from linclass_gui.data.names import folded, quoted
+from linclass_gui.data.tables.copies import mirrors
+from linclass_gui.data.tables.dates import is_date
+from linclass_gui.data.tables.ids import has_id_name
+from linclass_gui.data.tables.splits import is_about_split
+from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.words import (
+    LABEL_NAMES,
+    LIKELY_LABEL_NAMES,
+    SURE_LABEL_NAMES,
+    USUAL_LABEL_NAMES,
+)
+
+_FEW = 5  # values, up to which a column of whole numbers is more likely classes than counts
+
+
+def could_be_label(column: Column) -> bool:
+    """Whether a column holds a few values, each on many rows."""
+    rows, is_text = len(column.sample), column.numbers is None
+    if not is_text and not column.is_whole:
+        return False
+    most = min(MAX_CLASSES, rows // 2) if is_text else min(100, int(2 * rows**0.5), rows // 2)
+    return 2 <= column.variety <= max(most, 3 if rows <= 6 else 2)
+
+
+def label_question(table: Table, candidates: tuple[int, ...]) -> str:
+    if not candidates:
+        return "No column looks like a label: it would hold a few values, each on many rows."
+    names = quoted((table.columns[index].name for index in candidates), 8)
+    return f"Which column is the label? It could be {names}."
+
+
+class LabelSearch:
+    """The search for a label among the `free` columns, which have no other role yet."""
+
+    def __init__(self, table: Table, free: list[int]) -> None:
+        self._columns = columns = table.columns
+        self._declared = [index for index in free if columns[index].declared == "label"]
+        if table.class_names:
+            self._declared = [index for index in free if not columns[index].joined_from][-1:]
+        # One-hot columns stand for the column that was joined from them, in their place.
+        joined = [columns[index] for index in free if columns[index].joined_from]
+        parts = {index for column in joined for index in column.joined_from}
+        free = [index for index in free if index not in parts or self._is_named(index)]
+        free.sort(key=lambda index: max(columns[index].joined_from, default=index))
+        if len(free) > 200:  # Nobody puts the label in the middle of so many.
+            free = free[:10] + free[-10:]
+        self._free = [index for index in free if self._is_eligible(index)]
+        self._possible = self._without_twins(
+            [index for index in self._free if could_be_label(columns[index])]
+        )
+
+    def candidates(self) -> tuple[int, ...]:
+        """The columns that could be the label, the likeliest first."""
+
+        def likelihood(index: int) -> tuple[int, bool, int]:
+            column = self._columns[index]
+            name = self._name(index)
+            points = 4 * (name in SURE_LABEL_NAMES) + 2 * (name in LABEL_NAMES | LIKELY_LABEL_NAMES)
+            points += 3 * (index == self._free[-1]) + (index == self._free[0])
+            points += (column.variety == 2) - 2 * (column.is_whole and column.variety > _FEW)
+            return points, column.numbers is None, -column.variety
+
+        if len(self._declared) > 1:
+            return tuple(self._declared)
+        among = dict.fromkeys([*self._possible, *self._named(LABEL_NAMES)])
+        return tuple(sorted(among or self._graded(), key=likelihood, reverse=True))
+
+    def guess(self) -> int | None:
+        """The label's column, or None if it has a serious rival or there is none."""
+        if self._declared:
+            return self._declared[0] if len(self._declared) == 1 else None
+        if named := self._named(LABEL_NAMES) or self._named(LIKELY_LABEL_NAMES, strictly=True):
+            return self._by_name(named)
+        possible = self._possible or self._graded()
+        if len(possible) < 2:
+            return possible[0] if possible else None
+        texts = [index for index in possible if self._columns[index].numbers is None]
+        return self._beside_text(texts) if texts else self._among_numbers()
+
+    def _name(self, index: int) -> str:
+        return folded(self._columns[index].name) if self._columns[index].is_named else ""
+
+    def _is_named(self, index: int) -> bool:
+        return self._name(index) in LABEL_NAMES | LIKELY_LABEL_NAMES
+
+    def _is_eligible(self, index: int) -> bool:
+        column = self._columns[index]
+        if not column.variety or column.declared == "ignored":
+            return False
+        return not (has_id_name(column) or is_about_split(column) or is_date(column))
+
+    def _without_twins(self, indices: list[int]) -> list[int]:
+        """The columns, less any joined one that only repeats a column of the file."""
+        own = [self._columns[i] for i in indices if not self._columns[i].joined_from]
+        return [
+            index
+            for index in indices
+            if not self._columns[index].joined_from
+            or not any(mirrors(self._columns[index], column) for column in own)
+        ]
+
+    def _graded(self) -> list[int]:
+        """The end columns that have a few fractions, such as versions, each on many rows."""
+        ends = dict.fromkeys(self._free[-1:] + self._free[:1])
+        return [index for index in ends if _has_few_fractions(self._columns[index])]
+
+    def _named(self, names: frozenset[str], strictly: bool = False) -> list[int]:
+        """The columns with one of these names. A "target" of many numbers is no label."""
+
+        def fits(index: int) -> bool:
+            column = self._columns[index]
+            if index in self._possible or strictly or column.joined_from:
+                return index in self._possible
+            return column.variety <= 3 or column.numbers is None or _has_few_fractions(column)
+
+        return [index for index in self._free if self._name(index) in names and fits(index)]
+
+    def _by_name(self, named: list[int]) -> int | None:
+        """The last of the `named` columns, unless another could just as well be the label."""
+        chosen, last = named[-1], self._free[-1]
+        column, name = self._columns[chosen], self._name(chosen)
+        rivals = named[:-1] if name in LABEL_NAMES or chosen != last else []
+        leads = name in USUAL_LABEL_NAMES and chosen == self._free[0]
+        if chosen != last and not leads and self._is_strong(last):
+            rivals = [*rivals, last]
+        if name not in SURE_LABEL_NAMES and not all(
+            mirrors(self._columns[rival], column) for rival in rivals
+        ):
+            return None
+        texts = (self._columns[index] for index in self._possible)
+        twins = (each for each in texts if each.numbers is None and mirrors(each, column))
+        return self._columns.index(next(twins, column))  # Names make better classes than codes.
+
+    def _is_strong(self, index: int) -> bool:
+        """Whether a column is possible, and is text or two numbers, as most labels are."""
+        column = self._columns[index]
+        return index in self._possible and (column.numbers is None or column.variety == 2)
+
+    def _beside_text(self, texts: list[int]) -> int | None:
+        """The label of a table in which some of the possible columns are text."""
+        first, last, text = self._free[0], self._free[-1], self._columns[texts[0]]
+
+        def is_rival(index: int, most: int) -> bool:
+            column = self._columns[index]
+            is_few = index in self._possible and column.is_whole and column.variety <= most
+            return is_few and not mirrors(text, column)
+
+        if is_rival(last, 2):
+            return None if first in texts and not text.joined_from else last
+        if len(texts) > 1 or is_rival(last, _FEW):
+            return None
+        if text.joined_from and any(is_rival(index, _FEW) for index in self._possible):
+            return None  # One-hot columns are as often a feature as the label.
+        return None if texts[0] != last and is_rival(first, 2) else texts[0]
+
+    def _among_numbers(self) -> int | None:
+        """The label of a table in which all possible columns are numbers: one at an end."""
+        first, last = self._free[0], self._free[-1]
+        variety = {index: self._columns[index].variety for index in self._possible}
+        if last not in variety or (first in variety and variety[last] > max(20, variety[first])):
+            return first if first in variety else None
+        rivals = [
+            i for i in variety if i != last and not mirrors(self._columns[i], self._columns[last])
+        ]
+        # Where nearly every column has few values, only the custom of a last label is left.
+        if 4 * len(variety) > 3 * len(self._free) and variety.get(first, 0) >= min(
+            3, variety[last]
+        ):
+            return last
+        if first in rivals and variety[first] <= min(_FEW, variety[last]):
+            return None
+        counts = variety[last] > _FEW and self._columns[last].is_named
+        return None if counts and any(variety[index] == 2 for index in rivals) else last
+
+
+def _has_few_fractions(column: Column) -> bool:
+    is_few = 2 <= column.variety <= min(12, len(column.sample) // 4)
+    return column.numbers is not None and not column.is_whole and is_few

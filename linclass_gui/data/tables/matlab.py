@@ -1,0 +1,114 @@
+"""MATLAB's .mat files that hold the features as X and the labels as y."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.data.limits import check_bytes, check_size
+from linclass_gui.data.names import quoted
+from linclass_gui.data.tables.frames import table_from_arrays
+from linclass_gui.data.tables.table import Table
+from linclass_gui.errors import LinclassError
+
+_SAVE_AGAIN = "Save it again with: save('-v7', 'data.mat', 'X', 'y')"
+
+
+def is_matlab(content: bytes, name: str) -> bool:
+    """Whether a file is MATLAB's or Octave's. The oldest kind is known only by its name."""
+    if content.startswith(b"MATLAB") and b"MAT-file" in content[:30]:
+        return True
+    if content.startswith(b"# Created by Octave") and b"# type:" in content[:500]:
+        return True
+    return name.lower().endswith(".mat") and b"\0" in content[:20]
+
+
+def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> Table:
+    from scipy.io import loadmat, whosmat  # SciPy takes a while to load.
+
+    if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
+        raise LinclassError(f"It is a version 7.3 .mat file, which cannot be read. {_SAVE_AGAIN}")
+    if content.startswith((b"# Created", b"Octave-")):
+        raise LinclassError(f"It is in Octave's own format, which cannot be read. {_SAVE_AGAIN}")
+    shapes = {variable: shape for variable, shape, _ in _read_with(whosmat, content)}
+    wanted = _names_of_X_and_y(list(shapes), needs_labels)
+    for variable in wanted:
+        check_bytes(8 * math.prod(shapes[variable]))
+    variables = _read_with(loadmat, content, variable_names=wanted)
+    X, *labels = (_dense(variables.get(variable)) for variable in wanted)
+    if X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:
+        raise LinclassError(
+            f"“{wanted[0]}” must be a matrix of real numbers, a row for each point."
+        )
+
+    notes: list[str] = []
+    y = None
+    if labels:
+        y, notes = _labels(labels[0], wanted[1], X.shape)
+        if len(y) != len(X):
+            X = X.T
+            notes.append(f"“{wanted[0]}” has a column for each label, so its columns are the rows.")
+    if others := [variable for variable in shapes if variable not in wanted]:
+        notes.append(f"Read {quoted(wanted)}, and left out {quoted(others)}.")
+    check_size(*X.shape)
+    return table_from_arrays(name, X.astype(float), y, notes)
+
+
+def _read_with(reader: Callable[..., Any], content: bytes, **options: Any) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return reader(io.BytesIO(content), **options)
+    except Exception as error:  # SciPy, zlib and NumPy each have their own for damage.
+        raise LinclassError(f"It is not a .mat file that can be read ({error}).") from None
+
+
+def _names_of_X_and_y(variables: list[str], needs_labels: bool) -> list[str]:
+    """The names X and y, or else a pair such as Xtrain and ytrain."""
+    of_X = [variable for variable in variables if variable[:1] in ("X", "x")]
+    of_X.sort(key=lambda name: (len(name) > 1, "train" not in name.lower(), name))
+    for name in of_X:
+        for partner in (f"y{name[1:]}", f"Y{name[1:]}"):
+            if partner in variables:
+                return [name, partner]
+    if of_X and not needs_labels:
+        return of_X[:1]
+    raise LinclassError(
+        "A .mat file needs its features as “X” and its labels as “y”. "
+        f"This one holds {quoted(variables) or 'nothing'}."
+    )
+
+
+def _dense(variable: Any) -> np.ndarray:
+    if not hasattr(variable, "toarray"):
+        return np.asarray(variable)
+    try:
+        variable.check_format()  # Damaged indices would be followed out of the array.
+    except AttributeError:  # The oldest files give a form that is checked as it is made.
+        pass
+    except ValueError as error:
+        raise LinclassError(f"Its sparse matrix is damaged ({error}).") from None
+    return variable.toarray()
+
+
+def _labels(y: np.ndarray, name: str, shape: tuple[int, ...]) -> tuple[np.ndarray, list[str]]:
+    """One label for each point of an X of this `shape`, from a row, a column or one-hot rows."""
+    notes = []
+    if y.dtype == object and all(np.size(cell) == 1 for cell in y.flat):  # a cell array
+        y = np.array([str(np.ravel(cell)[0]) for cell in y.flat])
+    if y.dtype.kind not in "biufU":
+        raise LinclassError(f"“{name}” must hold numbers or text, one for each row.")
+    if y.ndim == 2 and min(y.shape) > 1 and y.dtype.kind != "U" and np.isin(y, (0, 1)).all():
+        for one_hot in (y, y.T):
+            if len(one_hot) in shape and (one_hot.sum(axis=1) == 1).all():
+                y = one_hot.argmax(axis=1) + 1
+                notes.append(f"“{name}” is one-hot, so its classes are numbered from 1.")
+                break
+    if y.size != max(y.shape, default=0) or y.size not in shape:
+        sizes = ["×".join(map(str, each)) for each in (shape, y.shape)]
+        raise LinclassError(
+            f"Its features are {sizes[0]}, but “{name}” is {sizes[1]}. Each row needs a label."
+        )
+    return y.ravel().astype(object if y.dtype.kind == "U" else float), notes

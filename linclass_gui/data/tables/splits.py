@@ -1,0 +1,66 @@
+"""Recognise a column that says which rows are for training and which are for testing."""
+
+import numpy as np
+
+from linclass_gui.data.tables.table import Column
+from linclass_gui.data.tables.words import (
+    FILLERS,
+    NO,
+    SPLITS,
+    TEST,
+    TRAINING,
+    VALIDATION,
+    YES,
+    words_of,
+)
+
+
+def held_out_rows(column: Column) -> np.ndarray | None:
+    """The rows that a column holds out, or None if it does not part training from test rows."""
+    if column.joined_from or column.declared == "label":
+        return None
+    if column.numbers is None and 0 < column.variety <= 12:
+        codes, texts = column.texts
+        sets = {_core(value) for value in set(column.sample)}
+        # Alone, a word such as "valid" or "tr" is too likely to mean something else.
+        is_clear = sets <= {"train", "training", "test"} or (sets & TRAINING and sets - TRAINING)
+        if is_clear and sets <= TRAINING | TEST | VALIDATION:
+            return np.array([_core(text) in TEST | VALIDATION for text in texts])[codes]
+    word = _core(column.name)
+    if word not in TRAINING | TEST | VALIDATION or len(word) < 3 or column.variety > 6:
+        return None
+    codes, texts = column.texts
+    answers = [text.casefold() for text in texts]
+    if not set(answers) <= YES | NO | {""}:
+        return None
+    is_yes = np.array([answer in YES for answer in answers])[codes]
+    is_test = ~is_yes if word in TRAINING else is_yes
+    if is_flag_in_doubt(column) and (word in VALIDATION or not 0 < is_test.mean() < 0.5):
+        return None
+    return is_test if not is_test.all() and (word != "valid" or is_test.mean() < 0.5) else None
+
+
+def is_flag_in_doubt(column: Column) -> bool:
+    """Whether a column of yes and no has a bare name such as "test", which a label may have."""
+    is_bare = len(words_of(column.name)) == 1 and _core(column.name) == column.name.casefold()
+    return is_bare and (column.numbers is not None or _core(column.sample[0]) in YES | NO)
+
+
+def is_about_split(column: Column) -> bool:
+    """Whether a column surely says how the rows were split, if only by numbering the parts."""
+    if held_out_rows(column) is not None:
+        return not is_flag_in_doubt(column)
+    words = set(words_of(column.name))
+    is_named_so = words & SPLITS and words <= SPLITS | FILLERS | {"k", "train", "test"}
+    return (
+        bool(is_named_so) and column.variety <= 20 and (column.is_whole or column.numbers is None)
+    )
+
+
+def _core(text: str) -> str:
+    """What is left of "is_train", "Test set" or "hold-out" without fillers and spacing."""
+    core = "".join(word for word in words_of(text) if word not in FILLERS)
+    for known in (core, core.removeprefix("is"), core.removesuffix("set")):
+        if known in TRAINING | TEST | VALIDATION:
+            return known
+    return core

@@ -1,0 +1,246 @@
+"""Formats that declare their own roles, encodings, headers, and the separators in numbers."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from scipy import sparse
+from scipy.io import savemat
+from sklearn.datasets import load_svmlight_file
+
+import linclass_gui as lc
+
+X = np.random.default_rng(2).normal(5, 2, (12, 2)).round(2)
+BIRDS = ["wren"] * 6 + ["jay"] * 6
+Y = np.repeat([1, 2], 6)
+ROWS = [[*point, bird] for point, bird in zip(X.tolist(), BIRDS, strict=True)]
+BODY = "".join(f"{a},{b},{bird}\n" for a, b, bird in ROWS)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(content, name="birds.txt", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return lc.load(tmp_path / name, **options)
+
+    return write_and_load
+
+
+def labels(data):
+    return [data.class_names[index] for index in data.y]
+
+
+def assert_birds(data, names=BIRDS):
+    assert_array_equal(data.X, X)
+    assert (labels(data), data.dropped_rows) == (list(map(str, names)), 0)
+
+
+def mat(variables, **options):
+    savemat(file := io.BytesIO(), variables, **options)
+    return file.getvalue()
+
+
+def workbook(sheets, hidden=(), merged=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 1:0.5 3:2\n-1 2:1e-3\n+1 1:-4 2:7 3:1\n",
+        "# made by hand\n2 0:1 4:2 # first\n\n3 qid:7 1:5\n2\n",
+        "0\n1 qid:1 2:1\t5:3 \r\n0 qid:2 3:.5\r\n",
+    ],
+)
+def test_libsvm_is_read_as_scikit_learn_reads_it(read, text):
+    points, y = load_svmlight_file(io.BytesIO(text.encode()))
+    data = read(text)
+    assert_array_equal(data.X, points.toarray())
+    assert list(map(float, labels(data))) == y.tolist()
+
+
+def test_times_of_day_are_not_libsvm(read):
+    text = "".join(f"{a} 12:30 {b} {bird}\n" for a, b, bird in ROWS)
+    assert_birds(read(text))
+
+
+@pytest.mark.parametrize(
+    ("variables", "names"),
+    [
+        ({"X": X, "y": Y[:, None]}, Y),
+        ({"X": X, "y": Y[None].astype(np.uint8), "Xval": X[:2], "yval": Y[:2]}, Y),
+        ({"X": sparse.csc_array(X), "Y": Y}, Y),
+        ({"X": X.T, "y": Y}, Y),
+        ({"Xtest": X[:3], "ytest": Y[:3], "Xtrain": X, "ytrain": np.eye(2)[Y - 1]}, Y),
+        ({"X": X, "y": np.array(BIRDS, object)}, BIRDS),
+        ({"X": X, "y": BIRDS}, BIRDS),
+    ],
+)
+def test_mat_files(read, variables, names):
+    assert_birds(read(mat(variables, do_compression=True), "birds.mat"), names)
+
+
+def test_the_oldest_mat_files(read):
+    assert_birds(read(mat({"X": sparse.csc_array(X), "y": Y}, format="4"), "birds.mat"), Y)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("1 1:2 99999999999999999999:1\n", "limit"),
+        ("1 50000:1\n" * 9000, "limit"),
+        ("1,2 1:2\n", "several labels"),
+        ("1 1:2\n" * 4 + "1 1:two\n", "Line 5 has “1:two”"),
+        ("1 1:2 1:3\n", "twice"),
+        (b"MATLAB 7.3 MAT-file".ljust(512) + b"\x89HDF", "7.3.*-v7"),
+        ("# Created by Octave 8\n# name: X\n# type: matrix\n", "Octave.*-v7"),
+        (mat({"Theta": X}), "“X”.*“y”.*“Theta”"),
+        (mat({"X": X, "y": Y[:5]}), "12×2.*1×5"),
+        (mat({"X": X * 1j, "y": Y}), "real numbers"),
+        (mat({"X": sparse.csc_array((10**6, 10**3)), "y": Y}), "limit"),
+        (mat({"X": X, "y": Y})[:200], "not a .mat file|needs its features"),
+        ("\n<!doctype HTML>\n<p>1,2,a</p>\n", "web page"),
+        ("<!-- saved -->\n<html lang=en>\n" + BODY, "web page"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+def test_refusals_name_their_cause(read, content, words):
+    with pytest.raises(lc.LinclassError, match=words):
+        read(content)
+
+
+def test_the_label_of_arff_is_its_last_attribute(read):
+    head = (
+        "@relation birds\n@attribute class {old,young}\n@attribute ring string\n"
+        "@attribute wing real\n@attribute beak real\n@attribute called {wren,jay}\n@data\n"
+    )
+    lines = (f"{['old', 'young'][i % 2]},{i % 5},{line}\n" for i, line in enumerate(BODY.split()))
+    assert_birds(read(head + "".join(lines)))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "wing\tcalled\tbeak\ttype\nc\td\tc\td\n\tclass\t\tmeta\n",
+        "wing\tcalled\tbeak\ttype\ncontinuous\tjay wren\tcontinuous\tstring\n\tc\n",
+        "wing\tcalled\tbeak\ttype\n\t\t\t\nunit=cm\tclass\t\tignore\n",
+        "C#wing\tcD#called\tbeak\tmD#type\n",
+        "wing\tc#called\tbeak\ti#type\n",
+    ],
+)
+def test_orange_declares_the_roles(read, head):
+    data = read(head + "".join(f"{a}\t{c}\t{b}\t{i % 2}\n" for i, (a, b, c) in enumerate(ROWS)))
+    assert_birds(data)
+    assert (data.feature_names, data.label_name) == (("wing", "beak"), "called")
+
+
+def test_hidden_sheets_and_summaries_are_passed_over(read):
+    head = ["wing", "beak", "bird"]
+    sheets = {"draft": [head, *ROWS * 9], "means": [head, *ROWS[5:7]], "birds": [head, *ROWS]}
+    content = workbook(sheets, hidden=["draft"])
+    data = read(content)
+    assert_birds(data)
+    assert "“birds”, of: draft (hidden), means, birds" in data.notes[0]
+    assert len(read(content, sheet="draft").y) == 108
+
+
+def test_merged_cells_under_a_merged_title(read):
+    rows = [["Birds"], ["size", None, "bird"], ["wing", "beak"], *ROWS]
+    data = read(workbook({"a": rows}, merged=["A1:C1", "A2:B2", "C2:C3", "C4:C9", "C10:C15"]))
+    assert_birds(data)
+    assert (data.feature_names, data.label_name) == (("size wing", "size beak"), "bird")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_labels_that_pandas_merged(tmp_path, suffix):
+    frame = pd.DataFrame(ROWS, columns=["wing", "beak", "bird"]).set_index(["bird", "wing"])
+    frame.to_excel(tmp_path / f"birds.{suffix}")
+    assert_birds(lc.load(tmp_path / f"birds.{suffix}"))
+
+
+def test_a_workbooks_numbers_are_not_misread_beside_decimal_commas(read):
+    rows = [["wing", "beak", "class"], *([1.125 + i, f"{i},5", BIRDS[i]] for i in range(12))]
+    assert read(workbook({"a": rows})).X[1].tolist() == [2.125, 1.5]
+
+
+@pytest.mark.parametrize("head", ["left,,bird\nwing,beak,\n", "left,left,bird\nwing,beak,\n"])
+def test_a_header_of_two_lines_is_joined(read, head):
+    data = read(head + BODY)
+    assert_birds(data)
+    assert data.feature_names == ("left wing", "left beak")
+
+
+def test_the_header_row_can_be_chosen(read):
+    data = read("Birds\n\n7,3,1\n" + BODY, header_row=3, label=3)
+    assert_birds(data)
+    assert data.feature_names == ("7", "3")
+    assert read("a note\n" * 400 + "a,b,c\n" + BODY, header_row=401).feature_names == ("a", "b")
+    assert len(read("cup,a\nhole,b\nhole,c\nhole,b\nledge,c\n", header_row=0, label=2).y) == 5
+    for row, words in ((2, "nothing on line 2"), (99, "nothing on line 99"), (-1, "header row")):
+        with pytest.raises(lc.LinclassError, match=words):
+            read("Birds\n\n" + BODY, header_row=row)
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_a_very_long_header(read, delimiter):
+    frame = pd.DataFrame(np.tile(X, 1500)).add_prefix("x" * 50).assign(bird=BIRDS)
+    assert_array_equal(read(frame.to_csv(sep=delimiter, index=False)).X, np.tile(X, 1500))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("names", [("≥2", "<2"), ("♂", "♀"), ("🐦", "→"), ("鳥", "é")])
+def test_unicode_is_never_garbled(read, encoding, names):
+    text = "a,b,c\n" + BODY.replace("wren", names[0]).replace("jay", names[1])
+    assert_birds(read(text.encode(encoding)), np.repeat(names, 6))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_file(read, encoding):
+    text = "a,b,c\n" + BODY * 3000 + "1,2,mésange\n"
+    assert read(text.encode(encoding)).class_names == ("jay", "mésange", "wren")
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells", "values"),
+    [
+        (";", ["1.250", "875"], [1250, 875]),
+        ("\t", ["1,250", "875"], [1250, 875]),
+        (";", ["1,250", "2,875"], [1.25, 2.875]),
+        ("\t", ["1.125", "2"], [1.125, 2]),
+        (",", ["1.125", "875"], [1.125, 875]),
+        (";", ["1.250"] * 900 + ["1.250,5"], [1250] * 900 + [1250.5]),
+        (";", ["1.250"] * 900 + ["1.250.000"], [1250] * 900 + [1_250_000]),
+        (";", ["1.250", "875"] * 450 + ["1.5"], [1.25, 875] * 450 + [1.5]),
+        ("\t", ["1,250"] * 900 + ["1,250.5"], [1250] * 900 + [1250.5]),
+        (";", ["7"] * 900 + ["2.000", "0,5"], [7] * 900 + [2000, 0.5]),
+        (";", ["1,23,456", "2.5"], [123456, 2.5]),
+    ],
+    ids=lambda value: repr(value[-2:]),
+)
+def test_separators_are_decided_by_the_whole_column(read, delimiter, cells, values):
+    lines = (f"{cell}{delimiter}{'ab'[i % 2]}\n" for i, cell in enumerate(cells * 2))
+    assert read(f"mass{delimiter}class\n" + "".join(lines)).X[:, 0].tolist() == values * 2
+
+
+def test_a_late_cell_settles_the_other_columns_and_earlier_chunks(read):
+    data = read("a;b;class\n" + "1.250;2.000;x\n1.500;3.000;y\n" * 60_000 + "0,5;4.000;x\n")
+    assert data.X[[0, -1]].tolist() == [[1250, 2000], [0.5, 4000]]
+
+
+@pytest.mark.parametrize("line", ["{}|{}|{}", "'{}','{}','{}'", "{},{},{},a;b|c"])
+def test_bars_and_single_quotes(read, line):
+    head = "wing,beak,class,note" if "a;b" in line else line.format("wing", "beak", "class")
+    assert_birds(read("\n".join([head, *(line.format(*row) for row in ROWS)])))

@@ -1,0 +1,259 @@
+"""Which column is the label, which are features, and what would give the answer away."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import linclass_gui as lc
+
+N = 30
+ROWS = np.arange(N)
+CHANCE = np.random.default_rng(5)
+MEASURED = {"wing": CHANCE.normal(9, 2, N).round(2), "beak": CHANCE.normal(3, 1, N).round(2)}
+POINTS = np.column_stack(list(MEASURED.values()))
+BIRDS = np.array(["wren", "tit", "jay"])[ROWS % 3]
+COIN = CHANCE.integers(0, 2, N)
+SHUFFLED = CHANCE.permutation(N)
+GAPPED = np.cumsum(CHANCE.integers(1, 900, N))
+LATE = ROWS >= 22
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(columns, header=True, **options):
+        pd.DataFrame(columns).to_csv(tmp_path / "birds.csv", index=False, header=header)
+        return lc.load(tmp_path / "birds.csv", **options)
+
+    return write_and_load
+
+
+def labels(data):
+    return [data.class_names[index] for index in data.y]
+
+
+def noted(data, *words):
+    return any(all(word in note for word in words) for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("ring", ROWS + 1),
+        ("ring", SHUFFLED + 500),
+        ("rengas", GAPPED),
+        ("ring", CHANCE.permutation(50)[:N]),
+        ("ring", CHANCE.integers(10**6, 10**7, N)),
+        ("番号", GAPPED[SHUFFLED]),
+        ("Номер", GAPPED[SHUFFLED]),
+        ("Lfd. Nr.", GAPPED[SHUFFLED]),
+        ("id_bird", GAPPED[SHUFFLED]),
+        ("Sample code number", GAPPED[SHUFFLED]),
+        ("Unnamed: 0", GAPPED[SHUFFLED]),
+        ("ring", [f"R-{n}" for n in SHUFFLED]),
+        ("date", 45300 + GAPPED[SHUFFLED] // 9),
+        ("Messdatum", 45300.5 + ROWS % 7),
+        ("ringed_on", 45300 + ROWS % 7),
+        ("caught", 45300 + 7 * SHUFFLED),
+        ("caught", 20240101 + 100 * (ROWS % 12)),
+        ("time", 1_700_000_000 + GAPPED[SHUFFLED]),
+        ("fold", ROWS % 5),
+    ],
+)
+@pytest.mark.parametrize("features", [None, "all"])
+def test_ids_dates_and_folds_are_left_out_with_a_note(read, name, values, features):
+    data = read({name: values, **MEASURED, "bird": BIRDS}, features=features)
+    assert_array_equal(data.X, POINTS)
+    assert noted(data, "Left out", name)
+
+
+@pytest.mark.parametrize("ids", [ROWS, SHUFFLED, GAPPED, CHANCE.integers(10**5, 10**8, N)])
+def test_an_id_without_a_header_is_left_out(read, ids):
+    assert_array_equal(read({"": ids, **MEASURED, "bird": BIRDS}, header=False).X, POINTS)
+
+
+def test_a_row_number_is_found_in_any_place_and_noted_if_chosen(read):
+    columns = {**MEASURED, "ring": SHUFFLED, "bird": BIRDS}
+    assert read(columns).feature_names == ("wing", "beak")
+    assert noted(read(columns, features="1-3"), "Kept “ring”", "an id")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("mass", GAPPED),
+        ("age", ROWS + 20),
+        ("flight (m)", GAPPED),
+        ("altitud", GAPPED[SHUFFLED]),
+        ("salary", 44_000 + 13 * SHUFFLED),
+        ("lön", 38_000 + 311 * SHUFFLED),
+        ("population", CHANCE.integers(10**6, 10**7, N)),
+        ("time", 40_000 + 311 * SHUFFLED),
+        ("days to date", SHUFFLED * 7),
+        ("body mass index", SHUFFLED * 3),
+        ("number of eggs", SHUFFLED * 3),
+        ("NO", SHUFFLED / 7),
+        ("lipid", SHUFFLED * 9),
+        ("training", ROWS % 5 == 0),
+        ("passed test", COIN),
+    ],
+)
+def test_a_measurement_is_kept(read, name, values):
+    data = read({name: np.asarray(values, float), **MEASURED, "kind": BIRDS})
+    assert_array_equal(data.X, np.column_stack([values, POINTS]))
+    assert not data.own_test
+
+
+def test_a_value_that_a_spreadsheet_made_a_date_is_pointed_out(read):
+    data = read({"wing": np.where(ROWS == 4, 45415, MEASURED["wing"]), "bird": BIRDS})
+    assert noted(data, "“wing”", "45415", "date")
+
+
+@pytest.mark.parametrize(
+    ("name", "training", "test"),
+    [
+        ("is_train", 1, 0),
+        ("isTest", 0, 1),
+        ("train", "T", "F"),
+        ("Test set", "no", "yes"),
+        ("in_training_set", True, False),
+        ("holdout", "", "x"),
+        ("part", "TRAIN", "Test"),
+        ("usage", "train", "val"),
+        ("usage", "Training set", "hold-out"),
+        ("conjunto", "entrenamiento", "prueba"),
+    ],
+)
+def test_a_split_column_decides_the_test_rows(read, name, training, test):
+    data = read({**MEASURED, "bird": BIRDS, name: np.where(LATE, test, training)})
+    assert_array_equal(data.X, POINTS)
+    assert_array_equal(lc.train(data, epochs=1).data.is_test, LATE)
+    assert labels(data) == list(BIRDS) and noted(data, name)
+
+
+def test_a_second_split_flag_is_no_feature_and_a_medical_test_is_a_label(read):
+    data = read({**MEASURED, "is_train": 1 - LATE, "is_test": 1 * LATE, "bird": BIRDS})
+    assert_array_equal(data.X, POINTS)
+    assert_array_equal(data.is_test, LATE)
+    data = read({**MEASURED, "test": 1 * LATE})
+    assert (data.label_name, data.own_test) == ("test", False)
+
+
+@pytest.mark.parametrize("kind", [int, float, bool])
+@pytest.mark.parametrize("prefix", ["bird_", "is_", ""])
+def test_one_hot_columns_are_joined_or_left_out(read, prefix, kind):
+    one_hot = dict(pd.get_dummies(BIRDS, dtype=kind).add_prefix(prefix))
+    for columns in (MEASURED | one_hot, one_hot | MEASURED, MEASURED | {"bird": BIRDS} | one_hot):
+        data = read(columns, features="all")
+        assert_array_equal(data.X, POINTS)
+        assert labels(data) == list(BIRDS)
+    data = read(MEASURED | one_hot, label=f"{prefix}jay")
+    assert_array_equal(data.X, POINTS)
+    assert_array_equal(data.y, BIRDS == "jay")
+
+
+def test_one_hot_copies_are_found_when_scattered_or_one_short(read):
+    data = read({"a": 1 * (BIRDS == "jay"), **MEASURED, "b": 1 * (BIRDS == "tit"), "bird": BIRDS})
+    assert_array_equal(data.X, POINTS)
+
+
+def test_one_hot_features_and_a_lone_marker_stay(read):
+    nests = dict(pd.get_dummies(SHUFFLED % 3, dtype=int).add_prefix("nest_"))
+    data = read({**nests, **MEASURED, "blue": 1 * (BIRDS == "jay"), "species": BIRDS})
+    assert data.feature_names == (*nests, "wing", "beak", "blue")
+    assert noted(data, "“blue”", "one class")
+    assert read({**MEASURED, **nests, "sang": COIN}).feature_names == ("wing", "beak", *nests)
+
+
+@pytest.mark.parametrize(
+    ("columns", "first_two"),
+    [
+        ({**MEASURED, "outcome": BIRDS, "sang": np.where(COIN, "y", "n")}, "“sang”, “outcome”"),
+        ({"type": BIRDS, **MEASURED, "sang": COIN}, "“sang”, “type”"),
+        ({"sang": COIN, **MEASURED, "eggs": ROWS % 4}, "“eggs”, “sang”"),
+        ({"bird": BIRDS, **MEASURED, "grade": SHUFFLED % 3}, "“grade”, “bird”"),
+        ({**{f"q{n}": np.roll(BIRDS[SHUFFLED], n) for n in range(12)}, "call": BIRDS}, "“call”"),
+    ],
+)
+def test_rival_labels_are_asked_about_with_the_likeliest_first(read, columns, first_two):
+    with pytest.raises(lc.LinclassError, match=f"It could be {first_two}"):
+        read(columns)
+
+
+def test_a_table_of_text_is_one_hot_encoded_without_its_names(read):
+    texts = pd.DataFrame({"nest": np.where(COIN, "cup", "hole"), "food": BIRDS[SHUFFLED]})
+    data = read({"ring": [f"R{n}" for n in ROWS], **texts, "class": BIRDS})
+    expected = pd.get_dummies(texts, prefix_sep="=", dtype=float)
+    assert data.feature_names == tuple(expected)
+    assert_array_equal(data.X, expected)
+
+
+def test_features_take_all_and_ranges(read):
+    columns = {"class": BIRDS, **MEASURED, "nest": np.where(COIN, "cup", "hole"), "2-3": ROWS / 2}
+    assert read(columns, features="all").feature_names[1:4] == ("beak", "nest=cup", "nest=hole")
+    assert read(columns, features="5, 2–3").feature_names == ("2-3", "wing", "beak")
+    assert read(columns, features="2-3").feature_names == ("2-3",)
+    assert_array_equal(lc.load("wine", features="2-9").X, lc.load("wine").X[:, 1:9])
+    assert lc.load("wine", features="all").X.shape[1] == 13
+    for features, words in (("3-2", "backwards"), ("2-999999999", "no column “6”")):
+        with pytest.raises(lc.LinclassError, match=words):
+            read(columns, features=features)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("AA", "Aa", "aa"),
+        ("AaBb", "AABB", "aabb"),
+        ("A", "a", "b"),
+        ("3.9", "3.10", "3.1"),
+        ("1", "2", "3+"),
+        ("<5", ">5", "5"),
+    ],
+)
+def test_classes_that_look_alike_are_distinct(read, names):
+    written = np.array(names)[ROWS % 3]
+    assert labels(read({**MEASURED, "bird": written})) == list(written)
+    assert labels(lc.Dataset.from_arrays(POINTS, written)) == list(written)
+    assert read({**MEASURED, "bird": written}, classes=f"{names[0]}, {names[2]}").X.shape == (20, 2)
+
+
+@pytest.mark.parametrize(
+    ("slip", "classes"), [("Wren", 3), ("WREN ", 3), ("wren.", 4), ("ｗｒｅｎ", 4), ("wern", 4)]
+)
+def test_a_slip_in_a_class_is_noted(read, slip, classes):
+    written = [slip, *BIRDS[1:]]
+    for data in (read({**MEASURED, "bird": written}), lc.Dataset.from_arrays(POINTS, written)):
+        assert len(data.class_names) == classes and noted(data, f"“{slip.strip()}”", "“wren”")
+
+
+def test_sloppy_short_answers_and_whole_numbers_are_merged(read):
+    for spellings in (["M", "F", "m", "f"], ["yes", "no", "Yes", "No"], ["1", "0", "1.0", "0.0"]):
+        data = read({**MEASURED, "class": np.array(spellings)[ROWS % 4]})
+        assert_array_equal(data.y, 1 - ROWS % 2)
+    signs = read({**MEASURED, "class": np.array(["A+", "A-", "A"])[ROWS % 3]})
+    assert not noted(signs, "kept apart")
+
+
+def test_a_bound_is_read_as_its_number(read):
+    data = read({"eggs": np.array(["0", "1", "2", "3+", "<1"])[ROWS % 5], "class": BIRDS})
+    assert data.X[:5, 0].tolist() == [0, 1, 2, 3, 1] and len(data.X) == N
+    assert noted(data, "“3+”")
+
+
+@pytest.mark.parametrize("inputs", [2, 3, 5])
+def test_a_truth_table_holds_nothing_out_unless_asked(read, inputs):
+    X = (np.arange(2**inputs)[:, None] >> np.arange(inputs)) & 1
+    frame = pd.DataFrame(X).add_prefix("in ").assign(gate=X.sum(axis=1) % 2)
+    words = read(frame.astype(bool), label="gate")
+    arrays = lc.Dataset.from_arrays(X, frame["gate"])
+    for data in (read(frame), words, lc.Dataset.from_frame(frame), arrays):
+        assert not lc.train(data, epochs=1).data.is_test.any()
+        assert lc.train(data, epochs=1, test_share=0.5).data.is_test.sum() == len(X) // 2
+    assert noted(words, "truth table")
+
+
+def test_ten_rows_are_the_fewest_that_are_split():
+    for rows, held_out in ((9, 0), (10, 2)):
+        data = lc.Dataset.from_arrays(POINTS[:rows], ROWS[:rows] % 2)
+        assert lc.train(data, epochs=1).data.is_test.sum() == held_out
