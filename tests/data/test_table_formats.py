@@ -72,6 +72,10 @@ def test_libsvm_is_read_as_scikit_learn_reads_it(read, text):
     assert list(map(float, labels(data))) == y.tolist()
 
 
+def test_an_old_end_of_file_mark(read):
+    assert_birds(read(BODY + "\x1a"))
+
+
 def test_times_of_day_are_not_libsvm(read):
     text = "".join(f"{a} 12:30 {b} {bird}\n" for a, b, bird in ROWS)
     assert_birds(read(text))
@@ -112,6 +116,8 @@ def test_the_oldest_mat_files(read):
         (mat({"X": X * 1j, "y": Y}), "real numbers"),
         (mat({"X": sparse.csc_array((10**6, 10**3)), "y": Y}), "limit"),
         (mat({"X": X, "y": Y})[:200], "not a .mat file|needs its features"),
+        (mat({"X": X, "y": Y}).replace(b"\t\0\0\0\xc0", b"\x08\0\0\0\xc0"), "“X” is damaged"),
+        (mat({"X": {"a": X}, "y": Y}), "no matrix"),
         ("\n<!doctype HTML>\n<p>1,2,a</p>\n", "web page"),
         ("<!-- saved -->\n<html lang=en>\n" + BODY, "web page"),
     ],
@@ -137,6 +143,7 @@ def test_the_label_of_arff_is_its_last_attribute(read):
         "wing\tcalled\tbeak\ttype\nc\td\tc\td\n\tclass\t\tmeta\n",
         "wing\tcalled\tbeak\ttype\ncontinuous\tjay wren\tcontinuous\tstring\n\tc\n",
         "wing\tcalled\tbeak\ttype\n\t\t\t\nunit=cm\tclass\t\tignore\n",
+        "Birds\nwing\tcalled\tbeak\ttype\n \nc\td\tc\td\n\tclass\t\tmeta\n",
         "C#wing\tcD#called\tbeak\tmD#type\n",
         "wing\tc#called\tbeak\ti#type\n",
     ],

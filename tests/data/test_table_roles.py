@@ -257,3 +257,22 @@ def test_ten_rows_are_the_fewest_that_are_split():
     for rows, held_out in ((9, 0), (10, 2)):
         data = lc.Dataset.from_arrays(POINTS[:rows], ROWS[:rows] % 2)
         assert lc.train(data, epochs=1).data.is_test.sum() == held_out
+
+
+def test_a_stray_row_hides_no_split_and_a_total_is_no_class(read):
+    frame = pd.DataFrame({"bird": BIRDS, **MEASURED, "is_train": 1 - LATE})
+    units = pd.DataFrame([["name", "cm", "cm", "flag"]], columns=frame.columns)
+    total = pd.DataFrame([["Total", *POINTS.sum(axis=0), 22]], columns=frame.columns)
+    data = read(pd.concat([units, frame, total]))
+    assert_array_equal(data.X, POINTS)
+    assert_array_equal(data.is_test, LATE)
+    assert noted(data, "line 33", "total")
+
+
+def test_classroom_tables(read):
+    line = read({"x": ROWS[:16], "y": ROWS[:16] % 4, "colour": BIRDS[:16]})
+    assert (line.feature_names, line.label_name) == (("x", "y"), "colour")
+    gate = read({"p": list("TTFF"), "q": list("TFTF"), "both": list("TFFF")})
+    assert labels(gate) == list("TFFF")
+    cars = read({"doors": np.array(["2", "3", "4+"])[SHUFFLED % 3], "boot": BIRDS, "class": COIN})
+    assert cars.feature_names == ("doors", "boot=jay", "boot=tit", "boot=wren")

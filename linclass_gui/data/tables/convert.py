@@ -18,6 +18,7 @@ from linclass_gui.data.tables.labels import label_question
 from linclass_gui.data.tables.roles import Roles
 from linclass_gui.data.tables.splits import held_out_rows
 from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.words import TOTALS, words_of
 from linclass_gui.errors import LinclassError, UnknownLabelError
 from linclass_gui.numerals import counted
 
@@ -43,6 +44,9 @@ def to_dataset(table: Table, roles: Roles) -> Dataset:
     rows, losses = usable_rows(table, [*features, label])
     if not len(rows):
         raise LinclassError(f"No row is complete. {' '.join(losses)}")
+    if _is_total(label, rows):
+        line = f"{table.line_word} {table.lines[rows[-1]]}"
+        rows, losses = rows[:-1], [*losses, f"Left out {line}: it is a total of the rows above."]
     is_last = roles.label == len(table.own_columns) - 1
     class_names, y = _classes(label, rows, table.class_names if is_last else ())
     names, X = _features(features, rows)
@@ -102,6 +106,16 @@ def _as_label(column: Column) -> Column:
     names, indices = np.unique([name_of(text) for text in texts], return_inverse=True)
     cells = pd.Series(pd.Categorical.from_codes(indices[codes], names))
     return replace(column, cells=cells, is_text=True, read_spelling=None)
+
+
+def _is_total(label: Column, rows: np.ndarray) -> bool:
+    """Whether the last row, and no other, has a word such as "Total" in place of a class."""
+    if label.numbers is not None or len(rows) <= 2 * label.variety:
+        return False
+    codes, texts = label.texts
+    last = codes[rows[-1]]
+    words = set(words_of(texts[last])) - {"grand"}
+    return bool(words) and words <= TOTALS and np.count_nonzero(codes == last) == 1
 
 
 def _feature_notes(features: list[Column], rows: np.ndarray) -> list[str]:

@@ -140,9 +140,9 @@ def _heading(rows: list[Row], starts: list[int], options: ReadOptions) -> Headin
                 "Choose another header row."
             )
         return three_line_heading(rows, index) or heading_at(rows, index)
-    first = next(index for index, row in enumerate(rows) if length(row))
-    if declared := three_line_heading(rows, first):
-        return declared
+    for index in islice((index for index, row in enumerate(rows) if length(row)), 8):
+        if declared := three_line_heading(rows, index):
+            return declared
     like = options.like
     guessed = find_heading(rows, expects_header=like is None or like.has_header)
     if like and like.has_header:

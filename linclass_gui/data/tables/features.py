@@ -3,7 +3,7 @@
 from linclass_gui.data.names import quoted
 from linclass_gui.data.tables.copies import copies_of
 from linclass_gui.data.tables.dates import is_date, may_be_date, stray_serial
-from linclass_gui.data.tables.ids import is_id, may_be_id
+from linclass_gui.data.tables.ids import has_id_name, is_id, may_be_id
 from linclass_gui.data.tables.splits import is_about_split
 from linclass_gui.data.tables.table import Table
 
@@ -41,10 +41,11 @@ def choose_features(
         elif column.numbers is None and not wants_text:
             reasons[index] = _TEXT
 
-    # With nothing else to learn from, text will do; and failing that, a suspected number.
-    for last_resort in ({_TEXT}, {_COPY, _ID, _DATE}):
-        if len(reasons) == len(free):
-            reasons = {index: why for index, why in reasons.items() if why not in last_resort}
+    # Numbers such as 2, 3 and "4+" are categories too, so they leave a table one of text alone.
+    if all(table.columns[index].bounds for index in free if index not in reasons):
+        reasons = {index: why for index, why in reasons.items() if why != _TEXT}
+    if len(reasons) == len(free):  # A suspected number is better than nothing.
+        reasons = {index: why for index, why in reasons.items() if why not in (_COPY, _ID, _DATE)}
     notes = []
     for reason in dict.fromkeys(reasons.values()):
         names = [table.columns[index].name for index, why in reasons.items() if why == reason]
@@ -60,6 +61,8 @@ def warnings_about(table: Table, features: list[int], label: int | None) -> list
         column = table.columns[index]
         if fault := _fault(table, index, copies):
             warning = f"it looks like {fault}"
+        elif not table.is_near_an_end(index):
+            continue
         elif index in markers:
             warning = "it marks exactly one class, which gives that class away"
         elif may_be_date(column):
@@ -79,6 +82,8 @@ def _fault(table: Table, index: int, copies: set[int]) -> str | None:
     column = table.columns[index]
     if index in copies:
         return _COPY
+    if not table.is_near_an_end(index):
+        return _ID if has_id_name(column) else None
     if is_about_split(column):
         return _SPLIT
     if is_date(column):

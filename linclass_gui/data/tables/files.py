@@ -66,12 +66,11 @@ def read_text(text: str, name: str, options: ReadOptions, progress: Progress = u
 
 
 def _decode(content: bytes, chosen: str) -> str:
-    encoding = (
-        chosen
-        or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)[
-            "encoding"
-        ]
-    )
+    encoding: str | None = chosen
+    if not chosen:
+        content = content.removesuffix(b"\x1a")  # Old programs end a file with this.
+        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)
+        encoding = found["encoding"]
     advice = "If it is text, name its encoding, as with --encoding cp1251."
     try:
         text = content.decode(encoding) if encoding else None

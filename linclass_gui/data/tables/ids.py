@@ -1,5 +1,7 @@
 """Tell ids and row numbers from measurements, by a column's name and by its values."""
 
+import re
+
 import numpy as np
 
 from linclass_gui.data.tables.table import Column, Table
@@ -34,6 +36,9 @@ def is_id(table: Table, index: int) -> bool:
         return never_repeats  # as R and pandas write their row names
     if len(values) < _FEWEST:
         return False
+    is_long_count = len(values) > 20 and np.ptp(values) < len(values)
+    if re.fullmatch(r"[A-Za-z]\d*", column.name) and not is_long_count:
+        return False  # An exercise's x may well be 1, 2, 3, …
     if never_repeats and _would_repeat(values):
         return True
     is_sorted = never_repeats and bool((np.diff(values) > 0).all())
@@ -58,20 +63,21 @@ def may_be_id(table: Table, index: int) -> bool:
 def has_id_name(column: Column, is_first: bool = False) -> bool:
     """Whether a column's name says that it is an id, and its values allow that."""
     words = words_of(column.name)
-    if not column.is_named or not words or (column.numbers is not None and not column.is_whole):
-        return False
-    if words[-1] in IDS or words[0] in IDS:
-        return True
-    if column.variety <= 0.6 * len(column.sample):
-        return False
-    if column.name.endswith(NUMBERING_ENDINGS) or set(words) <= NUMBERINGS:
-        return True
-    if column.variety < 0.9 * len(column.sample) or is_measure(column):
+    if not column.is_named or not words:
         return False
     is_thing = words[0].removesuffix("id") in THINGS_NUMBERED
-    if len(words) == 1:
-        return is_thing
-    return words[-1] in NUMBERINGS and (is_thing or (is_first and words[-1] != "index"))
+    is_numbered = words[-1] in NUMBERINGS and (is_thing or (is_first and words[-1] != "index"))
+    # The vaguer the name, the larger the share of values that must differ.
+    if words[-1] in IDS or words[0] in IDS:
+        share = 0.0
+    elif column.name.endswith(NUMBERING_ENDINGS) or set(words) <= NUMBERINGS:
+        share = 0.6
+    elif (is_numbered or (is_thing and len(words) == 1)) and not is_measure(column):
+        share = 0.9
+    else:
+        return False
+    is_fractional = column.numbers is not None and not column.is_whole
+    return not is_fractional and column.variety > share * len(column.sample)
 
 
 def is_measure(column: Column) -> bool:

@@ -78,11 +78,16 @@ class LabelSearch:
         possible = self._possible or self._graded()
         if len(possible) < 2:
             return possible[0] if possible else None
+        if self._is_truth_table():
+            return self._free[-1]
         texts = [index for index in possible if self._columns[index].numbers is None]
         return self._beside_text(texts) if texts else self._among_numbers()
 
     def _name(self, index: int) -> str:
-        return folded(self._columns[index].name) if self._columns[index].is_named else ""
+        """A column's name as a hint of its role. A "y" after an "x" is only a coordinate."""
+        name = folded(self._columns[index].name) if self._columns[index].is_named else ""
+        follows_x = index > 0 and folded(self._columns[index - 1].name) == "x"
+        return "" if name == "y" and follows_x and index < len(self._columns) - 1 else name
 
     def _is_named(self, index: int) -> bool:
         return self._name(index) in LABEL_NAMES | LIKELY_LABEL_NAMES
@@ -134,6 +139,12 @@ class LabelSearch:
         texts = (self._columns[index] for index in self._possible)
         twins = (each for each in texts if each.numbers is None and mirrors(each, column))
         return self._columns.index(next(twins, column))  # Names make better classes than codes.
+
+    def _is_truth_table(self) -> bool:
+        """Whether there is a row for each combination of the two-valued columns before the last."""
+        inputs = [self._columns[index] for index in self._free[:-1]]
+        rows = 2 ** len(inputs)
+        return len(inputs) > 1 and all(c.variety == 2 and len(c.cells) == rows for c in inputs)
 
     def _is_strong(self, index: int) -> bool:
         """Whether a column is possible, and is text or two numbers, as most labels are."""

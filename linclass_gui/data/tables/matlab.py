@@ -11,6 +11,7 @@ import numpy as np
 from linclass_gui.data.limits import check_bytes, check_size
 from linclass_gui.data.names import quoted
 from linclass_gui.data.tables.frames import table_from_arrays
+from linclass_gui.data.tables.matlab_check import check_variables
 from linclass_gui.data.tables.table import Table
 from linclass_gui.errors import LinclassError
 
@@ -37,6 +38,7 @@ def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> Table:
     wanted = _names_of_X_and_y(list(shapes), needs_labels)
     for variable in wanted:
         check_bytes(8 * math.prod(shapes[variable]))
+    check_variables(content, wanted)
     variables = _read_with(loadmat, content, variable_names=wanted)
     X, *labels = (_dense(variables.get(variable)) for variable in wanted)
     if X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:

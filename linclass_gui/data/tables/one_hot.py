@@ -8,13 +8,11 @@ import pandas as pd
 
 from linclass_gui.data.tables.table import Column, Table
 
-_SEARCHED = 150  # columns at each end of a wide table
-
 
 def with_one_hot_joined(table: Table) -> Table:
     """The table with one more column at its end for each run of one-hot columns."""
     count, taken, joined = len(table.columns), set(table.names), []
-    near_an_end = (i for i in range(count) if min(i, count - 1 - i) < _SEARCHED)
+    near_an_end = filter(table.is_near_an_end, range(count))
     flags = {i: ones for i in near_an_end if (ones := indicator(table.columns[i])) is not None}
     start = count - 1
     while start > 0:  # Backwards, because a label mostly comes last.
@@ -46,6 +44,8 @@ def indicator(column: Column) -> np.ndarray | None:
 
 def _run_ending_at(table: Table, flags: dict[int, np.ndarray], last: int) -> range:
     """The neighbouring columns up to `last` that have exactly one 1 in each complete row."""
+    if last not in flags:
+        return range(0)
     covered = np.zeros(len(table.lines), bool)
     incomplete = covered.copy()
     first = last

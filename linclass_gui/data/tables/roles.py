@@ -74,7 +74,8 @@ def guess_roles(
             notes.append(_label_note(table, index, candidates))
     if chosen is None:
         is_exported = _is_laid_out_as_exported(table, split) and _is_spelt_as_exported(table)
-        own = [each for each in free if each != index and not columns[each].joined_from]
+        parts = () if index is None else (index, *columns[index].joined_from)
+        own = [each for each in free if each not in parts and not columns[each].joined_from]
         chosen, left_out = choose_features(table, own, index, wants_all, is_exported)
         notes += left_out
     notes += warnings_about(table, chosen, index)
@@ -83,7 +84,7 @@ def guess_roles(
 
 def _guess_split(table: Table, free: list[int], has_label: bool) -> int | None:
     """The last column that parts training from test rows, unless it is needed as the label."""
-    for index in reversed(free):
+    for index in filter(table.is_near_an_end, reversed(free)):
         if held_out_rows(table.columns[index]) is None:
             continue
         if has_label or not is_flag_in_doubt(table.columns[index]):

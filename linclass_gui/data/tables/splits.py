@@ -14,6 +14,8 @@ from linclass_gui.data.tables.words import (
     words_of,
 )
 
+_SETS = TRAINING | TEST | VALIDATION
+
 
 def held_out_rows(column: Column) -> np.ndarray | None:
     """The rows that a column holds out, or None if it does not part training from test rows."""
@@ -21,23 +23,38 @@ def held_out_rows(column: Column) -> np.ndarray | None:
         return None
     if column.numbers is None and 0 < column.variety <= 12:
         codes, texts = column.texts
-        sets = {_core(value) for value in set(column.sample)}
+        cores = np.array([_core(text) for text in texts], object)
+        sets = set(cores) & _SETS
         # Alone, a word such as "valid" or "tr" is too likely to mean something else.
         is_clear = sets <= {"train", "training", "test"} or (sets & TRAINING and sets - TRAINING)
-        if is_clear and sets <= TRAINING | TEST | VALIDATION:
-            return np.array([_core(text) in TEST | VALIDATION for text in texts])[codes]
+        if sets and is_clear and _has_only(column, np.isin(cores, list(sets))):
+            return np.isin(cores, list(TEST | VALIDATION))[codes]
+    return _held_out_by_flag(column)
+
+
+def _held_out_by_flag(column: Column) -> np.ndarray | None:
+    """The rows that a column of yes and no holds out, if it has a name such as "is_train"."""
     word = _core(column.name)
-    if word not in TRAINING | TEST | VALIDATION or len(word) < 3 or column.variety > 6:
+    if word not in _SETS or len(word) < 3 or not 0 < column.variety <= 6:
         return None
     codes, texts = column.texts
-    answers = [text.casefold() for text in texts]
-    if not set(answers) <= YES | NO | {""}:
+    answers = [text.casefold().removesuffix(".0") for text in texts]
+    if not _has_only(column, np.isin(answers, list(YES | NO))):
         return None
-    is_yes = np.array([answer in YES for answer in answers])[codes]
+    is_yes = np.isin(answers, list(YES))[codes]
     is_test = ~is_yes if word in TRAINING else is_yes
     if is_flag_in_doubt(column) and (word in VALIDATION or not 0 < is_test.mean() < 0.5):
         return None
-    return is_test if not is_test.all() and (word != "valid" or is_test.mean() < 0.5) else None
+    if is_test.all() or (word == "valid" and is_test.mean() >= 0.5):  # "is_valid" means sound.
+        return None
+    return is_test
+
+
+def _has_only(column: Column, is_known: np.ndarray) -> bool:
+    """Whether a column has only the texts that `is_known` marks, but for a stray such as a unit."""
+    known = is_known[column.texts[0]]
+    strays = int(np.count_nonzero(~known & ~column.unusable))
+    return strays <= min(2, int(known.sum()) // 10)
 
 
 def is_flag_in_doubt(column: Column) -> bool:
@@ -61,6 +78,6 @@ def _core(text: str) -> str:
     """What is left of "is_train", "Test set" or "hold-out" without fillers and spacing."""
     core = "".join(word for word in words_of(text) if word not in FILLERS)
     for known in (core, core.removeprefix("is"), core.removesuffix("set")):
-        if known in TRAINING | TEST | VALIDATION:
+        if known in _SETS:
             return known
     return core

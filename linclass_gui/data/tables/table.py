@@ -14,6 +14,7 @@ from linclass_gui.data.tables.cells import is_missing, to_bound, to_number
 from linclass_gui.settings import MAX_VALUE
 
 _SAMPLE = 5000  # rows
+_END = 150  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,10 +171,14 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @property
+    @cached_property
     def own_columns(self) -> tuple[Column, ...]:
         """The columns that are in the file, without those joined from one-hot columns."""
         return tuple(column for column in self.columns if not column.joined_from)
+
+    def is_near_an_end(self, index: int) -> bool:
+        """Whether a column is where a wide table keeps what is not a measurement."""
+        return min(index, len(self.columns) - 1 - index) < _END
 
 
 def columns_of(

@@ -61,6 +61,8 @@ VALIDATION = _words("val valid validation validate dev validación validierung �
 SPLITS = _words("split fold folds kfold cv partition subset")
 FILLERS = _words("is in for use used as set data dataset row sample flag split mask")
 
+TOTALS = _words("total totals sum subtotal average mean summe gesamt somme totale 合计 合計")
+
 YES = _words("1 true t yes y x ja oui sí si sim")
 NO = _words("0 false f no n nein non não")
 
