@@ -22,7 +22,10 @@ from linclass_gui.ui.session.jobs import catching
 from linclass_gui.ui.session.state import Version
 
 MOST_RECENT = 8
-TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json)"
+TABLES = (
+    "Tables (*.csv *.tsv *.tab *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json *.libsvm *.svm "
+    "*.mat)"
+)
 RUNS = f"Saved runs (*{SUFFIX})"
 
 

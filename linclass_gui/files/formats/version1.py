@@ -11,6 +11,7 @@ import numpy as np
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
+from linclass_gui.data.reading import Reading
 from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
@@ -133,6 +134,7 @@ def _table(reader: ArchiveReader, values: dict[str, Any]) -> Dataset:
         recipe=recipe and (int(recipe[0]), float(recipe[1]), int(recipe[2])),
         image_shape=shape or None,
         download=tuple(download) if shape and download else None,
+        reading=Reading.from_values(values["reading"]) if values.get("reading") else None,
         feature_names=texts["feature_names"],
         class_names=texts["class_names"],
         units=texts["units"],

@@ -44,6 +44,8 @@ def _table_values(table: Dataset) -> dict[str, Any]:
     values = {name: getattr(table, name) for name in Dataset.__dataclass_fields__}
     if table.download:  # Its name and checksum stand for its pixels.
         values["X"] = None
+    if reading := values.pop("reading"):
+        values["reading"] = asdict(reading)
     return values | {
         "suggested": asdict(table.suggested),
         "switched_off": sorted(table.switched_off),
