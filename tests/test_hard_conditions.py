@@ -119,7 +119,7 @@ from PySide6.QtCore import QTimer
 from linclass_gui.ui.app import application
 app = application()
 def draw():
-    (window,) = (w for w in app.topLevelWidgets() if hasattr(w, "documents"))
+    (window,) = (w for w in app.topLevelWidgets() if hasattr(w, "opener"))
     window.session.editor.add_points(numpy.ones((1, 2)))
     print("ready", flush=True)
 QTimer.singleShot(0, draw)

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import tooltip
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import tooltip
 
 # A menu lists the names of its commands; "" is a line, and a dictionary holds submenus.
 Menus = dict[str, list[Any]]
@@ -46,10 +46,19 @@ class Actions(QObject):
                 action.setShortcuts([QKeySequence(key) for key in keys if key])
             action.triggered.connect(lambda _=False, command=command: self._do(command))
             window.addAction(action)  # so that its key works with the menu bar hidden
-        state = session.state
-        for signal in (state.setup_changed, state.travelled):
+        document = session.document
+        for signal in (
+            document.setup_changed,
+            document.travelled,
+            session.selection.mode_changed,
+            session.selection.tool_changed,
+        ):
             signal.connect(self.refresh)
-        for signal in (state.stepped, state.pointed, state.status_changed, session.player.changed):
+        for signal in (
+            document.stepped,
+            session.selection.pointed,
+            session.player.changed,
+        ):
             signal.connect(self._refresh_if_needed)
         session.teacher.changed.connect(self.refresh)
         app = QApplication.instance()
@@ -71,9 +80,20 @@ class Actions(QObject):
 
     def _refresh_if_needed(self) -> None:
         """These signals come with every frame, yet seldom change what can be done."""
-        state, running = self._session.state, self._session.player.running
-        first_steps = state.run.steps > 0, state.run.reached > 0, state.snapshot.update is None
-        if self._seen != (seen := (first_steps, state.selection[:2].tolist(), state.tool, running)):
+        document, running = self._session.document, self._session.player.running
+        first_steps = (
+            document.run.steps > 0,
+            document.run.reached > 0,
+            document.snapshot.update is None,
+        )
+        if self._seen != (
+            seen := (
+                first_steps,
+                self._session.selection.rows[:2].tolist(),
+                self._session.selection.tool,
+                running,
+            )
+        ):
             self._seen = seen
             self.refresh()
 

@@ -18,7 +18,7 @@ from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
 from linclass_gui.ui.figures import Figure, film_steps, write_gif
-from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.window import Window
 
 
@@ -47,9 +47,9 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.show()
     begin: Callable[[], object] = window.teaching.offer_lessons
     if isinstance(then_open, Path):
-        begin = partial(window.documents.open, then_open)
+        begin = partial(window.opener.open, then_open)
     elif then_open:
-        begin = partial(window.documents.adopt, then_open)
+        begin = partial(window.opener.adopt, then_open)
     QTimer.singleShot(0, window, partial(window.recovery.offer, begin))
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:

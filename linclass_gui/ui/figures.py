@@ -17,11 +17,12 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.opening import Opened
 from linclass_gui.numerals import percent
+from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.layout import build
-from linclass_gui.ui.plotting.markers import draw_marker
-from linclass_gui.ui.plotting.plot import Plot
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import em, scheme
 
 MOST_FRAMES = 100
@@ -50,7 +51,7 @@ class Figure(QWidget):
 
     def present(self, snapshot: Snapshot) -> None:
         """Returns once anything that the view works out in the background is there."""
-        self.session.state.show(replace(snapshot, stop=None))
+        self.session.document.show(Moment((replace(snapshot, stop=None),)))
         self.session.jobs.wait()
 
     def finish(self) -> None:
@@ -90,15 +91,15 @@ class Figure(QWidget):
 
     def _legend(self) -> list[tuple[str, QRectF, int | None]]:
         """Each entry's text, its place under the picture, and its class id."""
-        state, entries = self.session.state, list[tuple[str, int | None]]()
-        data, score = state.run.data, state.snapshot.score
+        document, entries = self.session.document, list[tuple[str, int | None]]()
+        data, score = document.run.data, document.snapshot.score
         if self._kind.has_points:
             entries += list(zip(data.class_names, data.class_ids, strict=True))[:MOST_IN_LEGEND]
             keys = ["hollow: test"] if data.is_test.any() else []
-            if self._kind.has_model and score and "mistakes" in state.view.overlays:
+            if self._kind.has_model and score and "mistakes" in document.view.overlays:
                 keys.append("red ring: mistake")
             entries += [(key, None) for key in keys]
-        status = f"step {state.run.steps:,}" if self._kind.has_model else ""
+        status = f"step {document.run.steps:,}" if self._kind.has_model else ""
         if status and score and score.training.accuracy is not None:
             status += f", {percent(score.training.accuracy)} right in training"
         places, unit, width = [], em(), self.picture.width()

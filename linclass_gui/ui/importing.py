@@ -14,9 +14,9 @@ from linclass_gui.errors import EncodingError, LinclassError
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.numerals import short
 from linclass_gui.progress import Progress
-from linclass_gui.ui.session.jobs import Jobs, catching
+from linclass_gui.ui.state.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.controls import Choice, column, label, row
+from linclass_gui.ui.widgets.basics import Choice, column, label, row
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 
 if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.

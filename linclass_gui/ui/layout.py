@@ -8,22 +8,22 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from linclass_gui.catalogue import PANES, picture
 from linclass_gui.teaching.lessons import CONTROLS
-from linclass_gui.ui.panels.classes import ClassesPanel
-from linclass_gui.ui.panels.data import DataPanel
-from linclass_gui.ui.panels.key import KeyPanel
-from linclass_gui.ui.panels.learner import LearnerPanel
-from linclass_gui.ui.panels.lesson import LessonPanel
-from linclass_gui.ui.panels.notice import NoticePanel
-from linclass_gui.ui.panels.practice import PracticePanel
-from linclass_gui.ui.panels.probabilities import ProbabilitiesPanel
-from linclass_gui.ui.panels.score import ScorePanel
-from linclass_gui.ui.panels.timeline import TimelinePanel
-from linclass_gui.ui.panels.toolbar import ToolbarPanel
-from linclass_gui.ui.panels.transport import TransportPanel
-from linclass_gui.ui.panels.worked_step import WorkedStepPanel
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.controls.classes import ClassesPanel
+from linclass_gui.ui.controls.data import DataPanel
+from linclass_gui.ui.controls.key import KeyPanel
+from linclass_gui.ui.controls.learner import LearnerPanel
+from linclass_gui.ui.controls.lesson import LessonPanel
+from linclass_gui.ui.controls.notice import NoticePanel
+from linclass_gui.ui.controls.practice import PracticePanel
+from linclass_gui.ui.controls.probabilities import ProbabilitiesPanel
+from linclass_gui.ui.controls.score import ScorePanel
+from linclass_gui.ui.controls.timeline import TimelinePanel
+from linclass_gui.ui.controls.toolbar import ToolbarPanel
+from linclass_gui.ui.controls.transport import TransportPanel
+from linclass_gui.ui.controls.worked_step import WorkedStepPanel
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import (
+from linclass_gui.ui.widgets.basics import (
     boxed,
     column,
     divider,
@@ -61,7 +61,11 @@ class Workspace(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
-        self.state, self._teacher = session.state, session.teacher
+        self.document, self.selection, self._teacher = (
+            session.document,
+            session.selection,
+            session.teacher,
+        )
         self.lesson, self.data = LessonPanel(session), DataPanel(session)
         self.classes, self.learner, self.key = (
             ClassesPanel(session),
@@ -87,9 +91,10 @@ class Workspace(QWidget):
         }
         self.left, self.centre, self.right = self._left(), self._centre(), self._right()
         self.setLayout(row(self.left, self.centre, self.right, spacing=0))
-        self.state.setup_changed.connect(self._arrange)
+        self.document.setup_changed.connect(self._arrange)
         self._teacher.changed.connect(self._arrange)
-        self.state.stepped.connect(self._hide_the_answer)
+        self.selection.mode_changed.connect(self._arrange)
+        self.document.stepped.connect(self._hide_the_answer)
         self._arrange()
 
     def _left(self) -> QWidget:
@@ -99,7 +104,7 @@ class Workspace(QWidget):
     def _centre(self) -> QWidget:
         self._pane_title = label(role="heading")
         close = plain_button(
-            "Close", "Put this away", lambda: self.state.change_view(pane=""), "link"
+            "Close", "Put this away", lambda: self.document.change_view(pane=""), "link"
         )
         beside = column(row(self._pane_title, None, close), self.panes, spacing=3)
         beside.setStretch(1, 1)
@@ -127,15 +132,15 @@ class Workspace(QWidget):
         return boxed(layout)
 
     def _arrange(self) -> None:
-        state, view, page = self.state, self.state.view, self._teacher.page
+        view, page = self.document.view, self._teacher.page
         shown = page.controls if page else frozenset(CONTROLS)
-        if state.presenting:
+        if self.selection.presenting:
             shown &= {"transport", "timeline", "bars", "worked"}
         for name, part in self._controls.items():
             part.setVisible(name in shown)
         self.lesson.setVisible(page is not None)
-        self.key.setVisible(view.name in ("plane", "along") and not state.presenting)
-        self.left.setVisible(page is not None or not state.presenting)
+        self.key.setVisible(view.name in ("plane", "along") and not self.selection.presenting)
+        self.left.setVisible(page is not None or not self.selection.presenting)
         self.right.setVisible(bool(shown & {"bars", "worked", "score"}))
         pane_ems = PANES[view.pane].width if view.pane else 0
         left_ems = 21.5 if page else 19.5
@@ -155,4 +160,4 @@ class Workspace(QWidget):
         self._arrange()
 
     def _hide_the_answer(self) -> None:
-        self.worked.setVisible(not self.state.is_asking)
+        self.worked.setVisible(not self.selection.is_asking)

@@ -13,8 +13,8 @@ from linclass_gui.files.saved_run import SUFFIX, read_run, save_run
 from linclass_gui.files.view import View
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.ui.dialogs import ask
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import Revision, Version
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.version import Revision, Version
 
 DELAY = 2000  # milliseconds after a change
 
@@ -29,7 +29,7 @@ def _lock_for(copy: Path) -> QLockFile:
 class Recovery(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._state, self._jobs = window, session.state, session.jobs
+        self._window, self._document, self._jobs = window, session.document, session.jobs
         place = QStandardPaths.StandardLocation.AppLocalDataLocation
         self._folder = Path(QStandardPaths.writableLocation(place)) / "unsaved"
         self._copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
@@ -37,8 +37,8 @@ class Recovery(QObject):
         self._kept = False
         self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self.keep)
-        self._state.stepped.connect(self._schedule)
-        self._state.status_changed.connect(self._schedule)
+        self._document.stepped.connect(self._schedule)
+        session.notices.changed.connect(self._schedule)
 
     def offer(self, otherwise: Callable[[], object] = lambda: None) -> None:
         """Offer what an earlier window left. `otherwise` is called unless that is restored."""
@@ -74,30 +74,32 @@ class Recovery(QObject):
         self._kept = False
 
     def _unsaved(self) -> Version | None:
-        state = self._state
+        document = self._document
         return (
-            state.version if state.is_modified else next(reversed(state.set_aside.values()), None)
+            document.version
+            if document.is_modified
+            else next(reversed(document.set_aside.values()), None)
         )
 
     def _schedule(self) -> None:
-        state = self._state
-        if (state.has_unsaved_work or self._kept) and not self.timer.isActive():
+        document = self._document
+        if (document.has_unsaved_work or self._kept) and not self.timer.isActive():
             # Large sets take a while to write, so they are written less often.
-            self.timer.start(DELAY + len(state.run.segments) * state.table.X.nbytes // 5000)
+            self.timer.start(DELAY + len(document.run.segments) * document.table.X.nbytes // 5000)
 
     def _write(self, work: Version) -> None:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            save_run(self._copy, work.snapshot.run, work.view)
+            save_run(self._copy, work.moment.run, work.view)
         except (OSError, ValueError):
             pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
 
     def _ask_about(self, copy: Path, otherwise: Callable[[], object]) -> None:
         def restored(opened: tuple[Run, View]) -> None:
             version = Version.of(Opened(*opened))
-            self._state.open(version._replace(revision=Revision(object(), object())))
+            self._document.open(version._replace(revision=Revision(object(), object())))
             self._lock.tryLock(0)
             with suppress(OSError):
                 copy.replace(self._copy)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from linclass_gui.catalogue import PANES, VIEWS
+from linclass_gui.data.sources import TITLES
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.teaching.lessons import bundled_lessons
@@ -20,10 +21,10 @@ from linclass_gui.ui.commands.help import help_commands
 from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import training_commands
 from linclass_gui.ui.commands.viewing import viewing_commands
-from linclass_gui.ui.documents import Documents, local_files, recent_files
 from linclass_gui.ui.layout import Workspace
+from linclass_gui.ui.opener import Opener, local_files, recent_files
 from linclass_gui.ui.recovery import Recovery
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 _EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "script")
 
@@ -31,7 +32,9 @@ _EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "s
 def menus() -> Menus:
     return {
         "&File": [
-            *("open", "open folder", {"Open recent": []}, "", "save", "save as"),
+            *("open", "open folder", {"Open recent": []}),
+            {"Open a dataset": [f"dataset {name}" for name in TITLES]},
+            *("", "save", "save as"),
             *({"Export": [name and f"export {name}" for name in _EXPORTS]}, "", "quit"),
         ],
         "&Edit": [
@@ -72,8 +75,8 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.session = session = Session(self, opened)
-        self.documents, self.recovery = Documents(self, session), Recovery(self, session)
-        self.teaching = Teaching(self, session, self.documents)
+        self.opener, self.recovery = Opener(self, session), Recovery(self, session)
+        self.teaching = Teaching(self, session, self.opener)
         self.exporter = Exporter(self, session, lambda: self.workspace.views.size())
         self._may_close = self._closing = False
         session.jobs.changed.connect(self._close_once_written)
@@ -84,8 +87,8 @@ class Window(QMainWindow):
         self.workspace = Workspace(session)
         self.setCentralWidget(self.workspace)
         self.workspace.setFocus()
-        session.state.status_changed.connect(self._entitle)
-        session.state.stepped.connect(self._entitle)
+        session.notices.changed.connect(self._entitle)
+        session.document.stepped.connect(self._entitle)
         self._entitle()
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -95,47 +98,49 @@ class Window(QMainWindow):
     def _commands(self) -> Iterator[Command]:
         for group in (training_commands, editing_commands, viewing_commands):
             yield from group(self.session)
-        documents = self.documents
+        opener = self.opener
         yield from self.exporter.commands()
         yield from self.teaching.commands()
         yield from help_commands(self, self.session.actions)
         yield Command(
-            "open", "Open…", "Open a table, images or a saved run", documents.choose, Key.Open
+            "open", "Open…", "Open a table, images or a saved run", opener.choose, Key.Open
         )
+        for name, title in TITLES.items():
+            yield Command(f"dataset {name}", title, "Open this dataset", partial(opener.open, name))
         yield Command(
             "open folder",
             "Open a folder of images…",
             "A folder for each class, or IDX or CIFAR files",
-            documents.choose_folder,
+            opener.choose_folder,
         )
         yield Command(
             "paste",
             "Paste a table",
             "Import cells copied from a spreadsheet",
-            documents.paste,
+            opener.paste,
             Key.Paste,
         )
         yield Command(
-            "save", "Save", "Save the points, the run and the view", documents.save, Key.Save
+            "save", "Save", "Save the points, the run and the view", opener.save, Key.Save
         )
         yield Command(
-            "save as", "Save as…", "Save under a new name", documents.save_as, "Ctrl+Shift+S"
+            "save as", "Save as…", "Save under a new name", opener.save_as, "Ctrl+Shift+S"
         )
         yield Command("quit", "Quit", "Close linclass", self.close, "Ctrl+Q")
 
     def _entitle(self) -> None:
-        state = self.session.state
-        name = state.origin.path.name if state.origin.path else state.table.name
+        document = self.session.document
+        name = document.origin.path.name if document.origin.path else document.table.name
         if (title := f"{name.replace('[*]', '')}[*] – linclass") != self.windowTitle():
             self.setWindowTitle(title)
-        if state.is_modified != self.isWindowModified():
-            self.setWindowModified(state.is_modified)
+        if document.is_modified != self.isWindowModified():
+            self.setWindowModified(document.is_modified)
 
     def _list_recent(self) -> None:
         menu = self._actions.menus["Open recent"]
         menu.clear()
         for path in recent_files():
-            menu.addAction(path.replace("&", "&&"), partial(self.documents.open, Path(path)))
+            menu.addAction(path.replace("&", "&&"), partial(self.opener.open, Path(path)))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -144,18 +149,18 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open(local_files(event.mimeData())[0])
+        self.opener.open(local_files(event.mimeData())[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._closing = self.session.jobs.is_writing
         if self._closing:
             event.ignore()
             return
-        if self.session.state.has_unsaved_work and not self._may_close:
+        if self.session.document.has_unsaved_work and not self._may_close:
             event.ignore()
-            self.documents.when_safe(self.close_without_asking)
+            self.opener.when_safe(self.close_without_asking)
             return
-        if self.session.state.presenting:
+        if self.session.selection.presenting:
             self.session.actions["present"].trigger()
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()  # A thread may need a moment to stop.

@@ -16,7 +16,7 @@ import pandas as pd
 from sklearn.linear_model import SGDClassifier
 
 import linclass_gui as lc
-from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.state.snapshot import Snapshot
 from tests.benchmarks import FASHION
 
 

@@ -28,17 +28,17 @@ from tests.benchmarks import FASHION
 class Bench:
     def __init__(self, data):
         self.app, self.window = application(), Window(open_data(data, {}))
-        self.state, self.player = self.window.session.state, self.window.session.player
+        self.document, self.player = self.window.session.document, self.window.session.player
         self.window.resize(1366, 768)
         self.window.show()
         warm_up()
-        self.state.change_view(speed=FULL_SPEED)
-        self.frames, show = [], self.state.show
+        self.document.change_view(speed=FULL_SPEED)
+        self.frames, show = [], self.document.show
 
         def timed_show(*arguments):
             self.frames.append(self.timed(lambda: show(*arguments)))
 
-        self.state.show = timed_show
+        self.document.show = timed_show
         self.wait(0.5)
 
     def timed(self, action):
@@ -80,7 +80,7 @@ class Bench:
         """Point at a place, and then click there."""
         plane, handle = self.window.workspace.views.currentWidget(), self.window.windowHandle()
         centre, hovers, clicks = plane.mapTo(self.window, plane.rect().center()), [], []
-        self.state.show = type(self.state).show.__get__(self.state)
+        self.document.show = type(self.document).show.__get__(self.document)
         shift_click = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
         for index in range(30):
             at = centre + QPoint(3 * index, index)
@@ -112,7 +112,7 @@ def endurance(minutes):
     for _ in range(round(60 * minutes)):
         bench.wait(1)
         if not bench.player.running:
-            assert bench.state.snapshot.stop == "finished"
+            assert bench.document.snapshot.stop == "finished"
             bench.player.play()
         sizes.append(resident_megabytes())
     return bench, [sizes[59], sizes[-1]]

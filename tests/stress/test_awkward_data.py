@@ -29,7 +29,7 @@ def test_it_learns_and_every_view_shows_it_in_a_small_window(start, name):
     app = start(open_data(lc.Dataset.from_arrays(*AWKWARD[name]), {"epochs": 10}, True))
     app.window.resize(1280, 720)
     app.keys("End")
-    assert app.state.snapshot.score.training.accuracy > 0.9
+    assert app.document.snapshot.score.training.accuracy > 0.9
     for command in (*(f"pane {n}" for n in PANES), *(f"view {n}" for n in VIEWS)):
         app.session.actions[command].trigger()
         app.until(lambda: not app.session.jobs.is_busy())
@@ -45,7 +45,7 @@ def test_a_german_locale(start):
         app = start("fruit")
         for typed, rate in (("0,25", 0.25), ("0.125", 0.125)):
             app.type(typed, "Learning rate")
-            assert app.state.run.settings.lr == rate
+            assert app.document.run.settings.lr == rate
     finally:
         QLocale.setDefault(QLocale.system())
 
@@ -61,7 +61,7 @@ def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch
     assert "Traceback" in QApplication.clipboard().text()
     monkeypatch.undo()
     app.keys("Right")
-    assert (len(app.state.table.y), app.state.run.steps) == (151, 1)
+    assert (len(app.document.table.y), app.document.run.steps) == (151, 1)
 
 
 def test_an_error_in_drawing_or_in_a_table_does_not_crash_qt(start, qtbot, monkeypatch):

@@ -30,9 +30,9 @@ def work_then_quit(task, folder, delay):
         window = next(w for w in app.topLevelWidgets() if isinstance(w, Window))
         session = window.session
         if task == "loading":
-            window.documents.open(folder / "large.csv")
+            window.opener.open(folder / "large.csv")
         elif task in ("training", "images"):
-            session.state.change_view(speed=0, pane="landscape" * (task == "training"))
+            session.document.change_view(speed=0, pane="landscape" * (task == "training"))
             session.actions["run"].trigger()
         elif task == "filming":
             window.exporter.film(folder / "a.gif")

@@ -19,7 +19,7 @@ from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS, generate
 from linclass_gui.learning.replay.history import History, Trail
 from linclass_gui.ui.theme import class_colour, scheme
-from linclass_gui.ui.widgets.controls import NumberField, Slider
+from linclass_gui.ui.widgets.basics import NumberField, Slider
 from tests.ui.driver import RIGHT
 
 ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
@@ -43,8 +43,8 @@ class Monkey:
         weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append([action.__name__])
-        app, before = self.app, self.app.state.version
-        tool, self.discarded = app.state.tool, False
+        app, before = self.app, self.app.document.version
+        tool, self.discarded = app.selection.tool, False
         action()
         while QApplication.activeModalWidget():
             self.discarded = True
@@ -65,12 +65,12 @@ class Monkey:
         return self.discarded or erasing or any(re.search(words, str(each)) for each in choices)
 
     def check_no_point_is_lost(self, before):
-        state, old = self.app.state, before.snapshot.run.newest.table
-        if state.origin is not before.origin:  # Other work is open, so this must be set aside.
-            kept = [version.origin for version in state.set_aside.values()]
+        document, old = self.app.document, before.moment.run.newest.table
+        if document.origin is not before.origin:  # Other work is open, so this must be set aside.
+            kept = [version.origin for version in document.set_aside.values()]
             assert not before.is_modified or before.origin in kept
             return
-        new = state.run.newest.table
+        new = document.run.newest.table
         assert len(new.y) >= len(old.y) or new.recipe != old.recipe
         moved = 1 if self.log[-1][0] in ("drag", "cell") else 0
         own = {tuple(point) for point in old.X.tolist()}
@@ -88,7 +88,7 @@ class Monkey:
 
     def somewhere(self, widget=None):
         app = self.app
-        if widget is None and app.state.view.name == "plane" and self.random.random() < 0.4:
+        if widget is None and app.document.view.name == "plane" and self.random.random() < 0.4:
             places = app.plane.scene_shown.places
             if len(places := places[app.plane.frame.box.contains(places)]):
                 return app.place(*places[self.random.randrange(len(places))])
@@ -168,7 +168,7 @@ class Monkey:
             self.app.click(self.pick(buttons))
 
     def open(self):
-        self.app.state.source_wanted.emit(self.pick([*BUNDLED, *GENERATORS]))
+        self.app.session.actions[f"dataset {self.pick([*BUNDLED, *GENERATORS])}"].trigger()
         self.app.settle()
 
     def save(self):
@@ -176,14 +176,18 @@ class Monkey:
             self.app.drop(self.file)
             assert "damaged" not in self.app.notice and "Cannot" not in self.app.notice
         else:
-            self.app.state.origin.path = self.file
+            self.app.document.origin.path = self.file
             self.app.keys("Ctrl+S")
 
     def check(self):
         app = self.app
-        picture, run, score = app.window.grab().toImage(), app.state.run, app.state.snapshot.score
+        picture, run, score = (
+            app.window.grab().toImage(),
+            app.document.run,
+            app.document.snapshot.score,
+        )
         assert not self.errors, self.errors[0][1]
-        assert app.ui.minimumSizeHint().width() <= (1366 if app.state.presenting else 1280)
+        assert app.ui.minimumSizeHint().width() <= (1366 if app.selection.presenting else 1280)
         texts = [w.accessibleDescription() for w in self.visible(QWidget)]
         texts += [w.text() for w in self.visible(QLabel)]
         assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
@@ -197,14 +201,14 @@ class Monkey:
         if score and not score.sampled and app.session.player.settled and len(run.data.y):
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
             assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
-        if app.state.view.name == "plane" and run.learner.classifies:
+        if app.document.view.name == "plane" and run.learner.classifies:
             self.check_shading(picture)
 
     def check_shading(self, picture):
         """Where one class wins clearly all round a place, the picture has its colour there."""
-        app, run = self.app, self.app.state.run
+        app, run = self.app, self.app.document.run
         scene, frame = app.plane.scene_shown, app.plane.frame
-        assert scene.snapshot is app.state.snapshot
+        assert scene.snapshot is app.document.snapshot
         if scene.glide < 1 or "regions" not in scene.view.overlays or frame.area.width() < 60:
             return
         size = np.array(frame.area.size().toTuple())

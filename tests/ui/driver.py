@@ -18,7 +18,12 @@ WAIT = int(os.environ.get("LINCLASS_TEST_WAIT", 60_000))  # milliseconds
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.session, self.state, self.ui = window.session, window.session.state, window.workspace
+        self.session, self.document, self.ui = (
+            window.session,
+            window.session.document,
+            window.workspace,
+        )
+        self.selection, self.notices = window.session.selection, window.session.notices
         window.resize(1366, 740)
         window.show()
         self.activate()

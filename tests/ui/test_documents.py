@@ -17,19 +17,19 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
         app.drag(app.place(x, y), app.place(x + 0.5, y))
     app.keys("Space")
     app.until_notice("No line can separate A from B")
-    assert 2 <= len(app.state.diagnosis.rows) <= 4
+    assert 2 <= len(app.notices.diagnosis.rows) <= 4
     app.until_paused()
     app.press("Details")
     assert app.pane.list.topLevelItem(0).text(1) == "no"
     app.press("Close")
     app.keys("X")
-    count = len(app.state.table.y)
+    count = len(app.document.table.y)
     app.drag(*(app.place(x, y) for y in (-3.4, -3, -2.6) for x in (-4, -2)))
-    assert len(app.state.table.y) < count
+    assert len(app.document.table.y) < count
     app.keys("Space")
     app.until_notice("Converged")
     app.keys("Left", "Left", "Ctrl+Z")
-    assert len(app.state.table.y) == count
+    assert len(app.document.table.y) == count
     app.keys("Ctrl+Shift+Z", "Ctrl+S")
     app.name_file(tmp_path / "xor")
     assert not app.window.isWindowModified()
@@ -37,8 +37,8 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
     other = start("fruit")
     other.drop(tmp_path / "xor.linclass")
     assert other.worked == app.worked and other.score == app.score
-    assert other.state.view == app.state.view
-    assert_array_equal(other.state.run.model.weights, app.state.run.model.weights)
+    assert other.document.view == app.document.view
+    assert_array_equal(other.document.run.model.weights, app.document.run.model.weights)
     other.choose("Dataset", "Iris")
     other.pick("File", "Open recent", str(tmp_path))
     assert other.worked == app.worked
@@ -51,7 +51,7 @@ def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(st
     app.name_file(tmp_path / "rate 0.5")
     app.answer("Cancel")
     assert path.read_text() == "older work"
-    app.state.origin.path = path
+    app.document.origin.path = path
     app.session.actions["save"].trigger()
     app.window.close()
     app.until(lambda: not app.window.isVisible())
@@ -74,7 +74,7 @@ def test_only_edits_make_it_ask_first(start):
     app.click(app.place(2, 2))
     app.choose("Dataset", "Wine")
     app.answer("Cancel")
-    assert (app.control("Dataset").currentText(), len(app.state.table.y)) == ("Iris", 151)
+    assert (app.control("Dataset").currentText(), len(app.document.table.y)) == ("Iris", 151)
     app.keys("Ctrl+Q")
     assert app.window.isVisible()
     app.answer("Discard")
@@ -87,10 +87,10 @@ def test_a_damaged_file_or_a_failed_save_leaves_the_work(start, tmp_path):
     (tmp_path / "bad.linclass").write_bytes(b"PK\x03\x04")
     app.drop(tmp_path / "bad.linclass")
     assert "damaged" in app.notice and not QApplication.activeModalWidget()
-    app.state.origin.path = tmp_path / "unplugged" / "run.linclass"
+    app.document.origin.path = tmp_path / "unplugged" / "run.linclass"
     app.keys("Ctrl+S")
     assert "Cannot write" in app.notice
-    assert len(app.state.table.y) == 151 and app.window.isWindowModified()
+    assert len(app.document.table.y) == 151 and app.window.isWindowModified()
 
 
 def test_unsaved_work_is_offered_back_only_after_its_window_has_died(start, tmp_path):
@@ -104,7 +104,7 @@ def test_unsaved_work_is_offered_back_only_after_its_window_has_died(start, tmp_
     (copy.parent / "dead.linclass").write_bytes(copy.read_bytes())
     second.window.recovery.offer()
     second.answer("Restore")
-    assert len(second.state.table.y) == 151 and second.window.isWindowModified()
+    assert len(second.document.table.y) == 151 and second.window.isWindowModified()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")

@@ -12,9 +12,9 @@ from tests.ui.driver import LEFT, PLAIN, RIGHT
 def test_a_click_after_training_adds_a_point_that_the_line_reacts_to(start):
     app = start()
     app.keys("End", "2")
-    before = app.state.run
+    before = app.document.run
     app.click(app.place(2, 2.4))
-    run = app.state.run
+    run = app.document.run
     assert_allclose(run.data.X[150], [2, 2.4], atol=0.02)
     assert run.data.y[150] == 1
     assert_array_equal(run.data.is_test, [*before.data.is_test, False])
@@ -26,17 +26,17 @@ def test_a_click_after_training_adds_a_point_that_the_line_reacts_to(start):
 def test_editing_while_running_goes_on_and_a_drag_is_one_entry(start):
     app = start("overlap")
     app.keys(*["["] * 3, "Space")
-    app.until(lambda: app.state.run.steps > 2)
-    old = app.state.run.data.X[0]
+    app.until(lambda: app.document.run.steps > 2)
+    old = app.document.run.data.X[0]
     app.drag(app.place(*old), app.place(3, -3))
-    assert_allclose(app.state.run.data.X[0], [3, -3], atol=0.03)
-    assert len(app.state.run.segments) == 2
-    app.until(lambda: app.state.run.steps > app.state.run.segments[1].first_step + 2)
+    assert_allclose(app.document.run.data.X[0], [3, -3], atol=0.03)
+    assert len(app.document.run.segments) == 2
+    app.until(lambda: app.document.run.steps > app.document.run.segments[1].first_step + 2)
     app.keys("Ctrl+Z")
-    assert_array_equal(app.state.run.data.X[0], old)
+    assert_array_equal(app.document.run.data.X[0], old)
     assert not app.session.actions["undo"].isEnabled()
     app.keys("Ctrl+Shift+Z")
-    assert_allclose(app.state.run.data.X[0], [3, -3], atol=0.03)
+    assert_allclose(app.document.run.data.X[0], [3, -3], atol=0.03)
 
 
 @pytest.mark.parametrize("key", ["Del", "C"])
@@ -46,10 +46,10 @@ def test_a_key_in_mid_drag_ends_the_drag_harmlessly(start, key):
     app.click(at)
     QTest.mousePress(handle, LEFT, PLAIN, at)
     app.keys(key)
-    before = app.state.table
+    before = app.document.table
     app.hover(at + QPoint(40, 40))
     QTest.mouseRelease(handle, LEFT, PLAIN, at + QPoint(40, 40))
-    assert app.state.table is before
+    assert app.document.table is before
 
 
 def test_the_menu_of_a_point(start):
@@ -59,13 +59,13 @@ def test_the_menu_of_a_point(start):
     assert "of 7" in app.score
     app.click(app.place(2, 14), RIGHT)
     app.pick("Relabel as", "apple")
-    assert app.state.table.class_counts.tolist() == [7, 5]
+    assert app.document.table.class_counts.tolist() == [7, 5]
     app.click(app.place(2, 14), RIGHT)
     app.pick("Train on this point")
     assert "x = (2, 14)" in app.worked
     app.click(app.place(2, 14), RIGHT)
     app.pick("Delete")
-    assert len(app.state.table.y) == 11
+    assert len(app.document.table.y) == 11
 
 
 def test_wheel_zooms_background_pans_and_the_axis_adds_nothing(start):
@@ -81,7 +81,7 @@ def test_wheel_zooms_background_pans_and_the_axis_adds_nothing(start):
     QApplication.sendEvent(app.plane.viewport(), wheel)
     assert np.ptp(app.plane.frame.box[:2]) < np.ptp(box[:2])
     app.click(app.spot(app.plane, QPoint(30, 100)))
-    assert len(app.state.table.y) == 150
+    assert len(app.document.table.y) == 150
     app.keys("F")
     assert_allclose(app.plane.frame.box, box)
 
@@ -95,17 +95,17 @@ def test_classes_are_added_renamed_switched_off_and_removed(start):
     app.type("<5 years")
     app.click(app.place(5, 5))
     assert "<5 years" in app.bars
-    assert app.state.run.model.weights.shape == (3, 2)
+    assert app.document.run.model.weights.shape == (3, 2)
     tree = app.ui.classes.list
     app.click(
         app.spot(
             tree.viewport(), tree.visualItemRect(tree.topLevelItem(0)).topLeft() + QPoint(9, 11)
         )
     )
-    assert app.state.run.data.class_names == ("B", "<5 years")
+    assert app.document.run.data.class_names == ("B", "<5 years")
     app.keys("2")
     app.pick("Edit", "Remove the class")
-    assert app.state.table.class_names == ("A", "<5 years")
+    assert app.document.table.class_names == ("A", "<5 years")
     assert "One point" in app.notice
 
 
@@ -118,11 +118,11 @@ def test_snap_and_the_table_of_points(start):
     app.keys("2", "N")
     grid = app.pane.grid
     app.type_in_cell(grid, 1, 1, "2,5")
-    assert app.state.table.X.tolist() == [[1, -3], [2.5, 0]]
+    assert app.document.table.X.tolist() == [[1, -3], [2.5, 0]]
     app.click(app.place(1, -3))
     assert [index.row() for index in grid.selectionModel().selectedRows()] == [0]
     app.click(app.cell(grid, 1, 0))
-    assert app.state.selection.tolist() == [1]
+    assert app.selection.rows.tolist() == [1]
     app.pick("Edit", "Clear")
     assert grid.model().rowCount() == 0
 
@@ -135,15 +135,15 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
     assert app.ui.score.equations.text() == "1 x₁ − 1 x₂ + 0 = 0"
     assert "48 of 48" in app.score
     app.drag(app.place(2.5, 2.5), app.place(5, 2.5))
-    assert_allclose(app.state.run.model.bias, [-2.5], atol=0.05)
+    assert_allclose(app.document.run.model.bias, [-2.5], atol=0.05)
     assert "48 of 48" not in app.score
     app.drag(app.place(2.5, 0), app.place(1, 0))
-    model = app.state.run.model
+    model = app.document.run.model
     assert model.distances([1, 0])[0, 0] == pytest.approx(0, abs=0.05)
     assert model.weights[0, 0] > 0 > model.weights[0, 1]
     assert model.lengths[0] == pytest.approx(2**0.5)
     app.keys("Right")
-    assert_array_equal(app.state.run.update_at(1).old_model.weights, model.weights)
+    assert_array_equal(app.document.run.update_at(1).old_model.weights, model.weights)
 
 
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
@@ -164,8 +164,8 @@ def test_a_cell_of_the_confusion_matrix_highlights_its_points(start):
     app.keys("End")
     app.press("Confusion matrix")
     app.click(app.cell(app.pane.grids[0], 2, 1))
-    run = app.state.run
+    run = app.document.run
     wanted = (run.data.y == 2) & (run.model.predict(run.data.X) == 1) & ~run.data.is_test
     assert wanted.any()
-    assert_array_equal(app.state.highlighted, np.flatnonzero(wanted))
+    assert_array_equal(app.selection.highlighted, np.flatnonzero(wanted))
     assert app.pane.models[0].text(2, 1) == str(wanted.sum())

@@ -9,7 +9,7 @@ from linclass_gui.cli import main
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.learning.rules import RULES
-from linclass_gui.ui.widgets.controls import column, label
+from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
 
 

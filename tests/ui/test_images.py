@@ -12,8 +12,8 @@ def thumbnail(app, index):
 def test_the_gallery_sorts_filters_and_shows_bars(start):
     app = start("digits")
     app.keys("Shift+Right")
-    app.until(lambda: not app.state.snapshot.score.sampled)
-    run, gallery = app.state.run, app.view.gallery
+    app.until(lambda: not app.document.snapshot.score.sampled)
+    run, gallery = app.document.run, app.view.gallery
     chances = run.model.probabilities(run.data.X)
     wrong = run.data.is_test & (chances.argmax(axis=1) != run.data.y)
     app.choose("Order of the gallery", "Surest mistakes")
@@ -60,10 +60,10 @@ def test_nothing_is_downloaded_until_the_user_agrees(start, server):
     app.choose("Dataset", "MNIST")
     assert "127.0.0.1" in app.dialog().text()
     app.answer("Cancel")
-    assert not server.requests and app.state.table.name == "iris"
+    assert not server.requests and app.document.table.name == "iris"
     app.choose("Dataset", "MNIST")
     app.answer("Download")
     assert app.control("Dataset").currentText() == "MNIST"
     app.keys("Right")
-    assert_array_equal(app.state.run.model.weights.shape, (3, 30))
+    assert_array_equal(app.document.run.model.weights.shape, (3, 30))
     assert "image scored" in app.worked

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
 from linclass_gui.cli import main
-from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.window import Window
 
 FIRST = [("1", -3, 3), ("1", -2, 4), ("1", -4, 1), ("2", 3, -3), ("2", 2, -4), ("2", 4, -1)]
@@ -24,7 +24,7 @@ def draw(app, points):
 
 
 def places(app):
-    return {tuple(point) for point in app.state.table.X.round().tolist()}
+    return {tuple(point) for point in app.document.table.X.round().tolist()}
 
 
 @pytest.fixture
@@ -69,8 +69,8 @@ def test_a_new_recipe_replaces_only_the_generated_points(start):
     app = start("blobs")
     draw(app, [("2", 5.5, 5.5)])
     app.type("4,500", "Points")
-    assert_allclose(app.state.table.X[:-1], lc.load("blobs", size=4500).X)
-    assert_allclose(app.state.table.X[-1], [5.5, 5.5], atol=0.02)
+    assert_allclose(app.document.table.X[:-1], lc.load("blobs", size=4500).X)
+    assert_allclose(app.document.table.X[-1], [5.5, 5.5], atol=0.02)
 
 
 def test_training_after_a_save_is_unsaved_but_a_rewind_is_not(start, tmp_path):
@@ -126,14 +126,14 @@ def test_a_lower_rate_after_divergence_trains(start):
     assert "starts again" in app.notice
     app.keys("End")
     expected = lc.train(lc.load("wine", features=[1, 7]), rule="delta", lr=0.01, epochs=2)
-    assert_allclose(app.state.run.model.weights, expected.model.weights)
+    assert_allclose(app.document.run.model.weights, expected.model.weights)
 
 
 def test_thousands_are_read_in_counts_and_asked_about_elsewhere(start):
     app = start()
     app.type("1,000", "Epochs")
     app.type("1,500", "Learning rate")
-    assert (app.state.run.epochs, app.state.run.settings.lr) == (1000, 0.1)
+    assert (app.document.run.epochs, app.document.run.settings.lr) == (1000, 0.1)
     assert "1500 or 1.500" in app.notice
 
 
@@ -145,7 +145,7 @@ def test_selecting_every_row_looks_at_few_of_them(start, monkeypatch):
     app.click(app.cell(app.pane.grid, 0, 1))
     app.keys("Ctrl+A")
     app.window.grab()
-    assert len(app.state.selection) == 50_000 and len(asked) < 5000
+    assert len(app.selection.rows) == 50_000 and len(asked) < 5000
 
 
 def test_a_figure_keeps_a_dotted_name_and_is_valid_whatever_the_names(start, tmp_path):
@@ -162,7 +162,7 @@ def test_next_mistake_stops_at_a_score_of_exactly_zero(start):
     app = start(data, rule="perceptron", order="listed")
     app.keys("M")
     app.until_paused()
-    assert app.state.run.steps == 1 and "exactly 0" in app.worked
+    assert app.document.run.steps == 1 and "exactly 0" in app.worked
 
 
 def test_each_margins_label_is_on_the_line_of_its_score(start, monkeypatch):
@@ -173,5 +173,5 @@ def test_each_margins_label_is_on_the_line_of_its_score(start, monkeypatch):
     app.keys("End")
     app.pick("View", "Show", "The hinge")
     app.window.grab()
-    scores = {text[6:8]: app.state.run.model.scores(ends)[:, 1] for text, ends in labels.items()}
+    scores = {text[6:8]: app.document.run.model.scores(ends)[:, 1] for text, ends in labels.items()}
     assert_allclose([scores["+1"], scores["−1"]], np.array([[1, 1], [-1, -1]]))

@@ -28,8 +28,8 @@ def test_drop_correct_the_label_find_the_best_pair_train_on_all_and_export(start
     app.until(lambda: "Took “type” as the label" in dialog.notes.toPlainText())
     app.choose("Role of fleur", "Label", dialog)
     finish_import(app)
-    assert_array_equal(app.state.table.X, iris.X)
-    assert app.state.table.class_names == iris.class_names
+    assert_array_equal(app.document.table.X, iris.X)
+    assert app.document.table.class_names == iris.class_names
 
     app.press("Pairs")
     picture = app.view.picture
@@ -38,7 +38,7 @@ def test_drop_correct_the_label_find_the_best_pair_train_on_all_and_export(start
     assert picture.best <= {0, 2, 3}
     area = next(area for x, y, area in picture.cells() if (x, y) == (2, 3))
     app.click(app.spot(picture, area.center().toPoint()))
-    assert app.state.run.data.feature_names == ("c", "d")
+    assert app.document.run.data.feature_names == ("c", "d")
     app.press("Train on all 4 features")
     app.keys("End")
     assert "one slice" in app.notice
@@ -61,7 +61,7 @@ def test_pasted_cells_ask_for_an_unclear_label(start):
     app.choose("Label", "team", dialog)
     app.choose("Role of sex", "Feature", dialog)
     finish_import(app)
-    assert app.state.table.feature_names == ("sex=f", "sex=m", "age", "x")
+    assert app.document.table.feature_names == ("sex=f", "sex=m", "age", "x")
     assert "<b>" in app.bars and "a & b" in app.bars
 
 
@@ -71,7 +71,7 @@ def test_the_encoding_is_chosen_in_the_dialog(start, tmp_path):
     app.drop(tmp_path / "t.csv")
     app.choose("Encoding", "cp1251", app.dialog())
     finish_import(app)
-    assert app.state.table.class_names == ("кот", "пёс")
+    assert app.document.table.class_names == ("кот", "пёс")
 
 
 def test_the_header_row_is_chosen_in_the_dialog(start, tmp_path):
@@ -83,15 +83,15 @@ def test_the_header_row_is_chosen_in_the_dialog(start, tmp_path):
     app.choose("Header", "Line 2: 550, 400, 0", dialog)
     app.until(lambda: dialog.notes.toPlainText().startswith("4 rows"))
     finish_import(app)
-    assert app.state.table.feature_names == ("550", "400")
-    assert app.state.table.X[:, 0].tolist() == [1.5, 3.5, 2.5, 0.5]
+    assert app.document.table.feature_names == ("550", "400")
+    assert app.document.table.X[:, 0].tolist() == [1.5, 3.5, 2.5, 0.5]
 
 
 def test_an_empty_file_leaves_the_open_work(start, tmp_path):
     (tmp_path / "t.csv").touch()
     app = start()
     app.drop(tmp_path / "t.csv")
-    assert "It is empty" in app.notice and app.state.table.name == "iris"
+    assert "It is empty" in app.notice and app.document.table.name == "iris"
 
 
 def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
@@ -107,9 +107,9 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
     app.click(app.place(6.9, 2.3))
     assert "x = (7.7, 2.6, 6.9, 2.3)" in app.bars
     app.press("At the selected point")
-    assert app.state.view.held[:2] == (7.7, 2.6)
+    assert app.document.view.held[:2] == (7.7, 2.6)
     app.pick("View", "Beside", "Weights as bars")
-    z = app.state.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
+    z = app.document.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
     assert app.pane.sheet.text().endswith(f"score, their sum {z:.2f}")
 
 
@@ -125,7 +125,7 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
 def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
     app = start(open_data(lc.load(name, classes=classes), {"rule": rule}, all_features=True))
     app.keys("Ctrl+4", "Shift+Right")
-    plot, run = app.view.picture, app.state.run
+    plot, run = app.view.picture, app.document.run
     predicted, (x, y) = run.model.predict(run.data.X[plot.rows]), plot.places.T
     assert plot.frame.box.contains(plot.places).all()
     if len(run.data.class_names) == 4:

@@ -55,7 +55,7 @@ def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
     assert "Now m = 0.85714." in app.ui.lesson.text.text()
     app.click(app.place(5, 5))
     app.press("Restore")
-    assert "Now m = 0.5." in app.ui.lesson.text.text() and len(app.state.table.y) == 2
+    assert "Now m = 0.5." in app.ui.lesson.text.text() and len(app.document.table.y) == 2
 
 
 def test_a_score_is_dragged_along_the_exponential(start):
@@ -63,7 +63,7 @@ def test_a_score_is_dragged_along_the_exponential(start):
     app.pick("View", "Softmax")
     plot = app.view.picture
     app.drag(app.place(1.2, 3.3, plot), app.place(2.1, 8, plot))
-    assert app.state.view.scores == (2.1, 2.1, -1.5)
+    assert app.document.view.scores == (2.1, 2.1, -1.5)
     assert app.view.sheet.text().count(f"{1 / (2 + np.exp(-3.6)):.4f}") == 2
 
 
@@ -81,7 +81,7 @@ def test_practice_hides_the_step_and_names_the_first_slip(start):
     app.control("score").setText("-1")
     app.type("0", "error")
     assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
-    assert app.state.run.steps == 2
+    assert app.document.run.steps == 2
 
 
 def surveyed(app):
@@ -95,11 +95,11 @@ def test_weight_space_follows_the_run_and_its_marker_moves_the_line(start):
     app.keys("Shift+Right")
     assert "Held as they are now: b." in app.pane.caption.text()
     before, plot = surveyed(app), app.pane.picture
-    assert_allclose(before.path[-1], app.state.run.model.weights[0])
+    assert_allclose(before.path[-1], app.document.run.model.weights[0])
     app.drag(app.place(*before.path[-1], plot), app.place(1.5, 0.2, plot))
-    assert_allclose(app.state.run.model.weights[0], [1.5, 0.2], atol=0.03)
-    before, row = surveyed(app), app.state.examples.training_rows[0]
-    app.drag(app.place(*app.state.run.data.X[row]), app.place(4, 4))
+    assert_allclose(app.document.run.model.weights[0], [1.5, 0.2], atol=0.03)
+    before, row = surveyed(app), app.document.examples.training_rows[0]
+    app.drag(app.place(*app.document.run.data.X[row]), app.place(4, 4))
     assert (surveyed(app).losses != before.losses).any()
     app.choose("Parameter up", "b")
     assert "now: w₂." in app.pane.caption.text()
@@ -112,7 +112,7 @@ def test_presenter_mode_works_from_a_clicker(start):
     assert app.window.isFullScreen() and em() > usual
     assert not app.ui.left.isVisible() and app.ui.worked.isVisible()
     app.keys("PgDown", "PgDown", "PgUp")
-    assert app.state.run.steps == 1
+    assert app.document.run.steps == 1
     app.keys("B")
     assert app.session.player.running
     app.keys("Esc")
@@ -141,7 +141,7 @@ def test_figures_are_exported_and_copied(start, tmp_path):
     app.until(lambda: len(QApplication.topLevelWidgets()) <= windows)
     assert QApplication.clipboard().image().width() == 2 * app.view.width()
     app.keys("Ctrl+Shift+C")
-    assert QApplication.clipboard().text() == str(app.state.run.explain(3))
+    assert QApplication.clipboard().text() == str(app.document.run.explain(3))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_space_trains_iris_as_the_api_does(start):
     app.keys("Space")
     app.until_paused()
     expected = lc.train(lc.load("iris", features=["petal length", "petal width"]))
-    assert_array_equal(app.state.run.model.weights, expected.model.weights)
+    assert_array_equal(app.document.run.model.weights, expected.model.weights)
     assert float(app.score.split("\n")[0].split()[-1][:-1]) >= 94
     assert "Finished 30 epochs" in app.notice
     assert "Step 3,600 of 3,600 · epoch 30 of 30" in app.ui.timeline.captions.text()
@@ -32,7 +32,7 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
     assert "m = 0.5 + 0.05 × 2.75 ÷ 10.5 ≈ 0.51310" in first
     app.keys("Shift+Right")
     assert app.ui.score.equations.text() == "y = 1.25361 x"
-    assert app.state.snapshot.curve.steps.tolist() == list(range(7))
+    assert app.document.snapshot.curve.steps.tolist() == list(range(7))
     app.keys(*["Left"] * 5)
     assert app.worked == first
     app.keys("R")
@@ -46,14 +46,14 @@ def test_step_and_run_carry_on_past_the_last_epoch(start):
     full_speed(app)
     app.press("Run")
     app.until_paused()
-    assert app.state.run.steps == 60
+    assert app.document.run.steps == 60
 
 
 def test_every_sample_is_shown_at_a_slow_speed(start):
     app = start("fruit")
     app.keys("]", "]", "]", "]")
     seen = []
-    app.state.stepped.connect(lambda: seen.append(app.state.run.steps))
+    app.document.stepped.connect(lambda: seen.append(app.document.run.steps))
     app.keys("Space")
     app.until_paused()
     assert seen == list(range(1, 31))
@@ -69,7 +69,7 @@ def test_hovering_shows_the_bars_and_the_shading_agrees(start):
         assert shade.hue() == pytest.approx(hue, abs=4)
     app.hover(app.place(6.9, 2.3))
     assert "x = (6.9, 2.3)" in app.bars and "Truly virginica" in app.bars
-    model = app.state.run.model
+    model = app.document.run.model
     powers = np.exp(model.weights @ [6.9, 2.3] + model.bias)
     assert f"{powers[2] / powers.sum():.3f}" in app.bars
 
@@ -78,7 +78,7 @@ def test_next_mistake_stops_at_the_first_one(start):
     app = start()
     app.keys("Shift+Right", "M")
     app.until_paused()
-    run, wrong = app.state.run, []
+    run, wrong = app.document.run, []
     for step in range(121, run.steps + 1):
         (row,) = run.update_at(step).rows
         wrong.append(run.model_at(step - 1).predict(run.data.X[row])[0] != run.data.y[row])
@@ -91,7 +91,7 @@ def test_the_perceptron_pauses_after_its_first_quiet_epoch(start):
     full_speed(app)
     app.keys("Space")
     app.until_notice("Converged")
-    run = app.state.run
+    run = app.document.run
     changed = [step for step in range(1, run.steps + 1) if run.update_at(step).errors.any()]
     assert run.steps == (-(-changed[-1] // 48) + 1) * 48
 
@@ -105,12 +105,12 @@ def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
     assert "training 0." in app.ui.timeline.captions.text()
     assert "Step 3,600 of" not in app.ui.timeline.captions.text()
     app.drag(middle + QPoint(50, 0), middle)
-    assert app.state.run.steps == pytest.approx(1800, abs=6)
+    assert app.document.run.steps == pytest.approx(1800, abs=6)
     app.type("0,5", "Learning rate")
-    assert app.state.run.settings.lr == 0.5
-    assert app.state.run.earlier.steps[-1] > 3500
+    assert app.document.run.settings.lr == 0.5
+    assert app.document.run.earlier.steps[-1] > 3500
     app.keys("Ctrl+Z")
-    assert (app.control("Learning rate").text(), app.state.run.reached) == ("0.1", 3600)
+    assert (app.control("Learning rate").text(), app.document.run.reached) == ("0.1", 3600)
 
 
 def test_a_bad_number_is_refused_and_the_field_goes_back(start):
@@ -125,12 +125,12 @@ def test_divergence_pauses_and_the_remedy_works(start):
     app = start("wine", rule="delta", standardize=False, lr=1)
     app.keys("Space")
     app.until_notice("Diverged at step")
-    assert f"step {app.state.run.steps + 1}:" in app.notice
+    assert f"step {app.document.run.steps + 1}:" in app.notice
     assert not app.session.player.running
     assert "nan" not in (app.bars + app.worked).lower()
     app.press("Standardise", app.ui.notice)
     app.keys("End")
-    assert app.state.run.steps == 142 * 30
+    assert app.document.run.steps == 142 * 30
 
 
 def test_switching_rule_and_data_in_mid_run(start):
@@ -142,7 +142,7 @@ def test_switching_rule_and_data_in_mid_run(start):
             app.keys("Space")
         app.until(lambda: "←" in app.worked)
     app.choose("Dataset", "Wine")
-    assert (app.state.run.steps, app.session.player.running) == (0, False)
+    assert (app.document.run.steps, app.session.player.running) == (0, False)
     assert app.control("y axis").currentText() == "flavanoids"
     app.keys("Space")  # and the fixture quits in mid-run
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 Key = QKeySequence.StandardKey
 
@@ -23,4 +23,4 @@ class Command:
 
 
 def not_in_plane(session: Session) -> str | None:
-    return None if session.state.view.name == "plane" else "This works in the Plane view."
+    return None if session.document.view.name == "plane" else "This works in the Plane view."

@@ -8,23 +8,25 @@ import numpy as np
 from linclass_gui.catalogue import picture
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.commands import Command, Key, not_in_plane
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 
 def editing_commands(session: Session) -> Iterator[Command]:
-    state, editor, stack = session.state, session.editor, session.state.undo_stack
+    document, editor, stack = session.document, session.editor, session.document.undo_stack
 
     def unselected() -> str | None:
-        return None if len(state.selection) else "Click a point first."
+        return None if len(session.selection.rows) else "Click a point first."
 
     def swap_set() -> None:
-        editor.hold_out(state.selection, not state.run.data.is_test[state.selection].all())
+        editor.hold_out(
+            session.selection.rows, not document.run.data.is_test[session.selection.rows].all()
+        )
 
     def new_point() -> None:
-        middle = (state.view.box or Box(0, 0, 0, 0)).from_square[:2, 2]
+        middle = (document.view.box or Box(0, 0, 0, 0)).from_square[:2, 2]
         editor.add_points(np.array([[float(f"{value:.2g}") for value in middle]]))
-        state.change_view(pane="points")
-        state.select(np.arange(len(state.run.data.y))[-1:])
+        document.change_view(pane="points")
+        session.selection.select(np.arange(len(document.run.data.y))[-1:])
 
     yield Command(
         "undo",
@@ -51,20 +53,22 @@ def editing_commands(session: Session) -> Iterator[Command]:
             f"tool {tool}",
             tool.title(),
             tip,
-            partial(state.choose_tool, tool),
+            partial(session.selection.choose_tool, tool),
             key,
             obstacle=lambda: (
-                "Leave presenter mode first." if state.presenting else not_in_plane(session)
+                "Leave presenter mode first."
+                if session.selection.presenting
+                else not_in_plane(session)
             ),
-            checked=partial(lambda t: state.tool == t, tool),
+            checked=partial(lambda t: session.selection.tool == t, tool),
         )
     yield Command(
         "snap",
         "Snap to whole numbers",
         "Keep the arithmetic easy to do by hand",
-        lambda: state.change_view(snap=not state.view.snap),
+        lambda: document.change_view(snap=not document.view.snap),
         "S",
-        checked=lambda: state.view.snap,
+        checked=lambda: document.view.snap,
     )
     yield Command(
         "new point",
@@ -79,7 +83,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "delete",
         "Delete",
         "Delete the selected points",
-        lambda: editor.delete_points(state.selection),
+        lambda: editor.delete_points(session.selection.rows),
         ("Del", "Backspace"),  # A Mac's delete key is Backspace.
         obstacle=unselected,
     )
@@ -96,7 +100,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Clear all points",
         "Delete every point, and keep the classes",
         editor.clear,
-        obstacle=lambda: None if len(state.table.y) else "There are no points.",
+        obstacle=lambda: None if len(document.table.y) else "There are no points.",
     )
     yield Command(
         "add class",
@@ -105,25 +109,27 @@ def editing_commands(session: Session) -> Iterator[Command]:
         editor.add_class,
         "C",
         "+ Add",
-        lambda: picture("plane").misfit(state.table),
+        lambda: picture("plane").misfit(document.table),
     )
     yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
     yield Command(
         "remove class",
         "Remove the class",
         "Remove the chosen class and its points",
-        lambda: editor.remove_class(state.pen),
-        obstacle=lambda: None if len(state.table.class_names) > 1 else "It is the only class.",
+        lambda: editor.remove_class(session.selection.pen),
+        obstacle=lambda: None if len(document.table.class_names) > 1 else "It is the only class.",
     )
     for number in range(1, 10):
         yield Command(
             f"class {number}",
             f"Class {number}",
             "Choose the class to draw",
-            partial(state.choose_pen, number - 1),
+            partial(session.selection.choose_pen, number - 1),
             str(number),
             obstacle=partial(
-                lambda n: None if n <= len(state.table.class_names) else "There is no such class.",
+                lambda n: (
+                    None if n <= len(document.table.class_names) else "There is no such class."
+                ),
                 number,
             ),
         )

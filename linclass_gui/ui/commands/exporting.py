@@ -20,9 +20,9 @@ from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.figures import Figure, film_steps, write_gif
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.snapshot import Snapshot
-from linclass_gui.ui.session.state import Pointer
+from linclass_gui.ui.state.selection import Pointer
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.snapshot import Snapshot
 
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
 _SCALES = {f"PNG at {scale}× (*.png)": scale for scale in (2, 1, 3, 4)}
@@ -34,25 +34,26 @@ class Exporter(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._size_of_view = window, size_of_view
-        self._state, self._jobs = session.state, session.jobs
+        self._session, self._document, self._jobs = session, session.document, session.jobs
+        self._notices = session.notices
         self._film: Figure | None = None
         self._jobs.changed.connect(self._end_film)
 
     def commands(self) -> Iterator[Command]:
-        state = self._state
+        document = self._document
 
         def no_step() -> str | None:
-            return None if state.snapshot.explanation else "Take a step first."
+            return None if document.snapshot.explanation else "Take a step first."
 
         def no_map() -> str | None:
             return (
                 None
-                if state.view.pane == "landscape"
+                if document.view.pane == "landscape"
                 else "Put weight space beside the plot first."
             )
 
         def untrained() -> str | None:
-            return None if state.run.reached else "Train first."
+            return None if document.run.reached else "Train first."
 
         for what, tip, filters, export in (
             ("points", "Every point, with its class and its set", _TABLES, export_points),
@@ -105,7 +106,7 @@ class Exporter(QObject):
             "copy step",
             "Copy the worked step",
             "As text, for every class",
-            partial(self._copy, "the worked step", lambda: str(state.snapshot.explanation)),
+            partial(self._copy, "the worked step", lambda: str(document.snapshot.explanation)),
             "Ctrl+Shift+C",
             obstacle=no_step,
         )
@@ -120,60 +121,64 @@ class Exporter(QObject):
             "copy page",
             "Copy this set-up as a page",
             "To paste into a lesson of your own",
-            partial(self._copy, "a lesson page", lambda: page_text(state.run, state.view)),
+            partial(self._copy, "a lesson page", lambda: page_text(document.run, document.view)),
         )
 
     def _choose(self, what: str, filters: list[str], then: Callable[[Path, str], None]) -> None:
         suffix = filters[0].split("*")[-1][:-1]
-        name = f"{Path(self._state.table.name).stem}-{what.replace(' ', '-')}{suffix}"
+        name = f"{Path(self._document.table.name).stem}-{what.replace(' ', '-')}{suffix}"
         choose_file(self._window, f"Export the {what}", filters, then, name)
 
     def _report(self, path: Path, _: object = None) -> None:
-        self._state.tell(Finding(f"Exported {path.name}.", "good"))
+        self._notices.tell(Finding(f"Exported {path.name}.", "good"))
 
     def write(self, export: Callable[[Path, Run, Progress], None], path: Path, _: str = "") -> None:
-        work = partial(export, path, self._state.run)
+        work = partial(export, path, self._document.run)
         self._jobs.start(f"write {path}", work, partial(self._report, path), "Exporting…")
 
     def _latex(self) -> str:
-        assert self._state.snapshot.explanation
-        return as_latex(self._state.snapshot.explanation)
+        assert self._document.snapshot.explanation
+        return as_latex(self._document.snapshot.explanation)
 
     def _copy(self, what: str, text: Callable[[], str]) -> None:
         try:
             QApplication.clipboard().setText(text())
-            self._state.tell(Finding(f"Copied {what}.", "good"))
+            self._notices.tell(Finding(f"Copied {what}.", "good"))
         except LinclassError as error:
-            self._state.tell(str(error))
+            self._notices.tell(str(error))
 
     def _figure(self, name: str | None) -> Figure:
-        state, size = self._state, self._size_of_view()
+        document, size = self._document, self._size_of_view()
         size = QSize(640, 480) if name else size
-        figure = Figure(Opened(state.run, state.view), name or state.view.name, size, self._window)
-        figure.session.state.follow(state.followed)
-        figure.session.state.point_at(state.pointer and Pointer(state.pointer.point))
+        figure = Figure(
+            Opened(document.run, document.view), name or document.view.name, size, self._window
+        )
+        figure.session.selection.follow(self._session.selection.followed)
+        figure.session.selection.point_at(
+            self._session.selection.pointer and Pointer(self._session.selection.pointer.point)
+        )
         return figure
 
     def _draw(self, name: str | None, path: Path | None, kind: str) -> None:
         """Into a file, or onto the clipboard."""
         figure = self._figure(name)
         try:
-            figure.present(self._state.snapshot)
+            figure.present(self._document.snapshot)
             if path:
                 figure.save(path, _SCALES.get(kind, 2))
                 self._report(path)
             else:
                 QApplication.clipboard().setImage(figure.image(2))
-                self._state.tell(Finding("Copied the picture.", "good"))
+                self._notices.tell(Finding("Copied the picture.", "good"))
         except LinclassError as error:
-            self._state.tell(str(error))
+            self._notices.tell(str(error))
         finally:
             figure.finish()
 
     def film(self, path: Path, _: str = "") -> None:
         """A job replays to each frame's step, and then the frame is drawn here."""
         self._jobs.cancel("write film")
-        figure, run, frames = self._figure(None), self._state.run, list[QImage]()
+        figure, run, frames = self._figure(None), self._document.run, list[QImage]()
         steps, title = film_steps(run.reached), "Making the animation…"
 
         def replay(progress: Progress) -> Snapshot:

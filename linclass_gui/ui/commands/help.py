@@ -14,7 +14,7 @@ from linclass_gui.bundled import RESOURCES
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import column, row
+from linclass_gui.ui.widgets.basics import column, row
 from linclass_gui.version import VERSION
 
 _MOUSE = {

@@ -12,18 +12,18 @@ from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import choose_file
-from linclass_gui.ui.documents import Documents
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.opener import Opener
+from linclass_gui.ui.state.session import Session
 
 
 class Teaching(QObject):
-    def __init__(self, window: QMainWindow, session: Session, documents: Documents) -> None:
+    def __init__(self, window: QMainWindow, session: Session, opener: Opener) -> None:
         super().__init__(window)
-        self._window, self._session, self._documents = window, session, documents
+        self._window, self._session, self._opener = window, session, opener
         self._before = Qt.WindowState.WindowNoState
 
     def commands(self) -> Iterator[Command]:
-        state, teacher = self._session.state, self._session.teacher
+        document, teacher = self._session.document, self._session.teacher
 
         def no_lesson() -> str | None:
             return None if teacher.lesson else "No lesson is open."
@@ -34,7 +34,7 @@ class Teaching(QObject):
             )
 
         def not_presenting() -> str | None:
-            return None if state.presenting else "This is for presenter mode."
+            return None if self._session.selection.presenting else "This is for presenter mode."
 
         for number, path in enumerate(bundled_lessons(), 1):
             title = read_lesson(path).title
@@ -42,14 +42,14 @@ class Teaching(QObject):
                 f"lesson {number}",
                 f"&{number}  {title}",
                 "Open this lesson",
-                partial(self._documents.open, path),
+                partial(self._opener.open, path),
             )
         choose = partial(
             choose_file,
             self._window,
             "Open a lesson",
             ["Lessons (*.toml)"],
-            lambda path, _: self._documents.open(path),
+            lambda path, _: self._opener.open(path),
         )
         yield Command("open lesson", "Open a lesson…", "One of your own, from a TOML file", choose)
         yield Command(
@@ -92,10 +92,10 @@ class Teaching(QObject):
             "practice",
             "Practice: predict, then reveal",
             "Work out each step before you see it",
-            lambda: state.change_view(practice=not state.view.practice),
+            lambda: document.change_view(practice=not document.view.practice),
             "P",
-            obstacle=lambda: None if state.view.practice else practice.obstacle(state.run),
-            checked=lambda: state.view.practice,
+            obstacle=lambda: None if document.view.practice else practice.obstacle(document.run),
+            checked=lambda: document.view.practice,
         )
         yield Command(
             "present",
@@ -103,7 +103,7 @@ class Teaching(QObject):
             "Full screen, with large type",
             self._toggle_presenting,
             ("F5", "Shift+F5"),
-            checked=lambda: state.presenting,
+            checked=lambda: self._session.selection.presenting,
         )
         yield Command(
             "stop presenting",
@@ -127,7 +127,7 @@ class Teaching(QObject):
         if not QSettings().contains("lessons offered"):
             QSettings().setValue("lessons offered", True)
             text = "New here? Press Space to train, or take the short lessons in the Lessons menu."
-            self._session.state.tell(Finding(text, "info", (Remedy(action="lesson 1"),)))
+            self._session.notices.tell(Finding(text, "info", (Remedy(action="lesson 1"),)))
 
     def _turn(self, pages: int) -> None:
         if self._session.teacher.lesson:
@@ -136,7 +136,7 @@ class Teaching(QObject):
             self._session.actions["step" if pages > 0 else "back"].trigger()
 
     def _toggle_presenting(self) -> None:
-        window, on = self._window, not self._session.state.presenting
+        window, on = self._window, not self._session.selection.presenting
         if on:
             self._before = window.windowState()
         screen = window.screen().size()
@@ -144,5 +144,5 @@ class Teaching(QObject):
         room = min(screen.height() / 46, screen.width() / 92)
         theme.set_zoom(max(1.15, room / theme.em()) if on else 1)
         window.menuBar().setVisible(not on)
-        self._session.state.set_presenting(on)
+        self._session.selection.set_presenting(on)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)

@@ -6,21 +6,23 @@ from functools import partial
 from linclass_gui.catalogue import picture
 from linclass_gui.files.view import SPEEDS
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 
 def training_commands(session: Session) -> Iterator[Command]:
-    state, player, editor = session.state, session.player, session.editor
+    document, player, editor = session.document, session.player, session.editor
 
     def blocked() -> str | None:
-        return state.run.learner.obstacle
+        return document.run.learner.obstacle
 
     def no_classes() -> str | None:
-        return None if state.run.learner.classifies else "It takes two classes to choose between."
+        return (
+            None if document.run.learner.classifies else "It takes two classes to choose between."
+        )
 
     def pace(notches: int) -> None:
-        notch = SPEEDS.index(state.view.speed) + notches
-        state.change_view(speed=SPEEDS[min(len(SPEEDS) - 1, max(0, notch))])
+        notch = SPEEDS.index(document.view.speed) + notches
+        document.change_view(speed=SPEEDS[min(len(SPEEDS) - 1, max(0, notch))])
 
     def use_distance(on: bool) -> None:
         editor.change_settings(confidence="distance" if on else "score")
@@ -37,7 +39,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go back one step",
         player.back,
         "Left",
-        obstacle=lambda: None if state.run.steps else "This is the start.",
+        obstacle=lambda: None if document.run.steps else "This is the start.",
     )
     yield Command(
         "mistake",
@@ -60,12 +62,12 @@ def training_commands(session: Session) -> Iterator[Command]:
         "all features",
         "Train on all features",
         "Not only the two that are plotted",
-        lambda: editor.choose_features(state.view.axes, len(state.examples.features) <= 2),
+        lambda: editor.choose_features(document.view.axes, len(document.examples.features) <= 2),
         obstacle=lambda: (
-            picture("plane").misfit(state.table)
-            or (None if state.table.X.shape[1] > 2 else "There are no others.")
+            picture("plane").misfit(document.table)
+            or (None if document.table.X.shape[1] > 2 else "There are no others.")
         ),
-        checked=lambda: len(state.examples.features) > 2,
+        checked=lambda: len(document.examples.features) > 2,
     )
     yield Command(
         "reset", "Reset", "Start again at step 0, with the same points", editor.reset, "R"
@@ -75,7 +77,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "last",
         "Go to the end",
         "Go to the last planned step",
-        lambda: player.seek(state.run.planned_steps),
+        lambda: player.seek(document.run.planned_steps),
         "End",
     )
     yield Command("faster", "Faster", "Run faster", partial(pace, 1), "]")
@@ -84,23 +86,25 @@ def training_commands(session: Session) -> Iterator[Command]:
         "distance",
         "Distance as confidence",
         "Classes compete on signed distance, not on score",
-        lambda: use_distance(state.run.confidence == "score"),
+        lambda: use_distance(document.run.confidence == "score"),
         "D",
         obstacle=no_classes,
-        checked=lambda: state.run.confidence == "distance",
+        checked=lambda: document.run.confidence == "distance",
     )
     yield Command(
         "train on point",
         "Train on this point",
         "Take one step on the selected point",
-        lambda: editor.train_on(int(state.selection[0])),
+        lambda: editor.train_on(int(session.selection.rows[0])),
         "T",
         obstacle=lambda: blocked() or _one_training_point(session),
     )
 
 
 def _one_training_point(session: Session) -> str | None:
-    rows = session.state.selection
+    rows = session.selection.rows
     if len(rows) != 1:
         return "Click one point first."
-    return "A test point is never trained on." if session.state.run.data.is_test[rows[0]] else None
+    return (
+        "A test point is never trained on." if session.document.run.data.is_test[rows[0]] else None
+    )

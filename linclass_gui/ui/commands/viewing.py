@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from linclass_gui.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.commands import Command, not_in_plane
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 
 def viewing_commands(session: Session) -> Iterator[Command]:
-    state = session.state
+    document = session.document
 
     def view(name: str, key: str) -> Command:
         return Command(
             f"view {name}",
             VIEWS[name].title,
             VIEWS[name].tip,
-            lambda: state.change_view(name=name),
+            lambda: document.change_view(name=name),
             key,
-            obstacle=lambda: picture(name).misfit(state.table),
-            checked=lambda: state.view.name == name,
+            obstacle=lambda: picture(name).misfit(document.table),
+            checked=lambda: document.view.name == name,
         )
 
     def pane(name: str) -> Command:
@@ -27,26 +27,28 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             f"pane {name}",
             PANES[name].title,
             PANES[name].tip,
-            lambda: state.change_view(pane="" if state.view.pane == name else name),
-            obstacle=lambda: picture(name).misfit(state.table),
-            checked=lambda: state.view.pane == name,
+            lambda: document.change_view(pane="" if document.view.pane == name else name),
+            obstacle=lambda: picture(name).misfit(document.table),
+            checked=lambda: document.view.pane == name,
         )
 
     def overlay(name: str, title: str) -> Command:
         def obstacle() -> str | None:
-            if name == "margins" and not state.run.learner.rule.margin:
+            if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             return (
-                None if name == "mistakes" and state.view.name == "along" else not_in_plane(session)
+                None
+                if name == "mistakes" and document.view.name == "along"
+                else not_in_plane(session)
             )
 
         return Command(
             f"overlay {name}",
             title,
             "Draw it on the plane",
-            lambda: state.show_overlay(name, name not in state.view.overlays),
+            lambda: document.show_overlay(name, name not in document.view.overlays),
             obstacle=obstacle,
-            checked=lambda: name in state.view.overlays,
+            checked=lambda: name in document.view.overlays,
         )
 
     for number, name in enumerate(VIEWS, 1):
@@ -57,16 +59,18 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "fit",
         "Fit the view",
         "Show all the points",
-        state.fit,
+        document.fit,
         "F",
         "Fit",
-        lambda: None if state.view.name in ("plane", "along") else "This view always fits.",
+        lambda: None if document.view.name in ("plane", "along") else "This view always fits.",
     )
     yield Command(
         "track",
         "Accuracy on the timeline",
         "Switch between loss and accuracy",
-        lambda: state.change_view(track="loss" if state.view.track == "accuracy" else "accuracy"),
+        lambda: document.change_view(
+            track="loss" if document.view.track == "accuracy" else "accuracy"
+        ),
         "L",
-        checked=lambda: state.view.track == "accuracy",
+        checked=lambda: document.view.track == "accuracy",
     )

@@ -7,21 +7,21 @@ from PySide6.QtGui import QMouseEvent
 from linclass_gui.learning.analysis.projections import Along
 from linclass_gui.learning.geometry import Box, boundaries
 from linclass_gui.learning.metrics import judged_rows
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.markers import draw_points
+from linclass_gui.ui.drawing.plot import Plot
+from linclass_gui.ui.drawing.regions import draw_regions
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.markers import draw_points
-from linclass_gui.ui.plotting.plot import Plot
-from linclass_gui.ui.plotting.regions import draw_regions
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import Pointer, State
-from linclass_gui.ui.widgets.controls import check_box, column, label, row
+from linclass_gui.ui.state.selection import Pointer
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import check_box, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 
 class AlongView(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.picture = AlongPlot(self.state)
+        self.picture = AlongPlot(session)
         tip = "Here the points move as the weights grow. Zoom out when they leave the picture."
         self.follow = check_box("Keep the points in view", tip, lambda _: self.refresh())
         self.follow.setChecked(True)
@@ -30,15 +30,15 @@ class AlongView(Follower):
         below.setStretch(0, 1)
         self.setLayout(column(self.picture, below))
         self.picture.view_box.sigRangeChangedManually.connect(self._stop_following)
-        self.state.fitted.connect(self.picture.fit)
+        self.document.fitted.connect(self.picture.fit)
 
     def refresh(self) -> None:
         self.picture.refresh(self.follow.isChecked())
-        drawn, total = len(self.picture.rows), len(self.state.run.data.y)
+        drawn, total = len(self.picture.rows), len(self.document.run.data.y)
         self.caption.setText(
             "The axes are the model's own scores, so every point lies on the side it is classed on."
             + f" {drawn:,} of the points are drawn." * (drawn < total)
-            if self.state.run.learner.classifies
+            if self.document.run.learner.classifies
             else "This view needs a rule that chooses between classes."
         )
 
@@ -47,15 +47,16 @@ class AlongView(Follower):
 
 
 class AlongPlot(Plot):
-    def __init__(self, state: State) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Along the weights")
-        self.state, self._snapshot = state, state.snapshot
+        self.document, self.selection = session.document, session.selection
+        self._snapshot = self.document.snapshot
         self.rows, self.places = np.empty(0, int), np.empty((0, 2))
         self._along: Along | None = None
         self.add_layer(self._draw, cached=True)
 
     def refresh(self, follow: bool) -> None:
-        self._snapshot, run = self.state.snapshot, self.state.run
+        self._snapshot, run = self.document.snapshot, self.document.run
         self._along = Along(run.model, run.data.class_names) if run.learner.classifies else None
         self.rows = np.concatenate(judged_rows(run.examples, True))[: None if self._along else 0]
         self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
@@ -94,7 +95,7 @@ class AlongPlot(Plot):
             (data.y[rows], data.class_ids, data.is_test[rows]),
         )
         draw_points(canvas.painter, canvas.frame.area, pixels, *marks, 4.5 * canvas.zoom)
-        if (score := snapshot.score) and "mistakes" in self.state.view.overlays:
+        if (score := snapshot.score) and "mistakes" in self.document.view.overlays:
             wrong = np.isin(rows, np.append(score.training.mistakes, score.test.mistakes))
             canvas.rings(self.places[wrong], colours.wrong, 8, 1.1)
         if (update := snapshot.update) and update.data is data:
@@ -104,9 +105,9 @@ class AlongPlot(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         near = self.rows[self.frame.near(self.places, self.pixel_of(event), 10)]
-        X = self.state.examples.shown.X
-        self.state.point_at(Pointer(X[near[0]], int(near[0])) if len(near) else None)
+        X = self.document.examples.shown.X
+        self.selection.point_at(Pointer(X[near[0]], int(near[0])) if len(near) else None)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.state.point_at(None)
+        self.selection.point_at(None)
         super().leaveEvent(event)

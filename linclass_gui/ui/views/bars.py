@@ -4,8 +4,8 @@ import numpy as np
 
 from linclass_gui.learning.geometry import score_parts
 from linclass_gui.numerals import counted, fixed
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, scrolling
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, scrolling
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
@@ -14,24 +14,24 @@ MOST_FEATURES = 40
 
 class BarsPane(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.state.pointed)
-        self.plane = Choice("Weights of", "Whose weights to show", self.state.follow)
+        super().__init__(session, session.selection.pointed)
+        self.plane = Choice("Weights of", "Whose weights to show", self.selection.follow)
         self.sheet, self.caption = Sheet("Weights"), label(role="muted", wrap=True)
         bars = scrolling(boxed(column(self.sheet, None, margin=2)))
         self.setLayout(column(self.plane, bars, self.caption))
 
     def refresh(self) -> None:
-        run, segment = self.state.run, self.state.run.segment
+        run, segment = self.document.run, self.document.run.segment
         for widget in (self.plane, self.caption):
             widget.setVisible(segment.learner.classifies)
         if not segment.learner.classifies:
             self.sheet.present([Paragraph("There are no classes to weigh up.", 2, "muted")])
             return
-        x = self.state.subject[1].point[list(segment.examples.features)]
+        x = self.selection.subject[1].point[list(segment.examples.features)]
         names = [run.data.class_names[own] for own in segment.learner.plane_classes]
         choices = {None: "The class that wins there"} | dict(enumerate(names))
-        self.plane.present(choices, self.state.followed)
-        plane = self.state.plane_for(x)
+        self.plane.present(choices, self.selection.followed)
+        plane = self.selection.plane_for(x)
         weights, parts, bias = score_parts(run.model, run.learner.scaling, plane, x)
         class_id = run.data.class_ids[segment.learner.plane_classes[plane]]
         shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES])

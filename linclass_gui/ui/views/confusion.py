@@ -5,30 +5,32 @@ from typing import Any
 from PySide6.QtCore import QModelIndex
 
 from linclass_gui.learning.metrics import Tally
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import State
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
-from linclass_gui.ui.widgets.controls import column, label
+from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 
 
 class ConfusionModel(GridModel):
-    def __init__(self, state: State, is_test: bool) -> None:
+    def __init__(self, document: Document, is_test: bool) -> None:
         super().__init__()
-        self.state, self.is_test = state, is_test
+        self.document, self.is_test = document, is_test
 
     @property
     def tally(self) -> Tally | None:
-        score = self.state.snapshot.score
+        score = self.document.snapshot.score
         return (score.test if self.is_test else score.training) if score else None
 
     def size(self) -> tuple[int, int]:
-        classes = len(self.state.run.data.class_names) if self.state.run.learner.classifies else 0
+        classes = (
+            len(self.document.run.data.class_names) if self.document.run.learner.classifies else 0
+        )
         return classes, classes
 
     def title(self, section: int, is_column: bool) -> str:
-        return self.state.run.data.class_names[section]
+        return self.document.run.data.class_names[section]
 
     def text(self, row: int, column: int) -> str:
         return f"{self.tally.confusion[row, column]:,}" if self.tally else ""
@@ -42,8 +44,8 @@ class ConfusionModel(GridModel):
 
 class ConfusionPane(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.state.pointed)
-        self.models = [ConfusionModel(self.state, is_test) for is_test in (False, True)]
+        super().__init__(session, session.selection.pointed)
+        self.models = [ConfusionModel(self.document, is_test) for is_test in (False, True)]
         self.grids = [Grid(n, m) for n, m in zip(("Training", "Test"), self.models, strict=True)]
         self._shown: object = None
         for grid in self.grids:
@@ -55,13 +57,15 @@ class ConfusionPane(Follower):
         self.setLayout(column(*parts, label(hint, "muted", wrap=True), spacing=3))
 
     def refresh(self) -> None:
-        cell, changed = self.state.cell, self._shown is not self.state.snapshot
-        self._shown = self.state.snapshot
+        cell, changed = self.selection.cell, self._shown is not self.document.snapshot
+        self._shown = self.document.snapshot
         for model, grid in zip(self.models, self.grids, strict=True):
             if changed:
                 model.refresh()
                 room = self.width() - grid.verticalHeader().sizeHint().width() - 14
-                longest = len(f"{self.state.run.data.class_counts.max(initial=0):,}") * 0.65 + 0.7
+                longest = (
+                    len(f"{self.document.run.data.class_counts.max(initial=0):,}") * 0.65 + 0.7
+                )
                 width = max(round(max(2.6, longest) * em()), room // max(1, model.shape[1]))
                 grid.horizontalHeader().setDefaultSectionSize(width)
                 grid.verticalHeader().setDefaultSectionSize(
@@ -72,4 +76,4 @@ class ConfusionPane(Follower):
 
     def _choose(self, index: QModelIndex) -> None:
         cell = (index.model() is self.models[1], index.row(), index.column())
-        self.state.select(cell=cell)
+        self.selection.select(cell=cell)

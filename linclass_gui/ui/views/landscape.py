@@ -14,11 +14,11 @@ from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.numerals import operand
 from linclass_gui.progress import Progress
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.plot import Plot
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 _BANDS = 14
@@ -59,11 +59,11 @@ class LandscapePane(Follower):
         self._asked: object = None
         self._known: dict[tuple[Segment, int], Model] = {}
         self.picture.view_box.sigRangeChangedManually.connect(self.refresh)
-        self.state.opened.connect(self._refit)
-        self.state.fitted.connect(self._refit)
+        self.document.opened.connect(self._refit)
+        self.document.fitted.connect(self._refit)
 
     def refresh(self) -> None:
-        run, picture = self.state.run, self.picture
+        run, picture = self.document.run, self.picture
         count = run.learner.plane_count * run.learner.symbol_count
         obstacle = run.learner.obstacle
         if run.data.image_shape or count > MOST_PARAMETERS:
@@ -76,7 +76,7 @@ class LandscapePane(Follower):
             picture.landscape = picture.survey = self._fitted_for = None
             picture.redraw()
             return
-        chosen = self.state.view.parameters
+        chosen = self.document.view.parameters
         if len(self._known) > 2000:
             self._known = {}
         landscape = Landscape(run, chosen if max(chosen) < count else (0, 1), self._known)
@@ -135,13 +135,13 @@ class LandscapePane(Follower):
         chosen = list(self.picture.landscape.chosen)
         chosen = chosen[::-1] if chosen[1 - axis] == index else chosen
         chosen[axis] = index
-        self.state.change_view(parameters=tuple(chosen))
+        self.document.change_view(parameters=tuple(chosen))
 
 
 class LandscapePlot(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__("Weight space")
-        self.state, self.editor = session.state, session.editor
+        self.document, self.editor = session.document, session.editor
         self.landscape: Landscape | None = None
         self.survey: Survey | None = None
         self._dragging = False
@@ -168,7 +168,7 @@ class LandscapePlot(Plot):
             low, high = operand(survey.losses.min()), operand(survey.losses.max())
             canvas.label(QPointF(), f"loss {low} (clear) to {high} (blue)")
         here = landscape.place(landscape.run.model)
-        if update := self.state.snapshot.update:
+        if update := self.document.snapshot.update:
             canvas.arrow(
                 canvas.place(landscape.place(update.old_model)),
                 canvas.place(here),
@@ -183,7 +183,7 @@ class LandscapePlot(Plot):
             marker = self.landscape.place(self.landscape.run.model)
             self._dragging = bool(len(self.frame.near(marker[None], self.pixel_of(event), 14)))
         if self._dragging:
-            self.state.begin_gesture()
+            self.document.begin_gesture()
         else:
             super().mousePressEvent(event)
 
@@ -201,7 +201,7 @@ class LandscapePlot(Plot):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragging:
             self._dragging = False
-            self.state.end_gesture()
+            self.document.end_gesture()
         else:
             super().mouseReleaseEvent(event)
 

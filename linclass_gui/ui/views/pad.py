@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
 from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.pictures import draw_picture, image_of
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.controls import Slider, column, label, plain_button, row
+from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
 from linclass_gui.ui.widgets.follower import Follower
 
 # The range, the resting value and the unit.
@@ -91,15 +91,15 @@ class PadPane(Follower):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._image: np.ndarray | None = None
-        self._selection = self.state.selection[:0]
+        self._selection = self.selection.rows[:0]
         self.pad.drawn.connect(self._redraw)
-        self.state.opened.connect(self._clear)
-        self.state.pointed.connect(self._take_selection)
-        self.state.picture_dropped.connect(self._load)
+        self.document.opened.connect(self._clear)
+        self.selection.pointed.connect(self._take_selection)
+        self.selection.picture_dropped.connect(self._load)
         self._clear()
 
     def refresh(self) -> None:
-        run, probe = self.state.run, self.state.probe
+        run, probe = self.document.run, self.selection.probe
         if probe is None or not run.learner.classifies:
             self.verdict.setText("")
         elif run.model.is_blank:
@@ -130,16 +130,16 @@ class PadPane(Follower):
     def _load(self, path: Path) -> None:
         from linclass_gui.data.images.drawing import from_picture  # It loads Pillow.
 
-        table = self.state.table
+        table = self.document.table
         self.session.jobs.start(
             "open",
             lambda _: from_picture(path, table),
-            lambda image: self._use(image if table is self.state.table else None),
+            lambda image: self._use(image if table is self.document.table else None),
             f"Opening {path.name}…",
         )
 
     def _take_selection(self) -> None:
-        rows, data = self.state.selection, self.state.run.data
+        rows, data = self.selection.rows, self.document.run.data
         if rows is not self._selection and len(rows) == 1 and data.image_shape and self.isVisible():
             self._selection = rows
             self._use(data.X[rows[0]].reshape(data.image_shape))
@@ -151,15 +151,15 @@ class PadPane(Follower):
     def _redraw(self) -> None:
         from linclass_gui.data.images.drawing import from_strokes
 
-        if shape := self.state.table.image_shape:
+        if shape := self.document.table.image_shape:
             strokes = [
                 np.array([point.toTuple() for point in stroke]) for stroke in self.pad.strokes
             ]
-            self._image = from_strokes(strokes, shape, self.state.table.brightest)
+            self._image = from_strokes(strokes, shape, self.document.table.brightest)
             self._show()
 
     def _show(self) -> None:
-        values, table = [slider.value() for slider in self.sliders.values()], self.state.table
+        values, table = [slider.value() for slider in self.sliders.values()], self.document.table
         for text, value, (*_, unit) in zip(self._values, values, _SLIDERS.values(), strict=True):
             text.setText(f"{value}{unit}".replace("-", "−"))
         probe = self.pad.picture = None
@@ -169,6 +169,6 @@ class PadPane(Follower):
             across, down, degrees, light = values
             probe = disturbed(self._image, across, down, degrees, light / 100).ravel()
             self.pad.picture = image_of(probe, table.image_shape, table.brightest)
-        self.state.try_image(probe)
+        self.selection.try_image(probe)
         self.pad.update()
         self.refresh()

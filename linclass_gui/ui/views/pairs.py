@@ -27,12 +27,12 @@ from linclass_gui.learning.analysis.projections import (
 from linclass_gui.learning.geometry import Box
 from linclass_gui.numerals import percent
 from linclass_gui.progress import Progress
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas, Frame
-from linclass_gui.ui.plotting.markers import draw_points
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
-from linclass_gui.ui.widgets.controls import column, described, label, row
+from linclass_gui.ui.widgets.basics import column, described, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 MOST_POINTS = 20_000
@@ -79,7 +79,7 @@ class PairsView(Follower):
         self._shown: object = None
 
     def refresh(self) -> None:
-        data, chosen = self.state.examples.shown, self.state.view.paired
+        data, chosen = self.document.examples.shown, self.document.view.paired
         if self._shown == (data, chosen):
             return
         self._shown, features = (data, chosen), chosen or telling_features(data, 4)
@@ -96,7 +96,7 @@ class PairsView(Follower):
     def _list_features(self) -> None:
         self.choices.blockSignals(True)
         self.choices.clear()
-        for index, name in enumerate(self.state.table.feature_names):
+        for index, name in enumerate(self.document.table.feature_names):
             shown = index in self.picture.features
             item = QListWidgetItem(name, self.choices)
             item.setCheckState(Qt.CheckState.Checked if shown else Qt.CheckState.Unchecked)
@@ -106,9 +106,9 @@ class PairsView(Follower):
     def _choose(self, item: QListWidgetItem) -> None:
         chosen = set(self.picture.features) ^ {self.choices.row(item)}
         if 2 <= len(chosen) <= MOST_PAIRED:
-            self.state.change_view(paired=tuple(sorted(chosen)))
+            self.document.change_view(paired=tuple(sorted(chosen)))
             return
-        self.state.tell(f"The Pairs view shows from 2 to {MOST_PAIRED} features.")
+        self.notices.tell(f"The Pairs view shows from 2 to {MOST_PAIRED} features.")
         self.choices.blockSignals(True)
         item.setCheckState(Qt.CheckState.Checked if len(chosen) < 2 else Qt.CheckState.Unchecked)
         self.choices.blockSignals(False)
@@ -117,8 +117,8 @@ class PairsView(Follower):
 class PairsPicture(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Pairs", accessibleDescription="Enter opens the best pair")
-        self.state, self.editor = session.state, session.editor
-        self.data = self.state.examples.shown
+        self.document, self.editor = session.document, session.editor
+        self.data = self.document.examples.shown
         self.features: tuple[int, ...] = ()
         self.ratings: Ratings = {}
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -213,8 +213,8 @@ class PairsPicture(QWidget):
             self._open(*sorted(self.best))
 
     def _open(self, x: int, y: int) -> None:
-        self.editor.choose_features((x, y), len(self.state.examples.features) > 2)
-        self.state.change_view(name="plane")
+        self.editor.choose_features((x, y), len(self.document.examples.features) > 2)
+        self.document.change_view(name="plane")
 
 
 def _draw_histograms(

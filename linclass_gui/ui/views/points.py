@@ -8,9 +8,9 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from linclass_gui.data.names import find, folded
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse, short
-from linclass_gui.ui.plotting.markers import marker_icon
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import button, column, label, row
+from linclass_gui.ui.drawing.markers import marker_icon
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import button, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 from linclass_gui.ui.widgets.point_menu import show_point_menu
@@ -25,14 +25,14 @@ class PointsModel(GridModel):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.state, self.editor = session.state, session.editor
+        self.document, self.editor, self.notices = session.document, session.editor, session.notices
 
     def size(self) -> tuple[int, int]:
-        rows, features = self.state.examples.shown.X.shape
+        rows, features = self.document.examples.shown.X.shape
         return rows, features + 2
 
     def feature(self, column: int) -> int | None:
-        plotted = list(dict.fromkeys(self.state.view.axes))
+        plotted = list(dict.fromkeys(self.document.view.axes))
         if column in (0, self.shape[1] - 1):
             return None
         if column <= len(plotted):
@@ -46,32 +46,32 @@ class PointsModel(GridModel):
         if not is_column:
             return str(section + 1)
         if (feature := self.feature(section)) is not None:
-            return self.state.table.feature_names[feature]
-        return "set" if section else self.state.table.label_name
+            return self.document.table.feature_names[feature]
+        return "set" if section else self.document.table.label_name
 
     def text(self, row: int, column: int) -> str:
-        data = self.state.examples.shown
+        data = self.document.examples.shown
         if (feature := self.feature(column)) is not None:
             return short(float(data.X[row, feature]), 15)
         return _SETS[int(data.is_test[row])] if column else data.class_names[data.y[row]]
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        data = self.state.examples.shown
+        data = self.document.examples.shown
         wanted = column == 0 and role == Role.DecorationRole
         return marker_icon(data.class_ids[data.y[row]]) if wanted else None
 
     def enter(self, row: int, column: int, text: str) -> None:
         try:
             if (feature := self.feature(column)) is not None:
-                point = self.state.examples.shown.X[row].astype(float)
+                point = self.document.examples.shown.X[row].astype(float)
                 point[feature] = parse(text)
                 self.editor.move_point(row, point)
             elif column:
                 self.editor.hold_out(row, bool(find("set", folded(text), _SETS)))
             else:
-                self.editor.relabel(row, find("class", text, self.state.table.class_names))
+                self.editor.relabel(row, find("class", text, self.document.table.class_names))
         except LinclassError as error:
-            self.state.tell(str(error))
+            self.notices.tell(str(error))
 
 
 class PointsPane(Follower):
@@ -84,15 +84,15 @@ class PointsPane(Follower):
         self.grid.customContextMenuRequested.connect(self._show_menu)
         self.grid.selectionModel().selectionChanged.connect(self._select)
         self._shown: object = None
-        self._selection = self.state.selection[:0]
+        self._selection = self.selection.rows[:0]
         self._syncing = False
         buttons = (button(session.actions[name]) for name in ("new point", "delete"))
         hint = label("Double-click a cell to type in it.", "muted", wrap=True)
         self.setLayout(column(self.grid, row(*buttons, None), hint))
-        self.state.pointed.connect(self._show_selection)
+        self.selection.pointed.connect(self._show_selection)
 
     def refresh(self) -> None:
-        if self._shown != (shown := (self.state.examples, self.state.view.axes)):
+        if self._shown != (shown := (self.document.examples, self.document.view.axes)):
             self._shown = shown
             self.model.refresh()
         self._show_selection()
@@ -102,10 +102,10 @@ class PointsPane(Follower):
             spans = self.grid.selectionModel().selection().toList()
             rows = [np.arange(span.top(), span.bottom() + 1) for span in spans]
             self._selection = np.unique(np.concatenate([np.empty(0, int), *rows]))
-            self.state.select(self._selection)
+            self.selection.select(self._selection)
 
     def _show_selection(self) -> None:
-        rows = self.state.selection
+        rows = self.selection.rows
         if rows is self._selection or not self.isVisible() or self.model.shape != self.model.size():
             return
         self._selection, self._syncing, selection = rows, True, QItemSelection()
@@ -120,6 +120,6 @@ class PointsPane(Follower):
         self._syncing = False
 
     def _show_menu(self, place: QPoint) -> None:
-        if len(self.state.selection):
+        if len(self.selection.rows):
             at = self.grid.viewport().mapToGlobal(place)
-            show_point_menu(self, self.session, self.state.selection, at)
+            show_point_menu(self, self.session, self.selection.rows, at)

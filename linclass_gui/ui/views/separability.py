@@ -8,8 +8,8 @@ from linclass_gui.learning.analysis.separability import SECONDS, Verdict, questi
 from linclass_gui.learning.examples import Examples
 from linclass_gui.numerals import counted
 from linclass_gui.progress import Progress
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import column, label, tooltip
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.follower import Follower
 
 MOST_QUESTIONS = 300
@@ -43,8 +43,8 @@ class SeparabilityPane(Follower):
         self.setLayout(column(self.list, self.summary))
 
     def refresh(self) -> None:
-        examples = self.state.examples
-        if examples is not self._judged and not self.state.in_gesture:
+        examples = self.document.examples
+        if examples is not self._judged and not self.document.in_gesture:
             self._judged = examples
             self.list.clear()
             self.summary.setText("Working it out…")
@@ -56,9 +56,9 @@ class SeparabilityPane(Follower):
             )
 
     def _show(self, answer: tuple[list[Verdict], int]) -> None:
-        if self._judged is not self.state.examples:
+        if self._judged is not self.document.examples:
             return
-        data, (self._verdicts, unasked) = self.state.run.data, answer
+        data, (self._verdicts, unasked) = self.document.run.data, answer
         for verdict in self._verdicts:
             item = QTreeWidgetItem(self.list, [verdict.title(data), _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
@@ -73,5 +73,5 @@ class SeparabilityPane(Follower):
         self.summary.setText(text if self._verdicts else "It takes points of two classes.")
 
     def _highlight(self, item: QTreeWidgetItem | None) -> None:
-        if item and self._judged is self.state.examples:
-            self.state.select(self._verdicts[self.list.indexOfTopLevelItem(item)].conflict)
+        if item and self._judged is self.document.examples:
+            self.selection.select(self._verdicts[self.list.indexOfTopLevelItem(item)].conflict)

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from linclass_gui.numerals import short
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import (
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import (
     Slider,
     allow,
     boxed,
@@ -25,7 +25,7 @@ _NOTCHES = 200
 
 class SlicePane(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.state.pointed)
+        super().__init__(session, session.selection.pointed)
         self.sliders: dict[int, tuple[Slider, QLabel]] = {}
         self._area, self._built_for = scrolling(label()), None
         self.caption = label(role="muted", wrap=True)
@@ -36,9 +36,9 @@ class SlicePane(Follower):
         self.setLayout(column(self.caption, row(means, self.through, None), self._area))
 
     def refresh(self) -> None:
-        state, examples = self.state, self.state.examples
-        hidden = [feature for feature in examples.features if feature not in state.view.axes]
-        if self._built_for != (key := (state.table.feature_names, hidden)):
+        document, examples = self.document, self.document.examples
+        hidden = [feature for feature in examples.features if feature not in document.view.axes]
+        if self._built_for != (key := (document.table.feature_names, hidden)):
             self._built_for = key  # type: ignore[assignment]
             self._build(hidden[:MOST_SLIDERS])
         self.caption.setText(
@@ -49,19 +49,19 @@ class SlicePane(Follower):
             if hidden
             else "The model uses only the plotted features. Tick “Train on all features” first."
         )
-        held = state.view.held_values(state.run)
+        held = document.view.held_values(document.run)
         for feature, (slider, value) in self.sliders.items():
             low, high = self._range(feature)
             slider.present(
                 round(np.clip((held[feature] - low) / (high - low or 1), 0, 1) * _NOTCHES)
             )
             value.setText(short(held[feature], 4))
-        allow(self.through, None if len(state.selection) == 1 else "Click one point first.")
+        allow(self.through, None if len(self.selection.rows) == 1 else "Click one point first.")
 
     def _build(self, features: list[int]) -> None:
         self.sliders, parts = {}, []
         for feature in features:
-            name = self.state.table.axis_title(feature)
+            name = self.document.table.axis_title(feature)
             slider, value = Slider(name, f"Where {name} is held", 0, _NOTCHES), label()
             slider.valueChanged.connect(partial(self._slide, feature))
             self.sliders[feature] = slider, value
@@ -70,16 +70,16 @@ class SlicePane(Follower):
         self._area.setWidget(boxed(column(*parts, None, margin=2)))
 
     def _range(self, feature: int) -> np.ndarray:
-        examples = self.state.examples
+        examples = self.document.examples
         return examples.extremes[:, examples.features.index(feature)]
 
     def _slide(self, feature: int, notch: int) -> None:
-        held = self.state.view.held_values(self.state.run).copy()
+        held = self.document.view.held_values(self.document.run).copy()
         held[feature] = np.interp(notch, [0, _NOTCHES], self._range(feature))
         self._hold(held)
 
     def _through_point(self) -> None:
-        self._hold(self.state.examples.shown.X[self.state.selection[0]])
+        self._hold(self.document.examples.shown.X[self.selection.rows[0]])
 
     def _hold(self, values: np.ndarray | None) -> None:
-        self.state.change_view(held=None if values is None else tuple(map(float, values)))
+        self.document.change_view(held=None if values is None else tuple(map(float, values)))

@@ -10,41 +10,44 @@ from linclass_gui.files.view import SCORE_RANGE
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.model import softmax
 from linclass_gui.numerals import fixed, short, subscript
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.markers import draw_marker
-from linclass_gui.ui.plotting.plot import Plot
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import State
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.widgets.controls import NumberField, column, label, row
+from linclass_gui.ui.widgets.basics import NumberField, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
 
-def set_score(state: State, index: int, value: float) -> None:
-    scores = list(state.view.scores)
+def set_score(document: Document, index: int, value: float) -> None:
+    scores = list(document.view.scores)
     scores[index] = round(float(np.clip(value, *SCORE_RANGE)), 2)
-    state.change_view(scores=tuple(scores))
+    document.change_view(scores=tuple(scores))
 
 
 class SoftmaxView(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.picture, self.sheet = ExponentialPlot(self.state), Sheet("Softmax of the three scores")
+        self.picture, self.sheet = (
+            ExponentialPlot(self.document),
+            Sheet("Softmax of the three scores"),
+        )
         self.fields = [
             NumberField(subscript("z", n), "Type a score, or drag its marker") for n in (1, 2, 3)
         ]
         for index, field in enumerate(self.fields):
-            field.entered.connect(partial(set_score, self.state, index))
-            field.refused.connect(self.state.tell)
+            field.entered.connect(partial(set_score, self.document, index))
+            field.refused.connect(self.notices.tell)
         typed = column(*(row(label(f.accessibleName()), f) for f in self.fields), spacing=2)
         below = row(typed, self.sheet, spacing=16)
         below.setStretch(1, 1)
         self.setLayout(column(self.picture, below))
 
     def refresh(self) -> None:
-        scores = self.state.view.scores
+        scores = self.document.view.scores
         powers, chances = np.exp(scores), softmax(scores)
         rows: list[Row] = [
             [Cell("exp(z) ÷ the sum of all three", style="muted"), Cell("probability", 10, "muted")]
@@ -62,9 +65,9 @@ class SoftmaxView(Follower):
 
 
 class ExponentialPlot(Plot):
-    def __init__(self, state: State) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__("The exponential curve")
-        self.state, self._held = state, -1
+        self.document, self._held = document, -1
         self.set_titles("score z", "exp(z)")
         self.view_box.setMouseEnabled(False, False)
         self.show_box(
@@ -76,7 +79,7 @@ class ExponentialPlot(Plot):
         z = np.linspace(canvas.box.left, canvas.box.right, 120)
         canvas.path(np.column_stack([z, 0 * z]), canvas.colours.rule, 1)
         canvas.path(np.column_stack([z, np.exp(z)]), canvas.colours.ink, 1.8)
-        for index, score in enumerate(self.state.view.scores):
+        for index, score in enumerate(self.document.view.scores):
             top = np.array([score, np.exp(score)])
             canvas.segments(np.array([[score, 0], top]), class_colour(index), 3)
             draw_marker(canvas.painter, canvas.place(top), index, 7 * canvas.zoom)
@@ -87,12 +90,14 @@ class ExponentialPlot(Plot):
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         z = self.frame.to_data(self.pixel_of(event))[0]
-        self._held = int(np.abs(np.array(self.state.view.scores) - z).argmin())
+        self._held = int(np.abs(np.array(self.document.view.scores) - z).argmin())
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held >= 0:
-            set_score(self.state, self._held, round(self.frame.to_data(self.pixel_of(event))[0], 1))
+            set_score(
+                self.document, self._held, round(self.frame.to_data(self.pixel_of(event))[0], 1)
+            )
 
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

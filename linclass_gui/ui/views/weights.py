@@ -4,8 +4,8 @@ import numpy as np
 
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse, short
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import column, label
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel
 
@@ -17,15 +17,15 @@ class WeightsModel(GridModel):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.state, self.editor = session.state, session.editor
+        self.document, self.editor, self.notices = session.document, session.editor, session.notices
         self._known: tuple[object, np.ndarray] = None, np.empty(0)
 
     def size(self) -> tuple[int, int]:
-        learner = self.state.run.learner
+        learner = self.document.run.learner
         return (learner.symbol_count, learner.plane_count) if learner.has_line else (0, 0)
 
     def title(self, section: int, is_column: bool) -> str:
-        learner, data = self.state.run.learner, self.state.run.data
+        learner, data = self.document.run.learner, self.document.run.data
         if is_column:
             return data.class_names[learner.plane_classes[section]] if learner.classifies else ""
         is_weight = section < self.shape[0] - 1
@@ -39,12 +39,12 @@ class WeightsModel(GridModel):
         try:
             numbers[column, row] = parse(text)
         except LinclassError as error:
-            self.state.tell(str(error))
+            self.notices.tell(str(error))
         else:
-            self.editor.set_model(self.state.run.learner.from_numbers(numbers, scaled=False))
+            self.editor.set_model(self.document.run.learner.from_numbers(numbers, scaled=False))
 
     def _numbers(self) -> np.ndarray:
-        run = self.state.run
+        run = self.document.run
         if self._known[0] is not run:  # Qt asks for every cell apart.
             self._known = run, run.learner.numbers(run.model, scaled=False)
         return self._known[1]

@@ -1,19 +1,28 @@
-"""A widget that follows the state only while it can be seen."""
+"""The base classes of widgets that show the state of a session."""
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 
 
-class Follower(QWidget):
-    """`refresh` is called at every step and change of set-up, and for any `also` signal."""
+class SessionWidget(QWidget):
+    """It has the parts of its session at hand, and connects to the signals that it needs."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.document, self.editor = session, session.document, session.editor
+        self.selection, self.notices = session.selection, session.notices
+
+
+class Follower(SessionWidget):
+    """While it can be seen, `refresh` is called at each step, change of set-up or `also` signal."""
 
     def __init__(self, session: Session, *also: SignalInstance) -> None:
-        super().__init__()
-        self.session, self.state, self.editor = session, session.state, session.editor
-        for signal in (self.state.stepped, self.state.setup_changed, *also):
+        super().__init__(session)
+        usual = self.document.stepped, self.document.setup_changed, self.selection.mode_changed
+        for signal in (*usual, *also):
             signal.connect(self._follow)
 
     def refresh(self) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWid
 
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import tooltip
+from linclass_gui.ui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from linclass_gui.ui.plotting.markers import marker_icon
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.drawing.markers import marker_icon
+from linclass_gui.ui.state.session import Session
 
 
 def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPoint) -> None:
-    state, editor = session.state, session.editor
-    state.select(rows)
+    document, editor = session.document, session.editor
+    session.selection.select(rows)
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.setToolTipsVisible(True)
@@ -18,8 +18,10 @@ def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPo
     for name in ("train on point", "delete", "hold out"):
         menu.addAction(session.actions[name])
     relabel = menu.addMenu("Relabel as")
-    names = zip(state.table.class_names, state.table.class_ids, strict=True)
+    names = zip(document.table.class_names, document.table.class_ids, strict=True)
     for label, (name, class_id) in enumerate(names):
         action = relabel.addAction(marker_icon(class_id), name.replace("&", "&&"))
-        action.triggered.connect(lambda _=False, to=label: editor.relabel(state.selection, to))
+        action.triggered.connect(
+            lambda _=False, to=label: editor.relabel(session.selection.rows, to)
+        )
     menu.popup(at)

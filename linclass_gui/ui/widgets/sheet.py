@@ -14,10 +14,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.markers import draw_marker
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
-from linclass_gui.ui.widgets.controls import tooltip
+from linclass_gui.ui.widgets.basics import tooltip
 
 _LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
 _RIGHT = _LEFT | int(Qt.AlignmentFlag.AlignRight)

@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from linclass_gui.learning.metrics import Score
+from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.pictures import draw_picture, image_of
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.state import Pointer
+from linclass_gui.ui.state.selection import Pointer
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.grid import Index
 from linclass_gui.ui.widgets.point_menu import show_point_menu
@@ -60,7 +60,7 @@ class Gallery(QListView):
 
     def present(self, score: Score | None, order: str) -> str:
         """Gives a caption."""
-        self.score, cell = score, self.session.state.cell
+        self.score, cell = score, self.session.selection.cell
         if score is None:
             self.images.present(np.empty(0, int), np.empty(0, bool))
             return "Images"
@@ -82,21 +82,23 @@ class Gallery(QListView):
         return f"{count} {'test' if is_test else 'training'} images at step {score.step:,}{which}"
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.session.state.point_at(None)
+        self.session.selection.point_at(None)
 
     def _rows_at(self, index: QModelIndex) -> np.ndarray:
         """None or one. The gallery may be a moment behind an edit."""
         current = (
-            self.score and self.score.examples is self.session.state.examples and index.isValid()
+            self.score and self.score.examples is self.session.document.examples and index.isValid()
         )
         return self.images.rows[[index.row()] if current else []]
 
     def _point_at(self, index: QModelIndex) -> None:
         for row in self._rows_at(index).tolist():
-            self.session.state.point_at(Pointer(self.session.state.examples.shown.X[row], row))
+            self.session.selection.point_at(
+                Pointer(self.session.document.examples.shown.X[row], row)
+            )
 
     def _select(self, index: QModelIndex) -> None:
-        self.session.state.select(self._rows_at(index), self.session.state.cell)
+        self.session.selection.select(self._rows_at(index), self.session.selection.cell)
 
     def _show_menu(self, place: QPoint) -> None:
         if len(rows := self._rows_at(self.indexAt(place))):
@@ -117,7 +119,7 @@ class _Thumbnail(QStyledItemDelegate):
         if gallery.score and (shape := (data := gallery.score.examples.data).image_shape):
             row = gallery.images.rows[index.row()]
             place = draw_picture(painter, area, image_of(data.X[row], shape, gallery.top))
-            chosen = row in gallery.session.state.selection or (
+            chosen = row in gallery.session.selection.rows or (
                 gallery.hasFocus() and index == gallery.currentIndex()
             )
             if chosen or gallery.images.wrong[index.row()]:

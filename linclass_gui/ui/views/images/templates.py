@@ -8,23 +8,23 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from linclass_gui.learning.geometry import score_parts
 from linclass_gui.numerals import operand
+from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.pictures import draw_picture, image_of, signed_image
-from linclass_gui.ui.session.state import State
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.controls import tooltip
+from linclass_gui.ui.widgets.basics import tooltip
 
 
 class Templates(QWidget):
     """They shrink to fit, however many classes there are. A click follows that class."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Weights as pictures")
-        self.state = state
+        self.document, self.selection = session.document, session.selection
         self.setMinimumHeight(5 * em())
 
     def cells(self) -> list[QRectF]:
-        count = self.state.run.learner.plane_count
+        count = self.document.run.learner.plane_count
         caption = self.fontMetrics().height() if self._has_captions else 0
 
         def side(columns: int) -> float:
@@ -39,7 +39,7 @@ class Templates(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        run = self.state.run
+        run = self.document.run
         if not run.data.image_shape or not run.learner.classifies:
             return
         with QPainter(self) as painter:
@@ -50,18 +50,18 @@ class Templates(QWidget):
                 place = draw_picture(
                     painter, cell, signed_image(weights, run.data.image_shape), name
                 )
-                if plane == self.state.followed:
+                if plane == self.selection.followed:
                     painter.setPen(QColor(scheme().accent))
                     painter.drawRects([place, place.adjusted(-1, -1, 1, 1)])
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plane = self._plane_at(event)
-        self.state.follow(None if plane == self.state.followed else plane)
+        self.selection.follow(None if plane == self.selection.followed else plane)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (plane := self._plane_at(event)) is not None:
-            run = self.state.run
+            run = self.document.run
             name = run.data.class_names[run.learner.plane_classes[plane]]
             QToolTip.showText(
                 event.globalPos(), tooltip(f"{name}: click to follow its steps and votes")
@@ -71,25 +71,25 @@ class Templates(QWidget):
 
     @property
     def _has_captions(self) -> bool:
-        return self.state.run.learner.plane_count <= 20
+        return self.document.run.learner.plane_count <= 20
 
     def _plane_at(self, event: QMouseEvent | QHelpEvent) -> int | None:
         at = event.position() if isinstance(event, QMouseEvent) else event.pos()
-        cells = self.cells() if self.state.run.learner.classifies else []
+        cells = self.cells() if self.document.run.learner.classifies else []
         return next((plane for plane, cell in enumerate(cells) if cell.contains(at)), None)
 
 
 class StepInPictures(QWidget):
     """old weights + rate × error × image = new weights"""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The step in pictures")
-        self.state, self.top = state, 255
+        self.document, self.selection, self.top = session.document, session.selection, 255
         self.setMinimumHeight(5 * em())
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        explanation, area = self.state.snapshot.explanation, QRectF(self.rect())
+        explanation, area = self.document.snapshot.explanation, QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setPen(QColor(scheme().muted))
             if explanation is None or not explanation.data.image_shape:
@@ -98,7 +98,7 @@ class StepInPictures(QWidget):
                 )
                 return
             update, data, shape = explanation.update, explanation.data, explanation.data.image_shape
-            plane, settings = self.state.plane_to_explain(explanation), explanation.settings
+            plane, settings = self.selection.plane_to_explain(explanation), explanation.settings
             old, new = update.before.weights[plane], update.after.weights[plane]
             limit = float(max(abs(old).max(), abs(new).max()))
             name = data.class_names[explanation.update.plane_classes[plane]]
@@ -142,17 +142,17 @@ class StepInPictures(QWidget):
 class Votes(QWidget):
     """The image that the bars are about, and what each of its pixels adds to a class's score."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Pixels' votes")
-        self.state, self.top = state, 255
+        self.document, self.selection, self.top = session.document, session.selection, 255
         self.setFixedWidth(9 * em())
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        run, x = self.state.run, self.state.subject[1].point
+        run, x = self.document.run, self.selection.subject[1].point
         if not (shape := run.data.image_shape) or not run.learner.classifies:
             return
-        plane = self.state.plane_for(x)
+        plane = self.selection.plane_for(x)
         votes = score_parts(run.model, run.learner.scaling, plane, x)[1].reshape(shape).sum(axis=2)
         name = run.data.class_names[run.learner.plane_classes[plane]]
         half = QRectF(0, 0, self.width(), self.height() / 2)

@@ -3,23 +3,22 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy
 
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.images.gallery import ORDERS, Gallery
 from linclass_gui.ui.views.images.templates import StepInPictures, Templates, Votes
-from linclass_gui.ui.widgets.controls import Choice, boxed, column, divider, label, row
+from linclass_gui.ui.widgets.basics import Choice, boxed, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Note
 
 
 class ImagesView(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.state.status_changed)
-        state = self.state
+        super().__init__(session)
         self.templates, self.step, self.votes = (
-            Templates(state),
-            StepInPictures(state),
-            Votes(state),
+            Templates(session),
+            StepInPictures(session),
+            Votes(session),
         )
         self.gallery = Gallery(session)
         self.order = Choice("Order of the gallery", "How to sort the images", self._fill_gallery)
@@ -41,10 +40,10 @@ class ImagesView(Follower):
         # Images that changed places at every step could not be looked at.
         self._later = QTimer(self, singleShot=True, interval=600)
         self._later.timeout.connect(self._fill_gallery)
-        state.pointed.connect(self._follow_pointer)
+        self.selection.pointed.connect(self._follow_pointer)
 
     def refresh(self) -> None:
-        data, score = self.state.run.data, self.state.snapshot.score
+        data, score = self.document.run.data, self.document.snapshot.score
         if not data.image_shape:
             return
         self.step.top = self.votes.top = self.gallery.top = data.brightest
@@ -57,7 +56,9 @@ class ImagesView(Follower):
         self.step.setFixedHeight(max(6 * em(), self.height() // (7 if many else 5)))
         for picture in (self.templates, self.step, self.votes):
             picture.update()
-        stale = self.gallery.score is None or self.gallery.score.examples is not self.state.examples
+        stale = (
+            self.gallery.score is None or self.gallery.score.examples is not self.document.examples
+        )
         if stale or not self.session.player.running:
             self._fill_gallery()
         elif score and not score.sampled and not self._later.isActive():
@@ -71,17 +72,17 @@ class ImagesView(Follower):
 
     def _fill_gallery(self, _: object = None, keep_score: bool = False) -> None:
         """A sample would hold other images, so the last whole score stays until the next."""
-        score, old = self.state.snapshot.score, self.gallery.score
+        score, old = self.document.snapshot.score, self.gallery.score
         if (
             old
-            and old.examples is self.state.examples
+            and old.examples is self.document.examples
             and (keep_score or not score or score.sampled)
         ):
             score = old
-        if not self.state.run.data.image_shape or (
-            score and score.examples is not self.state.examples
+        if not self.document.run.data.image_shape or (
+            score and score.examples is not self.document.examples
         ):
             score = None
-        if self._shown != (shown := (score, self.order.value, self.state.cell)):
+        if self._shown != (shown := (score, self.order.value, self.selection.cell)):
             self._shown = shown
             self.caption.present(self.gallery.present(score, self.order.value), muted=True)

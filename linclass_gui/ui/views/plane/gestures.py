@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from linclass_gui.learning.geometry import class_lines, clip, with_lines_moved
-from linclass_gui.ui.plotting.canvas import Frame
-from linclass_gui.ui.session.editor import Editor
+from linclass_gui.ui.drawing.canvas import Frame
+from linclass_gui.ui.state.editor import Editor
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 
 Gesture = Callable[[np.ndarray], None]  # takes a position in pixels
@@ -16,17 +16,17 @@ BRUSH_RADIUS = 18
 
 
 def drag_point(editor: Editor, frame: Frame, row: int) -> Gesture:
-    editor.state.select(np.array([row]))
+    editor.selection.select(np.array([row]))
 
     def move(pixel: np.ndarray) -> None:
-        for held in editor.state.selection[:1].tolist():
+        for held in editor.selection.rows[:1].tolist():
             editor.drag_point(held, frame.rounded(frame.to_data(pixel)))
 
     return move
 
 
 def brush(editor: Editor, frame: Frame) -> Gesture:
-    random, dabs = np.random.default_rng(len(editor.state.table.y)), [np.full(2, np.inf)]
+    random, dabs = np.random.default_rng(len(editor.document.table.y)), [np.full(2, np.inf)]
 
     def dab(pixel: np.ndarray) -> None:
         if np.hypot(*(pixel - dabs[-1])) >= BRUSH_RADIUS / 2:
@@ -42,7 +42,7 @@ def eraser(editor: Editor, frame: Frame) -> Gesture:
 
     def rub(pixel: np.ndarray) -> None:
         trail.append(pixel)
-        places = places_of(editor.state.examples, editor.state.view.axes)
+        places = places_of(editor.document.examples, editor.document.view.axes)
         # A quick hand skips pixels, so rub all the way from the last position.
         way = np.linspace(trail[-2:][0], pixel, int(np.hypot(*(pixel - trail[-2:][0])) / 8) + 1)
         rows = np.concatenate([frame.near(places, at, BRUSH_RADIUS) for at in (*way, pixel)])

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from linclass_gui.learning.geometry import boundaries, clip, lines_of
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.regions import draw_regions
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.regions import draw_regions
 from linclass_gui.ui.theme import class_colour
 from linclass_gui.ui.views.plane.scene import Scene
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.markers import MOST_STAMPS, draw_points
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.markers import MOST_STAMPS, draw_points
 from linclass_gui.ui.views.plane.scene import Scene
 
 MOST_ADDED = 200

@@ -10,7 +10,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.geometry import Box, between, boundaries, lines_of, slice_through
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.update import Update
-from linclass_gui.ui.session.snapshot import Snapshot
+from linclass_gui.ui.state.snapshot import Snapshot
 
 
 @lru_cache(maxsize=2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linclass_gui.numerals import short
-from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 
 

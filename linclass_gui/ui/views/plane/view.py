@@ -8,12 +8,11 @@ from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.files.view import GEOMETRY
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas
-from linclass_gui.ui.plotting.plot import Plot
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.advisor import notice
-from linclass_gui.ui.session.state import Pointer, State
+from linclass_gui.ui.state.selection import Pointer
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
 from linclass_gui.ui.views.plane.model_layer import draw_model
@@ -26,23 +25,25 @@ GLIDE_SECONDS = 0.35
 FASTEST_GLIDE = 10  # steps a second
 
 
-def _outline(state: State) -> object:
+def _outline(session: Session) -> object:
     """What a drag relies on. A key pressed in mid-drag can delete its point or add a plane."""
-    rows = len(state.run.data.y) if state.tool == "add" else None
-    return rows, state.run.data.class_ids, state.examples.features, state.run.settings.rule
+    document = session.document
+    rows = len(document.run.data.y) if session.selection.tool == "add" else None
+    return rows, document.run.data.class_ids, document.examples.features, document.run.settings.rule
 
 
 class PlaneView(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__("Plane")
-        self.session, self.state = session, session.state
-        self.scene_shown = Scene(self.state.snapshot, self.state.view)
+        self.session, self.document = session, session.document
+        self.selection, self.notices = session.selection, session.notices
+        self.scene_shown = Scene(self.document.snapshot, self.document.view)
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
         self._outline: object = None
         self._box: Box | None = None
-        self._last_step = self.state.run.steps
+        self._last_step = self.document.run.steps
         self._points_shown: object = None
         self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown))
         self._dots = PointsLayer()
@@ -56,52 +57,54 @@ class PlaneView(Plot):
         self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
         self._glide.valueChanged.connect(self._glide_to)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
-        self.state.opened.connect(self._drop_gesture)
-        self.state.travelled.connect(self._drop_gesture)
-        self.state.setup_changed.connect(self._set_up)
-        self.state.stepped.connect(self._step)
-        self.state.pointed.connect(self._pointer_moved)
-        self.state.status_changed.connect(self._pointer_moved)
+        self.document.opened.connect(self._drop_gesture)
+        self.document.travelled.connect(self._drop_gesture)
+        self.document.setup_changed.connect(self._set_up)
+        self.document.stepped.connect(self._step)
+        self.selection.pointed.connect(self._pointer_moved)
+        self.notices.changed.connect(self._pointer_moved)
+        self.selection.tool_changed.connect(self._pointer_moved)
+        self.selection.mode_changed.connect(self._set_up)
         self._set_up()
 
     # Following the state
 
     def _set_up(self) -> None:
-        state, view = self.state, self.state.view
-        if state.table.image_shape:
+        document, view = self.document, self.document.view
+        if document.table.image_shape:
             return
-        self._show(Scene(state.snapshot, view, is_asking=state.is_asking))
-        self.set_titles(*map(state.table.axis_title, view.axes))
+        self._show(Scene(document.snapshot, view, is_asking=self.selection.is_asking))
+        self.set_titles(*map(document.table.axis_title, view.axes))
         equal = bool(view.overlays & GEOMETRY)
         if view.box is None:
             self._box = self._fitted_box()
-            state.view = replace(view, box=self._box)
+            document.view = replace(view, box=self._box)
         elif view.box == self._box and equal == bool(self.view_box.state["aspectLocked"]):
             return
-        self._box = state.view.box
+        self._box = document.view.box
         self.view_box.setAspectLocked(equal)
         self.show_box(self._box or self._fitted_box())
 
     def _fitted_box(self) -> Box:
         places = self.scene_shown.places
         if len(places) and (
-            self.state.run.learner.through_origin or "origin" in self.state.view.overlays
+            self.document.run.learner.through_origin or "origin" in self.document.view.overlays
         ):
             places = np.vstack([places, [0, 0]])
         return Box.around(places)
 
     def _remember_box(self) -> None:
         self._box = self.frame.box
-        self.state.view = replace(self.state.view, box=self._box)
+        self.document.view = replace(self.document.view, box=self._box)
 
     def _step(self) -> None:
-        state, before, self._last_step = self.state, self._last_step, self.state.run.steps
-        speed = 1 if self.session.player.is_single_stepping else state.view.speed
+        document, before, self._last_step = self.document, self._last_step, self.document.run.steps
+        speed = 1 if self.session.player.is_single_stepping else document.view.speed
         self._glide.stop()
-        if state.table.image_shape:
+        if document.table.image_shape:
             return
-        self._show(Scene(state.snapshot, state.view, is_asking=state.is_asking))
-        if state.run.steps == before + 1 and 0 < speed <= FASTEST_GLIDE and self._is_on_screen:
+        self._show(Scene(document.snapshot, document.view, is_asking=self.selection.is_asking))
+        if document.run.steps == before + 1 and 0 < speed <= FASTEST_GLIDE and self._is_on_screen:
             self._glide.setDuration(round(1000 * min(GLIDE_SECONDS, 0.6 / speed)))
             self._glide.start()
             self._glide_to(0.0)
@@ -123,7 +126,7 @@ class PlaneView(Plot):
             self._points_shown = points
             if not self._dots.still_holds(scene):
                 self._points.update()
-            if self._pixel is not None and self.state.pointer:
+            if self._pixel is not None and self.selection.pointer:
                 self._hover(self._pixel)
 
     def _pointer_moved(self) -> None:
@@ -132,18 +135,20 @@ class PlaneView(Plot):
     # Drawing
 
     def _draw_pointer(self, canvas: Canvas) -> None:
-        state, scene, colours = self.state, self.scene_shown, canvas.colours
-        if finding := notice(state):
+        scene, colours = self.scene_shown, canvas.colours
+        if finding := self.notices.current:
             canvas.rings(scene.places[finding.rows], "#b44ae0", 14, 3)
-        canvas.rings(scene.places[state.highlighted], colours.accent, 10, 2.2)
-        place = state.pointer.point[list(scene.view.axes)] if state.pointer else None
+        canvas.rings(scene.places[self.selection.highlighted], colours.accent, 10, 2.2)
+        place = (
+            self.selection.pointer.point[list(scene.view.axes)] if self.selection.pointer else None
+        )
         if name := scene.view.slice_name(scene.snapshot.run):
             canvas.label(QPointF(), name)
         draw_geometry(canvas, scene, place)
-        if place is not None and state.pointer and state.pointer.row is not None:
+        if place is not None and self.selection.pointer and self.selection.pointer.row is not None:
             canvas.rings(place[None], colours.muted, 9, 1.5)
-        if self._pixel is not None and state.tool != "add":
-            canvas.use_pen(colours.muted, 1, dashed=state.tool == "erase")
+        if self._pixel is not None and self.selection.tool != "add":
+            canvas.use_pen(colours.muted, 1, dashed=self.selection.tool == "erase")
             canvas.painter.drawEllipse(QPointF(*self._pixel), *[gestures.BRUSH_RADIUS] * 2)
 
     # The mouse
@@ -154,17 +159,17 @@ class PlaneView(Plot):
         self.setFocus()
         if self._gesture or not frame.area.contains(QPointF(*pixel)):
             return
-        row, self._outline = self._row_at(pixel), _outline(self.state)
+        row, self._outline = self._row_at(pixel), _outline(self.session)
         if event.button() == Qt.MouseButton.RightButton:
             if row is not None:
-                rows = self.state.selection if row in self.state.selection else np.array([row])
+                rows = self.selection.rows if row in self.selection.rows else np.array([row])
                 show_point_menu(self, self.session, rows, event.globalPosition().toPoint())
             return
         if event.button() == Qt.MouseButton.LeftButton:
-            if self.state.tool != "add":
-                tool = gestures.brush if self.state.tool == "brush" else gestures.eraser
+            if self.selection.tool != "add":
+                tool = gestures.brush if self.selection.tool == "brush" else gestures.eraser
                 self._gesture = tool(editor, frame)
-                self.state.begin_gesture()
+                self.document.begin_gesture()
                 self._gesture(pixel)
                 return
             self._pressed = pixel
@@ -185,12 +190,12 @@ class PlaneView(Plot):
         if self._pressed is not None and np.hypot(*(pixel - self._pressed)) > 4:
             self._pressed = None
             if self._gesture:
-                self.state.begin_gesture()
+                self.document.begin_gesture()
         if self._gesture is None:
             super().mouseMoveEvent(event)
-        elif self._pressed is None and self._outline == _outline(self.state):
+        elif self._pressed is None and self._outline == _outline(self.session):
             self._gesture(pixel.clip(0, [area.width(), area.height()]))
-            self._outline = _outline(self.state)
+            self._outline = _outline(self.session)
         self._hover(pixel if area.contains(QPointF(*pixel)) else None)
 
     @guarded
@@ -208,7 +213,7 @@ class PlaneView(Plot):
         if row is None:
             self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
         else:
-            self.state.select(np.array([row]))
+            self.selection.select(np.array([row]))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -217,24 +222,26 @@ class PlaneView(Plot):
     def _drop_gesture(self) -> None:
         if self._gesture:
             self._gesture = None
-            self.state.end_gesture()
+            self.document.end_gesture()
 
     def _row_at(self, pixel: np.ndarray) -> int | None:
         rows = self.frame.near(self.scene_shown.places, pixel, gestures.REACH)
         return int(rows[0]) if len(rows) else None
 
     def _hover(self, pixel: np.ndarray | None) -> None:
-        self._pixel, state, frame = pixel, self.state, self.frame
+        self._pixel, document, frame = pixel, self.document, self.frame
         if pixel is None:
-            state.point_at(None)
+            self.selection.point_at(None)
             return
         cursor = Qt.CursorShape.CrossCursor
         if (row := self._row_at(pixel)) is not None:
-            point, cursor = state.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
+            point, cursor = document.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
         else:
-            point = state.view.held_values(state.run).copy()
-            point[list(state.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
+            point = document.view.held_values(document.run).copy()
+            point[list(document.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
             if gestures.drag_line(self.session.editor, self.scene_shown, frame, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
-        self.viewport().setCursor(cursor if state.tool == "add" else Qt.CursorShape.CrossCursor)
-        state.point_at(Pointer(point, row))
+        self.viewport().setCursor(
+            cursor if self.selection.tool == "add" else Qt.CursorShape.CrossCursor
+        )
+        self.selection.point_at(Pointer(point, row))

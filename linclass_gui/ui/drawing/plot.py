@@ -11,8 +11,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.theme import em, scheme
 
 pg.setConfigOption("mouseRateLimit", 0)  # Otherwise the last move of a quick pan is dropped.

@@ -12,11 +12,11 @@ from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import operand, percent, round_number
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas, Frame
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded
-from linclass_gui.ui.widgets.controls import button, column, row
+from linclass_gui.ui.widgets.basics import button, column, row
 from linclass_gui.ui.widgets.sheet import Cell, Sheet
 
 
@@ -36,20 +36,20 @@ def figures(curve: Curve, name: str, confidence: str) -> np.ndarray:
 class TimelinePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.state = session.state
+        self.document = session.document
         self.track = Track(session, self)
         self.name = button(session.actions["track"], "link")
         self.captions = Sheet("Step and loss")
         captions = row(self.name, self.captions)
         captions.setStretch(1, 1)
         self.setLayout(column(captions, self.track, spacing=2))
-        self.state.stepped.connect(self.refresh)
-        self.state.setup_changed.connect(self.refresh)
+        self.document.stepped.connect(self.refresh)
+        self.document.setup_changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        run, curve, hovered = self.state.run, self.state.snapshot.curve, self.track.hovered
-        name = figure_name(run, self.state.view.track)
+        run, curve, hovered = self.document.run, self.document.snapshot.curve, self.track.hovered
+        name = figure_name(run, self.document.view.track)
         self.name.defaultAction().setIconText(f"{name} ⇄")
         step, parts = run.steps, []
         if len(curve.steps):
@@ -77,7 +77,7 @@ class TimelinePanel(QWidget):
 class Track(QWidget):
     def __init__(self, session: Session, panel: TimelinePanel) -> None:
         super().__init__(mouseTracking=True, accessibleName="Timeline")
-        self.state, self.player, self._panel = session.state, session.player, panel
+        self.document, self.player, self._panel = session.document, session.player, panel
         self.hovered: int | None = None
         self.marked: int | None = None  # the measured step nearest to the pointer
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -89,9 +89,9 @@ class Track(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        run, area = self.state.run, self.area
-        name = figure_name(run, self.state.view.track)
-        curves = self.state.snapshot.curve, run.earlier.between(0, run.planned_steps + 1)
+        run, area = self.document.run, self.area
+        name = figure_name(run, self.document.view.track)
+        curves = self.document.snapshot.curve, run.earlier.between(0, run.planned_steps + 1)
         now, earlier = (figures(curve, name, run.confidence) for curve in curves)
         highest = np.nanmax(np.concatenate([now.ravel(), earlier[0], [0]]))
         top = 1.0 if name == "Accuracy" or not 1e-200 < highest < 1e300 else highest
@@ -134,7 +134,7 @@ class Track(QWidget):
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = min(1, max(0, (event.position().x() - self.area.left()) / self.area.width()))
-        step = round(share * self.state.run.planned_steps)
+        step = round(share * self.document.run.planned_steps)
         scrubbing = event.buttons() & Qt.MouseButton.LeftButton
         self.hovered = None if scrubbing else step
         if scrubbing:

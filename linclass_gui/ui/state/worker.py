@@ -11,10 +11,12 @@ from linclass_gui.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.learning.compiled import should_take_over
 from linclass_gui.learning.compiled.background import STACK_BYTES
-from linclass_gui.learning.metrics import is_large, score
+from linclass_gui.learning.metrics import is_large
+from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.trainer import handover_due
-from linclass_gui.ui.session.snapshot import Snapshot, Stop
+from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.snapshot import Stop
 
 FRAME = 1 / 60  # seconds
 LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training down
@@ -22,15 +24,19 @@ LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training d
 
 @dataclass(frozen=True)
 class Request:
-    """Show `run` at its step, or train on from there to `goal`."""
+    """Show `experiment` as it stands, or train on until the run in focus is at step `goal`."""
 
     generation: int
-    run: Run
+    experiment: Experiment
     goal: int | None = None
     paced: bool = False  # at the chosen speed, and no further than convergence
     until_mistake: bool = False
     after_edit: bool = False
     peek: bool = False  # at the step after the one that it ends on
+
+    @property
+    def run(self) -> Run:
+        return self.experiment.run
 
 
 class _SupersededError(Exception):
@@ -40,7 +46,7 @@ class _SupersededError(Exception):
 class Worker(QThread):
     """Its public methods are for the GUI thread. Never more than one snapshot is in flight."""
 
-    arrived = Signal(object)
+    arrived = Signal(object, int)  # a Moment, and the generation of the request that it answers
     failed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -95,20 +101,16 @@ class Worker(QThread):
             self._rest(3 * FRAME)  # Let the edit be drawn first. More may follow, too.
         try:
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
-            snapshot = Snapshot.of(run, quick=True)
-            if run.model.lengths.max() > 1e6 and not run.learner.obstacle:
-                run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
         except DivergedError as error:
-            run, stop = (
-                replace(request.run, steps=error.step - 1, reached=error.step - 1),
-                "diverged",
-            )
-            snapshot = Snapshot.of(run, quick=True)
-        snapshot = replace(snapshot.with_upcoming() if request.peek else snapshot, stop=stop)
-        self._send(snapshot, request)
+            run, stop = request.run.at(error.step), "diverged"
+        moment = Moment.of(request.experiment.at(run.steps), quick=True)
+        snapshot = moment.snapshot.with_upcoming() if request.peek else moment.snapshot
+        moment = moment.with_snapshot(replace(snapshot, stop=snapshot.stop or stop))
+        self._send(moment, request)
         if snapshot.score and snapshot.score.sampled:
             self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
-            self._send(replace(snapshot, score=score(run.learner, run.model, run.steps)), request)
+            whole = tuple(each.scored_in_full() for each in moment.snapshots)
+            self._send(replace(moment, snapshots=whole), request)
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0
@@ -137,7 +139,7 @@ class Worker(QThread):
             every_sample = speed != FULL_SPEED and speed * FRAME <= 1
             if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
                 sent = time.monotonic()
-                self._send(Snapshot.of(run, quick=True), request)
+                self._send(Moment.of(request.experiment.at(run.steps), quick=True), request)
                 # Training beside the painting would slow both, as they share the GIL.
                 self._await_acknowledgement()
 
@@ -160,10 +162,10 @@ class Worker(QThread):
             return run, "no mistakes"
         return run, "finished" if request.paced else "arrived"
 
-    def _send(self, snapshot: Snapshot, request: Request) -> None:
+    def _send(self, moment: Moment, request: Request) -> None:
         self._await_acknowledgement()
         self._in_flight = True
-        self.arrived.emit(replace(snapshot, generation=request.generation))
+        self.arrived.emit(moment, request.generation)
 
     def _await_acknowledgement(self) -> None:
         with self._news:

@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.view import FULL_SPEED, SPEEDS
 from linclass_gui.numerals import counted
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import Slider, button, label, row
+from linclass_gui.ui.widgets.basics import Slider, button, label, row
 
 
 class TransportPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.state = session.state
+        self.document = session.document
         run = button(session.actions["run"], "primary")
         run.setMinimumWidth(7 * em())
         others = (button(session.actions[n]) for n in ("back", "step", "mistake", "epoch", "reset"))
@@ -22,11 +22,13 @@ class TransportPanel(QWidget):
         self.speed.setPageStep(1)
         self.speed.setMinimumWidth(5 * em())
         self.speed.setMaximumWidth(9 * em())
-        self.speed.valueChanged.connect(lambda notch: self.state.change_view(speed=SPEEDS[notch]))
+        self.speed.valueChanged.connect(
+            lambda notch: self.document.change_view(speed=SPEEDS[notch])
+        )
         self._title, self.readout = label("Speed", "muted"), label()
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(run, *others, None, self._title, self.speed, self.readout, spacing=4))
-        self.state.setup_changed.connect(self._refresh)
+        self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -38,7 +40,7 @@ class TransportPanel(QWidget):
             part.setVisible(self.width() >= ems * em())
 
     def _refresh(self) -> None:
-        speed = self.state.view.speed
+        speed = self.document.view.speed
         self.speed.present(SPEEDS.index(speed))
         self.readout.setFixedWidth(round(7.8 * em()))
         self.readout.setText("full speed" if speed == FULL_SPEED else f"{counted(speed, 'step')}/s")

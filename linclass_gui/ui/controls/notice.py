@@ -6,10 +6,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from linclass_gui.learning.analysis.findings import Finding, Remedy
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.advisor import notice
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import plain_button, row
+from linclass_gui.ui.widgets.basics import plain_button, row
 from linclass_gui.ui.widgets.sheet import Note
 
 _CANCEL = Remedy(action="cancel")
@@ -47,7 +46,7 @@ class NoticePanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("notice")
-        self.session, self.state = session, session.state
+        self.session, self.document, self.notices = session, session.document, session.notices
         self.text = Note("Notice")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumWidth(10 * em())
@@ -59,7 +58,7 @@ class NoticePanel(QFrame):
         self._poll = QTimer(self, interval=150)  # Quick jobs end before they are ever shown.
         self._poll.timeout.connect(self._show_progress)
         self._job_shown = False
-        for signal in (self.state.stepped, self.state.status_changed, self.state.setup_changed):
+        for signal in (self.document.stepped, self.notices.changed, self.document.setup_changed):
             signal.connect(self._refresh)
         session.jobs.changed.connect(self._watch_jobs)
         self._refresh()
@@ -77,14 +76,14 @@ class NoticePanel(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        finding, busy = notice(self.state), self._job_shown and self.session.jobs.visible
+        finding, busy = self.notices.current, self._job_shown and self.session.jobs.visible
         if busy:
             job = busy[1]
             finding = Finding(job.title, "info", (_CANCEL,))
             self.progress.setMaximum(0 if job.share is None else 100)
             self.progress.setValue(round(100 * (job.share or 0)))
         self.progress.setVisible(bool(busy))
-        self.text.present(finding.text if finding else self.state.table.description, not finding)
+        self.text.present(finding.text if finding else self.document.table.description, not finding)
         self._remedies = finding.remedies if finding else ()
         for index, widget in enumerate(self.buttons):
             widget.setVisible(index < len(self._remedies))
@@ -101,7 +100,7 @@ class NoticePanel(QFrame):
         if remedy is _CANCEL and (busy := self.session.jobs.visible):
             self.session.jobs.cancel(busy[0])
         elif remedy.action.startswith("pane "):  # Its command would also put it away.
-            self.state.change_view(pane=remedy.action.removeprefix("pane "))
+            self.document.change_view(pane=remedy.action.removeprefix("pane "))
         elif remedy.action:
             self.session.actions[remedy.action].trigger()
         elif remedy.settings:

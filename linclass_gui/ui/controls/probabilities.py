@@ -1,30 +1,30 @@
 """Softmax bars for the place or the point under the pointer."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.model import softmax
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import fixed, point
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import column
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import column
+from linclass_gui.ui.widgets.follower import SessionWidget
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_BARS = 5
 
 
-class ProbabilitiesPanel(QWidget):
+class ProbabilitiesPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.state, self.sheet = session.state, Sheet("Softmax bars")
+        super().__init__(session)
+        self.sheet = Sheet("Softmax bars")
         self.setLayout(column(self.sheet))
-        self.state.stepped.connect(self._refresh)
-        self.state.pointed.connect(self._refresh)
-        self.state.setup_changed.connect(self._refresh)
+        self.document.stepped.connect(self._refresh)
+        self.selection.pointed.connect(self._refresh)
+        self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        run, (title, pointer) = self.state.run, self.state.subject
+        run, (title, pointer) = self.document.run, self.selection.subject
         x = pointer.point[list(run.examples.features)]
         where = (
             f"x = {point(x)}"

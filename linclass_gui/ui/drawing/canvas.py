@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from linclass_gui.learning.geometry import Box
-from linclass_gui.ui.plotting.markers import draw_dots, within
+from linclass_gui.ui.drawing.markers import draw_dots, within
 from linclass_gui.ui.theme import em, faded, scheme
 
 MOST_RINGS = 400

@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.plotting.canvas import Canvas, Frame
 from linclass_gui.ui.theme import em
 
 _MEANINGS = ("a mistake", "this step's sample", "the line before this step")

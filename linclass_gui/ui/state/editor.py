@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
@@ -11,13 +11,17 @@ from linclass_gui.data import edits
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
 from linclass_gui.errors import LinclassError
+from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings
 from linclass_gui.settings import number
-from linclass_gui.ui.session.player import Player
-from linclass_gui.ui.session.state import State
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.notices import Notices
+from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.selection import Selection
 
 P = ParamSpec("P")
 
@@ -32,8 +36,8 @@ def refusable(
         try:
             change(self, *args, **kwargs)
         except LinclassError as error:
-            self.state.tell(str(error))
-            self.state.setup_changed.emit()
+            self.notices.tell(str(error))
+            self.document.setup_changed.emit()
 
     return attempt
 
@@ -45,34 +49,39 @@ class Editor:
     the same, so that none is lost.
     """
 
-    def __init__(self, state: State, player: Player) -> None:
-        self.state, self._player = state, player
+    def __init__(
+        self, document: Document, selection: Selection, notices: Notices, player: Player
+    ) -> None:
+        self.document, self.selection, self.notices = document, selection, notices
+        self._player = player
 
     # Points
 
     @refusable
     def add_points(self, places: np.ndarray) -> None:
         """Add points (n, 2) on the view's axes, of the chosen class."""
-        state, run, label = self.state, self.state.run, self._class(self.state.pen)
+        document, run, label = self.document, self.document.run, self._class(self.selection.pen)
         table = edits.switch_class(self._table, label, on=True)
-        if len(state.examples.features) > 2:  # The point must land in the slice that is shown.
-            others = state.view.held_values(run)
+        if len(document.examples.features) > 2:  # The point must land in the slice that is shown.
+            others = document.view.held_values(run)
         else:
             others = edits.typical_point(table, label) if table.X.shape[1] > 2 else np.zeros(1)
         points = np.zeros((len(places), table.X.shape[1])) + others
         table = edits.add_points(table, self._placed(points, places), label)
         # A run that has ended by itself would leave the point unnoticed, so it takes one step.
-        ended = state.snapshot.converged or 0 < run.step_after(run.epochs) <= run.steps
-        state.edit("Add points", run.edited(table=table, lead=len(table.y) - 1), handmade=True)
-        if ended and not (self._player.running or state.in_gesture):
+        ended = document.snapshot.converged or 0 < run.step_after(run.epochs) <= run.steps
+        self._edit(
+            "Add points", partial(Run.edited, table=table, lead=len(table.y) - 1), handmade=True
+        )
+        if ended and not (self._player.running or document.in_gesture):
             self._player.step()
 
     @refusable
     def drag_point(self, row: int, place: np.ndarray) -> None:
         """The point is selected afterwards, which is how a drag keeps hold of it."""
-        point, newest_row = self.state.examples.shown.X[[row]], self._row(row)
+        point, newest_row = self.document.examples.shown.X[[row]], self._row(row)
         self.move_point(row, self._placed(point, place[None])[0])
-        self.state.select(np.flatnonzero(self.state.examples.table_rows == newest_row))
+        self.selection.select(np.flatnonzero(self.document.examples.table_rows == newest_row))
 
     @refusable
     def move_point(self, row: int, point: np.ndarray) -> None:
@@ -94,10 +103,10 @@ class Editor:
 
     @refusable
     def train_on(self, row: int) -> None:
-        run, lead = self.state.run, self._row(row)
+        run, lead = self.document.run, self._row(row)
         if lead not in run.newest.table_rows[run.newest.training_rows]:
             raise LinclassError("That point is left out of training later in the run.")
-        self.state.edit("Train on a point", run.edited(lead=lead))
+        self._edit("Train on a point", partial(Run.edited, lead=lead))
         self._player.pause()
         self._player.step()
 
@@ -105,7 +114,7 @@ class Editor:
 
     def add_class(self) -> None:
         self._change("Add a class", edits.add_class)
-        self.state.choose_pen(len(self.state.table.class_names) - 1)
+        self.selection.choose_pen(len(self.document.table.class_names) - 1)
 
     @refusable
     def rename_class(self, label: int, name: str) -> None:
@@ -124,64 +133,85 @@ class Editor:
 
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
-        state, run = self.state, self.state.run
+        run = self.document.run
         settings = changed_settings(run.newest, run.settings, changes)
         if settings == run.settings and not restart:
             return
-        changed = run.with_settings(settings)
-        ran_away = state.snapshot.has_run_away and changed.segment is not run.segment
-        if restart or ran_away:  # Weights that have run away are past mending.
-            changed = run.restarted(run.newest, settings)
-        state.edit("Change settings", changed)
+        alters_training = run.with_settings(settings).segment is not run.segment
+        ran_away = self.document.snapshot.has_run_away and alters_training
+
+        def change(each: Run) -> Run:
+            own = changed_settings(each.newest, each.settings, changes)
+            # Weights that have run away are past mending.
+            return (
+                each.restarted(each.newest, own) if restart or ran_away else each.with_settings(own)
+            )
+
+        self._edit("Change settings", change)
         if ran_away:
-            state.tell(Finding("The weights had run away, so this starts again at step 0.", "info"))
+            self.notices.tell(
+                Finding("The weights had run away, so this starts again at step 0.", "info")
+            )
 
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
-        run = self.state.run
         self._player.pause()
-        self.state.edit("Reset", run.restarted(run.newest, run.at(run.reached).settings))
+        self._edit("Reset", lambda run: run.restarted(run.newest, run.at(run.reached).settings))
 
     def choose_features(self, axes: tuple[int, int], train_on_all: bool) -> None:
-        state, run = self.state, self.state.run
-        everything = range(len(state.table.feature_names))
+        document = self.document
+        everything = range(len(document.table.feature_names))
         features = tuple(dict.fromkeys(everything if train_on_all else axes))
-        box = state.view.box if axes == state.view.axes else None
-        if features == state.examples.features:
-            state.change_view(axes=axes, box=box)
+        box = document.view.box if axes == document.view.axes else None
+        if features == document.examples.features:
+            document.change_view(axes=axes, box=box)
         else:
-            run = run.restarted(Examples(self._table, features), run.settings)
-            state.edit("Choose features", run, replace(state.view, axes=axes, box=box))
+            examples, view = (
+                Examples(self._table, features),
+                replace(document.view, axes=axes, box=box),
+            )
+            self._edit("Choose features", lambda run: run.restarted(examples, run.settings), view)
 
     @refusable
     def regenerate(self, size: int, noise: float, seed: int) -> None:
-        run, table = self.state.run, self._table
+        run, table = self.document.run, self._table
         fresh = generate(table.name, size, noise, seed)
         fresh = fresh.split(run.settings.test_share, run.settings.seed)
         table = edits.regenerated(table, generate(table.name, *table.recipe or ()), fresh)
         examples = Examples(table, run.newest.features)
-        self.state.edit("Generate points", run.restarted(examples, run.settings))
+        self._edit("Generate points", lambda each: each.restarted(examples, each.settings))
 
     @refusable
     def set_model(self, model: Model) -> None:
         number(
             "size of a weight", float(np.abs(np.append(model.lengths, model.bias)).max()), high=1e30
         )
-        self.state.edit("Set the weights", self.state.run.edited(model=model), handmade=True)
+        experiment = self.document.experiment.with_run(self.document.run.edited(model=model))
+        self.document.edit("Set the weights", experiment, handmade=True)
 
     @refusable
     def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:
         table = change(self._table, *arguments)
-        self.state.edit(label, self.state.run.edited(table=table), handmade=True)
+        self._edit(label, partial(Run.edited, table=table), handmade=True)
+
+    def _edit(
+        self,
+        label: str,
+        change: Callable[[Run], Run],
+        view: View | None = None,
+        handmade: bool = False,
+    ) -> None:
+        """Make the same change to every run of the experiment."""
+        self.document.edit(label, self.document.experiment.changed(change), view, handmade)
 
     # From what is shown to the newest points
 
     @property
     def _table(self) -> Dataset:
-        return self.state.run.newest.table
+        return self.document.run.newest.table
 
     def _rows(self, rows: edits.Rows) -> np.ndarray:
-        shown = self.state.examples
+        shown = self.document.examples
         return edits.same_rows(shown.table, shown.table_rows[rows], self._table)
 
     def _row(self, row: int) -> int:
@@ -190,13 +220,13 @@ class Editor:
         return int(rows[0])
 
     def _class(self, label: int) -> int:
-        class_id = self.state.table.class_ids[label]
+        class_id = self.document.table.class_ids[label]
         if class_id not in self._table.class_ids:
             raise LinclassError("That class was removed later in the run. Undo brings it back.")
         return self._table.class_ids.index(class_id)
 
     def _placed(self, points: np.ndarray, places: np.ndarray) -> np.ndarray:
-        view = self.state.view
+        view = self.document.view
         places = places.round() + 0.0 if view.snap else places
         points[:, view.axes[1]] = places[:, 1]
         points[:, view.axes[0]] = places[:, 0]  # It wins when one feature is on both axes.

@@ -4,30 +4,31 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.ui.session.snapshot import Snapshot
-from linclass_gui.ui.session.state import State
-from linclass_gui.ui.session.worker import Request, Worker
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.notices import Notices
+from linclass_gui.ui.state.worker import Request, Worker
 
 
 class Player(QObject):
     changed = Signal()  # started or stopped
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self.state = state
+    def __init__(self, document: Document, notices: Notices) -> None:
+        super().__init__(document)
+        self.document, self.notices = document, notices
         self.running = False  # on its way to a goal
         self.settled = False  # the state shows the answer to the last request
-        self._request = Request(0, state.run)
+        self._request = Request(0, document.experiment)
         self._worker = Worker(self)
         # It fires after the repaint that a snapshot causes.
         self._shown = QTimer(self, singleShot=True, interval=1)
         self._shown.timeout.connect(self._worker.acknowledge)
         self._worker.arrived.connect(self._receive)
         self._worker.failed.connect(self._fail)
-        state.opened.connect(self.pause)
-        state.travelled.connect(self.pause)
-        state.edited.connect(self._resume)
-        state.setup_changed.connect(self._follow_view)
+        document.opened.connect(self.pause)
+        document.travelled.connect(self.pause)
+        document.edited.connect(self._resume)
+        document.setup_changed.connect(self._follow_view)
         self._follow_view()
 
     def start(self) -> None:
@@ -39,17 +40,17 @@ class Player(QObject):
         if self.running:
             self.pause()
         else:
-            self.state.tell(None)
+            self.notices.dismiss()
             self.play()
 
     def play(self) -> None:
         """To the last epoch or, from there, for as many epochs again."""
-        run = self.state.run
+        run = self.document.run
         laps = run.position(run.steps)[0] // run.epochs + 1
         self._go(run.step_after(laps * run.epochs), paced=True)
 
     def pause(self) -> None:
-        self._ask(self.state.run.steps)
+        self._ask(self.document.run.steps)
 
     def step(self) -> None:
         self.seek(self._wanted + 1)
@@ -58,30 +59,32 @@ class Player(QObject):
         self.seek(self._wanted - 1)
 
     def finish_epoch(self) -> None:
-        run = self.state.run
+        run = self.document.run
         self.seek(run.step_after(run.position(self._wanted)[0] + 1))
 
     def next_mistake(self) -> None:
         """Look as far as the end of the next whole epoch."""
-        run = self.state.run
-        self.state.tell(None)
+        run = self.document.run
+        self.notices.dismiss()
         self._go(run.segment.whole_epoch_after(run.steps), until_mistake=True)
 
     def seek(self, step: int) -> None:
-        self.state.tell(None)
-        step = self.state.run.within_reach(max(0, step))
-        if step > self.state.run.reached + 500:  # That is training, which must show its progress.
+        self.notices.dismiss()
+        step = self.document.run.within_reach(max(0, step))
+        if (
+            step > self.document.run.reached + 500
+        ):  # That is training, which must show its progress.
             self._go(step)
         else:
             self._ask(step)
 
     def shut_down(self) -> None:
-        self._request = Request(-1, self.state.run)
+        self._request = Request(-1, self.document.experiment)
         self._worker.shut_down()
 
     @property
     def run(self) -> Run:
-        return self.state.run
+        return self.document.run
 
     @property
     def is_playing(self) -> bool:
@@ -95,28 +98,26 @@ class Player(QObject):
     @property
     def _wanted(self) -> int:
         """Key presses add up even when the worker has not answered the last one yet."""
-        return (self.state.run if self.running or self.settled else self._request.run).steps
+        return (self.document.run if self.running or self.settled else self._request.run).steps
 
     def _go(self, goal: int, paced: bool = False, until_mistake: bool = False) -> None:
-        step, goal = self.state.run.steps, self.state.run.within_reach(goal)
+        step, goal = self.document.run.steps, self.document.run.within_reach(goal)
         self._ask(step, goal if goal > step else None, paced, until_mistake)
 
     def _ask(
         self, step: int, goal: int | None = None, paced: bool = False, until_mistake: bool = False
     ) -> None:
         generation = self._request.generation + 1
-        run, peek = self.state.run.at(step), self.state.view.practice
-        is_new = run.segments[-1] is not self._request.run.segments[-1]
-        self._request = Request(generation, run, goal, paced, until_mistake, is_new, peek)
+        experiment, peek = self.document.experiment.at(step), self.document.view.practice
+        is_new = experiment.run.segments[-1] is not self._request.run.segments[-1]
+        self._request = Request(generation, experiment, goal, paced, until_mistake, is_new, peek)
         self.running, self.settled = goal is not None, False
         self._worker.request(self._request)
         self.changed.emit()
 
     def _resume(self) -> None:
-        if (
-            self.is_playing and self.state.in_gesture
-        ):  # Hold still, but remember to go on afterwards.
-            self._ask(self.state.run.steps, paced=True)
+        if self.is_playing and self.document.in_gesture:  # Hold still, and go on afterwards.
+            self._ask(self.document.run.steps, paced=True)
             self.running = True
             self.changed.emit()
         elif self.is_playing:
@@ -125,23 +126,23 @@ class Player(QObject):
             self.pause()
 
     def _follow_view(self) -> None:
-        self._worker.set_speed(self.state.view.speed)
-        if self.state.view.practice and not self._request.peek:
+        self._worker.set_speed(self.document.view.speed)
+        if self.document.view.practice and not self._request.peek:
             self.pause()
 
-    def _receive(self, snapshot: Snapshot) -> None:
+    def _receive(self, moment: Moment, generation: int) -> None:
         try:
-            if snapshot.generation == self._request.generation:
-                self._show(snapshot)
+            if generation == self._request.generation:
+                self._show(moment)
         finally:
             self._shown.start()
 
-    def _show(self, snapshot: Snapshot) -> None:
-        if snapshot.stop:
+    def _show(self, moment: Moment) -> None:
+        if moment.snapshot.stop:
             self.settled = True
             self.running = self.running and self._request.goal is None
-        self.state.show(snapshot)
-        if snapshot.stop:
+        self.document.show(moment)
+        if moment.snapshot.stop:
             self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
@@ -149,4 +150,4 @@ class Player(QObject):
         self.changed.emit()
         if not isinstance(error, LinclassError):  # such as from a rule of one's own
             raise error
-        self.state.tell(str(error))
+        self.notices.tell(str(error))

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 
 from linclass_gui.teaching.lessons import filled_in
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import button, column, divider, label, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 
@@ -32,7 +32,7 @@ class LessonPanel(Follower):
         lesson, page, snapshot = (
             self.session.teacher.lesson,
             self.session.teacher.page,
-            self.state.snapshot,
+            self.document.snapshot,
         )
         if not lesson or not page:
             return

@@ -9,26 +9,28 @@ from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.teaching.lessons import Lesson, Page, bundled_lessons, read_lesson
-from linclass_gui.ui.session.jobs import Jobs, catching
-from linclass_gui.ui.session.state import State, Version
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.jobs import Jobs, catching
+from linclass_gui.ui.state.notices import Notices
+from linclass_gui.ui.state.version import Version
 
 
 class Teacher(QObject):
     changed = Signal()
     download_needed = Signal(str, object)  # the set's name, and what to call if the user agrees
 
-    def __init__(self, state: State, jobs: Jobs) -> None:
-        super().__init__(state)
-        self._state, self._jobs = state, jobs
-        state.opened.connect(self.changed)
+    def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
+        super().__init__(document)
+        self._document, self._notices, self._jobs = document, notices, jobs
+        document.opened.connect(self.changed)
 
     @property
     def lesson(self) -> Lesson | None:
-        return self._state.origin.lesson
+        return self._document.origin.lesson
 
     @property
     def page(self) -> Page | None:
-        return self._state.origin.page
+        return self._document.origin.page
 
     def begin(self, path: Path) -> None:
         self._jobs.start("open", lambda _: read_lesson(path), self.show, "Opening the lesson…")
@@ -36,9 +38,9 @@ class Teacher(QObject):
     def show(self, lesson: Lesson, number: int = 1) -> None:
         """Show a page as the student left it, or else as the lesson sets it up."""
         page = lesson.pages[number - 1]
-        if left := self._state.set_aside.get(page.place):
+        if left := self._document.set_aside.get(page.place):
             self._turn_to(left)
-        elif not (self.page and self.page.place == page.place and self._state.is_modified):
+        elif not (self.page and self.page.place == page.place and self._document.is_modified):
             self._set_up(lesson, page)
 
     def restore(self) -> None:
@@ -54,7 +56,7 @@ class Teacher(QObject):
             elif self.lesson:
                 self._turn_to(Version.of(result, lesson, page))
             else:
-                self._state.open(Version.of(result, lesson, page))
+                self._document.open(Version.of(result, lesson, page))
 
         work = catching(NeedsDownloadError, partial(page.set_up, agreed=agreed))
         self._jobs.start("open", work, done, "Setting up the page…")
@@ -81,12 +83,12 @@ class Teacher(QObject):
         return paths[paths.index(here) + 1] if here in paths[:-1] else None
 
     def close(self) -> None:
-        self._state.origin.lesson = self._state.origin.page = None
+        self._document.origin.lesson = self._document.origin.page = None
         self.changed.emit()
 
     def _turn_to(self, version: Version) -> None:
-        had_work = self._state.is_modified
-        self._state.turn_to(version)
+        had_work = self._document.is_modified
+        self._document.turn_to(version)
         if had_work:
             text = "What you did is not lost. Undo brings it back."
-            self._state.tell(Finding(text, "info", (Remedy(action="undo"),)))
+            self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))

@@ -1,11 +1,12 @@
 """The classes: choose the one to draw, and add, rename, switch off or remove them."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from linclass_gui.ui.plotting.markers import marker_icon
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import button, column, described, label, row, tooltip
+from linclass_gui.ui.drawing.markers import marker_icon
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import button, column, described, label, row, tooltip
+from linclass_gui.ui.widgets.follower import SessionWidget
 
 MOST_ROWS = 6
 _HINTS = {
@@ -16,10 +17,14 @@ _HINTS = {
 _HELP = "Untick to leave it out, double-click to rename it, right-click to remove it."
 
 
-class ClassesPanel(QWidget):
+class ClassesPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.state, self.editor, self._actions = session.state, session.editor, session.actions
+        super().__init__(session)
+        self.document, self.editor, self._actions = (
+            session.document,
+            session.editor,
+            session.actions,
+        )
         self.list = described(QTreeWidget(columnCount=2), "Classes", _HELP)
         self.list.setRootIsDecorated(False)
         self.list.setObjectName("classes")
@@ -44,12 +49,12 @@ class ClassesPanel(QWidget):
         self.hint.setFixedHeight(2 * self.fontMetrics().height() + 2)
         heading = row(label("Classes", "heading"), None, button(self._actions["add class"], "link"))
         self.setLayout(column(heading, self.list, self.hint, spacing=4))
-        self.state.setup_changed.connect(self._refresh)
-        self.state.status_changed.connect(self._show_pen)
+        self.document.setup_changed.connect(self._refresh)
+        self.selection.tool_changed.connect(self._show_pen)
         self._refresh()
 
     def _refresh(self) -> None:
-        table, tree = self.state.table, self.list
+        table, tree = self.document.table, self.list
         tree.blockSignals(True)
         while tree.topLevelItemCount() > len(table.class_names):
             tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
@@ -75,19 +80,26 @@ class ClassesPanel(QWidget):
         self._show_pen()
 
     def _show_pen(self) -> None:
-        state = self.state
-        if (item := self.list.topLevelItem(state.pen)) and item is not self.list.currentItem():
+        document = self.document
+        if (
+            item := self.list.topLevelItem(self.selection.pen)
+        ) and item is not self.list.currentItem():
             self.list.setCurrentItem(item)
-        self.hint.setVisible(not state.table.image_shape)
+        self.hint.setVisible(not document.table.image_shape)
         is_off = (
-            state.table.class_ids[state.pen] in state.table.switched_off and state.tool != "erase"
+            document.table.class_ids[self.selection.pen] in document.table.switched_off
+            and self.selection.tool != "erase"
         )
-        hint = "{} is left out. Adding a point brings it back." if is_off else _HINTS[state.tool]
-        self.hint.setText(hint.format(state.table.class_names[state.pen]))
+        hint = (
+            "{} is left out. Adding a point brings it back."
+            if is_off
+            else _HINTS[self.selection.tool]
+        )
+        self.hint.setText(hint.format(document.table.class_names[self.selection.pen]))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            self.state.choose_pen(self.list.indexOfTopLevelItem(item))
+            self.selection.choose_pen(self.list.indexOfTopLevelItem(item))
 
     def _rename(self) -> None:
         if self.isVisible() and self.list.state() != QTreeWidget.State.EditingState:
@@ -95,7 +107,7 @@ class ClassesPanel(QWidget):
 
     def _change(self, item: QTreeWidgetItem) -> None:
         index = self.list.indexOfTopLevelItem(item)
-        if item.text(0) != self.state.table.class_names[index]:
+        if item.text(0) != self.document.table.class_names[index]:
             self.editor.rename_class(index, item.text(0))
         else:
             self.editor.switch_class(index, item.checkState(0) == Qt.CheckState.Checked)

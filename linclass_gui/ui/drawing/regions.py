@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from linclass_gui.learning.geometry import grid_scores
 from linclass_gui.learning.model import Model
-from linclass_gui.ui.plotting.canvas import Canvas
+from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.theme import class_colour
 
 _LEVELS = 64

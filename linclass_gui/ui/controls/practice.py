@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse
 from linclass_gui.teaching import practice
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import boxed, column, described, label, plain_button, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
@@ -37,18 +37,20 @@ class PracticePanel(Follower):
         self._asked: list[practice.Question] = []
 
     def refresh(self) -> None:
-        state = self.state
-        upcoming, reason = state.snapshot.upcoming, practice.obstacle(state.run)
+        document = self.document
+        upcoming, reason = document.snapshot.upcoming, practice.obstacle(document.run)
         for widget in (self.verdict, self._next):
-            widget.setVisible(not state.is_asking)
-        self._form.setVisible(state.is_asking and not reason)
-        if not state.is_asking or reason or upcoming is None:
+            widget.setVisible(not self.selection.is_asking)
+        self._form.setVisible(self.selection.is_asking and not reason)
+        if not self.selection.is_asking or reason or upcoming is None:
             waiting = reason or "Pause to be asked." * self.session.player.running
-            self.givens.present([Paragraph(waiting, 2, "muted")] if state.is_asking else [])
+            self.givens.present(
+                [Paragraph(waiting, 2, "muted")] if self.selection.is_asking else []
+            )
             self._asked = []
             return
-        explanation = state.run.learner.explain(upcoming, state.run.confidence)
-        plane = state.plane_to_explain(explanation)
+        explanation = document.run.learner.explain(upcoming, document.run.confidence)
+        plane = self.selection.plane_to_explain(explanation)
         rows: list[Row] = [
             [
                 Cell(f"Your turn: step {upcoming.step:,}", style="bold"),
@@ -78,12 +80,12 @@ class PracticePanel(Follower):
             texts = [field.text().strip() for field in self.fields[: len(self._asked)]]
             answers = [parse(text, comma_is_decimal=True) if text else None for text in texts]
         except LinclassError as error:
-            self.state.tell(str(error))
+            self.notices.tell(str(error))
             return
         self.verdict.setText(practice.verdict(self._asked, answers))
         self.window().setFocus()
-        self.state.reveal((self.state.run.segment, self.state.run.steps + 1))
+        self.selection.reveal((self.document.run.segment, self.document.run.steps + 1))
         self.session.player.step()
 
     def _ask_again(self) -> None:
-        self.state.reveal(None)
+        self.selection.reveal(None)

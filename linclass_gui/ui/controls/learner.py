@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from linclass_gui.learning.rules import RULES
 from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
-from linclass_gui.ui.session import Session
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.controls import (
+from linclass_gui.ui.widgets.basics import (
     Choice,
     NumberField,
     Slider,
@@ -21,6 +21,7 @@ from linclass_gui.ui.widgets.controls import (
     plain_button,
     row,
 )
+from linclass_gui.ui.widgets.follower import SessionWidget
 
 _NOTCHES = 10  # of the rate's slider, for each power of ten
 _FIELDS = {
@@ -48,10 +49,9 @@ _CHOICES = {
 }
 
 
-class LearnerPanel(QWidget):
+class LearnerPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.state, self.editor = session.state, session.editor
+        super().__init__(session)
         self._rules: dict[object, str] = {}
         self.fields = {
             name: NumberField(title, tip, whole=name in ("epochs", "batch_size", "seed"))
@@ -68,10 +68,10 @@ class LearnerPanel(QWidget):
         for index, field in enumerate(self.offsets):
             field.entered.connect(partial(self._set_offset, index))
         for field in (*self.fields.values(), *self.offsets):
-            field.refused.connect(self.state.tell)
+            field.refused.connect(self.notices.tell)
         self.rate = Slider("Learning rate slider", _FIELDS["lr"][1], -5 * _NOTCHES, _NOTCHES)
-        self.rate.sliderPressed.connect(self.state.begin_gesture)
-        self.rate.sliderReleased.connect(self.state.end_gesture)
+        self.rate.sliderPressed.connect(self.document.begin_gesture)
+        self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
         self.standardize = check_box(
             "Standardise features",
@@ -105,11 +105,11 @@ class LearnerPanel(QWidget):
                 self._more_box,
             )
         )
-        self.state.setup_changed.connect(self._refresh)
+        self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        run = self.state.run
+        run = self.document.run
         settings, ignored = vars(run.settings), run.learner.ignores
         self._rules |= {name: rule.title for name, rule in RULES.items()}
         self._rules[run.settings.rule] = run.learner.rule.title  # One's own stays on offer.
@@ -140,9 +140,9 @@ class LearnerPanel(QWidget):
         self.editor.change_settings(**{name: value})  # type: ignore[arg-type]
 
     def _set_offset(self, index: int, value: float) -> None:
-        offsets = self.state.run.settings.offsets.tolist()
+        offsets = self.document.run.settings.offsets.tolist()
         offsets[index] = value
-        self._set("target_offsets", offsets[: len(self.state.run.data.class_names)])
+        self._set("target_offsets", offsets[: len(self.document.run.data.class_names)])
 
     def _slide(self, notch: int) -> None:
         self._set("lr", float(f"{10 ** (notch / _NOTCHES):.2g}"))

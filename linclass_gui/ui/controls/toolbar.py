@@ -4,15 +4,15 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from linclass_gui.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import button, described, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import button, described, row
 
 
 class ToolbarPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._actions = actions = session.actions
-        self.state = session.state
+        self.document = session.document
         self._views = {name: button(actions[f"view {name}"], "flat") for name in VIEWS}
         self._pad = button(actions["pane pad"])
         tools = [button(actions[f"tool {name}"], "flat") for name in ("add", "brush", "erase")]
@@ -24,16 +24,16 @@ class ToolbarPanel(QWidget):
         parts = *self._views.values(), None, *tools, self._pad, show, beside, button(actions["fit"])
         self.setLayout(row(*parts, spacing=3))
         self._for_tables = [*tools, show]
-        self.state.setup_changed.connect(self._refresh)
+        self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         for name, widget in (self._views | {"pad": self._pad}).items():
             # The Softmax view is not about the data, so only the menu offers it.
-            offered = name != "softmax" or self.state.view.name == name
-            widget.setVisible(offered and not picture(name).misfit(self.state.table))
+            offered = name != "softmax" or self.document.view.name == name
+            widget.setVisible(offered and not picture(name).misfit(self.document.table))
         for widget in self._for_tables:
-            widget.setVisible(not self.state.table.image_shape)
+            widget.setVisible(not self.document.table.image_shape)
 
     def _menu_button(self, text: str, tip: str, names: list[str]) -> QToolButton:
         widget = described(QToolButton(), text, tip)

@@ -1,38 +1,37 @@
 """The present step worked out, for one plane at a time."""
 
-from PySide6.QtWidgets import QWidget
-
 from linclass_gui.learning.explanation import Block, Explanation, Sum, Table
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import Choice, boxed, column, label, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
+from linclass_gui.ui.widgets.follower import SessionWidget
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 
-class WorkedStepPanel(QWidget):
+class WorkedStepPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.state = session.state
+        super().__init__(session)
         self.lead_up, self.changes = Sheet("The step's error"), Sheet("The step's update")
-        self.plane = Choice("Class", "Whose weights to work out", self.state.follow)
+        self.plane = Choice("Class", "Whose weights to work out", self.selection.follow)
         self._chooser = boxed(row(label("Worked out for", "muted"), self.plane))
         self.setLayout(column(self.lead_up, self.changes, self._chooser, None, spacing=2))
-        self.state.stepped.connect(self._refresh)
-        self.state.setup_changed.connect(self._refresh)
+        self.document.stepped.connect(self._refresh)
+        self.document.setup_changed.connect(self._refresh)
+        self.selection.mode_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        explanation = self.state.snapshot.explanation
+        explanation = self.document.snapshot.explanation
         planes = explanation.update.plane_classes if explanation else []
         self._chooser.setVisible(len(planes) > 1)
         if explanation is None:
             self.lead_up.present(self._waiting())
             self.changes.present([])
             return
-        plane = self.state.plane_to_explain(explanation)
+        plane = self.selection.plane_to_explain(explanation)
         names = [explanation.data.class_names[index] for index in planes]
         self.plane.present(
             {None: "the sample's class", **dict(enumerate(names))},
-            plane if self.state.followed == plane else None,
+            plane if self.selection.followed == plane else None,
         )
         # There is room to spell out four features, or fewer with a note about the rest.
         most = 1 if explanation.data.image_shape else 4 if explanation.data.X.shape[1] == 4 else 3
@@ -48,7 +47,7 @@ class WorkedStepPanel(QWidget):
         self.changes.present(rows_of(explanation, changes))
 
     def _waiting(self) -> list[Row]:
-        run = self.state.run
+        run = self.document.run
         text = "Press Step (→) to learn from one sample, and see the update worked out here. "
         text += "Run (Space) keeps going."
         if run.segment.by_hand:

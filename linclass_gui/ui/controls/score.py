@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.metrics import Tally
 from linclass_gui.numerals import percent
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.widgets.controls import button, column, divider, label, row
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_EQUATIONS = 4
@@ -14,7 +14,7 @@ MOST_EQUATIONS = 4
 class ScorePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.state = session.state
+        self.document = session.document
         self.equations, self.tallies = Sheet("Equations"), Sheet("Score")
         self.title, self.heading = label(role="heading"), label("Correct", "heading")
         edit, confusion = (
@@ -30,11 +30,11 @@ class ScorePanel(QWidget):
                 spacing=3,
             )
         )
-        self.state.stepped.connect(self._refresh)
+        self.document.stepped.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        run, score = self.state.run, self.state.snapshot.score
+        run, score = self.document.run, self.document.snapshot.score
         segment, data, rows = run.segment, run.data, list[Row]()
         planes, features = segment.learner.plane_classes, len(data.feature_names)
         title = ("Line" if features == 2 else "Hyperplane") + "s" * (len(planes) > 1)

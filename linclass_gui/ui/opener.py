@@ -17,9 +17,9 @@ from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
-from linclass_gui.ui.session import Session
-from linclass_gui.ui.session.jobs import catching
-from linclass_gui.ui.session.state import Version
+from linclass_gui.ui.state.jobs import catching
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.version import Version
 
 MOST_RECENT = 8
 TABLES = (
@@ -42,11 +42,11 @@ def _remember(path: Path) -> None:
     QSettings().setValue("recent", list(recent)[:MOST_RECENT])
 
 
-class Documents(QObject):
+class Opener(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session, self._state = window, session, session.state
-        self._state.source_wanted.connect(self.open)
+        self._window, self._session, self._document = window, session, session.document
+        self._selection, self._notices = session.selection, session.notices
         session.teacher.download_needed.connect(self._offer_download)
 
     def choose(self) -> None:
@@ -63,9 +63,9 @@ class Documents(QObject):
             begin = partial(self._session.teacher.begin, source)
             (begin if self._session.teacher.lesson else partial(self.when_safe, begin))()
             return
-        if isinstance(source, Path) and is_picture(source) and self._state.table.image_shape:
-            self._state.change_view(pane="pad")
-            self._state.picture_dropped.emit(source)
+        if isinstance(source, Path) and is_picture(source) and self._document.table.image_shape:
+            self._document.change_view(pane="pad")
+            self._selection.picture_dropped.emit(source)
             return
 
         def done(result: Opened | TableRequest | NeedsDownloadError) -> None:
@@ -97,7 +97,7 @@ class Documents(QObject):
         elif content and content.text().strip():
             self.adopt(TableRequest(content.text()))
         else:
-            self._state.tell("There is nothing to paste. Copy some cells in a spreadsheet first.")
+            self._notices.tell("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
     def adopt(self, opened: Opened | TableRequest) -> None:
         """Ask only now that it has loaded: a bad file leaves the open work alone."""
@@ -106,7 +106,7 @@ class Documents(QObject):
             return
 
         def replace() -> None:
-            self._state.open(Version.of(opened))
+            self._document.open(Version.of(opened))
             if opened.path:
                 _remember(opened.path)
 
@@ -128,37 +128,37 @@ class Documents(QObject):
         )
 
     def when_safe(self, then: Callable[[], object]) -> None:
-        state = self._state
-        if not state.has_unsaved_work:
+        document = self._document
+        if not document.has_unsaved_work:
             then()
             return
         self._session.player.pause()
-        if state.is_modified:
+        if document.is_modified:
             answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
             ask(self._window, "Your work is not saved. Save it first?", answers)
             return
-        (_, number), left = next(iter(state.set_aside.items()))
-        answers = {"Go back to it": lambda: state.turn_to(left), "Discard": then, "Cancel": None}
+        (_, number), left = next(iter(document.set_aside.items()))
+        answers = {"Go back to it": lambda: document.turn_to(left), "Discard": then, "Cancel": None}
         ask(self._window, f"What you did on page {number} of the lesson is not saved.", answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._state.origin.path:
-            self._write(self._state.origin.path, then)
+        if self._document.origin.path:
+            self._write(self._document.origin.path, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = Path(self._state.table.name).stem + SUFFIX
+        name = Path(self._document.table.name).stem + SUFFIX
         choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        snapshot, view, revision, origin = self._state.version
-        run = snapshot.run
+        moment, view, revision, origin = self._document.version
+        run = moment.run
 
         def saved(_: None) -> None:
             _remember(path)
             origin.path, origin.saved, origin.saved_steps = path, revision, run.reached
-            self._state.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
+            self._notices.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:
                 self.when_safe(then)  # There may have been more edits meanwhile.
 

@@ -14,6 +14,7 @@ from linclass_gui.learning.update import Update
 from linclass_gui.teaching import practice
 
 Stop = Literal["finished", "converged", "diverged", "no mistakes", "arrived"]
+RUNAWAY = 1e6  # weights of this size are on their way to diverging
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +25,23 @@ class Snapshot:
     curve: Curve = field(default_factory=Curve)
     upcoming: Update | None = None  # the next step, for practice
     stop: Stop | None = None  # why the worker went no further
-    generation: int = 0  # of the request that it answers
 
     @classmethod
     def of(cls, run: Run, quick: bool = False) -> "Snapshot":
-        """Work it all out, which may mean training. `quick` scores a sample of a large set."""
+        """Work it all out, which may mean training. `quick` scores a sample of a large set.
+
+        A run that diverges on the way is shown at its last good step.
+        """
+        try:
+            if run.model.lengths.max() > RUNAWAY and not run.learner.obstacle:
+                run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
+        except DivergedError as error:
+            last = replace(run, steps=error.step - 1, reached=error.step - 1)
+            return replace(cls._measured(last, quick), stop="diverged")
+        return cls._measured(run, quick)
+
+    @classmethod
+    def _measured(cls, run: Run, quick: bool) -> "Snapshot":
         update = run.update_at(run.steps) if _follows_from_its_step(run) else None
         segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
         if run.steps and not segment.learner.obstacle:
@@ -36,6 +49,12 @@ class Snapshot:
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
             curve = Curve.joined(before, now, after)
         return cls(run, update, score(segment.learner, run.model, run.steps, quick), curve)
+
+    def scored_in_full(self) -> "Snapshot":
+        """With every row scored, where only a sample of them was."""
+        if not (self.score and self.score.sampled):
+            return self
+        return replace(self, score=score(self.run.learner, self.run.model, self.run.steps))
 
     def with_upcoming(self) -> "Snapshot":
         if practice.obstacle(self.run):
@@ -78,7 +97,7 @@ class Snapshot:
             return True
         if not run.steps or (run.segment.by_hand and run.steps == run.segment.first_step):
             return False
-        return bool(abs(run.learner.numbers(run.model, scaled=True)).max() > 1e6)
+        return bool(abs(run.learner.numbers(run.model, scaled=True)).max() > RUNAWAY)
 
     @property
     def converged(self) -> bool:

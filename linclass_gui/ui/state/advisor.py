@@ -1,0 +1,40 @@
+"""Keep the diagnosis up to date in the background."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from linclass_gui.learning.analysis.diagnosis import Evidence, diagnose
+from linclass_gui.learning.analysis.findings import Finding
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.jobs import Jobs
+from linclass_gui.ui.state.notices import Notices
+
+
+class Advisor(QObject):
+    def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
+        super().__init__(document)
+        self._document, self._notices, self._jobs = document, notices, jobs
+        self._evidence = Evidence(document.examples)
+        self.timer = QTimer(self, singleShot=True, interval=400)
+        self.timer.timeout.connect(self._examine)
+
+    def start(self) -> None:
+        self._document.stepped.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self.timer.isActive():
+            self.timer.start()
+
+    def _examine(self) -> None:
+        if self._jobs.is_busy("diagnosis") or self._document.in_gesture:
+            self.timer.start()
+            return
+        if self._evidence.examples is not self._document.examples:
+            self._evidence = Evidence(self._document.examples)
+        run, evidence = self._document.run, self._evidence
+        self._jobs.start("diagnosis", lambda _: (run, diagnose(run, evidence)), self._report)
+
+    def _report(self, answer: tuple[Run, Finding | None]) -> None:
+        run, finding = answer
+        if run.segment is self._document.run.segment:
+            self._notices.diagnose(finding)

@@ -1,0 +1,44 @@
+"""A snapshot of every run of an experiment, all at the same place on its clock."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from linclass_gui.learning.replay.experiment import Experiment
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.ui.state.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    snapshots: tuple[Snapshot, ...]
+    focus: int = 0
+
+    @classmethod
+    def of(cls, experiment: Experiment, quick: bool = False) -> "Moment":
+        """Work it all out, which may mean training. `quick` scores a sample of a large set."""
+        return cls(tuple(Snapshot.of(run, quick) for run in experiment.runs), experiment.focus)
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return Experiment(tuple(snapshot.run for snapshot in self.snapshots), self.focus)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The snapshot of the run in focus."""
+        return self.snapshots[self.focus]
+
+    @property
+    def run(self) -> Run:
+        return self.snapshot.run
+
+    def with_snapshot(self, snapshot: Snapshot) -> "Moment":
+        """With another snapshot of the run in focus."""
+        before, after = self.snapshots[: self.focus], self.snapshots[self.focus + 1 :]
+        return replace(self, snapshots=(*before, snapshot, *after))
+
+    def edited_to(self, experiment: Experiment) -> "Moment":
+        """What to show at once after an edit, until the worker has done the arithmetic."""
+        if len(experiment.runs) != len(self.snapshots):
+            return Moment(tuple(map(Snapshot, experiment.runs)), experiment.focus)
+        pairs = zip(self.snapshots, experiment.runs, strict=True)
+        return Moment(tuple(old.edited_to(run) for old, run in pairs), experiment.focus)

@@ -1,0 +1,95 @@
+"""What the window has to tell the user, and which of it comes first."""
+
+from PySide6.QtCore import QObject, Signal
+
+from linclass_gui.learning.analysis.findings import Finding, Remedy, divergence, remark
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.numerals import counted
+from linclass_gui.ui.state.document import Document
+
+_CARRY_ON = "Rewind on the timeline, or change a point."
+_KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
+
+
+class Notices(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.message: Finding | None = None  # about what the user has just done
+        self.diagnosis: Finding | None = None  # of how training is going
+        document.opened.connect(self._clear)
+        document.editing.connect(self._note_kept_points)
+        document.travelled.connect(self.dismiss)
+        document.run_replaced.connect(self._drop_outdated)
+
+    def tell(self, message: Finding | str) -> None:
+        """Show a notice until the next edit or step. Plain text is a warning."""
+        self.message = Finding(message) if isinstance(message, str) else message
+        self.changed.emit()
+
+    def dismiss(self) -> None:
+        self.message = None
+        self.changed.emit()
+
+    def diagnose(self, finding: Finding | None) -> None:
+        self.diagnosis = finding
+        self.changed.emit()
+
+    @property
+    def current(self) -> Finding | None:
+        """The most pressing thing to say now."""
+        snapshot, run, view = self._document.snapshot, self._document.run, self._document.view
+        if self.message:
+            return self.message
+        if view.name == "softmax":
+            return Finding(
+                "Drag a marker along the curve. These scores belong to no model.", "info"
+            )
+        if run.learner.obstacle:
+            return Finding(run.learner.obstacle, "warning" if len(run.data.y) else "info")
+        if snapshot.stop == "diverged":
+            return divergence(run)
+        if snapshot.converged:
+            return Finding(f"Converged: a whole epoch changed no weight. {_CARRY_ON}", "good")
+        if snapshot.stop == "no mistakes":
+            return Finding("There was no mistake in a whole epoch.", "good")
+        if self.diagnosis:
+            return self.diagnosis
+        if odd := remark(run, view.axes if view.name == "plane" else None):
+            return odd
+        if snapshot.stop == "finished":
+            epochs = counted(run.position(run.steps)[0], "epoch")
+            return Finding(f"Finished {epochs}. Run or Step carries on. {_CARRY_ON}", "good")
+        if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
+            return Finding(
+                "The colours are one slice through the model. Each point is judged on all its own "
+                "features, so a right one can lie on another class's colour.",
+                "info",
+                (
+                    Remedy(action="pane slice"),
+                    Remedy(action="view along"),
+                ),
+            )
+        if "hyperplanes" in view.overlays and run.learner.rule.joint:
+            return Finding(
+                "In softmax regression only the differences of the scores matter, so a class's own "
+                "hyperplane need not part anything.",
+                "info",
+            )
+        return None
+
+    def _clear(self) -> None:
+        self.message = self.diagnosis = None
+
+    def _note_kept_points(self) -> None:
+        shows_older_points = self._document.table is not self._document.run.newest.table
+        self.message = _KEPT if shows_older_points else None
+
+    def _drop_outdated(self, old: Run) -> None:
+        new = self._document.run
+        if old.segment is not new.segment or old.confidence != new.confidence:
+            self.diagnosis = None
+        if old.examples is not new.examples and self.message and len(self.message.rows):
+            self.message = None

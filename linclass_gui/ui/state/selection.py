@@ -1,0 +1,141 @@
+"""What the user is pointing at, has chosen or holds in hand. None of it is saved or undone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linclass_gui.learning.explanation import Explanation
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.ui.state.document import Document
+
+NO_ROWS = np.empty(0, int)
+Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    point: np.ndarray  # a value for each feature of the table
+    row: int | None = None  # of `run.data`, when a data point is pointed at
+
+
+class Selection(QObject):
+    pointed = Signal()  # the pointer, the chosen rows or the user's own image
+    tool_changed = Signal()  # the tool, or the class that it draws
+    mode_changed = Signal()  # the followed plane, a practice question or presenter mode
+    picture_dropped = Signal(object)  # a Path
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.presenting = False
+        self._clear()
+        document.opened.connect(self._clear)
+        document.run_replaced.connect(self._forget_what_has_gone)
+
+    def _clear(self) -> None:
+        self.tool = "add"
+        self.pen = 0  # the class of the table that a click adds
+        self.pointer: Pointer | None = None
+        self.probe: np.ndarray | None = None  # the user's own image
+        self.rows = NO_ROWS
+        self.cell: Cell | None = None
+        self.followed: int | None = None  # the plane to explain; None lets each point choose
+        self._revealed: tuple[Segment, int] | None = None
+
+    def _forget_what_has_gone(self, old: Run) -> None:
+        new = self._document.run
+        if (self.followed or 0) >= len(new.learner.plane_classes):
+            self.followed = None
+        if old.examples is new.examples:
+            return
+        self.pen = min(self.pen, len(new.examples.table.class_names) - 1)
+        if old.data.class_ids != new.data.class_ids or len(old.data.y) != len(new.data.y):
+            self.rows, self.cell = NO_ROWS, None
+        if self.pointer:
+            self.pointer = Pointer(self.pointer.point)
+
+    # Points
+
+    def point_at(self, pointer: Pointer | None) -> None:
+        self.pointer = pointer
+        self.pointed.emit()
+
+    def select(self, rows: np.ndarray = NO_ROWS, cell: Cell | None = None) -> None:
+        self.rows, self.cell = rows, cell
+        self.pointed.emit()
+
+    def try_image(self, pixels: np.ndarray | None) -> None:
+        self.probe = pixels
+        self.pointed.emit()
+
+    @property
+    def highlighted(self) -> np.ndarray:
+        """The selected rows, or those that are in the chosen cell of the confusion matrix now."""
+        score = self._document.snapshot.score
+        if self.cell is None or score is None or score.examples is not self._document.examples:
+            return self.rows
+        is_test, truth, guess = self.cell
+        tally = score.test if is_test else score.training
+        return tally.rows[(tally.truth == truth) & (tally.predicted == guess)]
+
+    @property
+    def subject(self) -> tuple[str, Pointer]:
+        """What the bars are about, and its title: the pointer, or else the next best point."""
+        document = self._document
+        update, X = document.snapshot.update, document.examples.shown.X
+        if self.pointer:
+            return "Under the pointer", self.pointer
+        if self.probe is not None:
+            return "Your image", Pointer(self.probe)
+        if len(self.rows) == 1:
+            return "Selected point", Pointer(X[self.rows[0]], int(self.rows[0]))
+        if update and update.examples is document.examples:
+            return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
+        title = "The mean image" if document.table.image_shape else "At the points' mean"
+        return title, Pointer(document.view.held_values(document.run))
+
+    # Planes
+
+    def follow(self, plane: int | None) -> None:
+        self.followed = plane
+        self.mode_changed.emit()
+
+    def plane_for(self, x: np.ndarray) -> int:
+        """The plane that is followed, or else the one that wins at `x`."""
+        if self.followed is None:
+            return int(self._document.run.model.deciding.plane_scores(x).argmax())
+        return self.followed
+
+    def plane_to_explain(self, explanation: Explanation) -> int:
+        """The followed plane, unless an edit has left this step without it."""
+        if self.followed is None or self.followed >= len(explanation.update.plane_classes):
+            return explanation.focus
+        return self.followed
+
+    # Tools and modes
+
+    def choose_pen(self, label: int) -> None:
+        if 0 <= label < len(self._document.table.class_names):
+            self.pen = label
+            self.tool_changed.emit()
+
+    def choose_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.tool_changed.emit()
+
+    def set_presenting(self, on: bool) -> None:
+        self.presenting = on
+        self.choose_tool("add")
+        self.mode_changed.emit()
+
+    @property
+    def is_asking(self) -> bool:
+        """In practice, the next step is a question until the student has had it checked."""
+        run = self._document.run
+        return self._document.view.practice and self._revealed != (run.segment, run.steps)
+
+    def reveal(self, step: tuple[Segment, int] | None) -> None:
+        self._revealed = step
+        self.mode_changed.emit()

@@ -1,0 +1,45 @@
+"""The parts of a window's state, wired together. Every view and control is handed one."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from linclass_gui.files.opening import Opened
+from linclass_gui.learning import compiled
+from linclass_gui.ui.state.advisor import Advisor
+from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.editor import Editor
+from linclass_gui.ui.state.jobs import Jobs
+from linclass_gui.ui.state.notices import Notices
+from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.selection import Selection
+from linclass_gui.ui.state.teacher import Teacher
+
+
+class Session:
+    def __init__(self, parent: QObject, opened: Opened) -> None:
+        self.document = Document(parent, opened)
+        # These connect before any widget does, so a widget never sees them out of date.
+        self.selection, self.notices = Selection(self.document), Notices(self.document)
+        self.player = Player(self.document, self.notices)
+        self.editor = Editor(self.document, self.selection, self.notices, self.player)
+        self.jobs = Jobs(self.document)
+        self.advisor = Advisor(self.document, self.notices, self.jobs)
+        self.teacher = Teacher(self.document, self.notices, self.jobs)
+        self.actions: dict[str, QAction] = {}
+        self._started = False
+        self.jobs.refused.connect(self.notices.tell)
+
+    def start(self) -> None:
+        """Start the threads. A session that only draws a figure needs none."""
+        self._started = True
+        compiled.background.allow()
+        self.advisor.start()
+        self.player.start()
+
+    def shut_down(self) -> None:
+        self.advisor.timer.stop()
+        self.player.shut_down()
+        if self._started:
+            self._started = False
+            compiled.background.release()
+        self.jobs.shut_down()
