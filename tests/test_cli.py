@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from linclass_gui import launch
 from linclass_gui.cli import main
 
 
@@ -46,6 +47,9 @@ def test_a_list_may_begin_with_a_negative_number(capsys):
         ("train iris --rule slope", 2, "two different features"),
         ("train empty", 2, "no training points"),
         ("train", 2, "SOURCE"),
+        ("train iris --epoch 2", 2, "--epoch 2. See “linclass train --help”"),
+        ("iris --json", 2, "--json. See “linclass --help”"),
+        ("window", 2, "“window”"),
     ],
 )
 def test_failures_are_one_plain_line(capsys, words, status, message):
@@ -58,3 +62,20 @@ def test_the_api_loads_nothing_heavy():
     check = "import sys, linclass_gui.cli; print(*sorted(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", check], text=True).split()
     assert not {"PySide6", "numba", "scipy", "pandas"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "rule"),
+    [
+        ("", "iris", "softmax"),
+        ("fruit", "fruit", "slope"),
+        ("--rule hinge", "iris", "hinge"),
+        ("--rule hinge xor", "xor", "hinge"),
+        ("--rule hinge -- xor", "xor", "hinge"),
+    ],
+)
+def test_the_window_needs_no_command(monkeypatch, words, name, rule):
+    shown = []
+    monkeypatch.setattr(launch, "show_opened", shown.append)
+    assert main(words.split()) == 0
+    assert (shown[0].run.data.name, shown[0].run.settings.rule) == (name, rule)

@@ -12,8 +12,7 @@ import pytest
 from PIL import Image
 
 import linclass_gui as lc
-from linclass_gui import cli
-from linclass_gui.cli import main
+from linclass_gui.cli import commands, main
 
 TABLE = "a,b,kind\n" + "".join(f"{n % 7}.5,{n % 5}.25,{'xy'[n % 2]}\n" for n in range(200))
 posix = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices and signals")
@@ -80,7 +79,7 @@ def test_a_closed_pipe_on_windows_is_no_error(monkeypatch, capsys):
     def closed(_):
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setitem(cli.COMMANDS, "train", closed)
+    monkeypatch.setattr(commands, "train", closed)
     monkeypatch.setattr(sys, "platform", "win32")
     assert main(["train", "iris"]) == 0 and not capsys.readouterr().err
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import TextIO
 
 from linclass_gui.cli.arguments import parse
-from linclass_gui.cli.commands import COMMANDS
 from linclass_gui.errors import DivergedError, LinclassError
 
 
@@ -19,8 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         try:
-            command, arguments = parse(sys.argv[1:] if argv is None else list(argv))
-            COMMANDS[command](arguments)
+            arguments = parse(sys.argv[1:] if argv is None else list(argv))
+            arguments.perform(arguments)
         finally:
             sys.stdout.flush()
     except LinclassError as error:

@@ -5,6 +5,7 @@ import re
 from typing import NoReturn
 
 from linclass_gui.catalogue import figures
+from linclass_gui.cli import commands
 from linclass_gui.data.sources import TITLES
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.rules import RULES
@@ -13,12 +14,6 @@ from linclass_gui.numerals import parse_count
 from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.version import VERSION
 
-SUMMARIES = {
-    "train": "train without a window, and print the result",
-    "inspect": "say how the data was read",
-    "predict": "print a table with a saved run's classes and probabilities added",
-    "render": "draw a run as a PNG, SVG or GIF file, with no display",
-}
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
     "or a saved .linclass file"
@@ -30,54 +25,84 @@ class Parser(argparse.ArgumentParser):
         raise LinclassError(f"{message[0].upper()}{message[1:]}. See “{self.prog} --help”.")
 
 
-def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
-    """The command, which is "window" unless the first word names another, and its arguments."""
-    if words and words[0] in SUMMARIES:
-        command, words = words[0], words[1:]
-        parser = Parser(f"linclass {command}", description=SUMMARIES[command], allow_abbrev=False)
-    else:
-        command, parser = "window", _window_parser()
-    if command == "predict":
-        parser.add_argument("run", metavar="RUN.linclass")
-        parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
-    elif command != "window":
-        parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
-    if command in ("train", "inspect"):
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
-    if command == "train":
-        parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
-        parser.add_argument("--script", metavar="OUT.py", help="write it as a NumPy program")
-    if command == "render":
-        _add_figure_options(parser)
-    _add_data_options(parser, choosing=command != "predict")
-    if command not in ("inspect", "predict"):
-        _add_training_options(parser)
-    return command, parser.parse_args(_with_negative_values_attached(words))
+def parse(words: list[str]) -> argparse.Namespace:
+    """The arguments, among which `perform` is the function that carries the command out."""
+    parser = Parser("linclass", add_help=False)
+    subcommands = parser.add_subparsers(dest="command")
+    for name, (summary, set_up) in COMMANDS.items():
+        set_up(subcommands.add_parser(name, description=summary, allow_abbrev=False))
+    _set_up_window(subcommands.add_parser("window", prog="linclass", allow_abbrev=False))
+
+    # argparse has no default subcommand. The window's is never typed: "window" may name a folder.
+    if not words or words[0] not in COMMANDS:
+        words = ["window", *words]
+    arguments, unknown = parser.parse_known_args(_with_negative_values_attached(words))
+    if unknown:  # Reported by the command, whose own help lists its options.
+        subcommands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(unknown)}")
+    return arguments
 
 
-def _window_parser() -> Parser:
-    others = "\n".join(f"  linclass {name:<9}{summary}" for name, summary in SUMMARIES.items())
-    parser = Parser(
-        "linclass",
-        description="Open a window in which a linear classifier learns one sample at a time.",
-        epilog=f"other commands, each with its own --help:\n{others}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+def _set_up_window(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.window)
+    others = [f"  linclass {name:<9}{summary}" for name, (summary, _) in COMMANDS.items()]
+    parser.description = "Open a window in which a linear classifier learns one sample at a time."
+    parser.epilog = "\n".join(["other commands, each with its own --help:", *others])
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("source", metavar="SOURCE", nargs="?", help=f"{SOURCE_HELP}, or a lesson")
     parser.add_argument("--version", action="version", version=f"linclass {VERSION}")
-    return parser
+    _add_data_options(parser)
+    _add_training_options(parser)
 
 
-def _add_figure_options(parser: Parser) -> None:
+def _set_up_train(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.train)
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
+    parser.add_argument("--script", metavar="OUT.py", help="write it as a NumPy program")
+    _add_data_options(parser)
+    _add_training_options(parser)
+
+
+def _set_up_inspect(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.inspect)
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    _add_data_options(parser)
+
+
+def _set_up_predict(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.predict)
+    parser.add_argument("run", metavar="RUN.linclass")
+    parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
+    _add_data_options(parser, choosing=False)
+
+
+def _set_up_render(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.render)
     add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
     add("--step", type=count, metavar="N", help="the step to draw, or to end a GIF on")
     add("--view", choices=figures(), help="“weights” is weight space, “along” the view along w")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
+    _add_data_options(parser)
+    _add_training_options(parser)
 
 
-def _add_data_options(parser: Parser, choosing: bool) -> None:
+COMMANDS = {
+    "train": ("train without a window, and print the result", _set_up_train),
+    "inspect": ("say how the data was read", _set_up_inspect),
+    "predict": (
+        "print a table with a saved run's classes and probabilities added",
+        _set_up_predict,
+    ),
+    "render": ("draw a run as a PNG, SVG or GIF file, with no display", _set_up_render),
+}
+
+
+def _add_data_options(parser: Parser, choosing: bool = True) -> None:
+    """How a table is read and, if `choosing`, which of its rows and columns are used."""
     add = parser.add_argument_group("data").add_argument
     add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
     add("--sheet", metavar="NAME", help="of a workbook, by name or number from 1")

@@ -173,12 +173,3 @@ def _show_progress(share: float | None) -> None:
 def _options(arguments: Namespace) -> dict[str, Any]:
     given = vars(arguments)
     return {name: given[name] for name in SETTING_NAMES if given[name] is not None}
-
-
-COMMANDS = {
-    "train": train,
-    "inspect": inspect,
-    "predict": predict,
-    "render": render,
-    "window": window,
-}
