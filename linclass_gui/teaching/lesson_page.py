@@ -1,10 +1,10 @@
 """Write the present set-up as a page of a lesson."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import tomli_w
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import GENERATORS
@@ -19,7 +19,7 @@ MOST_VALUES = 10_000  # written into a page
 
 
 def page_text(run: Run, view: View) -> str:
-    """A run with edits in its past is written as its present weights, at step 0."""
+    """The page as TOML. A run with edits in its past becomes its present weights, at step 0."""
     if not is_listed(run.learner.rule):
         raise LinclassError("A lesson runs no code, so a page cannot hold a rule of your own.")
     segment, table = run.segment, run.examples.shown
@@ -40,21 +40,15 @@ def page_text(run: Run, view: View) -> str:
     else:
         raise LinclassError("This edited run has too many weights for a page. Reset it first.")
     page["controls"] = CONTROLS
-    own_data = page.pop("data", None)
     looks = {name: value for name, value in view.to_values().items() if value not in (None, ())}
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
-    settings = asdict(run.settings) | ({"test_share": 0} if own_data else {})
+    settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
-    parts = {"[[page]]": page, "[page.settings]": settings, "[page.view]": looks}
-    parts |= {"[page.data]": own_data} if own_data else {}
-    return "\n".join(
-        f"{heading}\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in values.items())
-        for heading, values in parts.items()
-    )
+    return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
 
 
 def _source(table: Dataset, run: Run) -> dict[str, Any]:
-    """Its name, if loading that gives these very points; else the points themselves."""
+    """The table's name, if loading that gives these very points; else the points themselves."""
     if table.download:
         return {"source": table.name}
     if table.name in TITLES and not (table.image_shape and table.name != "digits"):
@@ -78,10 +72,3 @@ def _source(table: Dataset, run: Run) -> dict[str, Any]:
     return {
         "data": {"features": table.feature_names, "classes": table.class_names, "points": points}
     }
-
-
-def _toml(value: Any) -> str:
-    """For strings, numbers and lists of them, JSON is TOML too."""
-    if isinstance(value, list) and value and isinstance(value[0], list):
-        return "[\n" + "".join(f"  {_toml(row)},\n" for row in value) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
