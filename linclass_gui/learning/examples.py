@@ -17,7 +17,8 @@ class Scaling:
     spread: np.ndarray
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        return (X - self.centre) / self.spread
+        # Dividing would round unlike the compiled loop, which could tip a perceptron's tie.
+        return (X - self.centre) * (1 / self.spread)
 
     def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Model:
         unscaled = weights / self.spread

@@ -50,6 +50,15 @@ def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, feature
     assert fast.last_change == plain.last_change
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_both_scale_a_sample_to_the_same_bits(seed):
+    """From zero and at rate 1, the perceptron's first step makes w the scaled sample itself."""
+    options = {"rule": "perceptron", "lr": 1, "start": "zero", "standardize": True, "seed": seed}
+    segment = prepare(Examples.of(lc.load("wine")), options).segment
+    plain, fast = (advance(segment, Checkpoint.first(segment), 1, way) for way in (False, True))
+    assert_array_equal(plain.parameters.weights, fast.parameters.weights)
+
+
 def test_a_rewind_shows_the_same_bits_after_the_loop_has_taken_over(monkeypatch, tmp_path):
     run = prepare(Examples.of(lc.load("overlap", size=5000)), {"rule": "softmax"})
     monkeypatch.setattr(history, "should_take_over", lambda _: False)

@@ -175,7 +175,7 @@ class Planes(Learner):
             step,
             [f"l2 = {self.settings.l2!r}", f"mean, spread = {scaling}"],
             [
-                "x = (X[rows] - mean) / spread",
+                "x = (X[rows] - mean) * (1 / spread)",
                 f"target = np.where(y[rows, None] == {own}, 1.0, -1.0)",
                 f"w, b, score, error = step(w, b, x, target, {self.rule.error.__name__}, rate, l2)",
             ],
