@@ -27,12 +27,15 @@ _ORDERS = {
 
 
 def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
-    """After an edit in mid-run, the script starts from the weights at that edit."""
+    """Write the program. After an edit in mid-run, it starts from the weights at that edit."""
     check_trainable(run)
     check_not_input(path)
     segment, learner, settings = run.segment, run.learner, run.settings
     if not is_listed(learner.rule) or learner.rule.error.__name__ == "<lambda>":
-        raise LinclassError(f"The rule “{learner.rule}” is your own, so its code is not at hand.")
+        raise LinclassError(
+            f"No script can be written: “{learner.rule}” is a rule of your own, and linclass "
+            "cannot copy its code. Keep the script that made it."
+        )
     listing, classes = learner.listing(), list(run.data.class_names)
     lines = [
         f'"""{learner.rule.title}, from step {segment.first_step} to step {run.steps} '

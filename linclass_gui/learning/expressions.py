@@ -12,6 +12,7 @@ import numpy as np
 from linclass_gui.numerals import short, subscript
 
 ATOM = 9  # how tightly a number, a symbol or a call holds together
+COMPARISON = 3  # how tightly < and = hold together
 
 
 class Operator(NamedTuple):
@@ -20,26 +21,28 @@ class Operator(NamedTuple):
     binding: int  # × binds more tightly than +
 
 
-# By the names of NumPy's functions, which also work them out.
+# Each key names the NumPy function that works the operator out.
 OPERATORS = {
     "where": Operator("{1} if {0}, else {2}", r"{1} \text{{ if }} {0}, \text{{ else }} {2}", 0),
-    "less": Operator("{} < {}", "{} < {}", 1),
-    "less_equal": Operator("{} ≤ {}", r"{} \le {}", 1),
-    "greater": Operator("{} > {}", "{} > {}", 1),
-    "greater_equal": Operator("{} ≥ {}", r"{} \ge {}", 1),
-    "equal": Operator("{} = {}", "{} = {}", 1),
-    "not_equal": Operator("{} ≠ {}", r"{} \ne {}", 1),
-    "add": Operator("{} + {}", "{} + {}", 2),
-    "subtract": Operator("{} − {}", "{} - {}", 2),
-    "negative": Operator("−{}", "-{}", 2),
-    "multiply": Operator("{} × {}", r"{} \times {}", 3),
-    "divide": Operator("{} ÷ {}", r"{} \div {}", 3),
-    "power": Operator("{}^{}", "{}^{{{}}}", 4),
+    "bitwise_or": Operator("{} or {}", r"{} \text{{ or }} {}", 1),
+    "bitwise_and": Operator("{} and {}", r"{} \text{{ and }} {}", 2),
+    "less": Operator("{} < {}", "{} < {}", COMPARISON),
+    "less_equal": Operator("{} ≤ {}", r"{} \le {}", COMPARISON),
+    "greater": Operator("{} > {}", "{} > {}", COMPARISON),
+    "greater_equal": Operator("{} ≥ {}", r"{} \ge {}", COMPARISON),
+    "equal": Operator("{} = {}", "{} = {}", COMPARISON),
+    "not_equal": Operator("{} ≠ {}", r"{} \ne {}", COMPARISON),
+    "add": Operator("{} + {}", "{} + {}", 4),
+    "subtract": Operator("{} − {}", "{} - {}", 4),
+    "negative": Operator("−{}", "-{}", 4),
+    "multiply": Operator("{} × {}", r"{} \times {}", 5),
+    "divide": Operator("{} ÷ {}", r"{} \div {}", 5),
+    "power": Operator("{}^{}", "{}^{{{}}}", 6),
 }
 
 
 class Expression(np.lib.mixins.NDArrayOperatorsMixin):
-    """NumPy hands any arithmetic on one of these to the two methods below, which record it."""
+    """A formula. NumPy hands any arithmetic on it to the two methods below, which record it."""
 
     binding = ATOM
 
@@ -70,6 +73,8 @@ class Number(Expression):
     number: float
 
     def text(self, digits: int = 6) -> str:
+        if np.isinf(self.number):
+            return "∞" if self.number > 0 else "−∞"
         return short(self.value(digits), max(digits, 6))
 
     def latex(self, digits: int = 6) -> str:
@@ -132,7 +137,7 @@ class Call(Expression):
             part = write(operand)
             follows = place > 0 or self.name in ("negative", "power")
             loose = operand.binding < self.binding or (follows and operand.binding == self.binding)
-            negative = follows and part.startswith(("−", "-")) and self.binding > 1
+            negative = follows and part.startswith(("−", "-")) and self.binding > COMPARISON
             parts.append(f"({part})" if self.binding < ATOM and (loose or negative) else part)
         return parts
 
@@ -143,6 +148,6 @@ def call(name: str, *operands: Expression | float) -> Call:
 
 
 def number_as_latex(text: str) -> str:
-    """For a number as `numerals` writes it, such as "−1.5e−7"."""
-    digits, _, exponent = text.replace("−", "-").partition("e")
+    """The LaTeX for a number as `numerals` writes it, such as "−1.5e−7"."""
+    digits, _, exponent = text.replace("−", "-").replace("∞", r"\infty").partition("e")
     return rf"{digits} \cdot 10^{{{exponent}}}" if exponent else digits

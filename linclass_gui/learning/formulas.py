@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 from types import FunctionType
+from typing import Any
 
 from linclass_gui.learning import rules
 from linclass_gui.learning.expressions import Expression, Symbol, call
@@ -9,27 +10,32 @@ from linclass_gui.learning.expressions import Expression, Symbol, call
 SCORE, TARGET = Symbol("score"), Symbol("target")
 
 # These are shown by name, and not by what they do inside.
-_NAMED = {
+_NAMED: dict[Any, Any] = {
     rules.sigmoid: partial(call, "sigmoid"),
     rules.softmax: partial(call, "softmax"),
-    rules.as_probability: lambda target: target,
 }
 
 
 @lru_cache(maxsize=32)
 def error_formula(rule: rules.Rule) -> Expression:
-    """Where a function does more than arithmetic, its formula is only "rule(score, target)"."""
-    function = rule.error
+    """The rule's error in symbols, or just "rule(score, target)" if it is not plain arithmetic."""
+    # Only a rule whose targets are shown as 1 and 0 may hide how it turns ±1 into those.
+    stand_ins = _NAMED | ({rules.as_probability: lambda t: t} if rule.probabilities else {})
     try:
-        if isinstance(function, FunctionType):
-            names = function.__globals__ | {
-                helper.__name__: stand_in
-                for helper, stand_in in _NAMED.items()
-                if function.__globals__.get(helper.__name__) is helper
-            }
-            parts = function.__defaults__, function.__closure__
-            function = FunctionType(function.__code__, names, None, *parts)
-        formula: object = function(SCORE, TARGET)  # type: ignore[arg-type]
+        formula = _with_stand_ins(rule.error, stand_ins)(SCORE, TARGET)
     except Exception:
         formula = None
     return formula if isinstance(formula, Expression) else call("rule", SCORE, TARGET)
+
+
+def _with_stand_ins(function: Any, stand_ins: dict[Any, Any]) -> Any:
+    """A copy of `function` that calls the stand-ins where it would call the real functions."""
+    if not isinstance(function, FunctionType):
+        return function
+    names = dict(function.__globals__)
+    for real, stand_in in stand_ins.items():
+        if names.get(real.__name__) is real:
+            names[real.__name__] = stand_in
+    copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy

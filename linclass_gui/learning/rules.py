@@ -56,7 +56,7 @@ def logistic_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def softmax_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The same, with probabilities that add up to 1 over the classes."""
+    """Move as the logistic rule does, with probabilities that add up to 1 over the classes."""
     return as_probability(target) - softmax(score)
 
 
@@ -77,7 +77,7 @@ def sigmoid(score: np.ndarray) -> np.ndarray:
 
 
 def softmax(score: np.ndarray) -> np.ndarray:
-    """Taking the largest score from all of them changes nothing, and prevents overflow."""
+    """exp(score) / Σ exp(score). Taking away the largest score first prevents overflow."""
     powers = np.exp(score - score.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
@@ -110,17 +110,20 @@ class Rule:
             raise LinclassError("A rule needs a name, such as “mine”.")
         if not callable(self.error) or not (self.loss is None or callable(self.loss)):
             raise LinclassError(f"The error and loss of the rule “{self}” must be functions.")
-        rate = number(f"rate of the rule “{self}”", self.lr, 1e-300)
+        rate = number(f"rate of the rule “{self}”", self.lr, 0)
+        if rate == 0:
+            raise LinclassError(f"The rate of the rule “{self}” must be above 0.")
         vars(self).update(lr=rate, title=self.title or self.name)
 
     def __str__(self) -> str:
         return self.name
 
     def errors(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """The errors, (samples, planes). Any fault in the function is a LinclassError."""
         return self._checked("error", self.error, score, target)
 
     def losses(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """NaN, for a rule that has no loss."""
+        """The losses, (samples, planes). They are NaN for a rule that has no loss."""
         if self.loss is None:
             return np.full(score.shape, np.nan)
         return self._checked("loss", self.loss, score, target)
@@ -129,16 +132,18 @@ class Rule:
         self, what: str, function: Function, score: np.ndarray, target: np.ndarray
     ) -> np.ndarray:
         try:  # It gets copies, as a user's function might change them.
-            result = np.asarray(function(score.copy(), target.copy()), score.dtype)
+            result = np.asarray(function(score.copy(), target.copy()))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise LinclassError(f"The {what} of the rule “{self}” raised {cause}") from error
+        if result.dtype.kind not in "biuf":
+            raise LinclassError(f"The {what} of the rule “{self}” must return real numbers.")
         if result.shape != score.shape:
             raise LinclassError(
                 f"The {what} of the rule “{self}” has the shape {result.shape}. "
                 f"It must have that of the scores, (samples, planes) = {score.shape}."
             )
-        return result
+        return result.astype(score.dtype)
 
 
 SLOPE = Rule("slope", delta_error, delta_loss, 0.05, title="Slope (y = m·x)", learner="slope")
@@ -165,8 +170,11 @@ RULES = {rule.name: rule for rule in (SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC,
 
 def find_rule(rule: object) -> Rule:
     """The listed rule of this name, or a rule of one's own as it is."""
+    if callable(rule):
+        raise LinclassError('A function is not yet a rule. Wrap it: Rule("mine", error=function).')
     return rule if isinstance(rule, Rule) else RULES[one_of("rule", rule, RULES)]
 
 
 def is_listed(rule: Rule) -> bool:
+    """Whether its name alone finds the rule, so that a file can hold it."""
     return RULES.get(rule.name) is rule

@@ -5,11 +5,11 @@ from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.learners.planes import Planes
 from linclass_gui.learning.learners.slope import Slope
 from linclass_gui.learning.rules import find_rule
-from linclass_gui.settings import Settings
+from linclass_gui.settings import Settings, one_of
 
 LEARNERS: dict[str, type[Learner]] = {"planes": Planes, "slope": Slope}
 
 
 def learner_for(examples: Examples, settings: Settings) -> Learner:
     rule = find_rule(settings.rule)
-    return LEARNERS[rule.learner](examples, settings, rule)
+    return LEARNERS[one_of("learner", rule.learner, LEARNERS)](examples, settings, rule)

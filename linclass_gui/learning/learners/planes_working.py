@@ -40,6 +40,8 @@ class PlanesExplanation(Explanation):
             return f"{subject} {verdict} and has no error, so {outcome}."
         if not update.scores.any():
             return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
+        if guess != own and (update.errors * update.targets <= 0).all():  # a slip of the sign
+            return f"{subject} was taken for {names[guess]}, yet the weights move the wrong way."
         if guess != own:
             return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
         if rule.probabilities and np.abs(update.errors).max() < 5e-4:

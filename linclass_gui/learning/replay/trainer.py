@@ -9,10 +9,13 @@ from linclass_gui.learning import compiled
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.learning.rules import Rule
 from linclass_gui.learning.update import Parameters, Stretch, Update
+from linclass_gui.numerals import short
 
 WEIGHT_LIMIT = 1e150  # beyond it, a weight's square is not finite
-PLAIN_STEPS = 6_000  # that NumPy takes in about the time that it takes to load numba
+OVERFLOWING_SCORE = 88  # beyond it, exp(score) is not finite in float32
+PLAIN_STEPS = 6_000  # NumPy takes this many steps in about the time that numba needs to load
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,7 @@ class Checkpoint:
 
 
 def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray) -> Stretch:
-    """A step for each batch of `rows`."""
+    """Take a step for each batch of `rows`, stopping early at divergence."""
     size, steps, last_change = learner.settings.batch_size, 0, 0
     kind = parameters.weights.dtype
     x, targets = learner.inputs(rows).astype(kind), learner.targets(rows).astype(kind)
@@ -44,13 +47,26 @@ def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray) -> S
         new, scores, errors = learner.step(parameters, x[batch], targets[batch])
         if not np.abs(scores).max() <= learner.score_limit:
             break
-        if np.isnan(errors).any():
-            raise LinclassError(f"The error of the rule “{learner.rule}” is not a number.")
+        if not np.isfinite(errors).all():
+            _blame_the_rule(learner.rule, scores, targets[batch], errors)
+            break
         steps += 1
         if (new.bias != parameters.bias).any() or (new.weights != parameters.weights).any():
             last_change = steps
         parameters = new
     return Stretch(parameters, steps, last_change, scores)
+
+
+def _blame_the_rule(
+    rule: Rule, scores: np.ndarray, targets: np.ndarray, errors: np.ndarray
+) -> None:
+    """Raise for an error that is not finite, unless a huge score shows that training ran away."""
+    faulty = ~np.isfinite(errors) & (np.abs(scores) < OVERFLOWING_SCORE)
+    if faulty.any():
+        raise LinclassError(
+            f"The error of the rule “{rule}” is not a number: it gives {errors[faulty][0]} for "
+            f"the score {short(scores[faulty][0])} and the target {short(targets[faulty][0])}."
+        )
 
 
 def is_small(segment: Segment) -> bool:
@@ -75,6 +91,7 @@ def advance(segment: Segment, start: Checkpoint, step: int, fast: bool) -> Check
 
 
 def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoint, Update]:
+    """Take the step after `before`, and record the numbers that it used."""
     learner, rows = segment.learner, segment.rows_after(before.step, 1)
     after, stretch = _stretch(segment, before, rows, fast)
     scores, targets, pull = stretch.scores.astype(float), learner.targets(rows), stretch.pull
