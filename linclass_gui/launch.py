@@ -24,7 +24,7 @@ def show(data: Dataset | Run | None = None) -> None:
 
 
 def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
-    """`then_open` is a table to look over, or a lesson."""
+    """Open the window on a run. `then_open` is a table to look over there, or a lesson."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A window can be opened only from Python's main thread.")
     from linclass_gui.ui.preflight import check_display

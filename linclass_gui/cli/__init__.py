@@ -49,6 +49,6 @@ def _complain(message: str) -> None:
 
 
 def _silence(stream: TextIO) -> None:
-    """Python would otherwise try to write what is left once more as it exits, and fail loudly."""
+    """Discard what is left to write, which Python would retry as it exits, and fail loudly."""
     with suppress(OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), stream.fileno())

@@ -147,7 +147,7 @@ def numbers(text: str) -> tuple[float, ...]:
 
 
 def _with_negative_values_attached(words: list[str]) -> list[str]:
-    """argparse would take the "-2,1" of "--target-offsets -2,1" for an option."""
+    """Join "--target-offsets -2,1" with "=", or argparse would take "-2,1" for an option."""
     joined: list[str] = []
     for word in words:
         if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]", word):

@@ -129,7 +129,7 @@ def _print_notes(notes: Iterable[str]) -> None:
 
 
 def _opened(arguments: Namespace, all_features: bool) -> Opened:
-    """A saved run goes on as it was, unless options ask for a new run on its points."""
+    """The source as a run. A saved run goes on as it was, unless options ask for a new one."""
     options = _options(arguments)
     if not is_saved_run(arguments.source or ""):
         return open_data(_data(arguments), options, all_features)

@@ -44,7 +44,7 @@ def heading(run: Run) -> str:
 
 
 def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
-    """Over every row, at the end of an epoch that `run` has reached."""
+    """The loss and accuracies over every row, at the end of an epoch that `run` has reached."""
     step = run.step_after(epoch)
     segment, model = run.segment_at(step), run.model_at(step)
     training = measure(segment.learner, model, segment.examples.training_rows)

@@ -21,7 +21,7 @@ Rows = Iterable[Sequence[Any]]  # the header first
 
 
 def export_points(path: Path, run: Run, progress: Progress = unwatched) -> None:
-    """The whole table, with every feature and class."""
+    """Write the whole table, with every feature and class."""
     _export(path, _point_rows(run.examples.table, progress))
 
 
@@ -32,7 +32,7 @@ def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> 
 
 
 def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
-    """A row for each plane, in the data's units, named after the class on its positive side."""
+    """Write a row for each plane, in the data's units, named after its positive class."""
     names = [run.data.class_names[own] for own in run.learner.plane_classes]
     planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
     header = ["class", *run.data.feature_names, "bias"]

@@ -31,7 +31,7 @@ class TableRequest(NamedTuple):
 
 
 def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Opened | TableRequest:
-    """Nothing is downloaded but the set `agreed`; for any other it raises NeedsDownloadError."""
+    """Open a source. Any download but that of the set `agreed` raises NeedsDownloadError."""
     if agreed and agreed != source:
         load(agreed, progress=progress)
     check_agreed(built_in_name(source), agreed)
@@ -43,7 +43,7 @@ def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Ope
 
 
 def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False) -> Opened:
-    """At step 0, and training on the two plotted features unless `all_features`."""
+    """A run at step 0, which trains on the two plotted features unless `all_features`."""
     all_features = all_features or bool(data.image_shape)
     examples = (
         Examples.of(data) if all_features else Examples(data, tuple(dict.fromkeys(data.axes)))

@@ -21,7 +21,7 @@ def is_saved_run(source: FilePath) -> bool:
 
 
 def with_suffix(path: Path) -> Path:
-    """A name such as "rate 0.5" keeps its ".5"."""
+    """The path ending in ".linclass". A name such as "rate 0.5" keeps its ".5"."""
     return path if is_saved_run(path) else Path(f"{path}{SUFFIX}")
 
 

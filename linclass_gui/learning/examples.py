@@ -90,7 +90,7 @@ class Examples:
         return np.array([columns.min(1), columns.max(1), columns.mean(1), columns.std(1)])
 
     def _image_summary(self) -> np.ndarray:
-        """All pixels share one range, which stands in for the deviation."""
+        """The summary of images. All pixels share one range, which stands in for the deviation."""
         X = self.data.X
         low, high, total = float(X.min()), float(X.max()), self.data.means * len(X)
         for part in chunks(len(self.test_rows), X.shape[1] // 8 + 1):
@@ -100,7 +100,7 @@ class Examples:
 
     @property
     def extremes(self) -> np.ndarray:
-        """(2, features): the lowest and the highest training values."""
+        """Each feature's lowest and highest value in the training rows, (2, features)."""
         return self._summary[:2]
 
     @cached_property

@@ -38,7 +38,7 @@ class Sum:
 
     @classmethod
     def of(cls, left: Symbol, working: Expression, value: float, places: int = 3) -> "Sum":
-        """With as few digits as let a calculator arrive at the result that is shown."""
+        """A sum written with the fewest digits from which a calculator gets the result shown."""
         with np.errstate(all="ignore"):
             full = float(working.value())
             shown = operand(full, places)
@@ -52,7 +52,7 @@ class Sum:
 @dataclass(frozen=True)
 class Table:
     header: list[str]
-    classes: list[int]  # that each row is about
+    classes: list[int]  # the class that each row is about
     rows: list[list[str]]
 
 
@@ -108,11 +108,11 @@ class Explanation(ABC):
 
     @abstractmethod
     def lead_up(self, plane: int, most: int) -> list[Block]:
-        """From the sample to its error. No more than `most` features are spelt out."""
+        """The working from the sample to its error, spelling out at most `most` features."""
 
     @abstractmethod
     def changes(self, plane: int, most: int) -> list[Block]:
-        """From the old weights to the new."""
+        """The working from one plane's old weights to its new ones."""
 
     @abstractmethod
     def givens(self, plane: int) -> list[str]:
@@ -134,7 +134,7 @@ class Explanation(ABC):
         return blocks
 
     def notable_planes(self, most: int) -> list[int]:
-        """Those with the largest errors, in their own order."""
+        """Up to `most` planes with the largest errors, in their own order."""
         sizes = np.abs(self.update.errors).sum(axis=0)
         return sorted(np.argsort(-sizes, kind="stable")[:most].tolist())
 

@@ -34,7 +34,7 @@ def _with_stand_ins(function: Any, stand_ins: dict[Any, Any]) -> Any:
         return function
     names = dict(function.__globals__)
     for real, stand_in in stand_ins.items():
-        if names.get(real.__name__) is real:
+        if real.__name__ in names and names[real.__name__] is real:
             names[real.__name__] = stand_in
     copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
     copy.__kwdefaults__ = function.__kwdefaults__

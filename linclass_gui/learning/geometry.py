@@ -68,6 +68,14 @@ def slope_of(model: Model) -> float:
     return float(-w[0] / w[1]) + 0.0 if len(w) == 2 and w[1] else 0.0
 
 
+def boundary_distances(model: Model, X: np.ndarray) -> np.ndarray:
+    """With two classes, each point's signed distance from their boundary; + is the second."""
+    if len(model.bias) == 2:
+        planes = model.deciding
+        model = Model(np.diff(planes.weights, axis=0), np.diff(planes.bias))
+    return model.distances(X)[:, 0]
+
+
 def between(old: Model, new: Model, share: float) -> Model:
     """The model that is `share` of the way from `old` to `new`."""
     weights = old.weights + share * (new.weights - old.weights)
@@ -90,7 +98,7 @@ def with_lines_moved(model: Model, columns: list[int], change: np.ndarray) -> Mo
 
 
 def class_lines(lines: np.ndarray) -> np.ndarray:
-    """One row a class: a lone plane's score s stands for the two scores (0, s)."""
+    """A line for each class. With a lone line, the first class always scores 0."""
     return lines if len(lines) > 1 else np.vstack([np.zeros(3), lines])
 
 

@@ -15,7 +15,7 @@ from linclass_gui.learning.model import Model, chunks, class_scores, softmax
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """The verdicts on some rows."""
+    """The true and the predicted classes of some rows."""
 
     rows: np.ndarray
     truth: np.ndarray
@@ -44,6 +44,8 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class Score:
+    """How the model at one step does on the training rows and on the test rows."""
+
     examples: Examples
     step: int
     training: Tally
@@ -109,12 +111,12 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
 def measure(
     learner: Learner, model: Model, rows: np.ndarray, rough: bool = False
 ) -> tuple[float, float, float]:
-    """Over `rows`: the mean loss, and the accuracy by score and by distance. NaN for none."""
+    """The mean loss of `rows`, and their accuracy by score and by distance; NaN if undefined."""
     loss, counted, correct = 0.0, 0, np.zeros(2)
-    lengths = np.where(model.lengths > 0, model.lengths, np.inf)
     for part, scores in _scored(learner, model, rows, rough):
         y = learner.data.y[rows[part]]
-        correct += [np.sum(class_scores(z).argmax(1) == y) for z in (scores, scores / lengths)]
+        confidences = scores, model.as_distances(scores)
+        correct += [np.sum(class_scores(each).argmax(1) == y) for each in confidences]
         with np.errstate(all="ignore"):
             losses = learner.losses_of(model, scores, rows[part]) if len(y) else y
             loss, counted = loss + float(losses.sum()), counted + len(losses)

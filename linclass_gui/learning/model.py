@@ -15,15 +15,15 @@ from linclass_gui.settings import CONFIDENCES, one_of
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:
-    """exp(z) / Σ exp(z) along the last axis, without overflow."""
-    z = _numbers("The scores", scores)
-    if z.ndim == 0 or z.shape[-1] == 0:
+    """exp(score) / Σ exp(score) along the last axis, without overflow."""
+    scores = _numbers("The scores", scores)
+    if scores.ndim == 0 or scores.shape[-1] == 0:
         raise LinclassError("Softmax needs a list of scores.")
-    return rules.softmax(z.astype(float, copy=False))
+    return rules.softmax(scores.astype(float, copy=False))
 
 
 def class_scores(plane_scores: np.ndarray) -> np.ndarray:
-    """(n, planes) as (n, classes): a lone plane's score s stands for the two scores (0, s)."""
+    """Each class's score, (n, classes). With a lone plane, the first class always scores 0."""
     if plane_scores.shape[1] > 1:
         return plane_scores
     return np.column_stack([np.zeros(len(plane_scores)), plane_scores])
@@ -82,13 +82,12 @@ class Model:
     @cached_property
     def normalised(self) -> "Model":
         """The same planes with each w scaled to length 1, so that scores are distances."""
-        lengths = np.where(self.lengths > 0, self.lengths, np.inf)
-        return replace(
-            self,
-            weights=self.weights / lengths[:, None],
-            bias=self.bias / lengths,
-            confidence="score",
-        )
+        weights, bias = self.as_distances(self.weights.T).T, self.as_distances(self.bias)
+        return replace(self, weights=weights, bias=bias, confidence="score")
+
+    def as_distances(self, plane_scores: np.ndarray) -> np.ndarray:
+        """Scores (…, planes), each divided by its plane's ‖w‖. They become 0 where w = 0."""
+        return plane_scores / np.where(self.lengths > 0, self.lengths, np.inf)
 
     @property
     def deciding(self) -> "Model":
@@ -99,7 +98,7 @@ class Model:
         return self if confidence == self.confidence else replace(self, confidence=confidence)
 
     def plane_scores(self, X: ArrayLike) -> np.ndarray:
-        """w·x + b, of shape (n, planes)."""
+        """Each plane's score w·x + b, (n, planes)."""
         points = self._points(X)
         parts = [points[rows] @ self.weights.T for rows in chunks(*points.shape)]
         return np.concatenate(parts) + self.bias
@@ -109,7 +108,7 @@ class Model:
         return class_scores(self.plane_scores(X))
 
     def distances(self, X: ArrayLike) -> np.ndarray:
-        """Signed, (n, planes): positive on the side that w points to, and 0 where w = 0."""
+        """The distance to each plane, (n, planes): + on the side w points to, and 0 if w = 0."""
         return self.normalised.plane_scores(X)
 
     def probabilities(self, X: ArrayLike) -> np.ndarray:

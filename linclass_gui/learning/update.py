@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
     steps: int
     last_change: int  # the last of them to change a parameter, from 1; or 0 for none
     scores: np.ndarray  # (batch, planes), of the last step
-    pull: np.ndarray | None = None  # of the last step, if that came as a by-product
+    pull: np.ndarray | None = None  # the last step's `Update.pull`, if the loop worked it out
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,7 +92,7 @@ class Page:
             raise LinclassError(f"{where}: {cause}") from None
 
     def check(self) -> None:
-        """All that can be checked without loading its data."""
+        """Raise a LinclassError for any fault that shows without loading the page's data."""
         for name in self.values:
             with self.key(name):
                 one_of("key", name, _KEYS)

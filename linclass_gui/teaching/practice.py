@@ -15,7 +15,7 @@ TOLERANCE = 0.005  # about three digits
 @dataclass(frozen=True)
 class Question:
     answer: Sum
-    size: float  # of the numbers that go into it, whose rounding a right answer may show
+    size: float  # how large the numbers that go into it are, which sets how much rounding is fair
     is_weight: bool  # The others lead up to the weights, and may be left blank.
 
     def accepts(self, value: float) -> bool:

@@ -80,7 +80,7 @@ def _settings(values: dict[str, Any]) -> Settings:
 
 
 def _view(values: dict[str, Any]) -> View:
-    """The earliest files lack the keys from "held" on."""
+    """The saved view. The earliest files lack the keys from "held" on."""
     return View(
         name=values["name"],
         axes=values["axes"],
@@ -175,7 +175,7 @@ def _segment(
 
 
 def _trail(reader: ArchiveReader, values: dict[str, Any], segment: Segment, last: int) -> Trail:
-    """In a file without "compiled_from", the compiled loop took every step."""
+    """A segment's saved history. Without "compiled_from", the compiled loop took every step."""
     first = segment.first_step
     compiled_from = values.get("compiled_from", first if last > first else None)
     if compiled_from is not None:

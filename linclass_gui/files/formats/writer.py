@@ -1,4 +1,4 @@
-"""Write the newest format, which docs/formats.md describes. Arrays stand where they belong."""
+"""Write the newest format, which docs/formats.md describes."""
 
 from dataclasses import asdict
 from typing import Any
@@ -17,7 +17,10 @@ CHECKPOINT_BYTES = 16 * 2**20
 
 
 def document_of(run: Run, view: View) -> dict[str, Any]:
-    """Keys follow the program's names. After a rename the readers fail, and so do their tests."""
+    """The run as values for JSON, with arrays in their places.
+
+    Some keys follow the program's names, so a rename here fails the readers' tests.
+    """
     if not is_listed(run.learner.rule):
         raise LinclassError(
             f"This run cannot be saved: “{run.learner.rule}” is a rule of your own, and a saved "

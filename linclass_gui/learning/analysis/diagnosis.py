@@ -31,7 +31,7 @@ DETAILS = Remedy(action="pane separability")
 
 @dataclass(eq=False)
 class Evidence:
-    """What is slow to find out about some points. Keep it for as long as they stay the same."""
+    """A cache of the facts about some points that are slow to find out."""
 
     examples: Examples
     _verdicts: dict[tuple[bool, bool], Verdict] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Evidence:
         return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
 
     def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
-        """The first answer on the training rows that is not "separable", or else the last."""
+        """The first verdict on the training rows that is not "separable", or else the last."""
         if (key := (against_rest, through_origin)) not in self._verdicts:
             data, rows = self.examples.data, self.examples.training_rows
             asked = questions(data, rows, against_rest)
@@ -79,13 +79,13 @@ class Case:
 
     @cached_property
     def accuracies(self) -> dict[str, float]:
-        """On the training rows now, for each kind of confidence."""
+        """The present training accuracy, for each kind of confidence."""
         _, by_score, by_distance = measure(self.run.learner, self.run.model, self.rows, rough=True)
         return {"score": by_score, "distance": by_distance}
 
     @cached_property
     def recent_accuracy(self) -> float:
-        """The mean over the last epoch, which evens out a jumpy line."""
+        """The training accuracy averaged over the last epoch, which evens out a jumpy line."""
         run = self.run
         recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
         now = self.accuracies[run.confidence]
@@ -108,12 +108,12 @@ class Case:
         return self.evidence.accuracy_with(settings, remedy.action == "all features")
 
     def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
-        """Those that, when tried, get rid of a fifth of the mistakes and reach `at_least`."""
+        """The remedies that cure a fifth of the mistakes in a trial, and reach `at_least`."""
         needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
         return tuple(remedy for remedy in remedies if self.accuracy_after(remedy) >= needed)
 
     def blame(self, text: str, *remedies: Remedy) -> Finding | None:
-        """A suspected cause counts only if undoing it helps."""
+        """A finding with this `text`, but only if one of the remedies works in a trial."""
         working = self.working(*remedies)
         return Finding(text, remedies=working) if working else None
 
@@ -191,7 +191,7 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
 
 
 def _own_limits(case: Case) -> Finding | None:
-    """What this kind of learner cannot do, though another might."""
+    """A finding on what this kind of learner cannot do, though another might."""
     run, learner = case.run, case.run.learner
     if not case.has_had(1) or not run.examples.training_counts.all():
         return None
@@ -293,7 +293,7 @@ def _cycle(case: Case) -> Finding | None:
 
 
 def _cycle_length(run: Run) -> int:
-    """With a fixed order, weights that come back at the end of an epoch will do so for ever."""
+    """After how many epochs the weights repeat, or 0. Only a fixed order repeats for ever."""
     segment, finished = run.segment, run.position(run.steps)[0]
     if run.settings.order == "shuffle" or finished < segment.epoch + 2:
         return 0

@@ -43,7 +43,7 @@ def standardise(run: Run) -> Remedy:
 
 
 def divergence(run: Run) -> Finding:
-    """For a run that stands at its last finite step."""
+    """The finding for a run that has diverged, and stands at its last finite step."""
     can_scale = can_standardise(run)
     return Finding(
         f"Diverged at step {run.steps + 1:,}: each update overshot by more than the last. "
@@ -53,7 +53,7 @@ def divergence(run: Run) -> Finding:
 
 
 def symptoms(run: Run, quick: bool = False) -> list[str]:
-    """What the accuracy alone would hide. `quick` judges a large set on a sample."""
+    """Sentences on faults that the accuracy would hide. `quick` samples a large set."""
     result = score(run.learner, run.model, run.steps, quick)
     if result is None or not result.training.mistakes.size:
         return []

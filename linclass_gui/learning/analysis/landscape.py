@@ -20,7 +20,7 @@ _WORK = 1_500  # rows times planes, for each cell
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """The parameters are numbered plane by plane: each plane's weights, then its bias."""
+    """The loss over two `chosen` parameters, numbered by plane: its weights, then its bias."""
 
     run: Run
     chosen: tuple[int, int]
@@ -68,7 +68,7 @@ class Landscape:
         return rows[:: len(rows) * len(self.now) // _WORK + 1]
 
     def losses(self, box: Box) -> np.ndarray:
-        """Along the box for a curve; else (CELLS, CELLS), from its top left corner."""
+        """The loss at each cell (CELLS, CELLS) from the top left, or along the box for a curve."""
         if self.is_curve:
             values = np.linspace(box.left, box.right, 3 * CELLS).reshape(-1, 1, 1)
             return np.array([self._loss(self._scores(value)) for value in values])
@@ -78,9 +78,8 @@ class Landscape:
         for unit, index in zip(units, self.chosen, strict=True):
             unit.put(index, 1)
         across, up = map(self._scores, units)
-        line = np.linspace(box.left, box.right, CELLS)[:, None, None] * across + self._scores(
-            others
-        )
+        values = np.linspace(box.left, box.right, CELLS)[:, None, None]
+        line = values * across + self._scores(others)
         rows = np.tile(self.rows, CELLS)
         with np.errstate(all="ignore"):
             lines = [
@@ -90,7 +89,7 @@ class Landscape:
         return np.reshape(lines, (CELLS, CELLS, -1)).mean(axis=2)
 
     def path(self, last: int, progress: Progress) -> np.ndarray:
-        """Places (n, 2) from step 0 to `last`, or as far as training gets."""
+        """The model's places (n, 2) from step 0 to `last`, or until training diverges."""
         gap, places = 1 << (last // 200).bit_length(), []
         with suppress(DivergedError):
             for step in sorted({*range(min(last, 30)), *range(0, last, gap), last}):
@@ -102,7 +101,7 @@ class Landscape:
         return np.array(places)
 
     def fitting_box(self, progress: Progress) -> Box:
-        """Round the whole way that training will go, if that is quick to find out."""
+        """A box round the path that training will take, as far as that is quick to find out."""
         run = self.run
         steps = min(run.planned_steps, run.steps + 200_000 // run.settings.batch_size)
         places = np.vstack([self.path(run.within_reach(steps), progress), self.place(run.model)])
@@ -121,8 +120,7 @@ class Landscape:
         return self.learner.inputs(self.rows)
 
     def _scores(self, numbers: np.ndarray) -> np.ndarray:
-        weights, bias = self.learner.as_parameters(numbers)
-        return self._inputs @ weights.T + bias
+        return self.learner.scores(self.learner.as_parameters(numbers), self._inputs)
 
     def _loss(self, scores: np.ndarray) -> float:
         with np.errstate(all="ignore"):

@@ -6,16 +6,17 @@ import numpy as np
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.analysis.separability import questions, verdicts
+from linclass_gui.learning.geometry import boundary_distances
 from linclass_gui.learning.model import Model
 
-MOST_ROWS = 5_000  # that a rating looks at
+MOST_ROWS = 5_000  # a rating looks at no more rows than this
 
 
 @dataclass(frozen=True)
 class PairRating:
     separable: int | None  # pairs of classes that a line can part; None if that cannot be told
     pairs: int
-    accuracy: float  # of a linear discriminant: a quick guide to the best that a line can do
+    accuracy: float  # a linear discriminant's, as a quick guide to the best that a line can do
 
 
 def some_rows(data: Dataset, most: int = MOST_ROWS) -> np.ndarray:
@@ -35,7 +36,7 @@ def rate_pair(data: Dataset, features: tuple[int, int]) -> PairRating:
 
 
 def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
-    """Those whose variance is most due to the classes, in the table's order."""
+    """The `count` features that differ most between the classes, in the table's order."""
     rows = some_rows(data, 1000)
     if data.X.shape[1] <= count or not len(rows):
         return tuple(range(min(count, data.X.shape[1])))
@@ -45,7 +46,7 @@ def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
 
 
 def _standardised(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points, and each class's mean."""
+    """The standardised points, and the mean of each class among them."""
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     sums = np.zeros((y.max() + 1, X.shape[1]))
     np.add.at(sums, y, X)
@@ -90,20 +91,15 @@ class Along:
         return Model([1, 0], 0) if self.has_rows else Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
 
     def places(self, data: Dataset, rows: np.ndarray) -> np.ndarray:
-        """(rows, 2)"""
-        deciding, y = self.model.deciding, data.y[rows]
-        z = deciding.scores(data.X[rows])
-        if not self.has_rows:
-            return z[:, 1:] - z[:, :1]
+        """Where the `rows` lie in the picture, (rows, 2)."""
+        X, y = data.X[rows], data.y[rows]
         if len(self.class_names) == 2:
-            w = (
-                deciding.weights[0]
-                if len(deciding.bias) == 1
-                else np.diff(deciding.weights, axis=0)
-            )
-            x = (z[:, 1] - z[:, 0]) / (np.linalg.norm(w) or np.inf)
+            x = boundary_distances(self.model, X)
         else:
-            own = np.arange(z.shape[1]) == y[:, None]
-            x = z[own] - np.where(own, -np.inf, z).max(axis=1)
+            scores = self.model.deciding.scores(X)
+            if not self.has_rows:
+                return scores[:, 1:] - scores[:, :1]
+            own = np.arange(scores.shape[1]) == y[:, None]
+            x = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
         scatter = rows * 0.6180339887 % 1 - 0.5  # fixed for each row, so that points never jump
         return np.column_stack([x, -y + 0.7 * scatter])

@@ -17,7 +17,7 @@ _TOUCHING = 1e-9  # a gap below this share of the points' spread counts as none
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """About the class `first` against the class `second`, or against the rest when that is None."""
+    """Whether a plane can part the class `first` from `second` (from the rest, if None)."""
 
     first: int
     second: int | None

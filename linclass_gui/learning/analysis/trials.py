@@ -10,9 +10,9 @@ from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.trainer import PLAIN_STEPS, Checkpoint, advance, handover_due
 from linclass_gui.settings import Settings
 
-MOST_SAMPLES = 100_000  # that a trial trains on
+MOST_SAMPLES = 100_000  # a trial trains on no more samples than this
 MOST_WORK = 2 * 10**8  # samples times weights
-LOOKS = 8  # at the accuracy, during the last fifth of a trial
+LOOKS = 8  # how often the accuracy is measured, during the last fifth of a trial
 
 
 def trial_accuracy(examples: Examples, settings: Settings) -> float:

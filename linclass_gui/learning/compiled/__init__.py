@@ -19,7 +19,7 @@ from linclass_gui.learning.model import Model
 from linclass_gui.learning.update import Parameters, Stretch
 from linclass_gui.settings import Settings
 
-_ready: set[tuple[type, np.dtype]] = set()  # kinds of learner and of data
+_ready: set[tuple[type, np.dtype]] = set()  # the kinds of learner and data whose loop is loaded
 
 
 def _plane_steps(rule: str, learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
@@ -83,14 +83,14 @@ def is_ready(learner: Learner) -> bool:
 
 
 def should_take_over(learner: Learner) -> bool:
-    """A script waits for the compiler. A window has it start, and goes on in NumPy meanwhile."""
+    """Whether to use the loop now. A script waits for the compiler, but a window never does."""
     if learner.rule not in LOOPS:
         return False
     return is_ready(learner) or not background.start()
 
 
 def wait_for(learner: Learner) -> bool:
-    """For a thread that can afford to. False if there is no loop, or the window has closed."""
+    """Wait for the learner's loop. Gives False if it has none, or if the window has closed."""
     if learner.rule not in LOOPS:
         return False
     if is_ready(learner) or not background.start():

@@ -11,10 +11,9 @@ STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to 
 
 
 class Background:
-    """numba's compiler is Python, so on a thread it would take the GIL from the window.
+    """Compiles in another process, whose `program` fills the cache on disk. A thread then `load`s.
 
-    Another process therefore runs the `program` that fills the cache on disk, and a thread only
-    has to `load` from there.
+    numba's compiler is Python, so on a thread it would take the GIL from the window.
     """
 
     def __init__(self, load: Callable[[], None], program: str) -> None:
@@ -25,7 +24,7 @@ class Background:
         self._lock = threading.Lock()
 
     def allow(self) -> None:
-        """For as long as a window is open. It calls `release` when it closes."""
+        """Allow background compiling. A window calls this as it opens, and `release` at the end."""
         self._windows += 1
 
     def release(self) -> None:
@@ -36,7 +35,7 @@ class Background:
             self._thread = None
 
     def start(self) -> bool:
-        """Whether the loops are being got ready, which they are not if no window allows it."""
+        """Start compiling, if a window allows it. Gives whether compiling has been started."""
         with self._lock:
             if self._windows and self._thread is None:
                 self._cancelled.clear()

@@ -9,7 +9,7 @@ from numba.core.caching import FunctionCache
 
 
 class _ForgivingCache(FunctionCache):
-    """The cache only saves time, so a damaged file or a full disk just means compiling again."""
+    """A disk cache for which a damaged file or a full disk only means compiling again."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

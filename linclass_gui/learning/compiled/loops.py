@@ -73,7 +73,7 @@ def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray, watch:
 
 @compiled
 def fetch_early(X: np.ndarray, row: int) -> None:
-    """Shuffled rows lie all over memory. Asking ahead for one saves waiting for it."""
+    """Start loading a row before it is needed, as shuffled rows lie all over memory."""
     for j in range(0, X.shape[1], 64 // X.itemsize):
         prefetch(X.ctypes.data + row * X.strides[0] + j * X.itemsize)
 
@@ -146,7 +146,7 @@ def slope_steps(
     limit: float,
     m: float,
 ) -> tuple[int, int, float]:
-    """The same for the slope, which it gives too."""
+    """Take the slope's steps. Gives the two counts that `plane_steps` gives, and the new m."""
     steps = last_change = 0
     for first in range(0, len(x), batch_size):
         size, wishes = min(batch_size, len(x) - first), 0.0
@@ -164,7 +164,7 @@ def slope_steps(
 
 @compiled
 def scores_of(X: np.ndarray, rows: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """(rows, planes), in the precision of `weights`, and without copying the rows."""
+    """The scores (rows, planes), in the precision of `weights`, without copying the rows."""
     use_widest_vectors()
     scores, x = np.empty((len(rows), len(bias))), np.empty(X.shape[1], weights.dtype)
     for i in range(len(rows)):

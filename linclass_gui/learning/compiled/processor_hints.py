@@ -25,7 +25,7 @@ def prefetch(typing_context: Any, address: Any) -> Any:
 
 @intrinsic
 def use_widest_vectors(typing_context: Any) -> Any:
-    """In the calling function. Left alone, LLVM uses half the width of an Intel processor's."""
+    """Let the calling function use 512-bit vectors. On Intel, LLVM would stop at 256 bits."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         # `add` would refuse it, as llvmlite knows only the attributes that have no value.

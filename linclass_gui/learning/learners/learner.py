@@ -16,7 +16,7 @@ from linclass_gui.learning.rules import Rule
 from linclass_gui.learning.update import Parameters, Update
 from linclass_gui.settings import Settings
 
-SCORE_LIMIT = 1e12  # times the largest input
+SCORE_LIMIT = 1e12  # a score of this many times the largest input means divergence
 
 Resting = dict[int, np.ndarray]  # for each class id, its weights and then its bias
 
@@ -24,15 +24,15 @@ Resting = dict[int, np.ndarray]  # for each class id, its weights and then its b
 class Listing(NamedTuple):
     """A learner's part of an exported script, in which X, y, w and b are arrays."""
 
-    step: Callable[..., Any]  # its source is copied
+    step: Callable[..., Any]  # the function whose source the script copies
     set_up: list[str]
-    one_step: list[str]  # for the samples `rows`
+    one_step: list[str]  # the loop's body, which learns from the samples `rows`
     ending: list[str]  # leaves w and b as planes in the data's units
 
 
 @dataclass(frozen=True, eq=False)
 class Learner(ABC):
-    """A rule at work on some points. It is frozen: what it has learnt is passed in and out."""
+    """A rule, its settings and its points. It is frozen: the parameters are passed in and out."""
 
     examples: Examples
     settings: Settings
@@ -65,12 +65,16 @@ class Learner(ABC):
     def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """The mean change of the weights that a batch asks for, at rate 1."""
 
+    def scores(self, parameters: Parameters, x: np.ndarray) -> np.ndarray:
+        """The scores (samples, planes) that these parameters give the inputs `x`."""
+        return x @ parameters.weights.T + parameters.bias
+
     @abstractmethod
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The loss of each of the `rows` that counts, given their scores (rows, planes)."""
 
     def losses_of(self, model: Model, plane_scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The same for a model, whose planes give the `rows` these scores."""
+        """The losses of the `rows` under a `model`, whose planes give them `plane_scores`."""
         return self.losses(plane_scores, rows)
 
     @abstractmethod
@@ -79,7 +83,7 @@ class Learner(ABC):
 
     @cached_property
     def score_limit(self) -> float:
-        """A score beyond it means that training has diverged."""
+        """The size of score beyond which training has diverged."""
         largest_input = float(np.abs(self.scaling.apply(self.examples.extremes)).max())
         return SCORE_LIMIT * max(1.0, largest_input)
 
@@ -99,7 +103,7 @@ class Learner(ABC):
 
     @abstractmethod
     def carried(self, model: Model, old: Examples, resting: Resting) -> tuple[Model, Resting]:
-        """A model of the `old` points made fit for these, and the planes of classes left out."""
+        """Adapt a model of the `old` points to these. Also gives switched-off classes' planes."""
 
     @property
     @abstractmethod
@@ -107,7 +111,7 @@ class Learner(ABC):
         """The names of one plane's parameters."""
 
     def numbers(self, model: Model, scaled: bool) -> np.ndarray:
-        """The parameters as a table (planes, symbols), in training units if `scaled`."""
+        """A model's parameters as a table (planes, symbols), in training units if `scaled`."""
         scaling = self.scaling if scaled else self.examples.unscaled
         return np.column_stack(self.parameters_of(model, scaling))[:, : self.symbol_count]
 
@@ -187,13 +191,13 @@ class Learner(ABC):
 
     @abstractmethod
     def remark(self, model: Model) -> str | None:
-        """Anything odd that does not stop training."""
+        """A sentence on anything odd about the model or points that does not stop training."""
 
     @abstractmethod
     def listing(self) -> Listing: ...
 
     def figures(self, model: Model) -> dict[str, float]:
-        """Its own figures to report after each epoch, beside the loss and accuracy."""
+        """This learner's own figures to report after each epoch, beside the loss and accuracy."""
         return {}
 
     def prediction(self, model: Model, x: np.ndarray) -> str | None:

@@ -155,7 +155,7 @@ class PlanesExplanation(Explanation):
         return [fixed(score), *chance, target, fixed(error)]
 
     def _features(self, plane: int, most: int) -> list[int]:
-        """Those whose weights get the largest pull, in their own order."""
+        """Up to `most` features whose weights get the largest pull, in their own order."""
         pull = self.update.pull[plane] if self.is_batch else self.inputs
         return sorted(np.argsort(-np.abs(pull), kind="stable")[:most].tolist())
 

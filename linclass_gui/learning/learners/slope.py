@@ -54,7 +54,7 @@ class Slope(Learner):
         return np.array([[np.sum(errors[x != 0] / x[x != 0]) / len(x)]])
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """They compare slopes, not heights, and so leave out the points at x = 0."""
+        """The losses compare slopes, not heights, and so leave out the points at x = 0."""
         x, targets = self.inputs(rows), self.targets(rows)
         return self.rule.losses(scores[x != 0] / x[x != 0], targets[x != 0] / x[x != 0])
 
@@ -83,7 +83,7 @@ class Slope(Learner):
         return Parameters(numbers, np.zeros(1))
 
     def _line(self, m: float) -> Model:
-        """y = m·x as a plane, with its positive side towards the second class."""
+        """The line y = m·x as a plane, with its positive side towards the second class."""
         weights = np.zeros(len(self.examples.features))
         if len(weights) == 2:
             weights[:] = -m * self._upper_side, self._upper_side

@@ -14,7 +14,7 @@ COLUMN_COUNT = 7
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A row for each measured step, in order. NaN stands where a figure does not apply."""
+    """A table with a row for each measured step. NaN stands where a figure does not apply."""
 
     table: np.ndarray = field(default_factory=lambda: np.empty((0, COLUMN_COUNT)))
 
@@ -35,7 +35,7 @@ class Curve:
         return self.table[:, 0]
 
     def values(self, figure: str) -> np.ndarray:
-        """(2, steps), training then test: the "loss", or the accuracy by "score" or "distance"."""
+        """The "loss", or accuracy by "score" or "distance", as (2, steps): training, then test."""
         return self.table[:, _COLUMNS[figure] :: 3].T
 
     def between(self, first: int, stop: float) -> "Curve":

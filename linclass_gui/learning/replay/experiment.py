@@ -22,7 +22,7 @@ class Experiment:
         return self.runs[self.focus]
 
     def at(self, step: int) -> "Experiment":
-        """With the run in focus at `step`, and the others as far as the same samples take them."""
+        """Move the run in focus to `step`, and the others as far as the same samples take them."""
         if len(self.runs) == 1:
             return replace(self, runs=(self.run.at(step),))
         samples = self.run.samples_by(step)
@@ -30,9 +30,9 @@ class Experiment:
         return replace(self, runs=tuple(runs))
 
     def changed(self, change: Callable[[Run], Run]) -> "Experiment":
-        """With the same `change` made to every run."""
+        """The experiment with the same `change` made to every run."""
         return replace(self, runs=tuple(map(change, self.runs)))
 
     def with_run(self, run: Run) -> "Experiment":
-        """With another run in place of the one in focus."""
+        """The experiment with another run in place of the one in focus."""
         return self.changed(lambda old: run if old is self.run else old)

@@ -1,5 +1,6 @@
 """A run: a chain of segments, and a place in it."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -83,7 +84,7 @@ class Run:
         return Model(model.weights, model.bias, self.confidence, segment.data.feature_names)
 
     def explain(self, step: int) -> Explanation:
-        """That step worked out, from the old weights to the new. Print it."""
+        """The working of a step, from the old weights to the new, ready to print."""
         update = self.update_at(step)
         return self.segment_at(step - 1).learner.explain(update, self.confidence)
 
@@ -133,9 +134,10 @@ class Run:
 
     @property
     def planned_epochs(self) -> int:
-        """`epochs`, or the next multiple of it once training has been carried on past the end."""
+        """The epochs to train for: `epochs`, or its next multiple once training is past it."""
         finished, place = self.position(self.reached)
-        return max(1, -(-(finished + bool(place)) // self.epochs)) * self.epochs
+        begun = finished + 1 if place else finished
+        return max(1, math.ceil(begun / self.epochs)) * self.epochs
 
     @property
     def planned_steps(self) -> int:
@@ -197,7 +199,7 @@ class Run:
         )
 
     def restarted(self, examples: Examples, settings: Settings) -> "Run":
-        """Step 0 again. The old curve stays for comparison where its loss means the same."""
+        """A new run at step 0. It keeps the old curve for comparison, if the rule is the same."""
         run = replace(self.begin(examples, settings), history=self.history)
         if settings.rule != self.settings.rule:
             return run

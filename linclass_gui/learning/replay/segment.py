@@ -84,7 +84,7 @@ class Segment:
     def samples_by(self, step: int) -> int:
         """How many samples this segment has used by `step`."""
         epoch, place = self.position(step)
-        led = self.lead is not None and step > self.first_step
+        led = 1 if self.lead is not None and step > self.first_step else 0
         return (epoch - self.epoch) * len(self.examples.training_rows) + place - self.place + led
 
     def whole_epoch_after(self, step: int) -> int:
@@ -94,7 +94,7 @@ class Segment:
 
     @property
     def _first_ordinary_step(self) -> int:
-        return self.first_step + (self.lead is not None)
+        return self.first_step if self.lead is None else self.first_step + 1
 
     @cached_property
     def _opening_steps(self) -> int:

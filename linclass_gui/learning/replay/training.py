@@ -12,7 +12,7 @@ from linclass_gui.settings import Settings
 
 
 def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
-    """`run` at `step`, with the training done."""
+    """Train `run` as far as `step`, and give it at that step."""
     for done in range(run.reached + 2**16, step, 2**16):
         progress(done / step)
         run.at(done).model_at(done)
@@ -36,7 +36,7 @@ def check_trainable(run: Run) -> None:
 
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
-    """Another rule brings the rate and confidence that suit it, unless `changes` name those."""
+    """Apply `changes`. A new rule brings a rate and confidence that suit it, unless named."""
     rule = find_rule(changes.get("rule", old.rule))
     changes = changes | {"rule": rule.name if is_listed(rule) else rule}
     settings, suggested = old.changed(**changes), examples.table.suggested
@@ -48,6 +48,7 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
 
 
 def suitable_rate(examples: Examples, settings: Settings) -> float:
+    """A learning rate at which the rule of `settings` should do well on these points."""
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
     if (settings.rule, settings.standardize) == (suggested.rule, suggested.standardize):
         return suggested.lr
