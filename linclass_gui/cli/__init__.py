@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import TextIO
 
 from linclass_gui.cli.arguments import parse
-from linclass_gui.cli.commands import COMMANDS
 from linclass_gui.errors import DivergedError, LinclassError
 
 
@@ -19,8 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         try:
-            command, arguments = parse(sys.argv[1:] if argv is None else list(argv))
-            COMMANDS[command](arguments)
+            arguments = parse(sys.argv[1:] if argv is None else list(argv))
+            arguments.perform(arguments)
         finally:
             sys.stdout.flush()
     except LinclassError as error:
@@ -50,6 +49,6 @@ def _complain(message: str) -> None:
 
 
 def _silence(stream: TextIO) -> None:
-    """Python would otherwise try to write what is left once more as it exits, and fail loudly."""
+    """Discard what is left to write, which Python would retry as it exits, and fail loudly."""
     with suppress(OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), stream.fileno())

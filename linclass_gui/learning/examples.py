@@ -17,7 +17,8 @@ class Scaling:
     spread: np.ndarray
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        return (X - self.centre) / self.spread
+        # Dividing would round unlike the compiled loop, which could tip a perceptron's tie.
+        return (X - self.centre) * (1 / self.spread)
 
     def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Model:
         unscaled = weights / self.spread
@@ -89,7 +90,7 @@ class Examples:
         return np.array([columns.min(1), columns.max(1), columns.mean(1), columns.std(1)])
 
     def _image_summary(self) -> np.ndarray:
-        """All pixels share one range, which stands in for the deviation."""
+        """The summary of images. All pixels share one range, which stands in for the deviation."""
         X = self.data.X
         low, high, total = float(X.min()), float(X.max()), self.data.means * len(X)
         for part in chunks(len(self.test_rows), X.shape[1] // 8 + 1):
@@ -99,7 +100,7 @@ class Examples:
 
     @property
     def extremes(self) -> np.ndarray:
-        """(2, features): the lowest and the highest training values."""
+        """Each feature's lowest and highest value in the training rows, (2, features)."""
         return self._summary[:2]
 
     @cached_property
