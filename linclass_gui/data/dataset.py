@@ -12,11 +12,9 @@ from linclass_gui.data.classes import spelling_notes
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import Choice, Choices, classes_of, spellings_of
 from linclass_gui.data.reading import Reading
+from linclass_gui.data.suggestions import settings_for_table
 from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import round_number
 from linclass_gui.settings import MAX_VALUE, Settings
-
-FEWEST_TO_SPLIT = 10  # rows
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -103,19 +101,9 @@ class Dataset:
         cls, df: Any, label: Choice | None = None, features: Choices | None = None
     ) -> "Dataset":
         """From a pandas DataFrame, whose columns are read as those of a file would be."""
-        from linclass_gui.data.tables.convert import to_dataset
-        from linclass_gui.data.tables.frames import table_from_frame
-        from linclass_gui.data.tables.one_hot import with_one_hot_joined
-        from linclass_gui.data.tables.roles import guess_roles
+        from linclass_gui.data.tables.fields import fields_of_frame  # pandas takes a while to load.
 
-        table = table_from_frame(df)
-        # A frame's columns may be named 0, 1, 2, and such a name wins over a number from 1.
-        names = dict(zip(df.columns, table.names, strict=True))
-        if isinstance(features, Iterable) and not isinstance(features, str):
-            features = [names.get(feature, feature) for feature in features]
-        label = names.get(label, label)
-        table = with_one_hot_joined(table)
-        return to_dataset(table, guess_roles(table, label, features))
+        return cls(**fields_of_frame(df, label, features))
 
     @cached_property
     def class_counts(self) -> np.ndarray:
@@ -204,26 +192,3 @@ def checked_points(X: ArrayLike) -> np.ndarray:
             f"Every value must be a number between −{MAX_VALUE:g} and {MAX_VALUE:g}."
         )
     return points
-
-
-def settings_for_table(X: np.ndarray) -> Settings:
-    """Many features need smaller steps; many rows need smaller steps and fewer epochs."""
-    rows, features = X.shape
-    rate = min(0.1, 1 / features, 200 / max(rows, 1))
-    epochs = min(30, max(3, 1_000_000 // max(rows, 1)))
-    settings = Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)
-    if rows < FEWEST_TO_SPLIT or is_truth_table(X):
-        return settings.changed(test_share=0.0)
-    return settings
-
-
-def is_truth_table(X: np.ndarray) -> bool:
-    """Whether X lists each combination of some two-valued inputs exactly once."""
-    inputs = len(X).bit_length() - 1
-    if not 0 < inputs <= 12 or len(X) != 2**inputs or X.shape[1] > 2 * inputs:
-        return False
-    if any(len(np.unique(feature)) != 2 for feature in X.T):
-        return False
-    # An input that is one-hot encoded has two features, and both differ from row 0 alike.
-    bits = np.unique(X[0] != X, axis=1)
-    return bits.shape[1] == inputs and len(np.unique(bits, axis=0)) == len(X)
