@@ -12,6 +12,7 @@ from scipy.io import savemat
 from sklearn.datasets import load_svmlight_file
 
 import linclass_gui as lc
+from linclass_gui.files.script import export_script
 
 X = np.random.default_rng(2).normal(5, 2, (12, 2)).round(2)
 BIRDS = ["wren"] * 6 + ["jay"] * 6
@@ -251,3 +252,67 @@ def test_a_late_cell_settles_the_other_columns_and_earlier_chunks(read):
 def test_bars_and_single_quotes(read, line):
     head = "wing,beak,class,note" if "a;b" in line else line.format("wing", "beak", "class")
     assert_birds(read("\n".join([head, *(line.format(*row) for row in ROWS)])))
+
+
+ARFF = "@relation birds\n@attribute wing real\n@attribute beak real\n@attribute called {}\n@data\n"
+
+
+@pytest.mark.parametrize(
+    ("spelt", "name"),
+    [
+        ("wren % seen twice", "wren"),
+        ("wren, {2.5}", "wren"),
+        (r"'Bewick\'s wren'", "Bewick's wren"),
+        ('"wren, 5 % sure"', "wren, 5 % sure"),
+        ("""'a "wren"'""", 'a "wren"'),
+    ],
+)
+def test_arff_has_its_own_quotes_comments_and_weights(read, spelt, name):
+    data = read(ARFF + BODY.replace("wren", spelt).replace("jay", "'jay'"))
+    assert_birds(data, [name] * 6 + ["jay"] * 6)
+    assert any("weights" in note for note in data.notes) == ("{" in spelt)
+
+
+def test_the_last_attribute_of_arff_need_not_list_its_values(read):
+    assert_birds(read(ARFF.replace("{}", "string") + BODY))
+    head = ARFF.replace("{}", "integer").replace("birds", "birds\n@attribute age {old,young}")
+    rows = (f"{['old', 'young'][i % 2]},{a},{b},{Y[i]}\n" for i, (a, b, _) in enumerate(ROWS))
+    assert_birds(read(head + "".join(rows)), Y)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<div><table><tr><td>1,2</td></tr></table></div>", "web page"),
+        ("<title>Birds, all</title>\n<p>1,2\n", "web page"),
+        ('<?xml version="1.0"?>\n<Workbook>\n</Workbook>\n', "XML"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n", "Git LFS"),
+        ('```json\n[{"wing": 1, "bird": "jay"}]\n```\n', "JSON.*line 1"),
+        ('{"wing": {"0": 1}, "bird": {"0": "jay"}}', "JSON.*one object"),
+        ('{"wing": 1, "bird": "jay"}\n{"wing": 2, "bird": "wren"}\n', "JSON.*line 2"),
+    ],
+)
+def test_a_text_that_is_no_table_is_named(read, text, cause):
+    with pytest.raises(lc.LinclassError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BODY,
+        ARFF + BODY,
+        "wing,beak,cD#called\n" + BODY,
+        "1 1:2\n2 2:1\n",
+        '[{"wing": 1, "class": "jay"}, {"wing": 2, "class": "wren"}]',
+        workbook({"birds": ROWS}),
+        mat({"X": X, "y": Y}),
+    ],
+    ids=["csv", "arff", "orange", "libsvm", "json", "xlsx", "mat"],
+)
+def test_no_output_replaces_a_table_of_any_format(read, tmp_path, content):
+    run = lc.train(read(content, "birds.py"), epochs=1)
+    before = (tmp_path / "birds.py").read_bytes()
+    with pytest.raises(lc.LinclassError, match="would replace"):
+        export_script(tmp_path / "birds.py", run)
+    assert (tmp_path / "birds.py").read_bytes() == before

@@ -71,7 +71,7 @@ def _is_one_column(lines: list[str]) -> bool:
 
 
 def _commas_are_decimal(words: list[str]) -> bool:
-    return bool(words) and all(
+    return any("," in word for word in words) and all(
         "," not in word or re.fullmatch(r"[-+]?\d+,\d+", word) for word in words
     )
 

@@ -12,6 +12,7 @@ from linclass_gui.data.tables.delimited import read_delimited
 from linclass_gui.data.tables.frames import read_records
 from linclass_gui.data.tables.libsvm import is_libsvm, read_libsvm
 from linclass_gui.data.tables.matlab import is_matlab, read_matlab
+from linclass_gui.data.tables.mistaken import refuse_if_mistaken
 from linclass_gui.data.tables.options import ReadOptions
 from linclass_gui.data.tables.table import Table
 from linclass_gui.data.tables.workbooks import is_workbook, read_workbook
@@ -19,10 +20,8 @@ from linclass_gui.errors import EncodingError, LinclassError, about
 from linclass_gui.progress import Progress, unwatched
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_WEB_PAGE = re.compile(
-    r"\s*+(?:(?:<\?xml.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+html|html|head|body|meta|table)[\s>]",
-    re.I | re.S,
-)
+# It may come with a code fence or a comment, for the JSON reader to point out.
+_JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)*+(?:\[\s*[{\]]|\{\s*")')
 
 
 def read_table(path: Path, options: ReadOptions, progress: Progress = unwatched) -> Table:
@@ -49,12 +48,8 @@ def read_text(text: str, name: str, options: ReadOptions, progress: Progress = u
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if "\r" in text:
         text = re.sub("\r+\n", "\n", text).replace("\r", "\n")
-    if _WEB_PAGE.match(text) or "\nContent-Type: multipart/related" in text[:1000]:
-        raise LinclassError(
-            "It is a saved web page, not a table. Go back to the page and use its link to "
-            "download the raw file, or copy the table's cells and paste them."
-        )
-    if re.match(r"\s*\[\s*[{\]]", text):
+    refuse_if_mistaken(text)
+    if _JSON.match(text):
         options.refuse_header_row("JSON")
         return read_records(text, name)
     if is_arff(text):

@@ -34,7 +34,10 @@ def table_from_arrays(
 def read_records(text: str, name: str) -> Table:
     """The table in a JSON list that has an object for each row."""
     try:
-        frame = pd.DataFrame.from_records(json.loads(text))
+        records = json.loads(text)
+        if not isinstance(records, list):
+            raise TypeError("it is one object")
+        frame = pd.DataFrame.from_records(records)
         frame = frame.map(lambda cell: str(cell) if isinstance(cell, list | dict) else cell)
     except (ValueError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise LinclassError(
