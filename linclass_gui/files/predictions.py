@@ -37,7 +37,17 @@ def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str
         )
     matches = _matches(named, run.data)
     columns = list(dict.fromkeys(match.column for match in matches))
+    _refuse_repeated_titles(named, columns, run.data)
     rows, losses = usable_rows(named, columns)
+    short = _rows_cut_short(named, run.data)[rows]
+    if short.any():
+        lines = named.lines[rows[short]].tolist()
+        word = "lines" if len(lines) > 1 else "line"
+        notes.append(
+            f"No prediction for {counted(len(lines), 'row')} with too few cells, which could have "
+            f"shifted: {word} {listed(lines, 5)}."
+        )
+        rows = rows[~short]
     notes += [note.replace("Left out", "No prediction for") for note in losses]
     notes += bound_notes(columns)
     X = np.zeros((len(rows), len(matches)))
@@ -69,6 +79,12 @@ def _lined_up(table: Table, data: Dataset) -> Table:
             "have shifted. Remove the titles of the columns that it lacks."
         )
     trained = data.reading.columns if data.reading else table.names
+    untitled = {column.name for column in table.columns if not column.is_named}
+    if table.has_long_rows and not (data.reading and untitled <= set(trained)):
+        raise LinclassError(
+            f"The rows of {table.name} have more cells than its header, so its columns could "
+            "have shifted. Give each column a title, and check for decimal commas."
+        )
     for place, column in enumerate(table.columns):
         is_known_by_place = not column.is_named and column.name in data.feature_names
         if is_known_by_place and table.names[:place] != list(trained[:place]):
@@ -77,6 +93,25 @@ def _lined_up(table: Table, data: Dataset) -> Table:
                 "training, so it could have shifted. Lay the table out as the training file was."
             )
     return table
+
+
+def _refuse_repeated_titles(table: Table, used: list[Column], data: Dataset) -> None:
+    """Raise an error if a feature's title stands over a second column, as it did not before."""
+    trained = set(data.reading.columns if data.reading else data.feature_names)
+    names = {column.name for column in used}
+    for number, column in enumerate(table.columns, 1):
+        title = column.name.removesuffix(f" ({number})")  # as the reader renames a repeat
+        if title != column.name and title in names and column.name not in trained:
+            raise LinclassError(
+                f"{table.name} has two columns named “{title}”. Rename or remove one."
+            )
+
+
+def _rows_cut_short(table: Table, data: Dataset) -> np.ndarray:
+    """Which rows lack a cell that may be any of theirs. A label at the end may be left off."""
+    if folded(table.names[-1]) == folded(data.label_name):
+        return np.zeros(len(table.lines), bool)
+    return np.isin(table.lines, table.short_lines)
 
 
 def _lacks_only_the_label(table: Table, data: Dataset) -> bool:

@@ -98,3 +98,38 @@ def test_a_rewound_run_says_so(predict):
     run, chances, errors = predict(old, new, step=5)
     assert f"rewound to step 5 of {run.reached}" in errors
     assert_allclose(chances, run.model_at(5).probabilities(POINTS[:, :2]))
+
+
+NAMED = "a,b,class\n" + lines(A, B, CLASSES)
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"),
+    [
+        ("a,b\n5,1,4,2\n6,2,4,1\n", "more cells"),
+        ("a,b\n5,4,1\n6,4,2\n", "more cells"),
+        ("a,b,a\n5,4,1\n", "two columns named “a”"),
+    ],
+)
+def test_a_header_that_does_not_say_where_a_feature_is_is_refused(predict, new, cause):
+    _, chances, errors = predict(NAMED, new)
+    assert chances is None and cause in errors
+
+
+def test_row_names_without_a_title_are_taken_if_training_had_them(predict):
+    old = "a,b,class\n" + lines(range(20), A, B, CLASSES)
+    run, chances, _ = predict(old, "a,b\n" + lines(range(20), A, B))
+    assert_allclose(chances, run.model.probabilities(POINTS[:, :2]))
+
+
+def test_a_row_that_lacks_a_cell_gets_no_prediction_unless_that_is_its_label(predict):
+    _, chances, errors = predict(NAMED, "a,b,c\n5,4,1\n\n4,1\n6,4,\n7,4,2\n")
+    assert chances.isna().all(axis=1).tolist() == [False, True, False, False]
+    assert "too few cells" in errors and "line 4" in errors
+    assert predict(NAMED, "a,b,class\n5,4,1\n4,1\n6,4,2\n")[1].notna().all(axis=None)
+
+
+def test_values_that_belong_to_another_feature_show_a_shift(predict):
+    old = lines(A, 100 * B, CLASSES)
+    assert "shifted" in predict(old, lines(100 * B, A))[2]
+    assert predict(old, lines([5], [90_000]))[1] is not None

@@ -12,6 +12,8 @@ from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import counted
 
+_FEWEST_FOR_A_RANGE = 10  # training rows, below which a feature's usual values are unknown
+
 
 def with_training_names(table: Table, data: Dataset) -> Table:
     """The table with its columns named after those of the file that `data` was read from."""
@@ -67,12 +69,30 @@ def _fits(
     features = [columns[name] for name in data.feature_names if name in columns]
     if any(column.numbers is None and not column.unusable.all() for column in features):
         return False
+    if _has_feature_astray(columns, data):
+        return False
     if labels[0] in columns:
         return len(labels) > 1 or _could_be_labels(columns[labels[0]], data)
     # The label should be gone. If it is still there, some other column went instead.
     place = trained.index(labels[0]) if labels[0] in trained else len(trained)
     nearby = {max(place - 1, 0), min(place, len(layout) - 1)} & set(range(len(layout)))
     return not any(_is_label_astray(table.columns[i], layout[i], data) for i in nearby)
+
+
+def _has_feature_astray(columns: dict[str, Column], data: Dataset) -> bool:
+    """Whether a column's median is far from its feature's values, and among another feature's."""
+    if len(data.X) < _FEWEST_FOR_A_RANGE or data.image_shape:
+        return False
+    lowest, highest = data.X.min(axis=0), data.X.max(axis=0)
+    for index, name in enumerate(data.feature_names):
+        column, margin = columns.get(name), (highest[index] - lowest[index]) / 2
+        if column is None or column.numbers is None or not column.variety or not margin:
+            continue
+        middle = np.median(column.sample)
+        is_far = not lowest[index] - margin <= middle <= highest[index] + margin
+        if is_far and ((lowest <= middle) & (middle <= highest)).any():
+            return True
+    return False
 
 
 def _class_numbers(data: Dataset) -> list[float]:

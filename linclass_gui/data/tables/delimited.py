@@ -106,6 +106,9 @@ def _read(
     trained = _trained_marks(options.like, dialect)
     columns, number_notes = with_decimal_marks(columns, dialect.delimiter, first_mark, trained)
     filled = ((line, row[:20]) for line, row in zip(starts, rows, strict=False) if length(row))
+    short_lines: tuple[int, ...] = ()
+    if options.verbatim and not present[kept, len(titles) - 1].all():
+        short_lines = _short_lines(text[start:], skipped, len(titles), dialect)
     return Table(
         name,
         tuple(columns),
@@ -116,7 +119,25 @@ def _read(
         first_rows=() if given else tuple(islice(filled, _OFFERED)),
         delimiter=dialect.delimiter,
         has_short_rows=any(body) and all(len(row) < len(titles) for row in body),
+        has_long_rows=given is None and _is_header_short(heading, rows, len(titles)),
+        short_lines=short_lines,
     )
+
+
+def _is_header_short(heading: Heading, rows: list[Row], width: int) -> bool:
+    if heading.header_row is None or heading.class_names:
+        return False
+    return max(map(len, rows[heading.header_row : heading.first_row])) < width
+
+
+def _short_lines(body: str, skipped: int, width: int, dialect: Dialect) -> tuple[int, ...]:
+    """The lines of the rows with under `width` cells. To pandas, their last cells are empty."""
+    lines, line = [], skipped + 1
+    for row, end in dialect.rows(body.split("\n")):
+        if length(row) and len(row) < width:
+            lines.append(line)
+        line = skipped + end + 1
+    return tuple(lines)
 
 
 def _first_lines(text: str, extra: int) -> list[str]:

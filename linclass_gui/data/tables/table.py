@@ -163,6 +163,8 @@ class Table:
     first_rows: tuple[tuple[int, list[str]], ...] = ()  # line and cells of each possible header
     delimiter: str = ""
     has_short_rows: bool = False  # every row has fewer cells than the header
+    has_long_rows: bool = False  # the header has fewer cells than the rows
+    short_lines: tuple[int, ...] = ()  # where a row has too few cells, if it was read verbatim
     is_sparse: bool = False  # a feature that the file never mentions is zero
     chosen_encoding: str = ""
     chosen_sheet: str = ""
