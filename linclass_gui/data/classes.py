@@ -40,7 +40,8 @@ def spelling_notes(counts: Counts) -> list[str]:
         if name != chosen
     ]
     alike = [group for group in _grouped(sizes, _skeleton) if len(group) > 1]
-    for group in alike or _misspelt(sizes):
+    misspelt = [pair for pair in _misspelt(sizes) if _skeleton(pair[0]) != _skeleton(pair[1])]
+    for group in alike + misspelt:
         names = " and ".join(f"“{name}” ({counted(sizes[name], 'row')})" for name in group)
         notes.append(f"{names} are kept apart. If they mean the same, spell them alike.")
     if len(notes) > _MOST_NOTES:
@@ -97,12 +98,15 @@ def _skeleton(name: str) -> str | float:
 
 
 def _misspelt(sizes: Counter[str]) -> list[list[str]]:
-    """Pairs of a common class and a rare one that is a letter or so away from it."""
+    """Pairs of a common class and a rare one that is a letter or so away from it, or holds it."""
     words = [name for name in sizes if len(name) < 50 and not re.search(r"\d", name)]
     if len(words) > 100:
         return []
     pairs = []
     for rare in words:
         common = [name for name in words if sizes[name] >= 5 * sizes[rare]]
-        pairs += [[name, rare] for name in difflib.get_close_matches(rare, common, 1, 0.74)]
+        close = difflib.get_close_matches(rare, common, 1, 0.74)
+        if not close and sizes[rare] == 1:  # such as "oak (dead)" or "<b>oak</b>"
+            close = [name for name in common if len(name) > 2 and name in rare][:1]
+        pairs += [[name, rare] for name in close]
     return pairs

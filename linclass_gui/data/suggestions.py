@@ -22,9 +22,10 @@ def settings_for_table(X: np.ndarray) -> Settings:
 def is_truth_table(X: np.ndarray) -> bool:
     """Whether X lists each combination of some two-valued inputs exactly once."""
     inputs = len(X).bit_length() - 1
-    if not 0 < inputs <= 12 or len(X) != 2**inputs or X.shape[1] > 2 * inputs:
+    if not 0 < inputs <= 12 or len(X) != 2**inputs:
         return False
-    if any(len(np.unique(feature)) != 2 for feature in X.T):
+    X = X[:, np.ptp(X, axis=0) > 0]  # A column of ones for the bias is no input.
+    if not 0 < X.shape[1] <= 2 * inputs or any(len(np.unique(feature)) != 2 for feature in X.T):
         return False
     # An input that is one-hot encoded has two features, and both differ from row 0 alike.
     bits = np.unique(X[0] != X, axis=1)

@@ -276,3 +276,69 @@ def test_classroom_tables(read):
     assert labels(gate) == list("TFFF")
     cars = read({"doors": np.array(["2", "3", "4+"])[SHUFFLED % 3], "boot": BIRDS, "class": COIN})
     assert cars.feature_names == ("doors", "boot=jay", "boot=tit", "boot=wren")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("ring", np.minimum(ROWS, N - 2)),
+        ("ring", ROWS % 10 + 1000 * (ROWS // 10)),
+        ("subject", SHUFFLED // 3),
+        ("patient_no", ROWS // 2),
+        ("born", 20_000 + GAPPED[SHUFFLED]),
+        ("train_test", COIN),
+        ("ist_training", 1 - LATE),
+    ],
+)
+def test_ids_that_repeat_or_jump_and_other_records_are_left_out(read, name, values):
+    data = read({**MEASURED, name: values, "class": BIRDS})
+    assert_array_equal(data.X, POINTS)
+    assert noted(data, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "words"),
+    [
+        ("ring", ROWS % 10, "an id"),
+        ("nest", ROWS // 3, "an id"),
+        ("birdid", GAPPED[SHUFFLED] // 2, "an id"),
+        ("set", SHUFFLED % 3, "test rows"),
+        ("test", ROWS % 2, "test rows"),
+        ("code", np.where(ROWS == 4, 0, ROWS % 3), "copy of the label"),
+        ("code", 10 * (ROWS % 3) + COIN, "copy of the label"),
+    ],
+)
+def test_a_column_that_may_give_the_answer_away_is_pointed_out(read, name, values, words):
+    assert noted(read({**MEASURED, name: values, "class": BIRDS}), f"Kept “{name}”", words)
+
+
+def test_ordinary_counts_and_flags_get_no_warning(read):
+    data = read({**MEASURED, "eggs": SHUFFLED % 7, "sang": COIN, "x": ROWS % 10, "class": BIRDS})
+    assert len(data.feature_names) == 5 and not noted(data, "Kept")
+
+
+@pytest.mark.parametrize(("on", "off"), [(1, -1), ("yes", "no"), ("Y", "N")])
+def test_one_hot_columns_need_not_be_of_0_and_1(read, on, off):
+    one_hot = {bird: np.where(bird == BIRDS, on, off) for bird in ("jay", "tit", "wren")}
+    for columns in (MEASURED | one_hot, MEASURED | one_hot | {"class": BIRDS}):
+        data = read(columns, features="all")
+        assert_array_equal(data.X, POINTS)
+        assert labels(data) == list(BIRDS)
+
+
+@pytest.mark.parametrize("spellings", [("007", "7", "8"), ("2.0", "2.00", "2.1")])
+def test_numbers_that_are_merged_into_one_class_are_noted(read, spellings):
+    data = read({**MEASURED, "class": np.array(spellings)[ROWS % 3]})
+    assert_array_equal(data.y, ROWS % 3 == 2)
+    assert noted(data, f"“{spellings[0]}”", f"“{spellings[1]}”", "one class")
+
+
+def test_every_kind_of_slip_is_noted_in_one_table(read):
+    data = read({**MEASURED, "class": ["wren.", "<b>tit</b>", "jayy", *BIRDS[3:]]})
+    assert all(noted(data, slip, "kept apart") for slip in ("wren.", "<b>tit</b>", "jayy"))
+
+
+def test_a_truth_table_may_have_a_column_for_the_bias(read):
+    X = (np.arange(16)[:, None] >> np.arange(4)) & 1
+    frame = pd.DataFrame(X).add_prefix("x").assign(bias=1, y=X.sum(axis=1) % 2)
+    assert not lc.train(read(frame), epochs=1).data.is_test.any()

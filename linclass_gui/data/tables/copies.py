@@ -8,6 +8,7 @@ from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.data.tables.words import words_of
 
 _MANY_COLUMNS = 200  # Among so many, some would match the label by chance.
+_MOST_CLASSES = 100  # beyond which a sample has too few rows of each to judge by
 
 
 def mirrors(one: Column, other: Column) -> bool:
@@ -42,6 +43,22 @@ def copies_of(table: Table, label: int) -> tuple[set[int], set[int]]:
         if is_encoding or words >= set(words_of(name)) or words >= set(words_of(target.name)):
             copies.add(index)
     return copies - {label}, set(markers) - copies - {label}
+
+
+def nearly_tells(column: Column, target: Column) -> bool:
+    """Whether a column of a few values gives the class on almost every row."""
+    if not 2 <= column.variety <= min(4 * target.variety, len(column.sample) / 5):
+        return False
+    rows = np.flatnonzero(~(column.unusable | target.unusable))
+    rows = rows[:: len(rows) // 5000 + 1]
+    if not len(rows) or target.variety > _MOST_CLASSES:
+        return False
+    values, classes = (pd.factorize(each.values[rows])[0] for each in (column, target))
+    counts = np.zeros((values.max() + 1, classes.max() + 1), int)
+    np.add.at(counts, (values, classes), 1)
+    wrong_with = len(rows) - counts.max(axis=1).sum()
+    wrong_without = len(rows) - counts.sum(axis=0).max()
+    return bool(10 * wrong_with < wrong_without)
 
 
 def _is_joined_twin(column: Column, target: Column) -> bool:

@@ -1,10 +1,10 @@
 """Choose the columns to learn from, and warn of any that could give the answer away."""
 
 from linclass_gui.data.names import quoted
-from linclass_gui.data.tables.copies import copies_of
+from linclass_gui.data.tables.copies import copies_of, nearly_tells
 from linclass_gui.data.tables.dates import is_date, may_be_date, stray_serial
-from linclass_gui.data.tables.ids import has_id_name, is_id, may_be_id
-from linclass_gui.data.tables.splits import is_about_split
+from linclass_gui.data.tables.ids import has_id_name, is_id, may_be_id, may_number_rows
+from linclass_gui.data.tables.splits import is_about_split, may_be_split
 from linclass_gui.data.tables.table import Table
 
 _DECLARED = "not a feature, as the file's format declares"
@@ -69,6 +69,12 @@ def warnings_about(table: Table, features: list[int], label: int | None) -> list
             warning = "its values would fit dates written as numbers"
         elif may_be_id(table, index):
             warning = "its whole numbers never repeat, so it may be an id"
+        elif may_number_rows(column):
+            warning = "it counts up from row to row, so it may be an id"
+        elif may_be_split(column):
+            warning = "its name suggests that it parts training from test rows"
+        elif label is not None and nearly_tells(column, table.columns[label]):
+            warning = "it tells the class on almost every row, so it may be a copy of the label"
         elif serial := stray_serial(column):
             warning = f"its value {serial:.0f} may be one that a spreadsheet turned into a date"
         else:

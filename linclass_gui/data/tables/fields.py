@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -33,6 +34,8 @@ from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.data.tables.words import TOTALS, words_of
 from linclass_gui.errors import LinclassError, UnknownLabelError
 from linclass_gui.numerals import counted
+
+_QUICK_TO_REREAD = 500_000  # values; a larger file is not parsed again only for a note
 
 
 def fields_of_frame(
@@ -81,6 +84,8 @@ def fields_of_table(table: Table, roles: Roles) -> dict[str, Any]:
     advice = "is taken as a class. Empty those cells if it means a missing label."
     notes += [f"“{name}” {advice}" for name in class_names if is_missing(name)]
     notes += _spelling_notes(label, rows)
+    if X.size <= _QUICK_TO_REREAD:
+        notes += _respelt_number_notes(table.columns[roles.label], label, rows)
     held_out = None if roles.split is None else held_out_rows(table.columns[roles.split])
     is_test = np.zeros(len(y), bool) if held_out is None else held_out[rows]
     if image_shape := image_shape_of(X, names):
@@ -172,6 +177,23 @@ def _spelling_notes(column: Column, rows: np.ndarray) -> list[str]:
     codes, texts = column.texts
     counts = np.bincount(codes[rows], minlength=len(texts))
     return spelling_notes(spellings_of(texts[counts > 0], counts[counts > 0])[2])
+
+
+def _respelt_number_notes(column: Column, label: Column, rows: np.ndarray) -> list[str]:
+    """Notes on the ways to write one number, such as 7, 07 and 7.0, that make one class."""
+    if column.numbers is None:
+        return []
+    codes, texts = column.as_spelt().texts
+    used, first = np.unique(codes[rows], return_index=True)
+    names, classes = categories(label, rows)
+    spellings = defaultdict(list)
+    for text, index in zip(texts[used], classes[first], strict=True):
+        spellings[names[index]].append(text)
+    return [
+        f"{quoted(alike)} are taken as one class, “{name}”."
+        for name, alike in spellings.items()
+        if len(alike) > 1
+    ][:5]
 
 
 def _reading(table: Table, label: Column) -> Reading:

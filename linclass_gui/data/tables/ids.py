@@ -15,6 +15,7 @@ from linclass_gui.data.tables.words import (
 )
 
 _FEWEST = 12  # rows, below which values that never repeat prove nothing
+_FEWEST_GROUPS = 7  # values, below which a column is more likely a category than a numbering
 _MANY_COLUMNS = 200  # Among so many, some measurement would look like an id by chance.
 
 
@@ -27,6 +28,8 @@ def is_id(table: Table, index: int) -> bool:
         return len(column.sample) >= _FEWEST and column.variety > 0.6 * len(column.sample)
     if is_measure(column) or (index and len(table.columns) > _MANY_COLUMNS):
         return False
+    if _numbers_groups(column):
+        return True
     values = _distinct_wholes(column)
     if values is None:
         return False
@@ -37,9 +40,9 @@ def is_id(table: Table, index: int) -> bool:
     if len(values) < _FEWEST:
         return False
     is_long_count = len(values) > 20 and np.ptp(values) < len(values)
-    if re.fullmatch(r"[A-Za-z]\d*", column.name) and not is_long_count:
+    if _is_variable(column) and not is_long_count:
         return False  # An exercise's x may well be 1, 2, 3, …
-    if never_repeats and _would_repeat(values):
+    if (never_repeats and _would_repeat(values)) or _counts_up(values):
         return True
     is_sorted = never_repeats and bool((np.diff(values) > 0).all())
     return index == 0 and (is_sorted or _are_codes(values, is_untitled))
@@ -56,8 +59,19 @@ def may_be_id(table: Table, index: int) -> bool:
     steps = np.diff(values)
     if (steps > 0).all() or (steps < 0).all():
         return True
-    is_odd = index == 0 or np.median(values) >= 10_000
+    is_odd = index == 0 or np.median(values) >= 10_000 or column.name.casefold().endswith("id")
     return len(values) >= _FEWEST and bool(is_odd) and not is_measure(column)
+
+
+def may_number_rows(column: Column) -> bool:
+    """Whether a column counts its way down the table, though it repeats or starts again."""
+    if column.numbers is None or not column.is_whole or column.variety < _FEWEST_GROUPS:
+        return False
+    if is_measure(column) or _is_variable(column):
+        return False
+    values = column.numbers[~column.unusable][:5000]
+    changes = values[np.diff(values, prepend=np.nan) != 0]
+    return len(values) >= _FEWEST and _counts_up(changes)
 
 
 def has_id_name(column: Column, is_first: bool = False) -> bool:
@@ -84,6 +98,24 @@ def is_measure(column: Column) -> bool:
     """Whether a column's name has a quantity or a unit in it."""
     has_unit = column.name.endswith((")", "]")) or any(sign in column.name for sign in "$€£¥%")
     return has_unit or not MEASURES.isdisjoint(words_of(column.name))
+
+
+def _is_variable(column: Column) -> bool:
+    """Whether a column is named as in an exercise: x, or x2."""
+    return bool(re.fullmatch(r"[A-Za-z]\d*", column.name))
+
+
+def _numbers_groups(column: Column) -> bool:
+    """Whether a column such as "patient" numbers things that each have several rows."""
+    words = words_of(column.name)
+    if not words or not column.is_whole or column.variety < _FEWEST_GROUPS:
+        return False
+    return words[0].removesuffix("id") in THINGS_NUMBERED and set(words[1:]) <= NUMBERINGS
+
+
+def _counts_up(values: np.ndarray) -> bool:
+    """Whether nearly every value is one more than the one before."""
+    return bool(np.mean(np.diff(values) == 1) >= 0.8)
 
 
 def _distinct_wholes(column: Column) -> np.ndarray | None:

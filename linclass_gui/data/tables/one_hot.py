@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.words import NO, YES
 
 
 def with_one_hot_joined(table: Table) -> Table:
@@ -25,20 +26,21 @@ def with_one_hot_joined(table: Table) -> Table:
 
 
 def indicator(column: Column) -> np.ndarray | None:
-    """The rows that hold 1 or True, if the column's only other value is 0 or False."""
+    """The rows that hold 1 or a yes, if the column's only other value is 0, −1 or a no."""
     if column.declared:
         return None
     if column.numbers is not None:
         first = column.numbers[:50]
-        if not (np.isin(first, (0, 1)) | np.isnan(first)).all():
+        if not (np.isin(first, (-1, 0, 1)) | np.isnan(first)).all():
             return None
-        ones, zeros = column.numbers == 1, column.numbers == 0
-        is_binary = (ones | zeros | column.unusable).all()
+        ones = column.numbers == 1
+        others = column.numbers[~(ones | column.unusable)]
+        is_binary = bool((others == 0).all() or (others == -1).all())
     else:
         codes, texts = column.texts
         words = [text.casefold() for text in texts[:8]]
-        is_binary = len(texts) <= 8 and set(words) <= {"true", "false", ""}
-        ones = np.isin(codes, [index for index, word in enumerate(words) if word == "true"])
+        is_binary = len(texts) <= 8 and set(words) <= YES | NO | {""}
+        ones = np.isin(codes, [index for index, word in enumerate(words) if word in YES])
     return ones if is_binary and ones.any() else None
 
 

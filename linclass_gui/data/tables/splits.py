@@ -68,10 +68,18 @@ def is_about_split(column: Column) -> bool:
     if held_out_rows(column) is not None:
         return not is_flag_in_doubt(column)
     words = set(words_of(column.name))
-    is_named_so = words & SPLITS and words <= SPLITS | FILLERS | {"k", "train", "test"}
+    hints = words & SPLITS or (words & TRAINING and words & (TEST | VALIDATION))
+    is_named_so = hints and words <= SPLITS | FILLERS | _SETS | {"k", "or"}
     return (
         bool(is_named_so) and column.variety <= 20 and (column.is_whole or column.numbers is None)
     )
+
+
+def may_be_split(column: Column) -> bool:
+    """Whether a column of two or three values has a name that hints at training and test rows."""
+    words = {word for word in words_of(column.name) if len(word) > 2}
+    is_named_so = words == {"set"} or not words.isdisjoint(_SETS | SPLITS)
+    return is_named_so and 2 <= column.variety <= 3
 
 
 def _core(text: str) -> str:

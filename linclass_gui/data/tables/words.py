@@ -31,12 +31,12 @@ THINGS_NUMBERED = _words("""
 
 DATES = _words("""
     date dates datetime timestamp dob birthday birthdate datum fecha dato päivämäärä tarih
-    tanggal дата
+    tanggal дата born geboren geburtstag
 """)
 DATE_ENDINGS = ("datum", "日期", "日付", "年月日", "날짜")
 TIMES = _words("""
     day time when data tag jour dia día created updated recorded measured sampled collected
-    observed visit born start end
+    observed visit start end
 """)
 
 MEASURES = _words("""
@@ -59,7 +59,9 @@ TEST = _words("""
 """)
 VALIDATION = _words("val valid validation validate dev validación validierung 验证 验证集")
 SPLITS = _words("split fold folds kfold cv partition subset")
-FILLERS = _words("is in for use used as set data dataset row sample flag split mask")
+FILLERS = _words("""
+    is in for use used as set data dataset row sample flag split mask ist für es para est pour
+""")
 
 TOTALS = _words("total totals sum subtotal average mean summe gesamt somme totale 合计 合計")
 
