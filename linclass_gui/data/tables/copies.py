@@ -15,6 +15,8 @@ def mirrors(one: Column, other: Column) -> bool:
     """Whether each value of one goes with just one value of the other, and the other way round."""
     if one.variety != other.variety or len(one.sample) <= 2 * one.variety:
         return False
+    if one is other:
+        return True
     for part in (slice(1000), slice(None)):  # The first rows rule most columns out.
         rows = ~(one.unusable[part] | other.unusable[part])
         a, b = (pd.factorize(column.values[part][rows])[0] for column in (one, other))
