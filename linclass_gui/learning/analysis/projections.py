@@ -1,4 +1,4 @@
-"""Ways to look at many features through two: the best pairs, and the view along the weights."""
+"""Ways to look at many features through two: the best pairs, and the model's scores."""
 
 from dataclasses import dataclass
 
@@ -6,19 +6,23 @@ import numpy as np
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.analysis.separability import questions, verdicts
-from linclass_gui.learning.model import Model
+from linclass_gui.learning.model import Model, softmax
 
 MOST_ROWS = 5_000  # that a rating looks at
+MOST_FITTED_CLASSES = 20  # with more, training on every pair of features takes too long
 
 
 @dataclass(frozen=True)
 class PairRating:
+    """How well straight lines can tell the classes apart, given only two of the features."""
+
     separable: int | None  # pairs of classes that a line can part; None if that cannot be told
-    pairs: int
-    accuracy: float  # of a linear discriminant: a quick guide to the best that a line can do
+    pairs: int  # of classes, in all
+    accuracy: float  # of a linear model, on the rows that it was fitted to
 
 
 def some_rows(data: Dataset, most: int = MOST_ROWS) -> np.ndarray:
+    """All the rows, or `most` of them chosen at random, the same each time."""
     rows = len(data.y)
     return np.arange(rows) if rows <= most else np.random.RandomState(0).randint(rows, size=most)
 
@@ -31,11 +35,22 @@ def rate_pair(data: Dataset, features: tuple[int, int]) -> PairRating:
     )
     separable = None if None in answers else sum(map(bool, answers))
     sample = some_rows(pair)
-    return PairRating(separable, len(asked), discriminant_accuracy(pair.X[sample], pair.y[sample]))
+    is_quick = len(pair.class_names) <= MOST_FITTED_CLASSES
+    accuracy = softmax_accuracy if is_quick else discriminant_accuracy
+    return PairRating(separable, len(asked), accuracy(pair.X[sample], pair.y[sample]))
+
+
+def best_pair(ratings: dict[frozenset[int], PairRating]) -> frozenset[int] | None:
+    """The pair of features with the highest accuracy. Separating more classes breaks a tie."""
+
+    def merit(pair: frozenset[int]) -> tuple[float, int]:
+        return ratings[pair].accuracy, ratings[pair].separable or 0
+
+    return max(ratings, key=merit, default=None)
 
 
 def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
-    """Those whose variance is most due to the classes, in the table's order."""
+    """The `count` features that differ most between the classes, in the table's order."""
     rows = some_rows(data, 1000)
     if data.X.shape[1] <= count or not len(rows):
         return tuple(range(min(count, data.X.shape[1])))
@@ -45,14 +60,37 @@ def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
 
 
 def _standardised(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points, and each class's mean."""
+    """The points scaled to mean 0 and spread 1, and each class's mean (classes, features)."""
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     sums = np.zeros((y.max() + 1, X.shape[1]))
     np.add.at(sums, y, X)
     return X, sums / np.maximum(np.bincount(y), 1)[:, None]
 
 
+def softmax_accuracy(X: np.ndarray, y: np.ndarray) -> float:
+    """The share of the points that softmax regression gets right, once fully trained on them."""
+    from scipy.optimize import minimize  # It takes a while to load.
+
+    if not len(y):
+        return 0.0
+    inputs = np.column_stack([_standardised(X, y)[0], np.ones(len(y))])
+    targets = np.eye(y.max() + 1)[y]
+    shape = targets.shape[1], inputs.shape[1]
+    penalty = 1e-3  # just enough to keep the weights finite when the classes are separable
+
+    def loss_and_gradient(numbers: np.ndarray) -> tuple[float, np.ndarray]:
+        chances = softmax(inputs @ numbers.reshape(shape).T)
+        loss = -np.log(chances[targets == 1].clip(min=1e-300)).sum()
+        gradient = ((chances - targets).T @ inputs).ravel()
+        return loss + penalty * (numbers @ numbers) / 2, gradient + penalty * numbers
+
+    start = np.zeros(shape).ravel()
+    fit = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    return float(np.mean((inputs @ fit.x.reshape(shape).T).argmax(axis=1) == y))
+
+
 def discriminant_accuracy(X: np.ndarray, y: np.ndarray) -> float:
+    """The share of the points that a linear discriminant gets right, which needs no training."""
     if not len(y):
         return 0.0
     X, means = _standardised(X, y)
@@ -75,35 +113,19 @@ class Along:
         return len(self.class_names) != 3
 
     @property
-    def titles(self) -> tuple[str, str]:
-        names, measure = self.class_names, self.model.confidence
-        if len(names) == 2:
-            return f"signed distance (+ is {names[1]})", ""
-        if len(names) == 3:
-            x, y = (f"{measure}s: {name} − {names[0]}" for name in names[1:])
-            return x, y
-        return f"the true class's lead in {measure}", ""
-
-    @property
     def flat(self) -> Model:
         """The model as it acts on these axes."""
         return Model([1, 0], 0) if self.has_rows else Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
 
     def places(self, data: Dataset, rows: np.ndarray) -> np.ndarray:
-        """(rows, 2)"""
-        deciding, y = self.model.deciding, data.y[rows]
-        z = deciding.scores(data.X[rows])
+        """Where each of the `rows` lies in the picture, (rows, 2)."""
+        scores, y = self.model.deciding.scores(data.X[rows]), data.y[rows]
         if not self.has_rows:
-            return z[:, 1:] - z[:, :1]
+            return scores[:, 1:] - scores[:, :1]
         if len(self.class_names) == 2:
-            w = (
-                deciding.weights[0]
-                if len(deciding.bias) == 1
-                else np.diff(deciding.weights, axis=0)
-            )
-            x = (z[:, 1] - z[:, 0]) / (np.linalg.norm(w) or np.inf)
+            x = scores[:, 1] - scores[:, 0]
         else:
-            own = np.arange(z.shape[1]) == y[:, None]
-            x = z[own] - np.where(own, -np.inf, z).max(axis=1)
+            own = np.arange(scores.shape[1]) == y[:, None]
+            x = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
         scatter = rows * 0.6180339887 % 1 - 0.5  # fixed for each row, so that points never jump
         return np.column_stack([x, -y + 0.7 * scatter])

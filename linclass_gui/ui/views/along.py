@@ -1,4 +1,4 @@
-"""The points as the model sees them, along its weights, where the boundary is exact."""
+"""The Scores view: the points placed by the model's own scores, where the boundary is exact."""
 
 import numpy as np
 from PySide6.QtCore import QEvent
@@ -8,14 +8,26 @@ from linclass_gui.learning.analysis.projections import Along
 from linclass_gui.learning.geometry import Box, boundaries
 from linclass_gui.learning.metrics import judged_rows
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.markers import draw_points
+from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.drawing.regions import draw_regions
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.views.labelling import set_centred_titles, shortened
 from linclass_gui.ui.widgets.basics import check_box, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
+
+
+def axis_titles(along: Along) -> tuple[str, str]:
+    """The sums that place a point across and up. Where the classes have rows, up needs none."""
+    names, measure = [shortened(name) for name in along.class_names], along.model.confidence
+    if len(along.model.bias) == 1:
+        return f"{measure} (above 0 means {names[1]})", ""
+    if len(names) > 3:
+        return f"{measure} of the true class − best other {measure}", ""
+    leads = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
+    return leads[0], leads[1] if len(leads) == 2 else ""
 
 
 class AlongView(Follower):
@@ -23,7 +35,7 @@ class AlongView(Follower):
         super().__init__(session)
         self.picture = AlongPlot(session)
         tip = "Here the points move as the weights grow. Zoom out when they leave the picture."
-        self.follow = check_box("Keep the points in view", tip, lambda _: self.refresh())
+        self.follow = check_box("Keep in view", tip, lambda _: self.refresh())
         self.follow.setChecked(True)
         self.caption = label(role="muted", wrap=True)
         below = row(self.caption, self.follow)
@@ -34,13 +46,18 @@ class AlongView(Follower):
 
     def refresh(self) -> None:
         self.picture.refresh(self.follow.isChecked())
-        drawn, total = len(self.picture.rows), len(self.document.run.data.y)
-        self.caption.setText(
-            "The axes are the model's own scores, so every point lies on the side it is classed on."
-            + f" {drawn:,} of the points are drawn." * (drawn < total)
-            if self.document.run.learner.classifies
-            else "This view needs a rule that chooses between classes."
-        )
+        run, drawn = self.document.run, len(self.picture.rows)
+        if not run.learner.classifies:
+            self.caption.setText("This view needs a rule that chooses between classes.")
+            return
+        if len(run.data.class_names) > 3:
+            text = "Each row is a class. Points left of the line are mistakes."
+        else:
+            text = f"Each point is placed by its {run.model.confidence}s. "
+            text += "One on another class's colour is a mistake."
+        if drawn < len(run.data.y):
+            text += f" {drawn:,} points are drawn."
+        self.caption.setText(text)
 
     def _stop_following(self) -> None:
         self.follow.setChecked(False)
@@ -48,7 +65,7 @@ class AlongView(Follower):
 
 class AlongPlot(Plot):
     def __init__(self, session: Session) -> None:
-        super().__init__("Along the weights")
+        super().__init__("Scores")
         self.document, self.selection = session.document, session.selection
         self._snapshot = self.document.snapshot
         self.rows, self.places = np.empty(0, int), np.empty((0, 2))
@@ -60,17 +77,14 @@ class AlongPlot(Plot):
         self._along = Along(run.model, run.data.class_names) if run.learner.classifies else None
         self.rows = np.concatenate(judged_rows(run.examples, True))[: None if self._along else 0]
         self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
-        titles = self._along.titles if self._along else ("", "")
-        names = [
-            (-index, name if len(name) <= 10 else f"{name[:9]}…")
-            for index, name in enumerate(run.data.class_names)
-        ]
+        titles = axis_titles(self._along) if self._along else ("", "")
+        names = [(-index, shortened(name, 11)) for index, name in enumerate(run.data.class_names)]
         self.set_row_names(names if self._along and self._along.has_rows else None)
         box, snug = self.frame.box, self._snug_box(0.0)
         lost = not box.contains(self.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
         if titles != self.titles or (follow and lost):
             self.fit()
-        self.set_titles(*titles)
+        set_centred_titles(self, *titles)
         self.redraw()
 
     def fit(self) -> None:
@@ -97,7 +111,8 @@ class AlongPlot(Plot):
         draw_points(canvas.painter, canvas.frame.area, pixels, *marks, 4.5 * canvas.zoom)
         if (score := snapshot.score) and "mistakes" in self.document.view.overlays:
             wrong = np.isin(rows, np.append(score.training.mistakes, score.test.mistakes))
-            canvas.rings(self.places[wrong], colours.wrong, 8, 1.1)
+            radius = 8 if len(rows) <= MOST_OUTLINES else 5  # Many points are drawn smaller.
+            canvas.rings(self.places[wrong], colours.wrong, radius, 1.1)
         if (update := snapshot.update) and update.data is data:
             canvas.rings(self._along.places(data, update.rows[:400]), colours.ink, 12, 2.2)
 
