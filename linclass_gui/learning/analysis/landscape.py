@@ -1,5 +1,9 @@
-"""The loss over one or two of the parameters, and training's path across it. In training units."""
+"""The loss over one or two of the parameters, and training's path across it.
 
+The parameters are those that training sees: if the features are scaled, so are they.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +24,10 @@ _WORK = 1_500  # rows times planes, for each cell
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """The parameters are numbered plane by plane: each plane's weights, then its bias."""
+    """A run's loss as the two `chosen` parameters vary, with the others held as they are.
+
+    The parameters are numbered plane by plane: each plane's weights, then its bias.
+    """
 
     run: Run
     chosen: tuple[int, int]
@@ -41,10 +48,11 @@ class Landscape:
         """With one parameter there is no map: the height of the picture is the loss."""
         return self.now.size == 1
 
-    def name(self, index: int) -> str:
+    def name(self, index: int, class_names: Sequence[str]) -> str:
+        """A parameter's symbol and, where there are several planes, the class that owns it."""
         plane, symbol = divmod(index, self.learner.symbol_count)
         planes = self.learner.plane_classes
-        whose = f" of {self.run.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
+        whose = f" of {class_names[planes[plane]]}" if len(planes) > 1 else ""
         return self.learner.symbols[symbol] + whose
 
     def place(self, model: Model) -> np.ndarray:
@@ -68,7 +76,7 @@ class Landscape:
         return rows[:: len(rows) * len(self.now) // _WORK + 1]
 
     def losses(self, box: Box) -> np.ndarray:
-        """Along the box for a curve; else (CELLS, CELLS), from its top left corner."""
+        """The loss across `box`: a row for a curve, or (CELLS, CELLS) from the top left corner."""
         if self.is_curve:
             values = np.linspace(box.left, box.right, 3 * CELLS).reshape(-1, 1, 1)
             return np.array([self._loss(self._scores(value)) for value in values])
@@ -90,7 +98,7 @@ class Landscape:
         return np.reshape(lines, (CELLS, CELLS, -1)).mean(axis=2)
 
     def path(self, last: int, progress: Progress) -> np.ndarray:
-        """Places (n, 2) from step 0 to `last`, or as far as training gets."""
+        """The places (n, 2) that training passes from step 0 to `last`, or until it diverges."""
         gap, places = 1 << (last // 200).bit_length(), []
         with suppress(DivergedError):
             for step in sorted({*range(min(last, 30)), *range(0, last, gap), last}):
@@ -99,15 +107,22 @@ class Landscape:
                 if key not in self.known:
                     self.known[key] = self.run.history.reach(*key).model(key[0])
                 places.append(self.place(self.known[key]))
-        return np.array(places)
+        return np.reshape(places, (-1, 2))
 
-    def fitting_box(self, progress: Progress) -> Box:
-        """Round the whole way that training will go, if that is quick to find out."""
+    def stays_in(self, box: Box, path: np.ndarray) -> bool:
+        """Whether `box` shows the present model, and the `path` that led to it."""
+        return bool(box.contains(self._worth_showing(path)).all())
+
+    def fitting_box(self, path: np.ndarray, progress: Progress) -> Box:
+        """A box round the `path` so far, and round as much of what is to come as is quick to find.
+
+        It has room to spare, so that a path which goes further seldom needs a new one.
+        """
         run = self.run
         steps = min(run.planned_steps, run.steps + 200_000 // run.settings.batch_size)
-        places = np.vstack([self.path(run.within_reach(steps), progress), self.place(run.model)])
-        here = np.abs(places[-1]).max()
-        places = places[np.abs(places).max(axis=1) < 1e4 * max(1, here)]  # not where it diverges
+        planned = self.path(run.within_reach(steps), progress)
+        places = self._worth_showing(np.vstack([path, planned]))
+        here = np.abs(self.place(run.model)).max()
         if self.is_curve:
             box = Box.around(places, 0.6)
             top = float(self.losses(box).max()) or 1.0
@@ -115,6 +130,12 @@ class Landscape:
         reach = max(np.ptp(places, axis=0).max(), 0.5 * here, 0.1) * 0.75
         x, y = (places.min(axis=0) + places.max(axis=0)) / 2
         return Box(x - reach, x + reach, y - reach, y + reach)
+
+    def _worth_showing(self, path: np.ndarray) -> np.ndarray:
+        """The present place and those of `path`, except where training has run away."""
+        here = self.place(self.run.model)
+        places = np.vstack([path, here])
+        return places[np.abs(places).max(axis=1) < 1e4 * max(1, np.abs(here).max())]
 
     @cached_property
     def _inputs(self) -> np.ndarray:

@@ -4,20 +4,23 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from linclass_gui.data.names import listed
 from linclass_gui.learning.analysis.landscape import CELLS, Landscape
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.numerals import operand
+from linclass_gui.numerals import short
 from linclass_gui.progress import Progress
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import scheme
+from linclass_gui.ui.views.labelling import set_centred_titles, shortened
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -27,7 +30,7 @@ MOST_PARAMETERS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """What a job works out, as it is too slow for a frame."""
+    """The losses and the path within a box. They take too long to work out while drawing."""
 
     landscape: Landscape
     box: Box
@@ -36,10 +39,13 @@ class Survey:
     was_fitted: bool
 
 
-def survey(landscape: Landscape, box: Box | None, progress: Progress) -> Survey:
-    area = box or landscape.fitting_box(progress)
+def survey(landscape: Landscape, box: Box | None, may_refit: bool, progress: Progress) -> Survey:
+    """Map `box`. A new one is fitted if there is none, or if `may_refit` and the path leaves it."""
     path = landscape.path(landscape.run.steps, progress)
-    return Survey(landscape, area, landscape.losses(area), path, box is None)
+    if box is not None and (not may_refit or landscape.stays_in(box, path)):
+        return Survey(landscape, box, landscape.losses(box), path, was_fitted=False)
+    box = landscape.fitting_box(path, progress)
+    return Survey(landscape, box, landscape.losses(box), path, was_fitted=True)
 
 
 class LandscapePane(Follower):
@@ -57,8 +63,9 @@ class LandscapePane(Follower):
         self.setLayout(column(self._choosers, self.picture, self.caption, spacing=3))
         self._fitted_for: object = None
         self._asked: object = None
+        self._moved_by_hand = False
         self._known: dict[tuple[Segment, int], Model] = {}
-        self.picture.view_box.sigRangeChangedManually.connect(self.refresh)
+        self.picture.view_box.sigRangeChangedManually.connect(self._keep_the_view)
         self.document.opened.connect(self._refit)
         self.document.fitted.connect(self._refit)
 
@@ -73,21 +80,14 @@ class LandscapePane(Follower):
         self._choosers.setVisible(not obstacle and count > 1)
         if obstacle:
             self.caption.setText(obstacle)
-            picture.landscape = picture.survey = self._fitted_for = None
-            picture.redraw()
+            picture.landscape = self._fitted_for = None
+            picture.present(None)
             return
         chosen = self.document.view.parameters
         if len(self._known) > 2000:
             self._known = {}
         landscape = Landscape(run, chosen if max(chosen) < count else (0, 1), self._known)
-        names = {} if landscape.is_curve else {i: landscape.name(i) for i in range(count)}
-        for choice, index in zip(self.choices, landscape.chosen, strict=True):
-            if names:
-                choice.present(names, index)
-        picture.set_titles(
-            *(map(names.__getitem__, landscape.chosen) if names else (landscape.name(0), "loss"))
-        )
-        self._describe(landscape, [n for i, n in names.items() if i not in landscape.chosen])
+        self._name_the_parameters(landscape, count)
         key = (
             run.settings.rule,
             run.learner.is_scaled,
@@ -96,33 +96,57 @@ class LandscapePane(Follower):
             count,
         )
         if key != self._fitted_for:
-            picture.survey = None
+            picture.present(None)
         picture.landscape = landscape
         picture.redraw()
         box = picture.frame.box if key == self._fitted_for else None
-        if (
-            asked := (run.segment, run.steps, key, box)
-        ) != self._asked and not self.session.jobs.is_busy("survey"):
+        asked = run.segment, run.steps, key, box, self._may_refit
+        if asked != self._asked and not self.session.jobs.is_busy("survey"):
             self._asked = asked
-            self.session.jobs.start(
-                "survey", partial(survey, landscape, box), partial(self._show, key)
-            )
+            work = partial(survey, landscape, box, self._may_refit)
+            self.session.jobs.start("survey", work, partial(self._show, key))
+
+    @property
+    def _may_refit(self) -> bool:
+        """Whether the map may follow the path: never from under the user's hand."""
+        return not self._moved_by_hand and not self.document.in_gesture
+
+    def _name_the_parameters(self, landscape: Landscape, count: int) -> None:
+        classes = [shortened(name) for name in landscape.run.data.class_names]
+        names = {index: landscape.name(index, classes) for index in range(count)}
+        if landscape.is_curve:
+            set_centred_titles(self.picture, names[0], "loss")
+        else:
+            for choice, index in zip(self.choices, landscape.chosen, strict=True):
+                choice.present(names, index)
+            set_centred_titles(self.picture, *(names[index] for index in landscape.chosen))
+        held = [name for index, name in names.items() if index not in landscape.chosen]
+        self._describe(landscape, held)
 
     def _describe(self, landscape: Landscape, held: list[str]) -> None:
         text = "Drag the marker to move the line."
-        if held:
-            text += f" Held as they are now: {listed(held, 3)}."
+        if len(held) > 3:
+            text += f" The other {len(held):,} weights stay as they are."
+        elif held:
+            text += f" Held as they are now: {listed(held)}."
         if landscape.learner.is_scaled:
-            text += " In training units."
+            text += " Features are scaled."
         if len(landscape.rows) < len(landscape.run.examples.training_rows):
-            text += f" The loss is of a sample of {len(landscape.rows):,} rows."
+            text += f" The loss is of {len(landscape.rows):,} rows."
         self.caption.setText(text)
 
     def _show(self, key: object, result: Survey) -> None:
-        self.picture.survey, self._fitted_for = result, key
-        if result.was_fitted:
+        is_new_map = key != self._fitted_for
+        if is_new_map:
+            self._fitted_for, self._moved_by_hand = key, False
+        self.picture.present(result)
+        if result.was_fitted and (is_new_map or self._may_refit):
             self.picture.show_box(result.box)
         self._follow()  # Training may have gone on meanwhile.
+
+    def _keep_the_view(self) -> None:
+        self._moved_by_hand = True
+        self.refresh()
 
     def _refit(self) -> None:
         self.session.jobs.cancel("survey")
@@ -148,6 +172,25 @@ class LandscapePlot(Plot):
         self._map: tuple[object, np.ndarray] | None = None
         self.add_layer(self._draw, cached=True)
 
+    def present(self, survey: Survey | None) -> None:
+        self.survey = survey
+        self._write_key()
+        self.redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and "survey" in vars(self):
+            self._write_key()
+
+    def _write_key(self) -> None:
+        """Say what the colours mean, above the map, where that cannot hide the path."""
+        text = " "  # which keeps the line's room
+        if self.survey and not self.survey.landscape.is_curve:
+            low, high = short(self.survey.losses.min(), 3), short(self.survey.losses.max(), 3)
+            text = f"loss {low} (clear) to {high} (blue)"
+        size = f"{QApplication.font().pointSizeF()}pt"
+        self.getPlotItem().setTitle(text, color=scheme().muted, size=size)
+
     def _draw(self, canvas: Canvas) -> None:
         landscape, survey, colours = self.landscape, self.survey, canvas.colours
         if landscape is None or survey is None:
@@ -165,16 +208,11 @@ class LandscapePlot(Plot):
                 )
             canvas.picture(self._map[1], survey.box)
             canvas.path(survey.path, colours.ink, 1)
-            low, high = operand(survey.losses.min()), operand(survey.losses.max())
-            canvas.label(QPointF(), f"loss {low} (clear) to {high} (blue)")
         here = landscape.place(landscape.run.model)
         if update := self.document.snapshot.update:
-            canvas.arrow(
-                canvas.place(landscape.place(update.old_model)),
-                canvas.place(here),
-                colours.wrong,
-                2.2,
-            )
+            pull_colour = scheme().wrong
+            before = landscape.place(update.old_model)
+            canvas.arrow(canvas.place(before), canvas.place(here), pull_colour, 2.2)
         canvas.rings(here[None], colours.ink, 6, 2.4)
 
     @guarded
