@@ -3,11 +3,21 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QHideEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
+from linclass_gui.numerals import percent
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
@@ -16,7 +26,7 @@ from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
 from linclass_gui.ui.widgets.follower import Follower
 
-# The range, the resting value and the unit.
+# For each slider: its lowest, highest and resting values, and its unit.
 _SLIDERS = {
     "Across": (-10, 10, 0, " px"),
     "Down": (-10, 10, 0, " px"),
@@ -26,6 +36,8 @@ _SLIDERS = {
 
 
 class Pad(QWidget):
+    """A surface to draw on with the mouse."""
+
     drawn = Signal()
 
     def __init__(self) -> None:
@@ -67,10 +79,55 @@ class Pad(QWidget):
                 painter.drawPolyline(stroke)
 
 
+class Verdict(QWidget):
+    """The model's answer in large type, above a line of detail. Its height never changes."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="The model's answer")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._answer = self._detail = ""
+
+    def present(self, answer: str, detail: str) -> None:
+        self._answer, self._detail = answer, detail
+        self.setAccessibleDescription(self.text())
+        self.update()
+
+    def text(self) -> str:
+        return f"{self._answer}\n{self._detail}".strip()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, 4 * self.fontMetrics().height())
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(scheme().ink if self._answer else scheme().muted))
+            if not self._answer:
+                self._write(painter, area, self._detail, 1)
+                return
+            split = 0.6 * area.height()
+            self._write(painter, area.adjusted(0, split, 0, 0), self._detail, 1.4)
+            area.setHeight(split)
+            self._write(painter, area, self._answer, 2.3, bold=True)
+
+    def _write(
+        self, painter: QPainter, area: QRectF, text: str, zoom: float, bold: bool = False
+    ) -> None:
+        """Centre `text` at `zoom` times the usual size, or smaller if it is too long for that."""
+        font = self.font()
+        font.setBold(bold)
+        fitting = 0.95 * area.width() / max(1, QFontMetrics(font).horizontalAdvance(text))
+        font.setPointSizeF(font.pointSizeF() * min(zoom, max(1, fitting)))
+        painter.setFont(font)
+        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+
 class PadPane(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.pad, self.verdict = Pad(), label(role="heading", wrap=True)
+        self.pad, self.verdict = Pad(), Verdict()
         self.sliders, self._values, grid = dict[str, Slider](), [], QGridLayout()
         for line, (name, (low, high, rest, _)) in enumerate(_SLIDERS.items()):
             slider = self.sliders[name] = Slider(
@@ -86,7 +143,7 @@ class PadPane(Follower):
         choose = plain_button("Open a picture…", "Try a picture from a file", self._choose)
         hint = "Each weight belongs to one pixel, so a small shift can change the answer."
         layout = column(
-            self.pad, row(clear, choose, None), self.verdict, grid, label(hint, "muted", wrap=True)
+            self.pad, self.verdict, row(clear, choose, None), grid, label(hint, "muted", wrap=True)
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -101,14 +158,14 @@ class PadPane(Follower):
     def refresh(self) -> None:
         run, probe = self.document.run, self.selection.probe
         if probe is None or not run.learner.classifies:
-            self.verdict.setText("")
+            self.verdict.present("", "The model's answer will be shown here.")
         elif run.model.is_blank:
-            self.verdict.setText("Train first: press Space.")
+            self.verdict.present("Train first", "Press Space")
         else:
             chances = run.model.probabilities(probe)[0]
-            self.verdict.setText(
-                f"It says {run.data.class_names[chances.argmax()]} (p = {chances.max():.3f})."
-            )
+            name = run.data.class_names[chances.argmax()]
+            # A probability can round to 1, but no answer is certain.
+            self.verdict.present(f"It says {name}", f"{percent(min(chances.max(), 0.999))} sure")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
