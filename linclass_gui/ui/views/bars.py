@@ -29,7 +29,7 @@ class BarsPane(Follower):
             return
         x = self.selection.subject[1].point[list(segment.examples.features)]
         names = [run.data.class_names[own] for own in segment.learner.plane_classes]
-        choices = {None: "The class that wins there"} | dict(enumerate(names))
+        choices = {None: "The class that wins at the pointer"} | dict(enumerate(names))
         self.plane.present(choices, self.selection.followed)
         plane = self.selection.plane_for(x)
         weights, parts, bias = score_parts(run.model, run.learner.scaling, plane, x)
@@ -43,9 +43,13 @@ class BarsPane(Follower):
                 Cell(fixed(value, 2), 3.9),
             ]
 
-        terms, name = np.append(parts, bias), "w × x′" if segment.learner.is_scaled else "w × x"
+        terms = np.append(parts, bias)
         rows: list[Row] = [
-            [Cell(names[plane], class_id=class_id), Cell("w", 5, "muted"), Cell(name, 7.8, "muted")]
+            [
+                Cell(names[plane], class_id=class_id),
+                Cell("weight", 5, "muted"),
+                Cell("× its feature", 7.8, "muted"),
+            ]
         ]
         for j in shown:
             title = Cell(run.data.feature_names[j], style="name")
@@ -58,7 +62,7 @@ class BarsPane(Follower):
             [Cell("score, their sum", style="bold"), Cell(fixed(terms.sum(), 2), 5, "bold")]
         )
         self.sheet.present(rows)
-        units = (
-            "In training units, so that features can be compared. " if run.learner.is_scaled else ""
-        )
-        self.caption.setText(f"{units}Point at the plot to see what each feature adds there.")
+        text = "Point at the plot to see what each feature adds to the score there."
+        if run.learner.is_scaled:
+            text += " Features are scaled, so that their weights can be compared."
+        self.caption.setText(text)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QHeaderView
 
 from linclass_gui.learning.metrics import Tally
 from linclass_gui.ui.state.document import Document
@@ -11,6 +12,8 @@ from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+
+_MOST_NAMED_COLUMNS = 5
 
 
 class ConfusionModel(GridModel):
@@ -30,7 +33,11 @@ class ConfusionModel(GridModel):
         return classes, classes
 
     def title(self, section: int, is_column: bool) -> str:
-        return self.document.run.data.class_names[section]
+        """A class's name. Columns that are too narrow for names take the rows' numbers."""
+        names = self.document.run.data.class_names
+        if len(names) <= _MOST_NAMED_COLUMNS or max(map(len, names)) <= 3:
+            return names[section]
+        return str(section + 1) if is_column else f"{section + 1}. {names[section]}"
 
     def text(self, row: int, column: int) -> str:
         return f"{self.tally.confusion[row, column]:,}" if self.tally else ""
@@ -50,11 +57,18 @@ class ConfusionPane(Follower):
         self._shown: object = None
         for grid in self.grids:
             grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
+            for header in (grid.horizontalHeader(), grid.verticalHeader()):
+                header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             grid.clicked.connect(self._choose)
             grid.activated.connect(self._choose)
-        hint = "Rows are true classes, columns the model's. Click a cell to highlight its points."
-        parts = (part for grid in self.grids for part in (label(grid.accessibleName()), grid))
-        self.setLayout(column(*parts, label(hint, "muted", wrap=True), spacing=3))
+        hint = "Row: the true class. Column: the model's answer. Click a cell to see its points."
+        layout = column(spacing=2)
+        for grid in self.grids:
+            layout.addWidget(label(grid.accessibleName()))
+            layout.addWidget(grid, stretch=1)
+        layout.addWidget(label(hint, "muted", wrap=True))
+        layout.addStretch()
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         cell, changed = self.selection.cell, self._shown is not self.document.snapshot
@@ -62,17 +76,17 @@ class ConfusionPane(Follower):
         for model, grid in zip(self.models, self.grids, strict=True):
             if changed:
                 model.refresh()
-                room = self.width() - grid.verticalHeader().sizeHint().width() - 14
-                longest = (
-                    len(f"{self.document.run.data.class_counts.max(initial=0):,}") * 0.65 + 0.7
-                )
-                width = max(round(max(2.6, longest) * em()), room // max(1, model.shape[1]))
-                grid.horizontalHeader().setDefaultSectionSize(width)
-                grid.verticalHeader().setDefaultSectionSize(
-                    round((2 if model.shape[0] < 6 else 1.35) * em())
-                )
+                self._size_cells(grid, classes=model.shape[0])
             if cell is None or cell[0] != model.is_test:
                 grid.clearSelection()
+
+    def _size_cells(self, grid: Grid, classes: int) -> None:
+        """The cells share the room there is, but each keeps enough for the largest count."""
+        metrics, largest = self.fontMetrics(), self.document.run.data.class_counts.max(initial=0)
+        widest = metrics.horizontalAdvance(f"{max(largest, 10):,}")
+        grid.horizontalHeader().setMinimumSectionSize(widest + 7)
+        grid.verticalHeader().setMinimumSectionSize(metrics.height())
+        grid.setMaximumHeight((3 * classes + 2) * em())
 
     def _choose(self, index: QModelIndex) -> None:
         cell = (index.model() is self.models[1], index.row(), index.column())

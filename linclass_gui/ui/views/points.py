@@ -1,4 +1,4 @@
-"""A table of the points, to type exact values in. Its selection is the plot's."""
+"""A table of the points, to type exact values in. It shares its selection with the plot."""
 
 from typing import Any
 
@@ -10,7 +10,8 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse, short
 from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.widgets.basics import button, column, label, row
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import button, column, label, row, tooltip
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 from linclass_gui.ui.widgets.point_menu import show_point_menu
@@ -19,7 +20,7 @@ _SETS = ("training", "test")
 
 
 class PointsModel(GridModel):
-    """The class, then the features with the plotted ones first, then the set."""
+    """A row for each point: its class, its features (plotted ones first), and its set."""
 
     editable = True
 
@@ -32,6 +33,7 @@ class PointsModel(GridModel):
         return rows, features + 2
 
     def feature(self, column: int) -> int | None:
+        """The feature that a column shows, or None for the first and last columns."""
         plotted = list(dict.fromkeys(self.document.view.axes))
         if column in (0, self.shape[1] - 1):
             return None
@@ -39,7 +41,8 @@ class PointsModel(GridModel):
             return plotted[column - 1]
         feature = column - 1 - len(plotted)
         for skipped in sorted(plotted):
-            feature += feature >= skipped
+            if feature >= skipped:
+                feature += 1
         return feature
 
     def title(self, section: int, is_column: bool) -> str:
@@ -57,6 +60,8 @@ class PointsModel(GridModel):
 
     def extra(self, row: int, column: int, role: int) -> Any:
         data = self.document.examples.shown
+        if role == Role.ToolTipRole:  # A long name or number is cut short in its cell.
+            return tooltip(self.text(row, column))
         wanted = column == 0 and role == Role.DecorationRole
         return marker_icon(data.class_ids[data.y[row]]) if wanted else None
 
@@ -95,6 +100,7 @@ class PointsPane(Follower):
         if self._shown != (shown := (self.document.examples, self.document.view.axes)):
             self._shown = shown
             self.model.refresh()
+            self.grid.setColumnWidth(0, 9 * em())  # A class has a marker beside its name.
         self._show_selection()
 
     def _select(self) -> None:

@@ -9,6 +9,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.numerals import counted
 from linclass_gui.progress import Progress
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.views.labelling import shortened
 from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -59,13 +60,15 @@ class SeparabilityPane(Follower):
         if self._judged is not self.document.examples:
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
+        names = [shortened(name, 13) for name in data.class_names]
         for verdict in self._verdicts:
-            item = QTreeWidgetItem(self.list, [verdict.title(data), _ANSWERS[verdict.separable]])
+            other = "the rest" if verdict.second is None else names[verdict.second]
+            title = f"{names[verdict.first]} against {other}"
+            item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
         text = f"Judged on all {counted(len(data.y), 'row')}, training and test, "
-        text += (
-            f"in {counted(data.X.shape[1], 'feature')}. Choose a “no” to ring points that conflict."
-        )
+        text += f"in {counted(data.X.shape[1], 'feature')}. "
+        text += "Click a “no” to ring the points that prove it."
         if any(verdict.separable is None for verdict in self._verdicts):
             text += f" “Cannot tell” means too large to decide in {SECONDS:g} seconds."
         if unasked:

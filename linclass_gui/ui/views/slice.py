@@ -1,4 +1,4 @@
-"""Where the features that are not plotted are held."""
+"""Sliders that set the values of the features which are not on the plot's axes."""
 
 from functools import partial
 
@@ -23,6 +23,18 @@ MOST_SLIDERS = 60
 _NOTCHES = 200
 
 
+def _caption(hidden_features: int) -> str:
+    if not hidden_features:
+        return "The model uses only the plotted features. Tick “Train on all features” first."
+    text = (
+        "The plot's colours assume these values for the other features. A point has its own, "
+        "so it can be right and yet lie on another class's colour."
+    )
+    if hidden_features > MOST_SLIDERS:
+        text += f" Only the first {MOST_SLIDERS} features have sliders."
+    return text
+
+
 class SlicePane(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
@@ -41,14 +53,7 @@ class SlicePane(Follower):
         if self._built_for != (key := (document.table.feature_names, hidden)):
             self._built_for = key  # type: ignore[assignment]
             self._build(hidden[:MOST_SLIDERS])
-        self.caption.setText(
-            "The colours show the model with the other features held at these values. Each point "
-            "is judged on its own values, so a right one can lie on another class's colour."
-            + f" Only the first {MOST_SLIDERS} have sliders."
-            * (len(hidden) > MOST_SLIDERS)
-            if hidden
-            else "The model uses only the plotted features. Tick “Train on all features” first."
-        )
+        self.caption.setText(_caption(len(hidden)))
         held = document.view.held_values(document.run)
         for feature, (slider, value) in self.sliders.items():
             low, high = self._range(feature)

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 
 from linclass_gui.files.view import SCORE_RANGE
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.model import softmax
-from linclass_gui.numerals import fixed, short, subscript
+from linclass_gui.numerals import fixed, short
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import Plot
@@ -17,6 +17,7 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
+from linclass_gui.ui.views.labelling import set_centred_titles
 from linclass_gui.ui.widgets.basics import NumberField, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
@@ -36,39 +37,48 @@ class SoftmaxView(Follower):
             Sheet("Softmax of the three scores"),
         )
         self.fields = [
-            NumberField(subscript("z", n), "Type a score, or drag its marker") for n in (1, 2, 3)
+            NumberField(f"score {n}", "Type a score, or drag its marker") for n in (1, 2, 3)
         ]
         for index, field in enumerate(self.fields):
             field.entered.connect(partial(set_score, self.document, index))
             field.refused.connect(self.notices.tell)
-        typed = column(*(row(label(f.accessibleName()), f) for f in self.fields), spacing=2)
-        below = row(typed, self.sheet, spacing=16)
-        below.setStretch(1, 1)
-        self.setLayout(column(self.picture, below))
+            field.setFixedWidth(5 * em())
+        pairs = (row(label(field.accessibleName()), field) for field in self.fields)
+        self.caption = label("Softmax turns scores into probabilities that add up to 1.", wrap=True)
+        layout = column(self.caption, self.picture, row(*pairs, None, spacing=14), self.sheet)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         scores = self.document.view.scores
         powers, chances = np.exp(scores), softmax(scores)
+        bar_ems = max(4, self.width() / em() - 27)  # what the working and the number leave
         rows: list[Row] = [
-            [Cell("exp(z) ÷ the sum of all three", style="muted"), Cell("probability", 10, "muted")]
+            [
+                Cell("exp(score) ÷ the sum of all three", style="muted"),
+                Cell("probability", 10, "muted"),
+            ]
         ]
         for index, field in enumerate(self.fields):
             field.present(scores[index])
             power, total = fixed(powers[index]), fixed(powers.sum())
             working = f"exp({short(scores[index])}) ÷ sum ≈ {power} ÷ {total}"
-            bar = Cell(width=14, class_id=index, bar=float(chances[index]))
+            bar = Cell(width=bar_ems, class_id=index, bar=float(chances[index]))
             rows.append(
                 [Cell(working, class_id=index), bar, Cell(fixed(chances[index], 4), 5, "bold")]
             )
         self.sheet.present(rows)
         self.picture.redraw()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
 
 class ExponentialPlot(Plot):
     def __init__(self, document: Document) -> None:
         super().__init__("The exponential curve")
         self.document, self._held = document, -1
-        self.set_titles("score z", "exp(z)")
+        set_centred_titles(self, "score", "exp(score)")
         self.view_box.setMouseEnabled(False, False)
         self.show_box(
             Box(SCORE_RANGE[0] - 0.3, SCORE_RANGE[1] + 0.3, -1, np.exp(SCORE_RANGE[1]) + 1.5)
@@ -76,21 +86,19 @@ class ExponentialPlot(Plot):
         self.add_layer(self._draw)
 
     def _draw(self, canvas: Canvas) -> None:
-        z = np.linspace(canvas.box.left, canvas.box.right, 120)
-        canvas.path(np.column_stack([z, 0 * z]), canvas.colours.rule, 1)
-        canvas.path(np.column_stack([z, np.exp(z)]), canvas.colours.ink, 1.8)
+        scores = np.linspace(canvas.box.left, canvas.box.right, 120)
+        canvas.path(np.column_stack([scores, 0 * scores]), canvas.colours.rule, 1)
+        canvas.path(np.column_stack([scores, np.exp(scores)]), canvas.colours.ink, 1.8)
         for index, score in enumerate(self.document.view.scores):
             top = np.array([score, np.exp(score)])
             canvas.segments(np.array([[score, 0], top]), class_colour(index), 3)
             draw_marker(canvas.painter, canvas.place(top), index, 7 * canvas.zoom)
-            text = f"{subscript('z', index + 1)} = {short(score)}"
-            corner = canvas.place(top) - QPointF(7.5 * em(), 1.5 * em())
-            canvas.label(corner, text, class_colour(index))
+            _draw_key(canvas, index, score)
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        z = self.frame.to_data(self.pixel_of(event))[0]
-        self._held = int(np.abs(np.array(self.document.view.scores) - z).argmin())
+        pointed = self.frame.to_data(self.pixel_of(event))[0]
+        self._held = int(np.abs(np.array(self.document.view.scores) - pointed).argmin())
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -102,3 +110,13 @@ class ExponentialPlot(Plot):
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._held = -1
+
+
+def _draw_key(canvas: Canvas, index: int, score: float) -> None:
+    """Name a marker in the top left corner, where the curve never goes."""
+    painter = canvas.painter
+    centre = canvas.frame.area.topLeft() + QPointF(1.3 * em(), (1.3 + 1.6 * index) * em())
+    draw_marker(painter, centre, index, 4.5 * canvas.zoom)
+    painter.setPen(QColor(canvas.colours.ink))
+    start = centre + QPointF(em(), painter.fontMetrics().capHeight() / 2)
+    painter.drawText(start, f"score {index + 1} = {short(score)}")

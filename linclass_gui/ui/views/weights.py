@@ -1,17 +1,23 @@
 """A table of the weights, or the slope, to set the model by hand."""
 
+from typing import Any
+
 import numpy as np
+from PySide6.QtWidgets import QHeaderView
 
 from linclass_gui.errors import LinclassError
 from linclass_gui.numerals import parse, short
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
-from linclass_gui.ui.widgets.grid import Grid, GridModel
+from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+
+_MOST_CHARACTERS = 8  # that the narrowest column has room for
 
 
 class WeightsModel(GridModel):
-    """A column for each plane; a row for each weight, then the bias."""
+    """The model's numbers: a column for each plane, and a row for each weight and the bias."""
 
     editable = True
 
@@ -32,7 +38,15 @@ class WeightsModel(GridModel):
         return f"{learner.symbols[section]} {data.feature_names[section] if is_weight else ''}"
 
     def text(self, row: int, column: int) -> str:
-        return short(self._numbers()[column, row], 5)
+        """A number with as many digits as fit, since the table would cut off its end."""
+        value = self._numbers()[column, row]
+        if self.shape[1] < 3:  # The columns are wide.
+            return short(value, 5)
+        forms = (short(value, digits) for digits in (5, 4, 3, 2))
+        return next((form for form in forms if len(form) <= _MOST_CHARACTERS), short(value, 1))
+
+    def extra(self, row: int, column: int, role: int) -> Any:
+        return short(self._numbers()[column, row], 10) if role == Role.ToolTipRole else None
 
     def enter(self, row: int, column: int, text: str) -> None:
         numbers = self._numbers().copy()
@@ -54,13 +68,12 @@ class WeightsPane(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.model = WeightsModel(session)
-        self.grid = Grid("Weights", self.model, 6.2)
-        hint = (
-            "In the data's own units. Double-click a cell to type in it, or drag a line on the "
-            "plot: its middle slides it and its ends turn it."
-        )
+        self.grid = Grid("Weights", self.model)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        hint = "In the data's own units. Double-click a cell to type in it."
         self.setLayout(column(self.grid, label(hint, "muted", wrap=True)))
 
     def refresh(self) -> None:
         self.model.refresh()
-        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.grid.horizontalHeader().setMinimumSectionSize(round(5.9 * em()))
+        self.grid.verticalHeader().setMaximumWidth(max(8 * em(), round(0.31 * self.width())))

@@ -59,7 +59,7 @@ class Gallery(QListView):
         self.activated.connect(self._select)
 
     def present(self, score: Score | None, order: str) -> str:
-        """Gives a caption."""
+        """Show the images that `score` judged, in one of the ORDERS, and return a caption."""
         self.score, cell = score, self.session.selection.cell
         if score is None:
             self.images.present(np.empty(0, int), np.empty(0, bool))
@@ -69,7 +69,7 @@ class Gallery(QListView):
         wrong = tally.truth != tally.predicted
         keys = {
             "listed": tally.rows,
-            "mistakes": 1 * ~wrong - tally.certainty,
+            "mistakes": np.where(wrong, 0, 1) - tally.certainty,
             "doubt": tally.certainty,
         }
         places, which = np.argsort(keys[order], kind="stable"), ""
@@ -78,14 +78,16 @@ class Gallery(QListView):
             which = f": {names[cell[1]]} taken for {names[cell[2]]}"
         self.images.present(tally.rows[places[:MOST_IMAGES]], wrong[places[:MOST_IMAGES]])
         self.viewport().update()
-        count = f"{MOST_IMAGES:,} of " * (len(places) > MOST_IMAGES) + f"{len(places):,}"
+        count = f"{len(places):,}"
+        if len(places) > MOST_IMAGES:
+            count = f"{MOST_IMAGES:,} of {count}"
         return f"{count} {'test' if is_test else 'training'} images at step {score.step:,}{which}"
 
     def leaveEvent(self, event: QEvent) -> None:
         self.session.selection.point_at(None)
 
     def _rows_at(self, index: QModelIndex) -> np.ndarray:
-        """None or one. The gallery may be a moment behind an edit."""
+        """The data's row for a thumbnail, or no row while the gallery is behind an edit."""
         current = (
             self.score and self.score.examples is self.session.document.examples and index.isValid()
         )

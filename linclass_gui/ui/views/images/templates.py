@@ -15,8 +15,15 @@ from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 
 
+def _fitted(painter: QPainter, area: QRectF, name: str, lead: str = "") -> str:
+    """A caption for `area`. A long name loses its middle, as similar names differ at an end."""
+    metrics = painter.fontMetrics()
+    room = int(area.width()) - metrics.horizontalAdvance(lead) - 4
+    return lead + metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
+
 class Templates(QWidget):
-    """They shrink to fit, however many classes there are. A click follows that class."""
+    """Each class's weights as a picture, shrunk to fit. A click on one follows that class."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Weights as pictures")
@@ -48,7 +55,10 @@ class Templates(QWidget):
             for plane, (weights, own, cell) in enumerate(planes):
                 name = run.data.class_names[own] if self._has_captions else ""
                 place = draw_picture(
-                    painter, cell, signed_image(weights, run.data.image_shape), name
+                    painter,
+                    cell,
+                    signed_image(weights, run.data.image_shape),
+                    _fitted(painter, cell, name),
                 )
                 if plane == self.selection.followed:
                     painter.setPen(QColor(scheme().accent))
@@ -80,7 +90,7 @@ class Templates(QWidget):
 
 
 class StepInPictures(QWidget):
-    """old weights + rate × error × image = new weights"""
+    """One step as pictures: old weights + rate × error × image = new weights."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The step in pictures")
@@ -102,7 +112,10 @@ class StepInPictures(QWidget):
             old, new = update.before.weights[plane], update.after.weights[plane]
             limit = float(max(abs(old).max(), abs(new).max()))
             name = data.class_names[explanation.update.plane_classes[plane]]
-            gain = f"+ {operand(settings.lr)}\n× {operand(update.errors[0, plane])} ×"
+            error = operand(update.errors[0, plane])
+            if update.errors[0, plane] < 0:
+                error = f"({error})"
+            gain = f"+ {operand(settings.lr)}\n× {error} ×"
             pull, what = (
                 update.scaling.apply(data.X[update.rows[0]]),
                 "image − mean" if settings.standardize else "image",
@@ -120,10 +133,10 @@ class StepInPictures(QWidget):
                     f"sample: {data.class_names[explanation.labels[0]]}",
                     1.0,
                 ),
-                (None, kept, 0.45),
+                (None, kept, 0.55 if kept else 0.05),
                 (signed_image(old, shape, limit), f"w of {name}", 1.0),
-                (None, gain, 0.95),
-                (signed_image(pull, shape), what, 1.15),
+                (None, gain, 1.05),
+                (signed_image(pull, shape), what, 1.35),
                 (None, "=", 0.25),
                 (signed_image(new, shape, limit), "new w", 1.0),
             ]
@@ -135,7 +148,7 @@ class StepInPictures(QWidget):
                         area.adjusted(-em(), 0, em(), -em()), Qt.AlignmentFlag.AlignCenter, text
                     )
                 else:
-                    draw_picture(painter, area, image, text)
+                    draw_picture(painter, area, image, _fitted(painter, area, text))
                 area.moveLeft(area.right())
 
 
@@ -159,4 +172,9 @@ class Votes(QWidget):
         with QPainter(self) as painter:
             draw_picture(painter, half, image_of(x, shape, self.top), "this image")
             lower = half.translated(0, half.height())
-            draw_picture(painter, lower, signed_image(votes, (*shape[:2], 1)), f"votes for {name}")
+            draw_picture(
+                painter,
+                lower,
+                signed_image(votes, (*shape[:2], 1)),
+                _fitted(painter, lower, name, "votes for "),
+            )

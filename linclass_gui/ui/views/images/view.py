@@ -48,7 +48,7 @@ class ImagesView(Follower):
             return
         self.step.top = self.votes.top = self.gallery.top = data.brightest
         grey = data.image_shape[2] == 1
-        scale = "red votes for it, blue against" if grey else "the colours that vote for it"
+        scale = "red raises its score, blue lowers it" if grey else "colours that raise its score"
         self.legend.setText(f"Each class's weights: {scale}.")
         many = len(data.class_names) > 20
         self._layout.setStretch(0, 2 if many else 1)
@@ -71,7 +71,7 @@ class ImagesView(Follower):
             self._fill_gallery(keep_score=True)
 
     def _fill_gallery(self, _: object = None, keep_score: bool = False) -> None:
-        """A sample would hold other images, so the last whole score stays until the next."""
+        """Show the newest score of all the rows. A score of a sample would hold other images."""
         score, old = self.document.snapshot.score, self.gallery.score
         if (
             old

@@ -1,0 +1,151 @@
+"""The views and panes other than the plane: what they say, and that they fit a small window."""
+
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import QPoint
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
+
+import linclass_gui as lc
+from linclass_gui.catalogue import PANES, VIEWS
+from linclass_gui.files.opening import open_data
+from linclass_gui.ui.layout import build
+
+
+def open_pane(app, name):
+    app.session.actions[f"pane {name}"].trigger()
+    app.settle()
+
+
+def open_pairs(app):
+    app.keys("Ctrl+2")
+    app.until(lambda: app.view.picture.ratings)
+    return app.view.picture
+
+
+@pytest.mark.parametrize("name", ["iris", "penguins", "wine"])
+def test_the_framed_pair_is_the_one_that_scikit_learn_does_best_on(start, name):
+    app, data = start(name), lc.load(name)
+    picture, accuracies = open_pairs(app), {}
+    for pair in combinations(range(data.X.shape[1]), 2):
+        X = scale(data.X[:, pair])
+        model = LogisticRegression(C=1000, max_iter=1000).fit(X, data.y)
+        accuracies[frozenset(pair)] = model.score(X, data.y)
+    assert picture.best == max(accuracies, key=accuracies.get)
+    for pair in picture.ratings:
+        assert picture.heading(pair, 100) == f"{accuracies[pair]:.1%} right"
+    picture.setFocus()
+    app.keys("Return")
+    assert set(app.document.view.axes) == max(accuracies, key=accuracies.get)
+
+
+def test_pairs_has_numbers_on_its_outer_axes_and_words_where_there_is_room(start):
+    picture, X = open_pairs(start("iris")), lc.load("iris").X
+    for x, y, area in picture.cells():
+        across, up = picture.ticks(x, y, area)
+        for ticks, feature, is_outer in ((across, x, y == 3), (up, y, x == 0)):
+            assert len(ticks) >= 2 if is_outer else not ticks
+            values = [float(text) for text in ticks.values()]
+            assert all(X[:, feature].min() - 0.4 < v < X[:, feature].max() + 0.4 for v in values)
+    assert picture.heading(picture.best, 400).endswith("right · lines separate some classes")
+
+
+def mapped_box(app):
+    app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
+    return app.pane.picture.frame.box
+
+
+def start_a_run_that_outgrows_its_map(start):
+    """On separable classes, logistic regression's weights grow for as long as it is trained."""
+    data = lc.Dataset.from_arrays([[1, 2], [-1, -1], [2, 1], [-2, -1]], [1, 0, 1, 0])
+    app = start(data, rule="logistic", lr=0.02, epochs=1, standardize=False)
+    open_pane(app, "landscape")
+    return app
+
+
+def test_weight_space_keeps_the_path_in_view_and_seldom_moves(start):
+    app = start_a_run_that_outgrows_its_map(start)
+    boxes = [mapped_box(app)]
+    for _ in range(40):
+        app.keys("Right")
+        boxes.append(mapped_box(app))
+        assert boxes[-1].contains(np.vstack([[0, 0], app.document.run.model.weights])).all()
+    assert 1 <= sum(old != new for old, new in pairwise(boxes)) <= 5
+
+
+def test_weight_space_stays_where_it_was_panned_until_f_is_pressed(start):
+    app = start_a_run_that_outgrows_its_map(start)
+    fitted = mapped_box(app)
+    corner = app.place(fitted.right, fitted.bottom, app.pane.picture) - QPoint(50, 50)
+    app.drag(corner, corner + QPoint(20, 20))
+    panned = mapped_box(app)
+    assert panned != fitted
+    app.keys(*["Shift+Right"] * 10)
+    weights = app.document.run.model.weights
+    assert mapped_box(app) == panned and not panned.contains(weights).any()
+    app.keys("F")
+    assert mapped_box(app).contains(weights).all()
+    app.keys(*["Shift+Right"] * 30)
+    assert mapped_box(app).contains(app.document.run.model.weights).all()
+
+
+def test_the_pad_gives_a_percentage_and_nothing_moves_when_it_appears(start):
+    app = start("digits")
+    app.keys("End")
+    open_pane(app, "pad")
+    pad, verdict = app.pane.pad, app.pane.verdict
+    before = pad.geometry(), verdict.geometry()
+    app.drag(app.spot(pad) - QPoint(0, 40), app.spot(pad) + QPoint(0, 40))
+    model = app.document.run.model
+    chances = softmax(model.weights @ app.selection.probe + model.bias)
+    assert verdict.text() == f"It says {chances.argmax()}\n{min(chances.max(), 0.999):.1%} sure"
+    assert (pad.geometry(), verdict.geometry()) == before
+
+
+def test_softmax_takes_a_typed_score(start):
+    app = start()
+    app.keys("Ctrl+5")
+    app.type("0.5", "score 2")
+    for chance in softmax([2.1, 0.5, -1.5]):
+        assert f"{chance:.4f}" in app.view.sheet.text()
+    assert "z" not in app.view.sheet.text() + "".join(app.view.picture.titles)
+
+
+@pytest.mark.parametrize(
+    ("rule", "title"),
+    [
+        ("hinge", "score (above 0 means virginica)"),
+        ("softmax", "score of virginica − score of versicolor"),
+    ],
+)
+def test_the_scores_view_places_two_classes_as_its_axis_says(start, rule, title):
+    app = start(open_data(lc.load("iris", classes=[2, 3]), {"rule": rule}))
+    app.keys("Ctrl+4", "Shift+Right")
+    plot, run = app.view.picture, app.document.run
+    scores = run.data.X[plot.rows] @ run.model.weights.T + run.model.bias
+    assert plot.titles[0] == title
+    assert_allclose(plot.places[:, 0], scores @ ([1] if rule == "hinge" else [-1, 1]))
+
+
+@pytest.mark.parametrize("name", ["penguins", "digits"])
+def test_no_view_or_pane_needs_more_than_a_small_window_gives(start, name):
+    data = lc.load(name)
+    names = tuple(f"a class with a very long name: {each}" for each in data.class_names)
+    app = start(replace(data, class_names=names))
+    app.keys("Right")
+    for pictures, width, height in ((VIEWS, 430, 380), (PANES, 330, 400)):
+        for key, picture in pictures.items():
+            if key != "plane" and not picture.misfit(data):
+                widget = build(key, app.session)
+                widget.setParent(app.window)
+                widget.resize(width, height)
+                widget.show()
+                app.settle()
+                needed = widget.minimumSizeHint()
+                assert needed.width() <= width and needed.height() <= height, key
+                widget.hide()
