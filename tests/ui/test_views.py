@@ -52,7 +52,7 @@ def test_pairs_has_numbers_on_its_outer_axes_and_words_where_there_is_room(start
             assert len(ticks) >= 2 if is_outer else not ticks
             values = [float(text) for text in ticks.values()]
             assert all(X[:, feature].min() - 0.4 < v < X[:, feature].max() + 0.4 for v in values)
-    assert picture.heading(picture.best, 400).endswith("right · lines separate some classes")
+    assert picture.heading(picture.best, 400).endswith("right · some classes split cleanly")
 
 
 def mapped_box(app):

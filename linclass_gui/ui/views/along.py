@@ -1,7 +1,7 @@
 """The Scores view: the points placed by the model's own scores, where the boundary is exact."""
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.learning.analysis.projections import Along
@@ -14,14 +14,14 @@ from linclass_gui.ui.drawing.regions import draw_regions
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.views.labelling import set_centred_titles, shortened
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import check_box, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 
-def axis_titles(along: Along) -> tuple[str, str]:
+def axis_titles(along: Along, names: list[str]) -> tuple[str, str]:
     """The sums that place a point across and up. Where the classes have rows, up needs none."""
-    names, measure = [shortened(name) for name in along.class_names], along.model.confidence
+    measure = along.model.confidence
     if len(along.model.bias) == 1:
         return f"{measure} (above 0 means {names[1]})", ""
     if len(names) > 3:
@@ -77,14 +77,21 @@ class AlongPlot(Plot):
         self._along = Along(run.model, run.data.class_names) if run.learner.classifies else None
         self.rows = np.concatenate(judged_rows(run.examples, True))[: None if self._along else 0]
         self.places = self._along.places(run.data, self.rows) if self._along else np.empty((0, 2))
-        titles = axis_titles(self._along) if self._along else ("", "")
-        names = [(-index, shortened(name, 11)) for index, name in enumerate(run.data.class_names)]
-        self.set_row_names(names if self._along and self._along.has_rows else None)
+        names = [
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 7 * em())
+            for name in run.data.class_names
+        ]
+        titles = axis_titles(self._along, names) if self._along else ("", "")
+        rows = [(-index, name) for index, name in enumerate(names)]
+        self.set_row_names(rows if self._along and self._along.has_rows else None)
         box, snug = self.frame.box, self._snug_box(0.0)
         lost = not box.contains(self.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
         if titles != self.titles or (follow and lost):
             self.fit()
-        set_centred_titles(self, *titles)
+        if titles != self.titles:
+            self.set_titles(*titles)
+            for axis in self.axes.values():
+                axis.resizeEvent()  # Only this makes pyqtgraph centre a new title.
         self.redraw()
 
     def fit(self) -> None:

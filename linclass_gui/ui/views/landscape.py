@@ -19,8 +19,7 @@ from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.theme import scheme
-from linclass_gui.ui.views.labelling import set_centred_titles, shortened
+from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -112,14 +111,17 @@ class LandscapePane(Follower):
         return not self._moved_by_hand and not self.document.in_gesture
 
     def _name_the_parameters(self, landscape: Landscape, count: int) -> None:
-        classes = [shortened(name) for name in landscape.run.data.class_names]
+        classes = [
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * em())
+            for name in landscape.run.data.class_names
+        ]
         names = {index: landscape.name(index, classes) for index in range(count)}
         if landscape.is_curve:
-            set_centred_titles(self.picture, names[0], "loss")
+            self.picture.set_titles(names[0], "loss")
         else:
             for choice, index in zip(self.choices, landscape.chosen, strict=True):
                 choice.present(names, index)
-            set_centred_titles(self.picture, *(names[index] for index in landscape.chosen))
+            self.picture.set_titles(*(names[index] for index in landscape.chosen))
         held = [name for index, name in names.items() if index not in landscape.chosen]
         self._describe(landscape, held)
 
@@ -176,6 +178,12 @@ class LandscapePlot(Plot):
         self.survey = survey
         self._write_key()
         self.redraw()
+
+    def set_titles(self, x: str, y: str) -> None:
+        if (x, y) != self.titles:
+            super().set_titles(x, y)
+            for axis in self.axes.values():
+                axis.resizeEvent()  # Only this makes pyqtgraph centre a new title.
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

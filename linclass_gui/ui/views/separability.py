@@ -1,6 +1,7 @@
 """The answer to "Can these be separated?", for each pair of classes and each against the rest."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.data.dataset import Dataset
@@ -9,7 +10,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.numerals import counted
 from linclass_gui.progress import Progress
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.views.labelling import shortened
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -60,7 +61,11 @@ class SeparabilityPane(Follower):
         if self._judged is not self.document.examples:
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
-        names = [shortened(name, 13) for name in data.class_names]
+        room = max(6 * em(), (self.width() - 12 * em()) // 2)  # for each of a row's two names
+        names = [
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            for name in data.class_names
+        ]
         for verdict in self._verdicts:
             other = "the rest" if verdict.second is None else names[verdict.second]
             title = f"{names[verdict.first]} against {other}"

@@ -17,7 +17,6 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.views.labelling import set_centred_titles
 from linclass_gui.ui.widgets.basics import NumberField, column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
@@ -78,7 +77,7 @@ class ExponentialPlot(Plot):
     def __init__(self, document: Document) -> None:
         super().__init__("The exponential curve")
         self.document, self._held = document, -1
-        set_centred_titles(self, "score", "exp(score)")
+        self.set_titles("score", "exp(score)")
         self.view_box.setMouseEnabled(False, False)
         self.show_box(
             Box(SCORE_RANGE[0] - 0.3, SCORE_RANGE[1] + 0.3, -1, np.exp(SCORE_RANGE[1]) + 1.5)

@@ -20,7 +20,7 @@ from linclass_gui.learning.analysis.projections import (
 )
 from linclass_gui.progress import Progress
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.views.pairs_picture import MOST_POINTS, PairsPicture, Ratings
+from linclass_gui.ui.views.pairs.picture import MOST_POINTS, PairsPicture, Ratings
 from linclass_gui.ui.widgets.basics import column, described, label, row
 from linclass_gui.ui.widgets.follower import Follower
 

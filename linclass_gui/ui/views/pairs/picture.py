@@ -45,10 +45,10 @@ def separation(rating: PairRating) -> str:
     if rating.separable is None or not rating.pairs:
         return ""
     if rating.pairs == 1:
-        return "a line separates them" if rating.separable else "no line separates them"
+        return "a line splits them cleanly" if rating.separable else "no line splits them cleanly"
     if rating.separable == rating.pairs:
-        return "lines separate all classes"
-    return "lines separate some classes" if rating.separable else "lines separate no classes"
+        return "all classes split cleanly"
+    return "some classes split cleanly" if rating.separable else "no classes split cleanly"
 
 
 def wordings(rating: PairRating) -> list[str]:
@@ -63,7 +63,8 @@ def explanation(rating: PairRating) -> str:
     text = f"With these two features, straight lines get {percent(rating.accuracy)} of all the "
     text += "points right, training and test together."
     if rating.separable is not None and rating.pairs > 1:
-        text += f" Of the {rating.pairs} pairs of classes, a line can separate {rating.separable}."
+        text += f" Of the {rating.pairs} pairs of classes, "
+        text += f"a line can split {rating.separable} with no mistake."
     elif separation(rating):
         text += f" {separation(rating).capitalize()}."
     return text
