@@ -68,14 +68,6 @@ def slope_of(model: Model) -> float:
     return float(-w[0] / w[1]) + 0.0 if len(w) == 2 and w[1] else 0.0
 
 
-def boundary_distances(model: Model, X: np.ndarray) -> np.ndarray:
-    """With two classes, each point's signed distance from their boundary; + is the second."""
-    if len(model.bias) == 2:
-        planes = model.deciding
-        model = Model(np.diff(planes.weights, axis=0), np.diff(planes.bias))
-    return model.distances(X)[:, 0]
-
-
 def between(old: Model, new: Model, share: float) -> Model:
     """The model that is `share` of the way from `old` to `new`."""
     weights = old.weights + share * (new.weights - old.weights)

@@ -1,6 +1,7 @@
 """The answer to "Can these be separated?", for each pair of classes and each against the rest."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.data.dataset import Dataset
@@ -9,6 +10,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.numerals import counted
 from linclass_gui.progress import Progress
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -59,13 +61,19 @@ class SeparabilityPane(Follower):
         if self._judged is not self.document.examples:
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
+        room = max(6 * em(), (self.width() - 12 * em()) // 2)  # for each of a row's two names
+        names = [
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            for name in data.class_names
+        ]
         for verdict in self._verdicts:
-            item = QTreeWidgetItem(self.list, [verdict.title(data), _ANSWERS[verdict.separable]])
+            other = "the rest" if verdict.second is None else names[verdict.second]
+            title = f"{names[verdict.first]} against {other}"
+            item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
         text = f"Judged on all {counted(len(data.y), 'row')}, training and test, "
-        text += (
-            f"in {counted(data.X.shape[1], 'feature')}. Choose a “no” to ring points that conflict."
-        )
+        text += f"in {counted(data.X.shape[1], 'feature')}. "
+        text += "Click a “no” to ring the points that prove it."
         if any(verdict.separable is None for verdict in self._verdicts):
             text += f" “Cannot tell” means too large to decide in {SECONDS:g} seconds."
         if unasked:
