@@ -15,11 +15,15 @@ class Picture:
     widget: str  # "module:Class", which is imported when it is first shown
     tip: str
     shows: Literal["tables", "images", "anything"] = "tables"
+    goal: str = ""  # the sentence above it, if that is not about training
+    hides: frozenset[str] = (
+        frozenset()
+    )  # the controls that it has no use for, as a lesson names them
+    needs_many_features: bool = False  # with two it adds little, so only the menu offers it
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     has_points: bool = False  # so its legend names the classes
     has_model: bool = True  # so its legend gives the step and the accuracy
-    width: float = 26  # in ems, where it stands beside the main picture
 
     def misfit(self, data: Dataset) -> str | None:
         """Why it cannot show this data, if it cannot."""
@@ -31,6 +35,8 @@ class Picture:
 def _in_views(widget: str) -> str:
     return f"linclass_gui.ui.views.{widget}"
 
+
+_ABOUT_TRAINING = frozenset({"transport", "timeline", "bars", "worked", "score"})
 
 # The main picture
 VIEWS = {
@@ -45,6 +51,8 @@ VIEWS = {
         "Pairs",
         _in_views("pairs:PairsView"),
         "Every pair of features, to find the best two",
+        goal="Find the two features that part the classes best.",
+        hides=_ABOUT_TRAINING,
         figure="pairs",
         has_points=True,
         has_model=False,
@@ -57,10 +65,11 @@ VIEWS = {
         figure="images",
     ),
     "along": Picture(
-        "Along w",
+        "Scores",
         _in_views("along:AlongView"),
         "The points placed by the model's own scores",
         "anything",
+        needs_many_features=True,
         figure="along",
         has_points=True,
     ),
@@ -69,11 +78,13 @@ VIEWS = {
         _in_views("softmax:SoftmaxView"),
         "How scores become probabilities",
         "anything",
+        goal="Softmax turns scores into probabilities that add up to 1.",
+        hides=_ABOUT_TRAINING,
         has_model=False,
     ),
 }
 
-# What can stand beside it
+# What the side panel can hold
 PANES = {
     "points": Picture(
         "Table of points", _in_views("points:PointsPane"), "Read or type their values"
@@ -91,24 +102,21 @@ PANES = {
         "Weights as bars", _in_views("bars:BarsPane"), "What each feature adds to a score"
     ),
     "slice": Picture(
-        "Slice",
+        "Other features",
         _in_views("slice:SlicePane"),
         "Where the features that are not plotted are held",
-        width=22,
     ),
     "pad": Picture(
         "Try an image",
         _in_views("pad:PadPane"),
         "Draw or drop one, and see what the model says",
         "images",
-        width=18,
     ),
     "confusion": Picture(
         "Confusion matrix",
         _in_views("confusion:ConfusionPane"),
         "Which classes are taken for which",
         "anything",
-        width=29,
     ),
     "separability": Picture(
         "Can these be separated?",

@@ -87,7 +87,7 @@ GENERATORS = {
     ),
     "empty": Generator(
         "Empty plane",
-        "No points yet. Choose a class and click to draw your own.",
+        "Choose a class, and click to draw points of your own.",
         _clusters([(0, 0)], 2),
         size=0,
         noise=2.0,

@@ -101,7 +101,7 @@ def _load_table(
     progress: Progress,
 ) -> Dataset:
     # pandas takes a while to load.
-    from linclass_gui.data.tables.convert import to_dataset
+    from linclass_gui.data.conversion import to_dataset
     from linclass_gui.data.tables.files import read_table
     from linclass_gui.data.tables.one_hot import with_one_hot_joined
     from linclass_gui.data.tables.options import ReadOptions

@@ -10,10 +10,10 @@ import pandas as pd
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import folded, listed, quoted
-from linclass_gui.data.tables.alignment import with_training_names
 from linclass_gui.data.tables.fields import bound_notes, usable_rows
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.errors import LinclassError
+from linclass_gui.files.alignment import with_training_names
 from linclass_gui.files.exports import prediction_rows
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted

@@ -13,21 +13,23 @@ from linclass_gui.numerals import short
 from linclass_gui.settings import number, one_of, whole_number
 
 OVERLAYS = {
+    "grid": "A grid, with axes through the origin",
     "regions": "Class regions",
     "mistakes": "Mistakes",
     "step": "The step's sample and old line",
-    "hyperplanes": "Each class's own hyperplane",
+    "hyperplanes": "Each class's own line",
     "normal": "The vector w",
     "origin": "Distance from the origin",
     "distances": "Distances of the pointer",
     "margins": "The hinge rule's margins",
 }
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
-TRACKS = ("loss", "accuracy")
+TRACKS = ("loss", "loss-log-scale", "accuracy")
 MOST_PAIRED = 6
 SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
 FULL_SPEED = 0
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)  # steps a second
+# Steps a second
+SPEEDS = (0.3, 1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class View:
     axes: tuple[int, int] = (0, 1)  # features of the table
     overlays: frozenset[str] = frozenset({"regions", "mistakes", "step"})
     box: Box | None = None  # None fits the points
-    speed: int = 10
+    speed: float = 10
     track: str = "loss"
     snap: bool = False
     held: tuple[float, ...] | None = None  # a value for each feature; None holds the means
@@ -51,7 +53,7 @@ class View:
         """Slow enough to watch, yet through the planned steps within 15 seconds."""
         examples = run.examples
         features = examples.features
-        speed = next((speed for speed in SPEEDS if run.planned_steps <= 15 * speed), FULL_SPEED)
+        speed = next((each for each in SPEEDS if run.planned_steps <= 15 * each), FULL_SPEED)
         return cls(
             name="images" if run.data.image_shape else "plane",
             axes=(features[0], features[-1]) if len(features) <= 2 else examples.table.axes,

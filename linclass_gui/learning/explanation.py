@@ -67,6 +67,14 @@ class Gap(NamedTuple):
     target: float
 
 
+class Move(NamedTuple):
+    """One plane's update as vectors, in training units. Without a penalty, old + pull = new."""
+
+    old: np.ndarray
+    pull: np.ndarray
+    new: np.ndarray
+
+
 class Explanation(ABC):
     """The working of one step. `str` gives all of it; the window shows one plane at a time."""
 
@@ -95,6 +103,28 @@ class Explanation(ABC):
         errors = np.abs(self.update.errors[0])
         own = min(int(self.labels[0]), len(errors) - 1)
         return own if errors[own] or not errors.any() else int(errors.argmax())
+
+    def move(self, plane: int) -> Move:
+        update = self.update
+        pull = self.settings.lr * update.pull[plane]
+        return Move(update.before.weights[plane], pull, update.after.weights[plane])
+
+    @property
+    def direction(self) -> np.ndarray | None:
+        """The sample in training units, where the pull lies along it."""
+        return None
+
+    @abstractmethod
+    def scoring(self, plane: int) -> str:
+        """How the error came about, in plain words."""
+
+    @abstractmethod
+    def in_brief(self, plane: int) -> tuple[str, str, str]:
+        """The formula's terms in numbers: what is kept, the pull, and their sum after its sign."""
+
+    @abstractmethod
+    def glossary(self, plane: int) -> str:
+        """What the formula's letters stand for."""
 
     @property
     @abstractmethod

@@ -38,6 +38,7 @@ class Actions(QObject):
         for command in self._commands:
             action = session.actions[command.name] = QAction(command.text, window)
             action.setIconText(command.short or command.text)
+            action.setStatusTip(command.tip)
             action.setCheckable(command.checked is not None)
             if isinstance(command.key, QKeySequence.StandardKey):
                 action.setShortcuts(command.key)
@@ -61,6 +62,7 @@ class Actions(QObject):
         ):
             signal.connect(self._refresh_if_needed)
         session.teacher.changed.connect(self.refresh)
+        session.preferences.changed.connect(self.refresh)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
@@ -107,7 +109,9 @@ class Actions(QObject):
                 self._obstacles[command.name] = obstacle
                 key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 action.setEnabled(not obstacle)
-                action.setToolTip(tooltip(obstacle or command.tip + f" ({key})" * bool(key)))
+                action.setToolTip(
+                    tooltip(obstacle or (f"{command.tip} ({key})" if key else command.tip))
+                )
         actions["run"].setIconText("Pause" if self._session.player.running else "▶ Run")
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:

@@ -3,7 +3,6 @@
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
 from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.state.preferences import chosen_scheme
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.window import Window
 
@@ -33,8 +33,8 @@ def application() -> QApplication:
         app.setStyle("Fusion")
         # On macOS, Tab would otherwise skip the buttons.
         app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
-        theme.apply(app)
-        app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app))
+        theme.apply(chosen_scheme())
+        app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(chosen_scheme()))
     return app
 
 
@@ -45,11 +45,13 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     window.destroyed.connect(loop.quit)
     window.show()
-    begin: Callable[[], object] = window.teaching.offer_lessons
-    if isinstance(then_open, Path):
-        begin = partial(window.opener.open, then_open)
-    elif then_open:
-        begin = partial(window.opener.adopt, then_open)
+
+    def begin() -> None:
+        if isinstance(then_open, Path):
+            window.opener.open(then_open)
+        elif then_open:
+            window.opener.adopt(then_open)
+
     QTimer.singleShot(0, window, partial(window.recovery.offer, begin))
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
@@ -75,7 +77,8 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
 
 def render(opened: Opened, name: str, path: Path, scale: int) -> None:
     """A figure of the run at its step or, as a GIF, of the way there."""
-    theme.apply(application(), dark=False)
+    application()
+    theme.apply("light")
     figure, run = Figure(opened, name, QSize(900, 560)), opened.run
     try:
         if path.suffix.lower() != ".gif":

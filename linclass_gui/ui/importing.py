@@ -233,7 +233,7 @@ class ImportDialog(QDialog):
             )
 
     def _use(self, roles: "Roles") -> None:
-        from linclass_gui.data.tables.convert import to_dataset
+        from linclass_gui.data.conversion import to_dataset
 
         table, options, self._roles = self.model.table, self._request.options or {}, roles
         assert table

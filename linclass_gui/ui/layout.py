@@ -1,30 +1,33 @@
-"""Where each panel, view and pane goes."""
+"""Where each control, view and pane goes, and what folds away when there is little room."""
 
 import pkgutil
+from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from linclass_gui.catalogue import PANES, picture
-from linclass_gui.teaching.lessons import CONTROLS
+from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.ui.controls.chart import Chart
 from linclass_gui.ui.controls.classes import ClassesPanel
-from linclass_gui.ui.controls.data import DataPanel
-from linclass_gui.ui.controls.key import KeyPanel
+from linclass_gui.ui.controls.dataset.panel import DatasetPanel
+from linclass_gui.ui.controls.goal import GoalPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
 from linclass_gui.ui.controls.lesson import LessonPanel
+from linclass_gui.ui.controls.more import MoreSettings
 from linclass_gui.ui.controls.notice import NoticePanel
 from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.controls.probabilities import ProbabilitiesPanel
-from linclass_gui.ui.controls.score import ScorePanel
-from linclass_gui.ui.controls.timeline import TimelinePanel
+from linclass_gui.ui.controls.score import EquationsPanel, TallyPanel
+from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbar import ToolbarPanel
 from linclass_gui.ui.controls.transport import TransportPanel
-from linclass_gui.ui.controls.worked_step import WorkedStepPanel
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     boxed,
+    button,
     column,
     divider,
     label,
@@ -32,6 +35,15 @@ from linclass_gui.ui.widgets.basics import (
     row,
     scrolling,
 )
+from linclass_gui.ui.widgets.follower import SessionWidget
+
+# Widths, in ems
+LEFT, LEFT_WITH_LESSON = 17.5, 21.5
+RIGHT, RIGHT_WITH_MATHS = 25, 30.5
+PANE = 28
+LEAST_PICTURE = 33  # with less than this left, a pane moves into the right column
+MOST_FOR_SIDES = 0.58  # of the window's width
+MOST_FOR_CHART = 0.4  # of its height
 
 
 def build(name: str, session: Session) -> QWidget:
@@ -56,108 +68,157 @@ class Deck(QStackedWidget):
         self.setCurrentWidget(self.built[name])
 
 
-class Workspace(QWidget):
-    """Left: what to learn. Centre: the picture and the timeline. Right: why."""
+class Workspace(SessionWidget):
+    """Left: the choices. Centre: one sentence, one picture and the chart. Right: why."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
-        self.document, self.selection, self._teacher = (
-            session.document,
-            session.selection,
-            session.teacher,
-        )
-        self.lesson, self.data = LessonPanel(session), DataPanel(session)
-        self.classes, self.learner, self.key = (
-            ClassesPanel(session),
-            LearnerPanel(session),
-            KeyPanel(),
-        )
-        self.toolbar, self.notice = ToolbarPanel(session), NoticePanel(session)
-        self.views, self.panes = Deck(session), Deck(session)
-        self.transport, self.timeline = TransportPanel(session), TimelinePanel(session)
-        self.probabilities, self.practice = ProbabilitiesPanel(session), PracticePanel(session)
-        self.worked, self.score = WorkedStepPanel(session), ScorePanel(session)
-        # The parts that a lesson's page or presenter mode can hide.
-        self._controls = {
-            "data": self.data,
-            "classes": boxed(column(self.classes, divider())),
-            "learner": self.learner,
-            "tools": self.toolbar,
-            "transport": boxed(column(divider(), self.transport)),
-            "timeline": self.timeline,
-            "bars": boxed(column(self.probabilities, divider())),
-            "worked": scrolling(boxed(column(self.practice, self.worked, None))),
-            "score": boxed(column(divider(), self.score)),
-        }
-        self.left, self.centre, self.right = self._left(), self._centre(), self._right()
+    def __init__(self, session: Session, open_file: Callable[[Path], object]) -> None:
+        super().__init__(session)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
+        self.left, self.centre, self.right = self._left(open_file), self._centre(), self._right()
         self.setLayout(row(self.left, self.centre, self.right, spacing=0))
-        self.document.setup_changed.connect(self._arrange)
-        self._teacher.changed.connect(self._arrange)
-        self.selection.mode_changed.connect(self._arrange)
+        for signal in (
+            self.document.setup_changed,
+            self.selection.mode_changed,
+            session.teacher.changed,
+            session.preferences.changed,
+        ):
+            signal.connect(self._arrange)
         self.document.stepped.connect(self._hide_the_answer)
+        self.document.opened.connect(self.setFocus)  # so that Space runs, whatever had the keys
         self._arrange()
 
-    def _left(self) -> QWidget:
-        parts = (self._controls[name] for name in ("data", "classes", "learner"))
-        return scrolling(boxed(column(self.lesson, *parts, None, self.key, margin=12, spacing=8)))
+    def _left(self, open_file: Callable[[Path], object]) -> QWidget:
+        session = self.session
+        self.lesson, self.data = LessonPanel(session), DatasetPanel(session, open_file)
+        self.classes, self.learner = ClassesPanel(session), LearnerPanel(session)
+        self.more = MoreSettings(session)
+        self.course = button(session.actions["lesson 1"], "invitation")
+        parts = self.lesson, self.data, self.classes, self.learner, self.more
+        return scrolling(boxed(column(*parts, None, row(self.course, None), margin=12, spacing=12)))
 
     def _centre(self) -> QWidget:
+        session = self.session
+        self.toolbar, self.goal = ToolbarPanel(session), GoalPanel(session)
+        self.notice, self.views, self.panes = NoticePanel(session), Deck(session), Deck(session)
+        self.transport, self.chart = TransportPanel(session), Chart(session)
         self._pane_title = label(role="heading")
-        close = plain_button(
-            "Close", "Put this away", lambda: self.document.change_view(pane=""), "link"
+        close = plain_button("Close", "Put this away", self._close_pane, "link")
+        pane = column(row(self._pane_title, None, close), self.panes, spacing=3)
+        pane.setStretch(1, 1)
+        self.pane = boxed(pane)
+        self._pictures = row(self.views, spacing=12)
+        self._pictures.setStretch(0, 1)
+        top = column(
+            self.toolbar, self.goal, self.notice, self._pictures, self.transport, spacing=4
         )
-        beside = column(row(self._pane_title, None, close), self.panes, spacing=3)
-        beside.setStretch(1, 1)
-        self.beside = boxed(beside)
-        pictures = row(self.views, self.beside, spacing=12)
-        pictures.setStretch(0, 1)
-        layout = column(
-            self.toolbar,
-            self.notice,
-            pictures,
-            self._controls["transport"],
-            self.timeline,
-            margin=8,
-        )
-        layout.setStretch(2, 1)
+        top.setStretch(3, 1)
+        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.splitter.addWidget(boxed(top))
+        self.splitter.addWidget(self.chart)
+        self.splitter.setStretchFactor(0, 1)
+        self.splitter.splitterMoved.connect(self._remember_chart_height)
         centre = QFrame()
         centre.setObjectName("centre")
-        centre.setLayout(layout)
+        centre.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        centre.setLayout(column(self.splitter, margin=8))
         return centre
 
     def _right(self) -> QWidget:
-        bars, worked, score = (self._controls[name] for name in ("bars", "worked", "score"))
-        layout = column(bars, worked, score, None, margin=12, spacing=7)
-        layout.setStretch(1, 1000)
-        return boxed(layout)
-
-    def _arrange(self) -> None:
-        view, page = self.document.view, self._teacher.page
-        shown = page.controls if page else frozenset(CONTROLS)
-        if self.selection.presenting:
-            shown &= {"transport", "timeline", "bars", "worked"}
-        for name, part in self._controls.items():
-            part.setVisible(name in shown)
-        self.lesson.setVisible(page is not None)
-        self.key.setVisible(view.name in ("plane", "along") and not self.selection.presenting)
-        self.left.setVisible(page is not None or not self.selection.presenting)
-        self.right.setVisible(bool(shown & {"bars", "worked", "score"}))
-        pane_ems = PANES[view.pane].width if view.pane else 0
-        left_ems = 21.5 if page else 19.5
-        sides = left_ems * self.left.isVisibleTo(self) + 30.5 * self.right.isVisibleTo(self)
-        pane_ems = min(pane_ems, max(18, round((self.width() / em() - sides) / 2.2)))
-        for part, ems in ((self.left, left_ems), (self.right, 30.5), (self.beside, pane_ems)):
-            part.setFixedWidth(round(ems * em()))
-        self.beside.setVisible(bool(view.pane))
-        self.views.present(view.name)
-        if view.pane:
-            self.panes.present(view.pane)
-            self._pane_title.setText(PANES[view.pane].title)
-        self.practice.setVisible(view.practice)
-        self._hide_the_answer()
+        session = self.session
+        self.probabilities, self.practice = ProbabilitiesPanel(session), PracticePanel(session)
+        self.step, self.tally = StepPanel(session), TallyPanel(session)
+        self.equations, self.presented_equations = EquationsPanel(session), EquationsPanel(session)
+        self.maths = button(session.actions["maths"], "invitation")
+        self._bars = boxed(column(self.probabilities, divider()))
+        why = column(self.practice, self.step, self.equations, self.tally, None)
+        why.setStretch(1, 1000)
+        self._why = scrolling(boxed(why))
+        self._right_column = column(
+            self._bars, self._why, None, self.presented_equations, row(self.maths, None), margin=12
+        )
+        self._right_column.setStretch(1, 1000)
+        return boxed(self._right_column)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def _arrange(self) -> None:
+        view, page, presenting = (
+            self.document.view,
+            self.session.teacher.page,
+            self.selection.presenting,
+        )
+        offered, maths = self.session.teacher.controls, self.session.shows_maths
+        if presenting:
+            offered -= {"data", "classes", "learner", "tools"}
+        offered -= VIEWS[view.name].hides
+        for part, shown in (
+            (self.lesson, page is not None),
+            (self.data, "data" in offered),
+            (self.classes, "classes" in offered),
+            (self.learner, "learner" in offered),
+            (self.more, "data" in offered or "learner" in offered),
+            (self.course, page is None),
+            (self.left, page is not None or not presenting),
+            (self.toolbar, "tools" in offered),
+            (self.goal, page is None or "score" in page.controls or presenting),
+            (self.transport, "transport" in offered),
+            (self.chart, "timeline" in offered),
+            (self._bars, "bars" in offered),
+            (self.practice, "worked" in offered and view.practice),
+            (self.tally, "score" in offered and maths and not presenting),
+            (self.equations, "score" in offered and maths and not presenting),
+            (self.presented_equations, presenting),
+            (self.pane, bool(view.pane)),
+        ):
+            part.setVisible(shown)
+        self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
+        self._share_out_room(has_right=bool(offered & {"bars", "worked", "score"}) or presenting)
+        self.views.present(view.name)
+        if view.pane:
+            self.panes.present(view.pane)
+            self._pane_title.setText(PANES[view.pane].title)
+        self._hide_the_answer()
+
+    def _share_out_room(self, has_right: bool) -> None:
+        view, width = self.document.view, self.width() / em()
+        left = LEFT_WITH_LESSON if self.session.teacher.page else LEFT
+        right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
+        left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
+        is_in_column = bool(view.pane) and width - left - right - PANE < LEAST_PICTURE
+        self._place_pane(is_in_column)
+        if is_in_column:
+            right = max(right, PANE + 2)
+        shrink = min(1, MOST_FOR_SIDES * width / (left + right or 1))
+        self.left.setFixedWidth(round(left * shrink * em()))
+        self.right.setFixedWidth(round(right * shrink * em()))
+        self.right.setVisible(right > 0)
+
+        most = round(MOST_FOR_CHART * self.height())
+        self.chart.setMaximumHeight(most)
+        height = min(most, round(self.session.preferences["chart height"] * em()))
+        if self.chart.height() != height:
+            self.splitter.setSizes(
+                [self.height() - height - 16 - self.splitter.handleWidth(), height]
+            )
+
+    def _place_pane(self, is_in_column: bool) -> None:
+        """A pane stands next to the picture or, with no room there, in place of the step."""
+        home = self._right_column if is_in_column else self._pictures
+        if home.indexOf(self.pane) < 0:
+            home.insertWidget(1, self.pane, 1000 if is_in_column else 0)
+            self.pane.setVisible(bool(self.document.view.pane))
+        self.pane.setMinimumWidth(1 if is_in_column else PANE * em())
+        self._why.setVisible(not is_in_column)
+        self.maths.setVisible(not is_in_column and not self.selection.presenting)
+
+    def _remember_chart_height(self) -> None:
+        self.session.preferences.choose("chart height", self.chart.height() / em())
+
+    def _close_pane(self) -> None:
+        self.document.change_view(pane="")
+
     def _hide_the_answer(self) -> None:
-        self.worked.setVisible(not self.selection.is_asking)
+        self.step.setVisible(
+            "worked" in self.session.teacher.controls and not self.selection.is_asking
+        )

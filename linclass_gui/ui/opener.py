@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from PySide6.QtCore import QMimeData, QObject, QSettings
+from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
@@ -18,10 +18,10 @@ from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
 from linclass_gui.ui.state.jobs import catching
+from linclass_gui.ui.state.preferences import remember_file
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.version import Version
 
-MOST_RECENT = 8
 TABLES = (
     "Tables (*.csv *.tsv *.tab *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json *.libsvm *.svm "
     "*.mat)"
@@ -31,15 +31,6 @@ RUNS = f"Saved runs (*{SUFFIX})"
 
 def local_files(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-
-
-def recent_files() -> list[str]:
-    return QSettings().value("recent", [], list)  # type: ignore[return-value]
-
-
-def _remember(path: Path) -> None:
-    recent = dict.fromkeys([str(path.absolute()), *recent_files()])
-    QSettings().setValue("recent", list(recent)[:MOST_RECENT])
 
 
 class Opener(QObject):
@@ -108,7 +99,7 @@ class Opener(QObject):
         def replace() -> None:
             self._document.open(Version.of(opened))
             if opened.path:
-                _remember(opened.path)
+                remember_file(opened.path)
 
         self.when_safe(replace)
 
@@ -117,7 +108,7 @@ class Opener(QObject):
 
         def imported(opened: Opened) -> None:
             if isinstance(request.source, Path):
-                _remember(request.source)
+                remember_file(request.source)
             self.adopt(opened)
 
         jobs.start(
@@ -156,7 +147,7 @@ class Opener(QObject):
         run = moment.run
 
         def saved(_: None) -> None:
-            _remember(path)
+            remember_file(path)
             origin.path, origin.saved, origin.saved_steps = path, revision, run.reached
             self._notices.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:

@@ -1,4 +1,4 @@
-"""Colours and type, for the system's light or dark scheme."""
+"""Colours and type, in a light and a dark scheme."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -19,18 +19,37 @@ class Scheme:
     rule: str
     chosen: str
     accent: str
+    pull: str  # a step's sample, and what it adds to the weights
     wrong: str
     good: str  # behind notices
     warning: str
 
 
 LIGHT = Scheme(
-    *("#ffffff", "#f4f5f7", "#1f2430", "#5f6775", "#d5d9e0"),
-    *("#dde5f5", "#2456c7", "#d12f2f", "#e0f3e6", "#fdf0d2"),
+    paper="#ffffff",
+    panel="#f4f5f7",
+    ink="#1f2430",
+    muted="#5f6775",
+    rule="#d5d9e0",
+    chosen="#dde5f5",
+    accent="#2456c7",
+    pull="#b0309b",
+    wrong="#d12f2f",
+    good="#e0f3e6",
+    warning="#fdf0d2",
 )
 DARK = Scheme(
-    *("#16191f", "#20242c", "#e8eaee", "#a0a8b6", "#3b414d"),
-    *("#313d57", "#4c7ef0", "#ff6b6b", "#1d3a2a", "#473a17"),
+    paper="#16191f",
+    panel="#20242c",
+    ink="#e8eaee",
+    muted="#a0a8b6",
+    rule="#3b414d",
+    chosen="#313d57",
+    accent="#5b8af5",
+    pull="#f07ede",
+    wrong="#ff6b6b",
+    good="#1d3a2a",
+    warning="#473a17",
 )
 # Okabe and Ito's colours for colour-blind readers come first.
 _CLASS_COLOURS = [
@@ -75,11 +94,13 @@ def set_zoom(zoom: float) -> None:
     app.setStyleSheet(app.styleSheet())  # Styled widgets take a new font only with their style.
 
 
-def apply(app: QApplication, dark: bool | None = None) -> None:
-    """Style the whole application, as the system is styled unless `dark` says otherwise."""
-    if dark is None:
-        dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours, role = DARK if dark else LIGHT, QPalette.ColorRole
+def apply(name: str) -> None:
+    """Style the whole application: "light", "dark", or as the "system" is styled."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    is_dark = system_is_dark if name == "system" else name == "dark"
+    colours, role = DARK if is_dark else LIGHT, QPalette.ColorRole
     palette = QPalette(QColor(colours.panel))
     for colour, roles in (
         (colours.paper, [role.Base, role.Button, role.ToolTipBase]),
@@ -102,6 +123,6 @@ def apply(app: QApplication, dark: bool | None = None) -> None:
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     faint = faded(colours.ink, 0.4).name(QColor.NameFormat.HexArgb)
     names = vars(colours) | {"icons": (RESOURCES / "icons").as_posix(), "faint": faint}
-    for name, value in names.items():
-        sheet = sheet.replace(f"@{name}", value)
+    for key, value in names.items():
+        sheet = sheet.replace(f"@{key}", value)
     app.setStyleSheet(sheet)

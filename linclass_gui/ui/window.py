@@ -22,8 +22,9 @@ from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import training_commands
 from linclass_gui.ui.commands.viewing import viewing_commands
 from linclass_gui.ui.layout import Workspace
-from linclass_gui.ui.opener import Opener, local_files, recent_files
+from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.recovery import Recovery
+from linclass_gui.ui.state.preferences import SCHEMES, recent_files
 from linclass_gui.ui.state.session import Session
 
 _EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "script")
@@ -41,25 +42,21 @@ def menus() -> Menus:
             *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
             *("tool add", "tool brush", "tool erase", "snap", ""),
             *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
-            *("remove class", {"Class to draw": [f"class {number}" for number in range(1, 10)]}),
+            *("switch class", "remove class"),
+            {"Class to draw": [f"class {number}" for number in range(1, 10)]},
         ],
         "&View": [
             *(f"view {name}" for name in VIEWS),
-            {"Beside": [f"pane {name}" for name in PANES]},
+            {"Side panel": [f"pane {name}" for name in PANES]},
             {"Show": [f"overlay {name}" for name in OVERLAYS]},
-            *("", "track", "fit", "", "present"),
+            *("fit", "", "maths", "more settings", "track", "log scale", "motion", ""),
+            *(f"scheme {name}" for name in SCHEMES),
+            *("", "present"),
         ],
         "&Train": [
-            *("run", "step", "back", "mistake", "epoch", "first", "last", "reset", ""),
-            *(
-                "faster",
-                "slower",
-                "",
-                "train on point",
-                "all features",
-                "distance",
-                "pane separability",
-            ),
+            *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
+            *("", "faster", "slower", "", "by hand", "all features", "distance", ""),
+            *("train on point", "pane separability"),
         ],
         "&Lessons": [
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
@@ -84,7 +81,7 @@ class Window(QMainWindow):
         self._actions = Actions(self, session, self._commands())
         self._actions.fill(menus())
         self._actions.menus["Open recent"].aboutToShow.connect(self._list_recent)
-        self.workspace = Workspace(session)
+        self.workspace = Workspace(session, self.opener.open)
         self.setCentralWidget(self.workspace)
         self.workspace.setFocus()
         session.notices.changed.connect(self._entitle)

@@ -8,7 +8,6 @@ import linclass_gui as lc
 from linclass_gui.learning.geometry import (
     Box,
     boundaries,
-    boundary_distances,
     clip,
     grid_scores,
     slice_through,
@@ -71,16 +70,3 @@ def test_line_shading_bars_and_prediction_agree(seed, planes, confidence):
         places = start + random.uniform(size=(5, 1)) * (end - start)
         best = np.sort(model.probabilities(full(places)))
         assert_allclose(best[:, -1], best[:, -2], atol=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("model", "expected"),
-    [
-        (lc.Model([[3, 4]], [-5]), [4, -1]),
-        (lc.Model([[1, 1], [4, 5]], [2, -3]), [4, -1]),
-        (lc.Model([[-2, 0], [7, 0]], [2, -7], "distance"), [2, -1]),
-        (lc.Model([[1, 1], [1, 1]], [0, 3]), [0, 0]),
-    ],
-)
-def test_distances_from_the_boundary_of_two_classes(model, expected):
-    assert_allclose(boundary_distances(model, np.array([[3, 4], [0, 0]])), expected)

@@ -66,7 +66,7 @@ def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch
 
 def test_an_error_in_drawing_or_in_a_table_does_not_crash_qt(start, qtbot, monkeypatch):
     app = start()
-    app.press("Table of weights")
+    app.pick("View", "Side panel", "Table of weights")
     with qtbot.captureExceptions() as errors, monkeypatch.context() as patch:
         patch.setattr("linclass_gui.ui.views.plane.view.draw_model", lambda *_: 1 / 0)
         patch.setattr(type(app.pane.model), "text", lambda *_: 1 / 0)

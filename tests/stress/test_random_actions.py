@@ -18,17 +18,19 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QTable
 from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS, generate
 from linclass_gui.learning.replay.history import History, Trail
+from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.theme import class_colour, scheme
 from linclass_gui.ui.widgets.basics import NumberField, Slider
 from tests.ui.driver import RIGHT
 
 ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
 SEEDS = os.environ.get("LINCLASS_SEEDS", "0,1").split(",")
-KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N"
+KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N W G"
 KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgUp"
 NUMBERS = ["0", "1", "2", "3", "7", "0,05", "0.5", "0.9", "-2", "50", "1e-12", "1e12", "x", ""]
 COMMANDS = (
     "view |pane |overlay |lesson |close lesson|restore|clear|.* class|all features|copy |present"
+    "|motion|by hand|log scale|scheme "
 )
 
 
@@ -115,7 +117,7 @@ class Monkey:
         self.app.hover(self.somewhere())
 
     def scrub(self):
-        if (track := self.app.ui.timeline.track).isVisible():
+        if (track := self.app.ui.chart).isVisible():
             self.app.click(self.somewhere(track))
 
     def command(self):
@@ -134,12 +136,12 @@ class Monkey:
             self.app.pick(*self.pick([*entries, ["Relabel as", ""]]))
 
     def choose(self):
-        if boxes := [b for b in self.visible(QComboBox) if b.accessibleName() != "Dataset"]:
+        if boxes := self.visible(QComboBox):
             box = self.pick(boxes)
             QTest.keyClick(box, self.pick([Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_End]))
 
     def type(self):
-        if self.app.ui.learner.more.isVisible() and self.random.random() < 0.2:
+        if self.app.ui.more.link.isVisible() and self.random.random() < 0.2:
             self.app.press("More settings")
         if fields := self.visible(NumberField):
             self.pick(fields).setFocus()
@@ -187,7 +189,7 @@ class Monkey:
             app.document.snapshot.score,
         )
         assert not self.errors, self.errors[0][1]
-        assert app.ui.minimumSizeHint().width() <= (1366 if app.selection.presenting else 1280)
+        assert app.ui.minimumSizeHint().width() <= 1024
         texts = [w.accessibleDescription() for w in self.visible(QWidget)]
         texts += [w.text() for w in self.visible(QLabel)]
         assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
@@ -201,7 +203,7 @@ class Monkey:
         if score and not score.sampled and app.session.player.settled and len(run.data.y):
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
             assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
-        if app.document.view.name == "plane" and run.learner.classifies:
+        if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
             self.check_shading(picture)
 
     def check_shading(self, picture):
@@ -209,7 +211,7 @@ class Monkey:
         app, run = self.app, self.app.document.run
         scene, frame = app.plane.scene_shown, app.plane.frame
         assert scene.snapshot is app.document.snapshot
-        if scene.glide < 1 or "regions" not in scene.view.overlays or frame.area.width() < 60:
+        if scene.time < END or "regions" not in scene.view.overlays or frame.area.width() < 60:
             return
         size = np.array(frame.area.size().toTuple())
         found, wanted = [], []

@@ -46,8 +46,15 @@ class Driver:
         return self.ui.notice.text.text()
 
     @property
+    def goal(self):
+        return self.ui.goal.text.text()
+
+    @property
     def worked(self):
-        return f"{self.ui.worked.lead_up.text()}\n{self.ui.worked.changes.text()}"
+        """All of the step that is in view."""
+        step = self.ui.step
+        parts = step.words, step.formula, step.glossary, step.working.lead_up, step.working.changes
+        return "\n".join(part.accessibleDescription() for part in parts if part.isVisible())
 
     @property
     def bars(self):
@@ -55,7 +62,25 @@ class Driver:
 
     @property
     def score(self):
-        return self.ui.score.tallies.text()
+        assert self.ui.tally.isVisible()
+        return self.ui.tally.sheet.text()
+
+    def show_maths(self):
+        self.press("Show the maths")
+        return self
+
+    def more_settings(self):
+        if not self.selection.more_settings:
+            self.press("More settings")
+        return self
+
+    def open_dataset(self, title):
+        self.click(self.control("Dataset"))
+        QTest.mouseClick(self.control(title, QApplication.activePopupWidget()), LEFT)
+        self.qtbot.wait(10)
+        self.settle()
+        if not QApplication.activeModalWidget():
+            self.activate()
 
     def activate(self):
         self.window.activateWindow()
@@ -111,7 +136,10 @@ class Driver:
 
     def control(self, name, within=None):
         widgets = (within or self.window).findChildren(QWidget)
-        return next(w for w in widgets if w.accessibleName() == name and w.isVisible())
+        found = next(w for w in widgets if w.accessibleName() == name and w.isVisible())
+        if self.ui.left.isAncestorOf(found):
+            self.ui.left.ensureWidgetVisible(found)
+        return found
 
     def press(self, text, within=None):
         buttons = (within or self.window).findChildren(QAbstractButton)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
 from linclass_gui.files.opening import Opened, open_data
+from linclass_gui.ui import theme
 from linclass_gui.ui.app import application
 from linclass_gui.ui.window import Window
 from tests.ui.driver import Driver
@@ -16,6 +17,7 @@ def start(qtbot, tmp_path, monkeypatch):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "app"))
+    QSettings().setValue("motion", False)  # Tests of the motion switch it on.
     windows = []
 
     def open_window(source="iris", **options):
@@ -31,3 +33,5 @@ def start(qtbot, tmp_path, monkeypatch):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if theme.scheme() is theme.DARK:
+        theme.apply("light")

@@ -10,7 +10,7 @@ from linclass_gui.ui.preflight import missing_libraries
 
 
 def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path):
-    app = start("empty")
+    app = start("empty").show_maths()
     app.keys("B", *["]"] * 6)
     for key, x, y in [("1", -3, 3), ("1", 3, -3), ("2", 3, 3), ("2", -3, -3)]:
         app.keys(key)
@@ -39,7 +39,7 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
     assert other.worked == app.worked and other.score == app.score
     assert other.document.view == app.document.view
     assert_array_equal(other.document.run.model.weights, app.document.run.model.weights)
-    other.choose("Dataset", "Iris")
+    other.open_dataset("Iris")
     other.pick("File", "Open recent", str(tmp_path))
     assert other.worked == app.worked
 
@@ -70,11 +70,11 @@ def test_undoing_past_a_save_is_unsaved(start, tmp_path):
 def test_only_edits_make_it_ask_first(start):
     app = start("fruit")
     app.keys("End")
-    app.choose("Dataset", "Iris")
+    app.open_dataset("Iris")
     app.click(app.place(2, 2))
-    app.choose("Dataset", "Wine")
+    app.open_dataset("Wine")
     app.answer("Cancel")
-    assert (app.control("Dataset").currentText(), len(app.document.table.y)) == ("Iris", 151)
+    assert (app.control("Dataset").text().strip(), len(app.document.table.y)) == ("Iris", 151)
     app.keys("Ctrl+Q")
     assert app.window.isVisible()
     app.answer("Discard")

@@ -9,17 +9,21 @@ from PySide6.QtWidgets import QApplication
 from tests.ui.driver import LEFT, PLAIN, RIGHT
 
 
-def test_a_click_after_training_adds_a_point_that_the_line_reacts_to(start):
+def test_a_click_after_training_shows_the_new_point_before_the_line_reacts(start):
     app = start()
-    app.keys("End", "2")
+    app.keys("End", "1")
     before = app.document.run
     app.click(app.place(2, 2.4))
     run = app.document.run
     assert_allclose(run.data.X[150], [2, 2.4], atol=0.02)
-    assert run.data.y[150] == 1
+    assert run.data.y[150] == 0
     assert_array_equal(run.data.is_test, [*before.data.is_test, False])
+    assert run.steps == 3600 and "new point is on the wrong side" in app.notice
+    assert 150 in app.document.snapshot.score.training.mistakes
+    app.keys("Right")
+    run = app.document.run
     assert run.update_at(3601).rows.tolist() == [150]
-    chances = [each.model.probabilities([2, 2.4])[0, 1] for each in (before, run)]
+    chances = [each.model.probabilities([2, 2.4])[0, 0] for each in (before, run)]
     assert chances[1] > chances[0]
 
 
@@ -53,7 +57,7 @@ def test_a_key_in_mid_drag_ends_the_drag_harmlessly(start, key):
 
 
 def test_the_menu_of_a_point(start):
-    app = start("fruit")
+    app = start("fruit").show_maths()
     app.click(app.place(2, 14), RIGHT)
     app.pick("Move between")
     assert "of 7" in app.score
@@ -96,7 +100,7 @@ def test_classes_are_added_renamed_switched_off_and_removed(start):
     app.click(app.place(5, 5))
     assert "<5 years" in app.bars
     assert app.document.run.model.weights.shape == (3, 2)
-    tree = app.ui.classes.list
+    tree = app.more_settings().ui.classes.list
     app.click(
         app.spot(
             tree.viewport(), tree.visualItemRect(tree.topLevelItem(0)).topLeft() + QPoint(9, 11)
@@ -128,11 +132,11 @@ def test_snap_and_the_table_of_points(start):
 
 
 def test_weights_are_typed_and_the_line_is_dragged(start):
-    app = start("blobs")
-    app.press("Table of weights")
+    app = start("blobs").show_maths()
+    app.pick("View", "Side panel", "Table of weights")
     for row, text in enumerate(["1", "-1", "0"]):
         app.type_in_cell(app.pane.grid, row, 0, text)
-    assert app.ui.score.equations.text() == "1 x₁ − 1 x₂ + 0 = 0"
+    assert app.ui.equations.sheet.text() == "1 x₁ − 1 x₂ + 0 = 0"
     assert "48 of 48" in app.score
     app.drag(app.place(2.5, 2.5), app.place(5, 2.5))
     assert_allclose(app.document.run.model.bias, [-2.5], atol=0.05)
@@ -147,13 +151,13 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
 
 
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
-    app = start()
+    app = start().show_maths()
     app.pick("View", "Show", "The vector w")
     assert abs(app.plane.frame.scale[0] / app.plane.frame.scale[1]) == pytest.approx(1, abs=0.01)
     app.keys("End")
     by_score = app.score
     app.keys("D")
-    assert app.score != by_score and "distance z" in app.bars
+    assert app.score != by_score and "distance" in app.bars
     app.until_notice("Distance drops the accuracy")
     app.press("Use logistic")
     assert app.control("Rule").currentText() == "Logistic regression"
@@ -162,7 +166,7 @@ def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
 def test_a_cell_of_the_confusion_matrix_highlights_its_points(start):
     app = start()
     app.keys("End")
-    app.press("Confusion matrix")
+    app.pick("View", "Side panel", "Confusion matrix")
     app.click(app.cell(app.pane.grids[0], 2, 1))
     run = app.document.run
     wanted = (run.data.y == 2) & (run.model.predict(run.data.X) == 1) & ~run.data.is_test

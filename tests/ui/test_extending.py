@@ -29,7 +29,7 @@ class CountingView(Follower):
 
 def test_a_listed_rule_is_chosen_trained_saved_and_reopened(start, monkeypatch, tmp_path):
     monkeypatch.setitem(RULES, "gentle", lc.Rule("gentle", gentle_error, title="Gentle"))
-    app = start("blobs")
+    app = start("blobs").show_maths()
     app.choose("Rule", "Gentle")
     app.keys("Shift+Right", "Ctrl+S")
     app.name_file(tmp_path / "a")

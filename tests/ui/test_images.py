@@ -10,7 +10,7 @@ def thumbnail(app, index):
 
 
 def test_the_gallery_sorts_filters_and_shows_bars(start):
-    app = start("digits")
+    app = start("digits").show_maths()
     app.keys("Shift+Right")
     app.until(lambda: not app.document.snapshot.score.sampled)
     run, gallery = app.document.run, app.view.gallery
@@ -22,7 +22,7 @@ def test_the_gallery_sorts_filters_and_shows_bars(start):
     app.hover(thumbnail(app, 0))
     assert f"Truly {truth} (test), taken for {guess}" in app.bars
     assert f"row {worst + 1:,}" in app.bars
-    app.press("Confusion matrix")
+    app.pick("View", "Side panel", "Confusion matrix")
     app.click(app.cell(app.pane.grids[1], truth, guess))
     cell = wrong & (run.data.y == truth) & (chances.argmax(axis=1) == guess)
     assert sorted(gallery.images.rows) == np.flatnonzero(cell).tolist()
@@ -51,19 +51,19 @@ def test_a_dropped_picture_goes_to_the_pad(start, tmp_path):
     app.keys("End")
     app.drop(tmp_path / "one.png")
     assert "It says 1" in app.pane.verdict.text()
-    app.choose("Dataset", "Iris")
+    app.open_dataset("Iris")
     assert app.view is app.plane and "Your image" not in app.bars
 
 
 def test_nothing_is_downloaded_until_the_user_agrees(start, server):
     app = start()
-    app.choose("Dataset", "MNIST")
+    app.open_dataset("MNIST")
     assert "127.0.0.1" in app.dialog().text()
     app.answer("Cancel")
     assert not server.requests and app.document.table.name == "iris"
-    app.choose("Dataset", "MNIST")
+    app.open_dataset("MNIST")
     app.answer("Download")
-    assert app.control("Dataset").currentText() == "MNIST"
+    assert app.control("Dataset").text().strip() == "MNIST"
     app.keys("Right")
     assert_array_equal(app.document.run.model.weights.shape, (3, 30))
     assert "image scored" in app.worked

@@ -45,7 +45,7 @@ def rewound(start):
         lambda app: app.type("0.5", "Learning rate"),
         lambda app: app.choose("Rule", "Hinge"),
         lambda app: app.choose("x axis", "x2"),
-        lambda app: app.type("3", "Noise"),
+        lambda app: app.more_settings().type("3", "Noise"),
         lambda app: app.click(app.place(1, 1)),
         lambda app: (app.click(app.place(-3, 3)), app.keys("T")),
         lambda app: (app.click(app.place(-3, 3)), app.keys("H")),
@@ -66,7 +66,7 @@ def test_a_point_is_found_again_among_later_ones(rewound):
 
 
 def test_a_new_recipe_replaces_only_the_generated_points(start):
-    app = start("blobs")
+    app = start("blobs").more_settings()
     draw(app, [("2", 5.5, 5.5)])
     app.type("4,500", "Points")
     assert_allclose(app.document.table.X[:-1], lc.load("blobs", size=4500).X)
@@ -139,7 +139,7 @@ def test_thousands_are_read_in_counts_and_asked_about_elsewhere(start):
 
 def test_selecting_every_row_looks_at_few_of_them(start, monkeypatch):
     app, asked = start(lc.load("overlap", size=50_000)), []
-    app.pick("View", "Beside", "Table of points")
+    app.pick("View", "Side panel", "Table of points")
     flags = type(app.pane.model).flags
     monkeypatch.setattr(type(app.pane.model), "flags", lambda *a: asked.append(1) or flags(*a))
     app.click(app.cell(app.pane.grid, 0, 1))

@@ -39,7 +39,7 @@ def test_drop_correct_the_label_find_the_best_pair_train_on_all_and_export(start
     area = next(area for x, y, area in picture.cells() if (x, y) == (2, 3))
     app.click(app.spot(picture, area.center().toPoint()))
     assert app.document.run.data.feature_names == ("c", "d")
-    app.press("Train on all 4 features")
+    app.more_settings().press("Train on all features")
     app.keys("End")
     assert "one slice" in app.notice
     app.pick("File", "Export", "Predictions")
@@ -95,7 +95,7 @@ def test_an_empty_file_leaves_the_open_work(start, tmp_path):
 
 
 def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
-    app = start(open_data(lc.load("iris"), {}, all_features=True))
+    app = start(open_data(lc.load("iris"), {}, all_features=True)).show_maths()
     app.keys("End")
     app.press("Move the slice")
     app.hover(app.place(3, 2))
@@ -108,7 +108,7 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
     assert "x = (7.7, 2.6, 6.9, 2.3)" in app.bars
     app.press("At the selected point")
     assert app.document.view.held[:2] == (7.7, 2.6)
-    app.pick("View", "Beside", "Weights as bars")
+    app.pick("View", "Side panel", "Weights as bars")
     z = app.document.run.model.scores([7.7, 2.6, 6.9, 2.3])[0, 2]
     assert app.pane.sheet.text().endswith(f"score, their sum {z:.2f}")
 
@@ -139,11 +139,11 @@ def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
 
 def test_weight_bars_offer_no_class_of_the_data_that_was_open_before(start):
     app = start("iris")
-    app.pick("View", "Beside", "Weights as bars")
+    app.pick("View", "Side panel", "Weights as bars")
     app.choose("Weights of", "virginica")
-    app.choose("Dataset", "Kilometres")
-    app.pick("View", "Beside", "Weights as bars")
+    app.open_dataset("Kilometres to miles")
+    app.pick("View", "Side panel", "Weights as bars")
     assert "no classes" in app.pane.sheet.text() and not app.pane.plane.isVisible()
-    app.choose("Dataset", "Iris")
-    app.pick("View", "Beside", "Weights as bars")
+    app.open_dataset("Iris")
+    app.pick("View", "Side panel", "Weights as bars")
     assert app.pane.plane.isVisible() and app.pane.plane.currentText().startswith("The class")

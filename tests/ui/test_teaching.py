@@ -27,8 +27,7 @@ STATED = {
 
 def test_every_page_of_every_lesson(start):
     app = start()
-    app.window.teaching.offer_lessons()
-    app.press("Start lesson 1")
+    app.press("Start the course")
     pages = [page for path in bundled_lessons() for page in read_lesson(path).pages]
     assert len(bundled_lessons()) == 7 and set(STATED) <= {page.values["title"] for page in pages}
     for page in pages:
@@ -44,8 +43,6 @@ def test_every_page_of_every_lesson(start):
         assert all(figure in shown for figure in figures), shown
         app.keys("PgDown")
     assert not app.session.actions["next page"].isEnabled()
-    app.window.teaching.offer_lessons()
-    assert "New here" not in app.notice
 
 
 def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
@@ -69,14 +66,14 @@ def test_a_score_is_dragged_along_the_exponential(start):
 
 def test_practice_hides_the_step_and_names_the_first_slip(start):
     data = lc.Dataset.from_arrays([[1, 2], [3, -1]], [0, 1])
-    app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
+    app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed").show_maths()
     app.keys("P")
     panel = app.ui.practice
-    assert "x = (1, 2)" in panel.givens.text() and not app.ui.worked.isVisible()
+    assert "x = (1, 2)" in panel.givens.text() and not app.ui.step.isVisible()
     for name, text in (("new w₁", "-0,5"), ("new w₂", "-1.002")):
         app.control(name).setText(text)
     app.type("-0.5", "new b")
-    assert panel.verdict.text().startswith("Right") and app.ui.worked.isVisible()
+    assert panel.verdict.text().startswith("Right") and app.ui.step.isVisible()
     app.press("Next question")
     app.control("score").setText("-1")
     app.type("0", "error")
@@ -91,7 +88,7 @@ def surveyed(app):
 
 def test_weight_space_follows_the_run_and_its_marker_moves_the_line(start):
     app = start("overlap")
-    app.pick("View", "Beside", "Weight space")
+    app.pick("View", "Side panel", "Weight space")
     app.keys("Shift+Right")
     assert "Held as they are now: b." in app.pane.caption.text()
     before, plot = surveyed(app), app.pane.picture
@@ -110,7 +107,7 @@ def test_presenter_mode_works_from_a_clicker(start):
     app.keys("F5")
     app.activate()
     assert app.window.isFullScreen() and em() > usual
-    assert not app.ui.left.isVisible() and app.ui.worked.isVisible()
+    assert not app.ui.left.isVisible() and app.ui.step.isVisible()
     app.keys("PgDown", "PgDown", "PgUp")
     assert app.document.run.steps == 1
     app.keys("B")

@@ -13,7 +13,7 @@ def full_speed(app):
 
 
 def test_space_trains_iris_as_the_api_does(start):
-    app = start()
+    app = start().show_maths()
     full_speed(app)
     app.keys("Space")
     app.until_paused()
@@ -21,22 +21,22 @@ def test_space_trains_iris_as_the_api_does(start):
     assert_array_equal(app.document.run.model.weights, expected.model.weights)
     assert float(app.score.split("\n")[0].split()[-1][:-1]) >= 94
     assert "Finished 30 epochs" in app.notice
-    assert "Step 3,600 of 3,600 · epoch 30 of 30" in app.ui.timeline.captions.text()
+    assert "Step 3,600 of 3,600, epoch 30 of 30" in app.ui.chart.accessibleDescription()
 
 
 def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
-    app = start("fruit")
+    app = start("fruit").show_maths()
     app.keys("Right")
     first = app.worked
     assert "prediction = 0.5 × 10.5 = 5.25" in first
     assert "m = 0.5 + 0.05 × 2.75 ÷ 10.5 ≈ 0.51310" in first
     app.keys("Shift+Right")
-    assert app.ui.score.equations.text() == "y = 1.25361 x"
+    assert app.ui.equations.sheet.text() == "y = 1.25361 x"
     assert app.document.snapshot.curve.steps.tolist() == list(range(7))
     app.keys(*["Left"] * 5)
     assert app.worked == first
     app.keys("R")
-    assert app.ui.score.equations.text() == "y = 0.5 x"
+    assert app.ui.equations.sheet.text() == "y = 0.5 x"
 
 
 def test_step_and_run_carry_on_past_the_last_epoch(start):
@@ -60,7 +60,7 @@ def test_every_sample_is_shown_at_a_slow_speed(start):
 
 
 def test_hovering_shows_the_bars_and_the_shading_agrees(start):
-    app = start()
+    app = start().show_maths()
     app.keys("End")
     for place, name, hue in [((1, 1), "setosa", 202), ((7, 2.6), "virginica", 164)]:
         app.hover(app.place(*place))
@@ -97,13 +97,13 @@ def test_the_perceptron_pauses_after_its_first_quiet_epoch(start):
 
 
 def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
-    app = start()
+    app = start().show_maths()
     app.keys("End")
-    track = app.ui.timeline.track
+    track = app.ui.chart
     middle = app.spot(track, track.area.center().toPoint())
     app.hover(middle - QPoint(100, 0))
-    assert "training 0." in app.ui.timeline.captions.text()
-    assert "Step 3,600 of" not in app.ui.timeline.captions.text()
+    assert "training 0." in app.ui.chart.accessibleDescription()
+    assert "Step 3,600 of" not in app.ui.chart.accessibleDescription()
     app.drag(middle + QPoint(50, 0), middle)
     assert app.document.run.steps == pytest.approx(1800, abs=6)
     app.type("0,5", "Learning rate")
@@ -141,7 +141,7 @@ def test_switching_rule_and_data_in_mid_run(start):
         if not app.session.player.running:
             app.keys("Space")
         app.until(lambda: "←" in app.worked)
-    app.choose("Dataset", "Wine")
+    app.open_dataset("Wine")
     assert (app.document.run.steps, app.session.player.running) == (0, False)
     assert app.control("y axis").currentText() == "flavanoids"
     app.keys("Space")  # and the fixture quits in mid-run
@@ -160,7 +160,7 @@ def test_switching_rule_and_data_in_mid_run(start):
     ],
 )
 def test_bad_states_get_a_notice(start, X, y, options, words):
-    app = start(lc.Dataset.from_arrays(X, y), **options)
+    app = start(lc.Dataset.from_arrays(X, y), **options).show_maths()
     app.until_notice(words)
     app.keys("Right", "Shift+Right", "End")
     app.hover(app.place(1.2, 1.8))

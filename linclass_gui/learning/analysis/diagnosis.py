@@ -274,11 +274,13 @@ def _inseparable(case: Case) -> Finding | None:
     other = "the rest" if verdict.second is None else run.data.class_names[verdict.second]
     ending = " The weights go round in a cycle." if _cycle_length(run) else ""
     remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
+    is_first = run.data.y[verdict.conflict] == verdict.first
     return Finding(
         f"No {shape} can separate {run.data.class_names[verdict.first]} from {other} in the "
-        f"training rows: the points in purple rings conflict.{ending}",
+        f"training rows: join the ringed points of each, and the joins meet.{ending}",
         remedies=(*remedies, *_more_features(case), DETAILS)[:2],
         rows=verdict.conflict,
+        joins=(verdict.conflict[is_first], verdict.conflict[~is_first]),
     )
 
 

@@ -26,6 +26,7 @@ class Finding:
     tone: Literal["info", "good", "warning"] = "warning"
     remedies: tuple[Remedy, ...] = ()
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of run.data, to be ringed
+    joins: tuple[np.ndarray, ...] = ()  # groups of those rows, each to be joined up by lines
 
 
 def lower_rate(run: Run) -> Remedy:

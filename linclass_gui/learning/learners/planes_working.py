@@ -16,7 +16,7 @@ from linclass_gui.learning.explanation import (
     Table,
     and_more,
 )
-from linclass_gui.learning.expressions import Expression, Number, Symbol, call
+from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, call
 from linclass_gui.learning.formulas import SCORE, error_formula
 from linclass_gui.numerals import counted, fixed, operand, point, short
 
@@ -68,6 +68,53 @@ class PlanesExplanation(Explanation):
         """The first sample, in training units."""
         return self.update.scaling.apply(self.data.X[self.update.rows[0]])
 
+    @property
+    def direction(self) -> np.ndarray | None:
+        return None if self.is_batch else self.inputs
+
+    def scoring(self, plane: int) -> str:
+        update = self.update
+        if self.is_batch:
+            return "Each has an error: how far its score is from what it should be."
+        score, error = float(update.scores[0, plane]), float(update.errors[0, plane])
+        target, name = self._target(0, plane), self.data.class_names[update.plane_classes[plane]]
+        what = "probability" if update.rule.probabilities else "score"
+        value = int(target) - error if update.rule.probabilities else score
+        return (
+            f"Its {what} for {name} was {operand(value, 2)} and the target is {target}, "
+            f"so the error is {operand(error, 2)}."
+        )
+
+    def in_brief(self, plane: int) -> tuple[str, str, str]:
+        """Longer vectors are left as letters."""
+        rate, l2, move = Number(self.settings.lr), Number(self.settings.l2), self.move(plane)
+        error = Number(self.update.errors[0, plane])
+        if len(move.new) > 2:
+            factors: list[Expression] = (
+                [call("mean", ERROR * self.x)] if self.is_batch else [error, self.x]
+            )
+            kept, pull = self._moved(Symbol("old w"), rate, l2, factors).operands
+            return kept.text(), pull.text(3), "= new w"
+        sums = [self._new_weight(plane, j, places=2) for j in range(len(move.new))]
+        digits = max(each.digits for each in sums)
+        x = Symbol(point(self.update.pull[plane] if self.is_batch else self.inputs, digits))
+        factors = [x] if self.is_batch else [error, x]
+        kept, pull = self._moved(Symbol(point(move.old, digits)), rate, l2, factors).operands
+        sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
+        results = ", ".join(each.result[2:] for each in sums)
+        return kept.text(digits), pull.text(digits), f"{sign} ({results})"
+
+    def glossary(self, plane: int) -> str:
+        planes = self.update.plane_classes
+        whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
+        scaled = ", scaled for training" if self.settings.standardize else ""
+        sample = "image" if self.data.image_shape else "point"
+        x, others = self.x.name, " Every class learns so, from its own error." if whose else ""
+        return (
+            f"w is the weights{whose}, and {x} is the {sample}{scaled}. The score is w·{x} + b, "
+            f"where the bias b moves by rate × error.{others}"
+        )
+
     def lead_up(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:
             count = min(len(self.labels), MOST_TABLE_ROWS)
@@ -85,15 +132,9 @@ class PlanesExplanation(Explanation):
 
     def changes(self, plane: int, most: int) -> list[Block]:
         before, after = self.update.before, self.update.after
-        rate, l2 = Number(self.settings.lr), Number(self.settings.l2)
-        error, features = Number(self.update.errors[:, plane].mean()), self._features(plane, most)
-        sums: list[Block] = []
-        for j in features:
-            pull: list[Expression] = [error, Number(self.inputs[j])]
-            if self.is_batch:
-                pull = [Number(self.update.pull[plane, j])]
-            working = self._moved(Number(before.weights[plane, j]), rate, l2, pull)
-            sums.append(Sum.of(Symbol("w", j + 1), working, after.weights[plane, j]))
+        rate, error = Number(self.settings.lr), Number(self.update.errors[:, plane].mean())
+        features = self._features(plane, most)
+        sums: list[Block] = [self._new_weight(plane, j) for j in features]
         sums.append(Sum.of(B, Number(before.bias[plane]) + rate * error, after.bias[plane]))
         if hidden := len(self.inputs) - len(features):
             sums.append(f"These changed most; {counted(hidden, 'other weight')} likewise.")
@@ -122,9 +163,18 @@ class PlanesExplanation(Explanation):
         largest = max(np.abs(before.weights[plane]).max(), abs(before.bias[plane]))
         return [(self._score(plane), float(largest)), (worked, 0.2)]
 
+    def _new_weight(self, plane: int, j: int, places: int = 3) -> Sum:
+        update, settings = self.update, self.settings
+        pull = [Number(update.errors[0, plane]), Number(self.inputs[j])]
+        if self.is_batch:
+            pull = [Number(update.pull[plane, j])]
+        old = Number(update.before.weights[plane, j])
+        working = self._moved(old, Number(settings.lr), Number(settings.l2), pull)
+        return Sum.of(Symbol("w", j + 1), working, update.after.weights[plane, j], places)
+
     def _moved(
         self, old: Expression, rate: Expression, l2: Expression, pull: Sequence[Expression]
-    ) -> Expression:
+    ) -> Call:
         """The update of a weight, be it in symbols or in numbers."""
         change = rate
         for factor in pull:

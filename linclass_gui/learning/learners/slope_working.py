@@ -14,7 +14,7 @@ from linclass_gui.learning.explanation import (
     Table,
     and_more,
 )
-from linclass_gui.learning.expressions import Number, Symbol, call
+from linclass_gui.learning.expressions import Expression, Number, Symbol, call
 from linclass_gui.learning.formulas import TARGET
 from linclass_gui.learning.update import Update
 from linclass_gui.numerals import fixed, short
@@ -64,13 +64,33 @@ class SlopeExplanation(Explanation):
         target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
         return [*_DEFINITIONS, prediction, *([target] if offset else []), error]
 
+    def scoring(self, plane: int) -> str:
+        if self.is_batch:
+            return "Each has an error: how far the line passes from its target."
+        return (
+            f"At x = {short(self.x, 4)} it predicts {short(self.prediction, 4)} and the target is "
+            f"{short(self.target, 4)}, so the error is {short(self.target - self.prediction, 4)}."
+        )
+
+    def in_brief(self, plane: int) -> tuple[str, str, str]:
+        new = self._new_slope(places=3)
+        return Number(self.m).text(new.digits), self._change.text(new.digits), new.result
+
+    def glossary(self, plane: int) -> str:
+        return "m is the slope of the line y = m × x, and Δm is what this step adds to it."
+
     def changes(self, plane: int, most: int) -> list[Block]:
+        return [self._new_slope(PLACES)]
+
+    def _new_slope(self, places: int) -> Sum:
+        return Sum.of(M, Number(self.m) + self._change, self.update.after.weights[0, 0], places)
+
+    @property
+    def _change(self) -> Expression:
         rate = Number(self.settings.lr)
         if self.is_batch:
-            change = rate * Number(self.update.pull[0, 0])
-        else:
-            change = rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
-        return [Sum.of(M, Number(self.m) + change, self.update.after.weights[0, 0], PLACES)]
+            return rate * Number(self.update.pull[0, 0])
+        return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
 
     def givens(self, plane: int) -> list[str]:
         known = {"x": self.x, "target": self.target, "m": self.m, "rate": self.settings.lr}

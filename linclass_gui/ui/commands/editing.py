@@ -17,6 +17,9 @@ def editing_commands(session: Session) -> Iterator[Command]:
     def unselected() -> str | None:
         return None if len(session.selection.rows) else "Click a point first."
 
+    def is_left_out() -> bool:
+        return document.table.class_ids[session.selection.pen] in document.table.switched_off
+
     def swap_set() -> None:
         editor.hold_out(
             session.selection.rows, not document.run.data.is_test[session.selection.rows].all()
@@ -108,10 +111,17 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Add a class to draw",
         editor.add_class,
         "C",
-        "+ Add",
+        "+ Add a class",
         lambda: picture("plane").misfit(document.table),
     )
     yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
+    yield Command(
+        "switch class",
+        "Leave the class out",
+        "Train without the chosen class, and keep its points for later",
+        lambda: editor.switch_class(session.selection.pen, on=is_left_out()),
+        checked=is_left_out,
+    )
     yield Command(
         "remove class",
         "Remove the class",

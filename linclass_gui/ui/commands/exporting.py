@@ -46,11 +46,7 @@ class Exporter(QObject):
             return None if document.snapshot.explanation else "Take a step first."
 
         def no_map() -> str | None:
-            return (
-                None
-                if document.view.pane == "landscape"
-                else "Put weight space beside the plot first."
-            )
+            return None if document.view.pane == "landscape" else "Show weight space first."
 
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMainWindow
 
-from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from linclass_gui.ui import theme
@@ -43,6 +42,7 @@ class Teaching(QObject):
                 f"&{number}  {title}",
                 "Open this lesson",
                 partial(self._opener.open, path),
+                short="New here? Start the course" if number == 1 else "",
             )
         choose = partial(
             choose_file,
@@ -121,13 +121,6 @@ class Teaching(QObject):
             (".", "B"),
             obstacle=not_presenting,
         )
-
-    def offer_lessons(self) -> None:
-        """Once, at the first launch."""
-        if not QSettings().contains("lessons offered"):
-            QSettings().setValue("lessons offered", True)
-            text = "New here? Press Space to train, or take the short lessons in the Lessons menu."
-            self._session.notices.tell(Finding(text, "info", (Remedy(action="lesson 1"),)))
 
     def _turn(self, pages: int) -> None:
         if self._session.teacher.lesson:

@@ -51,12 +51,18 @@ def training_commands(session: Session) -> Iterator[Command]:
     )
     yield Command(
         "epoch",
-        "Finish the epoch",
+        "End of the epoch",
         "Go to the end of this pass through the points",
         player.finish_epoch,
         "Shift+Right",
-        "Epoch",
-        blocked,
+        obstacle=blocked,
+    )
+    yield Command(
+        "by hand",
+        "By hand: easy numbers",
+        "Start again with no scaling, the listed order, zero weights, rate 1 and no test points",
+        lambda: editor.set_by_hand(not editor.is_by_hand),
+        checked=lambda: editor.is_by_hand,
     )
     yield Command(
         "all features",
@@ -72,10 +78,10 @@ def training_commands(session: Session) -> Iterator[Command]:
     yield Command(
         "reset", "Reset", "Start again at step 0, with the same points", editor.reset, "R"
     )
-    yield Command("first", "Go to the start", "Rewind to step 0", partial(player.seek, 0), "Home")
+    yield Command("first", "The start", "Rewind to step 0", partial(player.seek, 0), "Home")
     yield Command(
         "last",
-        "Go to the end",
+        "The end",
         "Go to the last planned step",
         lambda: player.seek(document.run.planned_steps),
         "End",

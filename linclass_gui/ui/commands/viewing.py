@@ -1,10 +1,13 @@
 """The commands for what is shown."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from linclass_gui.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
+from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command, not_in_plane
+from linclass_gui.ui.state.preferences import SCHEMES
 from linclass_gui.ui.state.session import Session
 
 
@@ -47,6 +50,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             title,
             "Draw it on the plane",
             lambda: document.show_overlay(name, name not in document.view.overlays),
+            "G" if name == "grid" else "",
             obstacle=obstacle,
             checked=lambda: name in document.view.overlays,
         )
@@ -57,16 +61,19 @@ def viewing_commands(session: Session) -> Iterator[Command]:
     yield from (overlay(*entry) for entry in OVERLAYS.items())
     yield Command(
         "fit",
-        "Fit the view",
         "Show all the points",
+        "Undo any zooming and panning",
         document.fit,
         "F",
-        "Fit",
-        lambda: None if document.view.name in ("plane", "along") else "This view always fits.",
+        obstacle=lambda: (
+            None
+            if {document.view.name, document.view.pane} & {"plane", "along", "landscape"}
+            else "This view always fits."
+        ),
     )
     yield Command(
         "track",
-        "Accuracy on the timeline",
+        "Accuracy in the chart",
         "Switch between loss and accuracy",
         lambda: document.change_view(
             track="loss" if document.view.track == "accuracy" else "accuracy"
@@ -74,3 +81,52 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "L",
         checked=lambda: document.view.track == "accuracy",
     )
+    yield Command(
+        "log scale",
+        "Log scale in the chart",
+        "Make small losses easier to tell apart",
+        lambda: document.change_view(
+            track="loss" if document.view.track == "loss-log-scale" else "loss-log-scale"
+        ),
+        checked=lambda: document.view.track == "loss-log-scale",
+    )
+    yield from _preference_commands(session)
+
+
+def _preference_commands(session: Session) -> Iterator[Command]:
+    preferences = session.preferences
+
+    def use_scheme(name: str) -> None:
+        theme.apply(name)
+        preferences.choose("scheme", name)
+
+    yield Command(
+        "maths",
+        "Show the maths",
+        "Every number of the step, and the equations",
+        session.toggle_maths,
+        "W",
+        checked=lambda: session.shows_maths,
+    )
+    yield Command(
+        "more settings",
+        "More settings",
+        "Show the rarer settings",
+        session.selection.toggle_more_settings,
+        checked=lambda: session.selection.more_settings,
+    )
+    yield Command(
+        "motion",
+        "Play each step in motion",
+        "Without it, a step is shown as it ends",
+        lambda: preferences.choose("motion", not preferences["motion"]),
+        checked=lambda: preferences["motion"],
+    )
+    for name in SCHEMES:
+        yield Command(
+            f"scheme {name}",
+            name.title(),
+            "The window's colours",
+            partial(use_scheme, name),
+            checked=partial(lambda own: preferences["scheme"] == own, name),
+        )

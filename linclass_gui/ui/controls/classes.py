@@ -10,11 +10,11 @@ from linclass_gui.ui.widgets.follower import SessionWidget
 
 MOST_ROWS = 6
 _HINTS = {
-    "add": "Click the plot to add a point to {}.",
-    "brush": "Drag on the plot to spray points of {}.",
-    "erase": "Drag over points to erase them.",
+    "add": "Click the plot to add",
+    "brush": "Drag on the plot to spray",
+    "erase": "Drag over points to erase",
 }
-_HELP = "Untick to leave it out, double-click to rename it, right-click to remove it."
+_HELP = "Double-click to rename it. Right-click to leave it out or remove it."
 
 
 class ClassesPanel(SessionWidget):
@@ -44,17 +44,18 @@ class ClassesPanel(SessionWidget):
         )
         self._actions["rename class"].triggered.connect(self._rename)
         self._actions["add class"].triggered.connect(self._rename)
-        self.hint = label(role="muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.hint.setFixedHeight(2 * self.fontMetrics().height() + 2)
-        heading = row(label("Classes", "heading"), None, button(self._actions["add class"], "link"))
-        self.setLayout(column(heading, self.list, self.hint, spacing=4))
+        self.hint, self._adder = label(role="muted"), button(self._actions["add class"], "link")
+        self.setLayout(column(self.hint, self.list, row(self._adder, None), spacing=2))
+        self.selection.mode_changed.connect(self._refresh)
         self.document.setup_changed.connect(self._refresh)
         self.selection.tool_changed.connect(self._show_pen)
         self._refresh()
 
     def _refresh(self) -> None:
         table, tree = self.document.table, self.list
+        # Tick boxes and counts appear when they are asked for, or are needed.
+        too_many = self.document.run.learner.obstacle and len(table.y) and len(table.class_ids) > 2
+        in_detail = self.selection.more_settings or bool(table.switched_off or too_many)
         tree.blockSignals(True)
         while tree.topLevelItemCount() > len(table.class_names):
             tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
@@ -72,30 +73,23 @@ class ClassesPanel(SessionWidget):
                     1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 )
             off = class_id in table.switched_off
-            item.setCheckState(0, Qt.CheckState.Unchecked if off else Qt.CheckState.Checked)
-            item.setText(1, f"{table.class_counts[index]:,} ")
+            tick = Qt.CheckState.Unchecked if off else Qt.CheckState.Checked
+            item.setData(0, Qt.ItemDataRole.CheckStateRole, tick if in_detail else None)
+            item.setText(1, f"{table.class_counts[index]:,} " if in_detail else "")
         tree.blockSignals(False)
         tree.ensurePolished()
         tree.setFixedHeight(min(MOST_ROWS, len(table.class_names)) * tree.sizeHintForRow(0) + 4)
         self._show_pen()
 
     def _show_pen(self) -> None:
-        document = self.document
-        if (
-            item := self.list.topLevelItem(self.selection.pen)
-        ) and item is not self.list.currentItem():
+        item, has_images = (
+            self.list.topLevelItem(self.selection.pen),
+            self.document.table.image_shape,
+        )
+        if item and item is not self.list.currentItem():
             self.list.setCurrentItem(item)
-        self.hint.setVisible(not document.table.image_shape)
-        is_off = (
-            document.table.class_ids[self.selection.pen] in document.table.switched_off
-            and self.selection.tool != "erase"
-        )
-        hint = (
-            "{} is left out. Adding a point brings it back."
-            if is_off
-            else _HINTS[self.selection.tool]
-        )
-        self.hint.setText(hint.format(document.table.class_names[self.selection.pen]))
+        self.hint.setText("Classes" if has_images else _HINTS[self.selection.tool])
+        self._adder.setVisible(not has_images)
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item:
@@ -115,5 +109,7 @@ class ClassesPanel(SessionWidget):
     def _show_menu(self, place: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self._actions[f"{verb} class"] for verb in ("rename", "remove", "add")])
+        menu.addActions(
+            [self._actions[f"{verb} class"] for verb in ("rename", "switch", "remove", "add")]
+        )
         menu.popup(self.list.viewport().mapToGlobal(place))

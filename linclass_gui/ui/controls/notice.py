@@ -1,10 +1,12 @@
-"""A strip above the picture: what is wrong and its remedy, or progress, or what the data is."""
+"""A strip above the picture: what is wrong and its remedy, or progress, or what to do next."""
 
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
@@ -16,9 +18,9 @@ _ACTIONS = {
     "cancel": "Cancel",
     "all features": "Use all features",
     "distance": "Use score",
-    "lesson 1": "Start lesson 1",
     "pane separability": "Details",
     "pane slice": "Move the slice",
+    "reset": "Start again instead",
     "undo": "Undo",
     "view along": "Exact view",
 }
@@ -47,21 +49,44 @@ class NoticePanel(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.session, self.document, self.notices = session, session.document, session.notices
-        self.text = Note("Notice")
+        self.selection, self.text = session.selection, Note("Notice")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumWidth(10 * em())
         self.buttons = [plain_button("", "", partial(self._apply, index)) for index in range(2)]
         self._remedies: tuple[Remedy, ...] = ()
-        layout = row(self.text, self.progress, *self.buttons)
-        layout.setContentsMargins(8, 2, 6, 2)
+        self._choices = row(*self.buttons, spacing=2)
+        layout = row(self.text, self.progress, self._choices)
+        layout.setContentsMargins(6, 0, 4, 0)
         self.setLayout(layout)
         self._poll = QTimer(self, interval=150)  # Quick jobs end before they are ever shown.
         self._poll.timeout.connect(self._show_progress)
         self._job_shown = False
         for signal in (self.document.stepped, self.notices.changed, self.document.setup_changed):
             signal.connect(self._refresh)
+        session.player.changed.connect(self._refresh)
         session.jobs.changed.connect(self._watch_jobs)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where it is narrow, the text gets a third line and the buttons stand in a pile."""
+        is_narrow, way = self.width() < 58 * em(), QBoxLayout.Direction
+        self.text.set_lines(3.1 if is_narrow else 2)
+        self._choices.setDirection(way.TopToBottom if is_narrow else way.LeftToRight)
+        self.setFixedHeight(self.text.sizeHint().height())
+
+    def _hint(self) -> str:
+        """What to try, when there is nothing to report."""
+        run, view = self.document.run, self.document.view
+        if self.session.teacher.page or self.selection.presenting or VIEWS[view.name].goal:
+            return ""
+        if not run.reached:
+            sample = "image" if run.data.image_shape else "point"
+            return f"Press Step to learn from one {sample}, or Run to keep going."
+        if view.name == "plane" and not self.session.player.running:
+            return (
+                "Click the plot to add a point. Drag a point, or a handle on the line, to move it."
+            )
+        return ""
 
     def _watch_jobs(self) -> None:
         if not self.session.jobs.visible:
@@ -83,7 +108,7 @@ class NoticePanel(QFrame):
             self.progress.setMaximum(0 if job.share is None else 100)
             self.progress.setValue(round(100 * (job.share or 0)))
         self.progress.setVisible(bool(busy))
-        self.text.present(finding.text if finding else self.document.table.description, not finding)
+        self.text.present(finding.text if finding else self._hint(), muted=not finding)
         self._remedies = finding.remedies if finding else ()
         for index, widget in enumerate(self.buttons):
             widget.setVisible(index < len(self._remedies))

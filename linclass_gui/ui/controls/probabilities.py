@@ -7,94 +7,102 @@ from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import fixed, point
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_BARS = 5
 
 
-class ProbabilitiesPanel(SessionWidget):
+class ProbabilitiesPanel(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        also = session.selection.pointed, session.beats.changed, session.preferences.changed
+        super().__init__(session, *also)
         self.sheet = Sheet("Softmax bars")
         self.setLayout(column(self.sheet))
-        self.document.stepped.connect(self._refresh)
-        self.selection.pointed.connect(self._refresh)
-        self.document.setup_changed.connect(self._refresh)
-        self._refresh()
 
-    def _refresh(self) -> None:
-        run, (title, pointer) = self.document.run, self.selection.subject
+    def refresh(self) -> None:
+        run, (title, pointer) = self.beats.snapshot.run, self.selection.subject
         x = pointer.point[list(run.examples.features)]
-        where = (
-            f"x = {point(x)}"
-            if len(x) <= 4
-            else ""
-            if pointer.row is None
-            else f"row {pointer.row + 1:,}"
-        )
-        rows: list[Row] = [[Cell(title, style="bold"), Cell(where, 14, "muted")]]
-        if run.learner.classifies:
-            rows += _bars(run, x, pointer.row)
-        elif prediction := run.learner.prediction(run.model, x):
-            rows.append(Paragraph(prediction))
-            rows.append(
-                Paragraph("With one class the line predicts y. It has no bars.", 2, "muted")
-            )
-        else:
-            rows.append(
-                Paragraph("Bars appear once the rule has classes to choose from.", 2, "muted")
-            )
-        self.sheet.present(rows)
+        when = ""
+        if self.document.snapshot.update:
+            when = "after the step" if self.beats.current is None else "before the step"
+        heading: Row = [Cell(title, style="bold"), Cell(when, 9, "muted")]
+        self.sheet.present([heading, *self._rows(run, x, pointer.row)])
 
-
-def _bars(run: Run, x: np.ndarray, row: int | None) -> list[Row]:
-    data, z = run.data, run.model.deciding.scores(x)[0]
-    p, guess = softmax(z), int(z.argmax())
-    shown = np.arange(len(z))
-    if len(z) > MOST_BARS:
-        shown = np.argsort(-z, kind="stable")[:MOST_BARS]
-        if row is not None and data.y[row] not in shown:
-            shown[-1] = data.y[row]
-    # Shifting every score alike changes no probability, and keeps the exponentials readable.
-    shift = z.max() if abs(z.max()) > 11 or z.max() < -4 else 0.0
-    powers, power = np.exp(z - shift), "exp(z−max)" if shift else "exp(z)"
-    places = 3 if powers.max() < 100 else 1
-    name = "score z" if run.confidence == "score" else "distance z"
-    rows: list[Row] = [
-        [
-            Cell(),
-            *(Cell(t, w, "muted") for t, w in ((name, 5.6), (power, 5.6), ("probability", 8.6))),
+    def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
+        if not len(run.data.y):
+            return [Paragraph("Bars appear here once there are points.", 2, "muted")]
+        if prediction := run.learner.prediction(run.model, x):
+            verdict = [_verdict(run, x, row)] if run.learner.classifies else []
+            return [Paragraph(f"It predicts {prediction}"), *verdict]
+        if not run.learner.classifies:
+            return [Paragraph("Bars appear once the rule has classes to choose from.", 2, "muted")]
+        scores = run.model.deciding.scores(x)[0]
+        shown = _leading_classes(scores, None if row is None else int(run.data.y[row]))
+        if self.session.shows_maths:
+            place = Paragraph(_place(x, row), 1, "muted")
+            return [place, *_worked_bars(run, scores, shown, _verdict(run, x, row))]
+        chances = softmax(scores)
+        bars: list[Row] = [
+            [
+                Cell(run.data.class_names[index], class_id=run.data.class_ids[index]),
+                Cell(width=10.5, class_id=run.data.class_ids[index], bar=float(chances[index])),
+                Cell(f"{chances[index]:.0%}", 3.6, "bold" if index == scores.argmax() else ""),
+            ]
+            for index in shown
         ]
-    ]
+        return [*bars, _verdict(run, x, row)]
+
+
+def _leading_classes(scores: np.ndarray, truth: int | None) -> np.ndarray:
+    """All the classes or, of many, those that score highest and the true one."""
+    if len(scores) <= MOST_BARS:
+        return np.arange(len(scores))
+    shown = np.argsort(-scores, kind="stable")[:MOST_BARS]
+    if truth is not None and truth not in shown:
+        shown[-1] = truth
+    return shown
+
+
+def _worked_bars(run: Run, scores: np.ndarray, shown: np.ndarray, verdict: Row) -> list[Row]:
+    # Shifting every score alike changes no probability, and keeps the exponentials readable.
+    shift = scores.max() if not -4 <= scores.max() <= 11 else 0.0
+    powers, chances = np.exp(scores - shift), softmax(scores)
+    places = 3 if powers.max() < 100 else 1
+    titles = (run.confidence, 5.6), ("exp", 5.6), ("probability", 8.6)
+    rows: list[Row] = [[Cell(), *(Cell(title, width, "muted") for title, width in titles)]]
     for index in shown:
-        class_id = data.class_ids[index]
+        class_id = run.data.class_ids[index]
         rows.append(
             [
-                Cell(data.class_names[index], class_id=class_id),
-                Cell(fixed(z[index]), 5.2),
+                Cell(run.data.class_names[index], class_id=class_id),
+                Cell(fixed(scores[index]), 5.2),
                 Cell(fixed(powers[index], places), 5.6),
-                Cell(width=4.9, class_id=class_id, bar=float(p[index])),
-                Cell(fixed(p[index]), 3.7, "bold" if index == guess else ""),
+                Cell(width=4.9, class_id=class_id, bar=float(chances[index])),
+                Cell(fixed(chances[index]), 3.7, "bold" if index == scores.argmax() else ""),
             ]
         )
-    trained = run.learner.rule.probabilities and (run.learner.rule.joint or len(z) == 2)
-    note = (
-        f"Each is {power} ÷ {fixed(powers.sum(), places)}, the sum"
-        + f" of all {len(z)}" * (len(z) > MOST_BARS)
-        + "."
-    )
-    if not trained or run.confidence == "distance":
-        note += " They rank the classes, but were not trained as probabilities."
-        return [*rows, _verdict(run, guess, row), Paragraph(note, 2, "muted")]
-    return [*rows, _verdict(run, guess, row), Paragraph(note, 1, "muted")]
+    power = f"exp({run.confidence}{' − the largest' if shift else ''})"
+    whole = f"the sum of all {len(scores)}" if len(scores) > MOST_BARS else "the sum"
+    note = f"Each is {power} ÷ {fixed(powers.sum(), places)}, {whole}."
+    rule = run.learner.rule
+    if rule.probabilities and (rule.joint or len(scores) == 2) and run.confidence == "score":
+        return [*rows, verdict, Paragraph(note, 1, "muted")]
+    note += " They rank the classes, but were not trained as probabilities."
+    return [*rows, verdict, Paragraph(note, 2, "muted")]
 
 
-def _verdict(run: Run, guess: int, row: int | None) -> Paragraph:
-    names = run.data.class_names
+def _verdict(run: Run, x: np.ndarray, row: int | None) -> Paragraph:
+    names, guess = run.data.class_names, run.model.predict(x)[0]
     if row is None:
         return Paragraph(f"Here the model says {names[guess]}.")
-    truth, kind = run.data.y[row], "test" if run.data.is_test[row] else "training"
+    truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
     if truth == guess:
-        return Paragraph(f"Truly {names[truth]} ({kind}), and right.")
-    return Paragraph(f"Truly {names[truth]} ({kind}), taken for {names[guess]}.", style="wrong")
+        return Paragraph(f"Truly {names[truth]}{kind}, and right.")
+    return Paragraph(f"Truly {names[truth]}{kind}, taken for {names[guess]}.", style="wrong")
+
+
+def _place(x: np.ndarray, row: int | None) -> str:
+    if len(x) <= 4:
+        return f"x = {point(x)}"
+    return "" if row is None else f"row {row + 1:,}"

@@ -1,73 +1,59 @@
-"""The equation of each line, and how many points are right."""
-
-from PySide6.QtWidgets import QWidget
+"""The model as equations, and how many training and test points it gets right."""
 
 from linclass_gui.learning.metrics import Tally
-from linclass_gui.numerals import percent
+from linclass_gui.numerals import counted, percent, short
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
+from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_EQUATIONS = 4
 
 
-class ScorePanel(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.document = session.document
-        self.equations, self.tallies = Sheet("Equations"), Sheet("Score")
-        self.title, self.heading = label(role="heading"), label("Correct", "heading")
-        edit, confusion = (
-            button(session.actions[f"pane {n}"], "link") for n in ("model", "confusion")
-        )
-        self.setLayout(
-            column(
-                row(self.title, None, edit),
-                self.equations,
-                divider(),
-                row(self.heading, None, confusion),
-                self.tallies,
-                spacing=3,
-            )
-        )
-        self.document.stepped.connect(self._refresh)
-        self._refresh()
+class EquationsPanel(Follower):
+    """In presenter mode it also gives the rate, as the settings are out of sight."""
 
-    def _refresh(self) -> None:
-        run, score = self.document.run, self.document.snapshot.score
-        segment, data, rows = run.segment, run.data, list[Row]()
-        planes, features = segment.learner.plane_classes, len(data.feature_names)
-        title = ("Line" if features == 2 else "Hyperplane") + "s" * (len(planes) > 1)
-        if len(planes) <= MOST_EQUATIONS and data.class_ids and not data.image_shape:
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet, self.title, self.rate = Sheet("Equations"), label(role="heading"), label()
+        self._table = button(session.actions["pane model"], "link")
+        self.title.setMinimumWidth(1)
+        heading = row(self.title, None, self.rate, self._table)
+        self.setLayout(column(divider(), heading, self.sheet, spacing=3))
+
+    def refresh(self) -> None:
+        run, presenting = self.document.run, self.selection.presenting
+        learner, data, rows = run.learner, run.data, list[Row]()
+        planes, noun = learner.plane_classes, "line" if data.X.shape[1] == 2 else "hyperplane"
+        title = counted(len(planes), noun)
+        if 0 < len(planes) <= MOST_EQUATIONS and not data.image_shape:
+            title = noun.title() + ("s" if len(planes) > 1 else "")
+            title += ", in the data's units" if learner.is_scaled and not presenting else ""
             for plane, own in enumerate(planes):
-                marker = (
-                    Cell(width=1.3, class_id=data.class_ids[own])
-                    if segment.learner.classifies
-                    else Cell(width=0.1)
-                )
-                rows.append([marker, Cell(run.learner.equation(run.model, plane))])
-        self.title.setText(
-            title + ", in the data's units" * segment.learner.is_scaled
-            if rows
-            else f"{len(planes)} {title.lower()}"
-        )
-        if len(rows) > 1:
-            rows.append(
-                Paragraph("The black boundary is where the top two scores tie.", 1, "muted")
-            )
-        self.equations.present(rows)
+                marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
+                rows.append([*marker, Cell(learner.equation(run.model, plane))])
+        if len(rows) > 1 and not presenting:
+            rows.append(Paragraph("The boundary is where the top two scores tie.", 1, "muted"))
+        self.title.setText(title)
+        self.sheet.present(rows)
+        self.rate.setText(f"learning rate {short(run.settings.lr)}")
+        self.rate.setVisible(presenting)
+        self._table.setVisible(not presenting and not data.image_shape)
+
+
+class TallyPanel(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet, self.heading = Sheet("Score"), label(role="heading")
+        confusion = button(session.actions["pane confusion"], "link")
+        self.setLayout(column(divider(), row(self.heading, None, confusion), self.sheet, spacing=3))
+
+    def refresh(self) -> None:
+        run, score = self.document.run, self.document.snapshot.score
         self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
-        absent = "…" if segment.learner.classifies else "does not apply"
-        self.tallies.present(
-            [
-                _tally("Training", score.training if score else None, absent),
-                _tally(
-                    "Test" if data.image_shape else "Test (hollow markers)",
-                    score.test if score else None,
-                    absent,
-                ),
-            ]
-        )
+        absent = "…" if run.learner.classifies else "does not apply"
+        training, test = (score.training, score.test) if score else (None, None)
+        self.sheet.present([_tally("Training", training, absent), _tally("Test", test, absent)])
 
 
 def _tally(name: str, tally: Tally | None, absent: str) -> Row:

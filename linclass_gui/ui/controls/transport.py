@@ -1,33 +1,32 @@
 """Run, step and rewind, and how fast."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.view import FULL_SPEED, SPEEDS
-from linclass_gui.numerals import counted
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import Slider, button, label, row
+from linclass_gui.ui.widgets.basics import Choice, button, menu_button, row
+from linclass_gui.ui.widgets.follower import SessionWidget
+
+_SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
+    SPEEDS[0]: "Slow motion",
+    1: "1 step/s",
+    FULL_SPEED: "Full speed",
+}
 
 
-class TransportPanel(QWidget):
+class TransportPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.document = session.document
-        run = button(session.actions["run"], "primary")
-        run.setMinimumWidth(7 * em())
-        others = (button(session.actions[n]) for n in ("back", "step", "mistake", "epoch", "reset"))
-        self.speed = Slider("Speed", "How many steps Run takes each second", 0, len(SPEEDS) - 1)
-        self.speed.setPageStep(1)
-        self.speed.setMinimumWidth(5 * em())
-        self.speed.setMaximumWidth(9 * em())
-        self.speed.valueChanged.connect(
-            lambda notch: self.document.change_view(speed=SPEEDS[notch])
-        )
-        self._title, self.readout = label("Speed", "muted"), label()
-        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(row(run, *others, None, self._title, self.speed, self.readout, spacing=4))
+        super().__init__(session)
+        actions = session.actions
+        self._run = button(actions["run"], "primary")
+        back, step, self._reset = (button(actions[name]) for name in ("back", "step", "reset"))
+        places = (actions[name] for name in ("mistake", "epoch", "first", "last"))
+        self._skip = menu_button("Skip to", "Jump to another step", places)
+        self.speed = Choice("Speed", "How many steps Run takes each second", self._choose_speed)
+        self._parts = self._run, back, step, self._skip, self._reset, self.speed
+        self.setLayout(row(*self._parts, None, spacing=4))
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
@@ -35,12 +34,17 @@ class TransportPanel(QWidget):
         return QSize(1, super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where it is narrow, the buttons come first."""
-        for part, ems in ((self._title, 55), (self.readout, 51), (self.speed, 43)):
-            part.setVisible(self.width() >= ems * em())
+        """Where it is narrow, the rarer parts fold away. The Train menu has them all."""
+        self._run.setFixedWidth(round(5.6 * em()))
+        self.speed.setFixedWidth(round(9.8 * em()))
+        needed = sum(part.sizeHint().width() + 4 for part in self._parts[1:-1])
+        needed += self._run.width() + self.speed.width()
+        for part in (self._skip, self.speed, self._reset):
+            part.setVisible(needed <= self.width())
+            needed -= 0 if needed <= self.width() else part.sizeHint().width() + 4
+
+    def _choose_speed(self, speed: float) -> None:
+        self.document.change_view(speed=speed)
 
     def _refresh(self) -> None:
-        speed = self.document.view.speed
-        self.speed.present(SPEEDS.index(speed))
-        self.readout.setFixedWidth(round(7.8 * em()))
-        self.readout.setText("full speed" if speed == FULL_SPEED else f"{counted(speed, 'step')}/s")
+        self.speed.present(_SPEED_TITLES, self.document.view.speed)

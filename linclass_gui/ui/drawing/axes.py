@@ -36,7 +36,7 @@ def draw_numbers(canvas: Canvas, across: Ticks, up: Ticks) -> None:
     for x, text in across.items():
         middle = canvas.place(np.array([x, canvas.box.bottom])).x()
         left = middle - metrics.horizontalAdvance(text) / 2
-        painter.drawText(QPointF(left, area.bottom() + metrics.ascent() + 3), text)
+        painter.drawText(QPointF(left, area.bottom() + metrics.ascent() + 6), text)
     for y, text in up.items():
         middle = canvas.place(np.array([canvas.box.left, y])).y()
         left = area.left() - metrics.horizontalAdvance(text) - 5

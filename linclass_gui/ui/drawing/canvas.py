@@ -1,7 +1,9 @@
 """Draw in the data's coordinates, with pens and text measured in pixels."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from linclass_gui.learning.geometry import Box
-from linclass_gui.ui.drawing.markers import draw_dots, within
+from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
 from linclass_gui.ui.theme import em, faded, scheme
 
 MOST_RINGS = 400
@@ -60,6 +62,7 @@ class Canvas:
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
         self._labels: list[QRectF] = []
+        self._clear = np.empty((0, 2))  # pixels
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def place(self, point: np.ndarray) -> QPointF:
@@ -112,7 +115,7 @@ class Canvas:
         shaft = QLineF(start, end)
         if not 1 < shaft.length() < _FAR:  # which is true of NaN too
             return
-        back = (start - end) * min(1, 4.5 * width * self.zoom / shaft.length())
+        back = (start - end) * min(1, min(4.5 * width, 6 + 2 * width) * self.zoom / shaft.length())
         side = QPointF(-back.y(), back.x()) * 0.45
         self.use_pen(colour, width)
         self.painter.drawLine(start, end + back * 0.8)
@@ -121,16 +124,15 @@ class Canvas:
         self.painter.drawPolygon(QPolygonF([end, end + back + side, end + back - side]))
 
     def rings(self, points: np.ndarray, colour: QColor | str, radius: float, width: float) -> None:
-        """Round `points` (n, 2). Too many to tell apart become dots."""
+        """Draw a ring round each of the `points` (n, 2) or, if they are a crowd, round a sample."""
         if not len(points):
             return
         pixels = self.frame.to_pixels(points)
-        inside = within(pixels, self.frame.area)
-        if np.count_nonzero(inside) > MOST_RINGS:
-            draw_dots(self.painter, self.frame.area, pixels, QColor(colour).rgba(), 2)
-            return
+        pixels = pixels[within(pixels, self.frame.area)]
+        if len(pixels) > MOST_RINGS:  # Marking them all would hide the classes beneath.
+            pixels, radius = pixels[:: len(pixels) // (MOST_RINGS // 2)], radius / 2
         self.use_pen(colour, width)
-        for x, y in pixels[inside].tolist():
+        for x, y in pixels.tolist():
             self.painter.drawEllipse(QPointF(x, y), radius * self.zoom, radius * self.zoom)
 
     def picture(self, rgb: np.ndarray, box: Box | None = None) -> None:
@@ -143,31 +145,51 @@ class Canvas:
         self.painter.drawImage(QRectF(*corners), image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def keep_clear(self, points: np.ndarray) -> None:
+        """Have labels stay off these `points` (n, 2), unless they are a crowd with no gaps."""
+        if len(points) <= MOST_STAMPS:
+            self._clear = np.vstack([self._clear, self.frame.to_pixels(points)])
+
+    def covered(self, box: QRectF) -> int:
+        """How many of the points that are to be kept clear a box would hide."""
+        reach = 6 * self.zoom
+        return int(within(self._clear, box.adjusted(-reach, -reach, reach, reach)).sum())
+
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
-        """Text beside a place, kept inside the area and off the labels before it."""
-        area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        fits = near.x() + 7 + box.width() < area.right()
-        box.moveLeft(
-            max(
-                area.left(),
-                near.x() + 7
-                if fits
-                else min(near.x() - 26 * self.zoom, area.right()) - box.width(),
-            )
-        )
-        for shift in (0, 1, -1, 2, -2, 3, -3):
-            top = near.y() + (shift - 0.5) * (box.height() + 1)
-            box.moveTop(max(area.top(), min(top, area.bottom() - box.height())))
-            if not any(map(box.intersects, self._labels)):
-                break
-        self._labels.append(box)
+        """Text beside a place, kept inside the area, off the points and off the other labels."""
+        box, text = self._label_box(near, text)
         self.painter.setPen(QPen(QColor(colour), 1) if colour else Qt.PenStyle.NoPen)
         self.painter.setBrush(faded(self.colours.paper, 0.85))
         self.painter.drawRoundedRect(box, 3, 3)
         self.painter.setPen(QColor(self.colours.ink))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def name(self, near: QPointF, text: str, colour: QColor | str) -> None:
+        """As `label`, but only the words, in the colour of the thing that they name."""
+        box, text = self._label_box(near, text)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str]:
+        area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
+        width, height, gap = (
+            metrics.horizontalAdvance(text) + 8,
+            metrics.height() + 2,
+            7 * self.zoom,
+        )
+        best, least = QRectF(), math.inf
+        for rows, left in product((0, -1, 1, -2, 2, -3, 3), (gap, -width - gap, -width / 2)):
+            x, y = near.x() + left, near.y() + (rows - 0.5) * (height + 1)
+            x = max(area.left(), min(x, area.right() - width))
+            box = QRectF(x, max(area.top(), min(y, area.bottom() - height)), width, height)
+            cost = 100 * sum(map(box.intersects, self._labels)) + self.covered(box)
+            if cost < least:
+                best, least = box, cost
+            if not cost:
+                break
+        self._labels.append(best)
+        return best, text
 
     def label_along(self, ends: np.ndarray, side: np.ndarray, text: str, colour: QColor) -> None:
         """Text along a line (2, 2), on the side that the pixel vector `side` points to."""

@@ -51,7 +51,7 @@ class Plot(pg.PlotWidget):
         super().__init__(axisItems=axes, enableMenu=False)
         self.layers: list[Layer] = []
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
-        self.titles = ("", "")
+        self.titles, self.is_for_export = ("", ""), False
         self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)
         self.getPlotItem().hideButtons()
@@ -99,6 +99,7 @@ class Plot(pg.PlotWidget):
 
     def prepare_for_export(self) -> None:
         """A cached layer would come out as pixels, at the screen's resolution."""
+        self.is_for_export = True
         for layer in self.layers:
             layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
 
@@ -130,6 +131,7 @@ class Plot(pg.PlotWidget):
                 ),
                 color=colours.ink,
             )
+            axis.resizeEvent()  # which centres the new title
         self.axes["left"].setWidth((8 if self._row_names else 5.2) * em())
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()

@@ -12,7 +12,7 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.findings import Finding
+from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
@@ -24,6 +24,13 @@ from linclass_gui.ui.state.player import Player
 from linclass_gui.ui.state.selection import Selection
 
 P = ParamSpec("P")
+# The settings under which every step can be worked out on paper
+BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}
+_GOES_ON = Finding(
+    "Training will go on from the present weights, with the new setting.",
+    "info",
+    (Remedy(action="reset"),),
+)
 
 
 def refusable(
@@ -68,13 +75,19 @@ class Editor:
             others = edits.typical_point(table, label) if table.X.shape[1] > 2 else np.zeros(1)
         points = np.zeros((len(places), table.X.shape[1])) + others
         table = edits.add_points(table, self._placed(points, places), label)
-        # A run that has ended by itself would leave the point unnoticed, so it takes one step.
-        ended = document.snapshot.converged or 0 < run.step_after(run.epochs) <= run.steps
         self._edit(
             "Add points", partial(Run.edited, table=table, lead=len(table.y) - 1), handmade=True
         )
-        if ended and not (self._player.running or document.in_gesture):
-            self._player.step()
+        if not (self._player.running or self.notices.message or document.run.learner.obstacle):
+            self._comment_on_new_point(table.X[-1])
+
+    def _comment_on_new_point(self, point: np.ndarray) -> None:
+        run = self.document.run
+        if run.steps and run.learner.classifies and not self.document.in_gesture:
+            guess = run.model.predict(point[list(run.examples.features)])[0]
+            side = "right" if guess == run.data.y[-1] else "wrong"
+            text = f"The new point is on the {side} side. It is next: press Step to learn from it."
+            self.notices.tell(Finding(text, "info"))
 
     @refusable
     def drag_point(self, row: int, place: np.ndarray) -> None:
@@ -152,6 +165,24 @@ class Editor:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")
             )
+        elif alters_training and self.document.run.steps and not self._player.running:
+            self.notices.tell(self.notices.message or _GOES_ON)
+
+    def change_setting(self, name: str, value: Any) -> None:
+        self.change_settings(**{name: value})
+
+    @property
+    def is_by_hand(self) -> bool:
+        run = self.document.run
+        unused = run.learner.ignores | ({"test_share"} if run.data.own_test else set())
+        return all(vars(run.settings)[n] == BY_HAND[n] for n in BY_HAND.keys() - unused)
+
+    def set_by_hand(self, on: bool) -> None:
+        """Switching it off brings back what the dataset suggests for the present rule."""
+        examples = self.document.run.newest
+        rule = {"rule": self.document.run.settings.rule}
+        usual = vars(changed_settings(examples, examples.table.suggested, rule))
+        self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
 
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.learning.analysis.findings import Finding, Remedy, divergence, remark
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted
 from linclass_gui.ui.state.document import Document
 
-_CARRY_ON = "Rewind on the timeline, or change a point."
+_CARRY_ON = "Drag along the chart to rewind, or add a point."
 _KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
 
 
@@ -43,10 +44,8 @@ class Notices(QObject):
         snapshot, run, view = self._document.snapshot, self._document.run, self._document.view
         if self.message:
             return self.message
-        if view.name == "softmax":
-            return Finding(
-                "Drag a marker along the curve. These scores belong to no model.", "info"
-            )
+        if VIEWS[view.name].goal:  # This view is not about training.
+            return None
         if run.learner.obstacle:
             return Finding(run.learner.obstacle, "warning" if len(run.data.y) else "info")
         if snapshot.stop == "diverged":
@@ -75,7 +74,7 @@ class Notices(QObject):
         if "hyperplanes" in view.overlays and run.learner.rule.joint:
             return Finding(
                 "In softmax regression only the differences of the scores matter, so a class's own "
-                "hyperplane need not part anything.",
+                "line need not part anything.",
                 "info",
             )
         return None

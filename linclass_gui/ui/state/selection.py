@@ -1,6 +1,7 @@
 """What the user is pointing at, has chosen or holds in hand. None of it is saved or undone."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from linclass_gui.ui.state.document import Document
 
 NO_ROWS = np.empty(0, int)
 Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
+Term = Literal["old", "pull", "new"]  # of the update: old weights + pull = new weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +24,15 @@ class Pointer:
 
 class Selection(QObject):
     pointed = Signal()  # the pointer, the chosen rows or the user's own image
+    term_changed = Signal()
     tool_changed = Signal()  # the tool, or the class that it draws
-    mode_changed = Signal()  # the followed plane, a practice question or presenter mode
+    mode_changed = Signal()  # the followed plane, a practice question, or what is unfolded
     picture_dropped = Signal(object)  # a Path
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.presenting = False
+        self.presenting = self.more_settings = False
         self._clear()
         document.opened.connect(self._clear)
         document.run_replaced.connect(self._forget_what_has_gone)
@@ -39,6 +42,7 @@ class Selection(QObject):
         self.pen = 0  # the class of the table that a click adds
         self.pointer: Pointer | None = None
         self.probe: np.ndarray | None = None  # the user's own image
+        self.term: Term | None = None  # the one that is pointed at, and lit wherever it is drawn
         self.rows = NO_ROWS
         self.cell: Cell | None = None
         self.followed: int | None = None  # the plane to explain; None lets each point choose
@@ -66,6 +70,11 @@ class Selection(QObject):
         self.rows, self.cell = rows, cell
         self.pointed.emit()
 
+    def light(self, term: Term | None) -> None:
+        if term != self.term:
+            self.term = term
+            self.term_changed.emit()
+
     def try_image(self, pixels: np.ndarray | None) -> None:
         self.probe = pixels
         self.pointed.emit()
@@ -92,8 +101,10 @@ class Selection(QObject):
         if len(self.rows) == 1:
             return "Selected point", Pointer(X[self.rows[0]], int(self.rows[0]))
         if update and update.examples is document.examples:
-            return "Sample, after its step", Pointer(X[update.rows[0]], int(update.rows[0]))
-        title = "The mean image" if document.table.image_shape else "At the points' mean"
+            return f"This step's {'image' if document.table.image_shape else 'point'}", Pointer(
+                X[update.rows[0]], int(update.rows[0])
+            )
+        title = "The average image" if document.table.image_shape else "The average point"
         return title, Pointer(document.view.held_values(document.run))
 
     # Planes
@@ -128,6 +139,10 @@ class Selection(QObject):
     def set_presenting(self, on: bool) -> None:
         self.presenting = on
         self.choose_tool("add")
+        self.mode_changed.emit()
+
+    def toggle_more_settings(self) -> None:
+        self.more_settings = not self.more_settings
         self.mode_changed.emit()
 
     @property

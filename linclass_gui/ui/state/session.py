@@ -6,21 +6,24 @@ from PySide6.QtGui import QAction
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning import compiled
 from linclass_gui.ui.state.advisor import Advisor
+from linclass_gui.ui.state.beats import Beats
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.editor import Editor
 from linclass_gui.ui.state.jobs import Jobs
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.preferences import Preferences
 from linclass_gui.ui.state.selection import Selection
 from linclass_gui.ui.state.teacher import Teacher
 
 
 class Session:
     def __init__(self, parent: QObject, opened: Opened) -> None:
-        self.document = Document(parent, opened)
+        self.document, self.preferences = Document(parent, opened), Preferences(parent)
         # These connect before any widget does, so a widget never sees them out of date.
         self.selection, self.notices = Selection(self.document), Notices(self.document)
         self.player = Player(self.document, self.notices)
+        self.beats = Beats(self.document, self.player, self.preferences)
         self.editor = Editor(self.document, self.selection, self.notices, self.player)
         self.jobs = Jobs(self.document)
         self.advisor = Advisor(self.document, self.notices, self.jobs)
@@ -29,9 +32,20 @@ class Session:
         self._started = False
         self.jobs.refused.connect(self.notices.tell)
 
+    @property
+    def shows_maths(self) -> bool:
+        return self.preferences[self._maths_preference]
+
+    def toggle_maths(self) -> None:
+        self.preferences.choose(self._maths_preference, not self.shows_maths)
+
+    @property
+    def _maths_preference(self) -> str:
+        return "maths in lessons" if self.teacher.page else "maths"
+
     def start(self) -> None:
         """Start the threads. A session that only draws a figure needs none."""
-        self._started = True
+        self._started = self.beats.is_on = True
         compiled.background.allow()
         self.advisor.start()
         self.player.start()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.analysis.findings import Finding, Remedy
-from linclass_gui.teaching.lessons import Lesson, Page, bundled_lessons, read_lesson
+from linclass_gui.teaching.lessons import CONTROLS, Lesson, Page, bundled_lessons, read_lesson
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs, catching
 from linclass_gui.ui.state.notices import Notices
@@ -31,6 +31,11 @@ class Teacher(QObject):
     @property
     def page(self) -> Page | None:
         return self._document.origin.page
+
+    @property
+    def controls(self) -> frozenset[str]:
+        """The parts of the window that are on offer: all, unless the page names some."""
+        return self.page.controls if self.page else frozenset(CONTROLS)
 
     def begin(self, path: Path) -> None:
         self._jobs.start("open", lambda _: read_lesson(path), self.show, "Opening the lesson…")

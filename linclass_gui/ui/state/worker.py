@@ -54,7 +54,7 @@ class Worker(QThread):
         self.setStackSize(STACK_BYTES)
         self._news = Condition()
         self._waiting: Request | None = None
-        self._speed = FULL_SPEED
+        self._speed: float = FULL_SPEED
         self._in_flight = self._quitting = False
 
     def request(self, request: Request) -> None:
@@ -62,7 +62,7 @@ class Worker(QThread):
             self._waiting = request
             self._news.notify()
 
-    def set_speed(self, speed: int) -> None:
+    def set_speed(self, speed: float) -> None:
         with self._news:
             self._speed = speed
             self._news.notify()

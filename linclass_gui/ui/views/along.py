@@ -88,10 +88,7 @@ class AlongPlot(Plot):
         lost = not box.contains(self.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
         if titles != self.titles or (follow and lost):
             self.fit()
-        if titles != self.titles:
-            self.set_titles(*titles)
-            for axis in self.axes.values():
-                axis.resizeEvent()  # Only this makes pyqtgraph centre a new title.
+        self.set_titles(*titles)
         self.redraw()
 
     def fit(self) -> None:

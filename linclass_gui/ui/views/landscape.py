@@ -179,12 +179,6 @@ class LandscapePlot(Plot):
         self._write_key()
         self.redraw()
 
-    def set_titles(self, x: str, y: str) -> None:
-        if (x, y) != self.titles:
-            super().set_titles(x, y)
-            for axis in self.axes.values():
-                axis.resizeEvent()  # Only this makes pyqtgraph centre a new title.
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and "survey" in vars(self):
@@ -218,9 +212,8 @@ class LandscapePlot(Plot):
             canvas.path(survey.path, colours.ink, 1)
         here = landscape.place(landscape.run.model)
         if update := self.document.snapshot.update:
-            pull_colour = scheme().wrong
             before = landscape.place(update.old_model)
-            canvas.arrow(canvas.place(before), canvas.place(here), pull_colour, 2.2)
+            canvas.arrow(canvas.place(before), canvas.place(here), colours.pull, 2.2)
         canvas.rings(here[None], colours.ink, 6, 2.4)
 
     @guarded

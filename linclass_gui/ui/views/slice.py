@@ -25,7 +25,7 @@ _NOTCHES = 200
 
 def _caption(hidden_features: int) -> str:
     if not hidden_features:
-        return "The model uses only the plotted features. Tick “Train on all features” first."
+        return "The model uses only the plotted features. Choose Train ▸ Train on all features."
     text = (
         "The plot's colours assume these values for the other features. A point has its own, "
         "so it can be right and yet lie on another class's colour."

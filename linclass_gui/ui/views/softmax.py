@@ -43,7 +43,9 @@ class SoftmaxView(Follower):
             field.refused.connect(self.notices.tell)
             field.setFixedWidth(5 * em())
         pairs = (row(label(field.accessibleName()), field) for field in self.fields)
-        self.caption = label("Softmax turns scores into probabilities that add up to 1.", wrap=True)
+        self.caption = label(
+            "Drag a marker along the curve. These scores belong to no model.", "muted", wrap=True
+        )
         layout = column(self.caption, self.picture, row(*pairs, None, spacing=14), self.sheet)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -1,7 +1,7 @@
 """Labels, buttons, fields and boxes, made alike. Users' text is always shown as plain text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -82,6 +83,19 @@ def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckB
     return widget
 
 
+def switch(action: QAction) -> QCheckBox:
+    """A tick box that stands for a checkable action."""
+
+    def clicked(_: bool) -> None:
+        action.trigger()
+        widget.setChecked(action.isChecked())  # The action may have been refused.
+
+    widget = check_box(action.iconText(), action.statusTip(), clicked)
+    widget.setChecked(action.isChecked())
+    action.toggled.connect(widget.setChecked)
+    return widget
+
+
 def divider() -> QFrame:
     line = QFrame()
     line.setObjectName("divider")
@@ -95,6 +109,14 @@ def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
 
 def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def titled(control: QWidget) -> QBoxLayout:
+    """A control after its name or, for a drop-down, which needs the whole width, under it."""
+    title = label(control.accessibleName())
+    if isinstance(control, QComboBox):
+        return column(title, control, spacing=2)
+    return row(title, None, control)
 
 
 def boxed(layout: QLayout) -> QWidget:
@@ -180,7 +202,7 @@ class NumberField(QLineEdit):
         super().__init__()
         described(self, name, tip)
         self._parse: Callable[[str], float] = parse_count if whole else parse
-        self.setFixedWidth(7 * em())
+        self.setFixedWidth(6 * em())
         self._shown = ""
         self.editingFinished.connect(self._commit)
         self.returnPressed.connect(self._give_up_the_keys)
@@ -216,3 +238,18 @@ class NumberField(QLineEdit):
             self.refused.emit(str(error))
         else:
             self.entered.emit(value)
+
+
+def menu_button(text: str, tip: str, actions: Iterable[QAction | None]) -> QToolButton:
+    """A button that opens a menu of `actions`, in which None is a line."""
+    widget = described(QToolButton(), text, tip)
+    widget.setText(f"{text} ▾")
+    menu = QMenu(widget, toolTipsVisible=True)
+    for action in actions:
+        if action:
+            menu.addAction(action)
+        else:
+            menu.addSeparator()
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget

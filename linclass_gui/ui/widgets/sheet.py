@@ -86,7 +86,7 @@ class Sheet(QWidget):
                 area = QRectF(place)
                 if isinstance(row, Paragraph):
                     painter.setPen(pens.get(row.style, ink))
-                    _draw_fitted(painter, area, row.text, font, row.lines > 1)
+                    draw_fitted(painter, area, row.text, font, row.lines > 1)
                     continue
                 spare = area.width() - unit * sum(cell.width for cell in row)
                 share = spare / max(1, sum(not cell.width for cell in row))
@@ -110,12 +110,17 @@ class Sheet(QWidget):
 
 
 class Note(QWidget):
-    """Two lines of plain text, set smaller if there is more."""
+    """A few lines of plain text, set smaller if there is more."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, bold: bool = False) -> None:
         super().__init__(accessibleName=name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._text, self._muted = "", False
+        self._text, self._muted, self._bold, self._lines = "", False, bold, 2.0
+
+    def set_lines(self, lines: float) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
 
     def present(self, text: str, muted: bool = False) -> None:
         if (text, muted) != (self._text, self._muted):
@@ -128,13 +133,17 @@ class Note(QWidget):
         return self._text
 
     def sizeHint(self) -> QSize:
-        return QSize(1, round(2.4 * self.fontMetrics().height()))
+        return QSize(1, round((self._lines + 0.4) * self.fontMetrics().height()))
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QColor(scheme().muted if self._muted else scheme().ink))
-            _draw_fitted(painter, QRectF(self.rect()), self._text, self.font(), wrap=True)
+            font = self.font()
+            if self._bold:
+                font.setBold(True)
+                font.setPointSizeF(1.1 * font.pointSizeF())
+            draw_fitted(painter, QRectF(self.rect()), self._text, font, wrap=True)
 
 
 def _row_text(row: Row) -> str:
@@ -155,7 +164,7 @@ def _draw_cell(painter: QPainter, area: QRectF, cell: Cell, font: QFont, unit: i
             centre = QPointF(area.left() + unit / 2, area.center().y())
             draw_marker(painter, centre, cell.class_id, unit / 3)
     elif cell.text:
-        _draw_fitted(painter, area, cell.text, font, right=bool(cell.width))
+        draw_fitted(painter, area, cell.text, font, right=bool(cell.width))
 
 
 def _draw_bar(painter: QPainter, area: QRectF, cell: Cell) -> None:
@@ -168,7 +177,7 @@ def _draw_bar(painter: QPainter, area: QRectF, cell: Cell) -> None:
     painter.drawRoundedRect(bar.normalized(), 2, 2)
 
 
-def _draw_fitted(
+def draw_fitted(
     painter: QPainter, area: QRectF, text: str, font: QFont, wrap: bool = False, right: bool = False
 ) -> None:
     """Figures must never be cut short, so text that does not fit is set smaller."""

@@ -18,6 +18,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
     overlays = scene.view.overlays
     if not scene.has_model or not overlays & GEOMETRY:
         return
+    canvas.keep_clear(scene.places)
     lone = len(scene.lines) == 1
     for line, class_id in zip(scene.lines[:MOST_PLANES], scene.plane_ids, strict=False):
         if not line[:2].any():

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass_gui.learning.geometry import class_lines, clip, with_lines_moved
+from linclass_gui.learning.geometry import class_lines, with_lines_moved
 from linclass_gui.ui.drawing.canvas import Frame
 from linclass_gui.ui.state.editor import Editor
+from linclass_gui.ui.views.plane.handles import draggable_lines, grip_at, shows_own_lines
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 
 Gesture = Callable[[np.ndarray], None]  # takes a position in pixels
 
-REACH = 8  # pixels within which the pointer is on a point or a line
 BRUSH_RADIUS = 18
 
 
@@ -54,26 +54,17 @@ def eraser(editor: Editor, frame: Frame) -> Gesture:
 
 def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> Gesture | None:
     """For the line at `pixel`, if there is one: its middle slides it, and its ends turn it."""
-    if not scene.has_model or len(set(scene.view.axes)) < 2:
+    if (grip := grip_at(scene, frame, pixel)) is None:
         return None
-    own_lines = len(scene.lines) == 1 or "hyperplanes" in scene.view.overlays
-    if not own_lines and scene.model.confidence == "distance":
-        return None
-    ends = clip(scene.lines, frame.box) if own_lines else scene.boundaries(frame.box)
-    start, end = frame.to_pixels(ends).transpose(1, 0, 2)
-    along = np.sum((pixel - start) * (end - start), 1) / (np.sum((end - start) ** 2, 1) + 1e-9)
-    gaps = np.hypot(*(start + along.clip(0, 1)[:, None] * (end - start) - pixel).T)
-    if not (gaps < REACH).any():
-        return None
-    index = int(np.nanargmin(gaps))
+    ends = draggable_lines(scene, frame)[grip.line]
     # How much of the line's change each plane takes. A boundary is the difference of two.
     shares = np.zeros(len(scene.lines))
-    if own_lines:
-        shares[index] = 1
+    if shows_own_lines(scene):
+        shares[grip.line] = 1
     else:
-        scores = class_lines(scene.lines) @ [*ends[index].mean(axis=0), 1]
+        scores = class_lines(scene.lines) @ [*ends.mean(axis=0), 1]
         shares[np.argsort(scores)[-2:]] = -0.5, 0.5
-    pivot = None if 0.3 < along[index] < 0.7 else ends[index, int(along[index] < 0.5)]
+    pivot = None if grip.slides else ends[int(grip.along < 0.5)]
     if scene.snapshot.run.learner.through_origin:
         pivot = np.zeros(2)
     grabbed = frame.to_data(pixel)

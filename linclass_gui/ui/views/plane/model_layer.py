@@ -4,20 +4,23 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from linclass_gui.learning.geometry import boundaries, clip, lines_of
+from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.regions import draw_regions
-from linclass_gui.ui.theme import class_colour
+from linclass_gui.ui.theme import class_colour, em, faded
 from linclass_gui.ui.views.plane.scene import Scene
 
 MOST_HYPERPLANES = 20
 
 
 def draw_model(canvas: Canvas, scene: Scene) -> None:
+    overlays, colours = scene.view.overlays, canvas.colours
+    if scene.has_model and "regions" in overlays and scene.snapshot.run.learner.classifies:
+        draw_regions(canvas, scene.deciding, scene.examples.data.class_ids)
+    if "grid" in overlays:
+        _draw_grid(canvas)
     if not scene.has_model:
         return
-    overlays, colours = scene.view.overlays, canvas.colours
-    if "regions" in overlays and scene.snapshot.run.learner.classifies:
-        draw_regions(canvas, scene.deciding, scene.examples.data.class_ids)
     own_lines = "hyperplanes" in overlays and scene.snapshot.run.learner.classifies
     if scene.update:
         old = scene.update.old_model.judged_by(scene.model.confidence)
@@ -27,11 +30,22 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
                 canvas.segments(segment, class_colour(class_id), 1.2, dashed=True)
         else:
             ends = boundaries(scene.flat(old.deciding), canvas.box)
-            canvas.segments(ends, colours.muted, 1.2, dashed=True)
-    canvas.segments(scene.boundaries(canvas.box), colours.ink, 1 if own_lines else 2)
+            canvas.segments(ends, colours.muted, 3 if scene.lit == "old" else 1.2, dashed=True)
+    if scene.lit == "new":
+        canvas.segments(scene.boundaries(canvas.box), colours.accent, 4)
+    else:
+        canvas.segments(scene.boundaries(canvas.box), colours.ink, 1 if own_lines else 2)
     if own_lines:
         for line, class_id in zip(scene.lines[:MOST_HYPERPLANES], scene.plane_ids, strict=False):
             _draw_hyperplane(canvas, line, class_id)
+
+
+def _draw_grid(canvas: Canvas) -> None:
+    (left, right, bottom, top), area = canvas.box, canvas.frame.area
+    across = round_ticks(left, right, area.width() / (3 * em()))
+    up = round_ticks(bottom, top, area.height() / (3 * em()))
+    draw_grid(canvas, across, up, faded(canvas.colours.muted, 0.22))
+    canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.muted, 1.3)
 
 
 def _draw_hyperplane(canvas: Canvas, line: np.ndarray, class_id: int) -> None:

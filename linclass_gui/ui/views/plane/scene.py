@@ -8,8 +8,11 @@ import numpy as np
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.geometry import Box, between, boundaries, lines_of, slice_through
+from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.update import Update
+from linclass_gui.ui.state.beats import END, Beat, share_of
+from linclass_gui.ui.state.selection import Term
 from linclass_gui.ui.state.snapshot import Snapshot
 
 
@@ -26,8 +29,13 @@ def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
 class Scene:
     snapshot: Snapshot
     view: View
-    glide: float = 1.0  # how far the line has come from its old place
+    score: Score | None  # of the line as it is drawn, which is the old one until it has swung
+    time: float = END  # in beats since the step began
     is_asking: bool = False  # the next step is a practice question
+    lit: Term | None = None
+
+    def share(self, beat: Beat) -> float:
+        return share_of(beat, self.time)
 
     @property
     def examples(self) -> Examples:
@@ -40,7 +48,8 @@ class Scene:
     @property
     def has_model(self) -> bool:
         """Whether the weights mean anything for these points."""
-        return self.snapshot.run.learner.has_line
+        run = self.snapshot.run
+        return run.learner.has_line and (len(run.data.y) > 0 or run.segment.by_hand)
 
     @property
     def update(self) -> Update | None:
@@ -52,9 +61,9 @@ class Scene:
     @cached_property
     def model(self) -> Model:
         new = self.snapshot.model
-        if self.glide == 1 or self.update is None:
+        if self.time == END or self.snapshot.update is None:
             return new
-        return between(self.update.old_model, new, self.glide)
+        return between(self.snapshot.update.old_model, new, self.share(Beat.SWING))
 
     def flat(self, model: Model) -> Model:
         """`model` as it acts in this plane."""
@@ -72,14 +81,16 @@ class Scene:
         return self.flat(self.model.deciding)
 
     def boundaries(self, box: Box) -> np.ndarray:
-        return _boundaries(self, box)
+        if box not in self._boundaries:  # Each move of the pointer asks again.
+            self._boundaries.clear()
+            self._boundaries[box] = boundaries(self.deciding, box)
+        return self._boundaries[box]
+
+    @cached_property
+    def _boundaries(self) -> dict[Box, np.ndarray]:
+        return {}
 
     @property
     def plane_ids(self) -> list[int]:
         segment = self.snapshot.run.segment
         return [segment.data.class_ids[index] for index in segment.learner.plane_classes]
-
-
-@lru_cache(maxsize=1)  # Each move of the pointer asks again.
-def _boundaries(scene: Scene, box: Box) -> np.ndarray:
-    return boundaries(scene.deciding, box)

@@ -1,42 +1,56 @@
-"""Marks on the points: mistakes, the step's sample, and the slope rule's error."""
+"""Marks on the points: mistakes, the step's sample and its error, and proofs that no line fits."""
+
+from itertools import combinations
 
 import numpy as np
 
+from linclass_gui.learning.analysis.findings import Finding
+from linclass_gui.learning.explanation import Gap
 from linclass_gui.numerals import short
 from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.views.plane.scene import Scene, places_of
+
+PURPLE = "#8f4fe0"
+MOST_JOINED = 5  # points of one class
 
 
 def draw_marks(canvas: Canvas, scene: Scene) -> None:
-    score, update, axes = scene.snapshot.score, scene.update, scene.view.axes
+    score, update, axes, colours = scene.score, scene.update, scene.view.axes, canvas.colours
     if score and "mistakes" in scene.view.overlays:
         rows = np.concatenate([score.training.mistakes, score.test.mistakes])
-        canvas.rings(
-            places_of(score.examples, axes).T.take(rows, axis=1).T, canvas.colours.wrong, 8, 1.1
-        )
+        canvas.rings(places_of(score.examples, axes).T.take(rows, axis=1).T, colours.wrong, 8, 1.1)
     if scene.is_asking and scene.snapshot.upcoming:
-        canvas.rings(scene.places[scene.snapshot.upcoming.rows], canvas.colours.ink, 12, 2.2)
+        canvas.rings(scene.places[scene.snapshot.upcoming.rows], colours.pull, 12, 2.4)
     if update is None:
         return
     samples = update.examples.shown.X[update.rows][:, list(axes)]
-    canvas.rings(samples, canvas.colours.ink, *((12, 2.2) if len(samples) == 1 else (10, 1.3)))
+    radius, width = (12, 2.4) if len(samples) == 1 else (10, 1.3)
+    closing_in = 1 + 4 * (1 - scene.share(Beat.PICK))
+    canvas.rings(
+        samples, colours.pull, radius * closing_in, width * (2 if scene.lit == "pull" else 1)
+    )
     explanation = scene.snapshot.explanation
-    if explanation and explanation.gap:
-        _draw_error(canvas, *explanation.gap)
+    if explanation and explanation.gap and scene.share(Beat.SCORE):
+        _draw_error(canvas, scene, explanation.gap)
 
 
-def _draw_error(canvas: Canvas, x: float, prediction: float, target: float) -> None:
-    start, end = canvas.place(np.array([x, prediction])), canvas.place(np.array([x, target]))
+def _draw_error(canvas: Canvas, scene: Scene, gap: Gap) -> None:
+    x, prediction, target = gap
     if not canvas.box.left <= x <= canvas.box.right:
         return
-    canvas.arrow(start, end, canvas.colours.accent, 2)
-    canvas.dot(np.array([x, prediction]), canvas.colours.accent, 3.5)
-    aside = canvas.place(np.array([x, target]))
-    aside.setX(aside.x() + 9 * canvas.zoom)
-    for height, text in (
-        (end.y(), f"target {short(target, 4)}"),
-        (start.y(), f"prediction {short(prediction, 4)}"),
-        ((start.y() + end.y()) / 2, f"error {short(target - prediction, 4)}"),
-    ):
-        aside.setY(height)
-        canvas.label(aside, text)
+    height = prediction + scene.share(Beat.SCORE) * (target - prediction)
+    start, end, aim = (canvas.place(np.array([x, y])) for y in (prediction, height, target))
+    canvas.arrow(start, end, canvas.colours.pull, 2)
+    canvas.dot(np.array([x, prediction]), canvas.colours.muted, 3.5)
+    canvas.keep_clear(scene.places)
+    canvas.label((start + aim) / 2, f"error {short(target - prediction, 4)}")
+
+
+def draw_evidence(canvas: Canvas, scene: Scene, finding: Finding) -> None:
+    """Ring the points that a notice speaks of, and join those that it joins."""
+    canvas.rings(scene.places[finding.rows], PURPLE, 14, 3)
+    for group in finding.joins:
+        if len(group) <= MOST_JOINED:
+            ends = np.array(list(combinations(scene.places[group], 2)))
+            canvas.segments(ends.reshape(-1, 2, 2), PURPLE, 2.4)

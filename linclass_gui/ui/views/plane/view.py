@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.files.view import GEOMETRY
@@ -13,16 +13,17 @@ from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
+from linclass_gui.ui.views.plane.handles import REACH, draw_handles, grip_at
+from linclass_gui.ui.views.plane.key import Key
 from linclass_gui.ui.views.plane.model_layer import draw_model
 from linclass_gui.ui.views.plane.points_layer import PointsLayer
 from linclass_gui.ui.views.plane.scene import Scene
-from linclass_gui.ui.views.plane.step_layer import draw_marks
+from linclass_gui.ui.views.plane.step_layer import draw_evidence, draw_marks
+from linclass_gui.ui.widgets.axis_title import AxisTitle
 from linclass_gui.ui.widgets.point_menu import show_point_menu
-
-GLIDE_SECONDS = 0.35
-FASTEST_GLIDE = 10  # steps a second
 
 
 def _outline(session: Session) -> object:
@@ -37,30 +38,37 @@ class PlaneView(Plot):
         super().__init__("Plane")
         self.session, self.document = session, session.document
         self.selection, self.notices = session.selection, session.notices
-        self.scene_shown = Scene(self.document.snapshot, self.document.view)
+        self.scene_shown = self._scene()
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
         self._outline: object = None
         self._box: Box | None = None
-        self._last_step = self.document.run.steps
         self._points_shown: object = None
         self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown))
-        self._dots = PointsLayer()
+        self.add_layer(self._draw_handles)
+        self._dots, self.key = PointsLayer(), Key(self)
         self._points = self.add_layer(
             lambda canvas: self._dots.draw(canvas, self.scene_shown), True
         )
         self.add_layer(lambda canvas: self._dots.draw_added(canvas, self.scene_shown))
         self.add_layer(lambda canvas: draw_marks(canvas, self.scene_shown))
         self._pointer = self.add_layer(self._draw_pointer)
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
-        self._glide.valueChanged.connect(self._glide_to)
+        self.choosers = [
+            AxisTitle(f"{name} axis", "Choose what this axis shows", self._choose_axes, name == "y")
+            for name in "xy"
+        ]
+        for chooser in self.choosers:
+            chooser.setParent(self)
+        self.view_box.sigResized.connect(self._place_controls)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
         self.document.opened.connect(self._drop_gesture)
         self.document.travelled.connect(self._drop_gesture)
         self.document.setup_changed.connect(self._set_up)
-        self.document.stepped.connect(self._step)
+        for signal in (self.document.stepped, session.beats.changed, self.selection.term_changed):
+            signal.connect(self._step)
+        session.player.changed.connect(self._pointer_moved)
+        session.teacher.changed.connect(self._set_up)
         self.selection.pointed.connect(self._pointer_moved)
         self.notices.changed.connect(self._pointer_moved)
         self.selection.tool_changed.connect(self._pointer_moved)
@@ -73,8 +81,8 @@ class PlaneView(Plot):
         document, view = self.document, self.document.view
         if document.table.image_shape:
             return
-        self._show(Scene(document.snapshot, view, is_asking=self.selection.is_asking))
-        self.set_titles(*map(document.table.axis_title, view.axes))
+        self._show(self._scene())
+        self._name_axes()
         equal = bool(view.overlays & GEOMETRY)
         if view.box is None:
             self._box = self._fitted_box()
@@ -97,31 +105,43 @@ class PlaneView(Plot):
         self._box = self.frame.box
         self.document.view = replace(self.document.view, box=self._box)
 
-    def _step(self) -> None:
-        document, before, self._last_step = self.document, self._last_step, self.document.run.steps
-        speed = 1 if self.session.player.is_single_stepping else document.view.speed
-        self._glide.stop()
-        if document.table.image_shape:
-            return
-        self._show(Scene(document.snapshot, document.view, is_asking=self.selection.is_asking))
-        if document.run.steps == before + 1 and 0 < speed <= FASTEST_GLIDE and self._is_on_screen:
-            self._glide.setDuration(round(1000 * min(GLIDE_SECONDS, 0.6 / speed)))
-            self._glide.start()
-            self._glide_to(0.0)
+    def _name_axes(self) -> None:
+        table, axes = self.document.table, self.document.view.axes
+        self.set_titles(*map(table.axis_title, axes))
+        titles = {feature: table.axis_title(feature) for feature in range(table.X.shape[1])}
+        for chooser, feature in zip(self.choosers, axes, strict=True):
+            chooser.present(titles, feature)
+            chooser.setVisible("data" in self.session.teacher.controls)
+        self._place_controls()
 
-    @property
-    def _is_on_screen(self) -> bool:
-        return self.isVisible() and not self.window().testAttribute(
-            Qt.WidgetAttribute.WA_DontShowOnScreen
+    def _place_controls(self) -> None:
+        """Place the key, and each chooser over the plain title that a figure shows instead."""
+        line = self.fontMetrics().height() + 2
+        self.getPlotItem().layout.setContentsMargins(2, line, 10, 2)
+        self.key.setGeometry(0, 0, self.width() - 10, line)
+        for chooser, side in zip(self.choosers, ("bottom", "left"), strict=True):
+            middle = self.axes[side].label.sceneBoundingRect().center()
+            chooser.centre_on(QPoint(round(middle.x()), round(middle.y())), 30 * em())
+
+    def _choose_axes(self, _: int) -> None:
+        x, y = (chooser.value for chooser in self.choosers)
+        self.session.editor.choose_features((x, y), len(self.document.examples.features) > 2)
+
+    def _scene(self) -> Scene:
+        document, beats, selection = self.document, self.session.beats, self.selection
+        score = beats.snapshot.score
+        return Scene(
+            document.snapshot, document.view, score, beats.time, selection.is_asking, selection.term
         )
 
-    def _glide_to(self, share: float) -> None:
-        if self._glide.state() == QVariantAnimation.State.Running:
-            self._show(replace(self.scene_shown, glide=share))
+    def _step(self) -> None:
+        if not self.document.table.image_shape:
+            self._show(self._scene())
 
     def _show(self, scene: Scene) -> None:
         self.scene_shown = scene
         self._model.update()
+        self.key.present(scene)
         if self._points_shown != (points := (scene.examples, scene.view.axes)):
             self._points_shown = points
             if not self._dots.still_holds(scene):
@@ -134,10 +154,15 @@ class PlaneView(Plot):
 
     # Drawing
 
+    def _draw_handles(self, canvas: Canvas) -> None:
+        is_still = not self.session.player.running and self.session.beats.current is None
+        if is_still and self.selection.tool == "add" and not self.is_for_export:
+            draw_handles(canvas, self.scene_shown, self._pixel)
+
     def _draw_pointer(self, canvas: Canvas) -> None:
         scene, colours = self.scene_shown, canvas.colours
         if finding := self.notices.current:
-            canvas.rings(scene.places[finding.rows], "#b44ae0", 14, 3)
+            draw_evidence(canvas, scene, finding)
         canvas.rings(scene.places[self.selection.highlighted], colours.accent, 10, 2.2)
         place = (
             self.selection.pointer.point[list(scene.view.axes)] if self.selection.pointer else None
@@ -225,13 +250,14 @@ class PlaneView(Plot):
             self.document.end_gesture()
 
     def _row_at(self, pixel: np.ndarray) -> int | None:
-        rows = self.frame.near(self.scene_shown.places, pixel, gestures.REACH)
+        rows = self.frame.near(self.scene_shown.places, pixel, REACH)
         return int(rows[0]) if len(rows) else None
 
     def _hover(self, pixel: np.ndarray | None) -> None:
         self._pixel, document, frame = pixel, self.document, self.frame
         if pixel is None:
             self.selection.point_at(None)
+            self.selection.light(None)
             return
         cursor = Qt.CursorShape.CrossCursor
         if (row := self._row_at(pixel)) is not None:
@@ -239,9 +265,11 @@ class PlaneView(Plot):
         else:
             point = document.view.held_values(document.run).copy()
             point[list(document.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
-            if gestures.drag_line(self.session.editor, self.scene_shown, frame, pixel):
+            if grip_at(self.scene_shown, frame, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
         self.viewport().setCursor(
             cursor if self.selection.tool == "add" else Qt.CursorShape.CrossCursor
         )
         self.selection.point_at(Pointer(point, row))
+        update = self.scene_shown.update
+        self.selection.light("pull" if update and row is not None and row in update.rows else None)

@@ -1,0 +1,1 @@
+"""Choose what to learn from, in a gallery of thumbnails."""

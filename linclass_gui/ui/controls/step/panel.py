@@ -1,0 +1,73 @@
+"""The present step: a sentence, a picture and one formula, with the full working on request."""
+
+from linclass_gui.ui.controls.step.formula import UpdateFormula
+from linclass_gui.ui.controls.step.picture import StepPicture
+from linclass_gui.ui.controls.step.scene import StepScene
+from linclass_gui.ui.controls.step.working import Working
+from linclass_gui.ui.drawing.typeset import as_svg
+from linclass_gui.ui.state.beats import Beat
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import column
+from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+
+
+class StepPanel(Follower):
+    def __init__(self, session: Session) -> None:
+        also = session.beats.changed, session.selection.term_changed, session.player.changed
+        super().__init__(session, *also, session.preferences.changed)
+        self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
+        self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
+        self.working = Working(session)
+        layout = column(
+            self.words, self.picture, self.formula, self.glossary, self.working, None, spacing=3
+        )
+        layout.setStretch(1, 1000)
+        self.setLayout(layout)
+        # Load the typesetter now, so that the first step need not wait for it.
+        session.jobs.start("typeset", lambda _: as_svg("w", "black"))
+
+    def refresh(self) -> None:
+        explanation, maths = self.document.snapshot.explanation, self.session.shows_maths
+        for part in (self.picture, self.formula):
+            part.setVisible(explanation is not None)
+        self.glossary.setVisible(explanation is not None and not maths)
+        self.working.setVisible(explanation is not None and maths)
+        if explanation is None:
+            self.words.present(self._waiting())
+            return
+        plane = self.selection.plane_to_explain(explanation)
+        scene = StepScene(explanation, plane, self.beats.time, self.selection.term)
+        is_readable = maths or not self.beats.is_too_fast_to_read
+        self.words.present(self._words(scene, is_readable))
+        self.picture.setMaximumHeight((11 if maths else 24) * em())
+        self.picture.present(scene)
+        self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
+        self.glossary.present(
+            [Paragraph(explanation.glossary(plane) if is_readable else "", 4, "muted")]
+        )
+
+    def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:
+        explanation, title = scene.explanation, Cell(scene.explanation.title, style="bold")
+        if self.session.shows_maths:
+            return [
+                [title, Cell(explanation.sample, 17, "muted")],
+                Paragraph(explanation.sentence, 2),
+            ]
+        if not is_readable:
+            return [
+                [title],
+                Paragraph("Pause, or press Step, to read why the line moves.", 5, "muted"),
+            ]
+        is_scored = scene.time >= Beat.SCORE
+        text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
+        return [[title], Paragraph(text, 5)]
+
+    def _waiting(self) -> list[Row]:
+        run = self.document.run
+        text = "Press Step to learn from one sample. This panel then shows why the line moved."
+        if run.segment.by_hand:
+            text = "You set these weights by hand. Press Step to train on from them."
+        title = f"Step {run.steps:,}" if run.steps else "No step yet"
+        return [[Cell(title, style="bold")], Paragraph(text, 3, "muted")]

@@ -1,0 +1,54 @@
+"""The update of a slope: the line's prediction, its target, the error between them, and Δm."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
+
+from linclass_gui.learning.geometry import Box, clip
+from linclass_gui.numerals import short
+from linclass_gui.ui.controls.step.scene import StepScene, colour_of
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.state.beats import Beat
+from linclass_gui.ui.state.selection import Term
+
+
+def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    assert scene.explanation.gap
+    x, prediction, target = scene.explanation.gap
+    old, change, new = (float(each[0]) for each in scene.move)
+    # The labels need room beyond x.
+    corners = np.array([[0, 0], [1.6 * x, prediction], [x, target], [x, new * x]])
+    canvas = Canvas(painter, Frame(Box.around(corners, 0.12), area))
+    canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
+
+    swung = old + scene.share(Beat.SWING) * change
+    error_end = prediction + scene.share(Beat.SCORE) * (target - prediction)
+    ends: dict[Term, np.ndarray] = {
+        "old": np.array([[0, 0], [x, prediction]]),
+        "new": np.array([[0, 0], [x, swung * x]]),
+        "pull": np.array([[x, prediction], [x, error_end]]),
+    }
+    shafts = {term: QLineF(*map(canvas.place, pair)) for term, pair in ends.items()}
+    for start, end in (
+        ((0, 0), (x, prediction)),
+        ((0, 0), (x, new * x)),
+        ((x, prediction), (x, target)),
+    ):
+        canvas.keep_clear(np.linspace(start, end, 14))
+    canvas.segments(ends["old"], colour_of("old"), scene.width("old"))
+    if scene.share(Beat.SWING):
+        canvas.segments(ends["new"], colour_of("new"), scene.width("new"))
+    canvas.arrow(shafts["pull"].p1(), shafts["pull"].p2(), colour_of("pull"), scene.width("pull"))
+
+    aim = canvas.place(np.array([x, target]))
+    draw_marker(painter, aim, scene.class_id, 5 * canvas.zoom)
+    canvas.name(aim, "target", canvas.colours.ink)
+    if scene.share(Beat.SCORE):
+        canvas.dot(ends["old"][1], colour_of("old"), 3.5)
+        canvas.name(shafts["old"].p2(), "prediction", colour_of("old"))
+        canvas.name(QLineF(shafts["old"].p2(), aim).center(), "error", colour_of("pull"))
+    if scene.share(Beat.PULL):
+        between = canvas.place(0.55 * np.array([x, new * x]))
+        canvas.name(between, f"Δm = {short(change, 3)}", colour_of("pull"))
+    return shafts
