@@ -14,14 +14,26 @@ import time
 from statistics import median
 
 
-def measure(group, *arguments):
+def measure(group, *arguments, environment=None):
     command = [sys.executable, "-m", f"tests.benchmarks.{group}", *map(str, arguments)]
-    return json.loads(subprocess.check_output(command).splitlines()[-1])
+    return json.loads(subprocess.check_output(command, env=environment).splitlines()[-1])
 
 
 def launch_time(kind):
     began = time.time()
     return measure("launch", kind) - began
+
+
+def empty_cache():
+    return os.environ | {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=os.environ["BENCH_SCRATCH"])}
+
+
+def command_time(is_cold):
+    environment, began = empty_cache() if is_cold else None, time.time()
+    subprocess.check_output(
+        [sys.executable, "-m", "linclass_gui", "train", "iris"], env=environment
+    )
+    return time.time() - began
 
 
 def seconds(value):
@@ -52,6 +64,7 @@ def main():
     faster("An epoch of Fashion-MNIST, against `SGDClassifier`", 10, epoch, learning["peer"])
     within("The same in the window, against `lc.train`", 1.5, fashion["epoch"], epoch)
     faster("A frame on Iris, against a notebook's redraw", 5, iris["frame"], redraw["iris"])
+    faster("A frame of a step in motion, against the same", 5, iris["beat"], redraw["iris"])
     faster("A frame at 100,000 points, against the same", 50, many["frame"], redraw["many"])
     within("A frame at 1,000,000 points, against one on Iris", 1.5, million["frame"], iris["frame"])
     for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
@@ -65,6 +78,10 @@ def main():
     launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(6)]
     ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
     within("Launch to first plot, against a bare pyqtgraph window", 2, ours, bare)
+    cold, warm = (median(command_time(is_cold) for _ in range(5)) for is_cold in (True, False))
+    within("`linclass train iris` with nothing compiled, against a warm cache", 1.3, cold, warm)
+    first_step = measure("launch", "first step", environment=empty_cache())
+    within("The first Step with nothing compiled, against a frame", 10, first_step, iris["frame"])
     tables = measure("learning", "tables")
     for name, (ours, peer) in tables.items():
         within(f"Loading a million rows of {name}, against `read_csv`", 4, ours, peer)

@@ -1,4 +1,4 @@
-"""Print the time at which a window's plot has first been painted."""
+"""Print the time at which a window's plot is first painted, or how long its first Step takes."""
 
 import os
 import sys
@@ -19,7 +19,33 @@ def report_first_paint():
     return pg
 
 
-if sys.argv[1] == "bare":
+def time_first_step():
+    """From a key press one second after launch, to the repaint."""
+    from PySide6.QtCore import QEventLoop
+
+    import linclass_gui as lc
+    from linclass_gui.files.opening import open_data
+    from linclass_gui.ui.app import application
+    from linclass_gui.ui.window import Window
+
+    app, window = application(), Window(open_data(lc.load("iris"), {}))
+    window.show()
+    for _ in range(100):
+        app.processEvents()
+        time.sleep(0.01)
+    began = time.perf_counter()
+    window.session.actions["step"].trigger()
+    while not window.session.player.settled:
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _ in range(3):
+        app.sendPostedEvents()
+    print(time.perf_counter() - began)
+    window.close_without_asking()
+
+
+if sys.argv[1] == "first step":
+    time_first_step()
+elif sys.argv[1] == "bare":
     pg = report_first_paint()
     pg.plot([1, 2, 3])
     pg.exec()

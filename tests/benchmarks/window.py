@@ -21,6 +21,7 @@ from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.learning.compiled import warm_up
 from linclass_gui.ui.app import application
+from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.window import Window
 from tests.benchmarks import FASHION
 
@@ -75,6 +76,17 @@ class Bench:
             self.player.step()
             self.settle()
         return median(self.frames)
+
+    def beats(self):
+        """The frames in which one step is played, with its picture and typeset formula."""
+        beats, frames = self.window.session.beats, []
+        self.wait(1.5)
+        self.player.step()
+        self.settle()
+        for moment in np.linspace(0, END, 100):
+            beats.time = moment
+            frames.append(self.timed(beats.changed.emit))
+        return median(frames)
 
     def mouse(self):
         """Point at a place, and then click there."""
@@ -132,6 +144,8 @@ def frames(kind):
     bench.player.seek(200)
     bench.settle()
     results["frame"] = bench.stepping()
+    if kind == "iris":
+        results["beat"] = bench.beats()
     if kind == "100000":
         results |= bench.mouse()
     bench.wait(3)

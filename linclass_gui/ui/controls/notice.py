@@ -64,6 +64,7 @@ class NoticePanel(QFrame):
         for signal in (self.document.stepped, self.notices.changed, self.document.setup_changed):
             signal.connect(self._refresh)
         session.player.changed.connect(self._refresh)
+        session.selection.mode_changed.connect(self._refresh)
         session.jobs.changed.connect(self._watch_jobs)
         self._refresh()
 

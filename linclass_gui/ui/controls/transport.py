@@ -9,6 +9,7 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import Choice, button, menu_button, row
 from linclass_gui.ui.widgets.follower import SessionWidget
 
+_GAP = 3  # pixels
 _SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
     SPEEDS[0]: "Slow motion",
     1: "1 step/s",
@@ -26,7 +27,7 @@ class TransportPanel(SessionWidget):
         self._skip = menu_button("Skip to", "Jump to another step", places)
         self.speed = Choice("Speed", "How many steps Run takes each second", self._choose_speed)
         self._parts = self._run, back, step, self._skip, self._reset, self.speed
-        self.setLayout(row(*self._parts, None, spacing=4))
+        self.setLayout(row(*self._parts, None, spacing=_GAP))
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
@@ -37,11 +38,11 @@ class TransportPanel(SessionWidget):
         """Where it is narrow, the rarer parts fold away. The Train menu has them all."""
         self._run.setFixedWidth(round(5.6 * em()))
         self.speed.setFixedWidth(round(9.8 * em()))
-        needed = sum(part.sizeHint().width() + 4 for part in self._parts[1:-1])
-        needed += self._run.width() + self.speed.width()
+        needed = sum(part.sizeHint().width() + _GAP for part in self._parts[1:-1])
+        needed += self._run.width() + self.speed.width() + _GAP
         for part in (self._skip, self.speed, self._reset):
             part.setVisible(needed <= self.width())
-            needed -= 0 if needed <= self.width() else part.sizeHint().width() + 4
+            needed -= 0 if needed <= self.width() else part.sizeHint().width() + _GAP
 
     def _choose_speed(self, speed: float) -> None:
         self.document.change_view(speed=speed)

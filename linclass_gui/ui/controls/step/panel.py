@@ -41,7 +41,7 @@ class StepPanel(Follower):
         scene = StepScene(explanation, plane, self.beats.time, self.selection.term)
         is_readable = maths or not self.beats.is_too_fast_to_read
         self.words.present(self._words(scene, is_readable))
-        self.picture.setMaximumHeight((11 if maths else 24) * em())
+        self.picture.setMaximumHeight(24 * em())
         self.picture.present(scene)
         self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
         self.glossary.present(
