@@ -51,7 +51,7 @@ VIEWS = {
         "Pairs",
         _in_views("pairs:PairsView"),
         "Every pair of features, to find the best two",
-        goal="Find the two features that part the classes best.",
+        goal="Find the two features that separate the classes best.",
         hides=_ABOUT_TRAINING,
         figure="pairs",
         has_points=True,

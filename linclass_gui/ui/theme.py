@@ -63,8 +63,13 @@ def scheme() -> Scheme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-@cache
 def class_colour(class_id: int) -> QColor:
+    colour = _class_colour(class_id)
+    return colour.lighter(135) if scheme() is DARK and colour.lightness() < 100 else colour
+
+
+@cache
+def _class_colour(class_id: int) -> QColor:
     if class_id < len(_CLASS_COLOURS):
         return QColor(_CLASS_COLOURS[class_id])
     return QColor.fromHsvF(class_id * 0.618034 % 1, 0.55 + class_id % 3 * 0.15, 0.8)

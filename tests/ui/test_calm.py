@@ -95,7 +95,7 @@ def test_the_empty_plane_has_no_line_until_there_are_points(start):
     app.click(app.place(-3, 3))
     app.keys("2")
     app.click(app.place(3, -3))
-    assert "Part the two classes" in app.goal and "no points" not in app.notice.lower()
+    assert "Separate the two classes" in app.goal and "no points" not in app.notice.lower()
     assert colour_at(app, -4, -3) != paper
 
 
@@ -106,6 +106,8 @@ def test_by_hand_is_one_switch_and_its_first_step_is_the_textbook_one(start):
     run = app.document.run
     assert not run.data.is_test.any() and run.data.y[0] == 0
     assert_allclose([*run.model.weights[0], *run.model.bias], [*-run.data.X[0], -1])
+    app.click(app.place(5.2, 4.9))
+    assert app.document.table.X[-1].tolist() == [5, 5]
     app.press("By hand")
     assert app.document.run.settings == lc.load("blobs").suggested
 
@@ -191,3 +193,26 @@ def test_presenter_mode_keeps_the_plot_the_equation_the_rate_and_the_score(start
     assert equations.isVisible() and equations.rate.text() == "learning rate 0.05"
     assert equations.sheet.text() == "y = 0.513095 x" and "3 of 6" in app.goal
     app.keys("Esc")
+
+
+def test_a_rewind_says_why_later_points_are_out_of_sight(start):
+    app = start("blobs")
+    app.keys("Right")
+    app.click(app.place(5, 5))
+    app.keys("Right", "Home")
+    assert len(app.document.table.y) == 60 and "as they were" in app.notice
+
+
+def test_a_lesson_fits_a_small_projector_and_its_maths_goes_with_it(start):
+    app = start()
+    app.press("Start the course")
+    app.keys("Right", "F5")
+    app.window.showNormal()
+    app.window.resize(1024, 700)
+    app.activate()
+    assert app.ui.left.widget().width() <= app.ui.left.viewport().width()
+    app.keys("Esc")
+    app.activate()
+    assert "Before the step" in app.worked
+    app.pick("Lessons", "Close the lesson")
+    assert "Before the step" not in app.worked

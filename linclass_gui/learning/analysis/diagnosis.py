@@ -277,7 +277,7 @@ def _inseparable(case: Case) -> Finding | None:
     is_first = run.data.y[verdict.conflict] == verdict.first
     return Finding(
         f"No {shape} can separate {run.data.class_names[verdict.first]} from {other} in the "
-        f"training rows: join the ringed points of each, and the joins meet.{ending}",
+        f"training rows: each purple line joins points of one class, and the joins meet.{ending}",
         remedies=(*remedies, *_more_features(case), DETAILS)[:2],
         rows=verdict.conflict,
         joins=(verdict.conflict[is_first], verdict.conflict[~is_first]),

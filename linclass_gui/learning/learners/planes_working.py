@@ -18,7 +18,7 @@ from linclass_gui.learning.explanation import (
 )
 from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, call
 from linclass_gui.learning.formulas import SCORE, error_formula
-from linclass_gui.numerals import counted, fixed, operand, point, short
+from linclass_gui.numerals import counted, fixed, operand, parse, point, short
 
 W, B = Symbol("w"), Symbol("b")
 
@@ -78,12 +78,20 @@ class PlanesExplanation(Explanation):
             return "Each has an error: how far its score is from what it should be."
         score, error = float(update.scores[0, plane]), float(update.errors[0, plane])
         target, name = self._target(0, plane), self.data.class_names[update.plane_classes[plane]]
-        what = "probability" if update.rule.probabilities else "score"
-        value = int(target) - error if update.rule.probabilities else score
-        return (
-            f"Its {what} for {name} was {operand(value, 2)} and the target is {target}, "
-            f"so the error is {operand(error, 2)}."
-        )
+        rule = update.rule
+        if rule.probabilities:
+            shown = operand(error, 2)
+            chance = (
+                short(int(target) - parse(shown), 12) if abs(error) > 1e-6 else f"all but {target}"
+            )
+            return f"Its probability for {name} was {chance}, not {target}: an error of {shown}."
+        start = f"Its score for {name} was {operand(score, 2)} and the target is {target}"
+        if not (rule.mistakes_only or rule.margin):
+            return f"{start}, so the rule gives an error of {operand(error, 2)}."
+        aim = f"past {target}" if rule.margin else "of the same sign"
+        if error:
+            return f"{start}. The score is not {aim}, so the error is the target itself."
+        return f"{start}. The score is {aim}, so the error is 0."
 
     def in_brief(self, plane: int) -> tuple[str, str, str]:
         """Longer vectors are left as letters."""
@@ -107,13 +115,15 @@ class PlanesExplanation(Explanation):
     def glossary(self, plane: int) -> str:
         planes = self.update.plane_classes
         whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
-        scaled = ", scaled for training" if self.settings.standardize else ""
-        sample = "image" if self.data.image_shape else "point"
-        x, others = self.x.name, " Every class learns so, from its own error." if whose else ""
-        return (
-            f"w is the weights{whose}, and {x} is the {sample}{scaled}. The score is w·{x} + b, "
-            f"where the bias b moves by rate × error.{others}"
+        scaled = ", both scaled for training" if self.settings.standardize else ""
+        sample, x = "image" if self.data.image_shape else "point", self.x.name
+        text = f"w is the weights{whose} and {x} the {sample}{scaled}. The score is w·{x} + b. "
+        text += (
+            f"The bias b was {operand(self.update.before.bias[plane], 2)}, and gains rate × error. "
         )
+        if whose:
+            return text + "Every class has its own error, and the highest score wins."
+        return text + ("The line is at right angles to w." if len(self.inputs) == 2 else "")
 
     def lead_up(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:

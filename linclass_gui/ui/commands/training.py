@@ -59,7 +59,7 @@ def training_commands(session: Session) -> Iterator[Command]:
     )
     yield Command(
         "by hand",
-        "By hand: easy numbers",
+        "By hand",
         "Start again with no scaling, the listed order, zero weights, rate 1 and no test points",
         lambda: editor.set_by_hand(not editor.is_by_hand),
         checked=lambda: editor.is_by_hand,

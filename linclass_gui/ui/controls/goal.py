@@ -29,15 +29,15 @@ class GoalPanel(Follower):
         self.text.present(own or sentence(self.beats.snapshot, self.session.player.running))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.text.set_lines(1.1 if self.width() > 66 * em() else 2.1)
+        self.text.set_lines(1.1 if self.width() > 68 * em() else 2.1)
 
 
 def sentence(snapshot: Snapshot, is_running: bool) -> str:
     run, score = snapshot.run, snapshot.score
     if not len(run.data.y):
-        return "Draw points of two classes, and a line will learn to part them."
+        return "Draw points of two classes, and a line will learn to separate them."
     if not run.learner.classifies:
-        return _fitting(snapshot) if run.learner.has_line else "There is nothing to part yet."
+        return _fitting(snapshot) if run.learner.has_line else "There is nothing to separate yet."
     if score is None or not len(score.training.rows):
         return _goal(run)
     parts = [_goal(run), _distance_left(run, score)]
@@ -51,7 +51,7 @@ def _goal(run: Run) -> str:
     classes = f"the {_COUNTS.get(count, count)} classes"
     if len(run.examples.features) != 2:
         return f"Tell {classes} apart."
-    return f"Part {classes} with {'a line' if count == 2 else 'lines'}."
+    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."
 
 
 def _distance_left(run: Run, score: Score) -> str:

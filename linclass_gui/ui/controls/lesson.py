@@ -1,9 +1,10 @@
 """The open lesson page: its text, with live numbers, and the way to the next."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 
 from linclass_gui.teaching.lessons import filled_in
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
@@ -18,10 +19,11 @@ class LessonPanel(Follower):
         actions = session.actions
         heading = row(self.place, button(actions["close lesson"], "link"))
         heading.setStretch(0, 1)
-        ways = (
+        ways = [
             button(actions[n], role)
             for n, role in (("previous page", ""), ("restore page", ""), ("next page", "primary"))
-        )
+        ]
+        self._restore = ways[1]
         self.setLayout(
             column(
                 heading, row(*ways, None, spacing=4), self.title, self.text, divider(), spacing=10
@@ -49,5 +51,9 @@ class LessonPanel(Follower):
             self._shown = shown
             self.text.setFixedHeight(height + self.text.fontMetrics().height())
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, super().minimumSizeHint().height())
+
     def resizeEvent(self, event: object) -> None:
+        self._restore.setVisible(self.width() > 18.5 * em())  # The Lessons menu has it too.
         self.refresh()

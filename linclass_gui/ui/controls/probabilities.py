@@ -23,10 +23,9 @@ class ProbabilitiesPanel(Follower):
     def refresh(self) -> None:
         run, (title, pointer) = self.beats.snapshot.run, self.selection.subject
         x = pointer.point[list(run.examples.features)]
-        when = ""
         if self.document.snapshot.update:
-            when = "after the step" if self.beats.current is None else "before the step"
-        heading: Row = [Cell(title, style="bold"), Cell(when, 9, "muted")]
+            title += ", after the step" if self.beats.current is None else ", before the step"
+        heading: Row = [Cell(title, style="bold")]
         self.sheet.present([heading, *self._rows(run, x, pointer.row)])
 
     def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
@@ -98,8 +97,8 @@ def _verdict(run: Run, x: np.ndarray, row: int | None) -> Paragraph:
         return Paragraph(f"Here the model says {names[guess]}.")
     truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
     if truth == guess:
-        return Paragraph(f"Truly {names[truth]}{kind}, and right.")
-    return Paragraph(f"Truly {names[truth]}{kind}, taken for {names[guess]}.", style="wrong")
+        return Paragraph(f"Truly {names[truth]}{kind}, and now right.")
+    return Paragraph(f"Truly {names[truth]}{kind}, now taken for {names[guess]}.", style="wrong")
 
 
 def _place(x: np.ndarray, row: int | None) -> str:

@@ -26,6 +26,11 @@ from linclass_gui.ui.state.selection import Selection
 P = ParamSpec("P")
 # The settings under which every step can be worked out on paper
 BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}
+_IS_BY_HAND = Finding(
+    "By hand: no scaling, the listed order, zero weights, rate 1 and no test points. "
+    "Points that you add or drag now snap to whole numbers.",
+    "info",
+)
 _GOES_ON = Finding(
     "Training will go on from the present weights, with the new setting.",
     "info",
@@ -183,6 +188,9 @@ class Editor:
         rule = {"rule": self.document.run.settings.rule}
         usual = vars(changed_settings(examples, examples.table.suggested, rule))
         self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
+        self.document.change_view(snap=on)
+        if on:
+            self.notices.tell(_IS_BY_HAND)
 
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""

@@ -9,6 +9,10 @@ from linclass_gui.numerals import counted
 from linclass_gui.ui.state.document import Document
 
 _CARRY_ON = "Drag along the chart to rewind, or add a point."
+_REWOUND = Finding(
+    "These are the points as they were at this step. Your later changes are kept: press End.",
+    "info",
+)
 _KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
 
 
@@ -48,6 +52,8 @@ class Notices(QObject):
             return None
         if run.learner.obstacle:
             return Finding(run.learner.obstacle, "warning" if len(run.data.y) else "info")
+        if run.examples.table is not run.newest.table:
+            return _REWOUND
         if snapshot.stop == "diverged":
             return divergence(run)
         if snapshot.converged:

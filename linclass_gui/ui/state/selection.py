@@ -101,10 +101,10 @@ class Selection(QObject):
         if len(self.rows) == 1:
             return "Selected point", Pointer(X[self.rows[0]], int(self.rows[0]))
         if update and update.examples is document.examples:
-            return f"This step's {'image' if document.table.image_shape else 'point'}", Pointer(
+            return f"This {'image' if document.table.image_shape else 'point'}", Pointer(
                 X[update.rows[0]], int(update.rows[0])
             )
-        title = "The average image" if document.table.image_shape else "The average point"
+        title = "The average image" if document.table.image_shape else "At the centre of the points"
         return title, Pointer(document.view.held_values(document.run))
 
     # Planes

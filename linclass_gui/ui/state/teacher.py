@@ -90,6 +90,7 @@ class Teacher(QObject):
     def close(self) -> None:
         self._document.origin.lesson = self._document.origin.page = None
         self.changed.emit()
+        self._document.setup_changed.emit()
 
     def _turn_to(self, version: Version) -> None:
         had_work = self._document.is_modified

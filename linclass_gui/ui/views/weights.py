@@ -70,8 +70,10 @@ class WeightsPane(Follower):
         self.model = WeightsModel(session)
         self.grid = Grid("Weights", self.model)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        hint = "In the data's own units. Double-click a cell to type in it."
-        self.setLayout(column(self.grid, label(hint, "muted", wrap=True)))
+        hint = (
+            "In the data's own units, not scaled as in the step. Double-click a cell to type in it."
+        )
+        self.setLayout(column(label(hint, "muted", wrap=True), self.grid))
 
     def refresh(self) -> None:
         self.model.refresh()

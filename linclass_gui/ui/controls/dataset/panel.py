@@ -1,5 +1,6 @@
 """The button that shows the open dataset, and opens the gallery."""
 
+import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,8 +38,11 @@ class DatasetPanel(SessionWidget):
         table, axes = self.document.table, self.document.view.axes
         room = self.width() - round(6.5 * em())
         title = TITLES.get(table.name, table.name)
-        title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-        self.button.setText(f" {title.replace('&', '&&')}")
+        lines = (
+            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, room)
+            for line in textwrap.wrap(title, 14, max_lines=2, placeholder="…")
+        )
+        self.button.setText("\n".join(f" {line}" for line in lines).replace("&", "&&"))
         if self._pictured != (pictured := (self.document.origin, axes, table.recipe, em())):
             self._pictured = pictured
             self.button.setToolTip(tooltip(" ".join([table.description, *table.notes])))

@@ -41,7 +41,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         "old": (ORIGIN, old),
         "pull": (kept, kept + scene.share(Beat.PULL) * ghost * pull),
     }
-    names = {"old": "old w", "new": "new w", "pull": f"pull, {ghost:,.0f} times as long"}
+    names = {"old": "old w", "new": "new w", "pull": f"pull (enlarged ×{ghost:,.0f})"}
     if ghost == 1:
         names["pull"] = "pull"
     if not pull.any():
@@ -86,4 +86,4 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
     if not np.isnan(ends).any():
         colour = faded(canvas.colours.ink, 0.55)
         canvas.segments(ends, colour, 1.2)
-        canvas.label_along(ends, -w / canvas.frame.scale, "the line faces w", colour)
+        canvas.label_along(ends, -w / canvas.frame.scale, "the line", colour)

@@ -45,7 +45,7 @@ class StepPanel(Follower):
         self.picture.present(scene)
         self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
         self.glossary.present(
-            [Paragraph(explanation.glossary(plane) if is_readable else "", 4, "muted")]
+            [Paragraph(explanation.glossary(plane) if is_readable else "", 5, "muted")]
         )
 
     def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:

@@ -8,7 +8,6 @@ from linclass_gui.learning.geometry import Box, clip
 from linclass_gui.numerals import short
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
-from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.selection import Term
 
@@ -42,7 +41,7 @@ def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, 
     canvas.arrow(shafts["pull"].p1(), shafts["pull"].p2(), colour_of("pull"), scene.width("pull"))
 
     aim = canvas.place(np.array([x, target]))
-    draw_marker(painter, aim, scene.class_id, 5 * canvas.zoom)
+    canvas.rings(np.array([[x, target]]), canvas.colours.ink, 4.5, 1.6)
     canvas.name(aim, "target", canvas.colours.ink)
     if scene.share(Beat.SCORE):
         canvas.dot(ends["old"][1], colour_of("old"), 3.5)

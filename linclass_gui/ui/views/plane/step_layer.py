@@ -44,6 +44,8 @@ def _draw_error(canvas: Canvas, scene: Scene, gap: Gap) -> None:
     canvas.arrow(start, end, canvas.colours.pull, 2)
     canvas.dot(np.array([x, prediction]), canvas.colours.muted, 3.5)
     canvas.keep_clear(scene.places)
+    for ends in scene.boundaries(canvas.box):  # and off the line, with its handles
+        canvas.keep_clear(np.linspace(ends[0], ends[1], 60))
     canvas.label((start + aim) / 2, f"error {short(target - prediction, 4)}")
 
 
