@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.metrics import is_large
@@ -47,6 +47,8 @@ class Chart(Follower):
         tip = "What to chart. The loss measures how wrong the model is: training tries to lower it."
         self.title = AxisTitle("Chart's measure", tip, self._choose, upright=True)
         self.title.setParent(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._drawn: tuple[object, QPixmap] = None, QPixmap()
         self._hovered: int | None = None
         self._marked: int | None = None  # the measured step nearest to the pointer
         self._caption, self._traces, self._scale = "", list[Trace](), Scale(0, 1)
@@ -113,30 +115,41 @@ class Chart(Follower):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
-        run, area, scale = self.document.run, self.area, self._scale
-        box = Box(0, max(1, run.planned_steps), scale.low, scale.high)
+    def _backdrop(self, frame: Frame) -> QPixmap:
+        """The axes and the legend, which seldom change from one step to the next."""
+        run, area = self.document.run, frame.area
         epochs = round_ticks(
             0, run.planned_epochs, min(run.planned_epochs, area.width() / 6 / em())
         )
         across: dict[float, str] = {run.step_after(round(n)): f"{round(n):,}" for n in epochs}
-        up = scale.ticks(area.height() / 2 / em())
+        taken = self.fontMetrics().horizontalAdvance(self._caption) // em() * em() + 2 * em()
+        titles, ratio = [trace.title for trace in self._traces], self.devicePixelRatioF()
+        key = frame, across, self._scale, titles, taken, ratio, scheme()
+        if key != self._drawn[0]:
+            picture = QPixmap(self.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(QColor(scheme().paper))
+            with QPainter(picture) as painter:
+                canvas, up = Canvas(painter, frame), self._scale.ticks(area.height() / 2 / em())
+                draw_grid(canvas, {0: ""}, up, canvas.colours.rule)
+                draw_numbers(canvas, across, up)
+                baseline = area.bottom() + self.fontMetrics().ascent() + 6
+                painter.drawText(QPointF(area.left() - 4 * em(), baseline), "epoch")
+                room = QRectF(area.left() + taken, 0, area.width() - taken, area.top() - 8)
+                draw_legend(canvas, self._traces, room)
+            self._drawn = key, picture
+        return self._drawn[1]
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        run, area, scale = self.document.run, self.area, self._scale
+        box = Box(0, max(1, run.planned_steps), scale.low, scale.high)
         with QPainter(self) as painter:
             canvas = Canvas(painter, Frame(box, area))
             colours = canvas.colours
-            draw_grid(canvas, {0: ""}, up, colours.rule)
-            draw_numbers(canvas, across, up)
-            painter.drawText(
-                QPoint(
-                    round(area.left() - 4 * em()),
-                    round(area.bottom()) + self.fontMetrics().ascent() + 6,
-                ),
-                "epoch",
-            )
-            painter.drawText(QPoint(round(area.left()), self.fontMetrics().ascent()), self._caption)
-            room = area.width() - self.fontMetrics().horizontalAdvance(self._caption) - em()
-            draw_legend(canvas, self._traces, QRectF(area.right() - room, 0, room, area.top() - 8))
+            painter.drawPixmap(0, 0, self._backdrop(canvas.frame))
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(QPointF(area.left(), self.fontMetrics().ascent()), self._caption)
             for trace in reversed(self._traces):
                 trace.draw(canvas, scale)
             for step, ink, width in ((self._marked, colours.muted, 1), (run.steps, colours.ink, 2)):

@@ -1,9 +1,7 @@
 """Draw in the data's coordinates, with pens and text measured in pixels."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,6 +13,8 @@ from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
 from linclass_gui.ui.theme import em, faded, scheme
 
 MOST_RINGS = 400
+# Where a label may go: to the right, left or middle of its place, and so many lines down
+_LABEL_PLACES = np.array([(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)])
 _FAR = 1e6  # pixels: Qt draws nothing sensible beyond this
 
 
@@ -61,7 +61,7 @@ class Canvas:
         self.painter, self.frame, self.box = painter, frame, frame.box
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
-        self._labels: list[QRectF] = []
+        self._labels = np.empty((0, 4))  # the middle and the size of each
         self._clear = np.empty((0, 2))  # pixels
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -150,11 +150,6 @@ class Canvas:
         if len(points) <= MOST_STAMPS:
             self._clear = np.vstack([self._clear, self.frame.to_pixels(points)])
 
-    def covered(self, box: QRectF) -> int:
-        """How many of the points that are to be kept clear a box would hide."""
-        reach = 6 * self.zoom
-        return int(within(self._clear, box.adjusted(-reach, -reach, reach, reach)).sum())
-
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
         """Text beside a place, kept inside the area, off the points and off the other labels."""
         box, text = self._label_box(near, text)
@@ -173,23 +168,17 @@ class Canvas:
     def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str]:
         area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
-        width, height, gap = (
-            metrics.horizontalAdvance(text) + 8,
-            metrics.height() + 2,
-            7 * self.zoom,
-        )
-        best, least = QRectF(), math.inf
-        for rows, left in product((0, -1, 1, -2, 2, -3, 3), (gap, -width - gap, -width / 2)):
-            x, y = near.x() + left, near.y() + (rows - 0.5) * (height + 1)
-            x = max(area.left(), min(x, area.right() - width))
-            box = QRectF(x, max(area.top(), min(y, area.bottom() - height)), width, height)
-            cost = 100 * sum(map(box.intersects, self._labels)) + self.covered(box)
-            if cost < least:
-                best, least = box, cost
-            if not cost:
-                break
-        self._labels.append(best)
-        return best, text
+        size = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2])
+        # The middles of the places to try, the best first
+        middles = near.toTuple() + _LABEL_PLACES * [size[0] / 2 + 7 * self.zoom, size[1] + 1]
+        middles = np.minimum(middles, area.bottomRight().toTuple() - size / 2)
+        middles = np.maximum(middles, area.topLeft().toTuple() + size / 2)
+        hidden = np.abs(self._clear - middles[:, None]) < size / 2 + 6 * self.zoom
+        others, their_sizes = self._labels[:, :2], self._labels[:, 2:]
+        crossed = np.abs(others - middles[:, None]) < (size + their_sizes) / 2
+        middle = middles[(hidden.all(2).sum(1) + 100 * crossed.all(2).sum(1)).argmin()]
+        self._labels = np.vstack([self._labels, [*middle, *size]])
+        return QRectF(*(middle - size / 2).tolist(), *size.tolist()), text
 
     def label_along(self, ends: np.ndarray, side: np.ndarray, text: str, colour: QColor) -> None:
         """Text along a line (2, 2), on the side that the pixel vector `side` points to."""

@@ -14,6 +14,7 @@ from linclass_gui.ui.state.selection import Term
 from linclass_gui.ui.theme import em, faded
 
 ORIGIN = np.zeros(2)
+_SHARES = np.linspace(0, 1, 12)[:, None]  # of the way along an arrow
 
 
 def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
@@ -28,8 +29,8 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     towards = x * 1.15 * reach / np.hypot(*x) if x is not None and x.any() else None
     corners = [ORIGIN, old, new, kept + ghost * pull, *([] if towards is None else [towards])]
     canvas = Canvas(painter, _frame_round(np.array(corners), reach, area))
-    for tail, tip in ((ORIGIN, old), (ORIGIN, new), (kept, kept + ghost * pull)):
-        canvas.keep_clear(np.linspace(tail, tip, 12))
+    along = np.vstack([_SHARES * old, _SHARES * new, kept + _SHARES * ghost * pull])
+    canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
     if len(scene.explanation.update.plane_classes) == 1:
@@ -75,7 +76,7 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
     tip = place * scene.share(Beat.PICK)
     canvas.segments(np.array([ORIGIN, tip]), colour_of("pull"), 1, dashed=True)
     draw_marker(canvas.painter, canvas.place(tip), scene.class_id, 5 * canvas.zoom)
-    canvas.keep_clear(np.linspace(ORIGIN, place, 12))
+    canvas.keep_clear(_SHARES * place)
     if scene.share(Beat.PICK) == 1:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 

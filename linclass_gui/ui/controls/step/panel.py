@@ -1,5 +1,8 @@
 """The present step: a sentence, a picture and one formula, with the full working on request."""
 
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+
 from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
@@ -25,8 +28,14 @@ class StepPanel(Follower):
         )
         layout.setStretch(1, 1000)
         self.setLayout(layout)
-        # Load the typesetter now, so that the first step need not wait for it.
-        session.jobs.start("typeset", lambda _: as_svg("w", "black"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(200, self, self._load_typesetter)
+
+    def _load_typesetter(self) -> None:
+        """After the first paint and before the first step, so that neither waits for it."""
+        self.session.jobs.start("typeset", lambda _: as_svg("w", "black"))
 
     def refresh(self) -> None:
         explanation, maths = self.document.snapshot.explanation, self.session.shows_maths
