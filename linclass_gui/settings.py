@@ -37,6 +37,11 @@ class Settings:
     test_share: float = 0.2
     slope: float = 0.5
     target_offsets: tuple[float, ...] = ()
+    l1: float = 0.0
+    decay: float = 0.0  # the rate at step t is lr / t^decay
+    bias: bool = True
+    threshold: float = 0.5  # with two classes, the probability above which the second wins
+    split_seed: int | None = None  # draws the test rows in place of `seed`, where runs share them
 
     def __post_init__(self) -> None:
         offsets = () if self.target_offsets is None else self.target_offsets
@@ -44,6 +49,10 @@ class Settings:
             raise LinclassError("The target offsets must be one number for each class.")
         if self.standardize not in (True, False):
             raise LinclassError("Standardize must be true or false.")
+        if self.bias not in (True, False):
+            raise LinclassError("Bias must be true or false.")
+        if self.split_seed is not None:
+            whole_number("seed of the split", self.split_seed, 0, MAX_SEED)
         checked = {
             "order": one_of("order", self.order, ORDERS),
             "start": one_of("start", self.start, STARTS),
@@ -57,6 +66,10 @@ class Settings:
             "batch_size": whole_number("batch size", self.batch_size, 1, MAX_BATCH),
             "seed": whole_number("seed", self.seed, 0, MAX_SEED),
             "standardize": bool(self.standardize),
+            "l1": number("L1 penalty", self.l1, 0, MAX_VALUE),
+            "decay": number("decay", self.decay, 0, 10),
+            "bias": bool(self.bias),
+            "threshold": number("threshold", self.threshold, 0, 1),
         }
         if self.lr == 0:
             raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
@@ -66,6 +79,11 @@ class Settings:
     def offsets(self) -> np.ndarray:
         """The target offsets of two classes, with 0 for any that is not given."""
         return np.array([*self.target_offsets, 0.0, 0.0][:2])
+
+    @property
+    def split(self) -> tuple[float, int]:
+        """The share of test rows, and the seed that draws them."""
+        return self.test_share, self.seed if self.split_seed is None else self.split_seed
 
     def changed(self, /, **changes: Any) -> "Settings":
         for name in changes:

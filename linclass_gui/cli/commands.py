@@ -30,10 +30,11 @@ from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
 
 def train(arguments: Namespace) -> None:
-    run, _, saved_in = _opened(arguments, all_features=True)
+    opened = _opened(arguments, all_features=True)
+    run, is_whole = opened.run, opened.path and not opened.experiment.is_comparison
     save = with_suffix(Path(arguments.save)) if arguments.save else None
     # Going on with a saved run loses none of it, so that alone may be saved where it was.
-    _check_outputs(arguments.source, save, arguments.script, may_replace=save if saved_in else None)
+    _check_outputs(arguments.source, save, arguments.script, may_replace=save if is_whole else None)
     _print_notes(run.data.notes)
     check_trainable(run)
     run = run.at(run.within_reach(run.planned_steps))
@@ -81,7 +82,8 @@ def render(arguments: Namespace) -> None:
     out = Path(arguments.out)
     if out.suffix.lower() not in (".png", ".svg", ".gif"):
         raise LinclassError(f"{out} must end in .png, .svg or .gif.")
-    run, view, saved = _opened(arguments, all_features=arguments.features is not None)
+    opened = _opened(arguments, all_features=arguments.features is not None)
+    run, view, saved = opened.run, opened.view, opened.path
     _check_outputs(arguments.source, out)
     _print_notes(run.data.notes)
     name = figures()[arguments.view] if arguments.view else view.name
@@ -90,7 +92,8 @@ def render(arguments: Namespace) -> None:
     step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
     if whole_number("step", step, 0, 10**12) > run.reached:
         check_trainable(run.at(run.reached))
-    launch.render(Opened(train_to(run, step), view), name, out, arguments.scale)
+    experiment = opened.experiment.with_run(train_to(run, step)).at(step)
+    launch.render(Opened(experiment.run, view, None, experiment), name, out, arguments.scale)
 
 
 def window(arguments: Namespace) -> None:
@@ -133,13 +136,14 @@ def _opened(arguments: Namespace, all_features: bool) -> Opened:
     options = _options(arguments)
     if not is_saved_run(arguments.source or ""):
         return open_data(_data(arguments), options, all_features)
-    run, view = read_run(arguments.source)
+    saved = Opened.saved_in(Path(arguments.source), unwatched)
+    run, view = saved.run, saved.view
     if arguments.features or arguments.classes:
         table = narrowed(run.newest.table, arguments.features, arguments.classes)
         return open_data(replace(table, suggested=run.settings), options, all_features)
     if options:
         return Opened(prepare(run.newest, options, run.settings), view)
-    return Opened(run, view, Path(arguments.source))
+    return saved
 
 
 def _data(arguments: Namespace) -> Dataset:
@@ -172,4 +176,4 @@ def _show_progress(share: float | None) -> None:
 
 def _options(arguments: Namespace) -> dict[str, Any]:
     given = vars(arguments)
-    return {name: given[name] for name in SETTING_NAMES if given[name] is not None}
+    return {name: given[name] for name in SETTING_NAMES if given.get(name) is not None}

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import check_agreed
 from linclass_gui.data.sources import built_in_name, is_table, load
-from linclass_gui.files.saved_run import is_saved_run, read_run
+from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import prepare
 from linclass_gui.progress import Progress
@@ -18,6 +19,16 @@ class Opened(NamedTuple):
     run: Run
     view: View
     path: Path | None = None  # of a saved run, to which Save writes again
+    comparison: Experiment | None = None  # with `run` in focus, where there are several runs
+
+    @classmethod
+    def saved_in(cls, path: Path, progress: Progress) -> "Opened":
+        experiment, view = read_experiment(path, progress)
+        return cls(experiment.run, view, path, experiment)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.comparison or Experiment.of(self.run)
 
 
 class TableRequest(NamedTuple):
@@ -36,7 +47,7 @@ def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Ope
         load(agreed, progress=progress)
     check_agreed(built_in_name(source), agreed)
     if is_saved_run(source):
-        return Opened(*read_run(source, progress), Path(source))
+        return Opened.saved_in(Path(source), progress)
     if is_table(source):
         return TableRequest(Path(source))
     return open_data(load(source, progress=progress), {})

@@ -6,14 +6,15 @@ from pathlib import Path
 from linclass_gui.errors import LinclassError, NeedsDownloadError
 from linclass_gui.files.archive import ArchiveReader, write_archive
 from linclass_gui.files.atomic import FilePath
-from linclass_gui.files.formats import version1
+from linclass_gui.files.formats import version1, version2
 from linclass_gui.files.formats.writer import VERSION, document_of
 from linclass_gui.files.view import View
+from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.progress import CancelledError, Progress, unwatched
 
 SUFFIX = ".linclass"
-READERS = {1: version1.read}
+READERS = {1: version1.read, 2: version2.read}
 
 
 def is_saved_run(source: FilePath) -> bool:
@@ -28,10 +29,22 @@ def with_suffix(path: Path) -> Path:
 def save_run(
     path: FilePath, run: Run, view: View | None = None, progress: Progress = unwatched
 ) -> None:
-    write_archive(path, document_of(run, view or View.suited_to(run)), progress)
+    save_experiment(path, Experiment.of(run), view or View.suited_to(run), progress)
+
+
+def save_experiment(
+    path: FilePath, experiment: Experiment, view: View, progress: Progress = unwatched
+) -> None:
+    write_archive(path, document_of(experiment, view), progress)
 
 
 def read_run(path: FilePath, progress: Progress = unwatched) -> tuple[Run, View]:
+    """Of a comparison, this is the run in focus."""
+    experiment, view = read_experiment(path, progress)
+    return experiment.run, view
+
+
+def read_experiment(path: FilePath, progress: Progress = unwatched) -> tuple[Experiment, View]:
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             return _read(ArchiveReader(archive, progress))
@@ -46,7 +59,7 @@ def read_run(path: FilePath, progress: Progress = unwatched) -> tuple[Run, View]
         raise LinclassError(message) from error
 
 
-def _read(reader: ArchiveReader) -> tuple[Run, View]:
+def _read(reader: ArchiveReader) -> tuple[Experiment, View]:
     document = reader.document
     if document["format"] != "linclass":
         raise ValueError("it is of another format")

@@ -47,6 +47,7 @@ class View:
     parameters: tuple[int, int] = (0, 1)  # of weight space, numbered as a Landscape does
     scores: tuple[float, ...] = (2.1, 1.2, -1.5)  # of the Softmax view
     practice: bool = False
+    overlaid: bool = False  # compared runs are lines on one plot, and not a plot each
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
@@ -99,6 +100,7 @@ class View:
             parameters=(across, up),
             scores=scores,
             practice=bool(self.practice),
+            overlaid=bool(self.overlaid),
         )
 
     def held_values(self, run: Run) -> np.ndarray:

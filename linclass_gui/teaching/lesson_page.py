@@ -43,6 +43,7 @@ def page_text(run: Run, view: View) -> str:
     looks = {name: value for name, value in view.to_values().items() if value not in (None, ())}
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
     settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
+    settings = {name: value for name, value in settings.items() if value is not None}
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
     return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
 
@@ -54,7 +55,7 @@ def _source(table: Dataset, run: Run) -> dict[str, Any]:
     if table.name in TITLES and not (table.image_shape and table.name != "digits"):
         recipe = dict(zip(("size", "noise", "seed"), table.recipe or (), strict=False))
         options: dict[str, Any] = recipe if table.name in GENERATORS else {}
-        original = load(table.name, **options).split(run.settings.test_share, run.settings.seed)
+        original = load(table.name, **options).split(*run.settings.split)
         parts = ("X", "y", "is_test", "class_names")
         if all(np.array_equal(getattr(table, part), getattr(original, part)) for part in parts):
             return {"source": table.name, **options}

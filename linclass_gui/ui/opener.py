@@ -12,7 +12,7 @@ from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened, TableRequest, open_source
-from linclass_gui.files.saved_run import SUFFIX, save_run
+from linclass_gui.files.saved_run import SUFFIX, save_experiment
 from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
@@ -154,5 +154,8 @@ class Opener(QObject):
                 self.when_safe(then)  # There may have been more edits meanwhile.
 
         self._session.jobs.start(
-            f"write {path}", lambda progress: save_run(path, run, view, progress), saved, "Saving…"
+            f"write {path}",
+            lambda progress: save_experiment(path, moment.experiment, view, progress),
+            saved,
+            "Saving…",
         )

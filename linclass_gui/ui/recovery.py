@@ -9,9 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.opening import Opened
-from linclass_gui.files.saved_run import SUFFIX, read_run, save_run
-from linclass_gui.files.view import View
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.files.saved_run import SUFFIX, save_experiment
 from linclass_gui.ui.dialogs import ask
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.version import Revision, Version
@@ -92,13 +90,13 @@ class Recovery(QObject):
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            save_run(self._copy, work.moment.run, work.view)
+            save_experiment(self._copy, work.moment.experiment, work.view)
         except (OSError, ValueError):
             pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
 
     def _ask_about(self, copy: Path, otherwise: Callable[[], object]) -> None:
-        def restored(opened: tuple[Run, View]) -> None:
-            version = Version.of(Opened(*opened))
+        def restored(opened: Opened) -> None:
+            version = Version.of(opened._replace(path=None))
             self._document.open(version._replace(revision=Revision(object(), object())))
             self._lock.tryLock(0)
             with suppress(OSError):
@@ -106,7 +104,9 @@ class Recovery(QObject):
             self._kept = True
 
         def restore() -> None:
-            self._jobs.start("open", lambda watch: read_run(copy, watch), restored, "Restoring…")
+            self._jobs.start(
+                "open", lambda watch: Opened.saved_in(copy, watch), restored, "Restoring…"
+            )
 
         def discard() -> None:
             copy.unlink(missing_ok=True)

@@ -62,7 +62,7 @@ def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
 @pytest.mark.parametrize("index", range(len(RELEASED["pages"])))
 def test_a_lesson_shows_what_it_showed(index):
     page, then = read_lesson(FOLDER / "lesson.toml").pages[index], RELEASED["pages"][index]
-    run, view, _ = page.set_up(unwatched)
+    run, view, *_ = page.set_up(unwatched)
     text = filled_in(page.values["text"], run, score(run.learner, run.model, run.steps))
     now = answers.of_run(run, view) | {"text": text, "controls": sorted(page.controls)}
     assert_holds(now, then, tolerance_for(then))

@@ -8,38 +8,49 @@ import numpy as np
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
+from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.rules import is_listed
 
-VERSION = 1
+VERSION = 2
 CHECKPOINT_BYTES = 16 * 2**20
 
 
-def document_of(run: Run, view: View) -> dict[str, Any]:
-    """The run as values for JSON, with arrays in their places.
-
-    Some keys follow the program's names, so a rename here fails the readers' tests.
-    """
-    if not is_listed(run.learner.rule):
+def document_of(experiment: Experiment, view: View) -> dict[str, Any]:
+    """Keys follow the program's names. After a rename the readers fail, and so do their tests."""
+    segments = [segment for run in experiment.runs for segment in run.segments]
+    if own := [each.learner.rule for each in segments if not is_listed(each.learner.rule)]:
         raise LinclassError(
-            f"This run cannot be saved: “{run.learner.rule}” is a rule of your own, and a saved "
+            f"This run cannot be saved: “{own[0]}” is a rule of your own, and a saved "
             "file never holds code. Keep the script that made it."
         )
-    tables = list(dict.fromkeys(segment.examples.table for segment in run.segments))
+    tables = list(dict.fromkeys(segment.examples.table for segment in segments))
+    room = CHECKPOINT_BYTES // len(segments)
+    runs = [_run_values(run, tables, room) for run in experiment.runs]
     return {
         "format": "linclass",
         "version": VERSION,
+        **runs.pop(experiment.focus),
+        "others": runs,
+        "focus": experiment.focus,
+        "varied": experiment.varied,
+        "view": view.to_values(),
+        "tables": [_table_values(table) for table in tables],
+    }
+
+
+def _run_values(run: Run, tables: list[Dataset], room: int) -> dict[str, Any]:
+    return {
         "step": run.steps,
         "reached": run.reached,
         "epochs": run.epochs,
         "confidence": run.confidence,
+        "threshold": run.threshold,
         "weights": run.model.weights,
         "bias": run.model.bias,
-        "view": view.to_values(),
         "earlier_curve": run.earlier.table,
-        "tables": [_table_values(table) for table in tables],
-        "segments": [_segment_values(run, segment, tables) for segment in run.segments],
+        "segments": [_segment_values(run, segment, tables, room) for segment in run.segments],
     }
 
 
@@ -55,11 +66,12 @@ def _table_values(table: Dataset) -> dict[str, Any]:
     }
 
 
-def _segment_values(run: Run, segment: Segment, tables: list[Dataset]) -> dict[str, Any]:
+def _segment_values(run: Run, segment: Segment, tables: list[Dataset], room: int) -> dict[str, Any]:
+    """`room` is the bytes that its checkpoints may take."""
     pinned = [run.history.reach(segment, step) for step in run.pinned_steps(segment)]
     trail = run.history.trail(segment)
-    room = max(1, CHECKPOINT_BYTES // len(run.segments) // segment.start.weights.nbytes)
-    spread = trail.checkpoints[:: len(trail.checkpoints) // room + 1]
+    most = max(1, room // segment.start.weights.nbytes)
+    spread = trail.checkpoints[:: len(trail.checkpoints) // most + 1]
     kept = {checkpoint.step: checkpoint for checkpoint in (*spread, *pinned)}
     checkpoints = [kept[step] for step in sorted(kept)]
     return {

@@ -1,38 +1,152 @@
 """Runs that share their points and their test rows, and move together on a clock of samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import DivergedError, LinclassError
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.training import changed_settings
+
+MOST_RUNS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """One run is an experiment of one. The others keep up with the run that is in `focus`."""
+    """One run is an experiment of one. The others keep up with the run that is in `focus`.
+
+    Either they differ in the `varied` setting, or they are pinned: earlier runs whose settings stay
+    as they are while those of the last run change.
+    """
 
     runs: tuple[Run, ...]
     focus: int = 0
+    varied: str = ""
 
     @classmethod
     def of(cls, run: Run) -> "Experiment":
         return cls((run,))
 
+    @classmethod
+    def varying(cls, run: Run, name: str, values: Sequence[Any]) -> "Experiment":
+        """Fresh runs on the newest points of `run`, one for each of the `values` of a setting."""
+        if not 2 <= len(values) <= MOST_RUNS:
+            raise LinclassError(
+                f"Compare from 2 to {MOST_RUNS} values, not {len(values)}. For more, sweep a range."
+            )
+        if len(set(values)) < len(values):
+            raise LinclassError("Two of the values are the same.")
+        # A seed also draws the test rows, which the runs must share.
+        fixed = {"split_seed": run.settings.split[1]} if name == "seed" else {}
+        each = (
+            changed_settings(run.newest, run.settings, {name: value} | fixed) for value in values
+        )
+        runs = tuple(
+            replace(run.restarted(run.newest, settings), earlier=Curve()) for settings in each
+        )
+        return cls(runs, 0, name).led()
+
+    def pinned(self) -> "Experiment":
+        """With a copy of the run in focus at the end, whose settings are free to change."""
+        if len(self.runs) == MOST_RUNS:
+            raise LinclassError(f"No more than {MOST_RUNS} runs can be compared.")
+        return Experiment((*self.runs, replace(self.run)), len(self.runs))
+
     @property
     def run(self) -> Run:
         return self.runs[self.focus]
 
+    @property
+    def is_comparison(self) -> bool:
+        return len(self.runs) > 1
+
+    @property
+    def shares_points(self) -> bool:
+        tables = (run.newest.table for run in self.runs)
+        return len({(table.X.shape, table.class_ids, table.image_shape) for table in tables}) == 1
+
+    # The clock
+
     def at(self, step: int) -> "Experiment":
-        """Move the run in focus to `step`, and the others as far as the same samples take them."""
-        if len(self.runs) == 1:
-            return replace(self, runs=(self.run.at(step),))
-        samples = self.run.samples_by(step)
-        runs = (run.at(step if run is self.run else run.step_by(samples)) for run in self.runs)
+        """With the run in focus at `step`, and the others as far as the same samples take them."""
+        leader = self.run.at(step)
+        if not self.is_comparison:
+            return replace(self, runs=(leader,))
+        samples, (finished, place) = leader.samples_by(step), leader.position(step)
+        laps = max(1, -(-(finished + bool(place)) // leader.epochs))
+
+        def follow(run: Run) -> Run:
+            """A run with fewer epochs waits at its own end."""
+            return run.at(min(run.step_by(samples), run.step_after(laps * run.epochs)))
+
+        runs = (
+            leader if index == self.focus else follow(run) for index, run in enumerate(self.runs)
+        )
         return replace(self, runs=tuple(runs))
 
+    def led(self, stopped: Collection[int] = ()) -> "Experiment":
+        """With the focus on the run that keeps the best time: the longest, in the finest steps.
+
+        It is never one that cannot train, or one of the `stopped`, while there is another.
+        """
+
+        def fitness(index: int) -> tuple[bool, int, int, bool]:
+            run = self.runs[index]
+            can_go_on = index not in stopped and not run.learner.obstacle
+            samples = run.epochs * len(run.examples.training_rows)
+            return can_go_on, samples, -run.settings.batch_size, index == self.focus
+
+        return replace(self, focus=max(range(len(self.runs)), key=fitness))
+
+    def train(self) -> list[int]:
+        """Train each run up to its step. Gives those that get there without diverging."""
+        arrived = []
+        for index, run in enumerate(self.runs):
+            with suppress(DivergedError):
+                run.model_at(run.steps)
+                arrived.append(index)
+        return arrived
+
+    # Edits
+
     def changed(self, change: Callable[[Run], Run]) -> "Experiment":
-        """The experiment with the same `change` made to every run."""
+        """With the same `change` made to every run."""
         return replace(self, runs=tuple(map(change, self.runs)))
 
     def with_run(self, run: Run) -> "Experiment":
-        """The experiment with another run in place of the one in focus."""
-        return self.changed(lambda old: run if old is self.run else old)
+        """With another run in place of the one in focus."""
+        return replace(self, runs=(*self.runs[: self.focus], run, *self.runs[self.focus + 1 :]))
+
+    def with_points(
+        self, change: Callable[[Dataset], Dataset], lead: int | None = None
+    ) -> "Experiment":
+        """With the same `change` made to every run's points. Runs that shared them still do."""
+        edited = {
+            old: Examples(change(old.table), old.features)
+            for old in dict.fromkeys(run.newest for run in self.runs)
+        }
+        return self.changed(lambda run: run.edited(examples=edited[run.newest], lead=lead))
+
+    def with_settings(self, changes: dict[str, Any], restart: bool = False) -> "Experiment":
+        """Change the settings that the runs share, or else those of the run in focus alone.
+
+        If any run must start again, they all go back to the start, to stay on one clock.
+        """
+        is_shared = bool(self.varied) and self.varied not in changes
+        if self.is_comparison and "seed" in changes and not is_shared:
+            changes = changes | {"split_seed": self.run.settings.split[1]}
+
+        def change(run: Run, afresh: bool) -> Run:
+            settings = changed_settings(run.newest, run.settings, changes)
+            return run.restarted(run.newest, settings) if afresh else run.with_settings(settings)
+
+        if is_shared or not self.is_comparison:
+            return self.changed(lambda run: change(run, restart))
+        changed = change(self.run, restart)
+        if changed.segment is self.run.segment:
+            return self.with_run(changed)
+        return self.with_run(replace(change(self.run, True), earlier=Curve())).at(0)

@@ -31,6 +31,7 @@ class Trail:
     curve: Curve = field(default_factory=Curve)
     numpy_until: int = 0  # the furthest step that NumPy has taken
     compiled_from: int | None = None  # the compiled loop takes every step after this one
+    recent: deque[Checkpoint] = field(default_factory=lambda: deque(maxlen=3))
 
 
 class History:
@@ -39,7 +40,6 @@ class History:
     def __init__(self, budget: int = BUDGET) -> None:
         self._budget = budget
         self._trails: WeakKeyDictionary[Segment, Trail] = WeakKeyDictionary()
-        self._recent: deque[tuple[Segment, Checkpoint]] = deque(maxlen=3)
         self._sparseness = 1  # doubles whenever the checkpoints outgrow the budget
         self._lock = Lock()
 
@@ -73,10 +73,11 @@ class History:
 
     def _nearest(self, segment: Segment, step: int) -> Checkpoint:
         with self._lock:
-            kept = self._trails.setdefault(segment, Trail()).checkpoints
+            trail = self._trails.setdefault(segment, Trail())
+            kept = trail.checkpoints
             place = bisect_right(kept, step, key=_step_of)
             known = kept[max(0, place - 1) : place]
-            known += [at for owner, at in self._recent if owner is segment and at.step <= step]
+            known += [state for state in trail.recent if state.step <= step]
         return max(known, key=_step_of) if known else Checkpoint.first(segment)
 
     def _next_leg(self, segment: Segment, step: int, stop: int) -> tuple[int, bool]:
@@ -96,7 +97,7 @@ class History:
 
     def _arrive(self, segment: Segment, state: Checkpoint) -> Checkpoint:
         with self._lock:
-            self._recent.append((segment, state))
+            self._trails[segment].recent.append(state)
         return state
 
     def _note(self, segment: Segment, state: Checkpoint) -> None:

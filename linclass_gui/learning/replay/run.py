@@ -32,15 +32,17 @@ class Run:
     reached: int = 0  # the furthest step, which is later than `steps` after a rewind
     earlier: Curve = field(default_factory=Curve)  # of the run that an edit replaced
     history: History = field(default_factory=History)
+    threshold: float = 0.5  # It alters no update either.
 
     @classmethod
     def begin(cls, examples: Examples, settings: Settings) -> "Run":
         """A run at step 0. The table's test rows are drawn now, unless it has them."""
-        table = examples.table.split(settings.test_share, settings.seed)
+        table = examples.table.split(*settings.split)
         if table is not examples.table:
             examples = Examples(table, examples.features)
         learner = learner_for(examples, settings)
-        return cls((Segment(learner, learner.first_model()),), settings.epochs, settings.confidence)
+        segment = Segment(learner, learner.first_model())
+        return cls((segment,), settings.epochs, settings.confidence, threshold=settings.threshold)
 
     def __repr__(self) -> str:
         return f"<Run of {self.settings.rule} on {self.data.name}, at step {self.steps:,}>"
@@ -69,7 +71,12 @@ class Run:
 
     @cached_property
     def settings(self) -> Settings:
-        return replace(self.segment.settings, epochs=self.epochs, confidence=self.confidence)
+        return replace(
+            self.segment.settings,
+            epochs=self.epochs,
+            confidence=self.confidence,
+            threshold=self.threshold,
+        )
 
     @cached_property
     def model(self) -> Model:
@@ -167,14 +174,17 @@ class Run:
         settings: Settings | None = None,
         model: Model | None = None,
         lead: int | None = None,
+        examples: Examples | None = None,
     ) -> "Run":
         """Go on from the present step with other points, settings or weights.
 
+        The points are a `table`, or `examples` of one that other runs share.
         `lead` is a row of the table to train on next. The training that came after this step is
         replaced, but points that were edited after it are kept.
         """
         old, settings = self.segment, settings or self.settings
-        examples = self.newest if table is None else Examples(table, old.examples.features)
+        if examples is None:
+            examples = self.newest if table is None else Examples(table, old.examples.features)
         untrained = old.first_step == self.steps
         if lead is not None and examples.table.switched_off:
             lead = int(examples.table_rows.searchsorted(lead))
@@ -194,6 +204,7 @@ class Run:
             segments=(*(s for s in self.segments if s.first_step < self.steps), segment),
             epochs=settings.epochs,
             confidence=settings.confidence,
+            threshold=settings.threshold,
             reached=self.steps,
             earlier=self.curve if self.steps < self.reached else self.earlier,
         )
@@ -208,8 +219,13 @@ class Run:
     def with_settings(self, settings: Settings) -> "Run":
         """Apply `settings` in the least disruptive way that is still true to them."""
         changed = {name for name, old in vars(self.settings).items() if vars(settings)[name] != old}
-        if changed & {"rule", "start", "seed", "slope", "test_share"}:
+        if changed & {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias"}:
             return self.restarted(self.newest, settings)
-        if changed <= {"epochs", "confidence"}:
-            return replace(self, epochs=settings.epochs, confidence=settings.confidence)
+        if changed <= {"epochs", "confidence", "threshold"}:
+            return replace(
+                self,
+                epochs=settings.epochs,
+                confidence=settings.confidence,
+                threshold=settings.threshold,
+            )
         return self.edited(settings=settings)

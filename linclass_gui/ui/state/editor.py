@@ -215,7 +215,7 @@ class Editor:
     def regenerate(self, size: int, noise: float, seed: int) -> None:
         run, table = self.document.run, self._table
         fresh = generate(table.name, size, noise, seed)
-        fresh = fresh.split(run.settings.test_share, run.settings.seed)
+        fresh = fresh.split(*run.settings.split)
         table = edits.regenerated(table, generate(table.name, *table.recipe or ()), fresh)
         examples = Examples(table, run.newest.features)
         self._edit("Generate points", lambda each: each.restarted(examples, each.settings))

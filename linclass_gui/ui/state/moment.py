@@ -12,15 +12,24 @@ from linclass_gui.ui.state.snapshot import Snapshot
 class Moment:
     snapshots: tuple[Snapshot, ...]
     focus: int = 0
+    varied: str = ""
+
+    @classmethod
+    def pending(cls, experiment: Experiment) -> "Moment":
+        """With nothing worked out yet."""
+        return cls(tuple(map(Snapshot, experiment.runs)), experiment.focus, experiment.varied)
 
     @classmethod
     def of(cls, experiment: Experiment, quick: bool = False) -> "Moment":
         """Work it all out, which may mean training. `quick` scores a sample of a large set."""
-        return cls(tuple(Snapshot.of(run, quick) for run in experiment.runs), experiment.focus)
+        snapshots = tuple(Snapshot.of(run, quick) for run in experiment.runs)
+        return cls(snapshots, experiment.focus, experiment.varied)
 
     @cached_property
     def experiment(self) -> Experiment:
-        return Experiment(tuple(snapshot.run for snapshot in self.snapshots), self.focus)
+        return Experiment(
+            tuple(snapshot.run for snapshot in self.snapshots), self.focus, self.varied
+        )
 
     @property
     def snapshot(self) -> Snapshot:
@@ -39,6 +48,7 @@ class Moment:
     def edited_to(self, experiment: Experiment) -> "Moment":
         """What to show at once after an edit, until the worker has done the arithmetic."""
         if len(experiment.runs) != len(self.snapshots):
-            return Moment(tuple(map(Snapshot, experiment.runs)), experiment.focus)
+            return Moment.pending(experiment)
         pairs = zip(self.snapshots, experiment.runs, strict=True)
-        return Moment(tuple(old.edited_to(run) for old, run in pairs), experiment.focus)
+        snapshots = tuple(old.edited_to(run) for old, run in pairs)
+        return Moment(snapshots, experiment.focus, experiment.varied)

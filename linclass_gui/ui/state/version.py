@@ -8,7 +8,6 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.teaching.lessons import Lesson, Page
 from linclass_gui.ui.state.moment import Moment
-from linclass_gui.ui.state.snapshot import Snapshot
 
 
 class Revision(NamedTuple):
@@ -43,7 +42,7 @@ class Version(NamedTuple):
     ) -> "Version":
         revision = Revision(object(), object())
         origin = Origin(revision, opened.run.reached, opened.path, lesson, page)
-        return cls(Moment((Snapshot(opened.run),)), opened.view, revision, origin)
+        return cls(Moment.pending(opened.experiment), opened.view, revision, origin)
 
     @property
     def is_modified(self) -> bool:
