@@ -19,9 +19,11 @@ class Picture:
     hides: frozenset[str] = (
         frozenset()
     )  # the controls that it has no use for, as a lesson names them
-    needs_many_features: bool = False  # with two it adds little, so only the menu offers it
+    tab: Literal["always", "with many features", "only while shown"] = "always"
+    compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
+    figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
     has_points: bool = False  # so its legend names the classes
     has_model: bool = True  # so its legend gives the step and the accuracy
 
@@ -69,7 +71,7 @@ VIEWS = {
         _in_views("along:AlongView"),
         "The points placed by the model's own scores",
         "anything",
-        needs_many_features=True,
+        tab="with many features",
         figure="along",
         has_points=True,
     ),
@@ -80,6 +82,30 @@ VIEWS = {
         "anything",
         goal="Softmax turns scores into probabilities that add up to 1.",
         hides=_ABOUT_TRAINING,
+        has_model=False,
+    ),
+    "compare": Picture(
+        "Compare",
+        _in_views("compare.view:CompareView"),
+        "Several runs side by side, such as three learning rates",
+        "anything",
+        goal="See what a setting does: train several runs side by side.",
+        hides=frozenset({"bars", "worked", "score"}),
+        compares=True,
+        figure="compare",
+        figure_size=(1100, 620),
+        has_points=True,
+        has_model=False,
+    ),
+    "sweep": Picture(
+        "Sweep",
+        _in_views("sweep.view:SweepView"),
+        "Train at many values of a setting, to find the best",
+        "anything",
+        goal="Try a whole range of a setting, and find the value that does best.",
+        hides=_ABOUT_TRAINING,
+        tab="only while shown",
+        figure_size=(900, 520),
         has_model=False,
     ),
 }

@@ -10,6 +10,7 @@ from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
+from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.replay.run import Run
 
 
@@ -35,7 +36,7 @@ def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) ->
     show_window(opened, then_open)
 
 
-def render(opened: Opened, name: str, path: Path, scale: int) -> None:
+def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | None = None) -> None:
     from linclass_gui.ui.preflight import check_display
 
     if sys.platform == "linux":  # Other systems always have a display, and only it has their fonts.
@@ -43,4 +44,4 @@ def render(opened: Opened, name: str, path: Path, scale: int) -> None:
     check_display()
     from linclass_gui.ui import app
 
-    app.render(opened, name, path, scale)
+    app.render(opened, name, path, scale, sweep)

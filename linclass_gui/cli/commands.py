@@ -89,6 +89,8 @@ def render(arguments: Namespace) -> None:
     name = figures()[arguments.view] if arguments.view else view.name
     if reason := picture(name).misfit(run.data):
         raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
+    if picture(name).compares and not opened.experiment.is_comparison:
+        raise LinclassError("That view needs a saved comparison. Use “linclass compare --out”.")
     step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
     if whole_number("step", step, 0, 10**12) > run.reached:
         check_trainable(run.at(run.reached))

@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.bundled import RESOURCES
 from linclass_gui.files.opening import Opened, TableRequest
+from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
 from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.preferences import chosen_scheme
-from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.window import Window
 
 
@@ -75,19 +76,20 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
         raise KeyboardInterrupt
 
 
-def render(opened: Opened, name: str, path: Path, scale: int) -> None:
-    """A figure of the run at its step or, as a GIF, of the way there."""
+def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | None) -> None:
+    """A figure of the runs at their step or, as a GIF, of the way there."""
     application()
     theme.apply("light")
-    figure, run = Figure(opened, name, QSize(900, 560)), opened.run
+    figure, experiment = Figure(opened, name, QSize(900, 560)), opened.experiment
+    figure.session.comparer.show_sweep(sweep)
     try:
         if path.suffix.lower() != ".gif":
-            figure.present(Snapshot.of(run))
+            figure.present(Moment.of(experiment))
             figure.save(path, scale)
             return
         frames = []
-        for step in film_steps(run.steps):
-            figure.present(Snapshot.of(run.at(step), quick=True))
+        for step in film_steps(experiment.run.steps):
+            figure.present(Moment.of(experiment.at(step), quick=True))
             frames.append(figure.image())
         write_gif(path, frames, unwatched)
     finally:

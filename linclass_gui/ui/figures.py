@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.catalogue import picture
+from linclass_gui.catalogue import VIEWS, picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.opening import Opened
@@ -22,7 +22,6 @@ from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.layout import build
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import em, scheme
 
 MOST_FRAMES = 100
@@ -39,19 +38,24 @@ class Figure(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        if name in VIEWS:
+            opened = opened._replace(view=replace(opened.view, name=name))
         self.session, self._kind = Session(self, opened), picture(name)
         view = build(name, self.session)
         view.setParent(self)
         self.picture: QWidget = vars(view).get("picture", view)
-        if isinstance(self.picture, Plot):
-            self.picture.prepare_for_export()
-        self.picture.setFixedSize(size)
+        for part in {view, self.picture}:
+            if hasattr(part, "prepare_for_export"):
+                part.prepare_for_export()
+        self.picture.setFixedSize(
+            QSize(*self._kind.figure_size) if self._kind.figure_size else size
+        )
         self.show()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def present(self, snapshot: Snapshot) -> None:
+    def present(self, moment: Moment) -> None:
         """Returns once anything that the view works out in the background is there."""
-        self.session.document.show(Moment((replace(snapshot, stop=None),)))
+        self.session.document.show(moment)
         self.session.jobs.wait()
 
     def finish(self) -> None:
@@ -93,7 +97,7 @@ class Figure(QWidget):
         """Each entry's text, its place under the picture, and its class id."""
         document, entries = self.session.document, list[tuple[str, int | None]]()
         data, score = document.run.data, document.snapshot.score
-        if self._kind.has_points:
+        if self._kind.has_points and not (self._kind.compares and data.image_shape):
             entries += list(zip(data.class_names, data.class_ids, strict=True))[:MOST_IN_LEGEND]
             keys = ["hollow: test"] if data.is_test.any() else []
             if self._kind.has_model and score and "mistakes" in document.view.overlays:

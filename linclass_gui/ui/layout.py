@@ -9,7 +9,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from linclass_gui.catalogue import PANES, VIEWS, picture
-from linclass_gui.ui.controls.chart import Chart
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset.panel import DatasetPanel
 from linclass_gui.ui.controls.goal import GoalPanel
@@ -35,7 +34,9 @@ from linclass_gui.ui.widgets.basics import (
     row,
     scrolling,
 )
+from linclass_gui.ui.widgets.chart import Chart
 from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
 LEFT, LEFT_WITH_LESSON = 17.5, 21.5
@@ -114,7 +115,12 @@ class Workspace(SessionWidget):
         top.setStretch(3, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(boxed(top))
-        self.splitter.addWidget(self.chart)
+        self.run_table = RunTable(session)
+        below = row(self.chart, self.run_table, spacing=16)
+        below.setStretch(0, 3)
+        below.setStretch(1, 2)
+        self._below = boxed(below)
+        self.splitter.addWidget(self._below)
         self.splitter.setStretchFactor(0, 1)
         self.splitter.splitterMoved.connect(self._remember_chart_height)
         centre = QFrame()
@@ -152,6 +158,8 @@ class Workspace(SessionWidget):
         if presenting:
             offered -= {"data", "classes", "learner", "tools"}
         offered -= VIEWS[view.name].hides
+        if VIEWS[view.name].compares and not self.document.shows_all_runs:
+            offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
         for part, shown in (
             (self.lesson, page is not None),
             (self.data, "data" in offered),
@@ -163,17 +171,21 @@ class Workspace(SessionWidget):
             (self.toolbar, "tools" in offered),
             (self.goal, page is None or "score" in page.controls or presenting),
             (self.transport, "transport" in offered),
-            (self.chart, "timeline" in offered),
+            (self._below, "timeline" in offered),
+            (self.run_table, self.document.shows_all_runs),
             (self._bars, "bars" in offered),
             (self.practice, "worked" in offered and view.practice),
             (self.tally, "score" in offered and maths and not presenting),
             (self.equations, "score" in offered and maths and not presenting),
-            (self.presented_equations, presenting),
+            (self.presented_equations, presenting and not VIEWS[view.name].hides),
             (self.pane, bool(view.pane)),
         ):
             part.setVisible(shown)
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
-        self._share_out_room(has_right=bool(offered & {"bars", "worked", "score"}) or presenting)
+        self._share_out_room(
+            has_right=bool(offered & {"bars", "worked", "score"})
+            or (presenting and not VIEWS[view.name].hides)
+        )
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)
@@ -195,7 +207,7 @@ class Workspace(SessionWidget):
         self.right.setVisible(right > 0)
 
         most = round(MOST_FOR_CHART * self.height())
-        self.chart.setMaximumHeight(most)
+        self._below.setMaximumHeight(most)
         height = min(most, round(self.session.preferences["chart height"] * em()))
         if self.chart.height() != height:
             self.splitter.setSizes(

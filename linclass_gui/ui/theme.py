@@ -58,6 +58,15 @@ _CLASS_COLOURS = [
 ]
 
 
+# Compared runs differ from each other, and from the first few classes, in colour and in dash.
+_RUN_COLOURS = ("#7a4fa3", "#2456c7", "#cf3f4f", "#0b8585", "#8c5a3c", "#5f6775")
+RUN_DASHES = ((), (5, 2.5), (1.5, 1.8), (7, 2, 1.5, 2), (10, 3), (3, 3))
+
+
+def run_colour(index: int) -> QColor:
+    return QColor(_RUN_COLOURS[index]).lighter(150 if scheme() is DARK else 100)
+
+
 @cache
 def scheme() -> Scheme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT

@@ -56,7 +56,7 @@ def menus() -> Menus:
         "&Train": [
             *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
             *("", "faster", "slower", "", "by hand", "all features", "distance", ""),
-            *("train on point", "pane separability"),
+            *("pin", "stop comparing", "", "train on point", "pane separability"),
         ],
         "&Lessons": [
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),

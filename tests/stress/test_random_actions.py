@@ -20,7 +20,8 @@ from linclass_gui.data.generated import GENERATORS, generate
 from linclass_gui.learning.replay.history import History, Trail
 from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.theme import class_colour, scheme
-from linclass_gui.ui.widgets.basics import NumberField, Slider
+from linclass_gui.ui.widgets.basics import Slider
+from linclass_gui.ui.widgets.fields import NumberField
 from tests.ui.driver import RIGHT
 
 ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
@@ -30,7 +31,7 @@ KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgUp"
 NUMBERS = ["0", "1", "2", "3", "7", "0,05", "0.5", "0.9", "-2", "50", "1e-12", "1e12", "x", ""]
 COMMANDS = (
     "view |pane |overlay |lesson |close lesson|restore|clear|.* class|all features|copy |present"
-    "|motion|by hand|log scale|scheme "
+    "|motion|by hand|log scale|scheme |pin|stop comparing"
 )
 
 
@@ -43,6 +44,7 @@ class Monkey:
         weights = {self.key: 30, self.click: 12, self.drag: 8, self.hover: 4, self.command: 14}
         weights |= {self.choose: 6, self.type: 6, self.slide: 2, self.scrub: 4, self.menu: 2}
         weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
+        weights |= {self.compare: 2}
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append([action.__name__])
         app, before = self.app, self.app.document.version
@@ -96,7 +98,7 @@ class Monkey:
                 return app.place(*places[self.random.randrange(len(places))])
         pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
         pictures.append(getattr(app.view, "picture", app.view))
-        widget = widget or self.pick(w for w in pictures if w.isVisible())
+        widget = widget or self.pick([w for w in pictures if w.isVisible()] or [app.ui.notice])
         x, y = (self.random.randrange(max(1, size)) for size in widget.size().toTuple())
         return app.spot(widget, QPoint(x, y))
 
@@ -168,6 +170,12 @@ class Monkey:
     def remedy(self):
         if buttons := [b for b in self.app.ui.notice.buttons if b.isVisible()]:
             self.app.click(self.pick(buttons))
+
+    def compare(self):
+        self.app.session.actions["view compare"].trigger()
+        self.app.settle()
+        if self.app.view.questions.isVisible():
+            self.app.press(self.pick(["Three learning rates", "Three rules", "Three batch sizes"]))
 
     def open(self):
         self.app.session.actions[f"dataset {self.pick([*BUNDLED, *GENERATORS])}"].trigger()

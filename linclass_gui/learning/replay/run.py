@@ -160,6 +160,11 @@ class Run:
         )
         return sum(segment.samples_by(min(end, step)) for segment, end in begun)
 
+    @property
+    def samples_per_step(self) -> float:
+        """The mean over an epoch, whose last batch may be short."""
+        return max(1, len(self.examples.training_rows)) / self.segment.epoch_steps
+
     def step_by(self, samples: int) -> int:
         """The last step that uses no more than `samples` samples in all."""
         steps = range(self.within_reach(samples) + 1)  # A step uses at least one.

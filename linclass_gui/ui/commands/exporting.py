@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
 from linclass_gui.files.latex import as_latex
@@ -20,9 +21,9 @@ from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
 
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
 _SCALES = {f"PNG at {scale}× (*.png)": scale for scale in (2, 1, 3, 4)}
@@ -47,6 +48,10 @@ class Exporter(QObject):
 
         def no_map() -> str | None:
             return None if document.view.pane == "landscape" else "Show weight space first."
+
+        def no_picture() -> str | None:
+            is_empty = VIEWS[document.view.name].compares and not document.shows_all_runs
+            return "Choose what to compare first." if is_empty else None
 
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."
@@ -76,6 +81,7 @@ class Exporter(QObject):
             "This view as PNG or SVG, with a legend",
             partial(self._choose, "picture", pictures, partial(self._draw, None)),
             "Ctrl+E",
+            obstacle=no_picture,
         )
         yield Command(
             "export map",
@@ -89,7 +95,7 @@ class Exporter(QObject):
             "Animation…",
             "The run so far, as a GIF",
             partial(self._choose, "animation", ["GIF (*.gif)"], self.film),
-            obstacle=untrained,
+            obstacle=lambda: no_picture() or untrained(),
         )
         yield Command(
             "copy picture",
@@ -97,6 +103,7 @@ class Exporter(QObject):
             "This view, with a legend",
             partial(self._draw, None, None, ""),
             Key.Copy,
+            obstacle=no_picture,
         )
         yield Command(
             "copy step",
@@ -147,8 +154,12 @@ class Exporter(QObject):
         document, size = self._document, self._size_of_view()
         size = QSize(640, 480) if name else size
         figure = Figure(
-            Opened(document.run, document.view), name or document.view.name, size, self._window
+            Opened(document.run, document.view, None, document.experiment),
+            name or document.view.name,
+            size,
+            self._window,
         )
+        figure.session.comparer.show_sweep(self._session.comparer.sweep)
         figure.session.selection.follow(self._session.selection.followed)
         figure.session.selection.point_at(
             self._session.selection.pointer and Pointer(self._session.selection.pointer.point)
@@ -159,7 +170,7 @@ class Exporter(QObject):
         """Into a file, or onto the clipboard."""
         figure = self._figure(name)
         try:
-            figure.present(self._document.snapshot)
+            figure.present(self._document.moment)
             if path:
                 figure.save(path, _SCALES.get(kind, 2))
                 self._report(path)
@@ -174,15 +185,15 @@ class Exporter(QObject):
     def film(self, path: Path, _: str = "") -> None:
         """A job replays to each frame's step, and then the frame is drawn here."""
         self._jobs.cancel("write film")
-        figure, run, frames = self._figure(None), self._document.run, list[QImage]()
-        steps, title = film_steps(run.reached), "Making the animation…"
+        figure, experiment, frames = self._figure(None), self._document.experiment, list[QImage]()
+        steps, title = film_steps(experiment.run.reached), "Making the animation…"
 
-        def replay(progress: Progress) -> Snapshot:
+        def replay(progress: Progress) -> Moment:
             progress(len(frames) / len(steps))
-            return Snapshot.of(run.at(steps[len(frames)]), quick=True)
+            return Moment.of(experiment.at(steps[len(frames)]), quick=True)
 
-        def draw(snapshot: Snapshot) -> None:
-            figure.present(snapshot)
+        def draw(moment: Moment) -> None:
+            figure.present(moment)
             frames.append(figure.image())
             if len(frames) < len(steps):
                 self._jobs.start("write film", replay, draw, title)

@@ -20,6 +20,9 @@ def training_commands(session: Session) -> Iterator[Command]:
             None if document.run.learner.classifies else "It takes two classes to choose between."
         )
 
+    def many_runs() -> str | None:
+        return "Double-click one run first." if document.shows_all_runs else None
+
     def pace(notches: int) -> None:
         notch = SPEEDS.index(document.view.speed) + notches
         document.change_view(speed=SPEEDS[min(len(SPEEDS) - 1, max(0, notch))])
@@ -47,7 +50,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go on to the next sample that the model gets wrong",
         player.next_mistake,
         "M",
-        obstacle=lambda: blocked() or no_classes(),
+        obstacle=lambda: blocked() or no_classes() or many_runs(),
     )
     yield Command(
         "epoch",
@@ -96,6 +99,20 @@ def training_commands(session: Session) -> Iterator[Command]:
         "D",
         obstacle=no_classes,
         checked=lambda: document.run.confidence == "distance",
+    )
+    yield Command(
+        "pin",
+        "Pin this run",
+        "Keep it as it is, to compare with what you change next",
+        session.comparer.pin,
+        obstacle=blocked,
+    )
+    yield Command(
+        "stop comparing",
+        "Stop comparing",
+        "Keep one run, and drop the others",
+        session.comparer.stop,
+        obstacle=lambda: None if document.experiment.is_comparison else "There is only one run.",
     )
     yield Command(
         "train on point",

@@ -6,14 +6,13 @@ from linclass_gui.catalogue import VIEWS
 from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import operand, percent
+from linclass_gui.ui.state.run_names import comparison_sentence, in_words
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import row
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Note
-
-_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 10: "ten"}
 
 
 class GoalPanel(Follower):
@@ -26,6 +25,8 @@ class GoalPanel(Follower):
 
     def refresh(self) -> None:
         own = VIEWS[self.document.view.name].goal
+        if self.document.shows_all_runs:
+            own = comparison_sentence(self.document.experiment)
         self.text.present(own or sentence(self.beats.snapshot, self.session.player.running))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -48,7 +49,7 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
 
 def _goal(run: Run) -> str:
     count = len(run.data.class_names)
-    classes = f"the {_COUNTS.get(count, count)} classes"
+    classes = f"the {in_words(count)} classes"
     if len(run.examples.features) != 2:
         return f"Tell {classes} apart."
     return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."

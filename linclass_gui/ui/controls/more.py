@@ -9,7 +9,6 @@ from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import (
     Choice,
-    NumberField,
     allow,
     boxed,
     button,
@@ -20,6 +19,7 @@ from linclass_gui.ui.widgets.basics import (
     switch,
     titled,
 )
+from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import SessionWidget
 
 _FIELDS = {

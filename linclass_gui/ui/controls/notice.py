@@ -22,6 +22,8 @@ _ACTIONS = {
     "pane slice": "Move the slice",
     "reset": "Start again instead",
     "undo": "Undo",
+    "view compare": "Show them all",
+    "view sweep": "Back to the sweep",
     "view along": "Exact view",
 }
 _SETTINGS = {

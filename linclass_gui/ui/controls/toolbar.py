@@ -29,9 +29,11 @@ class ToolbarPanel(SessionWidget):
 
     def _refresh(self) -> None:
         document = self.document
-        has_many = len(document.examples.features) > 2
+        offered = (
+            {"always", "with many features"} if len(document.examples.features) > 2 else {"always"}
+        )
         for name, tab in self._tabs.items():
-            helps = has_many or not VIEWS[name].needs_many_features or name == document.view.name
+            helps = VIEWS[name].tab in offered or name == document.view.name
             tab.setVisible(helps and not VIEWS[name].misfit(document.table))
         self._pad.setVisible(not PANES["pad"].misfit(document.table))
         self._tools.setVisible(document.view.name == "plane")

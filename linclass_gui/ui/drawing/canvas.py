@@ -1,5 +1,6 @@
 """Draw in the data's coordinates, with pens and text measured in pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,11 +91,21 @@ class Canvas:
         self.use_pen(colour, width)
         self.painter.drawPolyline(self._polygon(points))
 
-    def trace(self, points: np.ndarray, colour: QColor | str, width: float, dotted: bool) -> None:
+    def use_dashes(self, colour: QColor | str, width: float, dashes: Sequence[float]) -> None:
+        """`dashes` are the lengths of dash and gap in turn, in widths of the line."""
+        self.use_pen(colour, width)
+        pen = self.painter.pen()
+        pen.setDashPattern(list(dashes))
+        self.painter.setPen(pen)
+
+    def trace(
+        self, points: np.ndarray, colour: QColor, width: float, dashes: Sequence[float]
+    ) -> None:
         """As `path`, for a long and jagged one. Qt draws that quickly only one pixel wide."""
         polygon, pixel = self._polygon(points), 1 / self.painter.device().devicePixelRatioF()
-        style = Qt.PenStyle.DotLine if dotted else Qt.PenStyle.SolidLine
-        self.painter.setPen(QPen(QColor(colour), 0, style))
+        pen = QPen(colour, 0)
+        pen.setDashPattern([width * length / pixel for length in dashes])
+        self.painter.setPen(pen)
         for shift in range(round(width * self.zoom / pixel)):
             self.painter.drawPolyline(polygon.translated(0, 0.8 * shift * pixel))
 

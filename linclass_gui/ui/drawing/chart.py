@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor
 from linclass_gui.numerals import round_number, short
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.theme import em
+from linclass_gui.ui.theme import RUN_DASHES, em, run_colour
 
 MOST_DECADES = 12
+DOTS = (1, 2)
 
 
 class Scale(NamedTuple):
@@ -57,11 +58,12 @@ class Trace(NamedTuple):
     places: np.ndarray  # across
     values: np.ndarray
     colour: QColor
-    dotted: bool = False
+    dashes: tuple[float, ...] = ()
+    width: float = 1.6
 
     def draw(self, canvas: Canvas, scale: Scale) -> None:
         points = np.column_stack([self.places, scale.heights(self.values)])
-        canvas.trace(points, self.colour, 1.2 if self.dotted else 1.6, self.dotted)
+        canvas.trace(points, self.colour, self.width, self.dashes)
 
 
 def draw_legend(canvas: Canvas, traces: Sequence[Trace], room: QRectF) -> None:
@@ -71,13 +73,24 @@ def draw_legend(canvas: Canvas, traces: Sequence[Trace], room: QRectF) -> None:
     widths = widths[widths <= room.width() + em()]
     left = room.right() - widths.max(initial=0) + em()
     for trace, start in zip(traces[: len(widths)], [0, *widths], strict=False):
-        canvas.use_pen(trace.colour, 1.6)
-        if trace.dotted:
-            pen = painter.pen()
-            pen.setStyle(Qt.PenStyle.DotLine)
-            painter.setPen(pen)
+        canvas.use_dashes(trace.colour, 1.6, trace.dashes)
         x, y = left + start, room.center().y()
         painter.drawLine(QLineF(x, y, x + 1.5 * em(), y))
         painter.setPen(QColor(canvas.colours.muted))
         box = QRectF(x + 2 * em(), room.top(), room.width(), room.height())
         painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, trace.title)
+
+
+def draw_run_name(canvas: Canvas, index: int, name: str, area: QRectF) -> None:
+    """A compared run's dash and name, in its colour."""
+    painter, y = canvas.painter, area.center().y()
+    canvas.use_dashes(run_colour(index), 2, RUN_DASHES[index])
+    painter.drawLine(QLineF(area.left(), y, area.left() + 2 * em(), y))
+    painter.save()
+    font = painter.font()
+    font.setBold(True)
+    painter.setFont(font)
+    room = area.adjusted(2.5 * em(), 0, 0, 0)
+    name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(room.width()))
+    painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
+    painter.restore()

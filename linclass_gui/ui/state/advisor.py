@@ -26,6 +26,8 @@ class Advisor(QObject):
             self.timer.start()
 
     def _examine(self) -> None:
+        if self._document.shows_all_runs:
+            return
         if self._jobs.is_busy("diagnosis") or self._document.in_gesture:
             self.timer.start()
             return

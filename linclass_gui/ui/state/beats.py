@@ -75,7 +75,10 @@ class Beats(QObject):
         in_a_hurry = self.current is not None or time.monotonic() - self._began < 1
         self._stop()
         is_next = new.run.segment is old.run.segment and new.run.steps == old.run.steps + 1
-        if not (is_next and new.update and self.is_on and self._preferences["motion"]):
+        if (
+            not (is_next and new.update and self.is_on and self._preferences["motion"])
+            or self._document.shows_all_runs
+        ):
             return
         self._before, self._began = old, time.monotonic()
         if self._player.is_single_stepping:

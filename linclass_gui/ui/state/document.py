@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
@@ -49,6 +50,19 @@ class Document(QObject):
     @property
     def run(self) -> Run:
         return self.snapshot.run
+
+    @property
+    def shows_all_runs(self) -> bool:
+        """Whether a comparison is on show, and not one of its runs alone."""
+        return VIEWS[self.view.name].compares and self.experiment.is_comparison
+
+    @property
+    def to_adjust(self) -> Experiment:
+        """The experiment, with the focus on the run whose settings the controls show and change."""
+        experiment = self.experiment
+        if self.shows_all_runs and not experiment.varied:  # The others are pinned.
+            return replace(experiment, focus=len(experiment.runs) - 1)
+        return experiment
 
     @property
     def examples(self) -> Examples:

@@ -55,7 +55,7 @@ def refusable(
 
 
 class Editor:
-    """Rows are those of `run.data`, as the views show them. Classes are those of `state.table`.
+    """Rows are those of `run.data`, as the views show them. Classes are those of `document.table`.
 
     After a rewind the views may show older points. Every change is made to the newest ones all
     the same, so that none is lost.
@@ -73,22 +73,30 @@ class Editor:
     def add_points(self, places: np.ndarray) -> None:
         """Add points (n, 2) on the view's axes, of the chosen class."""
         document, run, label = self.document, self.document.run, self._class(self.selection.pen)
-        table = edits.switch_class(self._table, label, on=True)
+        table = self._table
         if len(document.examples.features) > 2:  # The point must land in the slice that is shown.
             others = document.view.held_values(run)
         else:
             others = edits.typical_point(table, label) if table.X.shape[1] > 2 else np.zeros(1)
         points = np.zeros((len(places), table.X.shape[1])) + others
-        table = edits.add_points(table, self._placed(points, places), label)
-        self._edit(
-            "Add points", partial(Run.edited, table=table, lead=len(table.y) - 1), handmade=True
-        )
-        if not (self._player.running or self.notices.message or document.run.learner.obstacle):
-            self._comment_on_new_point(table.X[-1])
+        points = self._placed(points, places)
+
+        def add(old: Dataset) -> Dataset:
+            return edits.add_points(edits.switch_class(old, label, on=True), points, label)
+
+        added = document.experiment.with_points(add, lead=len(table.y) + len(points) - 1)
+        document.edit("Add points", added, handmade=True)
+        if not (self._player.running or self.notices.message or document.shows_all_runs):
+            self._comment_on_new_point(points[-1])
 
     def _comment_on_new_point(self, point: np.ndarray) -> None:
         run = self.document.run
-        if run.steps and run.learner.classifies and not self.document.in_gesture:
+        if (
+            run.steps
+            and run.learner.classifies
+            and not run.learner.obstacle
+            and not self.document.in_gesture
+        ):
             guess = run.model.predict(point[list(run.examples.features)])[0]
             side = "right" if guess == run.data.y[-1] else "wrong"
             text = f"The new point is on the {side} side. It is next: press Step to learn from it."
@@ -151,21 +159,16 @@ class Editor:
 
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
-        run = self.document.run
+        experiment = self.document.to_adjust
+        run, snapshot = experiment.run, self.document.moment.snapshots[experiment.focus]
         settings = changed_settings(run.newest, run.settings, changes)
-        if settings == run.settings and not restart:
+        if settings == run.settings and not (restart or self.document.shows_all_runs):
             return
         alters_training = run.with_settings(settings).segment is not run.segment
-        ran_away = self.document.snapshot.has_run_away and alters_training
-
-        def change(each: Run) -> Run:
-            own = changed_settings(each.newest, each.settings, changes)
-            # Weights that have run away are past mending.
-            return (
-                each.restarted(each.newest, own) if restart or ran_away else each.with_settings(own)
-            )
-
-        self._edit("Change settings", change)
+        ran_away = snapshot.has_run_away and alters_training  # Such weights are past mending.
+        self.document.edit(
+            "Change settings", experiment.with_settings(changes, restart or ran_away)
+        )
         if ran_away:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")
@@ -230,18 +233,12 @@ class Editor:
 
     @refusable
     def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:
-        table = change(self._table, *arguments)
-        self._edit(label, partial(Run.edited, table=table), handmade=True)
+        edited = self.document.experiment.with_points(lambda table: change(table, *arguments))
+        self.document.edit(label, edited, handmade=True)
 
-    def _edit(
-        self,
-        label: str,
-        change: Callable[[Run], Run],
-        view: View | None = None,
-        handmade: bool = False,
-    ) -> None:
+    def _edit(self, label: str, change: Callable[[Run], Run], view: View | None = None) -> None:
         """Make the same change to every run of the experiment."""
-        self.document.edit(label, self.document.experiment.changed(change), view, handmade)
+        self.document.edit(label, self.document.experiment.changed(change), view)
 
     # From what is shown to the newest points
 

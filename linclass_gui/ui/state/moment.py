@@ -40,6 +40,11 @@ class Moment:
     def run(self) -> Run:
         return self.snapshot.run
 
+    def led(self) -> "Moment":
+        """With the focus on a run that can keep time for all, and so has not diverged."""
+        diverged = [index for index, each in enumerate(self.snapshots) if each.stop == "diverged"]
+        return replace(self, focus=self.experiment.led(diverged).focus)
+
     def with_snapshot(self, snapshot: Snapshot) -> "Moment":
         """With another snapshot of the run in focus."""
         before, after = self.snapshots[: self.focus], self.snapshots[self.focus + 1 :]

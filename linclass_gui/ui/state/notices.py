@@ -7,6 +7,7 @@ from linclass_gui.learning.analysis.findings import Finding, Remedy, divergence,
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted
 from linclass_gui.ui.state.document import Document
+from linclass_gui.ui.state.run_names import in_words, run_names
 
 _CARRY_ON = "Drag along the chart to rewind, or add a point."
 _REWOUND = Finding(
@@ -56,6 +57,10 @@ class Notices(QObject):
             return _REWOUND
         if snapshot.stop == "diverged":
             return divergence(run)
+        if (experiment := self._document.experiment).is_comparison and not self.diagnosis:
+            name, count = run_names(experiment)[experiment.focus], in_words(len(experiment.runs))
+            text = f"This is one of {count} compared runs: {name}. The others keep up with it."
+            return Finding(text, "info", (Remedy(action="view compare"),))
         if snapshot.converged:
             return Finding(f"Converged: a whole epoch changed no weight. {_CARRY_ON}", "good")
         if snapshot.stop == "no mistakes":

@@ -110,7 +110,16 @@ class Player(QObject):
         generation = self._request.generation + 1
         experiment, peek = self.document.experiment.at(step), self.document.view.practice
         is_new = experiment.run.segments[-1] is not self._request.run.segments[-1]
-        self._request = Request(generation, experiment, goal, paced, until_mistake, is_new, peek)
+        self._request = Request(
+            generation,
+            experiment,
+            goal,
+            paced,
+            until_mistake,
+            is_new,
+            peek,
+            self.document.shows_all_runs,
+        )
         self.running, self.settled = goal is not None, False
         self._worker.request(self._request)
         self.changed.emit()
@@ -127,7 +136,8 @@ class Player(QObject):
 
     def _follow_view(self) -> None:
         self._worker.set_speed(self.document.view.speed)
-        if self.document.view.practice and not self._request.peek:
+        needs_a_peek = self.document.view.practice and not self._request.peek
+        if needs_a_peek or self.document.shows_all_runs != self._request.together:
             self.pause()
 
     def _receive(self, moment: Moment, generation: int) -> None:

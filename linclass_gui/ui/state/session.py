@@ -7,6 +7,7 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.learning import compiled
 from linclass_gui.ui.state.advisor import Advisor
 from linclass_gui.ui.state.beats import Beats
+from linclass_gui.ui.state.comparer import Comparer
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.editor import Editor
 from linclass_gui.ui.state.jobs import Jobs
@@ -26,6 +27,7 @@ class Session:
         self.beats = Beats(self.document, self.player, self.preferences)
         self.editor = Editor(self.document, self.selection, self.notices, self.player)
         self.jobs = Jobs(self.document)
+        self.comparer = Comparer(self.document, self.notices, self.player, self.jobs)
         self.advisor = Advisor(self.document, self.notices, self.jobs)
         self.teacher = Teacher(self.document, self.notices, self.jobs)
         self.actions: dict[str, QAction] = {}

@@ -33,6 +33,7 @@ class Request:
     until_mistake: bool = False
     after_edit: bool = False
     peek: bool = False  # at the step after the one that it ends on
+    together: bool = False  # all the runs are on show, so none stops the others
 
     @property
     def run(self) -> Run:
@@ -103,7 +104,7 @@ class Worker(QThread):
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
         except DivergedError as error:
             run, stop = request.run.at(error.step), "diverged"
-        moment = Moment.of(request.experiment.at(run.steps), quick=True)
+        moment = self._moment(request, run.steps)
         snapshot = moment.snapshot.with_upcoming() if request.peek else moment.snapshot
         moment = moment.with_snapshot(replace(snapshot, stop=snapshot.stop or stop))
         self._send(moment, request)
@@ -139,12 +140,20 @@ class Worker(QThread):
             every_sample = speed != FULL_SPEED and speed * FRAME <= 1
             if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
                 sent = time.monotonic()
-                self._send(Moment.of(request.experiment.at(run.steps), quick=True), request)
+                self._send(self._moment(request, run.steps), request)
                 # Training beside the painting would slow both, as they share the GIL.
                 self._await_acknowledgement()
 
     def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
         """Train up to `run`'s step, and say where and why to stop, if it is time."""
+        if request.together:
+            if not request.experiment.at(run.steps).train():
+                return run, "diverged"
+            return (
+                (run, "finished" if request.paced else "arrived")
+                if run.steps == request.goal
+                else None
+            )
         segment = run.segment_at(run.steps - 1)
         if request.until_mistake and run.update_at(run.steps).mistakes(run.confidence):
             return run, "arrived"
@@ -161,6 +170,10 @@ class Worker(QThread):
         if request.until_mistake:
             return run, "no mistakes"
         return run, "finished" if request.paced else "arrived"
+
+    def _moment(self, request: Request, step: int) -> Moment:
+        moment = Moment.of(request.experiment.at(step), quick=True)
+        return moment.led() if request.together else moment
 
     def _send(self, moment: Moment, request: Request) -> None:
         self._await_acknowledgement()

@@ -17,7 +17,8 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.widgets.basics import NumberField, column, label, row
+from linclass_gui.ui.widgets.basics import column, label, row
+from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 

@@ -14,7 +14,7 @@ from linclass_gui.ui.widgets.basics import Choice
 class AxisTitle(Choice):
     def __init__(self, name: str, tip: str, chosen: Callable[[Any], object], upright: bool) -> None:
         super().__init__(name, tip, chosen)
-        self._upright = upright
+        self._upright, self.is_plain = upright, False
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setMinimumSize(1, 1)
@@ -46,4 +46,6 @@ class AxisTitle(Choice):
                 self.currentText(), Qt.TextElideMode.ElideMiddle, room
             )
             painter.setPen(QColor(colours.ink))
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{text} ▾")
+            painter.drawText(
+                area, Qt.AlignmentFlag.AlignCenter, text if self.is_plain else f"{text} ▾"
+            )

@@ -1,11 +1,11 @@
-"""Labels, buttons, fields and boxes, made alike. Users' text is always shown as plain text."""
+"""Labels, buttons, drop-downs and boxes, made alike. Users' text is always shown as plain text."""
 
 import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QWheelEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -23,10 +23,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, parse_count, short
-from linclass_gui.ui.theme import em
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is stretchy space
@@ -74,6 +70,21 @@ def plain_button(text: str, tip: str, clicked: Callable[[], object], role: str =
     widget.setText(text)
     widget.setProperty("role", role)
     widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def menu_button(text: str, tip: str, actions: Iterable[QAction | None]) -> QToolButton:
+    """A button that opens a menu of `actions`, in which None is a line."""
+    widget = described(QToolButton(), text, tip)
+    widget.setText(f"{text} ▾")
+    menu = QMenu(widget, toolTipsVisible=True)
+    for action in actions:
+        if action:
+            menu.addAction(action)
+        else:
+            menu.addSeparator()
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return widget
 
 
@@ -190,66 +201,3 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-
-class NumberField(QLineEdit):
-    """A field that takes 0.05 and 0,05 or, for a `whole` number, 1000 and 1,000."""
-
-    entered = Signal(object)
-    refused = Signal(str)
-
-    def __init__(self, name: str, tip: str, whole: bool = False) -> None:
-        super().__init__()
-        described(self, name, tip)
-        self._parse: Callable[[str], float] = parse_count if whole else parse
-        self.setFixedWidth(6 * em())
-        self._shown = ""
-        self.editingFinished.connect(self._commit)
-        self.returnPressed.connect(self._give_up_the_keys)
-
-    def present(self, value: float) -> None:
-        shown = short(value, 10)
-        if shown != self._shown or not self.isModified():
-            self._shown = shown
-            self.setText(shown)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            if event.key() == Qt.Key.Key_Space:  # No number has one, so it means "run".
-                self._give_up_the_keys()
-                return False
-            if event.key() == Qt.Key.Key_Escape:
-                self.setText(self._shown)
-                self._give_up_the_keys()
-        return super().event(event)
-
-    def _give_up_the_keys(self) -> None:
-        self._commit()
-        self.clearFocus()
-
-    def _commit(self) -> None:
-        text = self.text()
-        if not self.isModified():
-            return
-        self.setText(self._shown)
-        try:
-            value = self._parse(text)
-        except LinclassError as error:
-            self.refused.emit(str(error))
-        else:
-            self.entered.emit(value)
-
-
-def menu_button(text: str, tip: str, actions: Iterable[QAction | None]) -> QToolButton:
-    """A button that opens a menu of `actions`, in which None is a line."""
-    widget = described(QToolButton(), text, tip)
-    widget.setText(f"{text} ▾")
-    menu = QMenu(widget, toolTipsVisible=True)
-    for action in actions:
-        if action:
-            menu.addAction(action)
-        else:
-            menu.addSeparator()
-    widget.setMenu(menu)
-    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return widget

@@ -14,7 +14,7 @@ class SessionWidget(QWidget):
         super().__init__()
         self.session, self.document, self.editor = session, session.document, session.editor
         self.selection, self.notices = session.selection, session.notices
-        self.beats = session.beats
+        self.beats, self.comparer = session.beats, session.comparer
 
 
 class Follower(SessionWidget):

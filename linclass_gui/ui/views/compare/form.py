@@ -1,0 +1,135 @@
+"""Choose what to compare: a ready-made question at first, and then any setting and its values."""
+
+from functools import partial
+from typing import Any
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.numerals import round_number
+from linclass_gui.ui.state.run_names import VARIABLES, variables_of
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.widgets.basics import (
+    Choice,
+    button,
+    check_box,
+    column,
+    label,
+    plain_button,
+    row,
+)
+from linclass_gui.ui.widgets.fields import TextField
+from linclass_gui.ui.widgets.follower import Follower, SessionWidget
+from linclass_gui.varying import parse_values, typed
+
+_QUESTIONS = {
+    "lr": ("Three learning rates", "What does the learning rate do?"),
+    "rule": ("Three rules", "How do the perceptron, hinge and logistic rules differ?"),
+    "batch_size": (
+        "Three batch sizes",
+        "Is it better to learn from one sample, or from many at once?",
+    ),
+}
+_VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
+
+
+def usual_values(name: str, run: Run) -> tuple[Any, ...]:
+    if name != "lr":
+        return VARIABLES[name].usual
+    rate = run.settings.lr
+    return round_number(rate / 10), rate, round_number(rate * 20)
+
+
+class Questions(SessionWidget):
+    """What the view offers while there is only one run."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        lines = []
+        for name, (title, question) in _QUESTIONS.items():
+            lines.append(
+                (
+                    plain_button(title, "Run them side by side", partial(self._ask, name), "card"),
+                    question,
+                )
+            )
+        lines.append(
+            (
+                button(session.actions["pin"], "card"),
+                "Keep this run, change anything, and see both.",
+            )
+        )
+        sweep = plain_button(
+            "Sweep a range…", "Train many runs", session.actions["view sweep"].trigger, "card"
+        )
+        lines.append((sweep, "Which of many values does best?"))
+        rows = [row(widget, label(question, wrap=True), spacing=14) for widget, question in lines]
+        for each in rows:
+            each.setStretch(1, 1)
+        self.setLayout(column(*rows, None, margin=6, spacing=10))
+
+    def _ask(self, name: str) -> None:
+        self.comparer.vary(name, usual_values(name, self.document.run), then_run=True)
+
+
+class VaryForm(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setting = Choice("Vary", "The setting in which the runs differ", self._choose)
+        self.values = TextField("Values", _VALUES_TIP)
+        self.values.entered.connect(self._enter)
+        self.overlaid = check_box(
+            "One plot",
+            "Draw all their lines on one plot",
+            lambda on: self.document.change_view(overlaid=on),
+        )
+        actions = session.actions
+        self._pin = button(actions["pin"])
+        sweep = plain_button(
+            "Sweep…", "Train at many values of a setting", actions["view sweep"].trigger
+        )
+        layout = row(
+            label("Vary"),
+            self.setting,
+            self.values,
+            self._pin,
+            self.overlaid,
+            None,
+            sweep,
+            button(actions["stop comparing"]),
+        )
+        layout.setContentsMargins(6, 0, 0, 0)
+        for stretchy in (1, 2):
+            layout.setStretch(stretchy, 3)
+        self.setLayout(layout)
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        experiment, view = self.document.experiment, self.document.view
+        if self._shown == (
+            shown := ([run.settings for run in experiment.runs], experiment.varied, view)
+        ):
+            return
+        self._shown, varied = shown, experiment.varied
+        titles = variables_of(experiment.run, also=varied) | (
+            {} if varied else {"": "whatever you change"}
+        )
+        self.setting.present(titles, varied)
+        self.values.setVisible(bool(varied))
+        self._pin.setVisible(not varied)
+        if varied:
+            self.values.present_words(
+                typed([vars(run.settings)[varied] for run in experiment.runs])
+            )
+        self.overlaid.setVisible(not self.document.table.image_shape)
+        self.overlaid.setChecked(view.overlaid)
+
+    def _choose(self, name: str) -> None:
+        if name and name != self.document.experiment.varied:
+            self.comparer.vary(name, usual_values(name, self.document.run))
+
+    def _enter(self, text: str) -> None:
+        name = self.document.experiment.varied
+        try:
+            self.comparer.vary(name, parse_values(name, text))
+        except LinclassError as error:
+            self.notices.tell(str(error))

@@ -1,0 +1,192 @@
+"""Compared runs in the plane: a small plot each, or all their lines on one plot."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication
+
+from linclass_gui.learning.geometry import Box, boundaries, slice_through
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks
+from linclass_gui.ui.drawing.backdrop import Backdrop
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.markers import draw_points
+from linclass_gui.ui.drawing.regions import draw_regions
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.state.selection import Pointer
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import RUN_DASHES, em, run_colour
+from linclass_gui.ui.views.compare.cells import cells_in, draw_titles
+from linclass_gui.ui.widgets.follower import Follower
+
+
+class Planes(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.selection.pointed)
+        self.setAccessibleName("The runs' plots")
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self._points, self._is_for_export = Backdrop(), False
+        self._fitted: tuple[object, Box] = None, Box(0, 1, 0, 1)
+        # A click adds a point, but only once it is clear that it began no double-click.
+        self._clicked = np.zeros(2)
+        self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._click.timeout.connect(lambda: self.editor.add_points(self._clicked[None]))
+        self.document.opened.connect(self._click.stop)
+
+    def refresh(self) -> None:
+        self.update()
+
+    def prepare_for_export(self) -> None:
+        self._is_for_export = True
+
+    @property
+    def frames(self) -> list[Frame]:
+        """One for each plot. They all show the same part of the plane."""
+        document, line = self.document, self.fontMetrics().height()
+        count = 1 if document.view.overlaid else len(document.experiment.runs)
+        room = QRectF(self.rect()).adjusted(4.4 * em(), 0, -4, -2 * line - 10)
+        return [Frame(self._box, cell) for cell in cells_in(room, count, line + 8)]
+
+    @property
+    def _box(self) -> Box:
+        document = self.document
+        if self._fitted[0] != (key := (document.origin, document.view.axes, document.table.recipe)):
+            places = self._places(document.run)
+            if any(run.learner.through_origin for run in document.experiment.runs):
+                places = np.vstack([places, [0, 0]])
+            self._fitted = key, Box.around(places)
+        return document.view.box or self._fitted[1]
+
+    def _places(self, run: Run) -> np.ndarray:
+        return run.examples.shown.X[:, list(self.document.view.axes)]
+
+    def _flat(self, run: Run) -> Model:
+        view = self.document.view
+        return slice_through(
+            run.model.deciding, run.examples.features, view.axes, view.held_values(run)
+        )
+
+    # Drawing
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        document, frames = self.document, self.frames
+        if document.table.image_shape:
+            return
+        runs, overlaid = document.experiment.runs, document.view.overlaid
+        with QPainter(self) as painter:
+            canvases = [Canvas(painter, frame) for frame in frames]
+            flats = {i: self._flat(run) for i, run in enumerate(runs) if run.learner.has_line}
+            if not overlaid and "regions" in document.view.overlays:
+                for index, flat in flats.items():
+                    if runs[index].learner.classifies:
+                        draw_regions(canvases[index], flat, runs[index].data.class_ids)
+            key = (
+                None
+                if self._is_for_export
+                else ([run.examples for run in runs], document.view.axes, frames)
+            )
+            self._points.draw(canvases[0], self.size(), key, partial(self._draw_points, frames))
+            for index, flat in flats.items():
+                canvas = canvases[0 if overlaid else index]
+                style = (
+                    (run_colour(index), 2.4, RUN_DASHES[index])
+                    if overlaid
+                    else (canvas.colours.ink, 1.8, ())
+                )
+                canvas.use_dashes(*style)
+                for ends in boundaries(flat, canvas.box):
+                    painter.drawLine(QLineF(*map(canvas.place, ends)))
+            draw_titles(canvases, document.moment)
+            if (pointer := self.selection.pointer) and not self._is_for_export:
+                for canvas in canvases:
+                    canvas.rings(
+                        pointer.point[None, list(document.view.axes)], canvas.colours.ink, 5, 1.4
+                    )
+
+    def _draw_points(self, frames: list[Frame], whole: Canvas) -> None:
+        """The points and the axes of every plot."""
+        painter, document = whole.painter, self.document
+        runs = [document.run] if document.view.overlaid else document.experiment.runs
+        for frame, run in zip(frames, runs, strict=True):
+            canvas, area, data = Canvas(painter, frame), frame.area, run.examples.shown
+            radius = (5 if len(data.y) <= 30 else 3.2 if len(frames) > 1 else 4.2) * canvas.zoom
+            painter.setClipRect(area)
+            draw_points(
+                painter,
+                area,
+                frame.to_pixels(self._places(run)),
+                data.y,
+                data.class_ids,
+                data.is_test,
+                radius,
+            )
+            painter.setClipping(False)
+            canvas.use_pen(canvas.colours.rule, 1)
+            painter.drawRect(area)
+            across = round_ticks(*frame.box[:2], area.width() / (5 * em()))
+            up = round_ticks(*frame.box[2:], area.height() / (4 * em()))
+            is_lowest, is_first = (
+                area.top() == frames[-1].area.top(),
+                area.left() == frames[0].area.left(),
+            )
+            draw_numbers(canvas, across if is_lowest else {}, up if is_first else {})
+        self._draw_axis_titles(whole, frames[0].area.united(frames[-1].area))
+
+    def _draw_axis_titles(self, canvas: Canvas, plots: QRectF) -> None:
+        painter, view, line = canvas.painter, self.document.view, self.fontMetrics().height()
+        across, up = map(self.document.table.axis_title, view.axes)
+        if slice_name := view.slice_name(self.document.run):
+            across += f"   ({slice_name})"
+        painter.setPen(QColor(canvas.colours.ink))
+        painter.drawText(
+            QRectF(0, self.height() - line - 2, self.width(), line),
+            Qt.AlignmentFlag.AlignCenter,
+            across,
+        )
+        painter.save()
+        painter.translate(0, plots.bottom())
+        painter.rotate(-90)
+        painter.drawText(QRectF(0, 0, plots.height(), line), Qt.AlignmentFlag.AlignCenter, up)
+        painter.restore()
+
+    # The mouse
+
+    def _under(self, position: QPointF) -> tuple[int, np.ndarray] | None:
+        """Which plot is at a position, and the place in the data's units."""
+        for index, frame in enumerate(self.frames):
+            if frame.area.contains(position):
+                return index, frame.rounded(frame.to_data(np.array(position.toTuple())))
+        return None
+
+    @guarded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (under := self._under(event.position())) is None:
+            self.selection.point_at(None)
+            return
+        view = self.document.view
+        point = view.held_values(self.document.run).copy()
+        point[list(view.axes[::-1])] = under[1][::-1]
+        self.selection.point_at(Pointer(point))
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._click.isActive():  # The click before was somewhere else.
+            self._click.stop()
+            self.editor.add_points(self._clicked[None])
+        if event.button() == Qt.MouseButton.LeftButton and (under := self._under(event.position())):
+            self._clicked = under[1]
+            self._click.start()
+
+    @guarded
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._click.stop()
+        if (under := self._under(event.position())) and not self.document.view.overlaid:
+            self.comparer.look_at(under[0])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.selection.point_at(None)

@@ -1,0 +1,225 @@
+"""Compared runs and sweeps, in the real window."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+import linclass_gui as lc
+from tests.ui.driver import LEFT, PLAIN
+
+
+def compare(app, question):
+    app.press("Compare")
+    app.press(question)
+    app.keys("End")
+    app.until_paused()
+    return app
+
+
+def runs(app):
+    return app.document.experiment.runs
+
+
+def table(app):
+    return app.ui.run_table.accessibleDescription()
+
+
+def in_plot(app, index, x, y):
+    planes = app.view.planes
+    return app.spot(
+        planes,
+        QPoint(
+            *planes.frames[index].to_pixels(np.array([x, y], float)).round().astype(int).tolist()
+        ),
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "source", "question", "name", "values"),
+    [
+        ("Six fruit", "fruit", "Three learning rates", "lr", [0.005, 0.05, 1]),
+        ("Two blobs", "blobs", "Three rules", "rule", ["perceptron", "hinge", "logistic"]),
+        ("Two blobs", "blobs", "Three batch sizes", "batch_size", [1, 8, 64]),
+    ],
+)
+def test_four_clicks_give_runs_that_equal_those_trained_alone(
+    start, title, source, question, name, values
+):
+    app = start()
+    app.open_dataset(title)
+    app.press("Compare")
+    app.press(question)
+    assert app.session.player.running
+    app.keys("End")
+    app.until_paused()
+    for run, value in zip(runs(app), values, strict=True):
+        alone = lc.train(lc.load(source), **{name: value})
+        assert run.steps == alone.steps
+        assert_array_equal(run.model.weights, alone.model.weights)
+
+
+def test_one_transport_moves_all_on_a_clock_of_samples(start):
+    app = compare(start("blobs"), "Three batch sizes")
+    app.keys("Home", *["Right"] * 9)
+    assert [run.steps for run in runs(app)] == [9, 1, 0]
+    app.keys("Shift+Right")
+    assert [run.steps for run in runs(app)] == [48, 6, 1]
+
+
+def test_runs_with_fewer_epochs_wait_at_their_own_end(start):
+    app = compare(start("blobs"), "Three rules")
+    app.choose("Vary", "epochs")
+    app.keys("End")
+    app.until_paused()
+    assert [run.steps for run in runs(app)] == [48, 240, 1200]
+
+
+def test_seeds_share_one_split(start):
+    app = compare(start("blobs"), "Three rules")
+    held_out = app.document.run.data.is_test
+    app.choose("Vary", "seed")
+    app.keys("R")
+    for run in runs(app):
+        assert_array_equal(run.data.is_test, held_out)
+    assert len({run.model.weights.tobytes() for run in runs(app)}) == 3
+
+
+def test_a_run_that_diverges_says_so_while_the_others_go_on(start):
+    app = compare(start("overlap", rule="delta"), "Three learning rates")
+    app.type("5, 0.01", "Values")
+    app.keys(*"]" * 8, "Space")
+    app.until(lambda: runs(app)[1].steps == 1920)
+    app.until_paused()
+    assert "rate 5 diverged" in table(app) and runs(app)[0].steps < 100
+    app.keys("Home")
+    assert [run.steps for run in runs(app)] == [0, 0] and "diverged" not in table(app)
+
+
+def test_bad_values_are_refused_and_the_runs_stay(start):
+    app = compare(start("blobs"), "Three learning rates")
+    before = runs(app)
+    for typed, words in (
+        ("1", "from 2 to 6"),
+        ("1, 1", "same"),
+        ("1, x", "not a number"),
+        ("0, 1", "above 0"),
+    ):
+        app.type(typed, "Values")
+        assert words in app.notice and runs(app) == before
+
+
+def test_an_edit_reaches_every_run_and_is_one_undo(start):
+    app = compare(start("blobs"), "Three rules")
+    app.click(in_plot(app, 1, 4.5, 4.5))
+    app.until(lambda: len(app.document.table.y) == 61)
+    for run in runs(app):
+        assert_allclose(run.data.X[60], [4.5, 4.5], atol=0.11)
+    app.keys("Ctrl+Z")
+    assert [len(run.data.y) for run in runs(app)] == [60] * 3
+
+
+def test_hovering_gives_each_runs_verdict(start):
+    app = compare(start("overlap"), "Three learning rates")
+    app.hover(in_plot(app, 0, 1, 1))
+    x = app.selection.pointer.point
+    for run, line in zip(runs(app), table(app).split("\n")[1:], strict=True):
+        chance = 1 / (1 + np.exp(-(run.model.weights[0] @ x + run.model.bias[0])))
+        assert line.endswith(f"B {chance:.0%}")
+
+
+def test_a_double_click_shows_one_run_alone_and_adds_no_point(start):
+    app = compare(start("blobs"), "Three batch sizes")
+    app.keys("Home")
+    QTest.mouseDClick(app.window.windowHandle(), LEFT, PLAIN, in_plot(app, 1, 4.5, 4.5))
+    app.settle()
+    app.keys("Right")
+    app.qtbot.wait(600)
+    assert app.view is app.plane and "batches of 8" in app.notice and "Step 1" in app.worked
+    assert [run.steps for run in runs(app)] == [8, 1, 0] and len(app.document.table.y) == 60
+    app.press("Show them all")
+    app.keys("Right")
+    assert [run.steps for run in runs(app)] == [9, 1, 0]
+
+
+def test_a_pinned_run_keeps_its_settings_even_when_the_other_diverges(start):
+    app = start("overlap", rule="delta", lr=0.01)
+    app.keys("End")
+    pinned = app.document.run.model.weights
+    app.press("Compare")
+    app.press("Pin this run")
+    for rate in ("5", "0.001"):
+        app.type(rate, "Learning rate")
+        app.keys("End")
+        app.until_paused()
+        assert [run.settings.lr for run in runs(app)] == [0.01, float(rate)]
+        assert_array_equal(runs(app)[0].model.weights, pinned)
+    assert "pinned: rate 0.01" in table(app)
+    app.press("Stop comparing")
+    assert [run.settings.lr for run in runs(app)] == [0.001]
+
+
+@pytest.mark.parametrize("source", ["iris", "digits"])
+def test_a_comparison_saves_reopens_and_exports(start, tmp_path, source):
+    app = compare(start(source, epochs=1), "Three learning rates")
+    app.keys("Left", "Ctrl+S")
+    app.name_file(tmp_path / "a")
+    other = start("blobs")
+    other.drop(tmp_path / "a.linclass")
+    assert table(other) == table(app) and other.goal.endswith("three learning rates.")
+    other.keys("Ctrl+E")
+    other.name_file(tmp_path / "a.svg")
+    drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert all(
+        words in drawing for words in ("three learning rates", "epoch", "rate 0.0", "training")
+    )
+
+
+def sweep_view(start):
+    app = start("overlap", epochs=2)
+    app.press("Compare")
+    app.press("Sweep a range")
+    return app
+
+
+def test_a_sweep_names_the_best_by_validation_and_a_click_opens_its_run(start):
+    app = sweep_view(start)
+    app.type("0.001, 0.02, 50", "First values")
+    app.press("Sweep", app.view)
+    sweep, picture = app.session.comparer.sweep, app.view.scores
+    means = [
+        np.mean([row["validation_accuracy"] for row in sweep.rows[n : n + 5]]) for n in (0, 5, 10)
+    ]
+    best = (0.001, 0.02, 50)[np.argmax(means)]
+    assert f"Best by validation: rate {best}" in app.view.caption.text()
+    area = picture.frame(sweep).area
+    app.click(app.spot(picture, area.center().toPoint()))
+    app.until_paused()
+    alone = lc.train(lc.load("overlap"), epochs=2, lr=0.02)
+    assert app.view is app.plane
+    assert_array_equal(app.document.run.model.weights, alone.model.weights)
+    app.press("Back to the sweep")
+    assert "Best by validation" in app.view.caption.text()
+
+
+def test_two_settings_make_a_map_and_too_many_runs_are_refused(start):
+    app = sweep_view(start)
+    app.choose("Second setting", "L2")
+    app.type("0.001..1:40", "First values")
+    app.press("Sweep", app.view)
+    assert "1,000" in app.notice and app.session.comparer.sweep is None
+    app.type("0.01, 0.1", "First values")
+    app.choose("Trials", "3 repeats")
+    app.press("Sweep", app.view)
+    assert app.session.comparer.sweep.scores("test_accuracy").shape == (2, 9, 3)
+    assert "No best is chosen" in app.view.caption.text() and not app.view.grab().isNull()
+
+
+def test_a_sweep_can_be_cancelled(start):
+    app = sweep_view(start)
+    app.type("1000000", "Epochs")
+    QTest.mouseClick(app.control("Sweep", app.view), LEFT)
+    app.until_notice("Training 55 runs")
+    app.press("Cancel", app.ui.notice)
+    assert app.session.comparer.sweep is None and "Training" not in app.notice
