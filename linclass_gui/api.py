@@ -8,7 +8,7 @@ from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_run, save_run
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay import run as replay
-from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
+from linclass_gui.learning.replay.training import check_trainable, prepare, train_unmeasured
 
 
 class Run(replay.Run):
@@ -29,13 +29,14 @@ def train(data: Dataset, **options: Any) -> Run:
         raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
     run = prepare(Examples.of(data), options)
     check_trainable(run)
-    return _public(train_to(run, run.planned_steps))
+    return public(train_unmeasured(run))
 
 
 def open_run(path: FilePath) -> Run:
     """The run in a `.linclass` file, at the step where it was saved."""
-    return _public(read_run(path)[0])
+    return public(read_run(path)[0])
 
 
-def _public(run: replay.Run) -> Run:
+def public(run: replay.Run) -> Run:
+    """The same run, with the methods that users are offered."""
     return Run(**{name: getattr(run, name) for name in run.__dataclass_fields__})

@@ -16,6 +16,7 @@ from linclass_gui.learning.replay.run import Run
 def show(data: Dataset | Run | None = None) -> None:
     """Open the window on a dataset or a run, and return when it is closed."""
     if isinstance(data, Run):
+        _ = data.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.
         show_opened(Opened(data, View.suited_to(data)))
     elif data is None or isinstance(data, Dataset):
         show_opened(open_data(data or load("iris"), {}))

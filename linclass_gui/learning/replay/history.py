@@ -12,6 +12,7 @@ from linclass_gui.learning.replay.curve import Curve, next_measured_step
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.replay.trainer import Checkpoint, advance, handover_due, one_step
 from linclass_gui.learning.update import Update
+from linclass_gui.progress import Progress, unwatched
 
 BUDGET = 128 * 2**20  # bytes of checkpoints, over all segments
 MOST_CHECKPOINTS = 4096
@@ -32,6 +33,14 @@ class Trail:
     numpy_until: int = 0  # the furthest step that NumPy has taken
     compiled_from: int | None = None  # the compiled loop takes every step after this one
     recent: deque[Checkpoint] = field(default_factory=lambda: deque(maxlen=3))
+    unmeasured_until: int = 0  # the curve before this step is measured only when it is asked for
+
+
+def brief_stretch(segment: Segment, fast: bool) -> int:
+    """How many steps take a few milliseconds, by the compiled loop if `fast`, or else in NumPy."""
+    work = segment.settings.batch_size * (segment.start.weights.size + 500)
+    steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
+    return steps if fast else min(steps, 128)
 
 
 class History:
@@ -45,13 +54,7 @@ class History:
 
     def reach(self, segment: Segment, step: int) -> Checkpoint:
         """The state after `step` steps. Raises DivergedError if training never gets there."""
-        state = self._nearest(segment, step)
-        while state.step < step:
-            self._note(segment, state)
-            gap = self._gap(segment, state.step)
-            stops = step, next_measured_step(segment, state.step), (state.step // gap + 1) * gap
-            state = advance(segment, state, *self._next_leg(segment, state.step, min(stops)))
-        return self._arrive(segment, state)
+        return self._arrive(segment, self._travel(segment, self._nearest(segment, step), step))
 
     def update(self, segment: Segment, step: int) -> Update:
         """The step that leads from `step - 1` to `step`."""
@@ -62,7 +65,30 @@ class History:
         self._arrive(segment, after)
         return update
 
+    def put_off_curve(self, segment: Segment, step: int) -> None:
+        """Let training as far as `step` go unmeasured, since nothing may ever show its curve."""
+        with self._lock:
+            self._trails.setdefault(segment, Trail()).unmeasured_until = step
+
+    def complete_curve(self, segment: Segment, progress: Progress = unwatched) -> None:
+        """Measure the part of the curve that was put off, if any was, by replaying its steps."""
+        with self._lock:
+            trail = self._trails.get(segment, Trail())
+        if not (until := trail.unmeasured_until):
+            return
+        state = Checkpoint.first(segment)
+        rows = [Curve.at(segment, segment.start, state.step)]
+        while (step := next_measured_step(segment, state.step)) < until:
+            progress(step / until)
+            state = self._travel(segment, state, step)
+            rows.append(Curve.at(segment, state.model(segment), step))
+        with self._lock:
+            trail.curve = Curve.joined(*rows, trail.curve.between(until, 1e300))
+            trail.unmeasured_until = 0
+
     def trail(self, segment: Segment) -> Trail:
+        """A copy of what is remembered of `segment`, with its whole curve."""
+        self.complete_curve(segment)
         with self._lock:
             trail = self._trails.get(segment, Trail())
             return replace(trail, checkpoints=list(trail.checkpoints))
@@ -79,6 +105,17 @@ class History:
             known = kept[max(0, place - 1) : place]
             known += [state for state in trail.recent if state.step <= step]
         return max(known, key=_step_of) if known else Checkpoint.first(segment)
+
+    def _travel(self, segment: Segment, state: Checkpoint, step: int) -> Checkpoint:
+        """Train from `state` to `step`, pausing wherever there is something to measure or keep."""
+        trail = self._trails[segment]
+        while state.step < step:
+            self._note(segment, state)
+            gap = self._gap(segment, state.step)
+            measured = next_measured_step(segment, max(state.step, trail.unmeasured_until - 1))
+            stop = min(step, measured, (state.step // gap + 1) * gap)
+            state = advance(segment, state, *self._next_leg(segment, state.step, stop))
+        return state
 
     def _next_leg(self, segment: Segment, step: int, stop: int) -> tuple[int, bool]:
         """How far to go from `step` towards `stop`, and whether by the compiled loop."""
@@ -104,7 +141,7 @@ class History:
         """Measure and keep a state that training is about to leave, if it is due."""
         trail, step = self._trails[segment], state.step
         on_curve = step == segment.first_step or step == next_measured_step(segment, step - 1)
-        if on_curve and step not in trail.curve.steps:
+        if on_curve and step >= trail.unmeasured_until and step not in trail.curve.steps:
             row = Curve.at(segment, state.model(segment), step)
             with self._lock:
                 old = trail.curve
@@ -117,12 +154,9 @@ class History:
                     self._thin()
 
     def _gap(self, segment: Segment, step: int) -> int:
-        """Steps between checkpoints: a few milliseconds of replay, as a power of two."""
-        work = segment.settings.batch_size * (segment.start.weights.size + 500)
-        steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
-        if step < handover_due(segment) or segment.learner.rule not in LOOPS:
-            steps = min(steps, 128)
-        return self._sparseness << (steps.bit_length() - 1)
+        """The steps between checkpoints, as a power of two."""
+        fast = step >= handover_due(segment) and segment.learner.rule in LOOPS
+        return self._sparseness << (brief_stretch(segment, fast).bit_length() - 1)
 
     def _thin(self) -> None:
         lists = [trail.checkpoints for trail in self._trails.values() if trail.checkpoints]

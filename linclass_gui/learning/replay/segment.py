@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from threading import local
 
 import numpy as np
 
@@ -13,6 +14,16 @@ from linclass_gui.learning.model import Model
 from linclass_gui.settings import Settings
 
 
+class _Shuffler(local):
+    """A generator for each thread, to seed anew. Making one takes longer than an epoch of Iris."""
+
+    def __init__(self) -> None:
+        self.generator = np.random.RandomState(0)
+
+
+_shuffler = _Shuffler()
+
+
 def sample_order(order: str, seed: int, epoch: int, count: int) -> np.ndarray:
     """The order of `count` training rows in an epoch, counted from 0.
 
@@ -20,7 +31,8 @@ def sample_order(order: str, seed: int, epoch: int, count: int) -> np.ndarray:
     """
     if order == "listed":
         return np.arange(count)
-    return np.random.RandomState([seed, epoch + 1 if order == "shuffle" else 1]).permutation(count)
+    _shuffler.generator.seed([seed, epoch + 1 if order == "shuffle" else 1])
+    return _shuffler.generator.permutation(count)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from typing import Any
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.learners import learner_for
+from linclass_gui.learning.metrics import measure
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import find_rule, is_listed
 from linclass_gui.progress import Progress, unwatched
@@ -19,6 +20,14 @@ def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
     run = run.at(step)
     run.model_at(step)
     return run
+
+
+def train_unmeasured(run: Run) -> Run:
+    """Train a new `run` to its last epoch. Its curve is measured only if it is asked for."""
+    if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
+        measure(run.learner, run.model, run.examples.training_rows)
+    run.history.put_off_curve(run.segment, run.planned_steps)
+    return train_to(run, run.planned_steps)
 
 
 def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
