@@ -1,6 +1,7 @@
 """Watch a linear classifier learn, one sample at a time. Importing this loads no Qt."""
 
 from linclass_gui.api import Run, open_run, train
+from linclass_gui.comparison import Comparison, compare
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
@@ -11,11 +12,13 @@ from linclass_gui.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Comparison",
     "Dataset",
     "LinclassError",
     "Model",
     "Rule",
     "Run",
+    "compare",
     "load",
     "open_run",
     "show",

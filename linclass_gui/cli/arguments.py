@@ -64,6 +64,24 @@ def _set_up_train(parser: Parser) -> None:
     _add_training_options(parser)
 
 
+def _set_up_compare(parser: Parser) -> None:
+    parser.set_defaults(perform=commands.compare)
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE_HELP)
+    add(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=VALUES",
+        help="a list, lr=0.01,0.1,1, or a range, lr=0.001..1:7; give it again for another setting",
+    )
+    add("--repeats", type=count, default=1, metavar="N", help="train each with N seeds")
+    add("--folds", type=count, default=0, metavar="K", help="find the best by cross-validation")
+    add("--json", action="store_true", help="print one JSON object")
+    _add_data_options(parser)
+    _add_training_options(parser)
+
+
 def _set_up_inspect(parser: Parser) -> None:
     parser.set_defaults(perform=commands.inspect)
     parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
@@ -92,6 +110,7 @@ def _set_up_render(parser: Parser) -> None:
 
 COMMANDS = {
     "train": ("train without a window, and print the result", _set_up_train),
+    "compare": ("train a run for each value of a setting, and print a table", _set_up_compare),
     "inspect": ("say how the data was read", _set_up_inspect),
     "predict": (
         "print a table with a saved run's classes and probabilities added",

@@ -11,7 +11,7 @@ from typing import Any
 
 from linclass_gui import launch
 from linclass_gui.catalogue import figures, picture
-from linclass_gui.cli import report
+from linclass_gui.cli import report, sweep_report
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
@@ -23,10 +23,13 @@ from linclass_gui.files.saved_run import is_saved_run, read_run, save_run, with_
 from linclass_gui.files.script import export_script
 from linclass_gui.inputs import check_not_input
 from linclass_gui.learning.analysis.findings import symptoms
+from linclass_gui.learning.analysis.sweep import Plan, sweep
+from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
 from linclass_gui.settings import SETTING_NAMES, whole_number
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
+from linclass_gui.varying import parse_varied
 
 
 def train(arguments: Namespace) -> None:
@@ -53,6 +56,23 @@ def train(arguments: Namespace) -> None:
         print(json.dumps(report.result_values(run, epochs), allow_nan=False))
     else:
         print("\n".join(report.result_lines(run)))
+
+
+def compare(arguments: Namespace) -> None:
+    vary, options = parse_varied(arguments.vary), _options(arguments)
+    if is_saved_run(arguments.source):
+        run = _opened(arguments, all_features=True).run
+        examples, settings = run.newest, run.settings
+    else:
+        data = _data(arguments)
+        examples, settings = Examples.of(data), data.suggested
+    plan = Plan(examples, settings, vary, arguments.repeats, arguments.folds, options)
+    _print_notes(examples.table.notes)
+    result = sweep(plan, _show_progress)
+    if arguments.json:
+        print(json.dumps({"runs": result.rows}, allow_nan=False))
+    else:
+        print("\n".join(sweep_report.lines(result)))
 
 
 def inspect(arguments: Namespace) -> None:

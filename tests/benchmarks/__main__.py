@@ -75,6 +75,7 @@ def main():
     within(
         "Slowest seek in 20 epochs of Fashion-MNIST, against an epoch", 0.2, learning["seek"], epoch
     )
+    within("A sweep of 50 runs on Iris, against 50 fits", 2, *measure("learning", "sweep"))
     launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(6)]
     ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
     within("Launch to first plot, against a bare pyqtgraph window", 2, ours, bare)

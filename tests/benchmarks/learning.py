@@ -39,6 +39,20 @@ def speed():
     return {"epoch": epoch, "peer": peer_epoch, "seek": seek, "vector width": _vector_width()}
 
 
+def sweep():
+    """Fifty rates on Iris, and a plain fit for each on the same scaled rows."""
+    data, rates = lc.load("iris"), np.geomspace(0.001, 1, 50)
+    run = lc.train(data)
+    rows = run.examples.training_rows
+    X, y = run.learner.inputs(rows), run.data.y[rows]
+    options = {"learning_rate": "constant", "penalty": None, "tol": None, "max_iter": run.epochs}
+
+    def fits():
+        return [SGDClassifier(loss="log_loss", eta0=rate, **options).fit(X, y) for rate in rates]
+
+    return [typical(lambda: lc.compare(data, vary={"lr": rates}).table), typical(fits)]
+
+
 def _seek_time(run, step):
     for elsewhere in (1, 2, 3):  # so that it is not remembered from the last time
         run.model_at(elsewhere)

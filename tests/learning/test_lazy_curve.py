@@ -1,0 +1,68 @@
+"""A curve that is measured when it is asked for is the one that the window measures on its way."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import linclass_gui as lc
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.replay import history
+from linclass_gui.learning.replay.curve import Curve
+from linclass_gui.learning.replay.segment import sample_order
+from linclass_gui.learning.replay.training import prepare, train_to
+from linclass_gui.ui.state.snapshot import Snapshot
+
+
+def watched(data, **options):
+    run = prepare(Examples.of(data), options)
+    return train_to(run, run.planned_steps)
+
+
+def test_training_rewinding_and_sweeping_measure_nothing(monkeypatch):
+    monkeypatch.setattr(Curve, "at", lambda *_: 1 / 0)
+    data = lc.load("iris")
+    for run in (lc.train(data, epochs=2), *lc.compare(data, repeats=7, epochs=2).runs):
+        run.model_at(100), run.explain(run.steps)
+
+
+@pytest.mark.parametrize(("source", "epochs"), [("fruit", 5), ("iris", 60), ("digits", 2)])
+def test_the_curve_and_every_rewind_have_the_same_bits(source, epochs, tmp_path):
+    data = lc.load(source)
+    eager, lazy = watched(data, epochs=epochs), lc.train(data, epochs=epochs)
+    steps = np.linspace(eager.steps, 0, 9).astype(int).tolist()
+    before = [lazy.model_at(step).weights for step in steps]
+    lc.train(data, epochs=epochs).save(tmp_path / "a.linclass")
+    for run in (lazy, lc.open_run(tmp_path / "a.linclass")):
+        assert_array_equal(run.curve.table, eager.curve.table)
+        for step, weights in zip(steps, before, strict=True):
+            assert_array_equal(run.model_at(step).weights, weights)
+            assert_array_equal(eager.model_at(step).weights, weights)
+
+
+def test_training_on_leaves_no_gap():
+    data = lc.load("iris")
+    further = train_to(lc.train(data, epochs=2), 600)
+    assert_array_equal(further.curve.table, watched(data, epochs=5).curve.table)
+
+
+def test_the_window_takes_each_step_once(monkeypatch):
+    taken, advance = [], history.advance
+
+    def counting(segment, start, step, fast):
+        taken.append(step - start.step)
+        return advance(segment, start, step, fast)
+
+    monkeypatch.setattr(history, "advance", counting)
+    data = lc.load("iris")
+    fresh = prepare(Examples.of(data), {}).at(3600)
+    for run in (fresh, lc.compare(data, repeats=7).runs[0]):
+        taken.clear()
+        for _ in range(2):
+            assert Snapshot.of(run).curve.steps[[0, -1]].tolist() == [0, 3600]
+        assert sum(taken) <= 3600 + 2 * 128  # The last step's working replays from a checkpoint.
+
+
+def test_the_order_is_that_of_a_new_generator():
+    for seed, epoch in ((0, 0), (7, 3), (0, 0)):
+        expected = np.random.RandomState([seed, epoch + 1]).permutation(50)
+        assert_array_equal(sample_order("shuffle", seed, epoch, 50), expected)
