@@ -16,6 +16,7 @@ class Picture:
     tip: str
     shows: Literal["tables", "images", "anything"] = "tables"
     goal: str = ""  # the sentence above it, if that is not about training
+    hint: str = ""  # what to try there
     hides: frozenset[str] = (
         frozenset()
     )  # the controls that it has no use for, as a lesson names them
@@ -91,6 +92,7 @@ VIEWS = {
         "anything",
         goal="See what a setting does: train several runs side by side.",
         hides=frozenset({"bars", "worked", "score"}),
+        hint="Point to see what each run says. Double-click a run to step through it alone.",
         compares=True,
         figure="compare",
         figure_size=(1100, 620),
@@ -104,6 +106,7 @@ VIEWS = {
         "anything",
         goal="Try a whole range of a setting, and find the value that does best.",
         hides=_ABOUT_TRAINING,
+        hint="Type a list of values, or a range: 0.001..1:7 means seven values from 0.001 to 1.",
         tab="only while shown",
         figure_size=(900, 520),
         has_model=False,

@@ -1,6 +1,5 @@
 """The way into the window for code that must not import Qt until it is needed."""
 
-import os
 import sys
 import threading
 from pathlib import Path
@@ -37,12 +36,29 @@ def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) ->
     show_window(opened, then_open)
 
 
-def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | None = None) -> None:
-    from linclass_gui.ui.preflight import check_display
+def check_figure_name(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".gif"):
+        raise LinclassError(f"{path} must end in .png, .svg or .gif.")
 
-    if sys.platform == "linux":  # Other systems always have a display, and only it has their fonts.
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    check_display()
+
+def render(
+    opened: Opened,
+    name: str,
+    path: Path,
+    scale: int,
+    sweep: Sweep | None = None,
+    may_show: bool = False,
+) -> None:
+    """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
+    if threading.current_thread() is not threading.main_thread():
+        raise LinclassError("A figure can be drawn only from Python's main thread.")
+    from linclass_gui.ui.preflight import check_libraries, has_display
+
+    # Other systems always have a display, and only it has their fonts.
+    is_offscreen = sys.platform == "linux" and not (may_show and has_display())
+    if is_offscreen:
+        check_libraries()
     from linclass_gui.ui import app
 
+    app.application(is_offscreen)
     app.render(opened, name, path, scale, sweep)

@@ -77,6 +77,7 @@ def _set_up_compare(parser: Parser) -> None:
     )
     add("--repeats", type=count, default=1, metavar="N", help="train each with N seeds")
     add("--folds", type=count, default=0, metavar="K", help="find the best by cross-validation")
+    add("--out", metavar="FIGURE", help="draw it, in a file ending in .png, .svg or .gif")
     add("--json", action="store_true", help="print one JSON object")
     _add_data_options(parser)
     _add_training_options(parser)

@@ -12,6 +12,7 @@ from typing import Any
 from linclass_gui import launch
 from linclass_gui.catalogue import figures, picture
 from linclass_gui.cli import report, sweep_report
+from linclass_gui.comparison import Comparison, check_drawable
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
@@ -67,8 +68,13 @@ def compare(arguments: Namespace) -> None:
         data = _data(arguments)
         examples, settings = Examples.of(data), data.suggested
     plan = Plan(examples, settings, vary, arguments.repeats, arguments.folds, options)
+    if arguments.out:
+        _check_figure(arguments.source, Path(arguments.out))
+        check_drawable(plan)
     _print_notes(examples.table.notes)
     result = sweep(plan, _show_progress)
+    if arguments.out:
+        Comparison(result).plot().save(arguments.out)
     if arguments.json:
         print(json.dumps({"runs": result.rows}, allow_nan=False))
     else:
@@ -100,11 +106,9 @@ def predict(arguments: Namespace) -> None:
 
 def render(arguments: Namespace) -> None:
     out = Path(arguments.out)
-    if out.suffix.lower() not in (".png", ".svg", ".gif"):
-        raise LinclassError(f"{out} must end in .png, .svg or .gif.")
+    _check_figure(arguments.source, out)
     opened = _opened(arguments, all_features=arguments.features is not None)
     run, view, saved = opened.run, opened.view, opened.path
-    _check_outputs(arguments.source, out)
     _print_notes(run.data.notes)
     name = figures()[arguments.view] if arguments.view else view.name
     if reason := picture(name).misfit(run.data):
@@ -134,6 +138,11 @@ def window(arguments: Namespace) -> None:
     else:
         _print_notes(opened.run.data.notes)
         launch.show_opened(opened)
+
+
+def _check_figure(source: str, out: Path) -> None:
+    launch.check_figure_name(out)
+    _check_outputs(source, out)
 
 
 def _check_outputs(source: str, *outputs: FilePath | None, may_replace: Path | None = None) -> None:

@@ -23,8 +23,9 @@ from linclass_gui.ui.state.preferences import chosen_scheme
 from linclass_gui.ui.window import Window
 
 
-def application() -> QApplication:
-    app = QApplication.instance() or QApplication(["linclass"])
+def application(is_offscreen: bool = False) -> QApplication:
+    platform = ["-platform", "offscreen"] if is_offscreen else []
+    app = QApplication.instance() or QApplication(["linclass", *platform])
     assert isinstance(app, QApplication)
     if not app.property("linclass"):
         app.setProperty("linclass", True)
@@ -78,13 +79,14 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
 
 def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | None) -> None:
     """A figure of the runs at their step or, as a GIF, of the way there."""
-    application()
     theme.apply("light")
-    figure, experiment = Figure(opened, name, QSize(900, 560)), opened.experiment
+    moment = Moment.of(opened.experiment)  # in which a run that diverges stands where it stopped
+    experiment = moment.experiment
+    figure = Figure(Opened(moment.run, opened.view, None, experiment), name, QSize(900, 560))
     figure.session.comparer.show_sweep(sweep)
     try:
         if path.suffix.lower() != ".gif":
-            figure.present(Moment.of(experiment))
+            figure.present(moment)
             figure.save(path, scale)
             return
         frames = []
@@ -95,3 +97,4 @@ def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | Non
     finally:
         figure.finish()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        theme.apply(chosen_scheme())

@@ -31,12 +31,22 @@ def missing_libraries(ldd_listing: str) -> str:
     if not missing:
         return ""
     # Debian names a library's package after its file.
-    packages = [f"{name.lower()}{'-' * name[-1].isdigit()}{version}" for name, version in missing]
+    packages = [
+        f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}" for name, version in missing
+    ]
     return (
         f"The window needs system libraries that are missing: "
         f"{', '.join(f'{name}.so.{version}' for name, version in missing)}. "
         f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(packages)}"
     )
+
+
+def has_display() -> bool:
+    try:
+        check_display()
+    except LinclassError:
+        return False
+    return True
 
 
 def check_display() -> None:

@@ -67,6 +67,7 @@ def main():
     faster("A frame of a step in motion, against the same", 5, iris["beat"], redraw["iris"])
     faster("A frame at 100,000 points, against the same", 50, many["frame"], redraw["many"])
     within("A frame at 1,000,000 points, against one on Iris", 1.5, million["frame"], iris["frame"])
+    within("A frame of four compared runs, against one run's", 2, iris["four runs"], iris["frame"])
     for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
         what = f"95th-percentile frame at full speed on {name}, against stepping"
         within(what, 2, result["busy frame"], result["frame"])

@@ -88,6 +88,14 @@ class Bench:
             frames.append(self.timed(beats.changed.emit))
         return median(frames)
 
+    def comparing(self):
+        """A frame of four runs side by side."""
+        self.window.session.editor.change_settings(epochs=30)
+        self.window.session.comparer.vary("lr", [0.001, 0.01, 0.1, 1])
+        self.player.seek(200)
+        self.settle()
+        return self.stepping()
+
     def mouse(self):
         """Point at a place, and then click there."""
         plane, handle = self.window.workspace.views.currentWidget(), self.window.windowHandle()
@@ -145,7 +153,7 @@ def frames(kind):
     bench.settle()
     results["frame"] = bench.stepping()
     if kind == "iris":
-        results["beat"] = bench.beats()
+        results["beat"], results["four runs"] = bench.beats(), bench.comparing()
     if kind == "100000":
         results |= bench.mouse()
     bench.wait(3)

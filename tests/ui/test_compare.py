@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 import linclass_gui as lc
+from linclass_gui.cli import main
 from tests.ui.driver import LEFT, PLAIN
 
 
@@ -102,7 +103,7 @@ def test_bad_values_are_refused_and_the_runs_stay(start):
     before = runs(app)
     for typed, words in (
         ("1", "from 2 to 6"),
-        ("1, 1", "same"),
+        ("1, 1", "twice"),
         ("1, x", "not a number"),
         ("0, 1", "above 0"),
     ):
@@ -223,3 +224,22 @@ def test_a_sweep_can_be_cancelled(start):
     app.until_notice("Training 55 runs")
     app.press("Cancel", app.ui.notice)
     assert app.session.comparer.sweep is None and "Training" not in app.notice
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--vary lr=0.01,5 --rule delta", ["two learning rates", "diverged at step"]),
+        ("--vary lr=0.001..1:4 --folds 3", ["Best by validation"]),
+        ("--vary lr=0.01,0.1 --vary l2=0,0.1", ["L2 penalty", "No best is chosen"]),
+    ],
+)
+def test_the_command_line_draws_a_comparison(start, tmp_path, options, words):
+    assert main(["compare", "overlap", *options.split(), "--out", str(tmp_path / "a.svg")]) == 0
+    drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert all(each in drawing for each in words)
+
+
+def test_a_comparison_shows_itself_in_a_notebook(start):
+    figure = lc.compare(lc.load("fruit"), {"lr": [0.05, 1]}).plot()
+    assert figure._repr_png_().startswith(b"\x89PNG")

@@ -80,8 +80,11 @@ class NoticePanel(QFrame):
     def _hint(self) -> str:
         """What to try, when there is nothing to report."""
         run, view = self.document.run, self.document.view
-        if self.session.teacher.page or self.selection.presenting or VIEWS[view.name].goal:
+        if self.session.teacher.page or self.selection.presenting:
             return ""
+        if VIEWS[view.name].goal:
+            has_begun = self.document.shows_all_runs or not VIEWS[view.name].compares
+            return VIEWS[view.name].hint if has_begun else ""
         if not run.reached:
             sample = "image" if run.data.image_shape else "point"
             return f"Press Step to learn from one {sample}, or Run to keep going."

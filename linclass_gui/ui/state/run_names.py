@@ -73,12 +73,12 @@ def setting_name(name: str, value: Any) -> str:
 def run_names(experiment: Experiment) -> list[str]:
     """Each run is named by the settings in which the runs differ."""
     settings = [vars(run.settings) for run in experiment.runs]
-    if experiment.varied:
-        return [setting_name(experiment.varied, each[experiment.varied]) for each in settings]
     names = [*VARIABLES, "target_offsets"]
     differing = [name for name in names if len({each[name] for each in settings}) > 1]
-    differing.sort(key=lambda name: name != "rule")
+    differing.sort(key=lambda name: name != "rule")  # Each rule may bring a rate of its own.
     titles = [", ".join(setting_name(name, each[name]) for name in differing) for each in settings]
+    if experiment.varied:
+        return titles
     return [
         *(f"pinned: {title}".removesuffix(": ") for title in titles[:-1]),
         titles[-1] or "yours",

@@ -4,6 +4,7 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
 
 
@@ -29,6 +30,7 @@ class Follower(SessionWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 

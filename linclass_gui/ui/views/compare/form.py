@@ -10,7 +10,6 @@ from linclass_gui.ui.state.run_names import VARIABLES, variables_of
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import (
     Choice,
-    button,
     check_box,
     column,
     label,
@@ -44,24 +43,25 @@ class Questions(SessionWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        lines = []
-        for name, (title, question) in _QUESTIONS.items():
-            lines.append(
-                (
-                    plain_button(title, "Run them side by side", partial(self._ask, name), "card"),
-                    question,
-                )
-            )
-        lines.append(
+        offers = [
+            (title, question, partial(self._ask, name))
+            for name, (title, question) in _QUESTIONS.items()
+        ]
+        offers += [
             (
-                button(session.actions["pin"], "card"),
+                "Pin this run",
                 "Keep this run, change anything, and see both.",
-            )
-        )
-        sweep = plain_button(
-            "Sweep a range…", "Train many runs", session.actions["view sweep"].trigger, "card"
-        )
-        lines.append((sweep, "Which of many values does best?"))
+                partial(self.comparer.pin),
+            ),
+            (
+                "Sweep a range…",
+                "Which of many values does best?",
+                partial(self.document.change_view, name="sweep"),
+            ),
+        ]
+        lines = [
+            (plain_button(title, question, do, "card"), question) for title, question, do in offers
+        ]
         rows = [row(widget, label(question, wrap=True), spacing=14) for widget, question in lines]
         for each in rows:
             each.setStretch(1, 1)
@@ -82,20 +82,19 @@ class VaryForm(Follower):
             "Draw all their lines on one plot",
             lambda on: self.document.change_view(overlaid=on),
         )
-        actions = session.actions
-        self._pin = button(actions["pin"])
+        self._pin = plain_button(
+            "Pin yours too", "Keep it as it is, and try another", self.comparer.pin
+        )
         sweep = plain_button(
-            "Sweep…", "Train at many values of a setting", actions["view sweep"].trigger
+            "Sweep…",
+            "Train at many values of a setting",
+            partial(self.document.change_view, name="sweep"),
+        )
+        stop = plain_button(
+            "Stop comparing", "Keep one run, and drop the others", self.comparer.stop
         )
         layout = row(
-            label("Vary"),
-            self.setting,
-            self.values,
-            self._pin,
-            self.overlaid,
-            None,
-            sweep,
-            button(actions["stop comparing"]),
+            label("Vary"), self.setting, self.values, self._pin, self.overlaid, None, sweep, stop
         )
         layout.setContentsMargins(6, 0, 0, 0)
         for stretchy in (1, 2):

@@ -115,7 +115,6 @@ class Planes(Follower):
         for frame, run in zip(frames, runs, strict=True):
             canvas, area, data = Canvas(painter, frame), frame.area, run.examples.shown
             radius = (5 if len(data.y) <= 30 else 3.2 if len(frames) > 1 else 4.2) * canvas.zoom
-            painter.setClipRect(area)
             draw_points(
                 painter,
                 area,
@@ -125,7 +124,6 @@ class Planes(Follower):
                 data.is_test,
                 radius,
             )
-            painter.setClipping(False)
             canvas.use_pen(canvas.colours.rule, 1)
             painter.drawRect(area)
             across = round_ticks(*frame.box[:2], area.width() / (5 * em()))

@@ -55,10 +55,10 @@ def conclusion(sweep: Sweep) -> str:
     plan = sweep.plan
     spread = " The band runs from the worst to the best." if len(plan.vary) == 1 else ""
     if not plan.folds:
+        repeats = f"Each value was trained in {plan.repeats} different orders.{spread} "
         return (
-            f"Each value was trained {plan.repeats} times, in different orders.{spread} No best is "
-            "chosen: choosing by the test points would make their score look better than it is. "
-            "Use folds to choose."
+            f"{repeats if plan.repeats > 1 else ''}No best is chosen: choosing by the test points "
+            "would make their score look better than it is. Use folds to choose."
         )
     method = (
         f"The training points were dealt into {plan.folds} folds, and each in turn was left out "

@@ -33,8 +33,8 @@ _TRIALS = {
 }
 _RANGE_TIP = "A list, or a range such as 0.001..1:7 for seven values from 0.001 to 1"
 _INVITATION = (
-    "Choose a setting and a range, such as 0.001..1:7 for seven values, and press Sweep. "
-    "Each value is trained several times, with the other settings as they are on the left."
+    "Press Sweep. Each value is trained several times, with the other settings as they are on "
+    "the left."
 )
 
 
