@@ -81,6 +81,8 @@ class Chart(Follower):
         self._caption = self._where(step if self._marked is None else self._marked)
         if self.document.shows_all_runs:
             self._traces = self._traces_of_runs(name)
+            if name == track == "loss":
+                self._cut_off_peaks()
         else:
             in_numbers = self.session.shows_maths or self._hovered is not None
             self._traces = self._traces_of_one_run(name, index if in_numbers else None)
@@ -120,12 +122,19 @@ class Chart(Follower):
             curve, run = snapshot.curve, snapshot.run
             places = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
-            if snapshot.has_run_away and name == "loss" and len(values):  # It would dwarf the rest.
-                values = np.where(values <= 10 * values[0], values, np.nan)
             shown = places <= leader.planned_steps
             style = run_colour(index), RUN_DASHES[index]
             traces.append(Trace(names[index], places[shown], values[shown], *style))
         return traces
+
+    def _cut_off_peaks(self) -> None:
+        """One wild run would flatten all the others. The log scale shows it whole."""
+        ceiling = 4 * np.nanmax(
+            [0, *(trace.values[0] for trace in self._traces if len(trace.values))]
+        )
+        if ceiling and any((trace.values > ceiling).any() for trace in self._traces):
+            self._traces = [t._replace(values=np.minimum(t.values, ceiling)) for t in self._traces]
+            self._caption += ". Peaks are cut off"
 
     def _where(self, step: int) -> str:
         run = self.document.run
@@ -133,7 +142,7 @@ class Chart(Follower):
         epoch = f"epoch {finished + bool(place):,} of {run.planned_epochs:,}"
         text = f"Step {step:,} of {run.planned_steps:,}"
         if self.document.shows_all_runs:
-            text = f"On the training points. {counted(run.samples_by(step), 'sample')} seen"
+            text = f"Training: {counted(run.samples_by(step), 'sample')} seen"
         if (self.session.shows_maths or self.document.shows_all_runs) and self.width() > 40 * em():
             text += f", {epoch}"
         return f"{text} (on a sample)" if is_large(run.examples) else text

@@ -126,7 +126,7 @@ class Planes(Follower):
             )
             canvas.use_pen(canvas.colours.rule, 1)
             painter.drawRect(area)
-            across = round_ticks(*frame.box[:2], area.width() / (5 * em()))
+            across = round_ticks(*frame.box[:2], area.width() / (3.5 * em()))
             up = round_ticks(*frame.box[2:], area.height() / (4 * em()))
             is_lowest, is_first = (
                 area.top() == frames[-1].area.top(),
