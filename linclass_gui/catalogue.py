@@ -20,6 +20,7 @@ class Picture:
         frozenset()
     )  # the controls that it has no use for, as a lesson names them
     needs_many_features: bool = False  # with two it adds little, so only the menu offers it
+    needs_two_classes: bool = False
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     has_points: bool = False  # so its legend names the classes
@@ -30,6 +31,12 @@ class Picture:
         if self.shows in ("anything", "images" if data.image_shape else "tables"):
             return None
         return "This is for tables, not images." if data.image_shape else "This is for images."
+
+    def obstacle(self, data: Dataset) -> str | None:
+        """Why it has nothing to show for now. Unlike a misfit, an edit can bring that about."""
+        if self.needs_two_classes and (count := len(data.class_names)) != 2:
+            return f"It takes exactly two classes, not {count:,}."
+        return self.misfit(data)
 
 
 def _in_views(widget: str) -> str:
@@ -117,6 +124,14 @@ PANES = {
         _in_views("confusion:ConfusionPane"),
         "Which classes are taken for which",
         "anything",
+    ),
+    "threshold": Picture(
+        "Threshold and ROC curve",
+        _in_views("threshold.pane:ThresholdPane"),
+        "Choose how sure the model must be, and trade misses against false alarms",
+        "anything",
+        needs_two_classes=True,
+        figure="roc",
     ),
     "separability": Picture(
         "Can these be separated?",

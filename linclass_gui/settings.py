@@ -18,6 +18,7 @@ MAX_EPOCHS = 1_000_000
 MAX_BATCH = 2_000_000
 MAX_SEED = 2**31 - 1
 MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
+EVEN = 0.5  # the threshold that favours neither class
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Settings:
             "l1": number("L1 penalty", self.l1, 0, MAX_VALUE),
             "decay": number("decay", self.decay, 0, 10),
             "bias": bool(self.bias),
-            "threshold": number("threshold", self.threshold, 0, 1),
+            "threshold": checked_threshold(self.threshold),
         }
         if self.lr == 0:
             raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
@@ -107,6 +108,20 @@ def number(what: str, value: object, low: float = -MAX_VALUE, high: float = MAX_
         bound = f"at least {low:g}" if float(value) < low else f"at most {high:g}"
         raise LinclassError(f"The {what} must be {bound}, not {value}.")
     return float(value)
+
+
+def checked_threshold(value: object, classes: int = 2) -> float:
+    threshold = number("threshold", value)
+    if not 0 < threshold < 1:
+        raise LinclassError(
+            f"The threshold is a probability: it must be above 0 and below 1, not {value}."
+        )
+    if classes != 2 and threshold != EVEN:
+        raise LinclassError(
+            f"A threshold chooses between two classes, not {classes:,}. "
+            "Train on two, or leave the threshold out."
+        )
+    return threshold
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

@@ -20,7 +20,8 @@ def test_json_is_one_object_with_null_for_what_does_not_apply(capsys):
     assert main(["train", "miles", "--json", "--epochs", "2"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert result["steps"] == 12
-    assert result["train"] == result["test"] == {"accuracy": None, "confusion": None}
+    keys = "accuracy", "confusion", "precision", "recall", "f1", "auc"
+    assert result["train"] == result["test"] == dict.fromkeys(keys)
     assert list(result["epochs"][1]) == ["epoch", "loss", "accuracy", "test_accuracy", "slope"]
     assert result["epochs"][1]["slope"] == -result["weights"][0][0]
 

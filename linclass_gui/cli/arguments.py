@@ -18,6 +18,7 @@ SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
     "or a saved .linclass file"
 )
+THRESHOLD_HELP = "with two classes, the probability above which the second wins"
 
 
 class Parser(argparse.ArgumentParser):
@@ -75,6 +76,7 @@ def _set_up_predict(parser: Parser) -> None:
     parser.set_defaults(perform=commands.predict)
     parser.add_argument("run", metavar="RUN.linclass")
     parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
+    parser.add_argument("--threshold", type=number, metavar="P", help=THRESHOLD_HELP)
     _add_data_options(parser, choosing=False)
 
 
@@ -131,6 +133,7 @@ def _add_training_options(parser: Parser) -> None:
     add("--target-offsets", type=numbers, metavar="A,B", help="the slope rule's, one a class")
     add("--standardize", action=argparse.BooleanOptionalAction)
     add("--confidence", choices=CONFIDENCES)
+    add("--threshold", type=number, metavar="P", help=THRESHOLD_HELP)
     add("--test-share", type=number, metavar="X", help="from 0 to 0.99, held out of each class")
 
 

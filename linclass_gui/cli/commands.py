@@ -25,7 +25,7 @@ from linclass_gui.inputs import check_not_input
 from linclass_gui.learning.analysis.findings import symptoms
 from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
-from linclass_gui.settings import SETTING_NAMES, whole_number
+from linclass_gui.settings import SETTING_NAMES, checked_threshold, whole_number
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
 
@@ -71,10 +71,13 @@ def predict(arguments: Namespace) -> None:
     from linclass_gui.files.predictions import predict_table
 
     run, _ = read_run(arguments.run)
+    if arguments.threshold is not None:
+        classes = len(run.data.class_names)
+        run = replace(run, threshold=checked_threshold(arguments.threshold, classes))
     choices = arguments.encoding, arguments.sheet, arguments.header_row
     options = ReadOptions(*choices, verbatim=True, like=run.data.reading)
     rows, notes = predict_table(run, read_table(Path(arguments.table), options))
-    _print_notes(notes)
+    _print_notes([*notes, *report.threshold_lines(run)])
     write_csv(sys.stdout, rows)
 
 
@@ -87,7 +90,7 @@ def render(arguments: Namespace) -> None:
     _check_outputs(arguments.source, out)
     _print_notes(run.data.notes)
     name = figures()[arguments.view] if arguments.view else view.name
-    if reason := picture(name).misfit(run.data):
+    if reason := picture(name).obstacle(run.data):
         raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
     step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
     if whole_number("step", step, 0, 10**12) > run.reached:

@@ -5,7 +5,8 @@ from typing import Any
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
-from linclass_gui.learning.metrics import Tally, measure, score
+from linclass_gui.learning.analysis.ranking import Ranking
+from linclass_gui.learning.metrics import Merits, Tally, measure, score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted, operand, percent, short
 
@@ -75,6 +76,7 @@ def result_lines(run: Run) -> list[str]:
     width = max(map(len, (*names, "all")))
     lines = ["", f"After {counted(run.steps, 'step')}:"]
     lines += [f"  {line}" for line in run.learner.summary(run.model)]
+    lines += [f"  {line}" for line in threshold_lines(run)]
     if result := score(run.learner, run.model, run.steps):
         for title, tally in (("Training", result.training), ("Test", result.test)):
             if tally.accuracy is not None:
@@ -85,6 +87,14 @@ def result_lines(run: Run) -> list[str]:
                 ):
                     lines.append(f"  {name:<{width}}  {right:,} of {row.sum():,}")
     return lines
+
+
+def threshold_lines(run: Run) -> list[str]:
+    """A sentence on the threshold, if it has been moved."""
+    if not run.model.cut:
+        return []
+    name = run.data.class_names[1]
+    return [f"“{name}” is predicted where its probability is above {short(run.threshold, 9)}."]
 
 
 def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
@@ -104,5 +114,15 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _tally_values(tally: Tally | None) -> dict[str, Any]:
     if tally is None or tally.accuracy is None:
-        return {"accuracy": None, "confusion": None}
-    return {"accuracy": tally.accuracy, "confusion": tally.confusion.tolist()}
+        return dict.fromkeys(["accuracy", "confusion", *Merits._fields, "auc"])
+    merits = Merits.of(tally.confusion)._asdict()
+    return {
+        "accuracy": tally.accuracy,
+        "confusion": tally.confusion.tolist(),
+        **{name: [_or_null(share) for share in shares] for name, shares in merits.items()},
+        "auc": None if tally.leads is None else _or_null(Ranking.of(tally).area),
+    }
+
+
+def _or_null(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -27,6 +27,11 @@ def _rings(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray,
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), labels
 
 
+def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels = (rows % 20 == 1).astype(int)
+    return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
+
+
 def _settings(rule: str, lr: float = 0.1, confidence: str = "score") -> Settings:
     """Unscaled, so that a step can be checked straight from the plot's coordinates."""
     return Settings(rule, lr, 20, start="random", standardize=False, confidence=confidence)
@@ -57,6 +62,14 @@ GENERATORS = {
         "Two groups that mix, so the best line still makes mistakes.",
         _clusters([(-1, -1), (1, 1)], 2),
         size=120,
+        noise=1.2,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "rare": Generator(
+        "A rare class",
+        "One point in 20 is B, so never saying B is 95% right. A lower threshold finds them.",
+        _rare,
+        size=500,
         noise=1.2,
         suggested=_settings("logistic", 0.02),
     ),

@@ -57,9 +57,31 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
         *(f"    {line}" for line in listing.one_step),
         "",
         *listing.ending,
-        'print(json.dumps({"weights": w.tolist(), "bias": b.tolist()}))',
+        *_result(run),
     ]
     write_text(path, "\n".join(lines) + "\n")
+
+
+def _result(run: Run) -> list[str]:
+    """The lines that print the planes and, if the threshold was moved, what it makes of them."""
+    planes = '"weights": w.tolist(), "bias": b.tolist()'
+    if not run.model.cut:
+        return ["print(json.dumps({" + planes + "}))"]
+    by_distance = [
+        "lengths = np.linalg.norm(w, axis=1)",
+        "scores = scores / np.where(lengths > 0, lengths, np.inf)  # as distances",
+    ]
+    return [
+        "",
+        "# The second class wins where its probability, sigmoid(lead), is above the threshold.",
+        f"threshold = {run.threshold!r}",
+        "scores = X @ w.T + b",
+        *(by_distance if run.confidence == "distance" else []),
+        "lead = scores[:, 0]" if len(run.model.bias) == 1 else "lead = scores[:, 1] - scores[:, 0]",
+        "predicted = lead > np.log(threshold / (1 - threshold))",
+        "result = {" + planes + ', "threshold": threshold}',
+        'print(json.dumps(result | {"accuracy": np.mean(predicted == y)}))',
+    ]
 
 
 def _sources(function: Callable[..., Any]) -> list[str]:

@@ -71,7 +71,8 @@ def slope_of(model: Model) -> float:
 def between(old: Model, new: Model, share: float) -> Model:
     """The model that is `share` of the way from `old` to `new`."""
     weights = old.weights + share * (new.weights - old.weights)
-    return Model(weights, old.bias + share * (new.bias - old.bias), new.confidence)
+    bias = old.bias + share * (new.bias - old.bias)
+    return Model(weights, bias, new.confidence, threshold=new.threshold)
 
 
 def score_parts(

@@ -1,9 +1,10 @@
-"""How well a model does: accuracy, confusion and loss."""
+"""How well a model does: accuracy, confusion, precision, recall and loss."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Tally:
     predicted: np.ndarray
     certainty: np.ndarray  # for images, the probability of the predicted class
     classes: int
+    leads: np.ndarray | None = None  # of two classes, the second's confidence less the first's
 
     @cached_property
     def mistakes(self) -> np.ndarray:
@@ -42,6 +44,20 @@ class Tally:
         return cells.reshape(self.classes, self.classes)
 
 
+class Merits(NamedTuple):
+    """Three shares for each class. NaN stands where there is nothing to divide by."""
+
+    precision: np.ndarray  # of the rows taken for the class, those that belong to it
+    recall: np.ndarray  # of the rows that belong to it, those taken for it
+    f1: np.ndarray  # the harmonic mean of the two
+
+    @classmethod
+    def of(cls, confusion: np.ndarray) -> "Merits":
+        right, taken, true = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return cls(right / taken, right / true, 2 * right / (taken + true))
+
+
 @dataclass(frozen=True, eq=False)
 class Score:
     """How the model at one step does on the training rows and on the test rows."""
@@ -51,6 +67,7 @@ class Score:
     training: Tally
     test: Tally
     sampled: bool  # only some of the rows were judged
+    model: Model
 
 
 def sample_size(examples: Examples) -> int:
@@ -97,15 +114,18 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
 
     def tally(rows: np.ndarray) -> Tally:
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
-        for part, plane_scores in _scored(learner, model.deciding, rows, quick):
+        leads = np.empty(len(rows)) if len(data.class_names) == 2 else None
+        for part, plane_scores in _scored(learner, model.confident, rows, quick):
             scores = class_scores(plane_scores)
-            predicted[part] = scores.argmax(axis=1)
+            predicted[part] = model.winners(plane_scores)
             if data.image_shape:
-                certainty[part] = softmax(scores).max(axis=1)
-        return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names))
+                certainty[part] = softmax(scores)[np.arange(len(scores)), predicted[part]]
+            if leads is not None:
+                leads[part] = scores[:, 1] - scores[:, 0]
+        return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names), leads)
 
     training, test = map(tally, judged_rows(examples, quick))
-    return Score(examples, step, training, test, quick and is_large(examples))
+    return Score(examples, step, training, test, quick and is_large(examples), model)
 
 
 def measure(
@@ -116,7 +136,7 @@ def measure(
     for part, scores in _scored(learner, model, rows, rough):
         y = learner.data.y[rows[part]]
         confidences = scores, model.as_distances(scores)
-        correct += [np.sum(class_scores(each).argmax(1) == y) for each in confidences]
+        correct += [np.sum(model.winners(each) == y) for each in confidences]
         with np.errstate(all="ignore"):
             losses = learner.losses_of(model, scores, rows[part]) if len(y) else y
             loss, counted = loss + float(losses.sum()), counted + len(losses)

@@ -1,5 +1,6 @@
 """A set of hyperplanes w·x + b = 0, and what they say about points."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from linclass_gui.data.dataset import frozen
 from linclass_gui.data.frames import in_feature_order
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning import rules
-from linclass_gui.settings import CONFIDENCES, one_of
+from linclass_gui.settings import CONFIDENCES, EVEN, checked_threshold, one_of
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:
@@ -40,12 +41,14 @@ class Model:
     """One plane for two classes, or one plane a class, in the data's own units.
 
     `confidence` says what the classes compete on: the raw "score" or the signed "distance".
+    Of two classes, the second wins where its probability is above the `threshold`.
     """
 
     weights: np.ndarray  # (planes, features)
     bias: np.ndarray  # (planes,)
     confidence: str
     feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
+    threshold: float
 
     def __init__(
         self,
@@ -53,6 +56,7 @@ class Model:
         bias: ArrayLike,
         confidence: str = "score",
         feature_names: tuple[str, ...] = (),
+        threshold: float = EVEN,
     ) -> None:
         w = np.array(_numbers("The weights", weights), float, ndmin=2)
         b = np.array(_numbers("The bias", bias), float, ndmin=1)
@@ -67,6 +71,7 @@ class Model:
             bias=frozen(b, float),
             confidence=confidence,
             feature_names=feature_names,
+            threshold=checked_threshold(threshold, classes=max(2, len(b))),
         )
 
     @cached_property
@@ -90,9 +95,47 @@ class Model:
         return plane_scores / np.where(self.lengths > 0, self.lengths, np.inf)
 
     @property
-    def deciding(self) -> "Model":
+    def confident(self) -> "Model":
         """The planes whose raw scores are this model's confidences."""
         return self.normalised if self.confidence == "distance" else self
+
+    @property
+    def cut(self) -> float:
+        """The lead in confidence that the second of two classes needs: 0 at an even threshold."""
+        return math.log(self.threshold / (1 - self.threshold))
+
+    @cached_property
+    def handicaps(self) -> np.ndarray:
+        """What the threshold takes off each plane's confidence before the classes compete."""
+        return np.append(np.zeros(len(self.bias) - 1), self.cut)
+
+    @property
+    def score_handicaps(self) -> np.ndarray:
+        """The `handicaps` as raw scores, even where the classes compete on distance."""
+        return self.handicaps * self.lengths if self.confidence == "distance" else self.handicaps
+
+    @property
+    def deciding(self) -> "Model":
+        """The planes whose highest raw score wins, so that they tie on the boundary."""
+        planes = self.confident
+        if not self.cut:
+            return planes
+        return replace(planes, bias=planes.bias - self.handicaps, threshold=EVEN)
+
+    def winners(self, confidences: np.ndarray) -> np.ndarray:
+        """The class that wins each row of the planes' `confidences` (n, planes)."""
+        return class_scores(confidences - self.handicaps if self.cut else confidences).argmax(1)
+
+    def with_threshold(self, threshold: float) -> "Model":
+        return self if threshold == self.threshold else replace(self, threshold=threshold)
+
+    def scores_like(self, other: "Model") -> bool:
+        """Whether the two give every point the same confidences, whatever their thresholds."""
+        return (
+            self.confidence == other.confidence
+            and np.array_equal(self.weights, other.weights)
+            and np.array_equal(self.bias, other.bias)
+        )
 
     def judged_by(self, confidence: str) -> "Model":
         return self if confidence == self.confidence else replace(self, confidence=confidence)
@@ -113,13 +156,14 @@ class Model:
 
     def probabilities(self, X: ArrayLike) -> np.ndarray:
         """The softmax of the confidences, (n, classes)."""
-        return softmax(self.deciding.scores(X))
+        return softmax(self.confident.scores(X))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The index of the most confident class, (n,). The first class wins a tie."""
+        """The index of the winning class, (n,). The first class wins a tie."""
         points = self._points(X)
         parts = chunks(len(points), max(self.weights.shape))
-        return np.concatenate([self.deciding.scores(points[rows]).argmax(1) for rows in parts])
+        confidences = (self.confident.plane_scores(points[rows]) for rows in parts)
+        return np.concatenate([self.winners(each) for each in confidences])
 
     def _points(self, X: ArrayLike) -> np.ndarray:
         points = np.atleast_2d(_numbers("X", in_feature_order(X, self.feature_names)))

@@ -44,6 +44,7 @@ def page_text(run: Run, view: View) -> str:
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
     settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
     settings = {name: value for name, value in settings.items() if value is not None}
+    settings["threshold"] = run.model.threshold  # A third class may have put it out of use.
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
     return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
 

@@ -125,7 +125,8 @@ class Page:
                 examples = Examples(
                     data, tuple(find_all("feature", features or usual, data.feature_names))
                 )
-        run = prepare(examples, self.values.get("settings", {}))
+        with self.key("settings") as settings:
+            run = prepare(examples, settings or {})
         with self.key("weights") as weights:
             if weights is not None:
                 model = Model(weights, self.values.get("bias", np.zeros(len(run.model.bias))))

@@ -27,7 +27,7 @@ from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.state.preferences import SCHEMES, recent_files
 from linclass_gui.ui.state.session import Session
 
-_EXPORTS = ("picture", "map", "film", "", "points", "weights", "predictions", "script")
+_EXPORTS = ("picture", "map", "roc", "film", "", "points", "weights", "predictions", "script")
 
 
 def menus() -> Menus:

@@ -15,18 +15,21 @@ from linclass_gui.learning.analysis.findings import (
     symptoms,
 )
 from linclass_gui.learning.analysis.projections import discriminant_accuracy
+from linclass_gui.learning.analysis.ranking import Ranking
 from linclass_gui.learning.analysis.separability import Verdict, questions, verdicts
 from linclass_gui.learning.analysis.trials import trial_accuracy
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.metrics import judged_rows, measure
+from linclass_gui.learning.metrics import Tally, judged_rows, measure, score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings, suitable_rate
 from linclass_gui.numerals import counted, percent, short
-from linclass_gui.settings import MAX_EPOCHS, Settings
+from linclass_gui.settings import EVEN, MAX_EPOCHS, Settings
 
 PATIENCE = 2  # epochs that a run gets before it is judged
 GOOD_ENOUGH = 0.9  # training accuracy
 DETAILS = Remedy(action="pane separability")
+THRESHOLD = Remedy(action="pane threshold")
+RANKS_WELL = 0.7  # area under the ROC curve
 
 
 @dataclass(eq=False)
@@ -79,9 +82,18 @@ class Case:
 
     @cached_property
     def accuracies(self) -> dict[str, float]:
-        """The present training accuracy, for each kind of confidence."""
-        _, by_score, by_distance = measure(self.run.learner, self.run.model, self.rows, rough=True)
+        """The present training accuracy at an even threshold, for each kind of confidence."""
+        model = self.run.model.with_threshold(EVEN)
+        _, by_score, by_distance = measure(self.run.learner, model, self.rows, rough=True)
         return {"score": by_score, "distance": by_distance}
+
+    @cached_property
+    def one_sided(self) -> Tally | None:
+        """The training rows' tally, if there are two classes and one is never predicted."""
+        result = score(self.run.learner, self.run.model, self.run.steps, quick=True)
+        if result is None or result.training.classes != 2:
+            return None
+        return None if result.training.confusion.any(axis=0).all() else result.training
 
     @cached_property
     def recent_accuracy(self) -> float:
@@ -123,11 +135,18 @@ def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
     if run.learner.obstacle or not run.learner.classifies:
         return None
     case = Case(run, evidence or Evidence(run.examples))
+    found = _finding(case)
+    if found and case.has_had(PATIENCE) and case.one_sided and THRESHOLD not in found.remedies:
+        return replace(found, remedies=(*found.remedies[:1], THRESHOLD))
+    return found
+
+
+def _finding(case: Case) -> Finding | None:
     if found := _twins(case) or _distance_wrecks_softmax(case) or _own_limits(case):
         return found
     if not case.has_had(PATIENCE):
         return None
-    seen = symptoms(run, quick=True)
+    seen = symptoms(case.run, quick=True)
     if seen or case.is_struggling:
         found = _cause(case)
     if seen and found:
@@ -143,6 +162,7 @@ def _cause(case: Case) -> Finding | None:
         or _uneven_scales(case, 30)
         or _rate_too_high(case, max(2, 8 * tolerance))
         or _uneven_scales(case, 30 * tolerance)
+        or _threshold_hides_a_class(case)
         or _inseparable(case)
         or _cycle(case)
         or _slow_perceptron(case)
@@ -183,8 +203,9 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
     by_score, by_distance = case.accuracies.values()
     if by_score - by_distance < 0.05:
         return None
+    where = " at threshold 0.5" if case.run.model.cut else ""
     return Finding(
-        f"Distance drops the accuracy from {percent(by_score)} to {percent(by_distance)}: "
+        f"Distance drops the accuracy{where} from {percent(by_score)} to {percent(by_distance)}: "
         "softmax regression trains the scores, and scaling each w spoils them.",
         remedies=(*case.working(Remedy({"rule": "logistic"})), Remedy(action="distance")),
     )
@@ -256,6 +277,17 @@ def _undoing(run: Run) -> str:
     return (
         f"The rate {short(run.settings.lr)} is so high that each sample undoes what the last "
         "one taught, so the line never settles."
+    )
+
+
+def _threshold_hides_a_class(case: Case) -> Finding | None:
+    tally = case.one_sided
+    if tally is None or tally.accuracy is None or not Ranking.of(tally).area >= RANKS_WELL:
+        return None
+    return Finding(
+        f"The accuracy is {percent(tally.accuracy)}, but no point's probability crosses the "
+        f"threshold of {short(case.run.threshold, 9)}.",
+        remedies=(THRESHOLD,),
     )
 
 

@@ -62,7 +62,8 @@ def symptoms(run: Run, quick: bool = False) -> list[str]:
     sizes = confusion.sum(axis=1)
     if unused := [f"“{names[c]}”" for c in np.flatnonzero((sizes > 0) & ~confusion.any(axis=0))]:
         found.append(f"The model never predicts {listed(unused, 3)} for a training point.")
-    if result.training.correct <= sizes.max():
+    # Whoever moves the threshold gives up some accuracy on purpose.
+    if result.training.correct <= sizes.max() and (unused or not run.model.cut):
         found.append(
             f"It does no better than always saying “{names[sizes.argmax()]}”, which is right "
             f"{percent(sizes.max() / sizes.sum())} of the time."

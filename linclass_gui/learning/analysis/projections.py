@@ -115,11 +115,13 @@ class Along:
     @property
     def flat(self) -> Model:
         """The model as it acts on these axes."""
-        return Model([1, 0], 0) if self.has_rows else Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
+        if self.has_rows:
+            return Model([1, 0], -self.model.cut)
+        return Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
 
     def places(self, data: Dataset, rows: np.ndarray) -> np.ndarray:
         """Where each of the `rows` lies in the picture, (rows, 2)."""
-        scores, y = self.model.deciding.scores(data.X[rows]), data.y[rows]
+        scores, y = self.model.confident.scores(data.X[rows]), data.y[rows]
         if not self.has_rows:
             return scores[:, 1:] - scores[:, :1]
         if len(self.class_names) == 2:

@@ -7,6 +7,7 @@ import numpy as np
 from linclass_gui.learning.metrics import is_large, judged_rows, measure, sample_size
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.settings import EVEN
 
 _COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # the test rows' figures follow these three
 COLUMN_COUNT = 7
@@ -20,6 +21,7 @@ class Curve:
 
     @classmethod
     def at(cls, segment: Segment, model: Model, step: int) -> "Curve":
+        model = model.with_threshold(EVEN)  # A curve records training, which no threshold alters.
         parts = [
             measure(segment.learner, model, rows, True)
             for rows in judged_rows(segment.examples, True)

@@ -17,7 +17,7 @@ from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.history import History
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.update import Update
-from linclass_gui.settings import Settings, whole_number
+from linclass_gui.settings import EVEN, Settings, whole_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +88,12 @@ class Run:
         model = segment.start
         if step > segment.first_step:
             model = self.history.reach(segment, step).model(segment)
-        return Model(model.weights, model.bias, self.confidence, segment.data.feature_names)
+        named = Model(model.weights, model.bias, self.confidence, segment.data.feature_names)
+        return named.with_threshold(self._threshold_in(segment))
+
+    def _threshold_in(self, segment: Segment) -> float:
+        """The threshold is set aside while an edit leaves other than two classes."""
+        return self.threshold if len(segment.data.class_names) == 2 else EVEN
 
     def explain(self, step: int) -> Explanation:
         """The working of a step, from the old weights to the new, ready to print."""
@@ -99,7 +104,10 @@ class Run:
         if not self.reached:
             raise LinclassError("No step has been taken yet.")
         step = whole_number("step", step, 1, self.reached)
-        return self.history.update(self.segment_at(step - 1), step)
+        segment = self.segment_at(step - 1)
+        update = self.history.update(segment, step)
+        old_model = update.old_model.with_threshold(self._threshold_in(segment))
+        return replace(update, old_model=old_model)
 
     def segment_at(self, step: int) -> Segment:
         """The segment that the step after `step` belongs to."""

@@ -8,7 +8,7 @@ from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import find_rule, is_listed
 from linclass_gui.progress import Progress, unwatched
-from linclass_gui.settings import Settings
+from linclass_gui.settings import Settings, checked_threshold
 
 
 def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
@@ -37,6 +37,8 @@ def check_trainable(run: Run) -> None:
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
     """Apply `changes`. A new rule brings a rate and confidence that suit it, unless named."""
+    if "threshold" in changes:
+        checked_threshold(changes["threshold"], len(examples.table_classes))
     rule = find_rule(changes.get("rule", old.rule))
     changes = changes | {"rule": rule.name if is_listed(rule) else rule}
     settings, suggested = old.changed(**changes), examples.table.suggested

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.catalogue import picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
 from linclass_gui.files.latex import as_latex
@@ -48,6 +49,9 @@ class Exporter(QObject):
         def no_map() -> str | None:
             return None if document.view.pane == "landscape" else "Show weight space first."
 
+        def no_curves() -> str | None:
+            return picture("threshold").obstacle(document.run.data)
+
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."
 
@@ -83,6 +87,13 @@ class Exporter(QObject):
             "As PNG or SVG",
             partial(self._choose, "weight space", pictures, partial(self._draw, "landscape")),
             obstacle=no_map,
+        )
+        yield Command(
+            "export roc",
+            "Picture of the ROC curve…",
+            "With the sigmoid, precision and recall, as PNG or SVG",
+            partial(self._choose, "ROC curve", pictures, partial(self._draw, "threshold")),
+            obstacle=no_curves,
         )
         yield Command(
             "export film",

@@ -31,7 +31,9 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             PANES[name].title,
             PANES[name].tip,
             lambda: document.change_view(pane="" if document.view.pane == name else name),
-            obstacle=lambda: picture(name).misfit(document.table),
+            obstacle=lambda: (
+                None if document.view.pane == name else picture(name).obstacle(document.run.data)
+            ),
             checked=lambda: document.view.pane == name,
         )
 

@@ -99,6 +99,8 @@ class Chart(Follower):
         if self.session.shows_maths and self.width() > 50 * em():
             finished, place = run.position(step)
             text += f", epoch {finished + bool(place):,} of {run.planned_epochs:,}"
+        if run.model.cut and (name := measure_name(run, self.document.view.track)) != "loss":
+            text += f"; {name} at threshold 0.5"
         return f"{text} (on a sample)" if is_large(run.examples) else text
 
     def _present_title(self, run: Run, track: str) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from linclass_gui.catalogue import VIEWS
 from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import operand, percent
+from linclass_gui.numerals import operand, percent, short
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import em
@@ -49,9 +49,10 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
 def _goal(run: Run) -> str:
     count = len(run.data.class_names)
     classes = f"the {_COUNTS.get(count, count)} classes"
+    how = f", at threshold {short(run.threshold, 9)}" if run.model.cut else ""
     if len(run.examples.features) != 2:
-        return f"Tell {classes} apart."
-    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."
+        return f"Tell {classes} apart{how}."
+    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}{how}."
 
 
 def _distance_left(run: Run, score: Score) -> str:

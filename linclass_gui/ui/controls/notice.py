@@ -20,6 +20,7 @@ _ACTIONS = {
     "distance": "Use score",
     "pane separability": "Details",
     "pane slice": "Move the slice",
+    "pane threshold": "Move the threshold",
     "reset": "Start again instead",
     "undo": "Undo",
     "view along": "Exact view",

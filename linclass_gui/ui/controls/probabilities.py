@@ -4,7 +4,7 @@ import numpy as np
 
 from linclass_gui.learning.model import softmax
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import fixed, point
+from linclass_gui.numerals import fixed, point, short
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.follower import Follower
@@ -36,17 +36,17 @@ class ProbabilitiesPanel(Follower):
             return [Paragraph(f"It predicts {prediction}"), *verdict]
         if not run.learner.classifies:
             return [Paragraph("Bars appear once the rule has classes to choose from.", 2, "muted")]
-        scores = run.model.deciding.scores(x)[0]
+        scores, guess = run.model.confident.scores(x)[0], run.model.predict(x)[0]
         shown = _leading_classes(scores, None if row is None else int(run.data.y[row]))
         if self.session.shows_maths:
             place = Paragraph(_place(x, row), 1, "muted")
-            return [place, *_worked_bars(run, scores, shown, _verdict(run, x, row))]
+            return [place, *_worked_bars(run, scores, shown, guess, _verdict(run, x, row))]
         chances = softmax(scores)
         bars: list[Row] = [
             [
                 Cell(run.data.class_names[index], class_id=run.data.class_ids[index]),
                 Cell(width=10.5, class_id=run.data.class_ids[index], bar=float(chances[index])),
-                Cell(f"{chances[index]:.0%}", 3.6, "bold" if index == scores.argmax() else ""),
+                Cell(f"{chances[index]:.0%}", 3.6, "bold" if index == guess else ""),
             ]
             for index in shown
         ]
@@ -63,7 +63,9 @@ def _leading_classes(scores: np.ndarray, truth: int | None) -> np.ndarray:
     return shown
 
 
-def _worked_bars(run: Run, scores: np.ndarray, shown: np.ndarray, verdict: Row) -> list[Row]:
+def _worked_bars(
+    run: Run, scores: np.ndarray, shown: np.ndarray, guess: int, verdict: Row
+) -> list[Row]:
     # Shifting every score alike changes no probability, and keeps the exponentials readable.
     shift = scores.max() if not -4 <= scores.max() <= 11 else 0.0
     powers, chances = np.exp(scores - shift), softmax(scores)
@@ -78,7 +80,7 @@ def _worked_bars(run: Run, scores: np.ndarray, shown: np.ndarray, verdict: Row) 
                 Cell(fixed(scores[index]), 5.2),
                 Cell(fixed(powers[index], places), 5.6),
                 Cell(width=4.9, class_id=class_id, bar=float(chances[index])),
-                Cell(fixed(chances[index]), 3.7, "bold" if index == scores.argmax() else ""),
+                Cell(fixed(chances[index]), 3.7, "bold" if index == guess else ""),
             ]
         )
     power = f"exp({run.confidence}{' − the largest' if shift else ''})"
@@ -94,7 +96,8 @@ def _worked_bars(run: Run, scores: np.ndarray, shown: np.ndarray, verdict: Row) 
 def _verdict(run: Run, x: np.ndarray, row: int | None) -> Paragraph:
     names, guess = run.data.class_names, run.model.predict(x)[0]
     if row is None:
-        return Paragraph(f"Here the model says {names[guess]}.")
+        why = f", at threshold {short(run.threshold, 9)}" if run.model.cut else ""
+        return Paragraph(f"Here the model says {names[guess]}{why}.")
     truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
     if truth == guess:
         return Paragraph(f"Truly {names[truth]}{kind}, and now right.")

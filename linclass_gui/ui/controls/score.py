@@ -32,7 +32,11 @@ class EquationsPanel(Follower):
             for plane, own in enumerate(planes):
                 marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
                 rows.append([*marker, Cell(learner.equation(run.model, plane))])
-        if len(rows) > 1 and not presenting:
+        if rows and run.model.cut:
+            lead = run.confidence if len(rows) == 1 else "a lead of"
+            moved = f"The threshold puts the boundary at {lead} {short(run.model.cut, 4)}."
+            rows.append(Paragraph(moved, 1, "muted"))
+        elif len(rows) > 1 and not presenting:
             rows.append(Paragraph("The boundary is where the top two scores tie.", 1, "muted"))
         self.title.setText(title)
         self.sheet.present(rows)

@@ -98,6 +98,12 @@ class Canvas:
         for shift in range(round(width * self.zoom / pixel)):
             self.painter.drawPolyline(polygon.translated(0, 0.8 * shift * pixel))
 
+    def shade(self, outline: np.ndarray, colour: QColor | str) -> None:
+        """Fill the shape whose corners are `outline` (n, 2)."""
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon(self._polygon(outline))
+
     def _polygon(self, points: np.ndarray) -> QPolygonF:
         pixels = self.frame.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(-_FAR, _FAR)
         if not len(pixels):

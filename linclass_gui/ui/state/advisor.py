@@ -36,5 +36,6 @@ class Advisor(QObject):
 
     def _report(self, answer: tuple[Run, Finding | None]) -> None:
         run, finding = answer
-        if run.segment is self._document.run.segment:
+        shown = self._document.run
+        if run.segment is shown.segment and run.threshold == shown.threshold:
             self._notices.diagnose(finding)

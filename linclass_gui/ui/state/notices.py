@@ -96,5 +96,7 @@ class Notices(QObject):
         new = self._document.run
         if old.segment is not new.segment or old.confidence != new.confidence:
             self.diagnosis = None
+        if old.threshold != new.threshold:
+            self.diagnosis = None
         if old.examples is not new.examples and self.message and len(self.message.rows):
             self.message = None

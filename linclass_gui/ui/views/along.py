@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from linclass_gui.learning.analysis.projections import Along
 from linclass_gui.learning.geometry import Box, boundaries
 from linclass_gui.learning.metrics import judged_rows
+from linclass_gui.numerals import short
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
 from linclass_gui.ui.drawing.plot import Plot
@@ -23,7 +24,7 @@ def axis_titles(along: Along, names: list[str]) -> tuple[str, str]:
     """The sums that place a point across and up. Where the classes have rows, up needs none."""
     measure = along.model.confidence
     if len(along.model.bias) == 1:
-        return f"{measure} (above 0 means {names[1]})", ""
+        return f"{measure} (above {short(along.model.cut, 3)} means {names[1]})", ""
     if len(names) > 3:
         return f"{measure} of the true class − best other {measure}", ""
     leads = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
@@ -98,7 +99,7 @@ class AlongPlot(Plot):
         self.show_box(box)
 
     def _snug_box(self, padding: float) -> Box:
-        return Box.around(np.vstack([self.places, [0, 0]]), padding)
+        return Box.around(np.vstack([self.places, [self._snapshot.model.cut, 0]]), padding)
 
     def _draw(self, canvas: Canvas) -> None:
         if self._along is None:

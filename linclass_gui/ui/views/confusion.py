@@ -1,19 +1,28 @@
-"""Confusion matrices for training and test. Choosing a cell highlights its points."""
+"""Confusion matrices, with precision and recall. Choosing a cell highlights its points."""
 
+import math
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView
 
-from linclass_gui.learning.metrics import Tally
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.metrics import Merits, Score, Tally
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
-from linclass_gui.ui.widgets.basics import column, label
+from linclass_gui.ui.widgets.basics import boxed, button, column, label, row, scrolling
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 _MOST_NAMED_COLUMNS = 5
+_MOST_ROWS_IN_VIEW = 10
+_MEANINGS = (
+    "Precision: how often that answer is right.",
+    "Recall: how much of that class is found.",
+    "F1: a mean of the two, low if either is low.",
+)
 
 
 class ConfusionModel(GridModel):
@@ -62,17 +71,28 @@ class ConfusionPane(Follower):
             grid.clicked.connect(self._choose)
             grid.activated.connect(self._choose)
         hint = "Row: the true class. Column: the model's answer. Click a cell to see its points."
-        layout = column(spacing=2)
-        for grid in self.grids:
-            layout.addWidget(label(grid.accessibleName()))
-            layout.addWidget(grid, stretch=1)
-        layout.addWidget(label(hint, "muted", wrap=True))
-        layout.addStretch()
-        self.setLayout(layout)
+        self.merits = Sheet("Precision, recall and F1")
+        self._threshold = button(session.actions["pane threshold"], "invitation")
+        training, test = self.grids
+        layout = column(
+            row(label("Training"), None, self._threshold),
+            training,
+            label("Test"),
+            test,
+            label(hint, "muted", wrap=True),
+            self.merits,
+            None,
+            spacing=2,
+        )
+        self.setLayout(column(scrolling(boxed(layout))))
 
     def refresh(self) -> None:
         cell, changed = self.selection.cell, self._shown is not self.document.snapshot
         self._shown = self.document.snapshot
+        data, score = self.document.run.data, self.document.snapshot.score
+        self._threshold.setVisible(len(data.class_names) == 2)
+        if changed:
+            self.merits.present(_merit_rows(data, score) if score else [])
         for model, grid in zip(self.models, self.grids, strict=True):
             if changed:
                 model.refresh()
@@ -82,12 +102,42 @@ class ConfusionPane(Follower):
 
     def _size_cells(self, grid: Grid, classes: int) -> None:
         """The cells share the room there is, but each keeps enough for the largest count."""
-        metrics, largest = self.fontMetrics(), self.document.run.data.class_counts.max(initial=0)
+        font = self.font()
+        if classes > _MOST_NAMED_COLUMNS:  # so that ten columns fit beside a scroll bar
+            font.setPointSizeF(0.88 * font.pointSizeF())
+        grid.setFont(font)
+        metrics, largest = grid.fontMetrics(), self.document.run.data.class_counts.max(initial=0)
         widest = metrics.horizontalAdvance(f"{max(largest, 10):,}")
         grid.horizontalHeader().setMinimumSectionSize(widest + 7)
         grid.verticalHeader().setMinimumSectionSize(metrics.height())
-        grid.setMaximumHeight((3 * classes + 2) * em())
+        padding = em() // 2 if classes <= _MOST_NAMED_COLUMNS else 1
+        rows = min(classes, _MOST_ROWS_IN_VIEW) * (metrics.height() + padding)
+        heading = grid.horizontalHeader().sizeHint().height()
+        grid.setFixedHeight(rows + heading + 2 * grid.frameWidth())
 
     def _choose(self, index: QModelIndex) -> None:
         cell = (index.model() is self.models[1], index.row(), index.column())
         self.selection.select(cell=cell)
+
+
+def _merit_rows(data: Dataset, score: Score) -> list[Row]:
+    """Each figure is given for the training rows and then, if there are any, for the test rows."""
+    tallies = [score.training, score.test] if len(score.test.rows) else [score.training]
+    merits = [Merits.of(tally.confusion) for tally in tallies]
+    corner = Cell("%, training / test" if len(merits) == 2 else "%", style="muted")
+    rows: list[Row] = [
+        [corner, *(Cell(name, 5.8, "bold") for name in ("Precision", "Recall", "F1"))]
+    ]
+    for index, (name, class_id) in enumerate(zip(data.class_names, data.class_ids, strict=True)):
+        texts = (
+            " / ".join(_share(each[index]) for each in pair) for pair in zip(*merits, strict=True)
+        )
+        rows.append([Cell(name, class_id=class_id), *(Cell(text, 5.8) for text in texts)])
+    return [*rows, Paragraph("\n".join(_MEANINGS), len(_MEANINGS), "muted")]
+
+
+def _share(value: float) -> str:
+    """A whole percentage, without its sign. One that is short of 100 never rounds up to it."""
+    if math.isnan(value):
+        return "–"
+    return f"{100 * (min(value, 0.99) if value < 1 else value):.0f}"

@@ -162,10 +162,10 @@ class PadPane(Follower):
         elif run.model.is_blank:
             self.verdict.present("Train first", "Press Space")
         else:
-            chances = run.model.probabilities(probe)[0]
-            name = run.data.class_names[chances.argmax()]
+            guess = run.model.predict(probe)[0]
+            name, chance = run.data.class_names[guess], run.model.probabilities(probe)[0, guess]
             # A probability can round to 1, but no answer is certain.
-            self.verdict.present(f"It says {name}", f"{percent(min(chances.max(), 0.999))} sure")
+            self.verdict.present(f"It says {name}", f"{percent(min(chance, 0.999))} sure")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():

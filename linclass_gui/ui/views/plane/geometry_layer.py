@@ -25,7 +25,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
             continue
         colour = QColor(canvas.colours.ink) if lone else class_colour(class_id)
         length = np.hypot(*line[:2])
-        if not lone and "hyperplanes" not in overlays:  # Measures need their line.
+        if (scene.model.cut or not lone) and not scene.has_own_lines:  # Measures need their line.
             canvas.segments(clip(line[None], canvas.box), colour, 1.2)
         if "margins" in overlays and scene.snapshot.run.learner.rule.margin:
             _draw_margins(canvas, line, colour, lone)

@@ -62,7 +62,7 @@ def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> 
     if shows_own_lines(scene):
         shares[grip.line] = 1
     else:
-        scores = class_lines(scene.lines) @ [*ends.mean(axis=0), 1]
+        scores = class_lines(scene.held_lines) @ [*ends.mean(axis=0), 1]
         shares[np.argsort(scores)[-2:]] = -0.5, 0.5
     pivot = None if grip.slides else ends[int(grip.along < 0.5)]
     if scene.snapshot.run.learner.through_origin:
@@ -82,7 +82,7 @@ def _move_line(
     place: np.ndarray,
 ) -> None:
     """Make the line pass through `place`, keeping the length of its w."""
-    old = np.sign(shares) @ scene.lines
+    old = np.sign(shares) @ scene.held_lines
     w = old[:2]
     if pivot is not None:
         if (place == pivot).all():

@@ -26,7 +26,7 @@ class Grip(NamedTuple):
 
 def shows_own_lines(scene: Scene) -> bool:
     """Whether a drag moves one plane's own line, and not the boundary between two."""
-    return len(scene.lines) == 1 or "hyperplanes" in scene.view.overlays
+    return len(scene.lines) == 1 or scene.has_own_lines
 
 
 def draggable_lines(scene: Scene, frame: Frame) -> np.ndarray:
@@ -34,7 +34,7 @@ def draggable_lines(scene: Scene, frame: Frame) -> np.ndarray:
     if not scene.has_model or len(set(scene.view.axes)) < 2:
         return np.empty((0, 2, 2))
     if shows_own_lines(scene):
-        return clip(scene.lines, frame.box)
+        return clip(scene.held_lines, frame.box)
     # By distance, a boundary is not simply the difference of two planes.
     return (
         np.empty((0, 2, 2)) if scene.model.confidence == "distance" else scene.boundaries(frame.box)

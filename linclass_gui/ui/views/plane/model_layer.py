@@ -21,9 +21,10 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
         _draw_grid(canvas)
     if not scene.has_model:
         return
-    own_lines = "hyperplanes" in overlays and scene.snapshot.run.learner.classifies
+    own_lines = scene.has_own_lines and scene.snapshot.run.learner.classifies
     if scene.update:
         old = scene.update.old_model.judged_by(scene.model.confidence)
+        old = old.with_threshold(scene.model.threshold)
         if own_lines:
             ends = clip(lines_of(scene.flat(old)), canvas.box)[:MOST_HYPERPLANES]
             for segment, class_id in zip(ends, scene.plane_ids, strict=False):

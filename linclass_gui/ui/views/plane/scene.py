@@ -75,9 +75,25 @@ class Scene:
         """Each plane's own line (planes, 3)."""
         return lines_of(self.flat(self.model))
 
+    @property
+    def has_own_lines(self) -> bool:
+        """Whether each plane's own line is drawn, and is what a drag takes hold of.
+
+        A line that is tied to the origin cannot be dragged by a boundary that has left it.
+        """
+        is_tied = self.snapshot.run.learner.through_origin and self.model.cut != 0
+        return is_tied or "hyperplanes" in self.view.overlays
+
+    @cached_property
+    def held_lines(self) -> np.ndarray:
+        """The `lines` where a drag finds them: their own, or as the threshold has moved them."""
+        if self.has_own_lines:
+            return self.lines
+        return self.lines - np.outer(self.model.score_handicaps, [0, 0, 1])
+
     @cached_property
     def deciding(self) -> Model:
-        """The model in this plane, with scores as the confidence setting says."""
+        """The model in this plane, with scores as the confidence and the threshold say."""
         return self.flat(self.model.deciding)
 
     def boundaries(self, box: Box) -> np.ndarray:

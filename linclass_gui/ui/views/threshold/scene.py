@@ -1,0 +1,21 @@
+"""What the threshold panel shows: the rows of two classes in order, and where they are cut."""
+
+from dataclasses import dataclass
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.learning.analysis.ranking import Ranking
+from linclass_gui.learning.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    data: Dataset
+    model: Model
+    training: Ranking
+    test: Ranking
+    sampled: bool  # only some of the rows are ranked
+
+    @property
+    def sets(self) -> list[tuple[Ranking, bool]]:
+        """The rankings that have any rows, each with whether it is of the test rows."""
+        return [each for each in ((self.training, False), (self.test, True)) if each[0].size]
