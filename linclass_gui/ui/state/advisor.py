@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from linclass_gui.learning.analysis.diagnosis import Evidence, diagnose
+from linclass_gui.learning.analysis.case import Evidence
+from linclass_gui.learning.analysis.diagnosis import diagnose
 from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.ui.state.document import Document
