@@ -17,11 +17,10 @@ class Picture:
     shows: Literal["tables", "images", "anything"] = "tables"
     goal: str = ""  # the sentence above it, if that is not about training
     hint: str = ""  # what to try there
-    hides: frozenset[str] = (
-        frozenset()
-    )  # the controls that it has no use for, as a lesson names them
+    hides: frozenset[str] = frozenset()  # the controls that it has no use for
     tab: Literal["always", "with many features", "only while shown"] = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
+    needs_two_classes: bool = False
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
@@ -33,6 +32,12 @@ class Picture:
         if self.shows in ("anything", "images" if data.image_shape else "tables"):
             return None
         return "This is for tables, not images." if data.image_shape else "This is for images."
+
+    def obstacle(self, data: Dataset) -> str | None:
+        """Why it has nothing to show for now. Unlike a misfit, an edit can bring that about."""
+        if self.needs_two_classes and (count := len(data.class_names)) != 2:
+            return f"It takes exactly two classes, not {count:,}."
+        return self.misfit(data)
 
 
 def _in_views(widget: str) -> str:
@@ -146,6 +151,14 @@ PANES = {
         _in_views("confusion:ConfusionPane"),
         "Which classes are taken for which",
         "anything",
+    ),
+    "threshold": Picture(
+        "Threshold and ROC curve",
+        _in_views("threshold.pane:ThresholdPane"),
+        "Choose how sure the model must be, and trade misses against false alarms",
+        "anything",
+        needs_two_classes=True,
+        figure="roc",
     ),
     "separability": Picture(
         "Can these be separated?",

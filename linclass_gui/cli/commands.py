@@ -28,7 +28,7 @@ from linclass_gui.learning.analysis.sweep import Plan, sweep
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
 from linclass_gui.progress import unwatched
-from linclass_gui.settings import SETTING_NAMES, whole_number
+from linclass_gui.settings import SETTING_NAMES, checked_threshold, whole_number
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 from linclass_gui.varying import parse_varied
 
@@ -97,10 +97,13 @@ def predict(arguments: Namespace) -> None:
     from linclass_gui.files.predictions import predict_table
 
     run, _ = read_run(arguments.run)
+    if arguments.threshold is not None:
+        classes = len(run.data.class_names)
+        run = replace(run, threshold=checked_threshold(arguments.threshold, classes))
     choices = arguments.encoding, arguments.sheet, arguments.header_row
     options = ReadOptions(*choices, verbatim=True, like=run.data.reading)
     rows, notes = predict_table(run, read_table(Path(arguments.table), options))
-    _print_notes(notes)
+    _print_notes([*notes, *report.threshold_lines(run)])
     write_csv(sys.stdout, rows)
 
 
@@ -111,7 +114,7 @@ def render(arguments: Namespace) -> None:
     run, view, saved = opened.run, opened.view, opened.path
     _print_notes(run.data.notes)
     name = figures()[arguments.view] if arguments.view else view.name
-    if reason := picture(name).misfit(run.data):
+    if reason := picture(name).obstacle(run.data):
         raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
     if picture(name).compares and not opened.experiment.is_comparison:
         raise LinclassError("That view needs a saved comparison. Use “linclass compare --out”.")

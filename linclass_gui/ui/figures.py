@@ -16,7 +16,7 @@ from linclass_gui.catalogue import VIEWS, picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.opening import Opened
-from linclass_gui.numerals import percent
+from linclass_gui.numerals import percent, short
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.layout import build
@@ -106,6 +106,8 @@ class Figure(QWidget):
         status = f"step {document.run.steps:,}" if self._kind.has_model else ""
         if status and score and score.training.accuracy is not None:
             status += f", {percent(score.training.accuracy)} right in training"
+        if status and document.run.model.cut:
+            entries.append((f"threshold {short(document.run.threshold)}", None))
         places, unit, width = [], em(), self.picture.width()
         box = QRectF(unit, 0, 0, 1.6 * unit)
         for text, class_id in [*entries, (status, None)]:

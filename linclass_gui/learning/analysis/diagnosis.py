@@ -1,11 +1,11 @@
 """Name the reason why training is not working. It can take seconds: keep it off the GUI thread."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from linclass_gui.learning.analysis.case import Case, Evidence
 from linclass_gui.learning.analysis.findings import (
     Finding,
     Remedy,
@@ -15,107 +15,16 @@ from linclass_gui.learning.analysis.findings import (
     symptoms,
 )
 from linclass_gui.learning.analysis.projections import discriminant_accuracy
-from linclass_gui.learning.analysis.separability import Verdict, questions, verdicts
-from linclass_gui.learning.analysis.trials import trial_accuracy
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.metrics import judged_rows, measure
+from linclass_gui.learning.analysis.ranking import Ranking
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.training import changed_settings, suitable_rate
+from linclass_gui.learning.replay.training import suitable_rate
 from linclass_gui.numerals import counted, percent, short
-from linclass_gui.settings import MAX_EPOCHS, Settings
+from linclass_gui.settings import MAX_EPOCHS
 
 PATIENCE = 2  # epochs that a run gets before it is judged
-GOOD_ENOUGH = 0.9  # training accuracy
 DETAILS = Remedy(action="pane separability")
-
-
-@dataclass(eq=False)
-class Evidence:
-    """A cache of the facts about some points that are slow to find out."""
-
-    examples: Examples
-    _verdicts: dict[tuple[bool, bool], Verdict] = field(default_factory=dict)
-    _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
-
-    @cached_property
-    def twins(self) -> np.ndarray:
-        """The training rows that share their place with a row of another class."""
-        rows, data = self.examples.training_rows, self.examples.data
-        if len(rows) * len(self.examples.features) > 100_000:
-            return rows[:0]
-        places = np.unique(data.X[rows], axis=0, return_inverse=True)[1].ravel()
-        one_label = np.zeros(len(rows), int)
-        one_label[places] = data.y[rows]
-        return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
-
-    def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
-        """The first verdict on the training rows that is not "separable", or else the last."""
-        if (key := (against_rest, through_origin)) not in self._verdicts:
-            data, rows = self.examples.data, self.examples.training_rows
-            asked = questions(data, rows, against_rest)
-            for verdict in verdicts(data, rows, asked, 2, through_origin):
-                self._verdicts[key] = verdict
-                if not verdict.separable:
-                    break
-        return self._verdicts[key]
-
-    def accuracy_with(self, settings: Settings, all_features: bool) -> float:
-        if (key := (settings, all_features)) not in self._trials:
-            examples = Examples.of(self.examples.table) if all_features else self.examples
-            self._trials[key] = trial_accuracy(examples, settings)
-        return self._trials[key]
-
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    """A run to be diagnosed, at its present step."""
-
-    run: Run
-    evidence: Evidence
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        return judged_rows(self.run.examples, quick=True)[0]
-
-    @cached_property
-    def accuracies(self) -> dict[str, float]:
-        """The present training accuracy, for each kind of confidence."""
-        _, by_score, by_distance = measure(self.run.learner, self.run.model, self.rows, rough=True)
-        return {"score": by_score, "distance": by_distance}
-
-    @cached_property
-    def recent_accuracy(self) -> float:
-        """The training accuracy averaged over the last epoch, which evens out a jumpy line."""
-        run = self.run
-        recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
-        now = self.accuracies[run.confidence]
-        return float(np.nanmean([now, *recent.values(run.confidence)[0]]))
-
-    def has_had(self, epochs: int) -> bool:
-        run, segment = self.run, self.run.segment
-        return run.steps - segment.first_step >= min(epochs, run.epochs) * segment.epoch_steps
-
-    @property
-    def is_struggling(self) -> bool:
-        if self.accuracies[self.run.confidence] == 1:
-            return False
-        # The perceptron never rests while it makes a mistake.
-        restless = self.run.learner.rule.mistakes_only and self.has_had(5)
-        return restless or self.recent_accuracy < GOOD_ENOUGH
-
-    def accuracy_after(self, remedy: Remedy) -> float:
-        settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
-        return self.evidence.accuracy_with(settings, remedy.action == "all features")
-
-    def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
-        """The remedies that cure a fifth of the mistakes in a trial, and reach `at_least`."""
-        needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
-        return tuple(remedy for remedy in remedies if self.accuracy_after(remedy) >= needed)
-
-    def blame(self, text: str, *remedies: Remedy) -> Finding | None:
-        """A finding with this `text`, but only if one of the remedies works in a trial."""
-        working = self.working(*remedies)
-        return Finding(text, remedies=working) if working else None
+THRESHOLD = Remedy(action="pane threshold")
+RANKS_WELL = 0.7  # area under the ROC curve
 
 
 def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
@@ -123,11 +32,18 @@ def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
     if run.learner.obstacle or not run.learner.classifies:
         return None
     case = Case(run, evidence or Evidence(run.examples))
+    found = _finding(case)
+    if found and case.has_had(PATIENCE) and case.one_sided and THRESHOLD not in found.remedies:
+        return replace(found, remedies=(*found.remedies[:1], THRESHOLD))
+    return found
+
+
+def _finding(case: Case) -> Finding | None:
     if found := _twins(case) or _distance_wrecks_softmax(case) or _own_limits(case):
         return found
     if not case.has_had(PATIENCE):
         return None
-    seen = symptoms(run, quick=True)
+    seen = symptoms(case.run, quick=True)
     if seen or case.is_struggling:
         found = _cause(case)
     if seen and found:
@@ -143,6 +59,7 @@ def _cause(case: Case) -> Finding | None:
         or _uneven_scales(case, 30)
         or _rate_too_high(case, max(2, 8 * tolerance))
         or _uneven_scales(case, 30 * tolerance)
+        or _threshold_hides_a_class(case)
         or _inseparable(case)
         or _cycle(case)
         or _slow_perceptron(case)
@@ -183,8 +100,9 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
     by_score, by_distance = case.accuracies.values()
     if by_score - by_distance < 0.05:
         return None
+    where = " at threshold 0.5" if case.run.model.cut else ""
     return Finding(
-        f"Distance drops the accuracy from {percent(by_score)} to {percent(by_distance)}: "
+        f"Distance drops the accuracy{where} from {percent(by_score)} to {percent(by_distance)}: "
         "softmax regression trains the scores, and scaling each w spoils them.",
         remedies=(*case.working(Remedy({"rule": "logistic"})), Remedy(action="distance")),
     )
@@ -256,6 +174,17 @@ def _undoing(run: Run) -> str:
     return (
         f"The rate {short(run.settings.lr)} is so high that each sample undoes what the last "
         "one taught, so the line never settles."
+    )
+
+
+def _threshold_hides_a_class(case: Case) -> Finding | None:
+    tally = case.one_sided
+    if tally is None or tally.accuracy is None or not Ranking.of(tally).area >= RANKS_WELL:
+        return None
+    return Finding(
+        f"The accuracy is {percent(tally.accuracy)}, but no point's probability crosses the "
+        f"threshold of {short(case.run.threshold, 9)}.",
+        remedies=(THRESHOLD,),
     )
 
 

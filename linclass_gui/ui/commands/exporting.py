@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.catalogue import VIEWS
+from linclass_gui.catalogue import VIEWS, picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
 from linclass_gui.files.latex import as_latex
@@ -53,6 +53,9 @@ class Exporter(QObject):
             is_empty = VIEWS[document.view.name].compares and not document.shows_all_runs
             return "Choose what to compare first." if is_empty else None
 
+        def no_curves() -> str | None:
+            return picture("threshold").obstacle(document.run.data)
+
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."
 
@@ -89,6 +92,13 @@ class Exporter(QObject):
             "As PNG or SVG",
             partial(self._choose, "weight space", pictures, partial(self._draw, "landscape")),
             obstacle=no_map,
+        )
+        yield Command(
+            "export roc",
+            "Picture of the ROC curve…",
+            "With the sigmoid, precision and recall, as PNG or SVG",
+            partial(self._choose, "ROC curve", pictures, partial(self._draw, "threshold")),
+            obstacle=no_curves,
         )
         yield Command(
             "export film",

@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from linclass_gui.learning.analysis.diagnosis import Evidence, diagnose
+from linclass_gui.learning.analysis.case import Evidence
+from linclass_gui.learning.analysis.diagnosis import diagnose
 from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.ui.state.document import Document
@@ -38,5 +39,6 @@ class Advisor(QObject):
 
     def _report(self, answer: tuple[Run, Finding | None]) -> None:
         run, finding = answer
-        if run.segment is self._document.run.segment:
+        shown = self._document.run
+        if run.segment is shown.segment and run.threshold == shown.threshold:
             self._notices.diagnose(finding)

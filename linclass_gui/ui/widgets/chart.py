@@ -145,6 +145,9 @@ class Chart(Follower):
             text = f"Training: {counted(run.samples_by(step), 'sample')} seen"
         if (self.session.shows_maths or self.document.shows_all_runs) and self.width() > 40 * em():
             text += f", {epoch}"
+        name = measure_name(self._runs, self.document.view.track)
+        if name != "loss" and any(each.model.cut for each in self._runs):
+            text += f"; {name} at threshold 0.5"
         return f"{text} (on a sample)" if is_large(run.examples) else text
 
     def _present_title(self, track: str) -> None:
