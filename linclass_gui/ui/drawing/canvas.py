@@ -99,11 +99,11 @@ class Canvas:
         self.painter.setPen(pen)
 
     def trace(
-        self, points: np.ndarray, colour: QColor, width: float, dashes: Sequence[float]
+        self, points: np.ndarray, colour: QColor | str, width: float, dashes: Sequence[float]
     ) -> None:
         """As `path`, for a long and jagged one. Qt draws that quickly only one pixel wide."""
         polygon, pixel = self._polygon(points), 1 / self.painter.device().devicePixelRatioF()
-        pen = QPen(colour, 0)
+        pen = QPen(QColor(colour), 0)
         pen.setDashPattern([width * length / pixel for length in dashes])
         self.painter.setPen(pen)
         for shift in range(round(width * self.zoom / pixel)):

@@ -18,6 +18,7 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.numerals import fixed, round_number, short
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.chart import DOTS
 from linclass_gui.ui.drawing.markers import draw_marker, draw_points
 from linclass_gui.ui.theme import class_colour, em, faded
 from linclass_gui.ui.views.threshold.scene import Scene
@@ -173,7 +174,9 @@ class Curve(Graph):
         self._draw_ground(canvas)
         for ranking, is_test in self.scene.sets:
             places = self.places(ranking.curve)
-            canvas.trace(places, canvas.colours.accent, 1.2 if is_test else 1.8, dotted=is_test)
+            canvas.trace(
+                places, canvas.colours.accent, 1.2 if is_test else 1.8, DOTS if is_test else ()
+            )
         for ranking, is_test in reversed(self.scene.sets):
             marker = self._marker(ranking)
             if np.isfinite(marker).all() and is_test:
