@@ -24,6 +24,8 @@ def train(data: Dataset, **options: Any) -> Run:
 
     The options are the fields of `Settings`: rule, lr, epochs, batch_size, l2, seed, order, start,
     slope, target_offsets, standardize, confidence and test_share. The rule is a name, or a `Rule`.
+    `l1` is the L1 penalty, `decay` makes step t's rate lr / t^decay, and `bias=False` keeps every
+    plane through the origin.
     """
     if not isinstance(data, Dataset):
         raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")

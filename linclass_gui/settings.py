@@ -85,6 +85,10 @@ class Settings:
         """The share of test rows, and the seed that draws them."""
         return self.test_share, self.seed if self.split_seed is None else self.split_seed
 
+    def rate_at(self, step: int) -> float:
+        """The rate that a step uses, counting steps from 1. With no decay it is always `lr`."""
+        return self.lr / step**self.decay
+
     def changed(self, /, **changes: Any) -> "Settings":
         for name in changes:
             one_of("setting", name, SETTING_NAMES)

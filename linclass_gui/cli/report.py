@@ -35,11 +35,12 @@ def data_lines(data: Dataset) -> list[str]:
 
 def heading(run: Run) -> str:
     examples, settings = run.examples, run.settings
+    decay = f" / step^{short(settings.decay)}" if settings.decay else ""
     return (
         f"{run.learner.rule.title} on {run.data.name}: "
         f"{counted(len(examples.training_rows), 'training row')}, "
         f"{counted(len(examples.test_rows), 'test row')}, "
-        f"{counted(len(examples.features), 'feature')}, rate {short(settings.lr)}"
+        f"{counted(len(examples.features), 'feature')}, rate {short(settings.lr)}{decay}"
     )
 
 

@@ -111,8 +111,15 @@ class Examples:
         return Scaling(centre, spread)
 
     @cached_property
+    def divided(self) -> Scaling:
+        """Standardised but not centred, so that the origin stays where it is."""
+        return Scaling(self.unscaled.centre, self.standardised.spread)
+
+    @cached_property
     def unscaled(self) -> Scaling:
         return Scaling(np.zeros(len(self.features)), np.ones(len(self.features)))
 
-    def scaling(self, standardize: bool) -> Scaling:
-        return self.standardised if standardize else self.unscaled
+    def scaling(self, standardize: bool, centre: bool = True) -> Scaling:
+        if not standardize:
+            return self.unscaled
+        return self.standardised if centre else self.divided

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.learning.expressions import Expression, Symbol
+from linclass_gui.learning.expressions import Count, Expression, Number, Symbol
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import agree, counted, is_exact, operand, point
+from linclass_gui.numerals import agree, counted, is_exact, operand, point, short
 
 MOST_TABLE_ROWS = 5
 RATE, ERROR = Symbol("rate"), Symbol("error")
@@ -23,6 +23,9 @@ class Formula(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.left.text()} {self.sign} {self.right.text()}"
+
+
+DECAY = Formula(RATE, "=", Symbol("first rate") / Symbol("step") ** Symbol("decay"))
 
 
 @dataclass(frozen=True)
@@ -106,8 +109,41 @@ class Explanation(ABC):
 
     def move(self, plane: int) -> Move:
         update = self.update
-        pull = self.settings.lr * update.pull[plane]
+        pull = update.rate * update.pull[plane]
         return Move(update.before.weights[plane], pull, update.after.weights[plane])
+
+    def pulled(self, plane: int) -> np.ndarray:
+        """The weights once the pull is added. They are the new ones, unless a `shrink` follows."""
+        return self.update.after.weights[plane]
+
+    @property
+    def shrink(self) -> Formula | None:
+        """What an L1 penalty does after the update, in symbols."""
+        return None
+
+    def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
+        """The `shrink` in numbers: what it does, and the new weights after their sign."""
+        return None
+
+    @property
+    def decayed_rate(self) -> Sum | None:
+        """How this step's rate comes about, if the rate decays."""
+        if not self.settings.decay:
+            return None
+        step = Count(self.update.step)
+        working = Number(self.settings.lr) / step ** Number(self.settings.decay)
+        return Sum.of(RATE, working, self.update.rate)
+
+    def rate_working(self) -> list[Block]:
+        """The formula and the sum for a rate that decays; nothing for one that does not."""
+        return [DECAY, self.decayed_rate] if self.decayed_rate else []
+
+    @property
+    def given_rate(self) -> str:
+        """The rate as a student is told it."""
+        if worked := self.decayed_rate:
+            return f"rate = {worked.working} ≈ {short(worked.value, 5)}"
+        return f"rate = {short(self.settings.lr)}"
 
     @property
     def direction(self) -> np.ndarray | None:
@@ -156,7 +192,7 @@ class Explanation(ABC):
         """The whole working, for every plane that a page can hold."""
         planes, most = self.update.plane_classes, 30
         blocks = [f"{self.title}: {self.sample}", self.sentence, *self.lead_up(self.focus, most)]
-        blocks.append(self.formula)
+        blocks += [self.formula, self.shrink] if self.shrink else [self.formula]
         for plane in self.notable_planes(10):
             if len(planes) > 1:
                 blocks.append(f"For {self.data.class_names[planes[plane]]}:")

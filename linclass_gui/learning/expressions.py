@@ -38,6 +38,9 @@ OPERATORS = {
     "multiply": Operator("{} × {}", r"{} \times {}", 5),
     "divide": Operator("{} ÷ {}", r"{} \div {}", 5),
     "power": Operator("{}^{}", "{}^{{{}}}", 6),
+    "absolute": Operator("|{}|", "|{}|", ATOM),
+    "maximum": Operator("max({}, {})", r"\max({}, {})", ATOM),
+    "minimum": Operator("min({}, {})", r"\min({}, {})", ATOM),
 }
 
 
@@ -82,6 +85,16 @@ class Number(Expression):
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
         return float(f"{self.number:.{digits}g}")
+
+
+class Count(Number):
+    """A whole number, which is never rounded."""
+
+    def text(self, digits: int = 6) -> str:
+        return str(int(self.number))
+
+    def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
+        return float(self.number)
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,11 @@ class Update:
         return self.examples.data
 
     @property
+    def rate(self) -> float:
+        """This step's own rate, which is less than the setting if the rate decays."""
+        return self.settings.rate_at(self.step)
+
+    @property
     def changed(self) -> bool:
         return self.last_change == self.step
 

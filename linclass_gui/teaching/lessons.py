@@ -126,6 +126,9 @@ class Page:
                     data, tuple(find_all("feature", features or usual, data.feature_names))
                 )
         run = prepare(examples, self.values.get("settings", {}))
+        with self.key("bias") as bias:
+            if not run.settings.bias and np.any(bias):
+                raise LinclassError("The page's settings turn the bias off, so it must be 0.")
         with self.key("weights") as weights:
             if weights is not None:
                 model = Model(weights, self.values.get("bias", np.zeros(len(run.model.bias))))
@@ -199,7 +202,7 @@ def filled_in(text: str, run: Run, score: Score | None) -> str:
     training, test = (score.training.accuracy, score.test.accuracy) if score else (None, None)
     numbers = {
         "step": f"{run.steps:,}",
-        "rate": short(run.settings.lr),
+        "rate": short(run.settings.rate_at(max(1, run.steps))),
         "m": short(slope_of(run.model), 5),
         "length": operand(run.model.lengths[0]),
         "bias": operand(run.model.bias[0]),

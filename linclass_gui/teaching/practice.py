@@ -17,6 +17,7 @@ class Question:
     answer: Sum
     size: float  # how large the numbers that go into it are, which sets how much rounding is fair
     is_weight: bool  # The others lead up to the weights, and may be left blank.
+    earlier: tuple[Sum, ...] = ()  # the lines before the answer's own, where it takes several
 
     def accepts(self, value: float) -> bool:
         return abs(value - self.answer.value) <= TOLERANCE * max(abs(self.answer.value), self.size)
@@ -32,10 +33,16 @@ def obstacle(run: Run) -> str | None:
 
 def questions(explanation: Explanation, plane: int) -> list[Question]:
     before = explanation.update.before
-    changes = [block for block in explanation.changes(plane, 30) if isinstance(block, Sum)]
+    changes: dict[str, list[Sum]] = {}  # With L1, each weight takes two lines.
+    for block in explanation.changes(plane, 30):
+        if isinstance(block, Sum):
+            changes.setdefault(block.name, []).append(block)
     olds = np.abs([*before.weights[plane], before.bias[plane]]).tolist()
     steps = [Question(worked, size, False) for worked, size in explanation.way_points(plane)]
-    return steps + [Question(new, old, True) for new, old in zip(changes, olds, strict=False)]
+    for (*earlier, new), old in zip(changes.values(), olds, strict=False):
+        size = max([old, *(abs(line.value) for line in earlier)])
+        steps.append(Question(new, size, True, tuple(earlier)))
+    return steps
 
 
 def verdict(asked: list[Question], answers: list[float | None]) -> str:
@@ -45,5 +52,6 @@ def verdict(asked: list[Question], answers: list[float | None]) -> str:
             value is not None and not question.accepts(value)
         ):
             yours = "you left blank" if value is None else f"you have as {short(value)}"
-            return f"The first slip is at {line.name}, which {yours}: {line.working} {line.result}."
+            sums = [f"{each.working} {each.result}" for each in (*question.earlier, line)]
+            return f"The first slip is at {line.name}, which {yours}: {', then '.join(sums)}."
     return "Right, to three digits."

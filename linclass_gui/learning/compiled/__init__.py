@@ -22,7 +22,9 @@ from linclass_gui.settings import Settings
 _ready: set[tuple[type, np.dtype]] = set()  # the kinds of learner and data whose loop is loaded
 
 
-def _plane_steps(rule: str, learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
+def _plane_steps(
+    rule: str, learner: Learner, start: Parameters, rows: np.ndarray, done: int
+) -> Stretch:
     from linclass_gui.learning.compiled import loops
 
     settings, scaling, kind = learner.settings, learner.scaling, start.weights.dtype
@@ -34,26 +36,28 @@ def _plane_steps(rule: str, learner: Learner, start: Parameters, rows: np.ndarra
     steps, last_change = loops.plane_steps(
         getattr(loops, rule),
         *(learner.data.X, learner.data.y, rows, centre, factor),
-        *(settings.lr, settings.l2, learner.score_limit),
+        *(settings.lr, settings.decay, done),
+        *(settings.l2, settings.l1, settings.bias, learner.score_limit),
         *(weights, bias, scores, errors, pull, _aligned(centre)),
     )
     mean_pull = pull / batch if batch > 1 else None
     return Stretch(Parameters(weights, bias), steps, last_change, scores, mean_pull)
 
 
-def _slope_steps(learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
+def _slope_steps(learner: Learner, start: Parameters, rows: np.ndarray, done: int) -> Stretch:
     from linclass_gui.learning.compiled import loops
 
     x, targets, settings = learner.inputs(rows), learner.targets(rows), learner.settings
     old = float(start.weights[0, 0])
     steps, last_change, m = loops.slope_steps(
-        x.ravel(), targets.ravel(), settings.batch_size, settings.lr, learner.score_limit, old
+        *(x.ravel(), targets.ravel(), settings.batch_size),
+        *(settings.lr, settings.decay, done, learner.score_limit, old),
     )
     return Stretch(Parameters(np.array([[m]]), start.bias), steps, last_change, old * x)
 
 
 # By the rule itself and not by its name, so that no other rule can ever train as one of these.
-LOOPS: dict[rules.Rule, Callable[[Learner, Parameters, np.ndarray], Stretch]] = {
+LOOPS: dict[rules.Rule, Callable[[Learner, Parameters, np.ndarray, int], Stretch]] = {
     rules.SLOPE: _slope_steps,
     rules.PERCEPTRON: partial(_plane_steps, "PERCEPTRON"),
     rules.HINGE: partial(_plane_steps, "HINGE"),
@@ -63,9 +67,9 @@ LOOPS: dict[rules.Rule, Callable[[Learner, Parameters, np.ndarray], Stretch]] = 
 }
 
 
-def take_steps(learner: Learner, start: Parameters, rows: np.ndarray) -> Stretch:
-    """A step for each batch of `rows`. The first call may have to wait for the compiler."""
-    stretch = LOOPS[learner.rule](learner, start, rows)
+def take_steps(learner: Learner, start: Parameters, rows: np.ndarray, done: int) -> Stretch:
+    """After `done` steps, one for each batch of `rows`. A first call may wait for the compiler."""
+    stretch = LOOPS[learner.rule](learner, start, rows, done)
     _ready.add((type(learner), learner.data.X.dtype))
     return stretch
 
@@ -106,7 +110,7 @@ def warm_up() -> None:
     for data, rule in ((table, rules.SOFTMAX), (images, rules.SOFTMAX), (table, rules.SLOPE)):
         learner = learner_for(Examples.of(data), Settings(rule))
         rough_scores(data.X, rows, learner.first_model())
-        take_steps(learner, learner.start_from(learner.first_model()), rows)
+        take_steps(learner, learner.start_from(learner.first_model()), rows, 0)
 
 
 background = Background(warm_up, f"from {__name__} import warm_up; warm_up()")

@@ -72,6 +72,27 @@ def nudge(w: np.ndarray, keep: float, gain: float, direction: np.ndarray, watch:
 
 
 @compiled
+def nudge_and_shrink(
+    w: np.ndarray, keep: float, gain: float, direction: np.ndarray, shrink: float
+) -> bool:
+    """As `nudge`, and then each weight moves towards 0 by `shrink`. Says whether any changed."""
+    use_widest_vectors()
+    kept, gained, most = w.dtype.type(keep), w.dtype.type(gain), w.dtype.type(shrink)
+    zero, changed = w.dtype.type(0), False
+    for j in range(len(w)):
+        new = kept * w[j] + gained * direction[j]
+        new = zero if abs(new) <= most else new - np.copysign(most, new)
+        changed |= new != w[j]
+        w[j] = new
+    return changed
+
+
+@compiled
+def rate_at(first_rate: float, decay: float, step: int) -> float:
+    return first_rate / float(step) ** decay if decay else first_rate
+
+
+@compiled
 def fetch_early(X: np.ndarray, row: int) -> None:
     """Start loading a row before it is needed, as shuffled rows lie all over memory."""
     for j in range(0, X.shape[1], 64 // X.itemsize):
@@ -86,8 +107,12 @@ def plane_steps(
     rows: np.ndarray,  # the rows to learn from, in order
     centre: np.ndarray,  # (features,): training sees (X − centre) · factor
     factor: np.ndarray,
-    rate: float,
+    first_rate: float,
+    decay: float,
+    done: int,  # the steps that came before these
     l2: float,
+    l1: float,
+    has_bias: bool,
     limit: float,  # a score beyond it means divergence
     weights: np.ndarray,  # (planes, features), updated in place
     bias: np.ndarray,  # (planes,), updated in place
@@ -102,7 +127,6 @@ def plane_steps(
     """
     use_widest_vectors()
     batch_size, planes = scores.shape
-    keep = 1 - rate * l2
     steps = last_change = 0
     for first in range(0, len(rows), batch_size):
         size = min(batch_size, len(rows) - first)
@@ -121,6 +145,8 @@ def plane_steps(
                     nudge(pull[plane], 1.0 if i else 0.0, errors[i, plane], x, False)
 
         steps += 1
+        rate = rate_at(first_rate, decay, done + steps)
+        keep = 1 - rate * l2
         for plane in range(planes):
             error = 0.0
             for i in range(size):
@@ -129,9 +155,13 @@ def plane_steps(
                 gain, direction = rate * error, x
             else:
                 gain, direction = rate / size, pull[plane]
-            changed = nudge(weights[plane], keep, gain, direction, last_change < steps)
+            if l1:
+                changed = nudge_and_shrink(weights[plane], keep, gain, direction, rate * l1)
+            else:
+                changed = nudge(weights[plane], keep, gain, direction, last_change < steps)
             old_bias = bias[plane]
-            bias[plane] += rate * error
+            if has_bias:
+                bias[plane] += rate * error
             if changed or bias[plane] != old_bias:
                 last_change = steps
     return steps, last_change
@@ -142,7 +172,9 @@ def slope_steps(
     x: np.ndarray,  # of the samples to learn from, in order
     targets: np.ndarray,
     batch_size: int,
-    rate: float,
+    first_rate: float,
+    decay: float,
+    done: int,
     limit: float,
     m: float,
 ) -> tuple[int, int, float]:
@@ -156,7 +188,7 @@ def slope_steps(
             if x[i] != 0:
                 wishes += (targets[i] - m * x[i]) / x[i]
         steps += 1
-        old, m = m, m + rate * wishes / size
+        old, m = m, m + rate_at(first_rate, decay, done + steps) * wishes / size
         if m != old:
             last_change = steps
     return steps, last_change, m

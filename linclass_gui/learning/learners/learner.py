@@ -26,7 +26,7 @@ class Listing(NamedTuple):
 
     step: Callable[..., Any]  # the function whose source the script copies
     set_up: list[str]
-    one_step: list[str]  # the loop's body, which learns from the samples `rows`
+    one_step: list[str]  # the loop's body, which learns from the samples `rows` at the `rate`
     ending: list[str]  # leaves w and b as planes in the data's units
 
 
@@ -39,7 +39,6 @@ class Learner(ABC):
     rule: Rule
 
     ignores: ClassVar[frozenset[str]]  # the settings that it has no use for
-    through_origin: ClassVar[bool] = False  # its boundary cannot leave the origin
 
     # Learning
 
@@ -57,7 +56,7 @@ class Learner(ABC):
 
     @abstractmethod
     def step(
-        self, old: Parameters, x: np.ndarray, target: np.ndarray
+        self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
     ) -> tuple[Parameters, np.ndarray, np.ndarray]:
         """Learn from one batch. Gives the new parameters, and the scores and errors on the way."""
 
@@ -133,12 +132,17 @@ class Learner(ABC):
         return self.examples.data
 
     @property
+    def through_origin(self) -> bool:
+        """Whether it has no bias, so that its boundary cannot leave the origin."""
+        return not self.settings.bias
+
+    @property
     def is_scaled(self) -> bool:
         return self.settings.standardize and "standardize" not in self.ignores
 
     @property
     def scaling(self) -> Scaling:
-        return self.examples.scaling(self.is_scaled)
+        return self.examples.scaling(self.is_scaled, centre=not self.through_origin)
 
     @property
     @abstractmethod

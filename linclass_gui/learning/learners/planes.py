@@ -1,5 +1,6 @@
 """Planes w·x + b = 0, trained by any rule: one for two classes, or else one for each class."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -24,12 +25,17 @@ def step(
     error_of: Function,
     rate: float,
     l2: float,
+    l1: float,
+    has_bias: bool,
 ) -> tuple[np.ndarray, ...]:
     """Score the samples, ask the rule for their errors, and move each plane by its own."""
     score = x @ w.T + b
     error = error_of(score, target)
     w = (1 - rate * l2) * w + rate / len(x) * (error.T @ x)
-    b = b + rate / len(x) * error.sum(axis=0)
+    if l1:  # Each weight moves towards 0 by rate · l1, and stops there.
+        w = np.sign(w) * np.maximum(np.abs(w) - rate * l1, 0) + 0.0  # The sum turns −0 into 0.
+    if has_bias:
+        b = b + rate / len(x) * error.sum(axis=0)
     return w, b, score, error
 
 
@@ -46,7 +52,7 @@ class Planes(Learner):
         weights, bias = drawn[:, :-1], drawn[:, -1]
         if self.is_scaled:  # A constant column becomes 0, so its weight could never be trained.
             weights = weights * np.not_equal(*self.examples.extremes)
-        return self.scaling.to_data_units(weights, bias)
+        return self._allowed(self.scaling.to_data_units(weights, bias))
 
     def inputs(self, rows: np.ndarray) -> np.ndarray:
         return self.scaling.apply(self.data.X[rows])
@@ -55,10 +61,11 @@ class Planes(Learner):
         return np.where(self.data.y[rows, None] == self.plane_classes, 1.0, -1.0)
 
     def step(
-        self, old: Parameters, x: np.ndarray, target: np.ndarray
+        self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
     ) -> tuple[Parameters, np.ndarray, np.ndarray]:
+        settings = self.settings
         w, b, score, error = step(
-            *old, x, target, self.rule.errors, self.settings.lr, self.settings.l2
+            *old, x, target, self.rule.errors, rate, settings.l2, settings.l1, settings.bias
         )
         return Parameters(w, b), score, error
 
@@ -99,17 +106,24 @@ class Planes(Learner):
         known = {class_id: by_id[class_id] for class_id in table.class_ids if class_id in by_id}
         resting = known if table.switched_off & known.keys() else {}
         if old_ids == new_ids:
-            return model, resting
+            return self._allowed(model), resting
         planes = np.array([by_id.get(class_id, nothing) for class_id in new_ids] or [nothing])
         if len(planes) > self.plane_count:
             planes = (planes[1:] - planes[:1]) / 2
-        return Model(planes[:, :-1], planes[:, -1]), resting
+        return self._allowed(Model(planes[:, :-1], planes[:, -1])), resting
+
+    def _allowed(self, model: Model) -> Model:
+        """The `model`, less its bias if these planes may have none."""
+        return replace(model, bias=np.zeros(len(model.bias))) if self.through_origin else model
 
     @cached_property
     def symbols(self) -> list[str]:
-        return [*(subscript("w", j + 1) for j in range(len(self.examples.features))), "b"]
+        weights = [subscript("w", j + 1) for j in range(len(self.examples.features))]
+        return weights if self.through_origin else [*weights, "b"]
 
     def as_parameters(self, numbers: np.ndarray) -> Parameters:
+        if self.through_origin:
+            return Parameters(numbers, np.zeros(len(numbers)))
         return Parameters(numbers[:, :-1], numbers[:, -1])
 
     # What it can do with these points
@@ -143,7 +157,8 @@ class Planes(Learner):
         shown = weights if len(weights) <= 4 else weights[:2]
         terms = [f"{operand(w)} {subscript('x', j + 1)}" for j, w in enumerate(shown)]
         more = ["…"] if len(shown) < len(weights) else []
-        return signed_sum([*terms, *more, operand(bias)]) + " = 0"
+        constant = [] if self.through_origin else [operand(bias)]
+        return signed_sum([*terms, *more, *constant]) + " = 0"
 
     def summary(self, model: Model) -> list[str]:
         if len(self.examples.features) > 4:
@@ -157,6 +172,8 @@ class Planes(Learner):
         if len(empty := np.flatnonzero(self.examples.training_counts == 0)):
             names = listed([self.data.class_names[index] for index in empty], 3)
             return f"There are no training points of {names} yet, so it cannot be learnt."
+        if model.is_blank and self.settings.l1:
+            return "All the weights are zero. Each stays so until its pull is stronger than L1."
         if model.is_blank and not self.data.image_shape:
             return "All the weights are zero, so there is no line until the first step."
         if model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
@@ -165,19 +182,24 @@ class Planes(Learner):
         return None
 
     def listing(self) -> Listing:
-        scaling = "np.zeros(X.shape[1]), 1.0  # not standardised"
+        settings, scaling = self.settings, "np.zeros(X.shape[1]), 1.0  # not standardised"
+        mean = "np.zeros(X.shape[1])" if self.through_origin else "X.mean(axis=0)"
         if self.is_scaled and self.data.image_shape:
-            scaling = f"X.mean(axis=0), {float(self.scaling.spread[0])!r}"
+            scaling = f"{mean}, {float(self.scaling.spread[0])!r}"
         elif self.is_scaled:
-            scaling = "X.mean(axis=0), np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
+            scaling = f"{mean}, np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
         own = "1" if self.plane_count == 1 else "np.arange(len(b))"
         return Listing(
             step,
-            [f"l2 = {self.settings.l2!r}", f"mean, spread = {scaling}"],
+            [
+                f"l2, l1, has_bias = {settings.l2!r}, {settings.l1!r}, {settings.bias}",
+                f"error_of = {self.rule.error.__name__}",
+                f"mean, spread = {scaling}",
+            ],
             [
                 "x = (X[rows] - mean) * (1 / spread)",
                 f"target = np.where(y[rows, None] == {own}, 1.0, -1.0)",
-                f"w, b, score, error = step(w, b, x, target, {self.rule.error.__name__}, rate, l2)",
+                "w, b, score, error = step(w, b, x, target, error_of, rate, l2, l1, has_bias)",
             ],
             ["w = w / spread  # back in the data's units", "b = b - w @ mean"],
         )

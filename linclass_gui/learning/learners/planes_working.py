@@ -18,6 +18,7 @@ from linclass_gui.learning.explanation import (
 )
 from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, call
 from linclass_gui.learning.formulas import SCORE, error_formula
+from linclass_gui.learning.learners import l1_working
 from linclass_gui.numerals import counted, fixed, operand, parse, point, short
 
 W, B = Symbol("w"), Symbol("b")
@@ -36,8 +37,13 @@ class PlanesExplanation(Explanation):
         subject = f"This {names[own]} {'image' if self.data.image_shape else 'point'}"
         if not update.errors.any():
             verdict = "was right" if guess == own else f"was taken for {names[guess]}"
-            outcome = "L2 alone shrinks the weights" if update.changed else "nothing changes"
+            cause = "the penalty" if self.settings.l1 else "L2"
+            outcome = f"{cause} alone shrinks the weights" if update.changed else "nothing changes"
             return f"{subject} {verdict} and has no error, so {outcome}."
+        if not self.settings.bias and not self.inputs.any():
+            return f"{subject} is at the origin. With no bias it scores 0, whatever the weights."
+        if self.settings.l1 and not (update.before.weights.any() or update.after.weights.any()):
+            return f"{subject} has an error, but L1 takes back all of its pull, so w stays 0."
         if not update.scores.any():
             return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
         if guess != own and (update.errors * update.targets <= 0).all():  # a slip of the sign
@@ -58,6 +64,15 @@ class PlanesExplanation(Explanation):
     def formula(self) -> Formula:
         pull = [call("mean", ERROR * self.x)] if self.is_batch else [ERROR, self.x]
         return Formula(W, "←", self._moved(W, RATE, Symbol("L2"), pull))
+
+    @property
+    def shrink(self) -> Formula | None:
+        return l1_working.SHRINK if self.settings.l1 else None
+
+    def pulled(self, plane: int) -> np.ndarray:
+        old, pull, new = self.move(plane)
+        keep = 1 - self.update.rate * self.settings.l2
+        return keep * old.astype(float) + pull if self.shrink else new
 
     @property
     def x(self) -> Symbol:
@@ -95,15 +110,16 @@ class PlanesExplanation(Explanation):
 
     def in_brief(self, plane: int) -> tuple[str, str, str]:
         """Longer vectors are left as letters."""
-        rate, l2, move = Number(self.settings.lr), Number(self.settings.l2), self.move(plane)
+        rate, l2, move = Number(self.update.rate), Number(self.settings.l2), self.move(plane)
         error = Number(self.update.errors[0, plane])
         if len(move.new) > 2:
             factors: list[Expression] = (
                 [call("mean", ERROR * self.x)] if self.is_batch else [error, self.x]
             )
             kept, pull = self._moved(Symbol("old w"), rate, l2, factors).operands
-            return kept.text(), pull.text(3), "= new w"
-        sums = [self._new_weight(plane, j, places=2) for j in range(len(move.new))]
+            return kept.text(), pull.text(3), "= w, before L1" if self.shrink else "= new w"
+        places = l1_working.places_needed(self.update, self.pulled(plane)) if self.shrink else 2
+        sums = [self._new_weight(plane, j, places) for j in range(len(move.new))]
         digits = max(each.digits for each in sums)
         x = Symbol(point(self.update.pull[plane] if self.is_batch else self.inputs, digits))
         factors = [x] if self.is_batch else [error, x]
@@ -112,15 +128,20 @@ class PlanesExplanation(Explanation):
         results = ", ".join(each.result[2:] for each in sums)
         return kept.text(digits), pull.text(digits), f"{sign} ({results})"
 
+    def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
+        return l1_working.in_brief(self.update, self.pulled(plane)) if self.shrink else None
+
     def glossary(self, plane: int) -> str:
         planes = self.update.plane_classes
         whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
         scaled = ", both scaled for training" if self.settings.standardize else ""
         sample, x = "image" if self.data.image_shape else "point", self.x.name
-        text = f"w is the weights{whose} and {x} the {sample}{scaled}. The score is w·{x} + b. "
-        text += (
-            f"The bias b was {operand(self.update.before.bias[plane], 2)}, and gains rate × error. "
-        )
+        text = f"w is the weights{whose} and {x} the {sample}{scaled}. "
+        if self.settings.bias:
+            bias = operand(self.update.before.bias[plane], 2)
+            text += f"The score is w·{x} + b. The bias b was {bias}, and gains rate × error. "
+        else:
+            text += f"The score is w·{x}, with no bias. "
         if whose:
             return text + "Every class has its own error, and the highest score wins."
         return text + ("The line is at right angles to w." if len(self.inputs) == 2 else "")
@@ -131,21 +152,27 @@ class PlanesExplanation(Explanation):
             rows = [self._figures(sample, plane) for sample in range(count)]
             table = Table(self._header, self.labels[:count].tolist(), rows)
             hidden = and_more(len(self.labels) - count, "point")
-            return [*self._scaling(0), self._error_formula, table, *hidden]
+            return [*self._scaling(0), self._error_formula, table, *hidden, *self.rate_working()]
         planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.update.plane_classes
         rows = [self._figures(0, index) for index in planes]
         table = Table(self._header, [owners[index] for index in planes], rows)
         hidden = and_more(len(owners) - len(planes), "class", "classes")
         has_room = len(self.inputs) <= (most if most >= 10 else 2)
         score = [self._score(plane)] if has_room else []
-        return [*self._scaling(most), *score, self._error_formula, table, *hidden]
+        errors: list[Block] = [self._error_formula, table, *hidden]
+        return [*self._scaling(most), *score, *errors, *self.rate_working()]
 
     def changes(self, plane: int, most: int) -> list[Block]:
         before, after = self.update.before, self.update.after
-        rate, error = Number(self.settings.lr), Number(self.update.errors[:, plane].mean())
+        rate, error = Number(self.update.rate), Number(self.update.errors[:, plane].mean())
         features = self._features(plane, most)
         sums: list[Block] = [self._new_weight(plane, j) for j in features]
-        sums.append(Sum.of(B, Number(before.bias[plane]) + rate * error, after.bias[plane]))
+        if self.settings.bias:
+            sums.append(Sum.of(B, Number(before.bias[plane]) + rate * error, after.bias[plane]))
+        if self.shrink:
+            pulled = self.pulled(plane)
+            sums.append(l1_working.IN_WORDS)
+            sums += [l1_working.shrink_sum(self.update, plane, j, pulled[j]) for j in features]
         if hidden := len(self.inputs) - len(features):
             sums.append(f"These changed most; {counted(hidden, 'other weight')} likewise.")
         return sums
@@ -154,17 +181,23 @@ class PlanesExplanation(Explanation):
         update, settings, names, x = self.update, self.settings, self.data.class_names, self.x.name
         old = update.before
         truth, own = names[self.labels[0]], names[update.plane_classes[plane]]
+        bias = f",  b = {short(old.bias[plane], 5)}" if settings.bias else ", with no bias"
+        penalties = {"L2": settings.l2, "L1": settings.l1}
+        used = [f"{name} = {short(value)}" for name, value in penalties.items() if value]
         lines = [
             f"It is of class {truth}, so target = {self._target(0, plane)} for {own}.",
             f"{x} = {point(self.inputs, 5)}{', scaled' if settings.standardize else ''}",
-            f"w = {point(old.weights[plane], 5)},  b = {short(old.bias[plane], 5)}",
-            f"rate = {short(settings.lr)}{f',  L2 = {short(settings.l2)}' if settings.l2 else ''}",
+            f"w = {point(old.weights[plane], 5)}{bias}",
+            ",  ".join([self.given_rate, *used]),
         ]
         if update.rule.joint:
             others = point(np.delete(update.scores[0], plane), 5)
             lines.append(f"The other classes' scores are {others}.")
-        bias = Formula(B, "←", B + RATE * ERROR)
-        return [*lines, f"score = w·{x} + b", str(self._error_formula), f"{self.formula},  {bias}"]
+        score, moves = f"score = w·{x}", str(self.formula)
+        if settings.bias:
+            score, moves = f"{score} + b", f"{moves},  {Formula(B, '←', B + RATE * ERROR)}"
+        lines += [score, str(self._error_formula), moves]
+        return [*lines, f"then {self.shrink}"] if self.shrink else lines
 
     def way_points(self, plane: int) -> list[tuple[Sum, float]]:
         error, formula = float(self.update.errors[0, plane]), self._error_formula
@@ -179,8 +212,8 @@ class PlanesExplanation(Explanation):
         if self.is_batch:
             pull = [Number(update.pull[plane, j])]
         old = Number(update.before.weights[plane, j])
-        working = self._moved(old, Number(settings.lr), Number(settings.l2), pull)
-        return Sum.of(Symbol("w", j + 1), working, update.after.weights[plane, j], places)
+        working = self._moved(old, Number(update.rate), Number(settings.l2), pull)
+        return Sum.of(Symbol("w", j + 1), working, self.pulled(plane)[j], places)
 
     def _moved(
         self, old: Expression, rate: Expression, l2: Expression, pull: Sequence[Expression]
@@ -223,13 +256,17 @@ class PlanesExplanation(Explanation):
         if not self.settings.standardize:
             return []
         x, scaling = self.data.X[self.update.rows[0]], self.update.scaling
-        blocks: list[Block] = ["Scaled for training: x′ = (x − mean) ÷ spread"]
+        is_centred = self.settings.bias
+        top = "(x − mean)" if is_centred else "x"
+        blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ spread"]
         for j in self._features(0, most):
-            working = (Number(x[j]) - Number(scaling.centre[j])) / Number(scaling.spread[j])
+            value = Number(x[j]) - Number(scaling.centre[j]) if is_centred else Number(x[j])
+            working = value / Number(scaling.spread[j])
             blocks.append(Sum.of(Symbol("x′", j + 1), working, self.inputs[j]))
         return blocks
 
     def _score(self, plane: int) -> Sum:
         weights, bias = self.update.before.weights[plane], self.update.before.bias[plane]
         first, *rest = (Number(w) * Number(x) for w, x in zip(weights, self.inputs, strict=True))
-        return Sum.of(SCORE, sum(rest, first) + Number(bias), self.update.scores[0, plane])
+        terms = [*rest, Number(bias)] if self.settings.bias else rest
+        return Sum.of(SCORE, sum(terms, first), self.update.scores[0, plane])

@@ -30,8 +30,7 @@ def step(
 
 
 class Slope(Learner):
-    ignores = frozenset({"standardize", "l2", "start"})
-    through_origin = True
+    ignores = frozenset({"standardize", "l2", "l1", "bias", "start"})
 
     # Learning
 
@@ -45,9 +44,9 @@ class Slope(Learner):
         return (self.data.X[rows, 1] + self.settings.offsets[self.data.y[rows]])[:, None]
 
     def step(
-        self, old: Parameters, x: np.ndarray, target: np.ndarray
+        self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
     ) -> tuple[Parameters, np.ndarray, np.ndarray]:
-        m, prediction, error = step(old.weights, x, target, self.rule.errors, self.settings.lr)
+        m, prediction, error = step(old.weights, x, target, self.rule.errors, rate)
         return Parameters(m, old.bias), prediction, error
 
     def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
@@ -101,6 +100,10 @@ class Slope(Learner):
             return -1.0 if heights[labels == 1].mean() < heights[labels == 0].mean() else 1.0
 
     # What it can do with these points
+
+    @property
+    def through_origin(self) -> bool:
+        return True
 
     @property
     def plane_count(self) -> int:
@@ -157,7 +160,8 @@ class Slope(Learner):
         )
 
     def forgets(self) -> bool:
-        whole_way = self.settings.lr >= 0.95 and self.settings.batch_size == 1
+        settings = self.settings
+        whole_way = settings.lr >= 0.95 and not settings.decay and settings.batch_size == 1
         return whole_way and len(self._wishes) > 0 and np.ptp(self._wishes) > 1e-9
 
     def wrong_aim(self) -> str | None:

@@ -58,11 +58,17 @@ class SlopeExplanation(Explanation):
             figures = zip(update.scores[:, 0], update.targets[:, 0], wishes, strict=False)
             rows = [[fixed(value) for value in row] for row in figures]
             table = Table(["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows)
-            return [table, *and_more(len(self.labels) - len(x), "point")]
+            return [table, *and_more(len(self.labels) - len(x), "point"), *self.rate_working()]
         prediction, error = (worked for worked, _ in self.way_points(plane))
         offset = self.settings.offsets[self.labels[0]]
         target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
-        return [*_DEFINITIONS, prediction, *([target] if offset else []), error]
+        return [
+            *_DEFINITIONS,
+            prediction,
+            *([target] if offset else []),
+            error,
+            *self.rate_working(),
+        ]
 
     def scoring(self, plane: int) -> str:
         if self.is_batch:
@@ -87,15 +93,16 @@ class SlopeExplanation(Explanation):
 
     @property
     def _change(self) -> Expression:
-        rate = Number(self.settings.lr)
+        rate = Number(self.update.rate)
         if self.is_batch:
             return rate * Number(self.update.pull[0, 0])
         return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
 
     def givens(self, plane: int) -> list[str]:
-        known = {"x": self.x, "target": self.target, "m": self.m, "rate": self.settings.lr}
+        known = {"x": self.x, "target": self.target, "m": self.m}
+        values = [f"{name} = {short(value)}" for name, value in known.items()]
         return [
-            ",  ".join(f"{name} = {short(value)}" for name, value in known.items()),
+            ",  ".join([*values, self.given_rate]),
             ",  ".join(map(str, _DEFINITIONS)),
             str(self.formula),
         ]

@@ -37,14 +37,15 @@ class Checkpoint:
         return segment.learner.model_of(self.parameters, segment.learner.scaling)
 
 
-def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray) -> Stretch:
-    """Take a step for each batch of `rows`, stopping early at divergence."""
+def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray, done: int) -> Stretch:
+    """After `done` steps, take one for each batch of `rows`, stopping early at divergence."""
     size, steps, last_change = learner.settings.batch_size, 0, 0
     kind = parameters.weights.dtype
     x, targets = learner.inputs(rows).astype(kind), learner.targets(rows).astype(kind)
     for first in range(0, len(rows), size):
         batch = slice(first, first + size)
-        new, scores, errors = learner.step(parameters, x[batch], targets[batch])
+        rate = learner.settings.rate_at(done + steps + 1)
+        new, scores, errors = learner.step(parameters, x[batch], targets[batch], rate)
         if not np.abs(scores).max() <= learner.score_limit:
             break
         if not np.isfinite(errors).all():
@@ -124,7 +125,7 @@ def _stretch(
         raise LinclassError(segment.learner.obstacle)
     with np.errstate(all="ignore"):
         take_steps = compiled.take_steps if fast else numpy_steps
-        stretch = take_steps(segment.learner, start.parameters, rows)
+        stretch = take_steps(segment.learner, start.parameters, rows, start.step)
     steps = stretch.steps
     if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in stretch.parameters):
         # The last update is the likely culprit. This raises if it was an earlier one.

@@ -50,7 +50,7 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
-    if (settings.rule, settings.standardize) == (suggested.rule, suggested.standardize):
+    if all(vars(settings)[n] == vars(suggested)[n] for n in ("rule", "standardize", "bias")):
         return suggested.lr
     rate, suggested_rule = learner.rule.lr, find_rule(suggested.rule)
     if not len(examples.training_rows) or not is_listed(learner.rule):  # Its maker knows best.
