@@ -202,7 +202,7 @@ def filled_in(text: str, run: Run, score: Score | None) -> str:
     training, test = (score.training.accuracy, score.test.accuracy) if score else (None, None)
     numbers = {
         "step": f"{run.steps:,}",
-        "rate": short(run.settings.rate_at(max(1, run.steps))),
+        "rate": short(run.rate),
         "m": short(slope_of(run.model), 5),
         "length": operand(run.model.lengths[0]),
         "bias": operand(run.model.bias[0]),

@@ -55,7 +55,17 @@ def menus() -> Menus:
         ],
         "&Train": [
             *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
-            *("", "faster", "slower", "", "by hand", "all features", "distance", ""),
+            *(
+                "",
+                "faster",
+                "slower",
+                "",
+                "by hand",
+                "widest margin",
+                "all features",
+                "distance",
+                "",
+            ),
             *("train on point", "pane separability"),
         ],
         "&Lessons": [

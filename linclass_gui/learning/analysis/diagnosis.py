@@ -27,6 +27,10 @@ from linclass_gui.settings import MAX_EPOCHS, Settings
 PATIENCE = 2  # epochs that a run gets before it is judged
 GOOD_ENOUGH = 0.9  # training accuracy
 DETAILS = Remedy(action="pane separability")
+_NOT_THROUGH_ORIGIN = (
+    "No {0} through the origin can separate the training points; those in purple rings "
+    "conflict. There is no bias to move the {0} away."
+)
 
 
 @dataclass(eq=False)
@@ -140,6 +144,7 @@ def _cause(case: Case) -> Finding | None:
     tolerance = 0.1 if _could_do_better(case) else 1.0
     return (
         _penalty_too_strong(case)
+        or _rate_fades(case)
         or _uneven_scales(case, 30)
         or _rate_too_high(case, max(2, 8 * tolerance))
         or _uneven_scales(case, 30 * tolerance)
@@ -199,12 +204,14 @@ def _own_limits(case: Case) -> Finding | None:
         return Finding(_undoing(run), remedies=(lower_rate(run),))
     if not learner.through_origin or case.accuracies[run.confidence] == 1:
         return None
-    perceptron = Remedy({"rule": "perceptron", "standardize": True, "epochs": max(50, run.epochs)})
+    if "bias" not in learner.ignores:
+        return _lacks_bias(case)
+    changes = {"standardize": True, "bias": True, "epochs": max(50, run.epochs)}
+    perceptron = Remedy({"rule": "perceptron"} | changes)
     verdict = case.evidence.verdict(through_origin=True)
     if verdict.separable is False:
         return Finding(
-            "No line through the origin can separate the training points; those in purple rings "
-            "conflict. There is no bias to move the line away.",
+            _NOT_THROUGH_ORIGIN.format("line"),
             remedies=(*case.working(perceptron, at_least=0.8), DETAILS),
             rows=verdict.conflict,
         )
@@ -214,13 +221,40 @@ def _own_limits(case: Case) -> Finding | None:
     return None
 
 
+def _lacks_bias(case: Case) -> Finding | None:
+    """The finding for planes whose bias is switched off, if one would help."""
+    run = case.run
+    if run.data.image_shape:  # Far too costly to start unasked.
+        return None
+    verdict = case.evidence.verdict(not run.learner.rule.joint, through_origin=True)
+    if verdict.separable is not False:
+        return None
+    text = _NOT_THROUGH_ORIGIN.format("line" if run.data.X.shape[1] == 2 else "hyperplane")
+    remedies = case.working(Remedy({"bias": True}), at_least=0.8)
+    return Finding(text, remedies=remedies, rows=verdict.conflict) if remedies else None
+
+
 def _penalty_too_strong(case: Case) -> Finding | None:
-    if not (l2 := case.run.settings.l2) or "l2" in case.run.learner.ignores:
+    for name in ("l2", "l1"):
+        if not (penalty := vars(case.run.settings)[name]) or name in case.run.learner.ignores:
+            continue
+        text = (
+            f"The {name.upper()} penalty {short(penalty)} is too strong: it shrinks the weights "
+            "faster than the points can build them up."
+        )
+        if found := case.blame(text, Remedy({name: 0.0})):
+            return found
+    return None
+
+
+def _rate_fades(case: Case) -> Finding | None:
+    run, settings = case.run, case.run.settings
+    if not settings.decay or run.rate > 0.1 * suitable_rate(run.examples, settings):
         return None
     return case.blame(
-        f"The L2 penalty {short(l2)} is too strong: it shrinks the weights faster than the "
-        "points can build them up.",
-        Remedy({"l2": 0.0}),
+        f"The decay {short(settings.decay)} is too fast: the rate is already down to "
+        f"{short(run.rate, 2)}, so the weights hardly move.",
+        Remedy({"decay": 0.0}),
     )
 
 
@@ -247,7 +281,7 @@ def _rate_too_high(case: Case, ratio: float) -> Finding | None:
     run, settings = case.run, case.run.settings
     if run.learner.rule.mistakes_only:
         return None
-    if settings.lr < ratio * suitable_rate(run.examples, settings) * settings.batch_size:
+    if run.rate < ratio * suitable_rate(run.examples, settings) * settings.batch_size:
         return None
     return case.blame(_undoing(run), lower_rate(run))
 
@@ -297,7 +331,7 @@ def _cycle(case: Case) -> Finding | None:
 def _cycle_length(run: Run) -> int:
     """After how many epochs the weights repeat, or 0. Only a fixed order repeats for ever."""
     segment, finished = run.segment, run.position(run.steps)[0]
-    if run.settings.order == "shuffle" or finished < segment.epoch + 2:
+    if run.settings.order == "shuffle" or run.settings.decay or finished < segment.epoch + 2:
         return 0
     epochs = range(max(segment.epoch + 1, finished - 8), finished + 1)
     *earlier, last = (run.history.reach(segment, segment.step_after(epoch)) for epoch in epochs)

@@ -37,8 +37,9 @@ def in_brief(update: Update, pulled: np.ndarray) -> tuple[str, str]:
     if len(pulled) > 2:
         return _moves_by(update, PLACES), "= new w"
     places = places_needed(update, pulled)
-    shown = [operand(weight) for weight in _shrunk(update, pulled, 17)]
-    sign = "=" if all(map(is_exact, _shrunk(update, pulled, places), shown)) else "≈"
+    new = _shrunk(update, pulled, 17)
+    shown = [operand(weight) for weight in new]
+    sign = "=" if all(map(is_exact, new, shown)) else "≈"
     return _moves_by(update, places), f"{sign} ({', '.join(shown)})"
 
 

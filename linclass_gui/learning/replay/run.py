@@ -78,6 +78,11 @@ class Run:
             threshold=self.threshold,
         )
 
+    @property
+    def rate(self) -> float:
+        """The rate of the present step or, at the start, of the first."""
+        return self.settings.rate_at(max(1, self.steps))
+
     @cached_property
     def model(self) -> Model:
         return self.model_at(self.steps)

@@ -6,6 +6,7 @@ from functools import partial
 from linclass_gui.catalogue import picture
 from linclass_gui.files.view import SPEEDS
 from linclass_gui.ui.commands import Command
+from linclass_gui.ui.commands.margin import widest_margin_command
 from linclass_gui.ui.state.session import Session
 
 
@@ -64,6 +65,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         lambda: editor.set_by_hand(not editor.is_by_hand),
         checked=lambda: editor.is_by_hand,
     )
+    yield widest_margin_command(session)
     yield Command(
         "all features",
         "Train on all features",

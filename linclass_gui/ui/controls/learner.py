@@ -1,15 +1,33 @@
-"""The rule, its rate and its epochs."""
+"""The rule, its rate and its epochs and, for the hinge rule, its margin."""
 
 import math
 from functools import partial
 
+from linclass_gui.files.view import View
+from linclass_gui.learning.analysis.margin import seeks_widest_margin, usual_settings, width
+from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import RULES
+from linclass_gui.numerals import operand
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.widgets.basics import Choice, NumberField, Slider, column, label, titled
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.basics import (
+    Choice,
+    NumberField,
+    Slider,
+    column,
+    label,
+    switch,
+    titled,
+)
+from linclass_gui.ui.widgets.follower import Follower, SessionWidget
+from linclass_gui.ui.widgets.sheet import Paragraph, Sheet
 
 _NOTCHES = 10  # of the rate's slider, for each power of ten
 _RATE_TIP = "How far each step moves the weights"
+_MARGIN = "The margins lie on each side of the line, at the scores ±1."
+_RINGS = (
+    "Bold rings mark the support vectors: the points that are not beyond their margin, and so "
+    "pull on the line. Faint rings are only just beyond."
+)
 
 
 class LearnerPanel(SessionWidget):
@@ -17,7 +35,7 @@ class LearnerPanel(SessionWidget):
         super().__init__(session)
         self._rules: dict[object, str] = {}
         tip = "How the weights learn. Starts again, with a rate that suits it."
-        self.rule = Choice("Rule", tip, partial(self.editor.change_setting, "rule"))
+        self.rule = Choice("Rule", tip, self._choose_rule)
         self.fields = {
             "lr": NumberField("Learning rate", _RATE_TIP),
             "epochs": NumberField(
@@ -32,7 +50,11 @@ class LearnerPanel(SessionWidget):
         self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
         rate, epochs = map(titled, self.fields.values())
-        self.setLayout(column(label("Learner", "heading"), self.rule, rate, self.rate, epochs))
+        layout = column(label("Learner", "heading"), self.rule, rate, self.rate, epochs)
+        self.widest, self.margin = switch(session.actions["widest margin"]), MarginNote(session)
+        for part in (self.widest, self.margin):
+            layout.addWidget(part)
+        self.setLayout(layout)
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
 
@@ -44,6 +66,44 @@ class LearnerPanel(SessionWidget):
         for name, field in self.fields.items():
             field.present(vars(run.settings)[name])
         self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
+        has_margin = run.learner.rule.margin > 0
+        self.widest.setVisible(has_margin)
+        self.margin.setVisible(has_margin and "margins" in self.document.view.overlays)
+
+    def _choose_rule(self, rule: object) -> None:
+        """The widest margin's settings leave with the hinge rule, as their tick box does."""
+        run = self.document.run
+        if rule == run.settings.rule or not seeks_widest_margin(run.settings):
+            self.editor.change_setting("rule", rule)
+            return
+        self.editor.change_settings(**usual_settings(run.newest, rule))
+        self.document.change_view(speed=View.suited_to(self.document.run).speed)
+        self.document.show_overlay("margins", False)
 
     def _slide(self, notch: int) -> None:
         self.editor.change_setting("lr", float(f"{10 ** (notch / _NOTCHES):.2g}"))
+
+
+class MarginNote(Follower):
+    """How wide the margin is, and what its marks on the plot mean."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet = Sheet("Margin")
+        self.setLayout(column(self.sheet))
+
+    def refresh(self) -> None:
+        run, text, lines = self.document.run, _MARGIN, 3
+        if self.document.view.name == "plane" and run.learner.plane_count == 1:
+            text, lines = f"{_MARGIN} {_RINGS}", 7
+        elif self.document.view.name == "plane":
+            text, lines = f"{_MARGIN} Keep two classes to see the support vectors.", 4
+        self.sheet.present([Paragraph(_width_in_words(run)), Paragraph(text, lines, "muted")])
+
+
+def _width_in_words(run: Run) -> str:
+    if run.model.is_blank:
+        return "There is no margin yet."
+    if len(run.model.weights) > 1:
+        return "Each class has its own margin."
+    return f"Width: 2 ÷ ‖w‖ ≈ {operand(width(run.model.weights[0]))}"

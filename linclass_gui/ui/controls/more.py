@@ -25,6 +25,15 @@ from linclass_gui.ui.widgets.follower import SessionWidget
 _FIELDS = {
     "batch_size": ("Batch size", "How many samples are averaged into one step"),
     "l2": ("L2 penalty", "Each step first shrinks the weights by rate × L2"),
+    "l1": (
+        "L1 penalty",
+        "Each step ends by moving every weight towards 0 by rate × L1. With large batches, weights "
+        "that help little rest at exactly 0. At batch size 1 few do, as each sample jolts them.",
+    ),
+    "decay": (
+        "Rate decay",
+        "The rate falls as training goes on: step t uses rate ÷ t^decay. 0 keeps it. Try 0.5.",
+    ),
     "test_share": ("Test share", "The share of each class to hold out, such as 0.2. Restarts."),
     "seed": ("Training seed", "Decides the order, the random start and the test split. Restarts."),
     "slope": ("First m", "The slope that the line starts with. Restarts."),
@@ -59,6 +68,12 @@ class MoreSettings(SessionWidget):
             "Train on (x − mean) ÷ spread, so that one rate suits every feature",
             partial(change, "standardize"),
         )
+        self.bias = check_box(
+            "Learn a bias",
+            "The bias b lets a line leave the origin. Without it the score is w·x, and "
+            "standardising takes away no mean. Restarts.",
+            partial(change, "bias"),
+        )
         self.fields = {
             name: NumberField(title, tip, whole=name in ("batch_size", "seed"))
             for name, (title, tip) in _FIELDS.items()
@@ -72,7 +87,7 @@ class MoreSettings(SessionWidget):
         self._slope_box, self._recipe_box = self._slope_settings(), self._recipe_settings()
         self._box = boxed(
             column(
-                *(self.by_hand, self.all_features, self.standardize),
+                *(self.by_hand, self.all_features, self.standardize, self.bias),
                 *(self._recipe_box, self._slope_box),
                 *(titled(field) for name, field in self.fields.items() if name != "slope"),
                 *map(titled, self.choices.values()),
@@ -121,12 +136,13 @@ class MoreSettings(SessionWidget):
         settings, ignored = vars(run.settings), run.learner.ignores
         self.all_features.setVisible(table.X.shape[1] > 2 and not table.image_shape)
         self.standardize.setChecked(run.learner.is_scaled)
+        self.bias.setChecked(not run.learner.through_origin)
         for name, field in self.fields.items():
             field.present(settings[name])
         for name, choice in self.choices.items():
             choice.present(_CHOICES[name][2], settings[name])
         for name, control in (
-            self.fields | self.choices | {"standardize": self.standardize}
+            self.fields | self.choices | {"standardize": self.standardize, "bias": self.bias}
         ).items():
             allow(control, _UNUSED if name in ignored else None)
         if run.data.own_test:

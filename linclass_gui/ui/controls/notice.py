@@ -29,6 +29,9 @@ _SETTINGS = {
     "standardize": "Standardise",
     "lr": "Use rate {:g}",
     "l2": "Use no L2",
+    "l1": "Use no L1",
+    "decay": "Use no decay",
+    "bias": "Learn a bias",
     "order": "Shuffle each epoch",
     "epochs": "Train for {:,} epochs",
 }

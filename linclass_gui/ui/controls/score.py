@@ -36,7 +36,7 @@ class EquationsPanel(Follower):
             rows.append(Paragraph("The boundary is where the top two scores tie.", 1, "muted"))
         self.title.setText(title)
         self.sheet.present(rows)
-        self.rate.setText(f"learning rate {short(run.settings.lr)}")
+        self.rate.setText(f"learning rate {short(run.rate, 3 if run.settings.decay else 6)}")
         self.rate.setVisible(presenting)
         self._table.setVisible(not presenting and not data.image_shape)
 

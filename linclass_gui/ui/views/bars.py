@@ -57,7 +57,8 @@ class BarsPane(Follower):
         if hidden := len(weights) - len(shown):
             rest = fixed(parts.sum() - parts[shown].sum(), 2)
             rows.append([Cell(counted(hidden, "smaller weight")), Cell(rest, 5)])
-        rows.append([Cell("bias"), *bar(bias, terms)])
+        if not run.learner.through_origin:
+            rows.append([Cell("bias"), *bar(bias, terms)])
         rows.append(
             [Cell("score, their sum", style="bold"), Cell(fixed(terms.sum(), 2), 5, "bold")]
         )

@@ -90,6 +90,7 @@ class LandscapePane(Follower):
         key = (
             run.settings.rule,
             run.learner.is_scaled,
+            run.learner.through_origin,
             run.data.feature_names,
             landscape.chosen,
             count,

@@ -34,7 +34,7 @@ class WeightsModel(GridModel):
         learner, data = self.document.run.learner, self.document.run.data
         if is_column:
             return data.class_names[learner.plane_classes[section]] if learner.classifies else ""
-        is_weight = section < self.shape[0] - 1
+        is_weight = learner.symbols[section].startswith("w")
         return f"{learner.symbols[section]} {data.feature_names[section] if is_weight else ''}"
 
     def text(self, row: int, column: int) -> str:

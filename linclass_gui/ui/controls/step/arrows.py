@@ -19,8 +19,9 @@ _SHARES = np.linspace(0, 1, 12)[:, None]  # of the way along an arrow
 
 def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
     old, pull, new = scene.move
-    kept = new - pull  # the old w, less what any penalty takes
-    reach = max(np.hypot(*old), np.hypot(*new)) or 1.0
+    pulled = scene.explanation.pulled(scene.plane)  # the new w, but for what L1 takes
+    kept = pulled - pull  # the old w, less what L2 takes
+    reach = max(np.hypot(*old), np.hypot(*pulled), np.hypot(*new)) or 1.0
     # A pull that is too short to see gets a longer ghost.
     length = np.hypot(*pull)
     ghost = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.08 * reach else 1
@@ -37,8 +38,9 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         _draw_facing_line(canvas, old + scene.share(Beat.SWING) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
+    has_moved = pull.any() or (pulled != new).any()
     tips: dict[Term, tuple[np.ndarray, np.ndarray]] = {
-        "new": (ORIGIN, new if scene.share(Beat.PULL) == 1 and pull.any() else ORIGIN),
+        "new": (ORIGIN, new if scene.share(Beat.PULL) == 1 and has_moved else ORIGIN),
         "old": (ORIGIN, old),
         "pull": (kept, kept + scene.share(Beat.PULL) * ghost * pull),
     }
@@ -56,6 +58,10 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     for term, shaft in shafts.items():
         if shaft.length() > 1:
             canvas.name(shaft.pointAt(0.6), names[term], colour_of(term))
+    shrink = QLineF(canvas.place(pulled), canvas.place(new))
+    if scene.share(Beat.PULL) == 1 and shrink.length() > em() / 2:
+        canvas.arrow(shrink.p1(), shrink.p2(), canvas.colours.ink, 1.2)
+        canvas.name(shrink.center(), "L1", canvas.colours.ink)
     if not old.any():
         canvas.dot(ORIGIN, colour_of("old"), 3.5)
         canvas.name(canvas.place(ORIGIN), "old w = 0", colour_of("old"))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.expressions import Call
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.typeset import typeset
@@ -14,7 +15,9 @@ from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.sheet import draw_fitted
 
 _GAP = 0.3  # between the pieces, in type sizes
-_APPEARS: dict[Term, Beat] = {"old": Beat.PICK, "pull": Beat.PULL, "new": Beat.SWING}
+_FORMULA, _NUMBERS = 2.3, 1.5  # the heights of their lines, in ems
+
+Piece = tuple[str, Term | None]  # some text or LaTeX, and the term whose colour it has
 
 
 class UpdateFormula(QWidget):
@@ -22,58 +25,59 @@ class UpdateFormula(QWidget):
         super().__init__(mouseTracking=True, accessibleName="The update")
         self._selection = selection
         self._shown: object = None
-        self._pieces: list[tuple[str, Term | None]] = []  # LaTeX
-        self._numbers: dict[Term, str] = {}
+        self._formulas: list[list[Piece]] = []
+        self._numbers: list[Piece] = []
         self.places: list[tuple[Term, QRectF]] = []
 
     def present(self, scene: StepScene, with_numbers: bool, has_room_for_numbers: bool) -> None:
-        formula = scene.explanation.formula
-        assert isinstance(formula.right, Call)
-        kept, pull = formula.right.operands
-        self._pieces = [
-            (formula.left.latex(), "new"),
-            (r"\leftarrow", None),
-            (kept.latex(), "old"),
-            ("+", None),
-            (pull.latex(), "pull"),
-        ]
-        self._numbers = {}
-        if with_numbers:
-            old, change, new = scene.explanation.in_brief(scene.plane)
-            lines: dict[Term, str] = {"old": f"  {old}", "pull": f"+ {change}", "new": new}
-            self._numbers = {t: text for t, text in lines.items() if scene.time >= _APPEARS[t]}
-        self.setFixedHeight(round((7.4 if has_room_for_numbers else 2.8) * em()))
-        if self._shown != (shown := (self._pieces, self._numbers, scene.lit)):
+        explanation = scene.explanation
+        self._formulas = _in_symbols(explanation)
+        lines = _in_numbers(explanation, scene.plane) if with_numbers else []
+        self._numbers = [piece for piece, appears in lines if scene.time >= appears]
+        room = 3 + (1 if explanation.settings.decay else 0) + (2 if explanation.shrink else 0)
+        below = 0.1 + _NUMBERS * room if has_room_for_numbers else 0
+        self.setFixedHeight(round((self._top_of_numbers + below) * em()))
+        if self._shown != (shown := (self._formulas, self._numbers, scene.lit)):
             self._shown = shown
-            self.setAccessibleDescription("\n".join([str(formula), *self._numbers.values()]))
+            formulas = [str(each) for each in (explanation.formula, explanation.shrink) if each]
+            numbers = [text for text, _ in self._numbers]
+            self.setAccessibleDescription("\n".join([*formulas, *numbers]))
             self.update()
+
+    @property
+    def _top_of_numbers(self) -> float:
+        return 0.5 + _FORMULA * len(self._formulas)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         self.places = []
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_symbols(painter)
-            for index, (term, text) in enumerate(self._numbers.items()):
-                line = QRectF(em(), (2.8 + 1.5 * index) * em(), self.width() - em(), 1.5 * em())
-                self._mark(painter, term, line)
+            for index, formula in enumerate(self._formulas):
+                self._draw_symbols(painter, formula, index * _FORMULA * em())
+            for index, (text, term) in enumerate(self._numbers):
+                top = (self._top_of_numbers + _NUMBERS * index) * em()
+                line = QRectF(em(), top, self.width() - em(), _NUMBERS * em())
+                if term:
+                    self._mark(painter, term, line)
                 font = self.font()
                 font.setBold(term == "new")
-                painter.setPen(QColor(colour_of(term)))
+                painter.setPen(QColor(colour_of(term) if term else scheme().ink))
                 for part, left in ((text[0], 0), (text[2:], 1.3 * em())):
                     draw_fitted(painter, line.adjusted(left, 0, 0, 0), part, font)
 
-    def _draw_symbols(self, painter: QPainter) -> None:
+    def _draw_symbols(self, painter: QPainter, formula: list[Piece], top: float) -> None:
         pieces = [
             (typeset(latex, colour_of(term) if term else scheme().ink), term)
-            for latex, term in self._pieces
+            for latex, term in formula
         ]
         length = sum(piece.width + _GAP for piece, _ in pieces) or 1
         size, left = min(1.65 * em(), (self.width() - 4) / length), 3.0
         for piece, term in pieces:
             if term:
-                self._mark(painter, term, QRectF(left - 2, 3, piece.width * size + 4, 2.3 * em()))
-            piece.draw(painter, QPointF(left, 1.85 * em()), size)
+                place = QRectF(left - 2, top + 3, piece.width * size + 4, _FORMULA * em())
+                self._mark(painter, term, place)
+            piece.draw(painter, QPointF(left, top + 1.85 * em()), size)
             left += (piece.width + _GAP) * size
 
     def _mark(self, painter: QPainter, term: Term, place: QRectF) -> None:
@@ -91,3 +95,28 @@ class UpdateFormula(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._selection.light(None)
+
+
+def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
+    """The update's line, and then that of any L1 penalty."""
+    left, _, right = explanation.formula
+    assert isinstance(right, Call)
+    kept, pull = right.operands
+    start: list[Piece] = [(left.latex(), "new"), (r"\leftarrow", None)]
+    lines = [[*start, (kept.latex(), "old"), ("+", None), (pull.latex(), "pull")]]
+    if explanation.shrink:
+        lines.append([*start, (explanation.shrink.right.latex(), None)])
+    return lines
+
+
+def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Beat]]:
+    """Each line, which starts with a sign or a space, and the beat at which it appears."""
+    old, pull, total = explanation.in_brief(plane)
+    lines: list[tuple[Piece, Beat]] = []
+    if rate := explanation.decayed_rate:
+        lines.append(((f"  rate = {rate.working} {rate.result}", None), Beat.PICK))
+    lines += [((f"  {old}", "old"), Beat.PICK), ((f"+ {pull}", "pull"), Beat.PULL)]
+    if shrink := explanation.shrink_in_brief(plane):
+        lines += [((total, None), Beat.SWING), ((f"  {shrink[0]}", None), Beat.SWING)]
+        total = shrink[1]
+    return [*lines, ((total, "new"), Beat.SWING)]

@@ -115,18 +115,18 @@ class StepInPictures(QWidget):
             error = operand(update.errors[0, plane])
             if update.errors[0, plane] < 0:
                 error = f"({error})"
-            gain = f"+ {operand(settings.lr)}\n× {error} ×"
+            gain = f"+ {operand(update.rate)}\n× {error} ×"
             pull, what = (
                 update.scaling.apply(data.X[update.rows[0]]),
-                "image − mean" if settings.standardize else "image",
+                "image − mean" if settings.standardize and settings.bias else "image",
             )
             if explanation.is_batch:
                 gain, pull, what = (
-                    f"+ {operand(settings.lr)} ×",
+                    f"+ {operand(update.rate)} ×",
                     update.pull[plane],
                     "mean(error × x)",
                 )
-            kept = f"{operand(1 - settings.lr * settings.l2)}\n×" if settings.l2 else ""
+            kept = f"{operand(1 - update.rate * settings.l2)}\n×" if settings.l2 else ""
             parts = [
                 (
                     image_of(data.X[update.rows[0]], shape, self.top),
@@ -137,7 +137,7 @@ class StepInPictures(QWidget):
                 (signed_image(old, shape, limit), f"w of {name}", 1.0),
                 (None, gain, 1.05),
                 (signed_image(pull, shape), what, 1.35),
-                (None, "=", 0.25),
+                (None, "then\nL1 →", 0.6) if explanation.shrink else (None, "=", 0.25),
                 (signed_image(new, shape, limit), "new w", 1.0),
             ]
             unit = area.width() / sum(share for _, _, share in parts)

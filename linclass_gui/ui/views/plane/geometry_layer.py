@@ -9,6 +9,7 @@ from linclass_gui.learning.geometry import clip, foot_on
 from linclass_gui.numerals import operand, point
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.theme import class_colour
+from linclass_gui.ui.views.plane.margin_layer import draw_margins, draw_support_vectors, draw_width
 from linclass_gui.ui.views.plane.scene import Scene
 
 MOST_PLANES = 6
@@ -20,6 +21,7 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         return
     canvas.keep_clear(scene.places)
     lone = len(scene.lines) == 1
+    has_margins = "margins" in overlays and scene.snapshot.run.learner.rule.margin
     for line, class_id in zip(scene.lines[:MOST_PLANES], scene.plane_ids, strict=False):
         if not line[:2].any():
             continue
@@ -27,8 +29,8 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         length = np.hypot(*line[:2])
         if not lone and "hyperplanes" not in overlays:  # Measures need their line.
             canvas.segments(clip(line[None], canvas.box), colour, 1.2)
-        if "margins" in overlays and scene.snapshot.run.learner.rule.margin:
-            _draw_margins(canvas, line, colour, lone)
+        if has_margins:
+            draw_margins(canvas, line, colour, lone)
         if "normal" in overlays:
             _draw_normal(canvas, line, colour)
         if "origin" in overlays:
@@ -40,6 +42,11 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
             if len(scene.examples.features) > 2:
                 text += " in this slice"
             _draw_perpendicular(canvas, line, pointer, colour, text)
+    # With a line for each class, nearly every point is a support vector of one of them.
+    if has_margins and lone and scene.lines[0, :2].any():
+        if len(scene.examples.features) == 2:  # A slice cuts the margin at a slant.
+            draw_width(canvas, scene.lines[0])
+        draw_support_vectors(canvas, scene)
 
 
 def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
@@ -72,17 +79,6 @@ def _draw_perpendicular(
         text,
         colour,
     )
-
-
-def _draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -> None:
-    """Each label is written along its own line, on the side away from the boundary."""
-    width = f"margin {operand(1 / np.hypot(*line[:2]))}"
-    texts = {1: f"score +1, {width}", -1: "score −1"} if lone else {1: width, -1: ""}
-    for level, text in texts.items():
-        (ends,) = clip((line - [0, 0, level])[None], canvas.box)
-        if not np.isnan(ends).any():
-            canvas.segments(ends, colour, 0.9)
-            canvas.label_along(ends, level * line[:2] / canvas.frame.scale, text, colour)
 
 
 def _draw_right_angle(canvas: Canvas, corner: QPointF, towards: QPointF, colour: QColor) -> None:

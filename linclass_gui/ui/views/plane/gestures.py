@@ -89,7 +89,12 @@ def _move_line(
             return
         turn = np.cross([*(grabbed - pivot), 0], [*w, 0])[2]  # which side w was on
         x, y = (place - pivot) / np.hypot(*(place - pivot))
-        w = np.array([-y, x]) * np.copysign(np.hypot(*w), turn)
+        length, along = np.hypot(*w), 0.0
+        if scene.snapshot.run.learner.through_origin:
+            # In a slice the other features add to the score, and no bias can make up for that.
+            along = np.clip(-old[2] / np.hypot(*place), -length, length)
+        across = np.copysign(np.sqrt(length**2 - along**2), turn)
+        w = across * np.array([-y, x]) + along * np.array([x, y])
     change = np.outer(shares, np.append(w, -w @ place) - old)
     columns = [scene.examples.features.index(axis) for axis in scene.view.axes]
     editor.set_model(with_lines_moved(scene.model, columns, change))
