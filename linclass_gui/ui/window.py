@@ -55,8 +55,9 @@ def menus() -> Menus:
         ],
         "&Train": [
             *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
-            *("", "faster", "slower", "", "by hand", "all features", "distance", ""),
-            *("pin", "stop comparing", "", "train on point", "pane separability"),
+            *("", "faster", "slower", "", "by hand", "widest margin"),
+            *("all features", "distance", ""),
+            *("compare rates", "pin", "stop comparing", "", "train on point", "pane separability"),
         ],
         "&Lessons": [
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),

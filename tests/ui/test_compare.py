@@ -243,3 +243,19 @@ def test_the_command_line_draws_a_comparison(start, tmp_path, options, words):
 def test_a_comparison_shows_itself_in_a_notebook(start):
     figure = lc.compare(lc.load("fruit"), {"lr": [0.05, 1]}).plot()
     assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_too_high_a_rate_offers_a_comparison(start):
+    app = start("iris", rule="delta", lr=5)
+    app.keys("End")
+    app.until_notice("Diverged")
+    app.press("Compare rates", app.ui.notice)
+    assert [run.settings.lr for run in runs(app)] == [0.05, 0.5, 5]
+
+
+def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(start):
+    app = compare(start("blobs"), "Three learning rates")
+    app.pick("Train", "By hand")
+    assert [(run.settings.lr, run.settings.order) for run in runs(app)] == [
+        (rate, "listed") for rate in (0.01, 0.1, 2)
+    ]

@@ -136,6 +136,8 @@ class Experiment:
 
         If any run must start again, they all go back to the start, to stay on one clock.
         """
+        if self.varied in changes and len(changes) > 1:  # A preset leaves the varied setting alone.
+            changes = {name: value for name, value in changes.items() if name != self.varied}
         is_shared = bool(self.varied) and self.varied not in changes
         if self.is_comparison and "seed" in changes and not is_shared:
             changes = changes | {"split_seed": self.run.settings.split[1]}

@@ -5,7 +5,9 @@ from functools import partial
 
 from linclass_gui.catalogue import picture
 from linclass_gui.files.view import SPEEDS
+from linclass_gui.numerals import round_number
 from linclass_gui.ui.commands import Command
+from linclass_gui.ui.commands.margin import widest_margin_command
 from linclass_gui.ui.state.session import Session
 
 
@@ -22,6 +24,11 @@ def training_commands(session: Session) -> Iterator[Command]:
 
     def many_runs() -> str | None:
         return "Double-click one run first." if document.shows_all_runs else None
+
+    def compare_rates() -> None:
+        rate = document.run.settings.lr
+        rates = round_number(rate / 100), round_number(rate / 10), rate
+        session.comparer.vary("lr", rates, then_run=True)
 
     def pace(notches: int) -> None:
         notch = SPEEDS.index(document.view.speed) + notches
@@ -67,6 +74,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         lambda: editor.set_by_hand(not editor.is_by_hand),
         checked=lambda: editor.is_by_hand,
     )
+    yield widest_margin_command(session)
     yield Command(
         "all features",
         "Train on all features",
@@ -99,6 +107,13 @@ def training_commands(session: Session) -> Iterator[Command]:
         "D",
         obstacle=no_classes,
         checked=lambda: document.run.confidence == "distance",
+    )
+    yield Command(
+        "compare rates",
+        "Compare with lower rates",
+        "Run this rate beside a tenth and a hundredth of it",
+        compare_rates,
+        obstacle=blocked,
     )
     yield Command(
         "pin",

@@ -17,6 +17,7 @@ _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
     "all features": "Use all features",
+    "compare rates": "Compare rates",
     "distance": "Use score",
     "pane separability": "Details",
     "pane slice": "Move the slice",
@@ -32,6 +33,9 @@ _SETTINGS = {
     "standardize": "Standardise",
     "lr": "Use rate {:g}",
     "l2": "Use no L2",
+    "l1": "Use no L1",
+    "decay": "Use no decay",
+    "bias": "Learn a bias",
     "order": "Shuffle each epoch",
     "epochs": "Train for {:,} epochs",
 }

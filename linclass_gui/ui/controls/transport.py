@@ -13,6 +13,7 @@ _GAP = 3  # pixels
 _SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
     SPEEDS[0]: "Slow motion",
     1: "1 step/s",
+    20_000: "20,000/s",
     FULL_SPEED: "Full speed",
 }
 

@@ -64,6 +64,16 @@ class Document(QObject):
             return replace(experiment, focus=len(experiment.runs) - 1)
         return experiment
 
+    def differs_in(self, setting: str) -> bool:
+        """Whether the varied runs on show have no one value of a setting."""
+        values = {vars(run.settings)[setting] for run in self.experiment.runs}
+        return self.shows_all_runs and bool(self.experiment.varied) and len(values) > 1
+
+    def why_fixed(self, setting: str) -> str | None:
+        """Why a setting cannot be changed by its own control now, if it cannot."""
+        is_varied = self.shows_all_runs and setting == self.experiment.varied
+        return "The compared runs differ in it. Type its values above them." if is_varied else None
+
     @property
     def examples(self) -> Examples:
         return self.run.examples

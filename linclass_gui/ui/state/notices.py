@@ -1,5 +1,7 @@
 """What the window has to tell the user, and which of it comes first."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
 from linclass_gui.catalogue import VIEWS
@@ -15,6 +17,13 @@ _REWOUND = Finding(
     "info",
 )
 _KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
+
+
+def _offering_to_compare(finding: Finding) -> Finding:
+    """Where another rate is the one remedy, it also helps to see some rates side by side."""
+    if [set(remedy.settings) for remedy in finding.remedies] != [{"lr"}]:
+        return finding
+    return replace(finding, remedies=(*finding.remedies, Remedy(action="compare rates")))
 
 
 class Notices(QObject):
@@ -56,7 +65,7 @@ class Notices(QObject):
         if run.examples.table is not run.newest.table:
             return _REWOUND
         if snapshot.stop == "diverged":
-            return divergence(run)
+            return _offering_to_compare(divergence(run))
         if (experiment := self._document.experiment).is_comparison and not self.diagnosis:
             name, count = run_names(experiment)[experiment.focus], in_words(len(experiment.runs))
             text = f"This is one of {count} compared runs: {name}. The others keep up with it."
@@ -66,7 +75,7 @@ class Notices(QObject):
         if snapshot.stop == "no mistakes":
             return Finding("There was no mistake in a whole epoch.", "good")
         if self.diagnosis:
-            return self.diagnosis
+            return _offering_to_compare(self.diagnosis)
         if odd := remark(run, view.axes if view.name == "plane" else None):
             return odd
         if snapshot.stop == "finished":

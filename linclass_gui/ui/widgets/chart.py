@@ -63,7 +63,7 @@ class Chart(Follower):
     @property
     def area(self) -> QRectF:
         line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(5.4 * em(), line + 8, -em(), -line - 6)
+        return QRectF(self.rect()).adjusted(5.4 * em(), line + 8, -2 * em(), -line - 6)
 
     @property
     def _runs(self) -> Sequence[Run]:
