@@ -111,7 +111,7 @@ VIEWS = {
         "anything",
         goal="Try a whole range of a setting, and find the value that does best.",
         hides=_ABOUT_TRAINING,
-        hint="Type a list of values, or a range: 0.001..1:7 means seven values from 0.001 to 1.",
+        hint="Type a list, or a range: 0.001..1:7 is seven values that grow by equal factors.",
         tab="only while shown",
         figure_size=(900, 520),
         has_model=False,

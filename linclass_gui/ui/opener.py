@@ -1,6 +1,7 @@
 """Open and save, and never let unsaved work be replaced without asking."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.errors import NeedsDownloadError
@@ -96,12 +98,15 @@ class Opener(QObject):
             self._look_over(opened)
             return
 
-        def replace() -> None:
+        if VIEWS[name := self._document.view.name].compares and not opened.path:
+            opened = opened._replace(view=replace(opened.view, name=name))  # The user stays there.
+
+        def open_it() -> None:
             self._document.open(Version.of(opened))
             if opened.path:
                 remember_file(opened.path)
 
-        self.when_safe(replace)
+        self.when_safe(open_it)
 
     def _look_over(self, request: TableRequest) -> None:
         jobs = self._session.jobs
@@ -148,7 +153,11 @@ class Opener(QObject):
 
         def saved(_: None) -> None:
             remember_file(path)
-            origin.path, origin.saved, origin.saved_steps = path, revision, run.reached
+            origin.path, origin.saved, origin.saved_steps = (
+                path,
+                revision,
+                moment.experiment.steps_taken,
+            )
             self._notices.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:
                 self.when_safe(then)  # There may have been more edits meanwhile.

@@ -18,7 +18,7 @@ def test_on_blobs_it_nears_the_widest_margin(seed):
     run = trained(lc.load("blobs"), seed=seed)
     distances = run.model.distances(run.data.X)[:, 0]
     assert (distances * (2 * run.data.y - 1)).min() >= 0.96 * 0.5814
-    assert set(np.concatenate(support(run.learner, run.model))) == {8, 21}
+    assert set(support(run.learner, run.model)) == {8, 21}
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,8 @@ def test_runs_with_fewer_epochs_wait_at_their_own_end(start):
     app.keys("End")
     app.until_paused()
     assert [run.steps for run in runs(app)] == [48, 240, 1200]
+    app.keys("Right")
+    assert [run.steps for run in runs(app)] == [48, 240, 1201]
 
 
 def test_seeds_share_one_split(start):
@@ -173,7 +175,7 @@ def test_a_comparison_saves_reopens_and_exports(start, tmp_path, source):
     other.name_file(tmp_path / "a.svg")
     drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert all(
-        words in drawing for words in ("three learning rates", "epoch", "rate 0.0", "training")
+        words in drawing for words in ("three learning rates", "epoch", "rate 0.0", "accuracy")
     )
 
 
@@ -259,3 +261,80 @@ def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(start):
     assert [(run.settings.lr, run.settings.order) for run in runs(app)] == [
         (rate, "listed") for rate in (0.01, 0.1, 2)
     ]
+
+
+def test_a_new_rule_keeps_the_compared_rates(start):
+    app = compare(start("blobs"), "Three learning rates")
+    app.choose("Rule", "Hinge")
+    assert [(run.settings.rule, run.settings.lr) for run in runs(app)] == [
+        ("hinge", rate) for rate in (0.01, 0.1, 2)
+    ]
+
+
+def test_more_training_is_unsaved_whichever_run_is_in_focus(start, tmp_path):
+    app = compare(start("overlap", epochs=1), "Three batch sizes")
+    app.keys("Ctrl+S")
+    app.name_file(tmp_path / "a")
+    QTest.mouseDClick(app.window.windowHandle(), LEFT, PLAIN, in_plot(app, 2, 0, 0))
+    app.settle()
+    assert not app.window.isWindowModified()
+    app.keys("Right")
+    assert app.window.isWindowModified()
+
+
+def test_a_pinned_run_that_was_edited_shares_the_newest_points_and_keeps_its_last_rate(start):
+    app = start("iris")
+    app.keys("Shift+Right")
+    app.type("0.7", "Learning rate")
+    app.pick("Edit", "Leave the class out")
+    app.keys("Shift+Right")
+    app.pick("Train", "Pin this run")
+    app.type("0.01", "Learning rate")
+    assert [(len(run.data.y), run.settings.lr) for run in runs(app)] == [(100, 0.7), (100, 0.01)]
+
+
+def test_runs_with_their_own_test_shares_keep_drawn_points_for_training(start):
+    app = compare(start("blobs"), "Three rules")
+    app.choose("Vary", "test share")
+    app.keys("Ctrl+1")
+    for x in (3, 4, 5):
+        app.click(app.place(x, 5.5))
+    app.choose("x axis", "x2")
+    app.more_settings().type("0.5", "Noise")
+    assert [run.data.is_test[:60].sum() for run in runs(app)] == [12, 30, 54]
+    assert not any(run.data.is_test[60:].any() for run in runs(app))
+
+
+def test_mending_the_cause_revives_a_diverged_run(start):
+    app = compare(start("overlap", l2=1), "Three learning rates")
+    app.type("0.01, 50", "Values")
+    app.keys("End")
+    app.until_paused()
+    assert "diverged" in table(app)
+    app.more_settings().type("0", "L2 penalty")
+    app.keys("End")
+    app.until_paused()
+    assert "diverged" not in table(app)
+
+
+def test_a_sweep_of_other_points_says_so(start):
+    app = start("iris", epochs=1)
+    app.pick("Edit", "Leave the class out")
+    app.pick("View", "Sweep")
+    app.choose("First setting", "threshold")
+    app.press("Sweep", app.view)
+    app.pick("Edit", "Leave the class out")
+    assert "have changed since" in app.view.caption.text()
+    app.click(app.spot(app.view.scores, QPoint(150, 150)))
+    assert "two classes" in app.notice
+
+
+def test_the_controls_come_back_when_the_comparison_stops(start):
+    app = compare(start("blobs"), "Three learning rates")
+    assert app.control("Learning rate").text() == "varied"
+    app.press("Stop comparing")
+    assert (
+        app.control("Learning rate").text() == "0.01" and app.control("Learning rate").isEnabled()
+    )
+    app.open_dataset("Six fruit")
+    assert app.view.questions.isVisible()

@@ -20,7 +20,7 @@ def test_the_gallery_sorts_filters_and_shows_bars(start):
     worst = np.argmax(chances.max(axis=1) * wrong)
     truth, guess = run.data.y[worst], chances[worst].argmax()
     app.hover(thumbnail(app, 0))
-    assert f"Truly {truth} (test), now taken for {guess}" in app.bars
+    assert f"Truly {truth} (test), but taken for {guess}" in app.bars
     assert f"row {worst + 1:,}" in app.bars
     app.pick("View", "Side panel", "Confusion matrix")
     app.click(app.cell(app.pane.grids[1], truth, guess))

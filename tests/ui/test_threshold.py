@@ -44,9 +44,10 @@ def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
     app.type("0.05", "Threshold")
     y, guess = training_verdicts(app.document.run)
     assert (
-        f"Recall {metrics.recall_score(y, guess):.1%}" in app.pane.picture.accessibleDescription()
+        f"Training recall {metrics.recall_score(y, guess):.1%}"
+        in app.pane.picture.accessibleDescription()
     )
-    assert f"at threshold 0.05. {np.sum(y != guess)} of 400" in app.goal
+    assert "Threshold 0.05" in app.goal and f"{np.sum(y != guess)} of 400" in app.goal
     app.keys("L")
     assert "accuracy at threshold 0.5" in app.ui.chart.accessibleDescription()
     app.type("1", "Threshold")

@@ -1,6 +1,6 @@
 """The hinge rule's margin, its support vectors, and the settings that make it widest."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -25,21 +25,14 @@ _AS_THEY_ARE = _ALWAYS | {"lr": 1.0, "l2": 0.01, "standardize": False}
 _STANDARDISED = _ALWAYS | {"lr": 2.0, "l2": 0.005, "standardize": True}
 
 
-class Support(NamedTuple):
-    """The training rows that hold the planes in place, the deepest in a margin first."""
+def support(learner: Learner, model: Model) -> np.ndarray:
+    """The support vectors among the training rows, or among a sample of a large set.
 
-    vectors: np.ndarray  # those with target · score ≤ 1 for some plane
-    nearly: np.ndarray  # those that are all but on a margin
-
-
-def support(learner: Learner, model: Model) -> Support:
-    """The support vectors among the training rows, or among a sample of a large set."""
+    Each step jolts the line, so a point that is only just beyond its margin still counts.
+    """
     rows = judged_rows(learner.examples, quick=True)[0]
     leads = (learner.targets(rows) * model.plane_scores(learner.data.X[rows])).min(axis=1)
-    close = np.flatnonzero(leads <= NEARLY * learner.rule.margin)
-    close = close[np.argsort(leads[close])]
-    is_within = leads[close] <= learner.rule.margin
-    return Support(rows[close[is_within]], rows[close[~is_within]])
+    return rows[leads <= NEARLY * learner.rule.margin]
 
 
 def width(w: np.ndarray) -> float:

@@ -69,6 +69,11 @@ class Experiment:
         tables = (run.newest.table for run in self.runs)
         return len({(table.X.shape, table.class_ids, table.image_shape) for table in tables}) == 1
 
+    @property
+    def steps_taken(self) -> int:
+        """By all the runs together, whichever step they have been rewound to."""
+        return sum(run.reached for run in self.runs)
+
     # The clock
 
     def at(self, step: int) -> "Experiment":
@@ -81,7 +86,8 @@ class Experiment:
 
         def follow(run: Run) -> Run:
             """A run with fewer epochs waits at its own end."""
-            return run.at(min(run.step_by(samples), run.step_after(laps * run.epochs)))
+            epochs = run.epochs if run.epochs < leader.epochs else laps * run.epochs
+            return run.at(min(run.step_by(samples), run.step_after(epochs)))
 
         runs = (
             leader if index == self.focus else follow(run) for index, run in enumerate(self.runs)
@@ -91,14 +97,16 @@ class Experiment:
     def led(self, stopped: Collection[int] = ()) -> "Experiment":
         """With the focus on the run that keeps the best time: the longest, in the finest steps.
 
-        It is never one that cannot train, or one of the `stopped`, while there is another.
+        Beside pinned runs it is the last. It is never one that cannot train, or one of the
+        `stopped`, while there is another.
         """
 
-        def fitness(index: int) -> tuple[bool, int, int, bool]:
+        def fitness(index: int) -> tuple[bool, bool, int, int, bool]:
             run = self.runs[index]
             can_go_on = index not in stopped and not run.learner.obstacle
             samples = run.epochs * len(run.examples.training_rows)
-            return can_go_on, samples, -run.settings.batch_size, index == self.focus
+            is_free = not self.varied and index == len(self.runs) - 1
+            return can_go_on, is_free, samples, -run.settings.batch_size, index == self.focus
 
         return replace(self, focus=max(range(len(self.runs)), key=fitness))
 
@@ -144,6 +152,8 @@ class Experiment:
 
         def change(run: Run, afresh: bool) -> Run:
             settings = changed_settings(run.newest, run.settings, changes)
+            if is_shared:  # A new rule brings its own rate, unless the rate is what varies.
+                settings = settings.changed(**{self.varied: vars(run.settings)[self.varied]})
             return run.restarted(run.newest, settings) if afresh else run.with_settings(settings)
 
         if is_shared or not self.is_comparison:
@@ -151,4 +161,13 @@ class Experiment:
         changed = change(self.run, restart)
         if changed.segment is self.run.segment:
             return self.with_run(changed)
-        return self.with_run(replace(change(self.run, True), earlier=Curve())).at(0)
+        return self.changed(_at_its_start).with_run(
+            replace(change(self.run, True), earlier=Curve())
+        )
+
+
+def _at_its_start(run: Run) -> Run:
+    """A run that was edited on the way starts afresh, with its newest points and settings."""
+    if len(run.segments) == 1:
+        return run.at(0)
+    return run.restarted(run.newest, run.at(run.reached).settings)

@@ -13,20 +13,20 @@ def widest_margin_command(session: Session) -> Command:
     document = session.document
 
     def toggle() -> None:
-        run, on = document.run, not seeks_widest_margin(document.run.settings)
+        run, on = document.to_adjust.run, not seeks_widest_margin(document.to_adjust.run.settings)
         changes = widest_margin(run.newest) if on else usual_settings(run.newest, run.settings.rule)
         session.editor.change_settings(restart=True, **changes)
-        document.change_view(speed=View.suited_to(document.run).speed)
+        document.change_view(speed=View.suited_to(document.to_adjust.run).speed)
         document.show_overlay("margins", on)
         if on:
-            session.notices.tell(Finding(_what_was_set(document.run.settings), "info"))
+            session.notices.tell(Finding(_what_was_set(document.to_adjust.run.settings), "info"))
 
     return Command(
         "widest margin",
         "Widest margin",
         "Start again with hinge settings that leave the widest gap between the classes",
         toggle,
-        checked=lambda: seeks_widest_margin(document.run.settings),
+        checked=lambda: seeks_widest_margin(document.to_adjust.run.settings),
     )
 
 

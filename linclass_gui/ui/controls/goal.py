@@ -50,10 +50,11 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
 def _goal(run: Run) -> str:
     count = len(run.data.class_names)
     classes = f"the {in_words(count)} classes"
-    how = f", at threshold {short(run.threshold, 9)}" if run.model.cut else ""
+    if run.model.cut:
+        return f"Threshold {short(run.threshold, 9)}: separate {classes}."
     if len(run.examples.features) != 2:
-        return f"Tell {classes} apart{how}."
-    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}{how}."
+        return f"Tell {classes} apart."
+    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."
 
 
 def _distance_left(run: Run, score: Score) -> str:

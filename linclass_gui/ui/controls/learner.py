@@ -18,8 +18,8 @@ _NOTCHES = 10  # of the rate's slider, for each power of ten
 _RATE_TIP = "How far each step moves the weights"
 _MARGIN = "The margins lie on each side of the line, at the scores ±1."
 _RINGS = (
-    "Bold rings mark the support vectors: the points that are not beyond their margin, and so "
-    "pull on the line. Faint rings are only just beyond."
+    "Bold rings mark the support vectors: the points on or inside their margin. They alone pull "
+    "on the line."
 )
 
 

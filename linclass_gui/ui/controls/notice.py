@@ -89,6 +89,8 @@ class NoticePanel(QFrame):
             return ""
         if VIEWS[view.name].goal:
             has_begun = self.document.shows_all_runs or not VIEWS[view.name].compares
+            if self.document.shows_all_runs and not run.reached:
+                return "Press Run or Step to train them all together."
             return VIEWS[view.name].hint if has_begun else ""
         if not run.reached:
             sample = "image" if run.data.image_shape else "point"

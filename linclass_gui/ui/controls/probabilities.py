@@ -100,8 +100,8 @@ def _verdict(run: Run, x: np.ndarray, row: int | None) -> Paragraph:
         return Paragraph(f"Here the model says {names[guess]}{why}.")
     truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
     if truth == guess:
-        return Paragraph(f"Truly {names[truth]}{kind}, and now right.")
-    return Paragraph(f"Truly {names[truth]}{kind}, now taken for {names[guess]}.", style="wrong")
+        return Paragraph(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.")
+    return Paragraph(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", style="wrong")
 
 
 def _place(x: np.ndarray, row: int | None) -> str:

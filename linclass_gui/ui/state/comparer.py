@@ -91,7 +91,11 @@ class Comparer(QObject):
         }
         if "seed" in chosen:
             chosen["split_seed"] = plan.settings.split[1]
-        run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
+        try:
+            run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
+        except LinclassError as error:  # The classes may have changed since.
+            self._notices.tell(str(error))
+            return
         self._document.edit(
             "Open a swept run", Experiment.of(run), self._view(View.suited_to(run).name)
         )

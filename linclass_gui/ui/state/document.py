@@ -127,9 +127,9 @@ class Document(QObject):
     # Stepping and editing
 
     def show(self, moment: Moment, view: View | None = None) -> None:
-        old, new = self.run, moment.run
+        old, is_same = self.run, moment.setup == self.moment.setup
         self.moment, self.view = moment, view or self.view
-        if old.segment is not new.segment or old.settings != new.settings or view:
+        if view or not is_same:
             self.run_replaced.emit(old)
             self.setup_changed.emit()
         self.stepped.emit()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
@@ -129,9 +129,10 @@ class Editor:
 
     @refusable
     def train_on(self, row: int) -> None:
-        run, lead = self.document.run, self._row(row)
-        if lead not in run.newest.table_rows[run.newest.training_rows]:
-            raise LinclassError("That point is left out of training later in the run.")
+        lead = self._row(row)
+        for examples in (run.newest for run in self.document.experiment.runs):
+            if lead not in examples.table_rows[examples.training_rows]:
+                raise LinclassError("That point is left out of training later, or in another run.")
         self._edit("Train on a point", partial(Run.edited, lead=lead))
         self._player.pause()
         self._player.step()
@@ -160,12 +161,18 @@ class Editor:
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
         experiment = self.document.to_adjust
-        run, snapshot = experiment.run, self.document.moment.snapshots[experiment.focus]
+        run, snapshots = experiment.run, self.document.moment.snapshots
+        changing = (
+            snapshots
+            if experiment.varied and self.document.shows_all_runs
+            else [snapshots[experiment.focus]]
+        )
         settings = changed_settings(run.newest, run.settings, changes)
         if settings == run.settings and not (restart or self.document.shows_all_runs):
             return
         alters_training = run.with_settings(settings).segment is not run.segment
-        ran_away = snapshot.has_run_away and alters_training  # Such weights are past mending.
+        # Weights that have run away are past mending.
+        ran_away = alters_training and any(each.has_run_away for each in changing)
         self.document.edit(
             "Change settings", experiment.with_settings(changes, restart or ran_away)
         )
@@ -181,14 +188,14 @@ class Editor:
 
     @property
     def is_by_hand(self) -> bool:
-        run = self.document.run
+        run = self.document.to_adjust.run
         unused = run.learner.ignores | ({"test_share"} if run.data.own_test else set())
         return all(vars(run.settings)[n] == BY_HAND[n] for n in BY_HAND.keys() - unused)
 
     def set_by_hand(self, on: bool) -> None:
         """Switching it off brings back what the dataset suggests for the present rule."""
         examples = self.document.run.newest
-        rule = {"rule": self.document.run.settings.rule}
+        rule = {"rule": self.document.to_adjust.run.settings.rule}
         usual = vars(changed_settings(examples, examples.table.suggested, rule))
         self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
         self.document.change_view(snap=on)
@@ -208,20 +215,27 @@ class Editor:
         if features == document.examples.features:
             document.change_view(axes=axes, box=box)
         else:
-            examples, view = (
-                Examples(self._table, features),
-                replace(document.view, axes=axes, box=box),
+            view = replace(document.view, axes=axes, box=box)
+            shared = cache(lambda table: Examples(table, features))
+            self._edit(
+                "Choose features",
+                lambda run: run.restarted(shared(run.newest.table), run.settings),
+                view,
             )
-            self._edit("Choose features", lambda run: run.restarted(examples, run.settings), view)
 
     @refusable
     def regenerate(self, size: int, noise: float, seed: int) -> None:
-        run, table = self.document.run, self._table
-        fresh = generate(table.name, size, noise, seed)
-        fresh = fresh.split(*run.settings.split)
-        table = edits.regenerated(table, generate(table.name, *table.recipe or ()), fresh)
-        examples = Examples(table, run.newest.features)
-        self._edit("Generate points", lambda each: each.restarted(examples, each.settings))
+        @cache
+        def regenerated(examples: Examples, split: tuple[float, int]) -> Examples:
+            table = examples.table
+            before = generate(table.name, *table.recipe or ())
+            after = generate(table.name, size, noise, seed).split(*split)
+            return Examples(edits.regenerated(table, before, after), examples.features)
+
+        self._edit(
+            "Generate points",
+            lambda run: run.restarted(regenerated(run.newest, run.settings.split), run.settings),
+        )
 
     @refusable
     def set_model(self, model: Model) -> None:

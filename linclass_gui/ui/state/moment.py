@@ -32,6 +32,12 @@ class Moment:
         )
 
     @property
+    def setup(self) -> object:
+        """All but the step: it differs between two moments if points, settings or runs do."""
+        runs = [(each.run.segment, each.run.settings) for each in self.snapshots]
+        return runs, self.focus, self.varied
+
+    @property
     def snapshot(self) -> Snapshot:
         """The snapshot of the run in focus."""
         return self.snapshots[self.focus]

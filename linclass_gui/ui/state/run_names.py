@@ -94,4 +94,6 @@ def comparison_sentence(experiment: Experiment) -> str:
         if varied in ("order", "seed", "test_share")
         else "The same points in the same order"
     )
+    rule, *others = {run.learner.rule for run in experiment.runs}
+    same = same if others else f"{rule.title}: {same.lower()}"
     return f"{same}, with {count} {VARIABLES.get(varied, _OTHER).plural}."

@@ -41,7 +41,7 @@ class Version(NamedTuple):
         cls, opened: Opened, lesson: Lesson | None = None, page: Page | None = None
     ) -> "Version":
         revision = Revision(object(), object())
-        origin = Origin(revision, opened.run.reached, opened.path, lesson, page)
+        origin = Origin(revision, opened.experiment.steps_taken, opened.path, lesson, page)
         return cls(Moment.pending(opened.experiment), opened.view, revision, origin)
 
     @property
@@ -49,5 +49,8 @@ class Version(NamedTuple):
         """Points and weights are always worth saving. Settings and training are, in a saved run."""
         origin = self.origin
         if origin.path:
-            return self.revision != origin.saved or self.moment.run.reached > origin.saved_steps
+            return (
+                self.revision != origin.saved
+                or self.moment.experiment.steps_taken > origin.saved_steps
+            )
         return self.revision.handmade is not origin.saved.handmade

@@ -123,7 +123,7 @@ class Chart(Follower):
             places = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
             shown = places <= leader.planned_steps
-            style = run_colour(index), RUN_DASHES[index]
+            style = run_colour(index), RUN_DASHES[index], 2.6 if self._is_for_export else 1.6
             traces.append(Trace(names[index], places[shown], values[shown], *style))
         return traces
 

@@ -16,7 +16,7 @@ from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import class_colour, em
 from linclass_gui.ui.widgets.follower import Follower
 
-_COLUMN = 4.7  # ems
+_COLUMN = 5.2  # ems
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -32,7 +32,7 @@ class RunTable(Follower):
         snapshots, pointer = self.document.moment.snapshots, self.selection.pointer
         # Two rules' losses cannot be compared.
         has_loss = len({each.run.learner.rule for each in snapshots}) == 1
-        self._header = ["loss", "training", "test"][0 if has_loss else 1 :]
+        self._header = ["loss", "accuracy", "on test"][0 if has_loss else 1 :]
         self._rows = []
         for name, snapshot in zip(run_names(self.document.experiment), snapshots, strict=True):
             if pointer and snapshot.run.learner.classifies:

@@ -93,4 +93,4 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
     if not np.isnan(ends).any():
         colour = faded(canvas.colours.ink, 0.55)
         canvas.segments(ends, colour, 1.2)
-        canvas.label_along(ends, -w / canvas.frame.scale, "the line", colour)
+        canvas.label_along(ends, -w / canvas.frame.scale, "the line's direction", colour)

@@ -39,7 +39,7 @@ def draw_titles(canvases: list[Canvas], moment: Moment) -> None:
         area, line = canvas.frame.area, canvas.painter.fontMetrics().height() + 4
         title = QRectF(area.left(), area.top() - line, area.width(), line)
         if len(canvases) == 1:
-            title.setWidth(min(area.width() / len(names), 16 * em()))
+            title.setWidth(area.width() / len(names))
             title.translate(index * title.width(), 0)
         draw_run_name(canvas, index, name, title)
         whose = f"{name}: " if len(canvases) == 1 else ""

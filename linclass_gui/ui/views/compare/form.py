@@ -83,7 +83,7 @@ class VaryForm(Follower):
             lambda on: self.document.change_view(overlaid=on),
         )
         self._pin = plain_button(
-            "Pin yours too", "Keep it as it is, and try another", self.comparer.pin
+            "Pin this one too", "Keep it as it is, and try another", self.comparer.pin
         )
         sweep = plain_button(
             "Sweep…",
@@ -110,7 +110,7 @@ class VaryForm(Follower):
             return
         self._shown, varied = shown, experiment.varied
         titles = variables_of(experiment.run, also=varied) | (
-            {} if varied else {"": "whatever you change"}
+            {} if varied else {"": "anything, on the left"}
         )
         self.setting.present(titles, varied)
         self.values.setVisible(bool(varied))

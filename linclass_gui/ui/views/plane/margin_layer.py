@@ -7,7 +7,6 @@ from linclass_gui.learning.analysis.margin import support, width
 from linclass_gui.learning.geometry import clip, foot_on
 from linclass_gui.numerals import operand
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.theme import faded
 from linclass_gui.ui.views.plane.scene import Scene
 
 
@@ -40,9 +39,5 @@ def draw_width(canvas: Canvas, line: np.ndarray) -> None:
 
 
 def draw_support_vectors(canvas: Canvas, scene: Scene) -> None:
-    vectors, nearly = support(scene.snapshot.run.learner, scene.model)
-    colour = canvas.colours.ink
-    canvas.rings(scene.places[vectors], colour, 10, 2)
-    canvas.rings(scene.places[nearly], faded(colour, 0.4), 10, 2)
-    if len(vectors) and canvas.box.contains(scene.places[vectors[-1]]):
-        canvas.label(canvas.place(scene.places[vectors[-1]]), "support vector", colour)
+    vectors = support(scene.snapshot.run.learner, scene.model)
+    canvas.rings(scene.places[vectors], canvas.colours.ink, 10, 2)

@@ -83,10 +83,16 @@ class SweepPicture(SessionWidget):
                 QColor(colours.accent if is_main else colours.muted),
             )
             traces.append(
-                Trace(MEASURES[name], places, summary.mean, colour, () if is_main else DOTS)
+                Trace(
+                    MEASURES[name],
+                    places,
+                    summary.mean,
+                    colour,
+                    () if name in ("accuracy", "loss") else DOTS,
+                )
             )
             _draw_band(canvas, summary, faded(colour, 0.15))
-            canvas.trace(np.column_stack([places, summary.mean]), colour, 1.8, traces[-1].dashes)
+            canvas.trace(np.column_stack([places, summary.mean]), colour, 2.4, traces[-1].dashes)
         draw_legend(canvas, traces, QRectF(area.left(), 0, area.width(), area.top() - 6))
         for place, mean in enumerate(summary.mean.tolist()):
             spot = np.array([place, box.bottom if np.isnan(mean) else mean])

@@ -71,4 +71,8 @@ def conclusion(sweep: Sweep) -> str:
     best = " with ".join(setting_name(name, values[index]) for (name, values), index in pairs)
     validation, test = (sweep.scores(name)[sweep.best].mean() for name in list(MEASURES)[:2])
     tested = "" if np.isnan(test) else f", and {percent(test)} on the test points"
-    return f"Best by validation: {best}, at {percent(validation)}{tested}. {method}"
+    means = sweep.scores("validation_accuracy").mean(axis=-1)
+    ties = np.count_nonzero(np.isclose(means, validation, rtol=0, atol=1e-12))
+    tie = f" It is the first of {ties} that tie." if ties > 1 else ""
+    average = f"whose runs average {percent(validation)}{tested}"
+    return f"Best by validation: {best}, {average}.{tie} {method}"

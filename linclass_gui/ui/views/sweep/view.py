@@ -63,7 +63,7 @@ class SweepView(Follower):
         self.caption.set_lines(3.2)
         parts = column(self.scores, self.caption, margin=6)
         parts.setStretch(0, 1)
-        self.picture, self._hint = boxed(parts), " Click a point to open its run."
+        self.picture, self._hint = boxed(parts), " Click a result to open its run."
         self.setLayout(column(form, self.picture))
 
     def prepare_for_export(self) -> None:
@@ -78,7 +78,7 @@ class SweepView(Follower):
         self.trials.present(_TRIALS, self._trials)
         if sweep is None:
             self.caption.present(_INVITATION, muted=True)
-        elif sweep.plan.examples.table.X is not run.newest.table.X and self._hint:
+        elif sweep.plan.examples is not run.newest and self._hint:
             self.caption.present(f"The points have changed since. {conclusion(sweep)}")
         else:
             self.caption.present(conclusion(sweep) + self._hint)

@@ -22,7 +22,7 @@ def sentences(scene: Scene, names: Sequence[str]) -> list[str]:
     rates, (first, second) = scene.training.rates(scene.model.cut), names
     recall, precision, false_alarms = ("–" if np.isnan(r) else percent(float(r)) for r in rates)
     return [
-        f"Recall {recall}: it finds {found:,} of the {found + missed:,} {second}",
+        f"Training recall {recall}: it finds {found:,} of the {found + missed:,} {second}",
         f"Precision {precision}: {found:,} of {found + alarms:,} called {second} are right"
         if found + alarms
         else f"No precision: nothing is called {second}",
