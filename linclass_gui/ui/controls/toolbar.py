@@ -35,6 +35,6 @@ class ToolbarPanel(SessionWidget):
         for name, tab in self._tabs.items():
             helps = VIEWS[name].tab in offered or name == document.view.name
             tab.setVisible(helps and not VIEWS[name].misfit(document.table))
-        self._pad.setVisible(not PANES["pad"].misfit(document.table))
+        self._pad.setVisible(not PANES["pad"].misfit(document.table) and not document.view.pane)
         self._tools.setVisible(document.view.name == "plane")
         self._tools.setText(f"{self.selection.tool.title()} ▾")

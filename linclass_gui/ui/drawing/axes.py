@@ -17,7 +17,10 @@ def round_ticks(low: float, high: float, most: float) -> dict[float, str]:
     """Round values from `low` to `high`, evenly spaced, with no more than `most` gaps."""
     if not 0 < high - low < math.inf:
         return {}
-    gap = round_number(2.5 * (high - low) / max(most, 1))
+    least = (high - low) / max(most, 1)
+    gap = round_number(least)
+    if gap < 0.999 * least:
+        gap = round_number(2.5 * gap)  # the next one up
     counts = range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)
     return {count * gap: short(count * gap, 10) for count in counts}
 

@@ -119,7 +119,7 @@ class AlongPlot(Plot):
             radius = 8 if len(rows) <= MOST_OUTLINES else 5  # Many points are drawn smaller.
             canvas.rings(self.places[wrong], colours.wrong, radius, 1.1)
         if (update := snapshot.update) and update.data is data:
-            canvas.rings(self._along.places(data, update.rows[:400]), colours.ink, 12, 2.2)
+            canvas.rings(self._along.places(data, update.rows[:400]), colours.pull, 12, 2.2)
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

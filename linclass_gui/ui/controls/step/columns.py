@@ -17,11 +17,17 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
     """As many weights as there is room for: those with the largest pull."""
     move, names = scene.move, scene.explanation.data.feature_names
     line = 1.15 * painter.fontMetrics().height()
-    count = min(len(move.pull), max(1, int(area.height() / line) - 1))
+    count = min(len(move.pull), max(1, int(area.height() / line) - 2))
     chosen = np.sort(np.argsort(-np.abs(move.pull), kind="stable")[:count])
-    name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - line) / count)
+    name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - 2 * line) / count)
     columns = _columns(painter, area.adjusted(name_width, 0, 0, 0))
-    limit = float(np.abs(move).max()) or 1.0
+    limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.pull).max())
+    limits = dict.fromkeys(_TITLES, limit)
+    if 0 < strongest < limit / 20:  # It would be too short to see.
+        limits["pull"] = 2 * strongest
+        painter.setPen(QColor(colour_of("pull")))
+        note = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+        painter.drawText(area, note, f"the pull is enlarged ×{limit / limits['pull']:,.0f}")
     for place, feature in enumerate(chosen.tolist()):
         box = QRectF(area.left(), area.top() + line + place * height, name_width, height)
         name = painter.fontMetrics().elidedText(
@@ -31,12 +37,15 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
         painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
         for term, values in _shown(scene).items():
             foot = QPointF(columns[term].center().x(), box.center().y())
-            length = values[feature] / limit * (columns[term].width() / 2 - 2)
+            length = values[feature] / limits[term] * (columns[term].width() / 2 - 2)
             half = scene.width(term) * em() / 7
             bar = QRectF(foot - QPointF(0, half), foot + QPointF(length, half))
             painter.fillRect(bar.normalized(), QColor(colour_of(term)))
     painter.setPen(QColor(scheme().rule))
-    spines = _spines(columns)
+    bottom = area.top() + line + count * height
+    spines = _spines(
+        {term: box.adjusted(0, 0, 0, bottom - box.bottom()) for term, box in columns.items()}
+    )
     painter.drawLines(list(spines.values()))
     return spines
 

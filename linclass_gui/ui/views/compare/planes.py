@@ -126,7 +126,10 @@ class Planes(Follower):
             )
             canvas.use_pen(canvas.colours.rule, 1)
             painter.drawRect(area)
-            across = round_ticks(*frame.box[:2], area.width() / (3.5 * em()))
+            # A number at the very edge would run into the next plot's.
+            inner = np.array([[area.left() + em() / 2, 0], [area.right() - em() / 2, 0]])
+            left, right = frame.to_data(inner)[:, 0]
+            across = round_ticks(left, right, area.width() / (3.5 * em()))
             up = round_ticks(*frame.box[2:], area.height() / (4 * em()))
             is_lowest, is_first = (
                 area.top() == frames[-1].area.top(),
