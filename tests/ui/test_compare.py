@@ -338,3 +338,26 @@ def test_the_controls_come_back_when_the_comparison_stops(start):
     )
     app.open_dataset("Six fruit")
     assert app.view.questions.isVisible()
+
+
+def test_a_rule_of_ones_own_can_be_compared_but_not_saved(start, tmp_path):
+    mine = lc.Rule("<b>mine</b>", lambda score, target: target - np.tanh(score))
+    app = start("blobs", rule=mine, epochs=2)
+    app.pick("Train", "Pin this run")
+    app.choose("Rule", "Hinge")
+    app.keys("End", "Ctrl+S")
+    app.name_file(tmp_path / "a")
+    assert "pinned: <b>mine</b>" in table(app) and "never holds code" in app.notice
+    alone = lc.train(lc.load("blobs"), rule=mine, epochs=2)
+    assert_array_equal(runs(app)[0].model.weights, alone.model.weights)
+
+
+def test_an_edited_comparison_is_recovered_whole(start):
+    app = compare(start("blobs", epochs=1), "Three rules")
+    app.click(in_plot(app, 0, 4.5, 4.5))
+    app.until(lambda: len(app.document.table.y) == 61)
+    app.window.interrupt()
+    other = start()
+    other.window.recovery.offer()
+    other.answer("Restore")
+    assert [len(run.data.y) for run in runs(other)] == [61] * 3

@@ -13,7 +13,7 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
 from linclass_gui.ui.theme import em, faded, scheme
 
-MOST_RINGS = 400
+MOST_RINGS, SAMPLED_RINGS = 400, 100
 # Where a label may go: to the right, left or middle of its place, and so many lines down
 _LABEL_PLACES = np.array([(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)])
 _FAR = 1e6  # pixels: Qt draws nothing sensible beyond this
@@ -147,7 +147,7 @@ class Canvas:
         pixels = self.frame.to_pixels(points)
         pixels = pixels[within(pixels, self.frame.area)]
         if len(pixels) > MOST_RINGS:  # Marking them all would hide the classes beneath.
-            pixels, radius = pixels[:: len(pixels) // (MOST_RINGS // 2)], radius / 2
+            pixels, radius = pixels[:: len(pixels) // SAMPLED_RINGS], radius / 2
         self.use_pen(colour, width)
         for x, y in pixels.tolist():
             self.painter.drawEllipse(QPointF(x, y), radius * self.zoom, radius * self.zoom)
