@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -128,3 +129,10 @@ def test_a_rare_class_that_is_never_predicted_is_named(tmp_path, capsys):
     assert (
         "never predicts “sick”" in notes and "always saying “well”, which is right 95.0%" in notes
     )
+
+
+def test_a_slope_with_training_points_of_one_class_is_diagnosed():
+    data = lc.Dataset.from_arrays([[1, 1], [2, 5], [3, 2], [4, 9], [1, 9]], [0, 0, 0, 0, 1])
+    data = replace(data, is_test=data.y == 1, own_test=True)
+    found = diagnose(lc.train(data, rule="slope", epochs=20))
+    assert "always saying" in found.text

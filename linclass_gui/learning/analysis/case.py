@@ -44,6 +44,7 @@ class Evidence:
         if (key := (against_rest, through_origin)) not in self._verdicts:
             data, rows = self.examples.data, self.examples.training_rows
             asked = questions(data, rows, against_rest)
+            self._verdicts[key] = Verdict(0, None, None)  # With one class there is no question.
             for verdict in verdicts(data, rows, asked, 2, through_origin):
                 self._verdicts[key] = verdict
                 if not verdict.separable:

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.margin import seeks_widest_margin, usual_settings, width
+from linclass_gui.learning.analysis.margin import seeks_widest_margin, usual_settings
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import RULES
 from linclass_gui.numerals import operand
@@ -102,6 +102,6 @@ class MarginNote(Follower):
 def _width_in_words(run: Run) -> str:
     if run.model.is_blank:
         return "There is no margin yet."
-    if len(run.model.weights) > 1:
+    if run.learner.plane_count > 1:
         return "Each class has its own margin."
-    return f"Width: 2 ÷ ‖w‖ ≈ {operand(width(run.model.weights[0]))}"
+    return f"Width: 2 ÷ ‖w‖ ≈ {operand(2 / run.model.lengths[0])}"

@@ -43,7 +43,7 @@ class PracticePanel(Follower):
             widget.setVisible(not self.selection.is_asking)
         self._form.setVisible(self.selection.is_asking and not reason)
         if not self.selection.is_asking or reason or upcoming is None:
-            waiting = reason or "Pause to be asked." * self.session.player.running
+            waiting = reason or ("Pause to be asked." if self.session.player.running else "")
             self.givens.present(
                 [Paragraph(waiting, 2, "muted")] if self.selection.is_asking else []
             )
@@ -69,7 +69,7 @@ class PracticePanel(Follower):
                 widget.setVisible(index < len(self._asked))
             if index < len(self._asked):
                 question = self._asked[index]
-                name.setText("new " * question.is_weight + question.answer.name)
+                name.setText(("new " if question.is_weight else "") + question.answer.name)
                 field.setAccessibleName(name.text())
                 field.setPlaceholderText("" if question.is_weight else "optional")
 

@@ -109,7 +109,7 @@ class StepInPictures(QWidget):
                 return
             update, data, shape = explanation.update, explanation.data, explanation.data.image_shape
             plane, settings = self.selection.plane_to_explain(explanation), explanation.settings
-            old, new = update.before.weights[plane], update.after.weights[plane]
+            old, _, new = explanation.move(plane)
             limit = float(max(abs(old).max(), abs(new).max()))
             name = data.class_names[explanation.update.plane_classes[plane]]
             error = operand(update.errors[0, plane])
