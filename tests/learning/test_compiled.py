@@ -107,3 +107,15 @@ for _ in range(2):
 window.close_without_asking()
 """
     assert cold(tmp_path, program) == "1 False None\n2 True 1\n"
+
+
+@pytest.mark.parametrize("rule", ["perceptron", "hinge"])
+@pytest.mark.parametrize("batch_size", [1, 3])
+def test_runs_full_of_ties_give_the_compiled_loops_results(rule, batch_size):
+    options = {"lr": 0.1, "epochs": 20, "standardize": False, "start": "zero", "test_share": 0}
+    for seed in (3, 15, 19, 21):
+        random = np.random.RandomState(seed)
+        data = lc.Dataset.from_arrays(random.randint(-3, 4, (12, 2)), random.randint(0, 3, 12))
+        run = lc.train(data, rule=rule, batch_size=batch_size, **options)
+        by_loop = advance(run.segment, Checkpoint.first(run.segment), run.steps, fast=True)
+        assert_array_equal(run.model.weights, by_loop.model(run.segment).weights)

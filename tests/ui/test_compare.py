@@ -58,7 +58,7 @@ def test_four_clicks_give_runs_that_equal_those_trained_alone(
     for run, value in zip(runs(app), values, strict=True):
         alone = lc.train(lc.load(source), **{name: value})
         assert run.steps == alone.steps
-        assert_array_equal(run.model.weights, alone.model.weights)
+        assert_allclose(run.model.weights, alone.model.weights, rtol=1e-12)
 
 
 def test_one_transport_moves_all_on_a_clock_of_samples(start):

@@ -78,7 +78,19 @@ def is_small(segment: Segment) -> bool:
 
 def handover_due(segment: Segment) -> int:
     """The step after which the compiled loop should take over from NumPy."""
-    return max(segment.first_step, PLAIN_STEPS if is_small(segment) else 0)
+    is_plain = is_small(segment) and not _may_tip_ties(segment.learner)
+    return max(segment.first_step, PLAIN_STEPS if is_plain else 0)
+
+
+def _may_tip_ties(learner: Learner) -> bool:
+    """Whether scores may land right on the rule's threshold, where the last digit decides.
+
+    NumPy and the loop round differently, so such a run keeps to the loop and to its results.
+    """
+    rule, settings = learner.rule, learner.settings
+    has_round_numbers = settings.start == "zero" and not learner.is_scaled
+    has_threshold = rule.mistakes_only or rule.margin > 0
+    return has_threshold and (has_round_numbers or settings.batch_size > 1)
 
 
 def advance(segment: Segment, start: Checkpoint, step: int, fast: bool) -> Checkpoint:
