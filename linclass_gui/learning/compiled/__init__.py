@@ -1,4 +1,4 @@
-"""An accelerator: the same steps as the learners take in NumPy, hundreds of times as fast.
+"""An accelerator: the same steps as the learners take in NumPy, only faster.
 
 It is no part of the learning, and nothing here loads numba until it is needed.
 """

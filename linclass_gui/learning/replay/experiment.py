@@ -10,7 +10,7 @@ from linclass_gui.errors import DivergedError, LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.training import changed_settings
+from linclass_gui.learning.replay.training import changed_settings, keeping_split
 
 MOST_RUNS = 6
 
@@ -40,11 +40,8 @@ class Experiment:
             )
         if len(set(values)) < len(values):
             raise LinclassError("Two of the values are the same.")
-        # A seed also draws the test rows, which the runs must share.
-        fixed = {"split_seed": run.settings.split[1]} if name == "seed" else {}
-        each = (
-            changed_settings(run.newest, run.settings, {name: value} | fixed) for value in values
-        )
+        changes = (keeping_split(run.settings, {name: value}) for value in values)
+        each = (changed_settings(run.newest, run.settings, change) for change in changes)
         runs = tuple(
             replace(run.restarted(run.newest, settings), earlier=Curve()) for settings in each
         )
@@ -147,8 +144,8 @@ class Experiment:
         if self.varied in changes and len(changes) > 1:  # A preset leaves the varied setting alone.
             changes = {name: value for name, value in changes.items() if name != self.varied}
         is_shared = bool(self.varied) and self.varied not in changes
-        if self.is_comparison and "seed" in changes and not is_shared:
-            changes = changes | {"split_seed": self.run.settings.split[1]}
+        if self.is_comparison and not is_shared:
+            changes = keeping_split(self.run.settings, changes)
 
         def change(run: Run, afresh: bool) -> Run:
             settings = changed_settings(run.newest, run.settings, changes)
@@ -170,4 +167,4 @@ def _at_its_start(run: Run) -> Run:
     """A run that was edited on the way starts afresh, with its newest points and settings."""
     if len(run.segments) == 1:
         return run.at(0)
-    return run.restarted(run.newest, run.at(run.reached).settings)
+    return run.restarted(run.newest, run.newest_settings)

@@ -83,6 +83,16 @@ class Run:
         """The rate of the present step or, at the start, of the first."""
         return self.settings.rate_at(max(1, self.steps))
 
+    @property
+    def newest_settings(self) -> Settings:
+        """The settings as they were last changed. After a rewind, `settings` may be older."""
+        return self.at(self.reached).settings
+
+    @property
+    def unused_settings(self) -> frozenset[str]:
+        """The settings that make no difference to this learner on this data."""
+        return self.learner.ignores | ({"test_share"} if self.data.own_test else set())
+
     @cached_property
     def model(self) -> Model:
         return self.model_at(self.steps)

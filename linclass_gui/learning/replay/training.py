@@ -58,6 +58,11 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
     return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
 
 
+def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
+    """The `changes`, made so that a new seed among them does not also draw new test rows."""
+    return changes | {"split_seed": old.split[1]} if "seed" in changes else changes
+
+
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     suggested, learner = examples.table.suggested, learner_for(examples, settings)

@@ -25,6 +25,9 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             checked=lambda: document.view.name == name,
         )
 
+    def toggle_track(track: str) -> None:
+        document.change_view(track="loss" if document.view.track == track else track)
+
     def pane(name: str) -> Command:
         return Command(
             f"pane {name}",
@@ -77,9 +80,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "track",
         "Accuracy in the chart",
         "Switch between loss and accuracy",
-        lambda: document.change_view(
-            track="loss" if document.view.track == "accuracy" else "accuracy"
-        ),
+        partial(toggle_track, "accuracy"),
         "L",
         checked=lambda: document.view.track == "accuracy",
     )
@@ -87,9 +88,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "log scale",
         "Log scale in the chart",
         "Make small losses easier to tell apart",
-        lambda: document.change_view(
-            track="loss" if document.view.track == "loss-log-scale" else "loss-log-scale"
-        ),
+        partial(toggle_track, "loss-log-scale"),
         checked=lambda: document.view.track == "loss-log-scale",
     )
     yield from _preference_commands(session)

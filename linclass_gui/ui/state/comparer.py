@@ -12,7 +12,7 @@ from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.learning.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.training import changed_settings
+from linclass_gui.learning.replay.training import changed_settings, keeping_split
 from linclass_gui.numerals import counted
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs
@@ -69,7 +69,7 @@ class Comparer(QObject):
     def start_sweep(self, vary: dict[str, tuple], repeats: int, folds: int) -> None:
         run = self._document.to_adjust.run
         try:
-            plan = Plan(run.newest, run.at(run.reached).settings, vary, repeats, folds)
+            plan = Plan(run.newest, run.newest_settings, vary, repeats, folds)
         except LinclassError as error:
             self._notices.tell(str(error))
             return
@@ -89,8 +89,7 @@ class Comparer(QObject):
             name: values[index]
             for (name, values), index in zip(plan.vary.items(), place, strict=True)
         }
-        if "seed" in chosen:
-            chosen["split_seed"] = plan.settings.split[1]
+        chosen = keeping_split(plan.settings, chosen)
         try:
             run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
         except LinclassError as error:  # The classes may have changed since.

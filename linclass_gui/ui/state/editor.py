@@ -189,8 +189,8 @@ class Editor:
     @property
     def is_by_hand(self) -> bool:
         run = self.document.to_adjust.run
-        unused = run.learner.ignores | ({"test_share"} if run.data.own_test else set())
-        return all(vars(run.settings)[n] == BY_HAND[n] for n in BY_HAND.keys() - unused)
+        used = BY_HAND.keys() - run.unused_settings
+        return all(vars(run.settings)[name] == BY_HAND[name] for name in used)
 
     def set_by_hand(self, on: bool) -> None:
         """Switching it off brings back what the dataset suggests for the present rule."""
@@ -205,7 +205,7 @@ class Editor:
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
         self._player.pause()
-        self._edit("Reset", lambda run: run.restarted(run.newest, run.at(run.reached).settings))
+        self._edit("Reset", lambda run: run.restarted(run.newest, run.newest_settings))
 
     def choose_features(self, axes: tuple[int, int], train_on_all: bool) -> None:
         document = self.document

@@ -44,7 +44,7 @@ def in_words(count: int) -> str:
 
 def variables_of(run: Run, also: str = "") -> dict[str, str]:
     """The titles of the settings that make a difference to this run, and that of `also`."""
-    unused = run.learner.ignores | ({"test_share"} if run.data.own_test else set())
+    unused = run.unused_settings
     if len(run.data.class_names) != 2:
         unused |= {"threshold"}
     titles = {name: each.title for name, each in VARIABLES.items() if name not in unused}

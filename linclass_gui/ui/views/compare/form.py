@@ -1,5 +1,6 @@
 """Choose what to compare: a ready-made question at first, and then any setting and its values."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ class Questions(SessionWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        offers = [
+        offers: list[tuple[str, str, Callable[[], object]]] = [
             (title, question, partial(self._ask, name))
             for name, (title, question) in _QUESTIONS.items()
         ]
@@ -51,7 +52,7 @@ class Questions(SessionWidget):
             (
                 "Pin this run",
                 "Keep this run, change anything, and see both.",
-                partial(self.comparer.pin),
+                self.comparer.pin,
             ),
             (
                 "Sweep a range…",
