@@ -18,9 +18,10 @@ class Picture:
     goal: str = ""  # the sentence above it, if that is not about training
     hint: str = ""  # what to try there
     hides: frozenset[str] = frozenset()  # the controls that it has no use for
-    tab: Literal["always", "with many features", "only while shown"] = "always"
+    tab: Literal["always", "past a line", "if there is room", "only while shown"] = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
+    has_plane: bool = False  # it holds the plot in which points are added and dragged
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
@@ -52,6 +53,7 @@ VIEWS = {
         "Plane",
         _in_views("plane.view:PlaneView"),
         "Two features, and the lines between the classes",
+        has_plane=True,
         figure="plane",
         has_points=True,
     ),
@@ -72,13 +74,14 @@ VIEWS = {
         "images",
         figure="images",
     ),
-    "along": Picture(
-        "Scores",
-        _in_views("along:AlongView"),
-        "The points placed by the model's own scores",
+    "inside": Picture(
+        "Inside",
+        _in_views("inside.view:InsideView"),
+        "The points as the model's last planes see them, where the boundary is flat",
         "anything",
-        tab="with many features",
-        figure="along",
+        tab="past a line",
+        has_plane=True,
+        figure="inside",
         has_points=True,
     ),
     "softmax": Picture(
@@ -87,6 +90,7 @@ VIEWS = {
         "How scores become probabilities",
         "anything",
         goal="Softmax turns scores into probabilities that add up to 1.",
+        tab="if there is room",
         hides=_ABOUT_TRAINING,
         has_model=False,
     ),
@@ -117,6 +121,8 @@ VIEWS = {
         has_model=False,
     ),
 }
+
+FORMER_NAMES = {"along": "inside"}  # which files and flags may still use
 
 # What the side panel can hold
 PANES = {
@@ -175,4 +181,5 @@ def picture(name: str) -> Picture:
 
 def figures() -> dict[str, str]:
     """For each name that `linclass render --view` takes, the picture's own name."""
-    return {each.figure: name for name, each in (VIEWS | PANES).items() if each.figure}
+    own = {each.figure: name for name, each in (VIEWS | PANES).items() if each.figure}
+    return own | FORMER_NAMES

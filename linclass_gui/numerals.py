@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from linclass_gui.errors import LinclassError
 
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Digits in threes, as in 1,234,567.8 or 1 234,5. The decimal mark must differ from the `mark`.
 _GROUPED = re.compile(
@@ -65,6 +66,11 @@ def point(values: Iterable[float], digits: int = 4) -> str:
 
 def subscript(symbol: str, number: int) -> str:
     return symbol + str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(symbol: str, power: int) -> str:
+    """A symbol to a power, which is left out if it is 1."""
+    return symbol if power == 1 else symbol + str(power).translate(_SUPERSCRIPTS)
 
 
 def signed_sum(terms: Sequence[str]) -> str:

@@ -1,7 +1,8 @@
 """The frozen settings of a training run, and checks of the values that users give."""
 
 import math
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
@@ -17,8 +18,11 @@ CONFIDENCES = {"score": "Score", "distance": "Distance"}
 MAX_EPOCHS = 1_000_000
 MAX_BATCH = 2_000_000
 MAX_SEED = 2**31 - 1
+MAX_LAYERS = 3
+MAX_UNITS = 256  # in a layer
 MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
 EVEN = 0.5  # the threshold that favours neither class
+_NONE = ("", "none")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,9 @@ class Settings:
     bias: bool = True
     threshold: float = 0.5  # with two classes, the probability above which the second wins
     split_seed: int | None = None  # draws the test rows in place of `seed`, where runs share them
+    expand: tuple[str, ...] = ()  # the names of extra features, which `learner_for` checks
+    hidden: tuple[int, ...] = ()  # the units in each hidden layer
+    activation: str = "tanh"  # of the hidden units, which `learner_for` checks
 
     def __post_init__(self) -> None:
         offsets = () if self.target_offsets is None else self.target_offsets
@@ -71,6 +78,9 @@ class Settings:
             "decay": number("decay", self.decay, 0, 10),
             "bias": bool(self.bias),
             "threshold": checked_threshold(self.threshold),
+            "expand": tuple(dict.fromkeys(str(name).lower() for name in _items(self.expand))),
+            "hidden": _layer_sizes(self.hidden),
+            "activation": str(self.activation).lower(),
         }
         if self.lr == 0:
             raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
@@ -85,6 +95,15 @@ class Settings:
     def split(self) -> tuple[float, int]:
         """The share of test rows, and the seed that draws them."""
         return self.test_share, self.seed if self.split_seed is None else self.split_seed
+
+    @property
+    def shape(self) -> tuple[tuple[str, ...], tuple[int, ...], str]:
+        """The settings that decide what comes between a point and the planes."""
+        return self.expand, self.hidden, self.activation if self.hidden else ""
+
+    @property
+    def is_linear(self) -> bool:
+        return not (self.expand or self.hidden)
 
     def rate_at(self, step: int) -> float:
         """The rate that a step uses, counting steps from 1. With no decay it is always `lr`."""
@@ -126,6 +145,30 @@ def checked_threshold(value: object, classes: int = 2) -> float:
             "Train on two, or leave the threshold out."
         )
     return threshold
+
+
+def _items(value: Any) -> list[Any]:
+    """The items of a list, or of text such as "8,8" or "squares+sines". One alone will do."""
+    if isinstance(value, str):
+        return [
+            word for word in re.split(r"[\s,;+×]+|(?<=\d)x", value.lower()) if word not in _NONE
+        ]
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return list(value) if isinstance(value, Iterable) else [] if value is None else [value]
+
+
+def _layer_sizes(value: object) -> tuple[int, ...]:
+    sizes = [
+        int(n) if isinstance(n, str) and re.fullmatch(r"\d{1,9}", n) else n for n in _items(value)
+    ]
+    if sizes == [0]:
+        return ()
+    if len(sizes) > MAX_LAYERS:
+        raise LinclassError(
+            f"A network may have up to {MAX_LAYERS} hidden layers, not {len(sizes)}."
+        )
+    return tuple(whole_number("number of units in a layer", size, 1, MAX_UNITS) for size in sizes)
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

@@ -17,6 +17,7 @@ SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True,
 LOGARITHMIC = {"lr", "l1", "l2", "epochs", "batch_size"}  # their effect goes by factors of ten
 SEEDS = {"seed", "split_seed"}
 
+SHAPES = {"expand", "hidden"}  # each value is a list, typed as 8+8, squares+sines or none
 _DOTS = re.compile(r"\.{2,}|…")
 
 
@@ -26,7 +27,9 @@ def parse_values(name: str, text: str) -> tuple:
     Commas or spaces part the values. Where there is a semicolon, commas are decimal commas.
     """
     kind = _kind_of(name)
-    if _DOTS.search(text):
+    if _DOTS.search(text) and name == "hidden":
+        values = tuple(_value(name, kind, str(units)) for units in _range("epochs", int, text))
+    elif _DOTS.search(text):
         values = _range(name, kind, text)
     else:
         values = tuple(_value(name, kind, word) for word in _words(kind, text))
@@ -60,6 +63,8 @@ def typed(values: Iterable[Any]) -> str:
 def _word(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "on" if value else "off"
+    if isinstance(value, tuple):
+        return "+".join(map(str, value)) or "none"
     if isinstance(value, float):
         return re.sub(r"e\+?(-?)0*", r"e\1", str(value).removesuffix(".0"))
     return str(value)
@@ -68,7 +73,7 @@ def _word(value: Any) -> str:
 def _kind_of(name: str) -> type:
     """Whether the setting holds a bool, an int, a float or a str."""
     one_of("setting", name, SETTING_NAMES)
-    kind = int if name in SEEDS else type(getattr(Settings(), name))
+    kind = int if name in SEEDS else str if name in SHAPES else type(getattr(Settings(), name))
     if kind not in (bool, int, float, str):
         raise LinclassError(f"Each value of “{name}” is a list, so only lc.compare can vary it.")
     return kind
@@ -102,8 +107,8 @@ def _value(name: str, kind: type, word: str) -> Any:
         value = parse(word, comma_is_decimal=True)
     elif name == "rule":
         find_rule(value)
-    Settings().changed(**{name: value})
-    return value
+    checked = Settings().changed(**{name: value})
+    return getattr(checked, name) if name in SHAPES else value
 
 
 def _range(name: str, kind: type, text: str) -> tuple:

@@ -8,6 +8,7 @@ from linclass_gui.catalogue import figures
 from linclass_gui.cli import commands
 from linclass_gui.data.sources import TITLES
 from linclass_gui.errors import LinclassError
+from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.rules import RULES
 from linclass_gui.numerals import parse as parse_number
 from linclass_gui.numerals import parse_count
@@ -105,7 +106,7 @@ def _set_up_render(parser: Parser) -> None:
     add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
     add("--step", type=count, metavar="N", help="the step to draw, or to end a GIF on")
-    add("--view", choices=figures(), help="“weights” is weight space, “along” the view along w")
+    add("--view", choices=figures(), help="“weights” is weight space; “along” means “inside”")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
     _add_data_options(parser)
     _add_training_options(parser)
@@ -142,6 +143,10 @@ def _add_data_options(parser: Parser, choosing: bool = True) -> None:
 def _add_training_options(parser: Parser) -> None:
     add = parser.add_argument_group("training (each source suggests its own)").add_argument
     add("--rule", type=str.lower, choices=RULES)
+    extras = "squares, product, radius, sines, poly2 … poly9"
+    add("--expand", metavar="LIST", help=f"extra features: {extras}")
+    add("--hidden", metavar="UNITS", help="units in each hidden layer: 4, or 8,8")
+    add("--activation", type=str.lower, choices=ACTIVATIONS, help="of the hidden units")
     add("--lr", type=number, metavar="X", help="learning rate")
     add("--epochs", type=count, metavar="N")
     add("--batch-size", type=count, metavar="N")

@@ -37,11 +37,16 @@ def data_lines(data: Dataset) -> list[str]:
 def heading(run: Run) -> str:
     examples, settings = run.examples, run.settings
     decay = f" / step^{short(settings.decay)}" if settings.decay else ""
+    terms = (
+        f" and {counted(len(run.learner.expansion.terms), 'extra one')}" if settings.expand else ""
+    )
+    units = f", {' + '.join(map(str, settings.hidden))} hidden units" if settings.hidden else ""
     return (
         f"{run.learner.rule.title} on {run.data.name}: "
         f"{counted(len(examples.training_rows), 'training row')}, "
         f"{counted(len(examples.test_rows), 'test row')}, "
-        f"{counted(len(examples.features), 'feature')}, rate {short(settings.lr)}{decay}"
+        f"{counted(len(examples.features), 'feature')}{terms}{units}, "
+        f"rate {short(settings.lr)}{decay}"
     )
 
 
@@ -107,10 +112,20 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
         "steps": run.steps,
         "weights": run.model.weights.tolist(),
         "bias": run.model.bias.tolist(),
+        **_feature_map_values(run),
         "epochs": epochs,
         "train": _tally_values(result.training if result else None),
         "test": _tally_values(result.test if result else None),
     }
+
+
+def _feature_map_values(run: Run) -> dict[str, Any]:
+    """What comes before the planes. A linear model has no such keys."""
+    if run.model.is_linear:
+        return {}
+    layers = [{"weights": w.tolist(), "bias": b.tolist()} for w, b in run.model.layers]
+    activation = run.settings.activation if layers else None
+    return {"terms": run.learner.stage_names[0], "layers": layers, "activation": activation}
 
 
 def _tally_values(tally: Tally | None) -> dict[str, Any]:

@@ -32,6 +32,27 @@ def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.nd
     return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
 
 
+def _truth_table(outputs: list[int]) -> Layout:
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], float)
+    return lambda rows, _: (corners[rows % 4], np.array(outputs)[rows % 4])
+
+
+def _moons(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels, angle = rows % 2, random.uniform(0, np.pi, len(rows))
+    upper = np.column_stack([3 * np.cos(angle) - 1.5, 3 * np.sin(angle) - 0.75])
+    return np.where(labels[:, None] == 0, upper, -upper), labels
+
+
+def _spirals(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Two arms of one and a half turns, opposite each other."""
+    labels, along = rows % 2, (rows // 2) / max(1, len(rows) // 2 - 1)
+    angle, radius = 3 * np.pi * along + np.pi * labels, 0.5 + 4.5 * along
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), labels
+
+
+_ON_PAPER = Settings("perceptron", 1.0, 20, order="listed", standardize=False, test_share=0.0)
+
+
 def _settings(rule: str, lr: float = 0.1, confidence: str = "score") -> Settings:
     """Unscaled, so that a step can be checked straight from the plot's coordinates."""
     return Settings(rule, lr, 20, start="random", standardize=False, confidence=confidence)
@@ -45,7 +66,7 @@ class Generator:
     size: int
     noise: float
     suggested: Settings
-    classes: int = 2
+    classes: tuple[str, ...] = ("A", "B")
 
 
 GENERATORS = {
@@ -80,7 +101,25 @@ GENERATORS = {
         size=120,
         noise=0.7,
         suggested=_settings("logistic", confidence="distance"),
-        classes=4,
+        classes=("A", "B", "C", "D"),
+    ),
+    "and": Generator(
+        "AND",
+        "A truth table of four rows: true only where both inputs are 1. Work it out on paper.",
+        _truth_table([0, 0, 0, 1]),
+        size=4,
+        noise=0.0,
+        suggested=_ON_PAPER,
+        classes=("false", "true"),
+    ),
+    "or": Generator(
+        "OR",
+        "A truth table of four rows: true where either input is 1. Work it out on paper.",
+        _truth_table([0, 1, 1, 1]),
+        size=4,
+        noise=0.0,
+        suggested=_ON_PAPER,
+        classes=("false", "true"),
     ),
     "xor": Generator(
         "XOR",
@@ -96,6 +135,22 @@ GENERATORS = {
         _rings,
         size=120,
         noise=0.3,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "moons": Generator(
+        "Moons",
+        "Two arcs that hook into each other. A line comes close, and a curve gets there.",
+        _moons,
+        size=120,
+        noise=0.3,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "spirals": Generator(
+        "Spirals",
+        "Two arms wound round each other. It takes a network with many hidden units.",
+        _spirals,
+        size=200,
+        noise=0.08,
         suggested=_settings("logistic", 0.02),
     ),
     "empty": Generator(
@@ -126,7 +181,7 @@ def generate(
         points.round(2 if size <= 1000 else 5),
         labels,
         ("x1", "x2"),
-        tuple("ABCD"[: kind.classes]),
+        kind.classes,
         np.zeros(size, bool),
         name=name,
         description=kind.description,

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -33,10 +34,25 @@ def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> 
 
 def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """Write a row for each plane, in the data's units, named after its positive class."""
+    if run.model.layers:
+        _export(path, _link_rows(run))
+        return
     names = [run.data.class_names[own] for own in run.learner.plane_classes]
     planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
-    header = ["class", *run.data.feature_names, "bias"]
+    header = ["class", *run.learner.seen_names, "bias"]
     _export(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])
+
+
+def _link_rows(run: Run) -> Iterator[list[Any]]:
+    """A network's layers have different inputs, so each weight gets a row of its own."""
+    yield ["layer", "from", "to", "weight"]
+    layers, stages = run.model.all_layers, pairwise(run.learner.stage_names)
+    for number, ((weights, bias), (inputs, units)) in enumerate(
+        zip(layers, stages, strict=True), 1
+    ):
+        for unit, values in zip(units, np.column_stack([weights, bias]).tolist(), strict=False):
+            for source, value in zip([*inputs, "bias"], values, strict=True):
+                yield [number, source, unit, value]
 
 
 def prediction_rows(run: Run, X: np.ndarray) -> Iterator[list[Any]]:

@@ -12,6 +12,12 @@ _SYMBOLS = {
     "≤": r"\le ",
     "′": "'",
     "Δ": r"\Delta ",
+    "Σ": r"\Sigma ",
+    "·": r"\cdot ",
+} | {
+    raised: f"{{}}{mark}{digit}"
+    for mark, digits in (("_", "₀₁₂₃₄₅₆₇₈₉"), ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    for digit, raised in enumerate(digits)
 }
 _RESERVED = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",

@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import write_text, writing
 from linclass_gui.inputs import check_not_input
+from linclass_gui.learning.learners.learner import Listing
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.replay.training import check_trainable
@@ -49,8 +51,7 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
         f"first_rate, decay = {settings.lr!r}, {settings.decay!r}",
         f"batch_size = {settings.batch_size}",
         f"steps = {run.steps - segment.first_step}\n\n",
-        *_sources(learner.rule.error),
-        *_sources(listing.step),
+        *dict.fromkeys(chain(*map(_sources, [learner.rule.error, *listing.functions]))),
         *_batches(segment),
         "\n",
         *listing.set_up,
@@ -59,14 +60,14 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
         *(f"    {line}" for line in listing.one_step),
         "",
         *listing.ending,
-        *_result(run),
+        *_result(run, listing),
     ]
     write_text(path, "\n".join(lines) + "\n")
 
 
-def _result(run: Run) -> list[str]:
+def _result(run: Run, listing: Listing) -> list[str]:
     """The lines that print the planes and, if the threshold was moved, what it makes of them."""
-    planes = '"weights": w.tolist(), "bias": b.tolist()'
+    planes = '"weights": w.tolist(), "bias": b.tolist()' + listing.further
     if not run.model.cut:
         return ["print(json.dumps({" + planes + "}))"]
     by_distance = [
@@ -77,7 +78,7 @@ def _result(run: Run) -> list[str]:
         "",
         "# The second class wins where its probability, sigmoid(lead), is above the threshold.",
         f"threshold = {run.threshold!r}",
-        "scores = X @ w.T + b",
+        f"scores = {listing.seen} @ w.T + b",
         *(by_distance if run.confidence == "distance" else []),
         "lead = scores[:, 0]" if len(run.model.bias) == 1 else "lead = scores[:, 1] - scores[:, 0]",
         "predicted = lead > np.log(threshold / (1 - threshold))",
@@ -88,10 +89,11 @@ def _result(run: Run) -> list[str]:
 
 def _sources(function: Callable[..., Any]) -> list[str]:
     """linclass's own code for a function, after that of any others that it calls."""
-    called = (function.__globals__.get(name) for name in function.__code__.co_names)
-    sources = [text for each in called if inspect.isfunction(each) for text in _sources(each)]
     (definition,) = ast.parse(inspect.getsource(function)).body
     assert isinstance(definition, ast.FunctionDef)
+    names = (node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
+    called = map(function.__globals__.get, names)
+    sources = [text for each in called if inspect.isfunction(each) for text in _sources(each)]
     definition.returns = None
     for argument in definition.args.args:
         argument.annotation = None
@@ -100,8 +102,10 @@ def _sources(function: Callable[..., Any]) -> list[str]:
 
 def _data(path: Path, segment: Segment) -> list[str]:
     rows, learner = segment.examples.training_rows, segment.learner
-    w, b = learner.parameters_of(segment.start, learner.scaling)
+    w, b, hidden = learner.parameters_of(segment.start, learner.scaling)
     arrays = {"X": segment.data.X[rows], "y": segment.data.y[rows], "w": w, "b": b}
+    for number, layer in enumerate(hidden, 1):
+        arrays |= {f"w{number}": layer.weights, f"b{number}": layer.bias}
     if sum(array.size for array in arrays.values()) <= MOST_INLINE:
         return [f"{name} = np.array({_literal(array)})" for name, array in arrays.items()]
     name = f"{path.name.removesuffix('.py')}.data.npz"
@@ -110,7 +114,7 @@ def _data(path: Path, segment: Segment) -> list[str]:
     return [
         "from pathlib import Path",
         f"data = np.load(Path(__file__).with_name({name!r}))",
-        'X, y, w, b = data["X"], data["y"], data["w"], data["b"]',
+        f"{', '.join(arrays)} = " + ", ".join(f'data["{key}"]' for key in arrays),
     ]
 
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.catalogue import FORMER_NAMES, PANES, VIEWS, picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.slices import Slice
 from linclass_gui.numerals import short
 from linclass_gui.settings import number, one_of, whole_number
 
@@ -18,6 +20,7 @@ OVERLAYS = {
     "mistakes": "Mistakes",
     "step": "The step's sample and old line",
     "hyperplanes": "Each class's own line",
+    "units": "Each hidden unit's line",
     "normal": "The vector w",
     "origin": "Distance from the origin",
     "distances": "Distances of the pointer",
@@ -48,6 +51,10 @@ class View:
     scores: tuple[float, ...] = (2.1, 1.2, -1.5)  # of the Softmax view
     practice: bool = False
     overlaid: bool = False  # compared runs are lines on one plot, and not a plot each
+    # The Inside view's scene in three dimensions
+    turn: float = -35.0  # degrees round the upright axis
+    tilt: float = 20.0  # degrees from which it is looked down on
+    lift: float = 1.0  # how far the points have risen from the flat, from 0 to 1
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
@@ -55,10 +62,11 @@ class View:
         examples = run.examples
         features = examples.features
         speed = next((each for each in SPEEDS if run.planned_steps <= 15 * each), FULL_SPEED)
+        helpful = {"hyperplanes": run.confidence == "distance", "units": bool(run.settings.hidden)}
         return cls(
             name="images" if run.data.image_shape else "plane",
             axes=(features[0], features[-1]) if len(features) <= 2 else examples.table.axes,
-            overlays=cls.overlays | ({"hyperplanes"} if run.confidence == "distance" else set()),
+            overlays=cls.overlays | {name for name in helpful if helpful[name]},
             speed=speed if len(examples.training_rows) else cls.speed,
         )
 
@@ -74,9 +82,9 @@ class View:
             raise LinclassError("The view's edges must be left, right, bottom, top.")
         if self.speed not in SPEEDS:
             raise LinclassError(f"The speed must be one of {SPEEDS}, not {self.speed}.")
-        one_of("view", self.name, VIEWS)
+        shown = one_of("view", FORMER_NAMES.get(self.name, self.name), VIEWS)
         one_of("pane", self.pane, ["", *PANES])
-        for name in filter(None, (self.name, self.pane)):
+        for name in filter(None, (shown, self.pane)):
             if reason := picture(name).misfit(run.data):
                 raise LinclassError(f"“{name}” cannot be shown. {reason}")
         one_of("track", self.track, TRACKS)
@@ -91,6 +99,7 @@ class View:
             raise LinclassError("A view needs two different parameters, and three scores.")
         return replace(
             self,
+            name=shown,
             axes=(x, y),
             overlays=overlays,
             box=box or None,
@@ -101,11 +110,22 @@ class View:
             scores=scores,
             practice=bool(self.practice),
             overlaid=bool(self.overlaid),
+            turn=number("turn", self.turn, -360, 360),
+            tilt=number("tilt", self.tilt, -90, 90),
+            lift=number("lift", self.lift, 0, 1),
         )
+
+    def turned(self, across: float, down: float) -> dict[str, float]:
+        """The `turn` and `tilt` after the scene is turned by so many degrees."""
+        return {"turn": (self.turn + across) % 360, "tilt": min(90, max(-90, self.tilt + down))}
 
     def held_values(self, run: Run) -> np.ndarray:
         """Where the features that are not on the axes are held."""
         return run.examples.shown.means if self.held is None else np.array(self.held)
+
+    def slice_of(self, run: Run, model: Model) -> Slice:
+        """One of the run's models, as it appears on this view's axes."""
+        return Slice(model, run.examples.features, self.axes, self.held_values(run))
 
     def slice_name(self, run: Run) -> str:
         """Empty unless the model has features that are not plotted."""

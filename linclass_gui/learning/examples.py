@@ -1,12 +1,16 @@
 """The part of a table that a run learns from, and how it is scaled for training."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.model import Model, chunks
+from linclass_gui.learning.features import Expansion
+from linclass_gui.learning.layers import Layer
+from linclass_gui.learning.model import chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +24,12 @@ class Scaling:
         # Dividing would round unlike the compiled loop, which could tip a perceptron's tie.
         return (X - self.centre) * (1 / self.spread)
 
-    def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Model:
+    def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
         unscaled = weights / self.spread
-        return Model(unscaled, bias - unscaled @ self.centre)
+        return Layer(unscaled, bias - unscaled @ self.centre)
 
-    def to_training_units(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
-        return model.weights * self.spread, model.bias + model.weights @ self.centre
+    def to_training_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
+        return Layer(weights * self.spread, bias + weights @ self.centre)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +67,27 @@ class Examples:
     @cached_property
     def data(self) -> Dataset:
         return self.shown.with_features(self.features)
+
+    def with_columns(self, X: np.ndarray, names: Sequence[str]) -> "Examples":
+        """The same rows and classes, described by other columns."""
+        data = replace(
+            self.data, X=X, feature_names=tuple(names), units=(), image_shape=None, download=None
+        )
+        return Examples.of(data)
+
+    def expanded(self, expansion: Expansion) -> "Examples":
+        """With the extra terms as further columns. Runs that use them at once share one copy."""
+        if not expansion.terms:
+            return self
+        if (found := self._expanded.get(expansion)) is None:
+            names = [*self.data.feature_names, *(term.name for term in expansion.terms)]
+            found = self.with_columns(expansion.apply(self.data.X), names)
+            self._expanded[expansion] = found
+        return found
+
+    @cached_property
+    def _expanded(self) -> WeakValueDictionary[Expansion, "Examples"]:
+        return WeakValueDictionary()
 
     @cached_property
     def training_rows(self) -> np.ndarray:

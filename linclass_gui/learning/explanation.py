@@ -1,6 +1,7 @@
 """The parts of a worked step: sentences, formulas, sums and tables. Each learner fills them in."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from linclass_gui.learning.update import Update
 from linclass_gui.numerals import agree, counted, is_exact, operand, point, short
 
 MOST_TABLE_ROWS = 5
+MOST_ON_A_PAGE = 30  # features that the whole working spells out
 RATE, ERROR = Symbol("rate"), Symbol("error")
 
 
@@ -82,6 +84,7 @@ class Explanation(ABC):
     """The working of one step. `str` gives all of it; the window shows one plane at a time."""
 
     gap: Gap | None = None  # where the error is a height that the plot can show
+    link: int | None = None  # the one input whose weight is worked out, if one is chosen
 
     def __init__(self, update: Update, confidence: str) -> None:
         self.update, self.confidence = update, confidence
@@ -106,6 +109,27 @@ class Explanation(ABC):
         errors = np.abs(self.update.errors[0])
         own = min(int(self.labels[0]), len(errors) - 1)
         return own if errors[own] or not errors.any() else int(errors.argmax())
+
+    @property
+    def layers(self) -> list["Explanation"]:
+        """This step for each hidden layer, whose units stand in for planes, and last this one."""
+        return [self]
+
+    def about(self, link: int | None) -> "Explanation":
+        """The same working, for the weight of one input alone."""
+        narrowed = copy(self)
+        narrowed.link = link
+        return narrowed
+
+    @property
+    def owners(self) -> list[str]:
+        """The name of each plane."""
+        return [self.data.class_names[own] for own in self.update.plane_classes]
+
+    @property
+    def input_names(self) -> list[str]:
+        terms = self.update.old_model.feature_map.expansion.terms
+        return [*self.data.feature_names, *(term.name for term in terms)]
 
     def move(self, plane: int) -> Move:
         update = self.update
@@ -190,12 +214,12 @@ class Explanation(ABC):
 
     def blocks(self) -> list[Block]:
         """The whole working, for every plane that a page can hold."""
-        planes, most = self.update.plane_classes, 30
+        owners, most = self.owners, MOST_ON_A_PAGE
         blocks = [f"{self.title}: {self.sample}", self.sentence, *self.lead_up(self.focus, most)]
         blocks += [self.formula, self.shrink] if self.shrink else [self.formula]
         for plane in self.notable_planes(10):
-            if len(planes) > 1:
-                blocks.append(f"For {self.data.class_names[planes[plane]]}:")
+            if len(owners) > 1:
+                blocks.append(f"For {owners[plane]}:")
             blocks += self.changes(plane, most)
         return blocks
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.learning.examples import Scaling
+from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.model import Model
 
 
@@ -43,7 +43,7 @@ class Box(NamedTuple):
 def slice_through(
     model: Model, features: Sequence[int], axes: tuple[int, int], at: np.ndarray
 ) -> Model:
-    """A model of the two features on the `axes`, which gives the same scores in their plane.
+    """A model of the two features on the `axes`, which scores their plane as a linear `model` does.
 
     `model` sees the table's `features`. Those that are not on the axes are held at their values
     in `at`, which has one for each feature of the table.
@@ -70,17 +70,11 @@ def slope_of(model: Model) -> float:
 
 def between(old: Model, new: Model, share: float) -> Model:
     """The model that is `share` of the way from `old` to `new`."""
-    weights = old.weights + share * (new.weights - old.weights)
-    bias = old.bias + share * (new.bias - old.bias)
-    return Model(weights, bias, new.confidence, threshold=new.threshold)
-
-
-def score_parts(
-    model: Model, scaling: Scaling, plane: int, x: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """In training units: a plane's weights, what each adds to its score at `x`, and its bias."""
-    weights, bias = scaling.to_training_units(model)
-    return weights[plane], weights[plane] * scaling.apply(x), bias[plane]
+    layers = [
+        Layer(w + share * (new_w - w), b + share * (new_b - b))
+        for (w, b), (new_w, new_b) in zip(old.all_layers, new.all_layers, strict=True)
+    ]
+    return new.with_layers(layers)
 
 
 def with_lines_moved(model: Model, columns: list[int], change: np.ndarray) -> Model:
@@ -120,13 +114,19 @@ def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.nda
         return np.where(visible[:, None, None], (ends @ matrix.T)[:, :, :2], np.nan)
 
 
-def grid_scores(flat: Model, box: Box, columns: int, rows: int) -> np.ndarray:
-    """Each class's score (classes, rows, columns) at the middles of a grid's cells, top first."""
+def grid_points(box: Box, columns: int, rows: int) -> np.ndarray:
+    """The middles of a grid's cells, (rows, columns, 2), from the top left."""
     across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
     cells = np.empty((rows, columns, 2))
     cells[:, :, 0] = box.left + across * (box.right - box.left)
     cells[:, :, 1] = (box.top + down * (box.bottom - box.top))[:, None]
-    return np.ascontiguousarray(flat.scores(cells.reshape(-1, 2)).T).reshape(-1, rows, columns)
+    return cells
+
+
+def grid_scores(flat: Model, box: Box, columns: int, rows: int) -> np.ndarray:
+    """Each class's score at the `grid_points`, (classes, rows, columns)."""
+    points = grid_points(box, columns, rows).reshape(-1, 2)
+    return np.ascontiguousarray(flat.scores(points).T).reshape(-1, rows, columns)
 
 
 def boundaries(flat: Model, box: Box) -> np.ndarray:

@@ -98,11 +98,11 @@ def _scored(
     `rough` is for figures that are taken while training, and must not slow it.
     """
     X = learner.data.X
-    if rough and is_large(learner.examples) and compiled.is_ready(learner):
+    if rough and model.is_linear and is_large(learner.examples) and compiled.is_ready(learner):
         for part in chunks(len(rows), learner.plane_count):
             yield part, compiled.rough_scores(X, rows[part], model)
     else:
-        for part in chunks(len(rows), max(X.shape[1], learner.plane_count)):
+        for part in chunks(len(rows), max(model.width, learner.plane_count)):
             yield part, model.plane_scores(X.take(rows[part], axis=0))
 
 

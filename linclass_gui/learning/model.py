@@ -1,7 +1,7 @@
-"""A set of hyperplanes w·x + b = 0, and what they say about points."""
+"""Planes on features, and what they say about points: scores = transform(x) · w + b."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +12,9 @@ from linclass_gui.data.dataset import frozen
 from linclass_gui.data.frames import in_feature_order
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning import rules
+from linclass_gui.learning.feature_map import FeatureMap
+from linclass_gui.learning.features import Expansion
+from linclass_gui.learning.layers import Layer
 from linclass_gui.settings import CONFIDENCES, EVEN, checked_threshold, one_of
 
 
@@ -40,15 +43,17 @@ def chunks(rows: int, width: int) -> Iterator[slice]:
 class Model:
     """One plane for two classes, or one plane a class, in the data's own units.
 
+    The planes see a point through the `feature_map`, which for a linear model does nothing.
     `confidence` says what the classes compete on: the raw "score" or the signed "distance".
     Of two classes, the second wins where its probability is above the `threshold`.
     """
 
-    weights: np.ndarray  # (planes, features)
+    weights: np.ndarray  # (planes, terms)
     bias: np.ndarray  # (planes,)
     confidence: str
     feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
     threshold: float
+    feature_map: FeatureMap
 
     def __init__(
         self,
@@ -57,6 +62,7 @@ class Model:
         confidence: str = "score",
         feature_names: tuple[str, ...] = (),
         threshold: float = EVEN,
+        feature_map: FeatureMap | None = None,
     ) -> None:
         w = np.array(_numbers("The weights", weights), float, ndmin=2)
         b = np.array(_numbers("The bias", bias), float, ndmin=1)
@@ -72,7 +78,43 @@ class Model:
             confidence=confidence,
             feature_names=feature_names,
             threshold=checked_threshold(threshold, classes=max(2, len(b))),
+            feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
         )
+
+    @property
+    def is_linear(self) -> bool:
+        return self.feature_map.does_nothing
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The hidden layers, each a pair of weights (units, inputs) and biases (units,)."""
+        return list(self.feature_map.layers)
+
+    @property
+    def all_layers(self) -> list[Layer]:
+        """The hidden layers, and after them the planes."""
+        return [*self.feature_map.layers, Layer(self.weights, self.bias)]
+
+    def with_layers(self, layers: Sequence[Layer]) -> "Model":
+        """With other weights and biases for `all_layers`."""
+        *hidden, (weights, bias) = layers
+        feature_map = replace(self.feature_map, layers=tuple(hidden))
+        return replace(self, weights=weights, bias=bias, feature_map=feature_map)
+
+    @property
+    def planes(self) -> "Model":
+        """The planes alone: a linear model of what `transform` gives."""
+        return Model(self.weights, self.bias, self.confidence, threshold=self.threshold)
+
+    @property
+    def size(self) -> int:
+        """The number of weights, in all the layers."""
+        return sum(layer.weights.size for layer in self.all_layers)
+
+    @cached_property
+    def width(self) -> int:
+        """The most values that one point has at any stage on its way to the planes."""
+        return max(self.feature_map.widths)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -135,16 +177,20 @@ class Model:
             self.confidence == other.confidence
             and np.array_equal(self.weights, other.weights)
             and np.array_equal(self.bias, other.bias)
+            and self.feature_map.expansion == other.feature_map.expansion
+            and self.feature_map.layers is other.feature_map.layers
         )
 
     def judged_by(self, confidence: str) -> "Model":
         return self if confidence == self.confidence else replace(self, confidence=confidence)
 
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """What the planes see, (n, terms). For a linear model that is X itself."""
+        return np.concatenate(list(self._transformed(X)))
+
     def plane_scores(self, X: ArrayLike) -> np.ndarray:
         """Each plane's score w·x + b, (n, planes)."""
-        points = self._points(X)
-        parts = [points[rows] @ self.weights.T for rows in chunks(*points.shape)]
-        return np.concatenate(parts) + self.bias
+        return np.concatenate([part @ self.weights.T for part in self._transformed(X)]) + self.bias
 
     def scores(self, X: ArrayLike) -> np.ndarray:
         """The raw score of each class, (n, classes)."""
@@ -161,16 +207,21 @@ class Model:
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The index of the winning class, (n,). The first class wins a tie."""
         points = self._points(X)
-        parts = chunks(len(points), max(self.weights.shape))
+        parts = chunks(len(points), max(self.width, len(self.bias)))
         confidences = (self.confident.plane_scores(points[rows]) for rows in parts)
         return np.concatenate([self.winners(each) for each in confidences])
 
+    def _transformed(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        points = self._points(X)
+        return (self.feature_map.apply(points[rows]) for rows in chunks(len(points), self.width))
+
     def _points(self, X: ArrayLike) -> np.ndarray:
         points = np.atleast_2d(_numbers("X", in_feature_order(X, self.feature_names)))
-        if points.ndim != 2 or points.shape[1] != self.weights.shape[1]:
+        count = self.feature_map.expansion.count
+        if points.ndim != 2 or points.shape[1] != count:
             raise LinclassError(
-                f"The model has {self.weights.shape[1]} features, so X must have the shape "
-                f"(rows, {self.weights.shape[1]}), not {points.shape}."
+                f"The model has {count} features, so X must have the shape "
+                f"(rows, {count}), not {points.shape}."
             )
         return points
 

@@ -1,12 +1,15 @@
 """What a learner has learnt so far, and the record of one step."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.layers import Layer, Layers
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Rule
 from linclass_gui.settings import Settings
@@ -17,13 +20,36 @@ class Parameters(NamedTuple):
 
     weights: np.ndarray  # (planes, inputs)
     bias: np.ndarray  # (planes,)
+    hidden: tuple[Layer, ...] = ()
+
+    @classmethod
+    def of(cls, layers: Layers) -> "Parameters":
+        """From every layer's weights and biases, with those of the planes last."""
+        *hidden, (weights, bias) = layers
+        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden))
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [*self.hidden, Layer(self.weights, self.bias)]
+
+    @property
+    def arrays(self) -> list[np.ndarray]:
+        return [self.weights, self.bias, *chain.from_iterable(self.hidden)]
 
     @property
     def nbytes(self) -> int:
-        return self.weights.nbytes + self.bias.nbytes
+        return sum(array.nbytes for array in self.arrays)
 
     def flat(self) -> np.ndarray:
-        return np.append(self.weights, self.bias)
+        return np.concatenate([array.ravel() for array in self.arrays])
+
+    def astype(self, kind: DTypeLike) -> "Parameters":
+        return self.of([(w.astype(kind), b.astype(kind)) for w, b in self.layers])
+
+    def differs_from(self, other: "Parameters") -> bool:
+        if (self.bias != other.bias).any():  # which is quick, and usually settles it
+            return True
+        return not all(map(np.array_equal, self.arrays, other.arrays))
 
 
 class Stretch(NamedTuple):

@@ -35,8 +35,10 @@ def page_text(run: Run, view: View) -> str:
         and not segment.by_hand
     ):
         page["step"] = run.steps
-    elif run.model.weights.size <= MOST_VALUES:
+    elif run.model.size <= MOST_VALUES:
         page |= {"weights": run.model.weights.tolist(), "bias": run.model.bias.tolist()}
+        if layers := run.model.layers:
+            page["layers"] = [{"weights": w.tolist(), "bias": b.tolist()} for w, b in layers]
     else:
         raise LinclassError("This edited run has too many weights for a page. Reset it first.")
     page["controls"] = CONTROLS

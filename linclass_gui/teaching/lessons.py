@@ -23,6 +23,7 @@ from linclass_gui.files.view import View
 from linclass_gui.inputs import note_input
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.geometry import slope_of
+from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
@@ -56,6 +57,7 @@ _KEYS = (
     "settings",
     "weights",
     "bias",
+    "layers",
     "step",
     "view",
     "controls",
@@ -135,7 +137,11 @@ class Page:
                 model = Model(weights, self.values.get("bias", np.zeros(len(run.model.bias))))
                 if model.weights.shape != run.model.weights.shape:
                     raise LinclassError(f"They must have the shape {run.model.weights.shape}.")
-                run = run.edited(model=model)
+                planes = Layer(model.weights, model.bias)
+                run = run.edited(model=run.model.with_layers([*run.model.layers, planes]))
+        with self.key("layers") as layers:
+            if layers is not None:
+                run = run.edited(model=_with_hidden_layers(run.model, layers))
         with self.key("step") as step:
             step = run.planned_steps if step == "end" else whole_number("step", step or 0, 0, 10**9)
             if step:
@@ -213,6 +219,18 @@ def filled_in(text: str, run: Run, score: Score | None) -> str:
     }
     paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text.strip()))
     return _PLACEHOLDER.sub(lambda found: numbers[found[1]], "\n\n".join(paragraphs))
+
+
+def _with_hidden_layers(model: Model, values: list[dict[str, Any]]) -> Model:
+    given = [
+        Model(each["weights"], each.get("bias", [0] * len(each["weights"]))) for each in values
+    ]
+    shapes = [layer.weights.shape for layer in model.layers]
+    if [layer.weights.shape for layer in given] != shapes:
+        raise LinclassError(f"The hidden layers' weights must have the shapes {shapes}.")
+    return model.with_layers(
+        [*(Layer(each.weights, each.bias) for each in given), model.all_layers[-1]]
+    )
 
 
 def _own_data(values: dict[str, Any], name: str) -> Dataset:

@@ -24,7 +24,7 @@ class Question:
 
 
 def obstacle(run: Run) -> str | None:
-    if len(run.data.feature_names) > MOST_FEATURES:
+    if len(run.learner.seen_names) > MOST_FEATURES:
         return f"Practice takes up to {MOST_FEATURES} features."
     if run.settings.batch_size > 1:
         return "Practice takes a batch size of 1."

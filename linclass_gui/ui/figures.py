@@ -124,10 +124,7 @@ class Figure(QWidget):
         colours, area = scheme(), QRectF(self.picture.rect())
         painter.fillRect(QRect(QPoint(), self._size), QColor(colours.paper))
         painter.setFont(self.font())
-        if isinstance(self.picture, Plot):
-            self.picture.scene().render(painter, area, area)
-        else:
-            self.picture.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        _paint_part(painter, self.picture, QPoint())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for text, box, class_id in self._legend():
             box.translate(0, area.height())
@@ -138,6 +135,22 @@ class Figure(QWidget):
                 box.adjust(1.3 * em(), 0, 0, 0)
             painter.setPen(QColor(colours.muted if class_id is None else colours.ink))
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _paint_part(painter: QPainter, part: QWidget, corner: QPoint) -> None:
+    """A plot is painted from its scene, which leaves out its controls and keeps it vectors."""
+    if isinstance(part, Plot):
+        area = QRectF(part.rect())
+        part.scene().render(painter, area.translated(corner), area)
+    elif part.findChild(Plot):
+        for child in part.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if child.isVisibleTo(part):
+                _paint_part(painter, child, corner + child.pos())
+    else:
+        painter.save()
+        painter.translate(corner)
+        part.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        painter.restore()
 
 
 def film_steps(last: int) -> list[int]:

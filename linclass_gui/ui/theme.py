@@ -20,6 +20,7 @@ class Scheme:
     chosen: str
     accent: str
     pull: str  # a step's sample, and what it adds to the weights
+    unit: str  # a hidden unit's line
     wrong: str
     good: str  # behind notices
     warning: str
@@ -34,6 +35,7 @@ LIGHT = Scheme(
     chosen="#dde5f5",
     accent="#2456c7",
     pull="#b0309b",
+    unit="#0b7a7a",
     wrong="#d12f2f",
     good="#e0f3e6",
     warning="#fdf0d2",
@@ -47,6 +49,7 @@ DARK = Scheme(
     chosen="#313d57",
     accent="#5b8af5",
     pull="#f07ede",
+    unit="#4fd1c5",
     wrong="#ff6b6b",
     good="#1d3a2a",
     warning="#473a17",

@@ -12,12 +12,14 @@ from linclass_gui.catalogue import PANES, VIEWS
 from linclass_gui.data.sources import TITLES
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS
+from linclass_gui.learning.features import EXTRAS
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.commands.editing import editing_commands
 from linclass_gui.ui.commands.exporting import Exporter
 from linclass_gui.ui.commands.help import help_commands
+from linclass_gui.ui.commands.shaping import USUAL_UNITS, shaping_commands
 from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import training_commands
 from linclass_gui.ui.commands.viewing import viewing_commands
@@ -49,6 +51,7 @@ def menus() -> Menus:
             *(f"view {name}" for name in VIEWS),
             {"Side panel": [f"pane {name}" for name in PANES]},
             {"Show": [f"overlay {name}" for name in OVERLAYS]},
+            {"Turn the scene": [f"turn {way}" for way in ("left", "right", "up", "down")]},
             *("fit", "", "maths", "more settings", "track", "log scale", "motion", ""),
             *(f"scheme {name}" for name in SCHEMES),
             *("", "present"),
@@ -57,6 +60,8 @@ def menus() -> Menus:
             *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
             *("", "faster", "slower", "", "by hand", "widest margin"),
             *("all features", "distance", ""),
+            {"Extra features": [f"expand {name}" for name in EXTRAS]},
+            *({"Hidden units": [f"hidden {units}" for units in USUAL_UNITS]}, ""),
             *("compare rates", "pin", "stop comparing", "", "train on point", "pane separability"),
         ],
         "&Lessons": [
@@ -94,7 +99,7 @@ class Window(QMainWindow):
         session.start()
 
     def _commands(self) -> Iterator[Command]:
-        for group in (training_commands, editing_commands, viewing_commands):
+        for group in (training_commands, shaping_commands, editing_commands, viewing_commands):
             yield from group(self.session)
         opener = self.opener
         yield from self.exporter.commands()

@@ -63,6 +63,13 @@ def main():
     epoch = learning["epoch"]
     faster("An epoch of Fashion-MNIST, against `SGDClassifier`", 10, epoch, learning["peer"])
     within("The same in the window, against `lc.train`", 1.5, fashion["epoch"], epoch)
+    network, curved = measure("learning", "network"), measure("window", "curved")
+    what = "The same with 64 ReLU units, against `MLPClassifier`"
+    faster(what, 30, network["epoch"], network["peer"])
+    accuracy = network["accuracy"]
+    row("That network's test accuracy", "0.865", f"{accuracy:.3f}", accuracy >= 0.865)
+    what = "A frame on the spirals with 16 units, against one with a line"
+    within(what, 2, curved["network"], curved["line"])
     faster("A frame on Iris, against a notebook's redraw", 5, iris["frame"], redraw["iris"])
     faster("A frame of a step in motion, against the same", 5, iris["beat"], redraw["iris"])
     faster("A frame at 100,000 points, against the same", 50, many["frame"], redraw["many"])

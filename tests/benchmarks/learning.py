@@ -14,6 +14,7 @@ import numba
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import SGDClassifier
+from sklearn.neural_network import MLPClassifier
 
 import linclass_gui as lc
 from linclass_gui.ui.state.snapshot import Snapshot
@@ -37,6 +38,20 @@ def speed():
     peer = SGDClassifier(loss="log_loss", n_jobs=2, max_iter=10, **options)
     peer_epoch = timeit.timeit(lambda: peer.fit(X, data.y[~data.is_test]), number=1) / 10
     return {"epoch": epoch, "peer": peer_epoch, "seek": seek, "vector width": _vector_width()}
+
+
+def network():
+    """The peer takes as long for every sample, so a tenth of an epoch is timed."""
+    data, options = lc.load(FASHION), {"hidden": 64, "activation": "relu"}
+    epoch = typical(lambda: lc.train(data, epochs=2, **options), 3) / 2
+    run = lc.train(data, **options)
+    accuracy = np.mean(run.model.predict(data.X[data.is_test]) == data.y[data.is_test])
+    rows = run.examples.training_rows[::10]
+    X, y = run.learner.inputs(rows).astype(np.float32), data.y[rows]
+    plain = {"solver": "sgd", "batch_size": 1, "momentum": 0, "alpha": 0}
+    peer = MLPClassifier((64,), learning_rate_init=run.settings.lr, **plain)
+    tenth = typical(lambda: peer.partial_fit(X, y, classes=np.arange(10)), 3)
+    return {"epoch": epoch, "peer": 10 * tenth, "accuracy": accuracy}
 
 
 def sweep():

@@ -138,6 +138,18 @@ def endurance(minutes):
     return bench, [sizes[59], sizes[-1]]
 
 
+def curved():
+    """Frames on the spirals, in turn with a line and with a trained network."""
+    bench, results = Bench(lc.load("spirals")), {"line": [], "network": []}
+    for name, units in [("line", 0), ("network", 16)] * 3:
+        bench.window.session.editor.change_settings(hidden=units)
+        bench.player.seek(bench.document.run.planned_steps - 200)
+        bench.settle()
+        bench.wait(3)
+        results[name].append(bench.stepping())
+    return bench, {name: median(times) for name, times in results.items()}
+
+
 def frames(kind):
     if kind.isdecimal():
         data, epochs = lc.load("overlap", size=int(kind)), 3 * 10**7 // int(kind)
@@ -165,8 +177,9 @@ def frames(kind):
     }
 
 
-bench, results = (
-    endurance(float(sys.argv[2])) if sys.argv[1] == "endurance" else frames(sys.argv[1])
-)
+if sys.argv[1] == "endurance":
+    bench, results = endurance(float(sys.argv[2]))
+else:
+    bench, results = curved() if sys.argv[1] == "curved" else frames(sys.argv[1])
 bench.window.close_without_asking()
 print(json.dumps(results))

@@ -29,7 +29,9 @@ def test_generated_sets_follow_size_noise_and_seed(name):
     data = lc.load(name, size=40, seed=1)
     assert data.X.shape == (40, 2)
     assert_array_equal(data.X, lc.load(name, size=40, seed=1).X)
-    assert (data.X != lc.load(name, size=40, seed=2).X).any()
+    assert (
+        lc.load(name, size=40, noise=1, seed=1).X != lc.load(name, size=40, noise=1, seed=2).X
+    ).any()
     assert (data.X != lc.load(name, size=40, seed=1, noise=3).X).any()
 
 

@@ -103,7 +103,7 @@ for _ in range(2):
         app.processEvents()
     run = player.run
     print(run.steps, "numba" in sys.modules, run.history.trail(run.segment).compiled_from)
-    compiled.background.wait()
+    compiled.background.wait("linear")
 window.close_without_asking()
 """
     assert cold(tmp_path, program) == "1 False None\n2 True 1\n"

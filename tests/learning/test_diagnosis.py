@@ -116,7 +116,7 @@ def test_a_slow_perceptron_is_told_from_a_hopeless_one():
 def test_another_rule_is_not_offered_for_xor(seed):
     finding = diagnose(lc.train(lc.load("xor", seed=seed), seed=seed))
     assert "No line can" in finding.text
-    assert not any(remedy.settings for remedy in finding.remedies)
+    assert not any("rule" in remedy.settings for remedy in finding.remedies)
 
 
 def test_a_rare_class_that_is_never_predicted_is_named(tmp_path, capsys):

@@ -18,7 +18,8 @@ def of_run(run, view):
         "steps": run.steps,
         "reached": run.reached,
         "settings": asdict(run.settings),
-        "view": view.to_values(),
+        # The view that was "along" is now part of "inside", and opens as that.
+        "view": view.to_values() | {"name": view.name.replace("inside", "along")},
         "features": data.feature_names,
         "classes": data.class_names,
         "points": data.X.sum(axis=0).tolist(),

@@ -125,15 +125,18 @@ def test_the_slice_moves_but_a_points_bars_come_from_the_full_model(start):
 def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
     app = start(open_data(lc.load(name, classes=classes), {"rule": rule}, all_features=True))
     app.keys("Ctrl+4", "Shift+Right")
-    plot, run = app.view.picture, app.document.run
-    predicted, (x, y) = run.model.predict(run.data.X[plot.rows]), plot.places.T
-    assert plot.frame.box.contains(plot.places).all()
+    plot, run = app.view.flat, app.document.run
+    predicted, (x, y) = (
+        run.model.predict(run.data.X[plot.scene_shown.rows]),
+        plot.scene_shown.places.T,
+    )
+    assert plot.frame.box.contains(plot.scene_shown.places).all()
     if len(run.data.class_names) == 4:
-        assert_array_equal(x > 0, predicted == run.data.y[plot.rows])
+        assert_array_equal(x > 0, predicted == run.data.y[plot.scene_shown.rows])
     else:
         scores = [0 * x, x, y][: len(run.data.class_names)]
         assert_array_equal(np.argmax(scores, axis=0), predicted)
-    app.hover(app.place(*plot.places[0], plot))
+    app.hover(app.place(*plot.scene_shown.places[0], plot))
     assert "Truly" in app.bars
 
 

@@ -126,10 +126,10 @@ def test_softmax_takes_a_typed_score(start):
 def test_the_scores_view_places_two_classes_as_its_axis_says(start, rule, title):
     app = start(open_data(lc.load("iris", classes=[2, 3]), {"rule": rule}))
     app.keys("Ctrl+4", "Shift+Right")
-    plot, run = app.view.picture, app.document.run
-    scores = run.data.X[plot.rows] @ run.model.weights.T + run.model.bias
+    plot, run = app.view.flat, app.document.run
+    scores = run.data.X[plot.scene_shown.rows] @ run.model.weights.T + run.model.bias
     assert plot.titles[0] == title
-    assert_allclose(plot.places[:, 0], scores @ ([1] if rule == "hinge" else [-1, 1]))
+    assert_allclose(plot.scene_shown.places[:, 0], scores @ ([1] if rule == "hinge" else [-1, 1]))
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits"])

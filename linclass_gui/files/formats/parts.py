@@ -15,8 +15,8 @@ from linclass_gui.data.limits import check_size
 from linclass_gui.data.reading import Reading
 from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.learners import learner_for
-from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.history import History, Trail
 from linclass_gui.learning.replay.run import Run
@@ -144,17 +144,19 @@ def _segment(
     features = tuple(whole_number("feature", each, 0, last_feature) for each in values["features"])
     examples = shared.setdefault((table, features), Examples(table, features))
     learner, lead = learner_for(examples, settings_of(values["settings"])), values["lead"]
-    weights = _weights(reader, values["weights"], learner.plane_count, len(features))
+    like = learner.first_model()
+    start = like.with_layers(_layers(reader, values, like.all_layers))
     return Segment(
         learner,
-        Model(weights, _weights(reader, values["bias"], learner.plane_count)),
+        start,
         first_step=whole_number("first step", values["first_step"], 0, MAX_STEP),
         epoch=whole_number("epoch", values["epoch"], 0, 2**31),
         place=whole_number("place", values["place"], 0, max(0, len(examples.training_rows) - 1)),
         lead=None if lead is None else whole_number("row", lead, 0, len(examples.table_rows) - 1),
         by_hand=bool(values["by_hand"]),
         resting={
-            int(key): _weights(reader, name, len(features) + 1) for key, name in values["resting"]
+            int(key): _weights(reader, name, like.weights.shape[1] + 1)
+            for key, name in values["resting"]
         },
     )
 
@@ -176,13 +178,22 @@ def _checkpoints(reader: ArchiveReader, values: Values, segment: Segment) -> lis
         return []
     _require(steps == sorted(steps), "its checkpoints are out of order")
     like = Checkpoint.first(segment).parameters
-    weights = _weights(reader, values["weights"], len(steps), *like.weights.shape)
-    bias = _weights(reader, values["bias"], len(steps), *like.bias.shape)
+    stacks = _layers(reader, values, like.layers, len(steps))
+    checkpoints = []
+    for index, (step, last) in enumerate(zip(steps, values["last_changes"], strict=True)):
+        parameters = Parameters.of([(w[index], b[index]) for w, b in stacks])
+        checkpoints.append(Checkpoint(step, parameters.astype(like.weights.dtype), int(last)))
+    return checkpoints
+
+
+def _layers(reader: ArchiveReader, values: Values, like: list[Layer], *copies: int) -> list[Layer]:
+    """Any hidden layers and then the planes, shaped as `like`; or stacks of so many `copies`."""
     return [
-        Checkpoint(
-            step, Parameters(w.astype(like.weights.dtype), b.astype(like.bias.dtype)), int(last)
+        Layer(
+            _weights(reader, saved["weights"], *copies, *weights.shape),
+            _weights(reader, saved["bias"], *copies, *bias.shape),
         )
-        for step, w, b, last in zip(steps, weights, bias, values["last_changes"], strict=True)
+        for saved, (weights, bias) in zip([*values.get("layers", ()), values], like, strict=True)
     ]
 
 

@@ -38,8 +38,12 @@ def settings_of(values: Values) -> Settings:
         bias=values["bias"],
         threshold=values["threshold"],
         split_seed=values["split_seed"],
+        expand=values.get("expand", ()),
+        hidden=values.get("hidden", ()),
+        activation=values.get("activation", "tanh"),
     )
 
 
 def view_of(values: Values) -> View:
-    return replace(version1.view_of(values), overlaid=values["overlaid"])
+    solid = {key: values[key] for key in ("turn", "tilt", "lift") if key in values}
+    return replace(version1.view_of(values), overlaid=values["overlaid"], **solid)

@@ -1,5 +1,6 @@
 """Write the newest format, which docs/formats.md describes."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy as np
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
+from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.rules import is_listed
+from linclass_gui.learning.update import Parameters
 
 VERSION = 2
 CHECKPOINT_BYTES = 16 * 2**20
@@ -49,6 +52,7 @@ def _run_values(run: Run, tables: list[Dataset], room: int) -> dict[str, Any]:
         "threshold": run.threshold,
         "weights": run.model.weights,
         "bias": run.model.bias,
+        "layers": [layer._asdict() for layer in run.model.layers],
         "earlier_curve": run.earlier.table,
         "segments": [_segment_values(run, segment, tables, room) for segment in run.segments],
     }
@@ -70,16 +74,18 @@ def _segment_values(run: Run, segment: Segment, tables: list[Dataset], room: int
     """`room` is the bytes that its checkpoints may take."""
     pinned = [run.history.reach(segment, step) for step in run.pinned_steps(segment)]
     trail = run.history.trail(segment)
-    most = max(1, room // segment.start.weights.nbytes)
+    most = max(1, room // (8 * segment.start.size))
     spread = trail.checkpoints[:: len(trail.checkpoints) // most + 1]
     kept = {checkpoint.step: checkpoint for checkpoint in (*spread, *pinned)}
     checkpoints = [kept[step] for step in sorted(kept)]
+    hidden = [checkpoint.parameters.hidden for checkpoint in checkpoints]
     return {
         "table": tables.index(segment.examples.table),
         "features": segment.examples.features,
         "settings": asdict(segment.settings),
         "weights": segment.start.weights,
         "bias": segment.start.bias,
+        "layers": [layer._asdict() for layer in segment.start.layers],
         "first_step": segment.first_step,
         "epoch": segment.epoch,
         "place": segment.place,
@@ -91,7 +97,14 @@ def _segment_values(run: Run, segment: Segment, tables: list[Dataset], room: int
         "checkpoints": {
             "steps": [checkpoint.step for checkpoint in checkpoints],
             "last_changes": [checkpoint.last_change for checkpoint in checkpoints],
-            "weights": np.array([checkpoint.parameters.weights for checkpoint in checkpoints]),
-            "bias": np.array([checkpoint.parameters.bias for checkpoint in checkpoints]),
+            **_stacked([checkpoint.parameters for checkpoint in checkpoints]),
+            "layers": [_stacked(layer) for layer in zip(*hidden, strict=True)],
         },
+    }
+
+
+def _stacked(copies: Sequence[Layer | Parameters]) -> dict[str, np.ndarray]:
+    return {
+        "weights": np.array([each.weights for each in copies]),
+        "bias": np.array([each.bias for each in copies]),
     }

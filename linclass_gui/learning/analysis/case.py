@@ -1,17 +1,21 @@
 """The facts about a run that a diagnosis rests on, each worked out once."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from linclass_gui.errors import LinclassError
 from linclass_gui.learning.analysis.findings import (
     Finding,
     Remedy,
 )
 from linclass_gui.learning.analysis.separability import Verdict, questions, verdicts
-from linclass_gui.learning.analysis.trials import trial_accuracy
+from linclass_gui.learning.analysis.trials import Trial, trial
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.metrics import Tally, judged_rows, measure, score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings
@@ -25,8 +29,8 @@ class Evidence:
     """A cache of the facts about some points that are slow to find out."""
 
     examples: Examples
-    _verdicts: dict[tuple[bool, bool], Verdict] = field(default_factory=dict)
-    _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
+    _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
+    _trials: dict[tuple[Settings, bool], Trial] = field(default_factory=dict)
 
     @cached_property
     def twins(self) -> np.ndarray:
@@ -39,10 +43,10 @@ class Evidence:
         one_label[places] = data.y[rows]
         return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
 
-    def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
+    def verdict(self, expansion: Expansion, against_rest: bool, through_origin: bool) -> Verdict:
         """The first verdict on the training rows that is not "separable", or else the last."""
-        if (key := (against_rest, through_origin)) not in self._verdicts:
-            data, rows = self.examples.data, self.examples.training_rows
+        if (key := (expansion, against_rest, through_origin)) not in self._verdicts:
+            data, rows = self.examples.expanded(expansion).data, self.examples.training_rows
             asked = questions(data, rows, against_rest)
             self._verdicts[key] = Verdict(0, None, None)  # With one class there is no question.
             for verdict in verdicts(data, rows, asked, 2, through_origin):
@@ -51,10 +55,10 @@ class Evidence:
                     break
         return self._verdicts[key]
 
-    def accuracy_with(self, settings: Settings, all_features: bool) -> float:
+    def trial_of(self, settings: Settings, all_features: bool) -> Trial:
         if (key := (settings, all_features)) not in self._trials:
             examples = Examples.of(self.examples.table) if all_features else self.examples
-            self._trials[key] = trial_accuracy(examples, settings)
+            self._trials[key] = trial(examples, settings)
         return self._trials[key]
 
 
@@ -104,9 +108,24 @@ class Case:
         restless = self.run.learner.rule.mistakes_only and self.has_had(5)
         return restless or self.recent_accuracy < GOOD_ENOUGH
 
+    def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
+        """Whether planes can part the training rows, given this run's extra features."""
+        return self.evidence.verdict(self.run.learner.expansion, against_rest, through_origin)
+
+    def trial_of(self, remedy: Remedy) -> Trial:
+        try:
+            settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
+            return self.evidence.trial_of(settings, remedy.action == "all features")
+        except LinclassError:  # The remedy would pass a limit.
+            return Trial()
+
     def accuracy_after(self, remedy: Remedy) -> float:
-        settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
-        return self.evidence.accuracy_with(settings, remedy.action == "all features")
+        return self.trial_of(remedy).accuracy
+
+    def first_reaching(self, remedies: Iterable[Remedy], accuracy: float) -> tuple[Remedy, ...]:
+        """The first of the `remedies` whose trial reaches this training `accuracy`, if any does."""
+        reaching = (remedy for remedy in remedies if self.accuracy_after(remedy) >= accuracy)
+        return tuple(islice(reaching, 1))
 
     def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
         """The remedies that cure a fifth of the mistakes in a trial, and reach `at_least`."""

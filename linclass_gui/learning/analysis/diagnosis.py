@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.learning.analysis import past_the_line
 from linclass_gui.learning.analysis.case import Case, Evidence
 from linclass_gui.learning.analysis.findings import (
     Finding,
@@ -47,12 +48,31 @@ def _finding(case: Case) -> Finding | None:
         return found
     if not case.has_had(PATIENCE):
         return None
+    if found := past_the_line.overfitting(case):
+        return found
+    if case.run.settings.hidden:  # A network may dawdle for a long time, and then take off.
+        return _network_trouble(case)
     seen = symptoms(case.run, quick=True)
     if seen or case.is_struggling:
         found = _cause(case)
+    found = found or past_the_line.next_thing_to_try(case)
     if seen and found:
         return replace(found, text=f"{found.text} {seen[0]}")
     return Finding(" ".join(seen)) if seen else found
+
+
+def _network_trouble(case: Case) -> Finding | None:
+    if not past_the_line.is_stuck(case):
+        return past_the_line.next_thing_to_try(case)
+    return (
+        _penalty_too_strong(case)
+        or _rate_fades(case)
+        or past_the_line.idle_units(case)
+        or _rate_too_high(case, 4)
+        or _uneven_scales(case, 30)
+        or past_the_line.poor_start(case)
+        or past_the_line.too_few_units(case)
+    )
 
 
 def _cause(case: Case) -> Finding | None:
@@ -120,13 +140,13 @@ def _own_limits(case: Case) -> Finding | None:
         return None
     if learner.forgets():
         return Finding(_undoing(run), remedies=(lower_rate(run),))
-    if not learner.through_origin or case.accuracies[run.confidence] == 1:
+    if run.settings.hidden or not learner.through_origin or case.accuracies[run.confidence] == 1:
         return None
     if "bias" not in learner.ignores:
         return _lacks_bias(case)
     changes = {"standardize": True, "bias": True, "epochs": max(50, run.epochs)}
     perceptron = Remedy({"rule": "perceptron"} | changes)
-    verdict = case.evidence.verdict(through_origin=True)
+    verdict = case.verdict(through_origin=True)
     if verdict.separable is False:
         return Finding(
             _NOT_THROUGH_ORIGIN.format("line"),
@@ -144,10 +164,10 @@ def _lacks_bias(case: Case) -> Finding | None:
     run = case.run
     if run.data.image_shape:  # Far too costly to start unasked.
         return None
-    verdict = case.evidence.verdict(not run.learner.rule.joint, through_origin=True)
+    verdict = case.verdict(not run.learner.rule.joint, through_origin=True)
     if verdict.separable is not False:
         return None
-    text = _NOT_THROUGH_ORIGIN.format("line" if run.data.X.shape[1] == 2 else "hyperplane")
+    text = _NOT_THROUGH_ORIGIN.format(_plane_word(run))
     remedies = case.working(Remedy({"bias": True}), at_least=0.8)
     return Finding(text, remedies=remedies, rows=verdict.conflict) if remedies else None
 
@@ -180,14 +200,14 @@ def _uneven_scales(case: Case, ratio: float) -> Finding | None:
     run = case.run
     if not can_standardise(run):
         return None
-    X = run.data.X[case.rows].astype(float)
+    X = run.learner.expanded.data.X[case.rows].astype(float)
     sizes, spreads = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
     if not spreads.any():
         return None
     large, small = sizes.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
     if sizes[large] < ratio * spreads[small]:
         return None
-    names = run.data.feature_names
+    names = run.learner.expanded.data.feature_names
     return case.blame(
         f"The features' scales differ too widely: {names[large]} is about {short(sizes[large], 3)}"
         f", while {names[small]} varies by {short(spreads[small], 2)}. No one rate suits both.",
@@ -226,25 +246,34 @@ def _inseparable(case: Case) -> Finding | None:
     run, rule = case.run, case.run.learner.rule
     if run.data.image_shape:  # Far too costly to start unasked.
         return None
-    verdict, other_rules = case.evidence.verdict(), []
+    verdict, other_rules = case.verdict(), []
     if verdict.separable and not rule.joint:
-        verdict, other_rules = case.evidence.verdict(against_rest=True), ["softmax"]
+        verdict, other_rules = case.verdict(against_rest=True), ["softmax"]
     elif rule.mistakes_only:
         other_rules = ["logistic"]
     if verdict.separable is not False:
         return None
-    shape = "line" if run.data.X.shape[1] == 2 else "hyperplane"
     other = "the rest" if verdict.second is None else run.data.class_names[verdict.second]
     ending = " The weights go round in a cycle." if _cycle_length(run) else ""
     remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
-    is_first = run.data.y[verdict.conflict] == verdict.first
+    remedies = (*remedies, *_more_features(case)) or past_the_line.ways_to_curve(case)
+    remedies, rows = (*remedies, DETAILS)[:2], verdict.conflict
+    parted = f"{run.data.class_names[verdict.first]} from {other} in the training rows"
+    if run.settings.expand:  # The proof lies in a space that the plot does not show.
+        text = f"Even with these extra features, no {_plane_word(run)} can separate {parted}."
+        return Finding(text + ending, remedies=remedies)
+    is_first = run.data.y[rows] == verdict.first
     return Finding(
-        f"No {shape} can separate {run.data.class_names[verdict.first]} from {other} in the "
-        f"training rows: each purple line joins points of one class, and the joins meet.{ending}",
-        remedies=(*remedies, *_more_features(case), DETAILS)[:2],
-        rows=verdict.conflict,
-        joins=(verdict.conflict[is_first], verdict.conflict[~is_first]),
+        f"No {_plane_word(run)} can separate {parted}: each purple line joins points of one "
+        f"class, and the joins meet.{ending}",
+        remedies=remedies,
+        rows=rows,
+        joins=(rows[is_first], rows[~is_first]),
     )
+
+
+def _plane_word(run: Run) -> str:
+    return "line" if len(run.learner.seen_names) == 2 else "hyperplane"
 
 
 def _cycle(case: Case) -> Finding | None:
@@ -276,7 +305,7 @@ def _slow_perceptron(case: Case) -> Finding | None:
     run = case.run
     if not run.learner.rule.mistakes_only or run.data.image_shape or not case.has_had(5):
         return None
-    if not case.evidence.verdict(against_rest=True).separable:
+    if not case.verdict(against_rest=True).separable:
         return None
     if not case.has_had(run.epochs) and case.accuracy_after(Remedy()) == 1:  # It will be in time.
         return None

@@ -67,7 +67,7 @@ class Landscape:
     def model_at(self, place: np.ndarray) -> Model:
         numbers = self.now.copy()
         numbers.put([0] if self.is_curve else self.chosen, place)
-        return self.learner.from_numbers(numbers, scaled=True)
+        return self.learner.with_numbers(self.run.model, numbers, scaled=True)
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -138,7 +138,7 @@ class Landscape:
 
     @cached_property
     def _inputs(self) -> np.ndarray:
-        return self.learner.inputs(self.rows)
+        return self.learner.seen(self.run.model, self.run.data.X[self.rows])
 
     def _scores(self, numbers: np.ndarray) -> np.ndarray:
         return self.learner.scores(self.learner.as_parameters(numbers), self._inputs)

@@ -116,9 +116,14 @@ class Plan:
 
     def _check_memory(self) -> None:
         table, data = self.examples.table, self.examples.data
-        weights = 8 * (len(data.feature_names) + 1) * len(data.class_names)
+        shapes = {each.shape: each for each in self.combinations}.values()
+        models = [learner_for(self.examples, each).first_model() for each in shapes]
+        weights = 8 * max(
+            (model.width + 1) * len(data.class_names) + model.size for model in models
+        )
         # A fold copies the points. A split does so only if features or classes are left out.
         points = ROW_BYTES * len(table.y) + (0 if data is table else 2 * data.X.nbytes)
+        points += 8 * len(data.y) * sum(m.width for m in models if m.feature_map.expansion.terms)
         points += self.folds * (points + table.X.nbytes)
         splits = len({settings.split for settings in self.combinations})
         needed = self.count * (RUN_BYTES + MODELS_KEPT * weights) + splits * points

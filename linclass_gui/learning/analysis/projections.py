@@ -119,6 +119,14 @@ class Along:
             return Model([1, 0], -self.model.cut)
         return Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
 
+    def place_of(self, x: np.ndarray) -> np.ndarray | None:
+        """Where a point of no known class lies. With more than three classes it has no place."""
+        scores = self.model.confident.scores(x)[0]
+        leads = scores[1:] - scores[0]
+        if len(leads) > 2:
+            return None
+        return leads if len(leads) == 2 else np.array([leads[0], -0.5])
+
     def places(self, data: Dataset, rows: np.ndarray) -> np.ndarray:
         """Where each of the `rows` lies in the picture, (rows, 2)."""
         scores, y = self.model.confident.scores(data.X[rows]), data.y[rows]

@@ -112,7 +112,7 @@ def _load_loop(run: Run) -> bool:
 
 
 def _is_heavy(run: Run) -> bool:
-    work = len(run.examples.training_rows) * (run.segment.start.weights.size + 100)
+    work = len(run.examples.training_rows) * (run.segment.start.size + 100)
     return work >= THREADED_WORK
 
 

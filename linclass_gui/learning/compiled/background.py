@@ -11,15 +11,16 @@ STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to 
 
 
 class Background:
-    """Compiles in another process, whose `program` fills the cache on disk. A thread then `load`s.
+    """Compiles in another process, which fills the cache on disk. A thread then loads from that.
 
     numba's compiler is Python, so on a thread it would take the GIL from the window.
+    `load` is a function of a module, which takes the name of a group of loops.
     """
 
-    def __init__(self, load: Callable[[], None], program: str) -> None:
-        self._load, self._program = load, program
+    def __init__(self, load: Callable[[str], None]) -> None:
+        self._load = load
         self._windows = 0
-        self._thread: threading.Thread | None = None
+        self._threads: dict[str, threading.Thread] = {}
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
 
@@ -31,27 +32,31 @@ class Background:
         self._windows -= 1
         if not self._windows:
             self._cancelled.set()
-            self.wait()
-            self._thread = None
+            for group in list(self._threads):
+                self.wait(group)
+            self._threads.clear()
 
-    def start(self) -> bool:
+    def start(self, group: str) -> bool:
         """Start compiling, if a window allows it. Gives whether compiling has been started."""
         with self._lock:
-            if self._windows and self._thread is None:
+            if self._windows and group not in self._threads:
                 self._cancelled.clear()
                 usual = threading.stack_size(STACK_BYTES)
-                self._thread = threading.Thread(target=self._prepare, name="compiler")
-                self._thread.start()
+                thread = threading.Thread(target=self._prepare, args=[group], name="compiler")
+                thread.start()
+                self._threads[group] = thread
                 threading.stack_size(usual)
-            return self._thread is not None
+            return group in self._threads
 
-    def wait(self) -> None:
-        if thread := self._thread:
+    def wait(self, group: str) -> None:
+        if thread := self._threads.get(group):
             thread.join()
 
-    def _prepare(self) -> None:
+    def _prepare(self, group: str) -> None:
+        module, function = self._load.__module__, self._load.__name__
+        program = f"from {module} import {function}; {function}({group!r})"
         # -P keeps the present folder, which may hold anyone's files, off the path.
-        command, quiet = [sys.executable, "-P", "-c", self._program], subprocess.DEVNULL
+        command, quiet = [sys.executable, "-P", "-c", program], subprocess.DEVNULL
         settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         with (
             suppress(OSError),
@@ -63,4 +68,4 @@ class Background:
                 if self._cancelled.wait(0.05):
                     compiler.kill()
         if not self._cancelled.is_set():
-            self._load()
+            self._load(group)

@@ -1,7 +1,9 @@
 """The learners. Each owns its parameters, its step and the working of that step."""
 
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.learners.network import Network
 from linclass_gui.learning.learners.planes import Planes
 from linclass_gui.learning.learners.slope import Slope
 from linclass_gui.learning.rules import find_rule
@@ -11,5 +13,10 @@ LEARNERS: dict[str, type[Learner]] = {"planes": Planes, "slope": Slope}
 
 
 def learner_for(examples: Examples, settings: Settings) -> Learner:
+    """The rule's learner. Planes with hidden units before them are a network."""
     rule = find_rule(settings.rule)
-    return LEARNERS[one_of("learner", rule.learner, LEARNERS)](examples, settings, rule)
+    kind = LEARNERS[one_of("learner", rule.learner, LEARNERS)]
+    one_of("activation", settings.activation, ACTIVATIONS)
+    learner = (Network if kind is Planes and settings.hidden else kind)(examples, settings, rule)
+    learner.check_shape()
+    return learner

@@ -1,7 +1,7 @@
 """What the rest of linclass may ask of any learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -9,8 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.explanation import Explanation
+from linclass_gui.learning.features import Expansion
+from linclass_gui.learning.layers import unit_names
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Rule
 from linclass_gui.learning.update import Parameters, Update
@@ -24,10 +27,12 @@ Resting = dict[int, np.ndarray]  # for each class id, its weights and then its b
 class Listing(NamedTuple):
     """A learner's part of an exported script, in which X, y, w and b are arrays."""
 
-    step: Callable[..., Any]  # the function whose source the script copies
+    functions: list[Callable[..., Any]]  # whose source the script copies
     set_up: list[str]
     one_step: list[str]  # the loop's body, which learns from the samples `rows` at the `rate`
     ending: list[str]  # leaves w and b as planes in the data's units
+    seen: str = "X"  # what those planes see
+    further: str = ""  # any entries of its own for the dictionary of results
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +66,15 @@ class Learner(ABC):
         """Learn from one batch. Gives the new parameters, and the scores and errors on the way."""
 
     @abstractmethod
-    def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
-        """The mean change of the weights that a batch asks for, at rate 1."""
+    def pull(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        """The mean change of the planes' weights that a batch asks for, at rate 1."""
+
+    def seen(self, model: Model, X: np.ndarray) -> np.ndarray:
+        """What the last weights of a `model` multiply at the points `X`, in training units."""
+        return self.scaling.apply(self.expansion.apply(X))
 
     def scores(self, parameters: Parameters, x: np.ndarray) -> np.ndarray:
-        """The scores (samples, planes) that these parameters give the inputs `x`."""
+        """The scores (samples, planes) that the last weights give what is `seen`."""
         return x @ parameters.weights.T + parameters.bias
 
     @abstractmethod
@@ -83,7 +92,7 @@ class Learner(ABC):
     @cached_property
     def score_limit(self) -> float:
         """The size of score beyond which training has diverged."""
-        largest_input = float(np.abs(self.scaling.apply(self.examples.extremes)).max())
+        largest_input = float(np.abs(self.scaling.apply(self.expanded.extremes)).max())
         return SCORE_LIMIT * max(1.0, largest_input)
 
     # Between parameters and models
@@ -95,10 +104,9 @@ class Learner(ABC):
     def model_of(self, parameters: Parameters, scaling: Scaling) -> Model: ...
 
     def start_from(self, model: Model) -> Parameters:
-        weights, bias = self.parameters_of(model, self.scaling)
         # For images float32 is twice as fast, and precise enough.
         kind = np.float32 if self.data.image_shape else np.float64
-        return Parameters(weights.astype(kind), bias.astype(kind))
+        return self.parameters_of(model, self.scaling).astype(kind)
 
     @abstractmethod
     def carried(self, model: Model, old: Examples, resting: Resting) -> tuple[Model, Resting]:
@@ -110,13 +118,26 @@ class Learner(ABC):
         """The names of one plane's parameters."""
 
     def numbers(self, model: Model, scaled: bool) -> np.ndarray:
-        """A model's parameters as a table (planes, symbols), in training units if `scaled`."""
-        scaling = self.scaling if scaled else self.examples.unscaled
-        return np.column_stack(self.parameters_of(model, scaling))[:, : self.symbol_count]
+        """The planes' parameters as a table (planes, symbols), in training units if `scaled`."""
+        planes = self.parameters_of(model, self.scaling if scaled else self.expanded.unscaled)
+        return np.column_stack([planes.weights, planes.bias])[:, : self.symbol_count]
 
-    def from_numbers(self, numbers: np.ndarray, scaled: bool) -> Model:
-        scaling = self.scaling if scaled else self.examples.unscaled
-        return self.model_of(self.as_parameters(numbers), scaling)
+    def with_numbers(self, model: Model, numbers: np.ndarray, scaled: bool) -> Model:
+        """The `model` with other `numbers` for its planes."""
+        scaling = self.scaling if scaled else self.expanded.unscaled
+        hidden = self.parameters_of(model, scaling).hidden
+        return self.model_of(self.as_parameters(numbers)._replace(hidden=hidden), scaling)
+
+    def score_parts(
+        self, model: Model, plane: int, x: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """In training units: a plane's weights, what each adds to the score at `x`, its bias."""
+        weights, bias = self.scaling.to_training_units(model.weights, model.bias)
+        return (
+            weights[plane],
+            weights[plane] * self.scaling.apply(model.transform(x)[0]),
+            bias[plane],
+        )
 
     @abstractmethod
     def as_parameters(self, numbers: np.ndarray) -> Parameters: ...
@@ -126,6 +147,32 @@ class Learner(ABC):
         return len(self.symbols)
 
     # What it can do with these points
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        return Expansion(len(self.examples.features), self.settings.expand)
+
+    @cached_property
+    def expanded(self) -> Examples:
+        """The points with their extra features, if they have any, as further columns."""
+        return self.examples.expanded(self.expansion)
+
+    @cached_property
+    def stage_names(self) -> list[Sequence[str]]:
+        """The names of the inputs, then of each hidden layer's units, and last of the planes."""
+        sizes, classes = self.settings.hidden, self.data.class_names
+        hidden = [unit_names(layer, sizes) for layer in range(len(sizes))]
+        planes = [classes[own] for own in self.plane_classes]
+        return [self.expanded.data.feature_names, *hidden, planes]
+
+    @property
+    def seen_names(self) -> Sequence[str]:
+        """The names of the features that the planes see."""
+        return self.stage_names[-2]
+
+    def as_seen(self, model: Model) -> Examples:
+        """The points as the planes of a `model` see them."""
+        return self.expanded
 
     @property
     def data(self) -> Dataset:
@@ -142,7 +189,7 @@ class Learner(ABC):
 
     @property
     def scaling(self) -> Scaling:
-        return self.examples.scaling(self.is_scaled, centre=not self.through_origin)
+        return self.expanded.scaling(self.is_scaled, centre=not self.through_origin)
 
     @property
     @abstractmethod
@@ -179,6 +226,14 @@ class Learner(ABC):
 
     def check_settings(self) -> None:  # noqa: B027
         """Raise a LinclassError for settings that were meant for other data."""
+
+    def check_shape(self) -> None:
+        """Raise a LinclassError for extra features or hidden units that it cannot take."""
+        if not self.settings.is_linear:
+            raise LinclassError(
+                f"The {self.rule} rule takes no extra features or hidden units. "
+                "Choose another rule, or leave them out."
+            )
 
     # In words
 

@@ -6,15 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from linclass_gui.data.names import listed
+from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples, Scaling
+from linclass_gui.learning.feature_map import FeatureMap
 from linclass_gui.learning.learners.learner import Learner, Listing, Resting
 from linclass_gui.learning.learners.planes_working import PlanesExplanation
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Function
 from linclass_gui.learning.update import Parameters, Update
 from linclass_gui.numerals import operand, round_number, short, signed_sum, subscript
+from linclass_gui.settings import MAX_VALUE
 
 RANDOM_DEVIATION = 0.1
+MOST_EXPANDED_VALUES = 50_000_000  # rows times terms
 
 
 def step(
@@ -31,31 +35,50 @@ def step(
     """Score the samples, ask the rule for their errors, and move each plane by its own."""
     score = x @ w.T + b
     error = error_of(score, target)
+    w, b = moved(w, b, x, error, rate, l2, l1, has_bias)
+    return w, b, score, error
+
+
+def moved(
+    w: np.ndarray,
+    b: np.ndarray,
+    x: np.ndarray,
+    error: np.ndarray,  # (samples, planes)
+    rate: float,
+    l2: float,
+    l1: float,
+    has_bias: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The update: each plane's weights gain rate · error · x, and its bias rate · error."""
     w = (1 - rate * l2) * w + rate / len(x) * (error.T @ x)
     if l1:  # Each weight moves towards 0 by rate · l1, and stops there.
         w = np.sign(w) * np.maximum(np.abs(w) - rate * l1, 0) + 0.0  # The sum turns −0 into 0.
     if has_bias:
         b = b + rate / len(x) * error.sum(axis=0)
-    return w, b, score, error
+    return w, b
 
 
 class Planes(Learner):
-    ignores = frozenset({"slope", "target_offsets"})
+    ignores = frozenset({"slope", "target_offsets", "activation"})
 
     # Learning
 
     def first_model(self) -> Model:
-        shape = (self.plane_count, len(self.examples.features) + 1)
-        if self.settings.start == "zero":
-            return Model(np.zeros(shape)[:, 1:], np.zeros(self.plane_count))
-        drawn = np.random.RandomState([self.settings.seed, 0]).normal(0, RANDOM_DEVIATION, shape)
-        weights, bias = drawn[:, :-1], drawn[:, -1]
-        if self.is_scaled:  # A constant column becomes 0, so its weight could never be trained.
-            weights = weights * np.not_equal(*self.examples.extremes)
-        return self._allowed(self.scaling.to_data_units(weights, bias))
+        shape = (self.plane_count, self.expansion.width + 1)
+        drawn = np.zeros(shape)
+        if self.settings.start == "random":
+            drawn = np.random.RandomState([self.settings.seed, 0]).normal(
+                0, RANDOM_DEVIATION, shape
+            )
+        weights, bias = self._trainable(drawn[:, :-1]), drawn[:, -1]
+        return self._allowed(self.model_of(Parameters(weights, bias), self.scaling))
+
+    def _trainable(self, weights: np.ndarray) -> np.ndarray:
+        """Scaling turns a constant column into 0, so that its weights could never be trained."""
+        return weights * np.not_equal(*self.expanded.extremes) if self.is_scaled else weights
 
     def inputs(self, rows: np.ndarray) -> np.ndarray:
-        return self.scaling.apply(self.data.X[rows])
+        return self.scaling.apply(self.expanded.data.X[rows])
 
     def targets(self, rows: np.ndarray) -> np.ndarray:
         return np.where(self.data.y[rows, None] == self.plane_classes, 1.0, -1.0)
@@ -65,32 +88,44 @@ class Planes(Learner):
     ) -> tuple[Parameters, np.ndarray, np.ndarray]:
         settings = self.settings
         w, b, score, error = step(
-            *old, x, target, self.rule.errors, rate, settings.l2, settings.l1, settings.bias
+            old.weights,
+            old.bias,
+            x,
+            target,
+            self.rule.errors,
+            rate,
+            settings.l2,
+            settings.l1,
+            settings.bias,
         )
         return Parameters(w, b), score, error
 
-    def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    def pull(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
         return errors.T @ x / len(x)
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return np.einsum("ij->i", self.rule.losses(scores, self.targets(rows)))
 
     def suitable_rate(self, usual: float) -> float:
-        rows = self.examples.training_rows
-        x = self.inputs(rows[:: len(rows) // 1000 + 1])
-        # A step moves its own sample's score by rate · error · (‖x‖² + 1).
-        leverage = np.einsum("ij,ij->i", x, x) + 1
+        leverage = self._leverage()
         if self.rule.unbounded:
             return round_number(min(usual, 0.2 / leverage.mean(), 1 / leverage.max()))
         return round_number(usual if self.rule.mistakes_only else min(usual, 5 / leverage.mean()))
 
+    def _leverage(self) -> np.ndarray:
+        """‖x‖² + 1 for some samples. A step moves its sample's score by rate · error times this."""
+        rows = self.examples.training_rows
+        x = self.inputs(rows[:: len(rows) // 1000 + 1])
+        return np.einsum("ij,ij->i", x, x) + 1
+
     # Between parameters and models
 
     def parameters_of(self, model: Model, scaling: Scaling) -> Parameters:
-        return Parameters(*scaling.to_training_units(model))
+        return Parameters(*scaling.to_training_units(model.weights, model.bias))
 
     def model_of(self, parameters: Parameters, scaling: Scaling) -> Model:
-        return scaling.to_data_units(*parameters)
+        weights, bias = scaling.to_data_units(parameters.weights, parameters.bias)
+        return Model(weights, bias, feature_map=FeatureMap(self.expansion))
 
     def carried(self, model: Model, old: Examples, resting: Resting) -> tuple[Model, Resting]:
         """A class keeps its plane, even while it is switched off. A new class gets zeros."""
@@ -110,7 +145,8 @@ class Planes(Learner):
         planes = np.array([by_id.get(class_id, nothing) for class_id in new_ids] or [nothing])
         if len(planes) > self.plane_count:
             planes = (planes[1:] - planes[:1]) / 2
-        return self._allowed(Model(planes[:, :-1], planes[:, -1])), resting
+        new = Model(planes[:, :-1], planes[:, -1], feature_map=model.feature_map)
+        return self._allowed(new), resting
 
     def _allowed(self, model: Model) -> Model:
         """The `model`, less its bias if these planes may have none."""
@@ -118,7 +154,7 @@ class Planes(Learner):
 
     @cached_property
     def symbols(self) -> list[str]:
-        weights = [subscript("w", j + 1) for j in range(len(self.examples.features))]
+        weights = [subscript("w", j + 1) for j in range(len(self.seen_names))]
         return weights if self.through_origin else [*weights, "b"]
 
     def as_parameters(self, numbers: np.ndarray) -> Parameters:
@@ -145,7 +181,25 @@ class Planes(Learner):
             return "The training points are all of one class. Add points of another class."
         return None
 
+    def check_shape(self) -> None:
+        if not self.settings.expand:
+            return
+        if self.data.image_shape:
+            raise LinclassError("Extra features are for tables. For images, use hidden units.")
+        if len(self.data.y) * self.expansion.width > MOST_EXPANDED_VALUES:
+            raise LinclassError(
+                f"{len(self.data.y):,} rows of {self.expansion.width} terms are more than the "
+                f"limit of {MOST_EXPANDED_VALUES:,} values. Use fewer terms."
+            )
+        if np.abs(self.expanded.data.X).max(initial=0) >= MAX_VALUE:
+            raise LinclassError(f"An extra feature would pass {MAX_VALUE:g}. Use a lower degree.")
+
     # In words
+
+    @property
+    def seen_symbols(self) -> list[str]:
+        """The features that the planes see, as an equation writes them."""
+        return self.expansion.symbols
 
     def explain(self, update: Update, confidence: str) -> PlanesExplanation:
         return PlanesExplanation(update, confidence)
@@ -154,14 +208,19 @@ class Planes(Learner):
         weights, bias = model.weights[plane], model.bias[plane]
         if not weights.any():
             return "no line: w = 0"
-        shown = weights if len(weights) <= 4 else weights[:2]
-        terms = [f"{operand(w)} {subscript('x', j + 1)}" for j, w in enumerate(shown)]
+        shown = weights if len(weights) <= self._most_written else weights[:2]
+        terms = [f"{operand(w)} {x}" for w, x in zip(shown, self.seen_symbols, strict=False)]
         more = ["…"] if len(shown) < len(weights) else []
         constant = [] if self.through_origin else [operand(bias)]
         return signed_sum([*terms, *more, *constant]) + " = 0"
 
+    @property
+    def _most_written(self) -> int:
+        """How many terms an equation spells out. Five is enough for any conic."""
+        return 5 if self.settings.expand else 4
+
     def summary(self, model: Model) -> list[str]:
-        if len(self.examples.features) > 4:
+        if len(self.seen_names) > self._most_written:
             return []
         names = self.data.class_names
         width = max(3, *map(len, names))
@@ -176,7 +235,7 @@ class Planes(Learner):
             return "All the weights are zero. Each stays so until its pull is stronger than L1."
         if model.is_blank and not self.data.image_shape:
             return "All the weights are zero, so there is no line until the first step."
-        if model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
+        if model.is_linear and model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
             place = short(-model.bias[0] / model.weights[0, 0], 4)
             return f"The line is vertical, at x₁ = {place}: w₂ is 0, so it has no slope."
         return None
@@ -190,8 +249,9 @@ class Planes(Learner):
             scaling = f"{mean}, np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
         own = "1" if self.plane_count == 1 else "np.arange(len(b))"
         return Listing(
-            step,
+            [step],
             [
+                *self._expanding(),
                 f"l2, l1, has_bias = {settings.l2!r}, {settings.l1!r}, {settings.bias}",
                 f"error_of = {self.rule.error.__name__}",
                 f"mean, spread = {scaling}",
@@ -202,4 +262,13 @@ class Planes(Learner):
                 "w, b, score, error = step(w, b, x, target, error_of, rate, l2, l1, has_bias)",
             ],
             ["w = w / spread  # back in the data's units", "b = b - w @ mean"],
+        )
+
+    def _expanding(self) -> list[str]:
+        """The lines of a script that add the extra features to X."""
+        terms = [f"    {term.code}," for term in self.expansion.terms]
+        return (
+            ["X = np.column_stack([  # with the extra features", "    X,", *terms, "])"]
+            if terms
+            else []
         )

@@ -17,6 +17,7 @@ from linclass_gui.learning.explanation import (
     and_more,
 )
 from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, call
+from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.formulas import SCORE, error_formula
 from linclass_gui.learning.learners import l1_working
 from linclass_gui.numerals import counted, fixed, operand, parse, point, short
@@ -81,7 +82,16 @@ class PlanesExplanation(Explanation):
     @cached_property
     def inputs(self) -> np.ndarray:
         """The first sample, in training units."""
-        return self.update.scaling.apply(self.data.X[self.update.rows[0]])
+        return self.update.scaling.apply(self._columns)
+
+    @property
+    def _expansion(self) -> Expansion:
+        return self.update.old_model.feature_map.expansion
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """The first sample with its extra features, in the data's units."""
+        return self._expansion.apply(self.data.X[self.update.rows[:1]])[0]
 
     @property
     def direction(self) -> np.ndarray | None:
@@ -112,30 +122,44 @@ class PlanesExplanation(Explanation):
         """Longer vectors are left as letters."""
         rate, l2, move = Number(self.update.rate), Number(self.settings.l2), self.move(plane)
         error = Number(self.update.errors[0, plane])
-        if len(move.new) > 2:
+        chosen = list(range(len(move.new))) if self.link is None else [self.link]
+        if len(chosen) > (2 if self.settings.is_linear else 3):
             factors: list[Expression] = (
                 [call("mean", ERROR * self.x)] if self.is_batch else [error, self.x]
             )
             kept, pull = self._moved(Symbol("old w"), rate, l2, factors).operands
             return kept.text(), pull.text(3), "= w, before L1" if self.shrink else "= new w"
         places = l1_working.places_needed(self.update, self.pulled(plane)) if self.shrink else 2
-        sums = [self._new_weight(plane, j, places) for j in range(len(move.new))]
+        sums = [self._new_weight(plane, j, places) for j in chosen]
         digits = max(each.digits for each in sums)
-        x = Symbol(point(self.update.pull[plane] if self.is_batch else self.inputs, digits))
+        pulled_by = self.update.pull[plane] if self.is_batch else self.inputs
+        x, old = (self._written(each[chosen], digits) for each in (pulled_by, move.old))
         factors = [x] if self.is_batch else [error, x]
-        kept, pull = self._moved(Symbol(point(move.old, digits)), rate, l2, factors).operands
+        kept, pull = self._moved(old, rate, l2, factors).operands
         sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
         results = ", ".join(each.result[2:] for each in sums)
-        return kept.text(digits), pull.text(digits), f"{sign} ({results})"
+        total = f"({results})" if self.link is None else results
+        return kept.text(digits), pull.text(digits), f"{sign} {total}"
+
+    def _written(self, values: np.ndarray, digits: int) -> Expression:
+        """A vector in brackets, or the one number of a chosen link."""
+        return Symbol(point(values, digits)) if self.link is None else Number(values[0])
 
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
-        return l1_working.in_brief(self.update, self.pulled(plane)) if self.shrink else None
+        if not self.shrink:
+            return None
+        pulled = self.pulled(plane)
+        return l1_working.in_brief(
+            self.update, pulled if self.link is None else pulled[[self.link]]
+        )
 
     def glossary(self, plane: int) -> str:
         planes = self.update.plane_classes
         whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
         scaled = ", both scaled for training" if self.settings.standardize else ""
         sample, x = "image" if self.data.image_shape else "point", self.x.name
+        if self._expansion.terms:
+            sample += " with its extra features"
         text = f"w is the weights{whose} and {x} the {sample}{scaled}. "
         if self.settings.bias:
             bias = operand(self.update.before.bias[plane], 2)
@@ -152,15 +176,14 @@ class PlanesExplanation(Explanation):
             rows = [self._figures(sample, plane) for sample in range(count)]
             table = Table(self._header, self.labels[:count].tolist(), rows)
             hidden = and_more(len(self.labels) - count, "point")
-            return [*self._scaling(0), self._error_formula, table, *hidden, *self.rate_working()]
+            return [*self._way_in(0), self._error_formula, table, *hidden, *self.rate_working()]
         planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.update.plane_classes
         rows = [self._figures(0, index) for index in planes]
         table = Table(self._header, [owners[index] for index in planes], rows)
         hidden = and_more(len(owners) - len(planes), "class", "classes")
-        has_room = len(self.inputs) <= (most if most >= 10 else 2)
-        score = [self._score(plane)] if has_room else []
+        score = [self._score(plane)] if self._has_room(len(self.inputs), most) else []
         errors: list[Block] = [self._error_formula, table, *hidden]
-        return [*self._scaling(most), *score, *errors, *self.rate_working()]
+        return [*self._way_in(most), *score, *errors, *self.rate_working()]
 
     def changes(self, plane: int, most: int) -> list[Block]:
         before, after = self.update.before, self.update.after
@@ -174,7 +197,8 @@ class PlanesExplanation(Explanation):
             sums.append(l1_working.IN_WORDS)
             sums += [l1_working.shrink_sum(self.update, plane, j, pulled[j]) for j in features]
         if hidden := len(self.inputs) - len(features):
-            sums.append(f"These changed most; {counted(hidden, 'other weight')} likewise.")
+            which = "These changed most" if self.link is None else "That is the chosen link"
+            sums.append(f"{which}; {counted(hidden, 'other weight')} likewise.")
         return sums
 
     def givens(self, plane: int) -> list[str]:
@@ -186,7 +210,7 @@ class PlanesExplanation(Explanation):
         used = [f"{name} = {short(value)}" for name, value in penalties.items() if value]
         lines = [
             f"It is of class {truth}, so target = {self._target(0, plane)} for {own}.",
-            f"{x} = {point(self.inputs, 5)}{', scaled' if settings.standardize else ''}",
+            f"{x} = {point(self.inputs, 5)}{self._about_inputs}",
             f"w = {point(old.weights[plane], 5)}{bias}",
             ",  ".join([self.given_rate, *used]),
         ]
@@ -198,6 +222,10 @@ class PlanesExplanation(Explanation):
             score, moves = f"{score} + b", f"{moves},  {Formula(B, '←', B + RATE * ERROR)}"
         lines += [score, str(self._error_formula), moves]
         return [*lines, f"then {self.shrink}"] if self.shrink else lines
+
+    @property
+    def _about_inputs(self) -> str:
+        return ", scaled" if self.settings.standardize else ""
 
     def way_points(self, plane: int) -> list[tuple[Sum, float]]:
         error, formula = float(self.update.errors[0, plane]), self._error_formula
@@ -250,12 +278,33 @@ class PlanesExplanation(Explanation):
     def _features(self, plane: int, most: int) -> list[int]:
         """Up to `most` features whose weights get the largest pull, in their own order."""
         pull = self.update.pull[plane] if self.is_batch else self.inputs
+        if self.link is not None:
+            return [self.link][:most]
         return sorted(np.argsort(-np.abs(pull), kind="stable")[:most].tolist())
+
+    def _has_room(self, terms: int, most: int) -> bool:
+        """Whether a sum of so many products fits where `most` features are spelt out."""
+        return terms <= (most if most >= 10 else 2 if self.settings.is_linear else 4)
+
+    def _way_in(self, most: int) -> list[Block]:
+        """The working from the sample to the inputs: its extra features, and its scaling."""
+        expansion, x = self._expansion, [Number(value) for value in self._columns]
+        shown = [j for j in self._features(0, most) if j >= expansion.count]
+        terms: list[Block] = [
+            Sum.of(Symbol("x", j + 1), expansion.terms[j - expansion.count].of(x), x[j].number)
+            for j in shown
+        ]
+        if terms:
+            names = (
+                f"{Symbol('x', j + 1).text()} is {expansion.symbols[j].strip('()')}" for j in shown
+            )
+            terms.insert(0, f"Extra features: {', '.join(names)}")
+        return [*terms, *self._scaling(most)]
 
     def _scaling(self, most: int) -> list[Block]:
         if not self.settings.standardize:
             return []
-        x, scaling = self.data.X[self.update.rows[0]], self.update.scaling
+        x, scaling = self._columns, self.update.scaling
         is_centred = self.settings.bias
         top = "(x − mean)" if is_centred else "x"
         blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ spread"]

@@ -30,7 +30,9 @@ def step(
 
 
 class Slope(Learner):
-    ignores = frozenset({"standardize", "l2", "l1", "bias", "start"})
+    ignores = frozenset(
+        {"standardize", "l2", "l1", "bias", "start", "expand", "hidden", "activation"}
+    )
 
     # Learning
 
@@ -49,7 +51,10 @@ class Slope(Learner):
         m, prediction, error = step(old.weights, x, target, self.rule.errors, rate)
         return Parameters(m, old.bias), prediction, error
 
-    def pull(self, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    def seen(self, model: Model, X: np.ndarray) -> np.ndarray:
+        return X[:, :1].astype(float)
+
+    def pull(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
         return np.array([[np.sum(errors[x != 0] / x[x != 0]) / len(x)]])
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -187,7 +192,7 @@ class Slope(Learner):
     def listing(self) -> Listing:
         plane = "-w.item(), 1.0" if self._upper_side > 0 else "w.item(), -1.0"
         return Listing(
-            step,
+            [step],
             [f"offsets = np.array({self.settings.offsets.tolist()})"],
             [
                 "x, target = X[rows, :1], X[rows, 1:] + offsets[y[rows], None]",

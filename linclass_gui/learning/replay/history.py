@@ -38,7 +38,7 @@ class Trail:
 
 def brief_stretch(segment: Segment, fast: bool) -> int:
     """How many steps take a few milliseconds, by the compiled loop if `fast`, or else in NumPy."""
-    work = segment.settings.batch_size * (segment.start.weights.size + 500)
+    work = segment.settings.batch_size * (segment.start.size + 500)
     steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
     return steps if fast else min(steps, 128)
 

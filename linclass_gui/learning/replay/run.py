@@ -19,6 +19,13 @@ from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.update import Update
 from linclass_gui.settings import EVEN, Settings, whole_number
 
+# A change of any of these settings makes the weights so far meaningless.
+_RESTARTING = {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias"} | {
+    "expand",
+    "hidden",
+    "activation",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
@@ -103,8 +110,8 @@ class Run:
         model = segment.start
         if step > segment.first_step:
             model = self.history.reach(segment, step).model(segment)
-        named = Model(model.weights, model.bias, self.confidence, segment.data.feature_names)
-        return named.with_threshold(self._threshold_in(segment))
+        names, threshold = segment.data.feature_names, self._threshold_in(segment)
+        return replace(model, confidence=self.confidence, feature_names=names, threshold=threshold)
 
     def _threshold_in(self, segment: Segment) -> float:
         """The threshold is set aside while an edit leaves other than two classes."""
@@ -247,7 +254,7 @@ class Run:
     def with_settings(self, settings: Settings) -> "Run":
         """Apply `settings` in the least disruptive way that is still true to them."""
         changed = {name for name, old in vars(self.settings).items() if vars(settings)[name] != old}
-        if changed & {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias"}:
+        if changed & _RESTARTING:
             return self.restarted(self.newest, settings)
         if changed <= {"epochs", "confidence", "threshold"}:
             return replace(

@@ -52,7 +52,7 @@ def numpy_steps(learner: Learner, parameters: Parameters, rows: np.ndarray, done
             _blame_the_rule(learner.rule, scores, targets[batch], errors)
             break
         steps += 1
-        if (new.bias != parameters.bias).any() or (new.weights != parameters.weights).any():
+        if new.differs_from(parameters):
             last_change = steps
         parameters = new
     return Stretch(parameters, steps, last_change, scores)
@@ -73,7 +73,7 @@ def _blame_the_rule(
 def is_small(segment: Segment) -> bool:
     """Whether a whole run is likely to be over before numba could even be loaded."""
     rows = len(segment.examples.training_rows)
-    return rows <= 1000 and rows * segment.start.weights.size <= 100_000
+    return rows <= 1000 and rows * segment.start.size <= 100_000
 
 
 def handover_due(segment: Segment) -> int:
@@ -96,7 +96,7 @@ def _may_tip_ties(learner: Learner) -> bool:
 def advance(segment: Segment, start: Checkpoint, step: int, fast: bool) -> Checkpoint:
     """Train from `start` to `step`. However the way is cut into calls, the bits are the same."""
     # NumPy scales all the rows of a stretch at once, so it gets no more than fit in the cache.
-    most = step if fast else 1 + 100_000 // (segment.settings.batch_size * segment.data.X.shape[1])
+    most = step if fast else 1 + 100_000 // (segment.settings.batch_size * segment.start.width)
     while start.step < step:
         rows = segment.rows_after(start.step, min(most, step - start.step))
         start = _stretch(segment, start, rows, fast)[0]
@@ -110,7 +110,9 @@ def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoi
     scores, targets, pull = stretch.scores.astype(float), learner.targets(rows), stretch.pull
     with np.errstate(all="ignore"):
         errors = learner.rule.errors(scores, targets)
-        pull = learner.pull(learner.inputs(rows), errors) if pull is None else pull
+        pull = (
+            learner.pull(before.parameters, learner.inputs(rows), errors) if pull is None else pull
+        )
     return after, Update(
         step=after.step,
         examples=segment.examples,
@@ -139,7 +141,7 @@ def _stretch(
         take_steps = compiled.take_steps if fast else numpy_steps
         stretch = take_steps(segment.learner, start.parameters, rows, start.step)
     steps = stretch.steps
-    if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in stretch.parameters):
+    if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in stretch.parameters.arrays):
         # The last update is the likely culprit. This raises if it was an earlier one.
         advance(segment, start, start.step + steps - 1, fast)
         raise DivergedError(start.step + max(steps, 1))

@@ -2,14 +2,20 @@
 
 from typing import Any
 
+import numpy as np
+
 from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.metrics import measure
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.rules import find_rule, is_listed
+from linclass_gui.learning.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
+from linclass_gui.numerals import round_number
 from linclass_gui.progress import Progress, unwatched
 from linclass_gui.settings import Settings, checked_threshold
+
+FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
 
 
 def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
@@ -45,9 +51,11 @@ def check_trainable(run: Run) -> None:
 
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
-    """Apply `changes`. A new rule brings a rate and confidence that suit it, unless named."""
+    """Apply `changes`. A new rule or shape brings the settings that suit it, unless named."""
     if "threshold" in changes:
         checked_threshold(changes["threshold"], len(examples.table_classes))
+    if (new := old.changed(**changes)).shape != old.shape:
+        return _reshaped(examples, old, new, changes)
     rule = find_rule(changes.get("rule", old.rule))
     changes = changes | {"rule": rule.name if is_listed(rule) else rule}
     settings, suggested = old.changed(**changes), examples.table.suggested
@@ -58,6 +66,40 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
     return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
 
 
+def _reshaped(
+    examples: Examples, old: Settings, new: Settings, changes: dict[str, Any]
+) -> Settings:
+    """The `new` settings, with what suits their shape wherever the user made no choice."""
+    was, usual = _usual(examples, old), _usual(examples, new)
+    brought = {name: value for name, value in usual.items() if vars(old)[name] == was[name]}
+    if "hidden" in learner_for(examples, old).ignores:
+        brought["rule"] = usual["rule"]
+    wanted = brought | changes
+    rule = find_rule(wanted.get("rule", old.rule))
+    if rule.joint and "confidence" not in changes:
+        wanted["confidence"] = "score"
+    settings = old.changed(**wanted | {"rule": rule.name if is_listed(rule) else rule})
+    learner_for(examples, settings)  # which refuses a shape that is too large
+    keeps_rate = settings.rule == old.rule and old.lr != suitable_rate(examples, old)
+    if "lr" in changes or keeps_rate:
+        return settings
+    return settings.changed(lr=suitable_rate(examples, settings))
+
+
+def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
+    """The rule, scaling and epochs that suit the shape of these `settings`."""
+    suggested = examples.table.suggested
+    if settings.shape == suggested.shape:
+        return {name: vars(suggested)[name] for name in ("rule", "standardize", "epochs")}
+    # The more ways a boundary has to bend, the longer it takes to find its shape.
+    size = sum(settings.hidden) or Expansion(len(examples.features), settings.expand).width
+    samples = min(max(625 * size**2, FEWEST_SAMPLES), MOST_SAMPLES)
+    rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_test))
+    epochs = round_number(min(max(samples / max(1, rows), 10), 1000))
+    rule = LOGISTIC if len(examples.table_classes) <= 2 else SOFTMAX
+    return {"rule": rule.name, "standardize": True, "epochs": int(epochs)}
+
+
 def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
     """The `changes`, made so that a new seed among them does not also draw new test rows."""
     return changes | {"split_seed": old.split[1]} if "seed" in changes else changes
@@ -66,11 +108,13 @@ def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
-    if all(vars(settings)[n] == vars(suggested)[n] for n in ("rule", "standardize", "bias")):
+    alike = ("rule", "standardize", "bias", "shape")
+    if all(getattr(settings, name) == getattr(suggested, name) for name in alike):
         return suggested.lr
     rate, suggested_rule = learner.rule.lr, find_rule(suggested.rule)
     if not len(examples.training_rows) or not is_listed(learner.rule):  # Its maker knows best.
         return rate
-    if suggested_rule.learner == learner.rule.learner:  # Data that needs care needs it of any rule.
+    # Data that needs care needs it of any rule.
+    if suggested_rule.learner == learner.rule.learner and settings.shape == suggested.shape:
         rate *= min(1.0, suggested.lr / suggested_rule.lr)
     return learner.suitable_rate(rate)

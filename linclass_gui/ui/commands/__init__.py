@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
+from linclass_gui.catalogue import VIEWS
 from linclass_gui.ui.state.session import Session
 
 Key = QKeySequence.StandardKey
@@ -23,4 +24,6 @@ class Command:
 
 
 def not_in_plane(session: Session) -> str | None:
-    return None if session.document.view.name == "plane" else "This works in the Plane view."
+    document = session.document
+    has_plane = VIEWS[document.view.name].has_plane and not document.table.image_shape
+    return None if has_plane else "This works in the Plane view."

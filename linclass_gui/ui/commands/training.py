@@ -17,6 +17,12 @@ def training_commands(session: Session) -> Iterator[Command]:
     def blocked() -> str | None:
         return document.run.learner.obstacle
 
+    def every_feature() -> range:
+        return range(len(document.table.feature_names))
+
+    def has_all() -> bool:
+        return len(document.examples.features) == len(every_feature()) > 2
+
     def no_classes() -> str | None:
         return (
             None if document.run.learner.classifies else "It takes two classes to choose between."
@@ -79,12 +85,12 @@ def training_commands(session: Session) -> Iterator[Command]:
         "all features",
         "Train on all features",
         "Not only the two that are plotted",
-        lambda: editor.choose_features(document.view.axes, len(document.examples.features) <= 2),
+        lambda: editor.choose_features(document.view.axes, () if has_all() else every_feature()),
         obstacle=lambda: (
             picture("plane").misfit(document.table)
             or (None if document.table.X.shape[1] > 2 else "There are no others.")
         ),
-        checked=lambda: len(document.examples.features) > 2,
+        checked=has_all,
     )
     yield Command(
         "reset", "Reset", "Start again at step 0, with the same points", editor.reset, "R"

@@ -44,9 +44,11 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         def obstacle() -> str | None:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
+            if name == "units" and not document.run.settings.hidden:
+                return "There are no hidden units."
             return (
                 None
-                if name == "mistakes" and document.view.name == "along"
+                if name == "mistakes" and document.view.name == "inside"
                 else not_in_plane(session)
             )
 
@@ -72,7 +74,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "F",
         obstacle=lambda: (
             None
-            if {document.view.name, document.view.pane} & {"plane", "along", "landscape"}
+            if {document.view.name, document.view.pane} & {"plane", "inside", "landscape"}
             else "This view always fits."
         ),
     )
@@ -91,7 +93,25 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         partial(toggle_track, "loss-log-scale"),
         checked=lambda: document.view.track == "loss-log-scale",
     )
+    yield from _turning_commands(session)
     yield from _preference_commands(session)
+
+
+def _turning_commands(session: Session) -> Iterator[Command]:
+    document = session.document
+
+    def not_solid() -> str | None:
+        is_solid = document.view.name == "inside" and len(document.run.learner.seen_names) == 3
+        return None if is_solid else "This turns the Inside view, when it has three dimensions."
+
+    def turn(across: float, down: float) -> None:
+        document.change_view(**document.view.turned(across, down))
+
+    for way, across, down in (("Left", 10, 0), ("Right", -10, 0), ("Up", 0, -10), ("Down", 0, 10)):
+        name, tip = f"turn {way.lower()}", "Turn the scene in three dimensions"
+        yield Command(
+            name, way, tip, partial(turn, across, down), f"Ctrl+{way}", obstacle=not_solid
+        )
 
 
 def _preference_commands(session: Session) -> Iterator[Command]:

@@ -54,6 +54,8 @@ def _goal(run: Run) -> str:
         return f"Threshold {short(run.threshold, 9)}: separate {classes}."
     if len(run.examples.features) != 2:
         return f"Tell {classes} apart."
+    if not run.settings.is_linear:
+        return f"Separate {classes} with {'a curve' if count == 2 else 'curves'}."
     return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."
 
 

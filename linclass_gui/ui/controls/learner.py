@@ -12,6 +12,7 @@ from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, Slider, allow, column, label, switch, titled
 from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import Follower, SessionWidget
+from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.sheet import Paragraph, Sheet
 
 _NOTCHES = 10  # of the rate's slider, for each power of ten
@@ -43,7 +44,8 @@ class LearnerPanel(SessionWidget):
         self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
         rate, epochs = map(titled, self.fields.values())
-        layout = column(label("Learner", "heading"), self.rule, rate, self.rate, epochs)
+        self.shape = ShapeControls(session)
+        layout = column(label("Learner", "heading"), self.rule, self.shape, rate, self.rate, epochs)
         self.widest, self.margin = switch(session.actions["widest margin"]), MarginNote(session)
         for part in (self.widest, self.margin):
             layout.addWidget(part)
@@ -64,6 +66,7 @@ class LearnerPanel(SessionWidget):
         for name, field in self.fields.items():
             if self.document.differs_in(name):
                 field.present_words("varied")
+        self.shape.setVisible(self.selection.is_past_the_line)
         has_margin = run.learner.rule.margin > 0
         self.widest.setVisible(has_margin)
         self.margin.setVisible(has_margin and "margins" in self.document.view.overlays)

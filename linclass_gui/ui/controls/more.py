@@ -21,6 +21,8 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.shape import ShapeControls
+from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
 _FIELDS = {
     "batch_size": ("Batch size", "How many samples are averaged into one step"),
@@ -52,7 +54,7 @@ _RECIPE = {
     "Noise": "How widely the points scatter. Those that you drew stay.",
     "Seed": "Another seed gives other points. Those that you drew stay.",
 }
-_UNUSED = "This rule has no use for it."
+_UNUSED = "This learner has no use for it."
 
 
 class MoreSettings(SessionWidget):
@@ -85,9 +87,12 @@ class MoreSettings(SessionWidget):
         for name, field in self.fields.items():
             field.entered.connect(partial(change, name))
         self._slope_box, self._recipe_box = self._slope_settings(), self._recipe_settings()
+        self.shape = ShapeControls(session)  # Once used, these stand beside the rule.
+        self.third = ThirdFeature(session)
         self._box = boxed(
             column(
-                *(self.by_hand, self.all_features, self.standardize, self.bias),
+                self.shape,
+                *(self.by_hand, self.all_features, self.third, self.standardize, self.bias),
                 *(self._recipe_box, self._slope_box),
                 *(titled(field) for name, field in self.fields.items() if name != "slope"),
                 *map(titled, self.choices.values()),
@@ -135,6 +140,10 @@ class MoreSettings(SessionWidget):
         if not is_open:
             return
         settings, ignored = vars(run.settings), run.learner.ignores
+        self.shape.setVisible(not self.selection.is_past_the_line)
+        self.third.setVisible(self.third.applies)
+        if self.third.applies:
+            self.third.refresh()
         self.all_features.setVisible(table.X.shape[1] > 2 and not table.image_shape)
         self.standardize.setChecked(run.learner.is_scaled)
         self.bias.setChecked(not run.learner.through_origin)

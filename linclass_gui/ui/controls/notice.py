@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
 
 from linclass_gui.catalogue import VIEWS
 from linclass_gui.learning.analysis.findings import Finding, Remedy
+from linclass_gui.learning.features import EXTRAS
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import plain_button, row
@@ -26,7 +27,7 @@ _ACTIONS = {
     "undo": "Undo",
     "view compare": "Show them all",
     "view sweep": "Back to the sweep",
-    "view along": "Exact view",
+    "view inside": "Look inside",
 }
 _SETTINGS = {
     "rule": "Use {}",
@@ -37,6 +38,8 @@ _SETTINGS = {
     "decay": "Use no decay",
     "bias": "Learn a bias",
     "order": "Shuffle each epoch",
+    "seed": "Start elsewhere",
+    "activation": "Use {}",
     "epochs": "Train for {:,} epochs",
 }
 
@@ -46,6 +49,13 @@ def remedy_label(remedy: Remedy) -> str:
     if remedy.action:
         return _ACTIONS[remedy.action]
     name, value = next(iter(remedy.settings.items()))
+    if name == "expand":
+        extra = EXTRAS[value[0]]
+        return f"Add terms of degree {extra.degree}" if extra.degree else f"Add {extra.example}"
+    if name == "hidden":
+        return f"Use {' + '.join(map(str, value))} hidden units"
+    if name == "l2" and value:
+        return f"Use L2 {value:g}"
     return _SETTINGS[name].format(value)
 
 
@@ -96,6 +106,8 @@ class NoticePanel(QFrame):
             sample = "image" if run.data.image_shape else "point"
             return f"Press Step to learn from one {sample}, or Run to keep going."
         if view.name == "plane" and not self.session.player.running:
+            if not run.settings.is_linear:
+                return "Click the plot to add a point. Inside shows where the boundary is flat."
             return (
                 "Click the plot to add a point. Drag a point, or a handle on the line, to move it."
             )

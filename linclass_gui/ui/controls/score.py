@@ -24,11 +24,15 @@ class EquationsPanel(Follower):
     def refresh(self) -> None:
         run, presenting = self.document.run, self.selection.presenting
         learner, data, rows = run.learner, run.data, list[Row]()
-        planes, noun = learner.plane_classes, "line" if data.X.shape[1] == 2 else "hyperplane"
+        planes, noun = (
+            learner.plane_classes,
+            "line" if len(learner.seen_names) == 2 else "hyperplane",
+        )
         title = counted(len(planes), noun)
+        is_unscaled = learner.is_scaled and not presenting and not run.settings.hidden
         if 0 < len(planes) <= MOST_EQUATIONS and not data.image_shape:
             title = noun.title() + ("s" if len(planes) > 1 else "")
-            title += ", in the data's units" if learner.is_scaled and not presenting else ""
+            title += ", in the data's units" if is_unscaled else ""
             for plane, own in enumerate(planes):
                 marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
                 rows.append([*marker, Cell(learner.equation(run.model, plane))])

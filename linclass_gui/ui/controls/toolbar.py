@@ -1,11 +1,15 @@
 """The row above the picture: which view, which tool, and what to show."""
 
+from PySide6.QtGui import QResizeEvent
+
 from linclass_gui.catalogue import PANES, VIEWS
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, menu_button, row
 from linclass_gui.ui.widgets.follower import SessionWidget
 
+ROOM_FOR_ALL = 40  # ems
 _TOOLS = ("tool add", "tool brush", "tool erase", "", "snap", "new point")
 
 
@@ -27,14 +31,20 @@ class ToolbarPanel(SessionWidget):
         self.selection.tool_changed.connect(self._refresh)
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
         document = self.document
-        offered = (
-            {"always", "with many features"} if len(document.examples.features) > 2 else {"always"}
-        )
+        is_a_line = len(document.examples.features) <= 2 and document.run.settings.is_linear
+        offered = {"always"} if is_a_line else {"always", "past a line"}
+        if is_a_line or self.width() > ROOM_FOR_ALL * em():
+            offered.add("if there is room")
         for name, tab in self._tabs.items():
             helps = VIEWS[name].tab in offered or name == document.view.name
             tab.setVisible(helps and not VIEWS[name].misfit(document.table))
         self._pad.setVisible(not PANES["pad"].misfit(document.table) and not document.view.pane)
-        self._tools.setVisible(document.view.name == "plane")
+        self._tools.setVisible(
+            VIEWS[document.view.name].has_plane and not document.table.image_shape
+        )
         self._tools.setText(f"{self.selection.tool.title()} ▾")

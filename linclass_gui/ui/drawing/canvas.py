@@ -91,6 +91,18 @@ class Canvas:
         self.use_pen(colour, width)
         self.painter.drawPolyline(self._polygon(points))
 
+    def paths(
+        self, paths: Sequence[np.ndarray], colour: QColor | str, width: float, dashed: bool = False
+    ) -> None:
+        """Lines or curves, each given by its points (n, 2)."""
+        self.use_pen(colour, width, dashed)
+        self.stroke(paths)
+
+    def stroke(self, paths: Sequence[np.ndarray]) -> None:
+        """As `paths`, with the pen that is in hand."""
+        for path in paths:
+            self.painter.drawPolyline(self._polygon(path))
+
     def use_dashes(self, colour: QColor | str, width: float, dashes: Sequence[float]) -> None:
         """`dashes` are the lengths of dash and gap in turn, in widths of the line."""
         self.use_pen(colour, width)

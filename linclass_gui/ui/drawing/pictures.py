@@ -10,6 +10,7 @@ Shape = tuple[int, int, int]
 
 # From blue through white to red, which colour-blind readers can tell apart.
 _STOPS = np.array([[33, 102, 172], [247, 247, 247], [178, 24, 43]])
+MINUS, PLUS = "#3b7fc4", "#d0384a"  # for lines, on a light or a dark ground
 _DIVERGING = np.column_stack(
     [np.interp(np.linspace(-1, 1, 255), [-1, 0, 1], channel) for channel in _STOPS.T]
 ).astype(np.uint8)

@@ -52,6 +52,7 @@ class Plot(pg.PlotWidget):
         self.layers: list[Layer] = []
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
         self.titles, self.is_for_export = ("", ""), False
+        self._axis_width = 5.2
         self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)
         self.getPlotItem().hideButtons()
@@ -84,6 +85,10 @@ class Plot(pg.PlotWidget):
         if (x, y) != self.titles:
             self.titles = (x, y)
             self._restyle()
+
+    def set_axis_width(self, ems: float) -> None:
+        self._axis_width = ems
+        self._restyle()
 
     def set_row_names(self, names: list[tuple[int, str]] | None) -> None:
         """Names at these heights in place of the left axis's numbers."""
@@ -132,6 +137,6 @@ class Plot(pg.PlotWidget):
                 color=colours.ink,
             )
             axis.resizeEvent()  # which centres the new title
-        self.axes["left"].setWidth((8 if self._row_names else 5.2) * em())
+        self.axes["left"].setWidth((8 if self._row_names else self._axis_width) * em())
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()

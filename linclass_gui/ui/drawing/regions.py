@@ -1,25 +1,32 @@
 """Shade a plane by the class that wins there, and by how clearly it wins."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor
 
-from linclass_gui.learning.geometry import grid_scores
-from linclass_gui.learning.model import Model
-from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.learning.slices import Grid, Slice
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.theme import class_colour
 
 _LEVELS = 64
 
 
-def draw_regions(canvas: Canvas, flat: Model, class_ids: tuple[int, ...]) -> None:
-    """For a model of the two features on the axes. It is asked only for scores."""
-    area = canvas.frame.area
-    cell = max(6.0, (area.width() * area.height() * len(class_ids) / 100_000) ** 0.5)
-    scores = grid_scores(
-        flat, canvas.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
-    )
+def grid_over(frame: Frame, classes: int) -> Grid:
+    """A grid that is fine enough for a smooth picture, and no finer."""
+    area = frame.area
+    cell = max(6.0, (area.width() * area.height() * classes / 100_000) ** 0.5)
+    return frame.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
+
+
+def boundaries_in(frame: Frame, deciding: Slice) -> Sequence[np.ndarray]:
+    return deciding.boundaries(grid_over(frame, max(2, len(deciding.model.bias))))
+
+
+def draw_regions(canvas: Canvas, deciding: Slice, class_ids: tuple[int, ...]) -> None:
+    """The model is asked only for scores."""
+    scores = deciding.scores(grid_over(canvas.frame, len(class_ids)))
     if not scores.any():
         return
     best, second = scores[0], np.full_like(scores[0], -np.inf)

@@ -1,6 +1,6 @@
 """The user's changes of points, classes, settings and weights. Each can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec
@@ -176,6 +176,11 @@ class Editor:
         self.document.edit(
             "Change settings", experiment.with_settings(changes, restart or ran_away)
         )
+        if settings.shape != run.settings.shape:  # It may take far more steps than the old one.
+            suited, overlays = View.suited_to(self.document.run), self.document.view.overlays
+            self.document.change_view(
+                speed=suited.speed, overlays=overlays | suited.overlays & {"units"}
+            )
         if ran_away:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")
@@ -207,10 +212,17 @@ class Editor:
         self._player.pause()
         self._edit("Reset", lambda run: run.restarted(run.newest, run.newest_settings))
 
-    def choose_features(self, axes: tuple[int, int], train_on_all: bool) -> None:
+    def choose_axes(self, axes: tuple[int, int]) -> None:
+        """Plot other features. One that is not trained on yet replaces one that was plotted."""
+        trained, old = set(self.document.examples.features), set(self.document.view.axes)
+        others = trained if trained >= set(axes) else (trained - old) | set(axes)
+        self.choose_features(axes, sorted(others) if len(trained) > 2 else ())
+
+    @refusable
+    def choose_features(self, axes: tuple[int, int], others: Iterable[int] = ()) -> None:
+        """Plot the features `axes`, and train on those and any `others`."""
         document = self.document
-        everything = range(len(document.table.feature_names))
-        features = tuple(dict.fromkeys(everything if train_on_all else axes))
+        features = tuple(dict.fromkeys([*others, *axes]))
         box = document.view.box if axes == document.view.axes else None
         if features == document.examples.features:
             document.change_view(axes=axes, box=box)
@@ -239,9 +251,8 @@ class Editor:
 
     @refusable
     def set_model(self, model: Model) -> None:
-        number(
-            "size of a weight", float(np.abs(np.append(model.lengths, model.bias)).max()), high=1e30
-        )
+        largest = max(float(np.abs(part).max()) for layer in model.all_layers for part in layer)
+        number("size of a weight", largest, high=1e30)
         experiment = self.document.experiment.with_run(self.document.run.edited(model=model))
         self.document.edit("Set the weights", experiment, handmade=True)
 

@@ -26,6 +26,12 @@ def _offering_to_compare(finding: Finding) -> Finding:
     return replace(finding, remedies=(*finding.remedies, Remedy(action="compare rates")))
 
 
+def _without(action: str, finding: Finding) -> Finding:
+    return replace(
+        finding, remedies=tuple(each for each in finding.remedies if each.action != action)
+    )
+
+
 class Notices(QObject):
     changed = Signal()
 
@@ -70,15 +76,15 @@ class Notices(QObject):
             name, count = run_names(experiment)[experiment.focus], in_words(len(experiment.runs))
             text = f"This is one of {count} compared runs: {name}. The others keep up with it."
             return Finding(text, "info", (Remedy(action="view compare"),))
-        if snapshot.converged:
+        if snapshot.converged and run.settings.is_linear:
             return Finding(f"Converged: a whole epoch changed no weight. {_CARRY_ON}", "good")
         if snapshot.stop == "no mistakes":
             return Finding("There was no mistake in a whole epoch.", "good")
         if self.diagnosis:
-            return _offering_to_compare(self.diagnosis)
-        if odd := remark(run, view.axes if view.name == "plane" else None):
+            return _without(f"view {view.name}", _offering_to_compare(self.diagnosis))
+        if odd := remark(run, view.axes if VIEWS[view.name].has_plane else None):
             return odd
-        if snapshot.stop == "finished":
+        if snapshot.stop in ("finished", "converged"):
             epochs = counted(run.position(run.steps)[0], "epoch")
             return Finding(f"Finished {epochs}. Run or Step carries on. {_CARRY_ON}", "good")
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
@@ -88,7 +94,7 @@ class Notices(QObject):
                 "info",
                 (
                     Remedy(action="pane slice"),
-                    Remedy(action="view along"),
+                    Remedy(action="view inside"),
                 ),
             )
         if "hyperplanes" in view.overlays and run.learner.rule.joint:

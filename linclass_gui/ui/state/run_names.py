@@ -2,11 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import find_rule
 from linclass_gui.numerals import short
 from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
+from linclass_gui.varying import SHAPES, typed
 
 
 class Variable(NamedTuple):
@@ -19,6 +21,11 @@ class Variable(NamedTuple):
 VARIABLES = {
     "lr": Variable("learning rate", "learning rates", "rate {}"),
     "rule": Variable("rule", "rules", "{}", ("perceptron", "hinge", "logistic")),
+    "expand": Variable(
+        "extra features", "sets of features", "extra: {}", ((), ("product",), ("radius",))
+    ),
+    "hidden": Variable("hidden units", "sizes of network", "hidden units: {}", ((1,), (2,), (4,))),
+    "activation": Variable("activation", "activations", "{}", tuple(ACTIVATIONS)),
     "batch_size": Variable("batch size", "batch sizes", "batches of {}", (1, 8, 64)),
     "epochs": Variable("epochs", "numbers of epochs", "{} epochs", (1, 5, 25)),
     "l2": Variable("L2 penalty", "L2 penalties", "L2 {}", (0.0, 0.01, 0.3)),
@@ -57,6 +64,8 @@ def value_name(name: str, value: Any) -> str:
         return find_rule(value).name
     if isinstance(value, bool):
         return VARIABLES[name].label.split("|")[0 if value else 1]
+    if name in SHAPES:
+        return typed([value])
     if isinstance(value, tuple):
         return ", ".join(map(short, value))
     return (
@@ -75,6 +84,8 @@ def run_names(experiment: Experiment) -> list[str]:
     settings = [vars(run.settings) for run in experiment.runs]
     names = [*VARIABLES, "target_offsets"]
     differing = [name for name in names if len({each[name] for each in settings}) > 1]
+    if experiment.varied in SHAPES:  # What each shape brings with it would crowd out its name.
+        differing = [experiment.varied]
     differing.sort(key=lambda name: name != "rule")  # Each rule may bring a rate of its own.
     titles = [", ".join(setting_name(name, each[name]) for name in differing) for each in settings]
     if experiment.varied:

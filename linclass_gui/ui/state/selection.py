@@ -1,7 +1,7 @@
 """What the user is pointing at, has chosen or holds in hand. None of it is saved or undone."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -20,6 +20,13 @@ Term = Literal["old", "pull", "new"]  # of the update: old weights + pull = new 
 class Pointer:
     point: np.ndarray  # a value for each feature of the table
     row: int | None = None  # of `run.data`, when a data point is pointed at
+
+
+class Unit(NamedTuple):
+    """One of a network's hidden units. Both numbers count from 0."""
+
+    layer: int
+    place: int  # within its layer
 
 
 class Selection(QObject):
@@ -46,12 +53,21 @@ class Selection(QObject):
         self.rows = NO_ROWS
         self.cell: Cell | None = None
         self.followed: int | None = None  # the plane to explain; None lets each point choose
+        self.unit: Unit | None = None  # a hidden unit to explain, in place of a plane
+        self.link: int | None = None  # the one input of that unit or plane to explain
+        self.is_past_the_line = not self._document.run.settings.is_linear  # now, or it has been
         self._revealed: tuple[Segment, int] | None = None
 
     def _forget_what_has_gone(self, old: Run) -> None:
         new = self._document.run
         if (self.followed or 0) >= len(new.learner.plane_classes):
             self.followed = None
+        if (old.settings.shape, old.examples.features) != (
+            new.settings.shape,
+            new.examples.features,
+        ):
+            self.unit = self.link = None
+        self.is_past_the_line |= not new.settings.is_linear
         if old.examples is new.examples:
             return
         self.pen = min(self.pen, len(new.examples.table.class_names) - 1)
@@ -109,9 +125,19 @@ class Selection(QObject):
 
     # Planes
 
-    def follow(self, plane: int | None) -> None:
-        self.followed = plane
+    def follow(self, plane: int | None, link: int | None = None) -> None:
+        self.followed, self.unit, self.link = plane, None, link
         self.mode_changed.emit()
+
+    def follow_unit(self, unit: Unit, link: int | None = None) -> None:
+        self.unit, self.link = unit, link
+        self.mode_changed.emit()
+
+    def explained(self, explanation: Explanation) -> tuple[Explanation, int]:
+        """The layer of a step that is followed, and the unit or plane within it."""
+        if self.unit:
+            return explanation.layers[self.unit.layer].about(self.link), self.unit.place
+        return explanation.about(self.link), self.plane_to_explain(explanation)
 
     def plane_for(self, x: np.ndarray) -> int:
         """The plane that is followed, or else the one that wins at `x`."""

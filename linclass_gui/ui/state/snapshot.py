@@ -97,7 +97,9 @@ class Snapshot:
             return True
         if not run.steps or (run.segment.by_hand and run.steps == run.segment.first_step):
             return False
-        return bool(abs(run.learner.numbers(run.model, scaled=True)).max() > RUNAWAY)
+        return bool(
+            abs(run.learner.parameters_of(run.model, run.learner.scaling).flat()).max() > RUNAWAY
+        )
 
     @property
     def converged(self) -> bool:

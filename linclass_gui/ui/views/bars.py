@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from linclass_gui.learning.geometry import score_parts
 from linclass_gui.numerals import counted, fixed
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, scrolling
@@ -32,7 +31,7 @@ class BarsPane(Follower):
         choices = {None: "The class that wins at the pointer"} | dict(enumerate(names))
         self.plane.present(choices, self.selection.followed)
         plane = self.selection.plane_for(x)
-        weights, parts, bias = score_parts(run.model, run.learner.scaling, plane, x)
+        weights, parts, bias = run.learner.score_parts(run.model, plane, x)
         class_id = run.data.class_ids[segment.learner.plane_classes[plane]]
         shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES])
 
@@ -52,7 +51,7 @@ class BarsPane(Follower):
             ]
         ]
         for j in shown:
-            title = Cell(run.data.feature_names[j], style="name")
+            title = Cell(run.learner.seen_names[j], style="name")
             rows.append([title, *bar(weights[j], weights), *bar(parts[j], terms)])
         if hidden := len(weights) - len(shown):
             rest = fixed(parts.sum() - parts[shown].sum(), 2)
@@ -64,6 +63,6 @@ class BarsPane(Follower):
         )
         self.sheet.present(rows)
         text = "Point at the plot to see what each feature adds to the score there."
-        if run.learner.is_scaled:
+        if run.learner.is_scaled and not run.settings.hidden:
             text += " Features are scaled, so that their weights can be compared."
         self.caption.setText(text)

@@ -92,6 +92,7 @@ class LandscapePane(Follower):
             run.learner.is_scaled,
             run.learner.through_origin,
             run.data.feature_names,
+            run.settings.shape,
             landscape.chosen,
             count,
         )

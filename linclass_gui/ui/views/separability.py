@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.analysis.separability import SECONDS, Verdict, questions, verdicts
-from linclass_gui.learning.examples import Examples
 from linclass_gui.numerals import counted
 from linclass_gui.progress import Progress
 from linclass_gui.ui.state.session import Session
@@ -30,7 +29,7 @@ def judge(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
 
 class SeparabilityPane(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, session.player.changed)
         self.summary = label(role="muted", wrap=True)
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
@@ -40,25 +39,34 @@ class SeparabilityPane(Follower):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.currentItemChanged.connect(self._highlight)
-        self._judged: Examples | None = None
+        self._judged: object = None
         self._verdicts: list[Verdict] = []
         self.setLayout(column(self.list, self.summary))
 
     def refresh(self) -> None:
-        examples = self.document.examples
-        if examples is not self._judged and not self.document.in_gesture:
-            self._judged = examples
+        run = self.document.run
+        is_moving = self.document.in_gesture or (
+            run.settings.hidden and self.session.player.running
+        )
+        if self._space != self._judged and not is_moving:
+            self._judged = self._space
             self.list.clear()
             self.summary.setText("Working it out…")
             self.session.jobs.start(
                 "separability",
-                lambda progress: judge(examples.data, progress),
+                lambda progress: judge(run.learner.as_seen(run.model).data, progress),
                 self._show,
                 "Finding out what can be separated…",
             )
 
+    @property
+    def _space(self) -> object:
+        """What decides where the planes see the points. Hidden units move them at every step."""
+        run = self.document.run
+        return run.examples, run.settings.shape, run.settings.hidden and (run.segment, run.steps)
+
     def _show(self, answer: tuple[list[Verdict], int]) -> None:
-        if self._judged is not self.document.examples:
+        if self._judged != self._space:
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
         room = max(6 * em(), (self.width() - 12 * em()) // 2)  # for each of a row's two names
@@ -72,7 +80,9 @@ class SeparabilityPane(Follower):
             item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
         text = f"Judged on all {counted(len(data.y), 'row')}, training and test, "
-        text += f"in {counted(data.X.shape[1], 'feature')}. "
+        run = self.document.run
+        text += f"in {counted(len(run.learner.seen_names), 'feature')}"
+        text += ". " if run.settings.is_linear else ", as the last planes see them. "
         text += "Click a “no” to ring the points that prove it."
         if any(verdict.separable is None for verdict in self._verdicts):
             text += f" “Cannot tell” means too large to decide in {SECONDS:g} seconds."
@@ -81,5 +91,5 @@ class SeparabilityPane(Follower):
         self.summary.setText(text if self._verdicts else "It takes points of two classes.")
 
     def _highlight(self, item: QTreeWidgetItem | None) -> None:
-        if item and self._judged is self.document.examples:
+        if item and self._judged == self._space:
             self.selection.select(self._verdicts[self.list.indexOfTopLevelItem(item)].conflict)

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QHeaderView
 
 from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, short
+from linclass_gui.learning.model import Model
+from linclass_gui.numerals import parse, short, subscript
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import column, label
+from linclass_gui.ui.widgets.basics import Choice, column, label
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 
@@ -17,25 +18,38 @@ _MOST_CHARACTERS = 8  # that the narrowest column has room for
 
 
 class WeightsModel(GridModel):
-    """The model's numbers: a column for each plane, and a row for each weight and the bias."""
+    """One layer's numbers: a column for each plane or unit, and a row for each weight."""
 
     editable = True
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.document, self.editor, self.notices = session.document, session.editor, session.notices
+        self.wanted: int | None = None
         self._known: tuple[object, np.ndarray] = None, np.empty(0)
 
+    @property
+    def layer(self) -> int | None:
+        """The hidden layer that is `wanted` in place of the planes, as long as the run has it."""
+        return self.wanted if self.wanted in range(len(self.document.run.settings.hidden)) else None
+
     def size(self) -> tuple[int, int]:
-        learner = self.document.run.learner
-        return (learner.symbol_count, learner.plane_count) if learner.has_line else (0, 0)
+        columns, rows = self._numbers().shape
+        return (rows, columns) if self.document.run.learner.has_line else (0, 0)
 
     def title(self, section: int, is_column: bool) -> str:
-        learner, data = self.document.run.learner, self.document.run.data
+        learner = self.document.run.learner
+        inputs, units = learner.stage_names[-2 if self.layer is None else self.layer :][:2]
         if is_column:
-            return data.class_names[learner.plane_classes[section]] if learner.classifies else ""
+            return units[section] if learner.classifies else ""
+        if self.layer is not None:
+            return (
+                f"{subscript('w', section + 1)} {inputs[section]}"
+                if section < len(inputs)
+                else "b "
+            )
         is_weight = learner.symbols[section].startswith("w")
-        return f"{learner.symbols[section]} {data.feature_names[section] if is_weight else ''}"
+        return f"{learner.symbols[section]} {inputs[section] if is_weight else ''}"
 
     def text(self, row: int, column: int) -> str:
         """A number with as many digits as fit, since the table would cut off its end."""
@@ -55,13 +69,26 @@ class WeightsModel(GridModel):
         except LinclassError as error:
             self.notices.tell(str(error))
         else:
-            self.editor.set_model(self.document.run.learner.from_numbers(numbers, scaled=False))
+            self.editor.set_model(self._with(numbers))
 
     def _numbers(self) -> np.ndarray:
         run = self.document.run
-        if self._known[0] is not run:  # Qt asks for every cell apart.
-            self._known = run, run.learner.numbers(run.model, scaled=False)
+        if self._known[0] != (run, self.layer):  # Qt asks for every cell apart.
+            if self.layer is None:
+                numbers = run.learner.numbers(run.model, scaled=False)
+            else:
+                weights, bias = run.model.layers[self.layer]
+                numbers = np.column_stack([weights, bias]) if run.settings.bias else weights
+            self._known = (run, self.layer), numbers
         return self._known[1]
+
+    def _with(self, numbers: np.ndarray) -> Model:
+        run = self.document.run
+        if self.layer is None:
+            return run.learner.with_numbers(run.model, numbers, scaled=False)
+        layers = run.model.all_layers
+        (layers[self.layer],) = run.learner.as_parameters(numbers).layers
+        return run.model.with_layers(layers)
 
 
 class WeightsPane(Follower):
@@ -73,9 +100,17 @@ class WeightsPane(Follower):
         hint = (
             "In the data's own units, not scaled as in the step. Double-click a cell to type in it."
         )
-        self.setLayout(column(label(hint, "muted", wrap=True), self.grid))
+        self.layer = Choice("Layer", "Whose weights to show", self._choose_layer)
+        self.setLayout(column(label(hint, "muted", wrap=True), self.layer, self.grid))
+
+    def _choose_layer(self, layer: int | None) -> None:
+        self.model.wanted = layer
+        self.refresh()
 
     def refresh(self) -> None:
+        hidden = {n: f"Hidden layer {n + 1}" for n in range(len(self.document.run.settings.hidden))}
+        self.layer.present(hidden | {None: "The last planes"}, self.model.layer)
+        self.layer.setVisible(bool(hidden))
         self.model.refresh()
         self.grid.horizontalHeader().setMinimumSectionSize(round(5.9 * em()))
         self.grid.verticalHeader().setMaximumWidth(max(8 * em(), round(0.31 * self.width())))

@@ -15,7 +15,7 @@ _TITLES: dict[Term, str] = {"old": "old", "pull": "+ pull", "new": "= new"}
 
 def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
     """As many weights as there is room for: those with the largest pull."""
-    move, names = scene.move, scene.explanation.data.feature_names
+    move, names = scene.move, scene.explanation.input_names
     line = 1.15 * painter.fontMetrics().height()
     count = min(len(move.pull), max(1, int(area.height() / line) - 2))
     chosen = np.sort(np.argsort(-np.abs(move.pull), kind="stable")[:count])

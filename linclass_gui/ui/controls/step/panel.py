@@ -4,6 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
 from linclass_gui.ui.controls.step.formula import UpdateFormula
+from linclass_gui.ui.controls.step.network.chooser import UnitChooser
+from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.working import Working
@@ -22,11 +24,14 @@ class StepPanel(Follower):
         super().__init__(session, *also, session.preferences.changed)
         self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
+        self.diagram, self.chooser = Diagram(session), UnitChooser(session)
         self.working = Working(session)
+        pictures = self.picture, self.diagram, self.chooser
         layout = column(
-            self.words, self.picture, self.formula, self.glossary, self.working, None, spacing=3
+            self.words, *pictures, self.formula, self.glossary, self.working, None, spacing=3
         )
-        layout.setStretch(1, 1000)
+        for picture in (self.picture, self.diagram):
+            layout.setStretchFactor(picture, 1000)
         self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -39,14 +44,19 @@ class StepPanel(Follower):
 
     def refresh(self) -> None:
         explanation, maths = self.document.snapshot.explanation, self.session.shows_maths
-        for part in (self.picture, self.formula):
-            part.setVisible(explanation is not None)
+        is_network = bool(self.document.run.settings.hidden)
+        self.picture.setVisible(explanation is not None and not is_network)
+        self.diagram.setVisible(is_network)
+        self.diagram.setMaximumHeight((16 if maths else 26) * em())
+        self.diagram.update()
+        self.chooser.setVisible(explanation is not None and is_network)
+        self.formula.setVisible(explanation is not None)
         self.glossary.setVisible(explanation is not None and not maths)
         self.working.setVisible(explanation is not None and maths)
         if explanation is None:
             self.words.present(self._waiting())
             return
-        plane = self.selection.plane_to_explain(explanation)
+        explanation, plane = self.selection.explained(explanation)
         scene = StepScene(explanation, plane, self.beats.time, self.selection.term)
         is_readable = maths or not self.beats.is_too_fast_to_read
         self.words.present(self._words(scene, is_readable))
@@ -67,7 +77,7 @@ class StepPanel(Follower):
         if not is_readable:
             return [
                 [title],
-                Paragraph("Pause, or press Step, to read why the line moves.", 5, "muted"),
+                Paragraph("Pause, or press Step, to read why the weights move.", 5, "muted"),
             ]
         is_scored = scene.time >= Beat.SCORE
         text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
@@ -76,6 +86,9 @@ class StepPanel(Follower):
     def _waiting(self) -> list[Row]:
         run = self.document.run
         text = "Press Step to learn from one sample. This panel then shows why the line moved."
+        if run.settings.hidden:
+            text = "Each picture is a hidden unit, and each link a weight. Press Step to see a "
+            text += "sample flow forward, and its error flow back."
         if run.segment.by_hand:
             text = "You set these weights by hand. Press Step to train on from them."
         title = f"Step {run.steps:,}" if run.steps else "No step yet"

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QLineF, QRectF, QSize
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.ui.controls.step.arrows import draw_arrows
+from linclass_gui.ui.controls.step.card import draw_caption, draw_card
 from linclass_gui.ui.controls.step.columns import draw_bars, draw_pixels
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.slope import draw_slope
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.state.selection import Selection, Term
-from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.theme import em
 
 CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its pull", "4. The line swings")
 # It draws the step, and gives the line along which each term can be pointed at.
@@ -37,28 +38,13 @@ class StepPicture(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, card = scheme(), QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(colours.rule))
-            painter.setBrush(QColor(colours.paper))
-            painter.drawRoundedRect(card, 4, 4)
+            area = draw_card(painter, self.rect())
             if self.scene is None:
                 return
-            area = card.adjusted(6, 4, -6, -4)
             self.shafts = _drawing_for(self.scene)(painter, area, self.scene)
             if self.scene.time < END:
-                self._draw_caption(painter, area, CAPTIONS[int(self.scene.time)])
-
-    def _draw_caption(self, painter: QPainter, area: QRectF, text: str) -> None:
-        metrics = self.fontMetrics()
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + em(), metrics.height() + 4)
-        box.moveBottomLeft(area.bottomLeft())
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(scheme().chosen))
-        painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(QColor(scheme().ink))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                draw_caption(painter, area, CAPTIONS[int(self.scene.time)])
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -21,21 +21,18 @@ class Working(Follower):
         explanation = self.document.snapshot.explanation
         if explanation is None:
             return
-        planes, plane = (
-            explanation.update.plane_classes,
-            self.selection.plane_to_explain(explanation),
-        )
-        names = [explanation.data.class_names[index] for index in planes]
-        self._chooser.setVisible(len(planes) > 1)
+        explanation, plane = self.selection.explained(explanation)
+        names, is_network = explanation.owners, bool(explanation.settings.hidden)
+        self._chooser.setVisible(len(names) > 1 and not is_network)  # which has its own
         self.plane.present(
             {None: "the sample's class", **dict(enumerate(names))},
             plane if self.selection.followed == plane else None,
         )
         # There is room to spell out four features, or fewer with a note about the rest.
-        most = 4 if explanation.data.X.shape[1] == 4 else 3
+        most = 4 if len(explanation.input_names) == 4 else 3
         if explanation.data.image_shape:
             most = 1
-        whose = f" of {names[plane]}" if len(planes) > 1 else ""
+        whose = f" of {names[plane]}" if len(names) > 1 else ""
         for sheet, title, blocks in (
             (self.lead_up, "Before the step", explanation.lead_up(plane, most)),
             (self.changes, f"The new weights{whose}", explanation.changes(plane, most)),
@@ -53,13 +50,23 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
                 name = Cell(data.class_names[index], class_id=data.class_ids[index])
                 rows.append([name, *(Cell(text, 4.9) for text in cells)])
         elif isinstance(block, Sum):
-            working, result = (
-                Cell(f"{block.name} = {block.working}"),
-                Cell(block.result, 6.2, "bold"),
-            )
-            # Terms are counted, and not digits, so that a line keeps its shape from step to step.
-            is_long = len(block.working.split()) > MOST_IN_A_LINE
-            rows += [[working], [Cell(), result]] if is_long else [[working, result]]
+            *earlier, last = _lines_of(block)
+            rows += [[Cell(line)] for line in earlier]
+            rows.append([Cell(last), Cell(block.result, 6.2, "bold")])
         else:
             rows.append(Paragraph(str(block), 1, "muted"))
     return rows
+
+
+def _lines_of(worked: Sum) -> list[str]:
+    """Terms are counted, and not digits, so that a sum keeps its shape from step to step."""
+    whole = f"{worked.name} = {worked.working}"
+    if len(worked.working.split()) <= MOST_IN_A_LINE:
+        return [whole]
+    first, *rest = whole.split(" + ")
+    lines = [first]
+    for term in rest:
+        if len(lines[-1].split()) + len(term.split()) > MOST_IN_A_LINE:
+            lines.append("   ")
+        lines[-1] += f" + {term}"
+    return lines if len(lines) > 1 else [whole, ""]

@@ -93,7 +93,7 @@ class Templates(Follower):
 
 def _draw_weights(canvas: Canvas, run: Run, shape: tuple[int, int, int]) -> None:
     area, line = canvas.frame.area, canvas.painter.fontMetrics().height()
-    pictures = run.learner.numbers(run.model, scaled=False)[:MOST_PLANES, :-1]
+    pictures, names = run.model.all_layers[0].weights[:MOST_PLANES], run.learner.stage_names[1]
 
     def side(columns: int) -> float:
         return min(
@@ -102,7 +102,7 @@ def _draw_weights(canvas: Canvas, run: Run, shape: tuple[int, int, int]) -> None
 
     columns = max(range(1, len(pictures) + 1), key=side)
     width, height = side(columns), side(columns) + line
-    for index, (weights, own) in enumerate(zip(pictures, run.learner.plane_classes, strict=False)):
+    for index, (weights, name) in enumerate(zip(pictures, names, strict=False)):
         down, across = divmod(index, columns)
         place = QRectF(area.left() + across * width, area.top() + down * height, width, height)
-        draw_picture(canvas.painter, place, signed_image(weights, shape), run.data.class_names[own])
+        draw_picture(canvas.painter, place, signed_image(weights, shape), name)

@@ -3,18 +3,18 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
-from linclass_gui.learning.geometry import Box, boundaries, slice_through
-from linclass_gui.learning.model import Model
+from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.slices import Slice
 from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points
-from linclass_gui.ui.drawing.regions import draw_regions
+from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
@@ -64,11 +64,8 @@ class Planes(Follower):
     def _places(self, run: Run) -> np.ndarray:
         return run.examples.shown.X[:, list(self.document.view.axes)]
 
-    def _flat(self, run: Run) -> Model:
-        view = self.document.view
-        return slice_through(
-            run.model.deciding, run.examples.features, view.axes, view.held_values(run)
-        )
+    def _flat(self, run: Run) -> Slice:
+        return self.document.view.slice_of(run, run.model.deciding)
 
     # Drawing
 
@@ -99,8 +96,7 @@ class Planes(Follower):
                     else (canvas.colours.ink, 1.8, ())
                 )
                 canvas.use_dashes(*style)
-                for ends in boundaries(flat, canvas.box):
-                    painter.drawLine(QLineF(*map(canvas.place, ends)))
+                canvas.stroke(boundaries_in(canvas.frame, flat))
             draw_titles(canvases, document.moment)
             if (pointer := self.selection.pointer) and not self._is_for_export:
                 for canvas in canvases:

@@ -1,15 +1,16 @@
 """Each class's weights as a picture, and one step worked out in pictures."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from linclass_gui.learning.geometry import score_parts
 from linclass_gui.numerals import operand
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.state.selection import Unit
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import tooltip
@@ -23,7 +24,7 @@ def _fitted(painter: QPainter, area: QRectF, name: str, lead: str = "") -> str:
 
 
 class Templates(QWidget):
-    """Each class's weights as a picture, shrunk to fit. A click on one follows that class."""
+    """The first weights of each class or hidden unit, as a picture. A click on one follows it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Weights as pictures")
@@ -31,7 +32,7 @@ class Templates(QWidget):
         self.setMinimumHeight(5 * em())
 
     def cells(self) -> list[QRectF]:
-        count = self.document.run.learner.plane_count
+        count = len(self._names)
         caption = self.fontMetrics().height() if self._has_captions else 0
 
         def side(columns: int) -> float:
@@ -50,38 +51,50 @@ class Templates(QWidget):
         if not run.data.image_shape or not run.learner.classifies:
             return
         with QPainter(self) as painter:
-            pictures = run.learner.numbers(run.model, scaled=False)[:, :-1]
-            planes = zip(pictures, run.learner.plane_classes, self.cells(), strict=True)
-            for plane, (weights, own, cell) in enumerate(planes):
-                name = run.data.class_names[own] if self._has_captions else ""
+            planes = zip(run.model.all_layers[0].weights, self._names, self.cells(), strict=True)
+            for plane, (weights, name, cell) in enumerate(planes):
                 place = draw_picture(
                     painter,
                     cell,
                     signed_image(weights, run.data.image_shape),
-                    _fitted(painter, cell, name),
+                    _fitted(painter, cell, name if self._has_captions else ""),
                 )
-                if plane == self.selection.followed:
+                if plane == self._followed:
                     painter.setPen(QColor(scheme().accent))
                     painter.drawRects([place, place.adjusted(-1, -1, 1, 1)])
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plane = self._plane_at(event)
-        self.selection.follow(None if plane == self.selection.followed else plane)
+        if plane is None or plane == self._followed:
+            self.selection.follow(None)
+        elif self.document.run.settings.hidden:
+            self.selection.follow_unit(Unit(0, plane))
+        else:
+            self.selection.follow(plane)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (plane := self._plane_at(event)) is not None:
-            run = self.document.run
-            name = run.data.class_names[run.learner.plane_classes[plane]]
             QToolTip.showText(
-                event.globalPos(), tooltip(f"{name}: click to follow its steps and votes")
+                event.globalPos(), tooltip(f"{self._names[plane]}: click to follow it")
             )
             return True
         return super().event(event)
 
     @property
+    def _names(self) -> Sequence[str]:
+        return self.document.run.learner.stage_names[1]
+
+    @property
+    def _followed(self) -> int | None:
+        if not self.document.run.settings.hidden:
+            return self.selection.followed
+        unit = self.selection.unit
+        return unit.place if unit and unit.layer == 0 else None
+
+    @property
     def _has_captions(self) -> bool:
-        return self.document.run.learner.plane_count <= 20
+        return len(self._names) <= 20
 
     def _plane_at(self, event: QMouseEvent | QHelpEvent) -> int | None:
         at = event.position() if isinstance(event, QMouseEvent) else event.pos()
@@ -107,11 +120,14 @@ class StepInPictures(QWidget):
                     area, Qt.AlignmentFlag.AlignCenter, "Press Step (→) to learn from one image."
                 )
                 return
-            update, data, shape = explanation.update, explanation.data, explanation.data.image_shape
-            plane, settings = self.selection.plane_to_explain(explanation), explanation.settings
+            shape, first = explanation.data.image_shape, explanation.layers[0]
+            explanation, plane = self.selection.explained(explanation)
+            if explanation.update is not first.update:  # Only the first layer sees the pixels.
+                explanation, plane = first, first.focus
+            update, data, settings = explanation.update, explanation.data, explanation.settings
             old, _, new = explanation.move(plane)
             limit = float(max(abs(old).max(), abs(new).max()))
-            name = data.class_names[explanation.update.plane_classes[plane]]
+            name = explanation.owners[plane]
             error = operand(update.errors[0, plane])
             if update.errors[0, plane] < 0:
                 error = f"({error})"
@@ -166,7 +182,8 @@ class Votes(QWidget):
         if not (shape := run.data.image_shape) or not run.learner.classifies:
             return
         plane = self.selection.plane_for(x)
-        votes = score_parts(run.model, run.learner.scaling, plane, x)[1].reshape(shape).sum(axis=2)
+        weights = run.model.feature_map.weights_near(x, run.model.weights[plane])
+        votes = (weights * (x - run.learner.scaling.centre)).reshape(shape).sum(axis=2)
         name = run.data.class_names[run.learner.plane_classes[plane]]
         half = QRectF(0, 0, self.width(), self.height() / 2)
         with QPainter(self) as painter:

@@ -48,9 +48,14 @@ class ImagesView(Follower):
             return
         self.step.top = self.votes.top = self.gallery.top = data.brightest
         grey = data.image_shape[2] == 1
-        scale = "red raises its score, blue lowers it" if grey else "colours that raise its score"
-        self.legend.setText(f"Each class's weights: {scale}.")
-        many = len(data.class_names) > 20
+        whose, total = (
+            ("hidden unit", "sum") if self.document.run.settings.hidden else ("class", "score")
+        )
+        scale = (
+            f"red raises its {total}, blue lowers it" if grey else f"colours that raise its {total}"
+        )
+        self.legend.setText(f"Each {whose}'s weights: {scale}.")
+        many = len(self.document.run.learner.stage_names[1]) > 20
         self._layout.setStretch(0, 2 if many else 1)
         self._layout.setStretch(2, 1)
         self.step.setFixedHeight(max(6 * em(), self.height() // (7 if many else 5)))

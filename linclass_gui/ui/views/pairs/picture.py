@@ -232,7 +232,7 @@ class PairsPicture(QWidget):
             self._open(*sorted(self.best))
 
     def _open(self, x: int, y: int) -> None:
-        self.editor.choose_features((x, y), len(self.document.examples.features) > 2)
+        self.editor.choose_axes((x, y))
         self.document.change_view(name="plane")
 
 

@@ -9,7 +9,12 @@ from linclass_gui.learning.geometry import clip, foot_on
 from linclass_gui.numerals import operand, point
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.theme import class_colour
-from linclass_gui.ui.views.plane.margin_layer import draw_margins, draw_support_vectors, draw_width
+from linclass_gui.ui.views.plane.margin_layer import (
+    draw_curved_margins,
+    draw_margins,
+    draw_support_vectors,
+    draw_width,
+)
 from linclass_gui.ui.views.plane.scene import Scene
 
 MOST_PLANES = 6
@@ -20,8 +25,13 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
     if not scene.has_model or not overlays & GEOMETRY:
         return
     canvas.keep_clear(scene.places)
-    lone = len(scene.lines) == 1
+    lone = len(scene.model.bias) == 1
     has_margins = "margins" in overlays and scene.snapshot.run.learner.rule.margin
+    if not scene.is_straight:  # Normals and distances belong to the space that the planes see.
+        if has_margins and lone:
+            draw_curved_margins(canvas, scene)
+            draw_support_vectors(canvas, scene)
+        return
     for line, class_id in zip(scene.lines[:MOST_PLANES], scene.plane_ids, strict=False):
         if not line[:2].any():
             continue
@@ -39,12 +49,12 @@ def draw_geometry(canvas: Canvas, scene: Scene, pointer: np.ndarray | None) -> N
         if "distances" in overlays and pointer is not None:
             distance = (line[:2] @ pointer + line[2]) / length
             text = f"distance {'+' if distance > 0 else ''}{operand(distance)}"
-            if len(scene.examples.features) > 2:
+            if scene.model.weights.shape[1] > 2:
                 text += " in this slice"
             _draw_perpendicular(canvas, line, pointer, colour, text)
     # With a line for each class, nearly every point is a support vector of one of them.
     if has_margins and lone and scene.lines[0, :2].any():
-        if len(scene.examples.features) == 2:  # A slice cuts the margin at a slant.
+        if scene.model.weights.shape[1] == 2:  # A slice cuts the margin at a slant.
             draw_width(canvas, scene.lines[0])
         draw_support_vectors(canvas, scene)
 

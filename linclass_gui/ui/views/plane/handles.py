@@ -31,7 +31,7 @@ def shows_own_lines(scene: Scene) -> bool:
 
 def draggable_lines(scene: Scene, frame: Frame) -> np.ndarray:
     """Their ends (n, 2, 2), in the data's units."""
-    if not scene.has_model or len(set(scene.view.axes)) < 2:
+    if not scene.has_model or not scene.is_straight or len(set(scene.view.axes)) < 2:
         return np.empty((0, 2, 2))
     if shows_own_lines(scene):
         return clip(scene.held_lines, frame.box)

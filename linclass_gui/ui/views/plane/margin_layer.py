@@ -7,6 +7,7 @@ from linclass_gui.learning.analysis.margin import support, width
 from linclass_gui.learning.geometry import clip, foot_on
 from linclass_gui.numerals import operand
 from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.regions import grid_over
 from linclass_gui.ui.views.plane.scene import Scene
 
 
@@ -19,6 +20,12 @@ def draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -
         if not np.isnan(ends).any():
             canvas.segments(ends, colour, 0.9)
             canvas.label_along(ends, level * line[:2] / canvas.frame.scale, text, colour)
+
+
+def draw_curved_margins(canvas: Canvas, scene: Scene) -> None:
+    for level in (1, -1):
+        paths = scene.sliced.level_lines(grid_over(canvas.frame, 2), 0, level)
+        canvas.paths(paths, canvas.colours.ink, 0.9)
 
 
 def draw_width(canvas: Canvas, line: np.ndarray) -> None:
@@ -40,4 +47,4 @@ def draw_width(canvas: Canvas, line: np.ndarray) -> None:
 
 def draw_support_vectors(canvas: Canvas, scene: Scene) -> None:
     vectors = support(scene.snapshot.run.learner, scene.model)
-    canvas.rings(scene.places[vectors], canvas.colours.ink, 10, 2)
+    canvas.rings(scene.located(scene.examples, vectors), canvas.colours.ink, 10, 2)

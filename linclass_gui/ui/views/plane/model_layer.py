@@ -1,14 +1,19 @@
 """The model in the plane: regions, the boundary, and each class's own hyperplane."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from linclass_gui.learning.geometry import boundaries, clip, lines_of
+from linclass_gui.learning.geometry import clip
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.slices import Grid
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.regions import draw_regions
+from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions
 from linclass_gui.ui.theme import class_colour, em, faded
 from linclass_gui.ui.views.plane.scene import Scene
+from linclass_gui.ui.views.plane.units_layer import draw_units
 
 MOST_HYPERPLANES = 20
 
@@ -22,23 +27,42 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
     if not scene.has_model:
         return
     own_lines = scene.has_own_lines and scene.snapshot.run.learner.classifies
+    if "units" in overlays and scene.sliced.model.layers:
+        draw_units(canvas, scene)
     if scene.update:
         old = scene.update.old_model.judged_by(scene.model.confidence)
         old = old.with_threshold(scene.model.threshold)
         if own_lines:
-            ends = clip(lines_of(scene.flat(old)), canvas.box)[:MOST_HYPERPLANES]
-            for segment, class_id in zip(ends, scene.plane_ids, strict=False):
-                canvas.segments(segment, class_colour(class_id), 1.2, dashed=True)
+            for paths, class_id in _own_lines(canvas, scene, old):
+                canvas.paths(paths, class_colour(class_id), 1.2, dashed=True)
         else:
-            ends = boundaries(scene.flat(old.deciding), canvas.box)
-            canvas.segments(ends, colours.muted, 3 if scene.lit == "old" else 1.2, dashed=True)
+            paths = scene.slice_of(old.deciding).boundaries(_coarse_grid(canvas))
+            canvas.paths(paths, colours.muted, 3 if scene.lit == "old" else 1.2, dashed=True)
+    paths = boundaries_in(canvas.frame, scene.deciding)
     if scene.lit == "new":
-        canvas.segments(scene.boundaries(canvas.box), colours.accent, 4)
+        canvas.paths(paths, colours.accent, 4)
     else:
-        canvas.segments(scene.boundaries(canvas.box), colours.ink, 1 if own_lines else 2)
-    if own_lines:
+        canvas.paths(paths, colours.ink, 1 if own_lines else 2)
+    if own_lines and scene.is_straight:
         for line, class_id in zip(scene.lines[:MOST_HYPERPLANES], scene.plane_ids, strict=False):
             _draw_hyperplane(canvas, line, class_id)
+    elif own_lines:
+        for paths, class_id in _own_lines(canvas, scene, scene.model):
+            canvas.paths(paths, class_colour(class_id), 2.2)
+
+
+def _coarse_grid(canvas: Canvas) -> Grid:
+    """Fine enough for a thin curve."""
+    return canvas.box, 56, 40
+
+
+def _own_lines(
+    canvas: Canvas, scene: Scene, model: Model
+) -> Iterator[tuple[Sequence[np.ndarray], int]]:
+    """The paths on which each plane of a `model` scores 0, with the id of its class."""
+    sliced = scene.slice_of(model)
+    for plane, class_id in enumerate(scene.plane_ids[:MOST_HYPERPLANES]):
+        yield sliced.level_lines(_coarse_grid(canvas), plane, 0), class_id
 
 
 def _draw_grid(canvas: Canvas) -> None:

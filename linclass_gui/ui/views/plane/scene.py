@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
 
 from linclass_gui.files.view import View
 from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.geometry import Box, between, boundaries, lines_of, slice_through
+from linclass_gui.learning.geometry import Box, between, boundaries, lines_of
 from linclass_gui.learning.metrics import Score
 from linclass_gui.learning.model import Model
+from linclass_gui.learning.slices import Slice
 from linclass_gui.learning.update import Update
 from linclass_gui.ui.state.beats import END, Beat, share_of
-from linclass_gui.ui.state.selection import Term
+from linclass_gui.ui.state.selection import Term, Unit
+from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
 
 
@@ -33,6 +36,13 @@ class Scene:
     time: float = END  # in beats since the step began
     is_asking: bool = False  # the next step is a practice question
     lit: Term | None = None
+    unit: Unit | None = None  # the hidden unit that is chosen
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        document, beats, selection = session.document, session.beats, session.selection
+        chosen = selection.is_asking, selection.term, selection.unit
+        return cls(document.snapshot, document.view, beats.snapshot.score, beats.time, *chosen)
 
     def share(self, beat: Beat) -> float:
         return share_of(beat, self.time)
@@ -44,6 +54,10 @@ class Scene:
     @property
     def places(self) -> np.ndarray:
         return places_of(self.examples, self.view.axes)
+
+    def located(self, examples: Examples, rows: np.ndarray) -> np.ndarray:
+        """Where some `rows` lie, (rows, 2). Their `examples` may be from before an edit."""
+        return places_of(examples, self.view.axes).T.take(rows, axis=1).T
 
     @property
     def has_model(self) -> bool:
@@ -65,15 +79,23 @@ class Scene:
             return new
         return between(self.snapshot.update.old_model, new, self.share(Beat.SWING))
 
-    def flat(self, model: Model) -> Model:
+    def slice_of(self, model: Model) -> Slice:
         """`model` as it acts in this plane."""
-        held = self.view.held_values(self.snapshot.run)
-        return slice_through(model, self.examples.features, self.view.axes, held)
+        return self.view.slice_of(self.snapshot.run, model)
+
+    @cached_property
+    def sliced(self) -> Slice:
+        return self.slice_of(self.model)
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether the planes are lines here, which can be measured and dragged."""
+        return self.sliced.model.is_linear
 
     @cached_property
     def lines(self) -> np.ndarray:
-        """Each plane's own line (planes, 3)."""
-        return lines_of(self.flat(self.model))
+        """Each plane's own line (planes, 3), in a scene that `is_straight`."""
+        return lines_of(self.sliced.flat)
 
     @property
     def has_own_lines(self) -> bool:
@@ -92,14 +114,15 @@ class Scene:
         return self.lines - np.outer(self.model.score_handicaps, [0, 0, 1])
 
     @cached_property
-    def deciding(self) -> Model:
+    def deciding(self) -> Slice:
         """The model in this plane, with scores as the confidence and the threshold say."""
-        return self.flat(self.model.deciding)
+        return self.slice_of(self.model.deciding)
 
     def boundaries(self, box: Box) -> np.ndarray:
+        """The ends (n, 2, 2) of the boundary's parts, in a scene that `is_straight`."""
         if box not in self._boundaries:  # Each move of the pointer asks again.
             self._boundaries.clear()
-            self._boundaries[box] = boundaries(self.deciding, box)
+            self._boundaries[box] = boundaries(self.deciding.flat, box)
         return self._boundaries[box]
 
     @cached_property

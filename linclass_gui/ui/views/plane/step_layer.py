@@ -9,22 +9,24 @@ from linclass_gui.learning.explanation import Gap
 from linclass_gui.numerals import short
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.state.beats import Beat
-from linclass_gui.ui.views.plane.scene import Scene, places_of
+from linclass_gui.ui.views.plane.scene import Scene
 
 PURPLE = "#8f4fe0"
 MOST_JOINED = 5  # points of one class
 
 
 def draw_marks(canvas: Canvas, scene: Scene) -> None:
-    score, update, axes, colours = scene.score, scene.update, scene.view.axes, canvas.colours
+    score, update, colours = scene.score, scene.update, canvas.colours
     if score and "mistakes" in scene.view.overlays:
         rows = np.concatenate([score.training.mistakes, score.test.mistakes])
-        canvas.rings(places_of(score.examples, axes).T.take(rows, axis=1).T, colours.wrong, 8, 1.1)
+        canvas.rings(scene.located(score.examples, rows), colours.wrong, 8, 1.1)
     if scene.is_asking and scene.snapshot.upcoming:
-        canvas.rings(scene.places[scene.snapshot.upcoming.rows], colours.pull, 12, 2.4)
+        canvas.rings(
+            scene.located(scene.examples, scene.snapshot.upcoming.rows), colours.pull, 12, 2.4
+        )
     if update is None:
         return
-    samples = update.examples.shown.X[update.rows][:, list(axes)]
+    samples = scene.located(update.examples, update.rows)
     radius, width = (12, 2.4) if len(samples) == 1 else (10, 1.3)
     closing_in = 1 + 4 * (1 - scene.share(Beat.PICK))
     canvas.rings(

@@ -30,7 +30,13 @@ def _outline(session: Session) -> object:
     """What a drag relies on. A key pressed in mid-drag can delete its point or add a plane."""
     document = session.document
     rows = len(document.run.data.y) if session.selection.tool == "add" else None
-    return rows, document.run.data.class_ids, document.examples.features, document.run.settings.rule
+    return (
+        rows,
+        document.run.data.class_ids,
+        document.examples.features,
+        document.run.settings.rule,
+        document.run.settings.shape,
+    )
 
 
 class PlaneView(Plot):
@@ -38,7 +44,7 @@ class PlaneView(Plot):
         super().__init__("Plane")
         self.session, self.document = session, session.document
         self.selection, self.notices = session.selection, session.notices
-        self.scene_shown = self._scene()
+        self.scene_shown = Scene.of(self.session)
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
@@ -75,13 +81,18 @@ class PlaneView(Plot):
         self.selection.mode_changed.connect(self._set_up)
         self._set_up()
 
+    def go_without_key(self) -> None:
+        """For a plot that is too narrow for it."""
+        self.key.hide()
+        self._place_controls()
+
     # Following the state
 
     def _set_up(self) -> None:
         document, view = self.document, self.document.view
         if document.table.image_shape:
             return
-        self._show(self._scene())
+        self._show(Scene.of(self.session))
         self._name_axes()
         equal = bool(view.overlays & GEOMETRY)
         if view.box is None:
@@ -117,7 +128,7 @@ class PlaneView(Plot):
     def _place_controls(self) -> None:
         """Place the key, and each chooser over the plain title that a figure shows instead."""
         line = self.fontMetrics().height() + 2
-        self.getPlotItem().layout.setContentsMargins(2, line, 10, 2)
+        self.getPlotItem().layout.setContentsMargins(2, 2 if self.key.isHidden() else line, 10, 2)
         self.key.setGeometry(0, 0, self.width() - 10, line)
         for chooser, side in zip(self.choosers, ("bottom", "left"), strict=True):
             middle = self.axes[side].label.sceneBoundingRect().center()
@@ -125,18 +136,11 @@ class PlaneView(Plot):
 
     def _choose_axes(self, _: int) -> None:
         x, y = (chooser.value for chooser in self.choosers)
-        self.session.editor.choose_features((x, y), len(self.document.examples.features) > 2)
-
-    def _scene(self) -> Scene:
-        document, beats, selection = self.document, self.session.beats, self.selection
-        score = beats.snapshot.score
-        return Scene(
-            document.snapshot, document.view, score, beats.time, selection.is_asking, selection.term
-        )
+        self.session.editor.choose_axes((x, y))
 
     def _step(self) -> None:
         if not self.document.table.image_shape:
-            self._show(self._scene())
+            self._show(Scene.of(self.session))
 
     def _show(self, scene: Scene) -> None:
         self.scene_shown = scene

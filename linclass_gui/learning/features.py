@@ -1,0 +1,158 @@
+"""Extra features: fixed formulas of the data's own columns, with which a boundary can curve.
+
+A term's `of` takes the columns as arrays to train, or as written numbers to show its working.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+from itertools import chain, combinations, combinations_with_replacement
+from operator import add, mul
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.numerals import subscript, superscript
+from linclass_gui.settings import MAX_VALUE, one_of
+
+MOST_TERMS = 500  # counting the data's own columns
+HIGHEST_DEGREE = 9
+
+
+@dataclass(frozen=True)
+class Product:
+    """Some columns multiplied together. One that is listed twice is squared."""
+
+    columns: tuple[int, ...]
+
+    def of(self, x: Any) -> Any:
+        return reduce(mul, (x[j] for j in self.columns))
+
+    @property
+    def name(self) -> str:
+        powers = {j: self.columns.count(j) for j in self.columns}
+        return "·".join(superscript(subscript("x", j + 1), power) for j, power in powers.items())
+
+    @property
+    def code(self) -> str:
+        return " * ".join(f"X[:, {j}]" for j in self.columns)
+
+
+@dataclass(frozen=True)
+class Sine:
+    column: int
+
+    def of(self, x: Any) -> Any:
+        return np.sin(x[self.column])
+
+    @property
+    def name(self) -> str:
+        return f"sin {subscript('x', self.column + 1)}"
+
+    @property
+    def code(self) -> str:
+        return f"np.sin(X[:, {self.column}])"
+
+
+@dataclass(frozen=True)
+class Radius:
+    """The squared distance from the origin."""
+
+    count: int  # of columns
+
+    def of(self, x: Any) -> Any:
+        return reduce(add, (x[j] * x[j] for j in range(self.count)))
+
+    @property
+    def name(self) -> str:
+        return "(x₁² + x₂²)" if self.count == 2 else "Σx²"
+
+    @property
+    def code(self) -> str:
+        return "(X**2).sum(axis=1)"
+
+
+Term = Product | Sine | Radius
+
+
+def squares(count: int) -> Iterable[Term]:
+    return (Product((j, j)) for j in range(count))
+
+
+def products(count: int) -> Iterable[Term]:
+    return map(Product, combinations(range(count), 2))
+
+
+def radius(count: int) -> Iterable[Term]:
+    return [Radius(count)] if count > 1 else squares(count)
+
+
+def sines(count: int) -> Iterable[Term]:
+    return map(Sine, range(count))
+
+
+def polynomial(degree: int, count: int) -> Iterator[Term]:
+    for power in range(2, degree + 1):
+        yield from map(Product, combinations_with_replacement(range(count), power))
+
+
+class Extra(NamedTuple):
+    title: str
+    example: str  # its terms for two columns
+    terms: Callable[[int], Iterable[Term]]  # for so many columns
+    degree: int = 0  # of a polynomial, which holds all those of a lower degree
+
+
+# One that is listed here is offered by the window, the command line and lessons.
+EXTRAS = {
+    "squares": Extra("Squares", "x₁², x₂²", squares),
+    "product": Extra("Product", "x₁·x₂", products),
+    "radius": Extra("Radius", "x₁² + x₂²", radius),
+    "sines": Extra("Sines", "sin x₁, sin x₂", sines),
+} | {
+    f"poly{n}": Extra(
+        f"Degree {n}", f"x₁², x₁·x₂ … {superscript('x₂', n)}", partial(polynomial, n), n
+    )
+    for n in range(2, HIGHEST_DEGREE + 1)
+}
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """The data's own `count` columns, and after them the terms of some named extras."""
+
+    count: int
+    extras: tuple[str, ...] = ()
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """The added terms, each only once. Too many are refused before they are all listed."""
+        extras = [EXTRAS[one_of("extra feature", name, EXTRAS)] for name in self.extras]
+        terms: dict[Term, None] = {}
+        for term in chain.from_iterable(extra.terms(self.count) for extra in extras):
+            terms[term] = None
+            if self.count + len(terms) > MOST_TERMS:
+                raise LinclassError(
+                    f"With {self.count:,} features, “{', '.join(self.extras)}” makes more than the "
+                    f"limit of {MOST_TERMS} terms. Use fewer features, or a lower degree."
+                )
+        return list(terms)
+
+    @property
+    def width(self) -> int:
+        return self.count + len(self.terms)
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """Every column as it is written in an equation, such as x₁, x₂ and x₁·x₂."""
+        return [subscript("x", j + 1) for j in range(self.count)] + [t.name for t in self.terms]
+
+    def apply(self, X: np.ndarray) -> np.ndarray:
+        """From (rows, count) to (rows, width). A term too large to hold stops at the limit."""
+        if not self.terms:
+            return X
+        x = np.array(X.T, float, order="C")
+        with np.errstate(all="ignore"):
+            columns = np.array([*x, *(term.of(x) for term in self.terms)])
+        return np.fmax(np.fmin(columns, MAX_VALUE, out=columns), -MAX_VALUE, out=columns).T

@@ -1,0 +1,1 @@
+"""The Inside view: the data beside the space that the model's last planes see."""

@@ -1,0 +1,119 @@
+"""The state as the last planes see it: in their own two or three features, or else by score."""
+
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.learning.analysis.projections import Along
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.metrics import judged_rows
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.slices import Slice
+from linclass_gui.ui.views.plane.scene import Scene, places_of
+
+SHEET_LINES, SHEET_POINTS = 9, 40  # of the grid that shows how the plane is bent, in each direction
+
+
+class InnerScene(Scene):
+    """The layers of the plane can draw it, as it tells them where each point lies."""
+
+    @property
+    def dimensions(self) -> int:
+        """How many features of the planes are shown as they are; 0 if scores stand in for them."""
+        count, is_linear = self.model.weights.shape[1], self.model.is_linear
+        is_plain = count == 3 or (count == 2 and not is_linear)
+        return count if is_plain else 0
+
+    @cached_property
+    def along(self) -> Along:
+        return Along(self.model, self.examples.data.class_names)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows that are drawn, which are a sample of a large set."""
+        rows = np.concatenate(judged_rows(self.examples, quick=True))
+        return rows if self.snapshot.run.learner.classifies else rows[:0]
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Where the `rows` lie."""
+        return self.located(self.examples, self.rows)
+
+    def located(self, examples: Examples, rows: np.ndarray) -> np.ndarray:
+        if self.dimensions:
+            return self.lifted(examples.shown.X[rows])
+        if not len(rows):
+            return np.empty((0, 2))
+        return self.along.places(examples.data, rows)
+
+    def slice_of(self, model: Model) -> Slice:
+        return Slice(model.planes if self.dimensions else self.along.flat)
+
+    def pointed_at(self, point: np.ndarray) -> np.ndarray | None:
+        """Where a point of the table lies, if that can be said without knowing its class."""
+        if self.dimensions:
+            return self.lifted(point[None])[0]
+        return self.along.place_of(point[list(self.examples.features)])
+
+    # Lifting the points from the flat
+
+    def lifted(self, points: np.ndarray) -> np.ndarray:
+        """Points of the table, moved as far as the `lift` towards where the planes see them."""
+        seen = self.model.transform(points[:, list(self.examples.features)])
+        if self.view.lift == 1:
+            return seen
+        (low, high), (left, right, bottom, top) = self.extent, self._flat_box
+        shares = np.zeros_like(seen)  # A third dimension starts on the floor.
+        shares[:, :2] = (points[:, list(self._floor)] - [left, bottom]) / [
+            right - left,
+            top - bottom,
+        ]
+        flat = low + shares * (high - low)
+        return flat + self.view.lift * (seen - flat)
+
+    @cached_property
+    def extent(self) -> np.ndarray:
+        """The lowest and the highest value of each feature that the planes see, (2, dimensions)."""
+        feature_map = self.model.feature_map
+        if feature_map.layers and len(ends := feature_map.activation.ends) == 2:
+            return np.outer(ends, np.ones(self.dimensions))
+        seen = self.model.transform(self.examples.data.X[self.rows])
+        boxes = [Box.around(np.column_stack([values, values]), 0) for values in seen.T]
+        return np.array([box[:2] for box in boxes]).T
+
+    @property
+    def _floor(self) -> tuple[int, ...]:
+        """The table's two features that lie flat. Those that the planes see stay where they are."""
+        features = self.examples.features
+        return features[:2] if not self.model.layers and len(features) > 1 else self.view.axes
+
+    @cached_property
+    def _flat_box(self) -> Box:
+        across, up = self._floor
+        return Box.around(places_of(self.examples, (across, up))[self.rows], 0)
+
+    @cached_property
+    def sheet(self) -> list[np.ndarray]:
+        """A grid drawn on the data's plane, as the planes see it: a path for each of its lines."""
+        if self.model.is_linear or len(self.examples.features) != 2:
+            return []
+        left, right, bottom, top = self._flat_box
+        lines, along = np.meshgrid(*(np.linspace(0, 1, n) for n in (SHEET_POINTS, SHEET_LINES)))
+        shares = np.concatenate([np.dstack([lines, along]), np.dstack([along, lines])])
+        points = np.tile(self.view.held_values(self.snapshot.run), (shares.size // 2, 1))
+        points[:, list(self._floor)] = [left, bottom] + shares.reshape(-1, 2) * [
+            right - left,
+            top - bottom,
+        ]
+        return list(self.lifted(points).reshape(2 * SHEET_LINES, SHEET_POINTS, -1))
+
+    # Marks
+
+    @property
+    def mistakes(self) -> np.ndarray:
+        """Which of the `rows` are wrong, as a mask."""
+        score = self.score
+        if not score or score.examples is not self.examples or "mistakes" not in self.view.overlays:
+            return np.zeros(len(self.rows), bool)
+        return np.isin(self.rows, np.append(score.training.mistakes, score.test.mistakes))

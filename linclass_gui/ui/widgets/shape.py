@@ -1,0 +1,64 @@
+"""The controls for what comes before the planes: extra features and hidden units."""
+
+from functools import partial
+
+from linclass_gui.learning.features import EXTRAS
+from linclass_gui.learning.layers import ACTIVATIONS
+from linclass_gui.settings import MAX_LAYERS, MAX_UNITS
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import (
+    Choice,
+    allow,
+    boxed,
+    column,
+    label,
+    menu_button,
+    row,
+    titled,
+)
+from linclass_gui.ui.widgets.fields import TextField
+from linclass_gui.ui.widgets.follower import SessionWidget
+
+_FEATURES_TIP = "Formulas of the features, such as x₁·x₂, with which the boundary can curve"
+_UNITS_TIP = (
+    f"Units that learn features of their own. Type a number up to {MAX_UNITS}, or 8, 8 for two "
+    f"layers, up to {MAX_LAYERS}; or 0 for none. Restarts."
+)
+_WIDTH = 7  # ems
+
+
+class ShapeControls(SessionWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        change, actions = self.editor.change_setting, session.actions
+        ticks = [actions[f"expand {name}"] for name, extra in EXTRAS.items() if not extra.degree]
+        degrees = [actions[f"expand {name}"] for name, extra in EXTRAS.items() if extra.degree]
+        self.features = menu_button("Extra features", _FEATURES_TIP, [*ticks, None, *degrees])
+        self.units = TextField("Hidden units", _UNITS_TIP)
+        self.units.setPlaceholderText("none")
+        self.units.entered.connect(partial(change, "hidden"))
+        tip = "The curve that bends each unit's sum. Restarts."
+        self.activation = Choice("Activation", tip, partial(change, "activation"))
+        for control in (self.features, self.units, self.activation):
+            control.setFixedWidth(_WIDTH * em())
+        self._features = boxed(titled(self.features))
+        self._activation = boxed(row(label("Activation"), None, self.activation))
+        self.setLayout(column(self._features, titled(self.units), self._activation))
+        self.document.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, settings = self.document, self.document.to_adjust.run.settings
+        titles = [EXTRAS[name].title.lower() for name in settings.expand] or ["none"]
+        words = titles[0] if len(titles) == 1 else f"{len(titles)} kinds"
+        self.features.setText(f"{'varied' if document.differs_in('expand') else words} ▾")
+        units = ", ".join(map(str, settings.hidden))
+        self.units.present_words("varied" if document.differs_in("hidden") else units)
+        titles_of = {name: each.title for name, each in ACTIVATIONS.items()}
+        self.activation.present(titles_of, settings.activation)
+        self._features.setVisible(not document.table.image_shape)
+        self._activation.setVisible(bool(settings.hidden))
+        controls = {"expand": self.features, "hidden": self.units, "activation": self.activation}
+        for name, control in controls.items():
+            allow(control, document.why_fixed(name))
