@@ -17,7 +17,7 @@ from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.commands.editing import editing_commands
-from linclass_gui.ui.commands.exporting import Exporter
+from linclass_gui.ui.commands.exporting import EXPORTS, Exporter
 from linclass_gui.ui.commands.help import help_commands
 from linclass_gui.ui.commands.shaping import USUAL_UNITS, shaping_commands
 from linclass_gui.ui.commands.teaching import Teaching
@@ -29,8 +29,6 @@ from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.state.preferences import SCHEMES, recent_files
 from linclass_gui.ui.state.session import Session
 
-_EXPORTS = ("picture", "map", "roc", "film", "", "points", "weights", "predictions", "script")
-
 
 def menus() -> Menus:
     return {
@@ -38,7 +36,7 @@ def menus() -> Menus:
             *("open", "open folder", {"Open recent": []}),
             {"Open a dataset": [f"dataset {name}" for name in TITLES]},
             *("", "save", "save as"),
-            *({"Export": [name and f"export {name}" for name in _EXPORTS]}, "", "quit"),
+            *({"Export": [name and f"export {name}" for name in EXPORTS]}, "", "quit"),
         ],
         "&Edit": [
             *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),

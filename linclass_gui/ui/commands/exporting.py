@@ -25,6 +25,17 @@ from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
 
+EXPORTS = (
+    "picture",
+    "map",
+    "roc",
+    "film",
+    "",
+    "points",
+    "weights",
+    "predictions",
+    "script",
+)  # the menu
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
 _SCALES = {f"PNG at {scale}× (*.png)": scale for scale in (2, 1, 3, 4)}
 
