@@ -120,6 +120,28 @@ VIEWS = {
         figure_size=(900, 520),
         has_model=False,
     ),
+    "slope-step": Picture(
+        "Where Δm comes from",
+        _in_views("derivations.slope_step:SlopeStepView"),
+        "The slope rule, derived in a picture to handle",
+        "anything",
+        goal="Find the change of slope that would remove the error.",
+        hint="Drag the target, or the line's handle.",
+        hides=_ABOUT_TRAINING,
+        tab="only while shown",
+        has_model=False,
+    ),
+    "projection": Picture(
+        "A plane and its distances",
+        _in_views("derivations.projection:ProjectionView"),
+        "A plane from w and a point on it, and both distances as projections",
+        "anything",
+        goal="A plane is a direction w and one point x₀. Distances are projections on w.",
+        hint="Drag x₀, x or the tip of w.",
+        hides=_ABOUT_TRAINING,
+        tab="only while shown",
+        has_model=False,
+    ),
 }
 
 FORMER_NAMES = {"along": "inside"}  # which files and flags may still use

@@ -22,6 +22,7 @@ MAX_LAYERS = 3
 MAX_UNITS = 256  # in a layer
 MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
 EVEN = 0.5  # the threshold that favours neither class
+SHAPE = ("expand", "hidden", "activation")  # the settings of what comes before the planes
 _NONE = ("", "none")
 
 

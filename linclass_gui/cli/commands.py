@@ -72,6 +72,7 @@ def compare(arguments: Namespace) -> None:
         check_figure(arguments.source, Path(arguments.out))
         check_drawable(plan)
     print_notes(examples.table.notes)
+    print_notes(sweep_report.notes(plan))
     result = sweep(plan, show_progress)
     if arguments.out:
         Comparison(result).plot().save(arguments.out)

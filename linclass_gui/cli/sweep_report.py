@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from linclass_gui.learning.analysis.sweep import SCORES, Sweep
+from linclass_gui.learning.analysis.sweep import SCORES, Plan, Sweep
 from linclass_gui.numerals import counted, operand, percent
+from linclass_gui.settings import SHAPE
 from linclass_gui.varying import typed
 
 TITLES = {"accuracy": "training", "test_accuracy": "test", "validation_accuracy": "validation"}
@@ -56,3 +57,13 @@ def _verdict(sweep: Sweep) -> list[str]:
         f"Best: {best}, with a mean {result}.",
         "The test rows had no part in the choice, so they are still a fair test of it.",
     ]
+
+
+def notes(plan: Plan) -> list[str]:
+    """A warning of any settings that differ between the shapes, though they were not varied."""
+    others = [name for name in ("rule", "lr", "standardize", "epochs") if name not in plan.vary]
+    differing = [n for n in others if len({vars(each)[n] for each in plan.combinations}) > 1]
+    if not (differing and plan.vary.keys() & SHAPE):
+        return []
+    flags = ", ".join(f"--{name}" for name in differing)
+    return [f"Each run has the settings that suit its shape. To share them, give {flags}."]

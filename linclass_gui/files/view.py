@@ -55,6 +55,9 @@ class View:
     turn: float = -35.0  # degrees round the upright axis
     tilt: float = 20.0  # degrees from which it is looked down on
     lift: float = 1.0  # how far the points have risen from the flat, from 0 to 1
+    # The two derivations
+    slope_step: tuple[float, ...] = (4.0, 5.0, 0.5)  # x, its target, and m
+    projection: tuple[float, ...] = (1.5, 2.0, 1.0, 3.0, 6.0, 3.0)  # w, x₀ and x
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
@@ -113,6 +116,8 @@ class View:
             turn=number("turn", self.turn, -360, 360),
             tilt=number("tilt", self.tilt, -90, 90),
             lift=number("lift", self.lift, 0, 1),
+            slope_step=_places("slope_step", self.slope_step, 3),
+            projection=_places("projection", self.projection, 6),
         )
 
     def turned(self, across: float, down: float) -> dict[str, float]:
@@ -135,3 +140,9 @@ class View:
         where = "the means" if self.held is None else "chosen values"
         more = f" and {len(hidden) - 2:,} more" if len(hidden) > 2 else ""
         return f"Slice at {where}: {', '.join(parts)}{more}" if hidden else ""
+
+
+def _places(key: str, values: tuple[float, ...], count: int) -> tuple[float, ...]:
+    if len(values) != count:
+        raise LinclassError(f"“{key}” must be {count} numbers.")
+    return tuple(number(f"value in “{key}”", value, -100, 100) for value in values)

@@ -56,11 +56,12 @@ class Slice:
             return list(geometry.boundaries(self.flat, grid[0]))
         scores, paths = self.scores(grid), []
         winners = scores.argmax(axis=0) if len(scores) > 2 else np.zeros(1, int)
-        rivals = np.maximum.accumulate(scores[::-1])[::-1]
-        # Each class is traced against the later ones, so that no border is drawn twice.
+        best_from = np.maximum.accumulate(scores[::-1])[::-1]  # of each class and all later ones
+        # Each class is traced against the later ones only, and not where an earlier one wins, so
+        # that no border is drawn twice. It wins a tie, so it loses just where its lag is above 0.
         for own in np.unique(winners[winners < len(scores) - 1]).tolist():
-            lead = scores[own] - rivals[own + 1]
-            paths += contours(np.ma.masked_where(winners < own, lead) if own else lead, grid[0])
+            lag = best_from[own + 1] - scores[own]
+            paths += contours(np.ma.masked_where(winners < own, lag) if own else lag, grid[0])
         return paths
 
     def level_lines(self, grid: Grid, plane: int, level: float) -> list[np.ndarray]:
@@ -68,7 +69,8 @@ class Slice:
         if self.model.is_linear:
             line = geometry.lines_of(self.flat)[plane] - [0, 0, level]
             return list(geometry.clip(line[None], grid[0]))
-        return contours(self.scores(grid)[plane - len(self.model.bias)] - level, grid[0])
+        planes = self.scores(grid)[-len(self.model.bias) :]  # A lone plane is the second class's.
+        return contours(planes[plane] - level, grid[0])
 
     def unit_lines(self, box: Box) -> list[list[np.ndarray]]:
         """For each unit of the first hidden layer, the paths along which its sum is 0."""

@@ -13,7 +13,7 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import is_listed
-from linclass_gui.teaching.lessons import CONTROLS
+from linclass_gui.teaching.page import CONTROLS
 
 MOST_VALUES = 10_000  # written into a page
 

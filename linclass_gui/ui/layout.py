@@ -4,16 +4,17 @@ import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from linclass_gui.catalogue import PANES, VIEWS, picture
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset.panel import DatasetPanel
 from linclass_gui.ui.controls.goal import GoalPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
-from linclass_gui.ui.controls.lesson import LessonPanel
+from linclass_gui.ui.controls.lesson.legend import Legend
+from linclass_gui.ui.controls.lesson.panel import LessonPanel
 from linclass_gui.ui.controls.more import MoreSettings
 from linclass_gui.ui.controls.notice import NoticePanel
 from linclass_gui.ui.controls.practice import PracticePanel
@@ -22,6 +23,7 @@ from linclass_gui.ui.controls.score import EquationsPanel, TallyPanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbar import ToolbarPanel
 from linclass_gui.ui.controls.transport import TransportPanel
+from linclass_gui.ui.state import record
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
@@ -39,7 +41,7 @@ from linclass_gui.ui.widgets.follower import SessionWidget
 from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
-LEFT, LEFT_WITH_LESSON = 17.5, 21.5
+LEFT, LEFT_WITH_LESSON, LEFT_WITH_PROSE = 17.5, 21.5, 28
 RIGHT, RIGHT_WITH_MATHS = 25, 30.5
 PANE = 28
 LEAST_PICTURE = 33  # with less than this left, a pane moves into the right column
@@ -86,14 +88,15 @@ class Workspace(SessionWidget):
             signal.connect(self._arrange)
         self.document.stepped.connect(self._hide_the_answer)
         self.document.opened.connect(self.setFocus)  # so that Space runs, whatever had the keys
+        session.quiz.changed.connect(self._show_reply)
         self._arrange()
 
-    def _left(self, open_file: Callable[[Path], object]) -> QWidget:
+    def _left(self, open_file: Callable[[Path], object]) -> QScrollArea:
         session = self.session
         self.lesson, self.data = LessonPanel(session), DatasetPanel(session, open_file)
         self.classes, self.learner = ClassesPanel(session), LearnerPanel(session)
         self.more = MoreSettings(session)
-        self.course = button(session.actions["lesson 1"], "invitation")
+        self.course = button(session.actions["course"], "invitation")
         parts = self.lesson, self.data, self.classes, self.learner, self.more
         return scrolling(boxed(column(*parts, None, row(self.course, None), margin=12, spacing=12)))
 
@@ -109,10 +112,10 @@ class Workspace(SessionWidget):
         self.pane = boxed(pane)
         self._pictures = row(self.views, spacing=12)
         self._pictures.setStretch(0, 1)
-        top = column(
-            self.toolbar, self.goal, self.notice, self._pictures, self.transport, spacing=4
-        )
-        top.setStretch(3, 1)
+        self.legend = Legend(session)
+        above = self.toolbar, self.goal, self.notice, self.legend
+        top = column(*above, self._pictures, self.transport, spacing=4)
+        top.setStretchFactor(self._pictures, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(boxed(top))
         self.run_table = RunTable(session)
@@ -160,7 +163,9 @@ class Workspace(SessionWidget):
         offered -= VIEWS[view.name].hides
         if VIEWS[view.name].compares and not self.document.shows_all_runs:
             offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
+        needs_legend = bool(page and page.has_markup and VIEWS[view.name].has_points)
         for part, shown in (
+            (self.legend, needs_legend),
             (self.lesson, page is not None),
             (self.data, "data" in offered),
             (self.classes, "classes" in offered),
@@ -181,9 +186,13 @@ class Workspace(SessionWidget):
             (self.pane, bool(view.pane)),
         ):
             part.setVisible(shown)
+        invitation = (
+            "Go on with the course" if record.last_place() else "New here? Start the course"
+        )
+        self.course.defaultAction().setIconText(invitation)
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
         self._share_out_room(
-            has_right=bool(offered & {"bars", "worked", "score"})
+            has_right=bool(offered & ({"bars", "worked", "score"} if maths else {"bars", "worked"}))
             or (presenting and not VIEWS[view.name].hides)
         )
         self.views.present(view.name)
@@ -194,7 +203,8 @@ class Workspace(SessionWidget):
 
     def _share_out_room(self, has_right: bool) -> None:
         view, width = self.document.view, self.width() / em()
-        left = LEFT_WITH_LESSON if self.session.teacher.page else LEFT
+        page = self.session.teacher.page
+        left = LEFT if page is None else LEFT_WITH_PROSE if page.has_markup else LEFT_WITH_LESSON
         right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
         left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
         is_in_column = bool(view.pane) and width - left - right - PANE < LEAST_PICTURE
@@ -226,6 +236,17 @@ class Workspace(SessionWidget):
 
     def _remember_chart_height(self) -> None:
         self.session.preferences.choose("chart height", self.chart.height() / em())
+
+    def _show_reply(self) -> None:
+        """A reply may come below the fold. It is laid out only once this signal has gone round."""
+        quiz = self.session.quiz
+        if quiz.reply or quiz.shows_hint:
+            QTimer.singleShot(30, self, self._scroll_to_reply)
+        elif self.session.teacher.page and quiz.sketch is None:  # A new page starts at its top.
+            self.left.verticalScrollBar().setValue(0)
+
+    def _scroll_to_reply(self) -> None:
+        self.left.ensureWidgetVisible(self.lesson.question.reply, 0, em())
 
     def _close_pane(self) -> None:
         self.document.change_view(pane="")

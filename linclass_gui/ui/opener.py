@@ -53,8 +53,7 @@ class Opener(QObject):
     def open(self, source: str | Path, agreed: str = "") -> None:
         """`agreed` names a set that the user has agreed to download."""
         if isinstance(source, Path) and is_lesson(source):
-            begin = partial(self._session.teacher.begin, source)
-            (begin if self._session.teacher.lesson else partial(self.when_safe, begin))()
+            self.open_lesson(source)
             return
         if isinstance(source, Path) and is_picture(source) and self._document.table.image_shape:
             self._document.change_view(pane="pad")
@@ -72,6 +71,14 @@ class Opener(QObject):
         )
         work = catching(NeedsDownloadError, partial(open_source, source, agreed=agreed))
         self._session.jobs.start("open", work, done, title)
+
+    def open_lesson(self, path: Path, number: int = 1) -> None:
+        """Work on a lesson's pages is set aside, so only other work is asked about."""
+        begin = partial(self._session.teacher.begin, path, number)
+        if self._session.teacher.lesson:
+            begin()
+        else:
+            self.when_safe(begin)
 
     def _offer_download(self, name: str, then: Callable[[], object]) -> None:
         download = DOWNLOADS[name]

@@ -7,6 +7,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import linclass_gui as lc
 from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.slices import Slice
 
 IRIS = lc.load("iris", features=[1, 2, 3])
@@ -114,3 +115,13 @@ def test_between_many_classes_a_curve_runs_only_where_the_best_two_tie():
     second, best = np.sort(model.scores(points), axis=1)[:, -2:].T
     assert len(points) > 200
     assert np.percentile(best - second, 98) < 0.02
+
+
+def test_a_boundary_is_drawn_at_the_edge_of_a_tie():
+    """Where its one ReLU unit is off, this network scores exactly 0, and the first class wins."""
+    like = lc.train(lc.load("xor"), hidden=1, activation="relu", epochs=1).model
+    model = like.with_layers(
+        [Layer(np.array([[1.0, 0]]), np.zeros(1)), Layer(np.eye(1), np.zeros(1))]
+    )
+    (path,) = Slice(model).boundaries((Box(-5, 5, -5, 5), 100, 100))
+    assert_allclose(path[:, 0], 0, atol=0.1)

@@ -19,7 +19,8 @@ from linclass_gui.learning.explanation import Sum
 from linclass_gui.learning.replay.trainer import Checkpoint, advance
 from linclass_gui.progress import unwatched
 from linclass_gui.teaching import practice
-from linclass_gui.teaching.lessons import filled_in, read_lesson
+from linclass_gui.teaching.lessons import read_lesson
+from linclass_gui.teaching.live_numbers import filled_in
 from tests.files.test_teaching_files import assert_script_gives
 from tests.learning.test_rules import PLAIN, SKLEARN, points
 

@@ -9,7 +9,8 @@ import pytest
 from linclass_gui.files.saved_run import read_run, save_run
 from linclass_gui.learning.metrics import score
 from linclass_gui.progress import unwatched
-from linclass_gui.teaching.lessons import filled_in, read_lesson
+from linclass_gui.teaching.lessons import read_lesson
+from linclass_gui.teaching.live_numbers import filled_in
 from tests.released import answers
 
 FOLDER = Path(__file__).parent / "0.1.0"

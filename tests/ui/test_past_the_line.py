@@ -122,7 +122,7 @@ def test_a_third_feature_shows_iris_in_three_dimensions(start):
     app = start("iris").more_settings()
     app.choose("Third feature", "sepal length")
     assert app.view.solid.isVisible()
-    assert app.document.run.data.feature_names == ("sepal length", "petal length", "petal width")
+    assert app.document.run.data.feature_names == ("petal length", "petal width", "sepal length")
 
 
 def test_separability_is_judged_where_the_planes_look(start):
@@ -163,3 +163,22 @@ def test_the_way_the_scene_is_turned_is_saved(start, tmp_path):
     app.keys("Ctrl+4", "Ctrl+Left", "Ctrl+S")
     app.name_file(tmp_path / "a.linclass")
     assert read_run(tmp_path / "a.linclass")[1] == app.document.view
+
+
+def test_a_preset_and_a_shape_leave_each_other_alone(start):
+    app = start("xor")
+    app.pick("Train", "By hand")
+    app.pick("Train", "Extra features", "Product")
+    settings = app.document.run.settings
+    assert (settings.rule, settings.lr, settings.standardize) == ("perceptron", 1, False)
+    app.pick("Train", "By hand")
+    assert app.document.run.settings.standardize
+
+
+def test_the_list_of_learners_leads_to_a_network_and_says_what_it_set(start):
+    app = start("xor")
+    app.choose("Rule", "A neural network")
+    assert app.notice == "Set to suit it: the logistic rule, 100 epochs, standardised. Press Run."
+    app.more_settings().type("400", "Points")
+    app.type("16", "Hidden units")
+    assert app.document.run.settings.epochs == 500

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -11,48 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
-from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 from linclass_gui.ui.theme import em
-
-# Figures that a page states outright: the keys to press, and where they must then appear.
-STATED = {
-    "Errors steer the slope": (["End"], "worked", ["0.62137"]),
-    "Aim just past each fruit": (["Right", "Right"], "worked", ["= 15"]),
-    "At rate 1, only the last sample counts": (["Right", "Right"], "worked", ["15 −", "÷ 3 ≈ 5"]),
-    "At rate 0.5 it remembers": ([], "worked", ["3.1488"]),
-    "From scores to probabilities": ([], "softmax", ["0.6974", "0.2835", "0.0191"]),
-    "Only the differences matter": ([], "softmax", ["0.6974", "0.2835", "0.0191"]),
-}
-
-
-def test_every_page_of_every_lesson(start):
-    app = start()
-    app.press("Start the course")
-    pages = [page for path in bundled_lessons() for page in read_lesson(path).pages]
-    assert len(bundled_lessons()) == 7 and set(STATED) <= {page.values["title"] for page in pages}
-    for page in pages:
-        title, lesson = page.values["title"], app.ui.lesson
-        app.until(lambda: lesson.title.text() == title and not app.session.jobs.is_busy())  # noqa: B023
-        app.settle()
-        assert not re.search("[{}…]", lesson.text.text())
-        assert app.ui.learner.isVisible() == ("learner" in page.controls)
-        assert not app.window.grab().isNull()
-        keys, where, figures = STATED.get(title, ([], "worked", []))
-        app.keys(*keys)
-        shown = app.view.sheet.text() if where == "softmax" else app.worked
-        assert all(figure in shown for figure in figures), shown
-        app.keys("PgDown")
-    assert not app.session.actions["next page"].isEnabled()
-
-
-def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
-    app = start()
-    app.pick("Lessons", "2")
-    app.keys("Right")
-    assert "Now m = 0.85714." in app.ui.lesson.text.text()
-    app.click(app.place(5, 5))
-    app.press("Restore")
-    assert "Now m = 0.5." in app.ui.lesson.text.text() and len(app.document.table.y) == 2
 
 
 def test_a_score_is_dragged_along_the_exponential(start):

@@ -45,5 +45,6 @@ def settings_of(values: Values) -> Settings:
 
 
 def view_of(values: Values) -> View:
-    solid = {key: values[key] for key in ("turn", "tilt", "lift") if key in values}
-    return replace(version1.view_of(values), overlaid=values["overlaid"], **solid)
+    optional = ("turn", "tilt", "lift", "slope_step", "projection")
+    given = {key: values[key] for key in optional if key in values}
+    return replace(version1.view_of(values), overlaid=values["overlaid"], **given)

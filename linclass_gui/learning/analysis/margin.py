@@ -8,7 +8,7 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.metrics import judged_rows
 from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.training import changed_settings
+from linclass_gui.learning.replay.training import usual_for
 from linclass_gui.learning.rules import HINGE
 from linclass_gui.numerals import round_number
 from linclass_gui.settings import Settings
@@ -53,9 +53,9 @@ def seeks_widest_margin(settings: Settings) -> bool:
     return any(recipe.items() <= vars(settings).items() for recipe in recipes)
 
 
-def usual_settings(examples: Examples, rule: Any) -> dict[str, Any]:
+def usual_settings(examples: Examples, settings: Settings, rule: Any) -> dict[str, Any]:
     """The changes that undo `widest_margin`: what these points suggest for a `rule`."""
-    usual = changed_settings(examples, examples.table.suggested, {"rule": rule})
+    usual = usual_for(examples, settings, rule)
     return {name: vars(usual)[name] for name in widest_margin(examples)}
 
 

@@ -54,6 +54,8 @@ def _other_starts(case: Case) -> Iterator[Remedy]:
 def next_thing_to_try(case: Case) -> Finding | None:
     """Once a curved boundary has parted the classes: why it could, and where to go from there."""
     run, settings = case.run, case.run.settings
+    if found := _overfitting_mended(case):
+        return found
     if settings.is_linear or run.data.image_shape or case.accuracies[run.confidence] < 1:
         return None
     if settings.hidden:
@@ -81,9 +83,25 @@ def overfitting(case: Case) -> Finding | None:
     mending.sort(key=lambda remedy: case.trial_of(remedy).test_loss)
     return Finding(
         f"Overfitting: the loss is down to {operand(loss, 2)} on the training points, but up to "
-        f"{operand(test_loss, 2)} on the test points. The boundary is bending to fit the noise. "
-        + ("An L2 penalty keeps it smooth." if mending else "Try a simpler model, or more points."),
+        f"{operand(test_loss, 2)} on the test points. It has learnt the noise. "
+        + ("L2 restrains it." if mending else "Try a simpler model, or more points."),
         remedies=tuple(mending[:1]),
+    )
+
+
+def _overfitting_mended(case: Case) -> Finding | None:
+    """Say what a penalty has gained, since the training points alone make it look like a loss."""
+    run = case.run
+    if run.settings.is_linear or not (run.settings.l2 and len(run.earlier.steps)):
+        return None
+    before = run.earlier.values("loss")[1, -1]
+    now = measure(run.learner, run.model, judged_rows(run.examples, quick=True)[1])[0]
+    if not (case.has_had(run.epochs // 2) and now < 0.8 * before):
+        return None
+    return Finding(
+        f"With L2 the test loss is {operand(now, 2)}, where the run before ended at "
+        f"{operand(before, 2)}. It fits the training points less closely, and new ones better.",
+        "good",
     )
 
 

@@ -96,6 +96,8 @@ class Plan:
                 raise LinclassError(f"“{name}” is both varied and given one value. Choose one.")
             if len({getattr(settings, name) for settings in self.combinations}) < len(values):
                 raise LinclassError(f"Two of the values of “{name}” are the same.")
+        if "activation" in self.vary and not any(each.hidden for each in self.combinations):
+            raise LinclassError("Only hidden units have an activation. Add some, such as hidden=4.")
         _ = self.runs  # The last repeat's seed may be too large.
 
     def _check_points(self) -> None:

@@ -96,6 +96,7 @@ class Network(Planes):
     def suitable_rate(self, usual: float) -> float:
         """The more values go into a layer, the further one step moves what comes out of it."""
         leverage = max(self._leverage().mean(), sum(self.settings.hidden))
+        # How far a step may move it. Much more, and the spirals never settle.
         room = 0.05 if self.rule.unbounded else 0.45
         return round_number(min(usual, room / leverage) / self.activation.steepest)
 

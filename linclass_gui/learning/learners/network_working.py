@@ -23,7 +23,7 @@ from linclass_gui.learning.update import Parameters, Update
 from linclass_gui.numerals import operand, point
 
 MOST_UNITS = 10  # of a layer, in the whole working
-SUM, SLOPE, FROM_ABOVE = Symbol("sum"), Symbol("slope"), Symbol("from above")
+SUM, SLOPE, PASSED_BACK = Symbol("sum"), Symbol("slope"), Symbol("passed back")
 
 
 class Flow:
@@ -117,14 +117,17 @@ class UnitsExplanation(LayerExplanation):
         start = f"{self.owners[plane]} gave {operand(h, 2)}, where its slope is {operand(slope, 2)}"
         if slope == 0:
             return f"{start}, so no error gets through."
-        above, error = operand(self._from_above(plane), 2), self.update.errors[0, plane]
-        return f"{start}. Its error is that slope × {above} from above ≈ {operand(error, 2)}."
+        weights, errors = self._links_onward(plane)
+        passed = operand(self._passed_back(plane), 2)
+        if len(errors) == 1:
+            passed = f"weight {operand(weights[0], 2)} × error {operand(errors[0], 2)}"
+        error = operand(self.update.errors[0, plane], 2)
+        return f"{start}. Its error is that × what is passed back ({passed}) ≈ {error}."
 
     def glossary(self, plane: int) -> str:
-        above = (
-            "“From above” is each weight that leaves the unit × the error at its far end, summed."
-        )
-        return f"{self._what_is_what(self.owners[plane])} {above}"
+        slope = self._written_out(self.flow.activation.slope, Symbol("output")).text()
+        back = "Each unit that it feeds passes back weight × error."
+        return f"{self._what_is_what(self.owners[plane])} {back} The slope is {slope}."
 
     def lead_up(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:
@@ -148,21 +151,21 @@ class UnitsExplanation(LayerExplanation):
         return [Sum.of(SUM, self._score(unit).formula.right, total.number), output]
 
     def error_working(self, unit: int, most: int) -> list[Block]:
-        slope, above = self._slope(unit), self._from_above(unit)
+        slope, above = self._slope(unit), self._passed_back(unit)
         h = Number(self._output(unit))
         blocks: list[Block] = [
             Sum.of(SLOPE, self._written_out(self.flow.activation.slope, h), slope)
         ]
-        weights, errors = self._links_above(unit)
+        weights, errors = self._links_onward(unit)
         if self._has_room(len(errors), most):
             products = (Number(w) * Number(e) for w, e in zip(weights, errors, strict=True))
-            blocks.append(Sum.of(FROM_ABOVE, reduce(add, products), above))
+            blocks.append(Sum.of(PASSED_BACK, reduce(add, products), above))
         return [*blocks, Sum.of(ERROR, Number(slope) * Number(above), self.update.errors[0, unit])]
 
     @property
     def _error_formulas(self) -> list[Block]:
-        above = "from above = Σ weight to a unit above × its error"
-        return [Formula(ERROR, "=", SLOPE * FROM_ABOVE), above]
+        passed = "passed back = Σ weight to a unit it feeds × that unit's error"
+        return [Formula(ERROR, "=", SLOPE * PASSED_BACK), passed]
 
     @staticmethod
     def _written_out(curve: Curve, value: Expression) -> Expression:
@@ -175,13 +178,13 @@ class UnitsExplanation(LayerExplanation):
     def _slope(self, unit: int) -> float:
         return float(self.flow.activation.slope(self.flow.inputs[self.layer + 1][0, unit]))
 
-    def _links_above(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
+    def _links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
         """The weights that leave a unit, as they were, and the errors at their other ends."""
         above = self.layer + 1
         return self.flow.layers[above].weights[:, unit], self.flow.errors[above][0]
 
-    def _from_above(self, unit: int) -> float:
-        return float(np.dot(*self._links_above(unit)))
+    def _passed_back(self, unit: int) -> float:
+        return float(np.dot(*self._links_onward(unit)))
 
 
 class NetworkExplanation(LayerExplanation):

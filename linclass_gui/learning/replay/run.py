@@ -17,14 +17,10 @@ from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.history import History
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.update import Update
-from linclass_gui.settings import EVEN, Settings, whole_number
+from linclass_gui.settings import EVEN, SHAPE, Settings, whole_number
 
 # A change of any of these settings makes the weights so far meaningless.
-_RESTARTING = {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias"} | {
-    "expand",
-    "hidden",
-    "activation",
-}
+_RESTARTING = {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias", *SHAPE}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -13,7 +13,7 @@ from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
 from linclass_gui.numerals import round_number
 from linclass_gui.progress import Progress, unwatched
-from linclass_gui.settings import Settings, checked_threshold
+from linclass_gui.settings import SHAPE, Settings, checked_threshold
 
 FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
 
@@ -66,24 +66,22 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
     return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
 
 
-def _reshaped(
-    examples: Examples, old: Settings, new: Settings, changes: dict[str, Any]
-) -> Settings:
-    """The `new` settings, with what suits their shape wherever the user made no choice."""
-    was, usual = _usual(examples, old), _usual(examples, new)
-    brought = {name: value for name, value in usual.items() if vars(old)[name] == was[name]}
-    if "hidden" in learner_for(examples, old).ignores:
-        brought["rule"] = usual["rule"]
-    wanted = brought | changes
-    rule = find_rule(wanted.get("rule", old.rule))
-    if rule.joint and "confidence" not in changes:
-        wanted["confidence"] = "score"
-    settings = old.changed(**wanted | {"rule": rule.name if is_listed(rule) else rule})
+def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str, Any]) -> Settings:
+    """The `new` settings, with what suits their shape, except for those that are `named`.
+
+    The rate and the epochs always follow the shape. A rule or a scaling that was chosen stays.
+    """
+    suggested = examples.table.suggested
+    before, after = _usual(examples, old), _usual(examples, new)
+    brought = {name: after[name] for name in after if vars(old)[name] == before[name]}
+    if "hidden" in learner_for(examples, old).ignores:  # The old rule cannot take the new shape.
+        brought["rule"] = after["rule"]
+    rule = find_rule((brought | named).get("rule", old.rule))
+    confidence = suggested.confidence if rule.name == suggested.rule else old.confidence
+    brought |= {"epochs": after["epochs"], "confidence": "score" if rule.joint else confidence}
+    settings = old.changed(**brought | named | {"rule": rule.name if is_listed(rule) else rule})
     learner_for(examples, settings)  # which refuses a shape that is too large
-    keeps_rate = settings.rule == old.rule and old.lr != suitable_rate(examples, old)
-    if "lr" in changes or keeps_rate:
-        return settings
-    return settings.changed(lr=suitable_rate(examples, settings))
+    return settings if "lr" in named else settings.changed(lr=suitable_rate(examples, settings))
 
 
 def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
@@ -91,13 +89,19 @@ def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
     suggested = examples.table.suggested
     if settings.shape == suggested.shape:
         return {name: vars(suggested)[name] for name in ("rule", "standardize", "epochs")}
-    # The more ways a boundary has to bend, the longer it takes to find its shape.
+    # The more ways a boundary has to bend, the longer it takes: 4 units get 10,000 samples.
     size = sum(settings.hidden) or Expansion(len(examples.features), settings.expand).width
-    samples = min(max(625 * size**2, FEWEST_SAMPLES), MOST_SAMPLES)
+    samples = min(max(10_000 * (size / 4) ** 2, FEWEST_SAMPLES), MOST_SAMPLES)
     rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_test))
     epochs = round_number(min(max(samples / max(1, rows), 10), 1000))
     rule = LOGISTIC if len(examples.table_classes) <= 2 else SOFTMAX
     return {"rule": rule.name, "standardize": True, "epochs": int(epochs)}
+
+
+def usual_for(examples: Examples, settings: Settings, rule: Any) -> Settings:
+    """What these points suggest for a `rule`, with the shape of the `settings`."""
+    kept = {name: vars(settings)[name] for name in SHAPE}
+    return changed_settings(examples, examples.table.suggested, kept | {"rule": rule})
 
 
 def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,11 @@ def widest_margin_command(session: Session) -> Command:
 
     def toggle() -> None:
         run, on = document.to_adjust.run, not seeks_widest_margin(document.to_adjust.run.settings)
-        changes = widest_margin(run.newest) if on else usual_settings(run.newest, run.settings.rule)
+        changes = (
+            widest_margin(run.newest)
+            if on
+            else usual_settings(run.newest, run.settings, run.settings.rule)
+        )
         session.editor.change_settings(restart=True, **changes)
         document.change_view(speed=View.suited_to(document.to_adjust.run).speed)
         document.show_overlay("margins", on)

@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMainWindow
 
 from linclass_gui.teaching import practice
-from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
+from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
+from linclass_gui.ui.controls.lesson.course_map import CourseMap
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.opener import Opener
+from linclass_gui.ui.state import record
 from linclass_gui.ui.state.session import Session
 
 
@@ -20,6 +22,7 @@ class Teaching(QObject):
         super().__init__(window)
         self._window, self._session, self._opener = window, session, opener
         self._before = Qt.WindowState.WindowNoState
+        session.teacher.finished.connect(self._show_ending)
 
     def commands(self) -> Iterator[Command]:
         document, teacher = self._session.document, self._session.teacher
@@ -36,14 +39,25 @@ class Teaching(QObject):
             return None if self._session.selection.presenting else "This is for presenter mode."
 
         for number, path in enumerate(bundled_lessons(), 1):
-            title = read_lesson(path).title
             yield Command(
                 f"lesson {number}",
-                f"&{number}  {title}",
+                f"{'&' if number < 10 else ''}{number}  {bundled_title(path)}",
                 "Open this lesson",
                 partial(self._opener.open, path),
-                short="New here? Start the course" if number == 1 else "",
             )
+        yield Command(
+            "course",
+            "Go on with the course",
+            "From where you left it, or from its beginning",
+            self._go_on,
+        )
+        yield Command(
+            "course map",
+            "Map of the course…",
+            "Every page, and how far you have got",
+            self._show_map,
+            short="Map",
+        )
         choose = partial(
             choose_file,
             self._window,
@@ -121,6 +135,22 @@ class Teaching(QObject):
             (".", "B"),
             obstacle=not_presenting,
         )
+
+    def _go_on(self) -> None:
+        lesson, page = record.last_place() or (0, 1)
+        self._opener.open_lesson(bundled_lessons()[lesson], page)
+
+    def _show_map(self, has_ended: bool = False) -> None:
+        """Of the course or, while one of the user's own lessons is open, of that."""
+        teacher = self._session.teacher
+        if teacher.lesson and teacher.lesson.path not in bundled_lessons():
+            lessons = [teacher.lesson]
+        else:
+            lessons = list(map(read_lesson, bundled_lessons()))
+        CourseMap(self._window, lessons, teacher.page, has_ended, self._opener.open_lesson).open()
+
+    def _show_ending(self) -> None:
+        self._show_map(has_ended=True)
 
     def _turn(self, pages: int) -> None:
         if self._session.teacher.lesson:

@@ -44,6 +44,13 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         def obstacle() -> str | None:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
+            is_curved = not document.run.settings.is_linear and document.view.name == "plane"
+            if (
+                name in ("normal", "origin", "distances")
+                and is_curved
+                and name not in document.view.overlays
+            ):
+                return "A curve has none. Inside draws it, where the last line sees two features."
             if name == "units" and not document.run.settings.hidden:
                 return "There are no hidden units."
             return (
@@ -63,7 +70,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         )
 
     for number, name in enumerate(VIEWS, 1):
-        yield view(name, f"Ctrl+{number}")
+        yield view(name, f"Ctrl+{number}" if number < 10 else "")
     yield from map(pane, PANES)
     yield from (overlay(*entry) for entry in OVERLAYS.items())
     yield Command(

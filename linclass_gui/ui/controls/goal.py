@@ -66,6 +66,7 @@ def _distance_left(run: Run, score: Score) -> str:
     if score.sampled:
         return f"About {percent(wrong / total)} of the {noun} are wrong."
     if not wrong:
+        noun = f"training {noun}" if len(score.test.mistakes) else noun
         return f"No {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
     verb = "is" if wrong == 1 else "are"
     noun = f"training {noun}" if len(score.test.rows) else noun

@@ -15,6 +15,7 @@ from linclass_gui.ui.widgets.follower import Follower, SessionWidget
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.sheet import Paragraph, Sheet
 
+_NETWORK = object()  # It is listed with the rules, where a newcomer looks for it.
 _NOTCHES = 10  # of the rate's slider, for each power of ten
 _RATE_TIP = "How far each step moves the weights"
 _MARGIN = "The margins lie on each side of the line, at the scores ±1."
@@ -45,7 +46,8 @@ class LearnerPanel(SessionWidget):
         self.rate.valueChanged.connect(self._slide)
         rate, epochs = map(titled, self.fields.values())
         self.shape = ShapeControls(session)
-        layout = column(label("Learner", "heading"), self.rule, self.shape, rate, self.rate, epochs)
+        self._heading = label("Learner", "heading")
+        layout = column(self._heading, self.rule, self.shape, rate, self.rate, epochs)
         self.widest, self.margin = switch(session.actions["widest margin"]), MarginNote(session)
         for part in (self.widest, self.margin):
             layout.addWidget(part)
@@ -57,7 +59,9 @@ class LearnerPanel(SessionWidget):
         run = self.document.to_adjust.run
         self._rules |= {name: rule.title for name, rule in RULES.items()}
         self._rules[run.settings.rule] = run.learner.rule.title  # One's own stays on offer.
-        self.rule.present(self._rules, run.settings.rule)
+        offer = {} if run.settings.hidden else {_NETWORK: "A neural network…"}
+        self.rule.present(self._rules | offer, run.settings.rule)
+        self._heading.setText("Network, ending in" if run.settings.hidden else "Learner")
         for name, field in self.fields.items():
             field.present(vars(run.settings)[name])
         self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
@@ -74,10 +78,13 @@ class LearnerPanel(SessionWidget):
     def _choose_rule(self, rule: object) -> None:
         """The widest margin's settings leave with the hinge rule, as their tick box does."""
         run = self.document.to_adjust.run
+        if rule is _NETWORK:
+            self.editor.change_setting("hidden", 32 if run.data.image_shape else 4)
+            return
         if rule == run.settings.rule or not seeks_widest_margin(run.settings):
             self.editor.change_setting("rule", rule)
             return
-        self.editor.change_settings(**usual_settings(run.newest, rule))
+        self.editor.change_settings(**usual_settings(run.newest, run.settings, rule))
         self.document.change_view(speed=View.suited_to(self.document.run).speed)
         self.document.show_overlay("margins", False)
 

@@ -6,18 +6,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-
-def as_svg(latex: str, colour: str) -> bytes:
-    """At a size of 100, with the baseline at y = 0. Any thread may call."""
-    import ziamath  # It takes a while to load.
-
-    ziamath.config.svg2 = False  # Qt would drop the glyphs.
-    return ziamath.Latex(latex, size=100, color=colour, inline=True).svg().encode()
+from linclass_gui.teaching.markup import formula_as_svg
 
 
 class Typeset:
     def __init__(self, latex: str, colour: str) -> None:
-        self._drawing = QSvgRenderer(as_svg(latex, colour))
+        self._drawing = QSvgRenderer(formula_as_svg(latex, colour))
         self.width = self._drawing.viewBoxF().width() / 100  # for a type size of 1
 
     def draw(self, painter: QPainter, start: QPointF, size: float) -> None:

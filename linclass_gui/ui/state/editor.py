@@ -13,23 +13,24 @@ from linclass_gui.data.generated import generate
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.findings import Finding, Remedy
+from linclass_gui.learning.analysis.margin import seeks_widest_margin
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.training import changed_settings
-from linclass_gui.settings import number
+from linclass_gui.learning.replay.training import changed_settings, usual_for
+from linclass_gui.settings import SHAPE, number
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.run_names import brought_along
 from linclass_gui.ui.state.selection import Selection
 
 P = ParamSpec("P")
 # The settings under which every step can be worked out on paper
 BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}
-_IS_BY_HAND = Finding(
-    "By hand: no scaling, the listed order, zero weights, rate 1 and no test points. "
-    "Points that you add or drag now snap to whole numbers.",
-    "info",
+_IS_BY_HAND = (
+    "By hand: no scaling, the listed order, {}, rate 1 and no test points. "
+    "Points that you add or drag now snap to whole numbers."
 )
 _GOES_ON = Finding(
     "Training will go on from the present weights, with the new setting.",
@@ -167,6 +168,7 @@ class Editor:
             if experiment.varied and self.document.shows_all_runs
             else [snapshots[experiment.focus]]
         )
+        changes = self._preset_kept(changes) | changes
         settings = changed_settings(run.newest, run.settings, changes)
         if settings == run.settings and not (restart or self.document.shows_all_runs):
             return
@@ -181,12 +183,22 @@ class Editor:
             self.document.change_view(
                 speed=suited.speed, overlays=overlays | suited.overlays & {"units"}
             )
+            if brought := brought_along(run.settings, settings, changes):
+                self.notices.tell(Finding(f"Set to suit it: {brought}. Press Run.", "info"))
         if ran_away:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")
             )
         elif alters_training and self.document.run.steps and not self._player.running:
             self.notices.tell(self.notices.message or _GOES_ON)
+
+    def _preset_kept(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """The settings of By hand or Widest margin, which a new shape must not replace."""
+        run = self.document.to_adjust.run
+        is_preset = self.is_by_hand or seeks_widest_margin(run.settings)
+        if not (is_preset and changes.keys() & SHAPE) or "hidden" in run.learner.ignores:
+            return {}
+        return {name: vars(run.settings)[name] for name in ("rule", "lr", "standardize", "epochs")}
 
     def change_setting(self, name: str, value: Any) -> None:
         self.change_settings(**{name: value})
@@ -199,13 +211,13 @@ class Editor:
 
     def set_by_hand(self, on: bool) -> None:
         """Switching it off brings back what the dataset suggests for the present rule."""
-        examples = self.document.run.newest
-        rule = {"rule": self.document.to_adjust.run.settings.rule}
-        usual = vars(changed_settings(examples, examples.table.suggested, rule))
+        settings = self.document.to_adjust.run.settings
+        usual = vars(usual_for(self.document.run.newest, settings, settings.rule))
         self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
         self.document.change_view(snap=on)
         if on:
-            self.notices.tell(_IS_BY_HAND)
+            start = "random weights, as a network needs" if settings.hidden else "zero weights"
+            self.notices.tell(Finding(_IS_BY_HAND.format(start), "info"))
 
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
@@ -214,9 +226,10 @@ class Editor:
 
     def choose_axes(self, axes: tuple[int, int]) -> None:
         """Plot other features. One that is not trained on yet replaces one that was plotted."""
-        trained, old = set(self.document.examples.features), set(self.document.view.axes)
-        others = trained if trained >= set(axes) else (trained - old) | set(axes)
-        self.choose_features(axes, sorted(others) if len(trained) > 2 else ())
+        features = self.document.examples.features
+        trained, old = set(features), set(self.document.view.axes)
+        others = features if trained >= set(axes) else [*axes, *sorted(trained - old)]
+        self.choose_features(axes, others if len(features) > 2 else ())
 
     @refusable
     def choose_features(self, axes: tuple[int, int], others: Iterable[int] = ()) -> None:
@@ -248,6 +261,9 @@ class Editor:
             "Generate points",
             lambda run: run.restarted(regenerated(run.newest, run.settings.split), run.settings),
         )
+        view = self.document.view
+        if view.box and not view.box.contains(self._table.X[:, list(view.axes)]).all():
+            self.document.fit()
 
     @refusable
     def set_model(self, model: Model) -> None:

@@ -86,7 +86,8 @@ class Notices(QObject):
             return odd
         if snapshot.stop in ("finished", "converged"):
             epochs = counted(run.position(run.steps)[0], "epoch")
-            return Finding(f"Finished {epochs}. Run or Step carries on. {_CARRY_ON}", "good")
+            then = "" if run.data.image_shape else f" {_CARRY_ON}"
+            return Finding(f"Finished {epochs}. Run or Step carries on.{then}", "good")
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
             return Finding(
                 "The colours are one slice through the model. Each point is judged on all its own "

@@ -1,5 +1,6 @@
 """What the settings that can be varied are called, and the names of compared runs."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from linclass_gui.learning.layers import ACTIVATIONS
@@ -7,7 +8,7 @@ from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import find_rule
 from linclass_gui.numerals import short
-from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
+from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS, Settings
 from linclass_gui.varying import SHAPES, typed
 
 
@@ -79,13 +80,24 @@ def setting_name(name: str, value: Any) -> str:
     return label.format(value_name(name, value)) if "{}" in label else value_name(name, value)
 
 
+def brought_along(old: Settings, new: Settings, named: Collection[str]) -> str:
+    """The settings that have changed without being `named`, in words."""
+    changed = [
+        name for name in VARIABLES if vars(old)[name] != vars(new)[name] and name not in named
+    ]
+    words = {name: setting_name(name, vars(new)[name]) for name in changed}
+    if "rule" in words:
+        words["rule"] = f"the {words['rule']} rule"
+    return ", ".join(words.values())
+
+
 def run_names(experiment: Experiment) -> list[str]:
     """Each run is named by the settings in which the runs differ."""
     settings = [vars(run.settings) for run in experiment.runs]
     names = [*VARIABLES, "target_offsets"]
     differing = [name for name in names if len({each[name] for each in settings}) > 1]
-    if experiment.varied in SHAPES:  # What each shape brings with it would crowd out its name.
-        differing = [experiment.varied]
+    if experiment.varied in SHAPES:  # The sentence above the runs speaks for the rest.
+        differing = [name for name in differing if name in (experiment.varied, "rule")]
     differing.sort(key=lambda name: name != "rule")  # Each rule may bring a rate of its own.
     titles = [", ".join(setting_name(name, each[name]) for name in differing) for each in settings]
     if experiment.varied:
@@ -107,4 +119,5 @@ def comparison_sentence(experiment: Experiment) -> str:
     )
     rule, *others = {run.learner.rule for run in experiment.runs}
     same = same if others else f"{rule.title}: {same.lower()}"
-    return f"{same}, with {count} {VARIABLES.get(varied, _OTHER).plural}."
+    suited = ", each set up to suit it" if varied in SHAPES else ""
+    return f"{same}, with {count} {VARIABLES.get(varied, _OTHER).plural}{suited}."

@@ -14,6 +14,7 @@ from linclass_gui.ui.state.jobs import Jobs
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
 from linclass_gui.ui.state.preferences import Preferences
+from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.state.selection import Selection
 from linclass_gui.ui.state.teacher import Teacher
 
@@ -30,16 +31,22 @@ class Session:
         self.comparer = Comparer(self.document, self.notices, self.player, self.jobs)
         self.advisor = Advisor(self.document, self.notices, self.jobs)
         self.teacher = Teacher(self.document, self.notices, self.jobs)
+        self.quiz = Quiz(self.document, self.player)
         self.actions: dict[str, QAction] = {}
         self._started = False
         self.jobs.refused.connect(self.notices.tell)
 
     @property
     def shows_maths(self) -> bool:
-        return self.preferences[self._maths_preference]
+        on_this_page = self.teacher.shows_maths
+        return self.preferences[self._maths_preference] if on_this_page is None else on_this_page
 
     def toggle_maths(self) -> None:
-        self.preferences.choose(self._maths_preference, not self.shows_maths)
+        if self.teacher.shows_maths is None:
+            self.preferences.choose(self._maths_preference, not self.shows_maths)
+        else:
+            self.teacher.shows_maths = not self.teacher.shows_maths
+            self.preferences.changed.emit()
 
     @property
     def _maths_preference(self) -> str:

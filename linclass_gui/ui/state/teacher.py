@@ -8,21 +8,34 @@ from PySide6.QtCore import QObject, Signal
 from linclass_gui.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.analysis.findings import Finding, Remedy
-from linclass_gui.teaching.lessons import CONTROLS, Lesson, Page, bundled_lessons, read_lesson
+from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
+from linclass_gui.teaching.page import CONTROLS, Page
+from linclass_gui.ui.state import record
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs, catching
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.version import Version
 
+LAST = 10**6  # a page number that stands for the last
+
 
 class Teacher(QObject):
     changed = Signal()
+    finished = Signal()  # the student has turned past the last page
     download_needed = Signal(str, object)  # the set's name, and what to call if the user agrees
 
     def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
         super().__init__(document)
         self._document, self._notices, self._jobs = document, notices, jobs
-        document.opened.connect(self.changed)
+        self.shows_maths: bool | None = None  # where the page decides, and not the preference
+        document.opened.connect(self._arrive)
+
+    def _arrive(self) -> None:
+        page = self.page
+        self.shows_maths = page.values.get("maths", False) if page and page.has_markup else None
+        if page:
+            record.note_seen(page)
+        self.changed.emit()
 
     @property
     def lesson(self) -> Lesson | None:
@@ -37,8 +50,13 @@ class Teacher(QObject):
         """The parts of the window that are on offer: all, unless the page names some."""
         return self.page.controls if self.page else frozenset(CONTROLS)
 
-    def begin(self, path: Path) -> None:
-        self._jobs.start("open", lambda _: read_lesson(path), self.show, "Opening the lesson…")
+    def begin(self, path: Path, number: int = 1) -> None:
+        """Open a lesson at a page, or at its last if it has fewer."""
+
+        def show(lesson: Lesson) -> None:
+            self.show(lesson, max(1, min(number, len(lesson.pages))))
+
+        self._jobs.start("open", lambda _: read_lesson(path), show, "Opening the lesson…")
 
     def show(self, lesson: Lesson, number: int = 1) -> None:
         """Show a page as the student left it, or else as the lesson sets it up."""
@@ -71,25 +89,35 @@ class Teacher(QObject):
         assert self.lesson and self.page
         if 1 <= self.page.number + pages <= len(self.lesson.pages):
             self.show(self.lesson, self.page.number + pages)
-        elif pages > 0 and self.sequel:
-            self.begin(self.sequel)
+        elif neighbour := self._neighbour(pages):
+            self.begin(neighbour, 1 if pages > 0 else LAST)
+        elif pages > 0:
+            self.finished.emit()
 
     def can_turn(self, pages: int) -> bool:
         if not self.lesson or not self.page:
             return False
-        return 1 <= self.page.number + pages <= len(self.lesson.pages) or bool(
-            pages > 0 and self.sequel
-        )
+        has_ending = pages > 0 and self.page.has_markup
+        is_within = 1 <= self.page.number + pages <= len(self.lesson.pages)
+        return has_ending or is_within or self._neighbour(pages) is not None
 
     @property
-    def sequel(self) -> Path | None:
+    def is_at_the_end(self) -> bool:
+        if not (self.lesson and self.page and self.page.has_markup):
+            return False
+        return self.page is self.lesson.pages[-1] and not self._neighbour(1)
+
+    def _neighbour(self, way: int) -> Path | None:
+        """The lesson of the course that comes after this one, or before it."""
         paths = bundled_lessons()
-        here = self.page.path if self.page else None
-        return paths[paths.index(here) + 1] if here in paths[:-1] else None
+        if not self.page or self.page.path not in paths:
+            return None
+        place = paths.index(self.page.path) + way
+        return paths[place] if 0 <= place < len(paths) else None
 
     def close(self) -> None:
         self._document.origin.lesson = self._document.origin.page = None
-        self.changed.emit()
+        self._arrive()
         self._document.setup_changed.emit()
 
     def _turn_to(self, version: Version) -> None:

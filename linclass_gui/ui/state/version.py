@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
-from linclass_gui.teaching.lessons import Lesson, Page
+from linclass_gui.teaching.lessons import Lesson
+from linclass_gui.teaching.page import Page
 from linclass_gui.ui.state.moment import Moment
 
 

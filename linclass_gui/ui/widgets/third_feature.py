@@ -21,14 +21,14 @@ class ThirdFeature(Choice):
         names, features = document.table.feature_names, document.examples.features
         others = {each: name for each, name in enumerate(names) if each not in document.view.axes}
         third = next((each for each in features if each in others), None)
-        none = "No third feature" if len(features) <= 3 else "Keep three, for 3-D…"
+        none = "3-D: add a third feature…" if len(features) <= 3 else "Keep three, for 3-D…"
         self.present({None: none} | others, third if len(features) == 3 else None)
 
     def _choose(self, third: int | None) -> None:
         document = self._session.document
         if third is None and len(document.examples.features) > 3:
             return
-        others = () if third is None else sorted({*document.view.axes, third})
+        others = () if third is None else (*document.view.axes, third)
         self._session.editor.choose_features(document.view.axes, others)
         if len(document.examples.features) == 3:
             document.change_view(name="inside")

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
+from linclass_gui.teaching.markup import formula_as_svg
 from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.network.chooser import UnitChooser
 from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.working import Working
-from linclass_gui.ui.drawing.typeset import as_svg
 from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
@@ -40,7 +40,7 @@ class StepPanel(Follower):
 
     def _load_typesetter(self) -> None:
         """After the first paint and before the first step, so that neither waits for it."""
-        self.session.jobs.start("typeset", lambda _: as_svg("w", "black"))
+        self.session.jobs.start("typeset", lambda _: formula_as_svg("w"))
 
     def refresh(self) -> None:
         explanation, maths = self.document.snapshot.explanation, self.session.shows_maths

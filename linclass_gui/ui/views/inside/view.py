@@ -65,12 +65,14 @@ class InsideView(Follower):
         self.flat.setVisible(not is_solid)
         self._lifter.setVisible(scene.dimensions > 0)
         self.follow.setVisible(not scene.dimensions)
-        offers_third = self.third.applies and not is_solid and self.width() > 50 * em()
+        offers_third = self.third.applies and self.width() > 50 * em()
         self.third.setVisible(offers_third)
         if offers_third:
             self.third.refresh()
         self.lift.present(round(NOTCHES * scene.view.lift))
         (self.solid if is_solid else self.flat).present(scene, self.follow.isChecked() or is_solid)
+        for plot in (self.plane, self.flat):  # in one repaint, so that both show the same step
+            plot.viewport().update()
         self.title.setText(_title(scene))
         self.caption.present(_caption(scene), muted=True)
 
@@ -99,7 +101,9 @@ def _caption(scene: InnerScene) -> str:
     run = scene.snapshot.run
     if not run.learner.classifies:
         return "This view needs a rule that chooses between classes."
-    if scene.dimensions == 3:
+    if scene.dimensions and scene.view.lift < 1:
+        text = "The points start as you see them. Slide on, to where the boundary is flat."
+    elif scene.dimensions == 3:
         text = "Here the boundary is flat. Drag to turn the scene, or press Ctrl and an arrow."
     elif scene.dimensions:
         text = "The hidden units move the points to where a straight line can part them."

@@ -7,6 +7,7 @@ import numpy as np
 from linclass_gui.learning.geometry import class_lines, with_lines_moved
 from linclass_gui.ui.drawing.canvas import Frame
 from linclass_gui.ui.state.editor import Editor
+from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.views.plane.handles import draggable_lines, grip_at, shows_own_lines
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 
@@ -50,6 +51,11 @@ def eraser(editor: Editor, frame: Frame) -> Gesture:
             editor.delete_points(rows)
 
     return rub
+
+
+def sketch(quiz: Quiz, frame: Frame, start: np.ndarray) -> Gesture:
+    """Draw the answer to a lesson's question."""
+    return lambda pixel: quiz.draw(frame.to_data(np.array([start, pixel])))
 
 
 def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> Gesture | None:

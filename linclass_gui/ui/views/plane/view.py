@@ -21,6 +21,7 @@ from linclass_gui.ui.views.plane.key import Key
 from linclass_gui.ui.views.plane.model_layer import draw_model
 from linclass_gui.ui.views.plane.points_layer import PointsLayer
 from linclass_gui.ui.views.plane.scene import Scene
+from linclass_gui.ui.views.plane.sketch_layer import draw_sketch
 from linclass_gui.ui.views.plane.step_layer import draw_evidence, draw_marks
 from linclass_gui.ui.widgets.axis_title import AxisTitle
 from linclass_gui.ui.widgets.point_menu import show_point_menu
@@ -76,6 +77,7 @@ class PlaneView(Plot):
         session.player.changed.connect(self._pointer_moved)
         session.teacher.changed.connect(self._set_up)
         self.selection.pointed.connect(self._pointer_moved)
+        session.quiz.changed.connect(self._pointer_moved)
         self.notices.changed.connect(self._pointer_moved)
         self.selection.tool_changed.connect(self._pointer_moved)
         self.selection.mode_changed.connect(self._set_up)
@@ -160,7 +162,8 @@ class PlaneView(Plot):
 
     def _draw_handles(self, canvas: Canvas) -> None:
         is_still = not self.session.player.running and self.session.beats.current is None
-        if is_still and self.selection.tool == "add" and not self.is_for_export:
+        is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
+        if is_still and is_editing and not self.is_for_export:
             draw_handles(canvas, self.scene_shown, self._pixel)
 
     def _draw_pointer(self, canvas: Canvas) -> None:
@@ -174,6 +177,7 @@ class PlaneView(Plot):
         if name := scene.view.slice_name(scene.snapshot.run):
             canvas.label(QPointF(), name)
         draw_geometry(canvas, scene, place)
+        draw_sketch(canvas, self.session.quiz)
         if place is not None and self.selection.pointer and self.selection.pointer.row is not None:
             canvas.rings(place[None], colours.muted, 9, 1.5)
         if self._pixel is not None and self.selection.tool != "add":
@@ -189,6 +193,10 @@ class PlaneView(Plot):
         if self._gesture or not frame.area.contains(QPointF(*pixel)):
             return
         row, self._outline = self._row_at(pixel), _outline(self.session)
+        if self.session.quiz.wants_drawing:
+            self._gesture = gestures.sketch(self.session.quiz, frame, pixel)
+            self._gesture(pixel)
+            return
         if event.button() == Qt.MouseButton.RightButton:
             if row is not None:
                 rows = self.selection.rows if row in self.selection.rows else np.array([row])
@@ -271,9 +279,8 @@ class PlaneView(Plot):
             point[list(document.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
             if grip_at(self.scene_shown, frame, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
-        self.viewport().setCursor(
-            cursor if self.selection.tool == "add" else Qt.CursorShape.CrossCursor
-        )
+        is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
+        self.viewport().setCursor(cursor if is_editing else Qt.CursorShape.CrossCursor)
         self.selection.point_at(Pointer(point, row))
         update = self.scene_shown.update
         self.selection.light("pull" if update and row is not None and row in update.rows else None)

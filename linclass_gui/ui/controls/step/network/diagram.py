@@ -28,8 +28,8 @@ from linclass_gui.ui.widgets.follower import SessionWidget
 
 CAPTIONS = (
     "1. Pick a sample",
-    "2. It flows forward",
-    "3. The error flows back",
+    "2. Values flow forward",
+    "3. Errors flow back",
     "4. All the weights move",
 )
 KEY = "red is plus, blue is minus"

@@ -2,11 +2,13 @@
 
 from PySide6.QtCore import QSize, Qt
 
-from linclass_gui.teaching.lessons import filled_in
+from linclass_gui.teaching.page import Page
+from linclass_gui.ui.controls.lesson.question import QuestionPanel
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.prose import Prose
 
 
 class LessonPanel(Follower):
@@ -17,7 +19,9 @@ class LessonPanel(Follower):
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._shown: object = None
         actions = session.actions
-        heading = row(self.place, button(actions["close lesson"], "link"))
+        self.prose, self.question = Prose("The page's text"), QuestionPanel(session)
+        self._map = button(actions["course map"], "link")
+        heading = row(self.place, self._map, button(actions["close lesson"], "link"))
         heading.setStretch(0, 1)
         ways = [
             button(actions[n], role)
@@ -26,21 +30,39 @@ class LessonPanel(Follower):
         self._restore = ways[1]
         self.setLayout(
             column(
-                heading, row(*ways, None, spacing=4), self.title, self.text, divider(), spacing=10
+                heading,
+                row(*ways, None, spacing=4),
+                self.title,
+                self.text,
+                self.prose,
+                self.question,
+                divider(),
+                spacing=10,
             )
         )
 
     def refresh(self) -> None:
-        lesson, page, snapshot = (
-            self.session.teacher.lesson,
-            self.session.teacher.page,
-            self.document.snapshot,
-        )
+        teacher, state = self.session.teacher, self.session.quiz.state
+        lesson, page = teacher.lesson, teacher.page
         if not lesson or not page:
             return
         self.place.setText(f"{lesson.title}\nPage {page.number} of {len(lesson.pages)}")
-        for widget, key in ((self.title, "title"), (self.text, "text")):
-            widget.setText(filled_in(page.values[key], snapshot.run, snapshot.score))
+        self.title.setText(page.title_at(state))
+        self.session.actions["next page"].setIconText(
+            "Finish" if teacher.is_at_the_end else "Next ›"
+        )
+        for widget in (self.prose, self._map):
+            widget.setVisible(page.has_markup)
+        self.text.setVisible(not page.has_markup)
+        self.question.setVisible(page.question is not None)
+        if page.has_markup:
+            self.prose.present(page.text_at(state), page.path.parent, self._shown is page)
+            self._shown = page
+        else:
+            self._present_plain(page, page.text_at(state))
+
+    def _present_plain(self, page: Page, text: str) -> None:
+        self.text.setText(text)
         # Live numbers can change where lines break, and the controls below must not jump.
         height = (
             self.text.fontMetrics()

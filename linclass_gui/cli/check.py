@@ -1,0 +1,51 @@
+"""`linclass check`: find every fault in a lesson, with no display."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from linclass_gui.errors import LinclassError, NeedsDownloadError
+from linclass_gui.learning.metrics import score
+from linclass_gui.numerals import counted
+from linclass_gui.progress import unwatched
+from linclass_gui.teaching.lessons import read_unchecked
+from linclass_gui.teaching.live_numbers import State
+from linclass_gui.teaching.page import Page
+
+
+def set_up(parser: ArgumentParser) -> None:
+    parser.set_defaults(perform=check)
+    parser.add_argument("lesson", metavar="LESSON.toml")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def check(arguments: Namespace) -> None:
+    lesson, faults, pages = read_unchecked(Path(arguments.lesson)), [], []
+    for page in lesson.pages:
+        if found := page.faults(in_depth=True):
+            faults += found
+            continue
+        try:
+            pages.append(_as_shown(page))
+        except NeedsDownloadError as error:
+            faults.append(f"{page.path.name}, page {page.number}, key “source”: {error}")
+        except LinclassError as error:
+            faults.append(str(error))
+    if faults:
+        raise LinclassError(
+            "\n  ".join([f"The lesson has {counted(len(faults), 'fault')}:", *faults])
+        )
+    if arguments.json:
+        print(json.dumps({"title": lesson.title, "pages": pages}))
+        return
+    print(f"{lesson.title}: {counted(len(pages), 'page')}, and no faults.")
+    for number, shown in enumerate(pages, 1):
+        print(f"{number:>3}  {shown['title']}{'  (asks)' if shown['asks'] else ''}")
+
+
+def _as_shown(page: Page) -> dict[str, Any]:
+    run, view, *_ = page.set_up(unwatched)
+    state = State(run, score(run.learner, run.model, run.steps), view)
+    asks = page.question is not None or view.practice
+    return {"title": page.title_at(state), "text": page.text_at(state), "asks": asks}

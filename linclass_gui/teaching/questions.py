@@ -1,0 +1,229 @@
+"""What a lesson's page can ask, and how it answers back. Each kind reads its own keys."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.opening import Opened
+from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.replay.training import check_trainable, train_to
+from linclass_gui.progress import Progress
+from linclass_gui.settings import number, one_of, whole_number
+from linclass_gui.teaching import sketches
+from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
+
+Values = dict[str, Any]
+MOST_CHOICES = 8
+_NOT_YET = "Not yet."
+
+
+class Reply(NamedTuple):
+    is_right: bool
+    text: str  # Markdown
+
+
+def _text(values: Values, key: str, default: str | None = None) -> str:
+    if not isinstance(text := values.get(key, default), str):
+        raise LinclassError(f"“{key}” must be there, as text in quotes.")
+    return text
+
+
+def _tables(values: Values, key: str, keys: tuple[str, ...]) -> list[Values]:
+    tables = values.get(key, [])
+    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+        raise LinclassError(f"“{key}” must be a list of tables, with the keys {', '.join(keys)}.")
+    for name in (name for table in tables for name in table):
+        one_of(f"key of “{key}”", name, keys)
+    return tables
+
+
+class Question(ABC):
+    keys: ClassVar[tuple[str, ...]]  # its own, of which the first gives the answer
+
+    def __init__(self, values: Values) -> None:
+        for name in values:
+            one_of("key", name, ("question", "hint", "right", *self.keys))
+        self.text, self.hint = _text(values, "question"), _text(values, "hint", "")
+        self.right = _text(values, "right", "")  # why the right answer is right
+        self.replies: list[str] = []  # to particular wrong answers
+
+    @property
+    def texts(self) -> list[str]:
+        """All of its Markdown."""
+        return [self.text, self.hint, self.right, *self.replies]
+
+    def prepare(self, opened: Opened, progress: Progress) -> None:  # noqa: B027
+        """Work out whatever depends on the page's set-up."""
+
+    def judge(self, answer: Any) -> Reply:
+        objection = self._objection(answer)
+        return Reply(objection is None, self.right if objection is None else objection)
+
+    @abstractmethod
+    def _objection(self, answer: Any) -> str | None:
+        """What to say to an answer, or None if it is right."""
+
+    def _read_slips(self, values: Values, key: str) -> list[Any]:
+        """Keep the reply to each foreseen wrong answer, and give those answers."""
+        slips = _tables(values, "slips", (key, "says"))
+        self.replies = [_text(slip, "says") for slip in slips]
+        return [slip[key] for slip in slips]
+
+    def _reply_to(self, matches: list[bool], otherwise: str) -> str:
+        return self.replies[matches.index(True)] if any(matches) else otherwise
+
+
+class Choice(Question):
+    keys = ("choices",)
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        choices = _tables(values, "choices", ("text", "right", "says"))
+        whole_number("number of choices", len(choices), 2, MOST_CHOICES)
+        self.choices = [_text(choice, "text") for choice in choices]
+        self.replies = [_text(choice, "says", "Not that one.") for choice in choices]
+        self.rights = [index for index, each in enumerate(choices) if each.get("right") is True]
+        if not self.rights:
+            raise LinclassError("One of the choices needs right = true.")
+
+    @property
+    def texts(self) -> list[str]:
+        return [*super().texts, *self.choices]
+
+    def _objection(self, answer: int) -> str | None:
+        return None if answer in self.rights else self.replies[answer]
+
+
+class Number(Question):
+    keys = ("number", "within", "slips")
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.number = number("answer", values["number"])
+        self.within = number("tolerance", values.get("within", 0.01 * abs(self.number)), 0)
+        self.slips = [number("slip", slip) for slip in self._read_slips(values, "number")]
+        if any(self._is_near(slip, self.number) for slip in self.slips):
+            raise LinclassError("One of the slips would count as the right answer.")
+
+    def _is_near(self, answer: float, value: float) -> bool:
+        return abs(answer - value) <= self.within + 1e-12 * max(1.0, abs(value))
+
+    def _objection(self, answer: float) -> str | None:
+        if self._is_near(answer, self.number):
+            return None
+        otherwise = f"That is too {'high' if answer > self.number else 'low'}."
+        if self._is_near(-answer, self.number):
+            otherwise = "The size is right, but not the sign."
+        return self._reply_to([self._is_near(answer, slip) for slip in self.slips], otherwise)
+
+
+class Goal(Question):
+    """Something to bring about, stated in live numbers: each has a value, or a [low, high]."""
+
+    keys = ("goal", "slips")
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.goal = self._ranges(values["goal"])
+        self.slips = [self._ranges(slip) for slip in self._read_slips(values, "when")]
+
+    @staticmethod
+    def _ranges(values: Values) -> dict[str, tuple[float, float]]:
+        if not isinstance(values, dict) or not values:
+            raise LinclassError("Name live numbers and their values, as in { mistakes = 0 }.")
+        ranges = {}
+        for name, wanted in values.items():
+            low, high = map(float, wanted if isinstance(wanted, list) else (wanted, wanted))
+            if not low <= high:
+                raise LinclassError(f"The range of “{name}” must go from low to high.")
+            ranges[one_of("live number", name, LIVE_NUMBERS)] = low, high
+        return ranges
+
+    @staticmethod
+    def _holds(ranges: dict[str, tuple[float, float]], state: State) -> bool:
+        return all(
+            low - 1e-9 <= value_of(n, state) <= high + 1e-9 for n, (low, high) in ranges.items()
+        )
+
+    def _objection(self, answer: State) -> str | None:
+        if self._holds(self.goal, answer):
+            return None
+        return self._reply_to([self._holds(slip, answer) for slip in self.slips], _NOT_YET)
+
+
+class Drawing(Question):
+    """It is answered on the plot, with the two ends (2, 2) of a drag."""
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.within = number("tolerance", values.get("within", 0.06), 0, 1)  # of the plot's size
+        self.box = Box(0, 1, 0, 1)
+
+    def prepare(self, opened: Opened, progress: Progress) -> None:
+        run, view = opened.run, opened.view
+        if view.name != "plane":
+            raise LinclassError("A drawing is made in the Plane view.")
+        self.box = view.box or Box.around(run.examples.shown.X[:, list(view.axes)])
+
+
+class Point(Drawing):
+    keys = ("point", "within", "slips")
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        places = [values["point"], *self._read_slips(values, "point")]
+        self.place, *self.slips = (np.array([number("x", x), number("y", y)]) for x, y in places)
+
+    def _objection(self, answer: np.ndarray) -> str | None:
+        near = [
+            sketches.gap(answer[1], at, self.box) <= self.within for at in (self.place, *self.slips)
+        ]
+        return (
+            None
+            if near[0]
+            else self._reply_to(near[1:], sketches.way(answer[1], self.place, self.box))
+        )
+
+
+class Line(Drawing):
+    """Where the boundary will be after so many more steps, or at the "end"."""
+
+    keys = ("line", "within", "slips")
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self._steps = values["line"]
+        if self._steps != "end":
+            whole_number("number of steps ahead", self._steps, 1, 10**6)
+        self.slips = [
+            one_of("slip", slip, sketches.SLIPS) for slip in self._read_slips(values, "when")
+        ]
+        self.step, self.old, self.new = 0, np.zeros((2, 2)), np.zeros((2, 2))
+
+    def prepare(self, opened: Opened, progress: Progress) -> None:
+        super().prepare(opened, progress)
+        run = opened.run
+        check_trainable(run)
+        self.step = run.planned_steps if self._steps == "end" else run.steps + self._steps
+        self.old = sketches.boundary_of(run, opened.view, self.box)
+        self.new = sketches.boundary_of(train_to(run, self.step, progress), opened.view, self.box)
+        if np.isnan(self.new).any():
+            raise LinclassError("By then there must be one straight boundary, within the plot.")
+
+    def _objection(self, answer: np.ndarray) -> str | None:
+        slip = sketches.slip_in(answer, self.old, self.new, self.box, self.within)
+        return slip and self._reply_to([slip == each for each in self.slips], sketches.SLIPS[slip])
+
+
+KINDS: dict[str, type[Question]] = {
+    kind.keys[0]: kind for kind in (Choice, Number, Goal, Point, Line)
+}
+
+
+def read_question(values: Values) -> Question:
+    kinds = [kind for key, kind in KINDS.items() if key in values]
+    if len(kinds) != 1:
+        raise LinclassError(f"A question needs just one of the keys {', '.join(KINDS)}.")
+    return kinds[0](values)

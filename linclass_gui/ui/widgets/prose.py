@@ -1,0 +1,166 @@
+"""Markdown with typeset formulas and pictures. It holds no HTML, and loads no file by itself."""
+
+import math
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.teaching.markup import Piece, formula_as_svg, picture_path, pieces_of
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.theme import em, scheme
+
+FORMULA_SIZE = 1.2  # times the text's, as the maths font is the smaller
+_FEATURES = (
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML
+)
+
+
+class _Document(QTextDocument):
+    """It shows only the `images` that it is given."""
+
+    images: dict[str, QImage]
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        blank = QImage(
+            1, 1, QImage.Format.Format_ARGB32
+        )  # Given nothing, Qt would look on the disk.
+        blank.fill(Qt.GlobalColor.transparent)
+        return self.images.get(QUrl(name).toString(), blank)
+
+
+class Prose(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name)
+        self.sharpness = 0.0  # pixels of a formula for each of the widget's; 0 follows the screen
+        self._text, self._folder = "", Path()
+        self._document = _Document(self)
+        self._document.images = {}
+        self._document.setDocumentMargin(0)
+        self.setFixedHeight(0)
+
+    def present(self, text: str, folder: Path, keeps_height: bool = False) -> None:
+        """With `keeps_height` it never shrinks, so that live numbers move nothing below it."""
+        if (text, folder) != (self._text, self._folder):
+            self._text, self._folder = text, folder
+            self.setAccessibleDescription(text)
+            self._set(self.height() if keeps_height else 0)
+
+    def text(self) -> str:
+        """What can be read, with a mark where each formula or picture is."""
+        return self._document.toPlainText()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._set()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange) and self._text:
+            self._set()
+
+    def _set(self, least_height: int = 0) -> None:
+        document, parts = self._document, []
+        document.clear()  # which also forgets the images that it has loaded
+        document.images = {}
+        for piece in pieces_of(self._text):
+            if piece.kind in ("text", "code"):
+                parts.append(piece.source)
+                continue
+            name = f"piece:{len(document.images)}"
+            document.images[name] = self._image_of(piece)
+            parts.append(f"\n\n![.]({name})\n\n" if piece.kind == "display" else f"![.]({name})")
+        document.setDefaultFont(self.font())
+        document.setMarkdown("".join(parts), _FEATURES)
+        self._align_images()
+        document.setTextWidth(max(self.width(), 4 * em()))
+        self.setFixedHeight(
+            max(least_height, math.ceil(document.size().height()) if self._text else 0)
+        )
+        self.update()
+
+    def _align_images(self) -> None:
+        middle, centred = QTextCharFormat(), QTextBlockFormat()
+        centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        middle.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        cursor = QTextCursor(self._document)
+        while not (cursor := self._document.find("\ufffc", cursor)).isNull():
+            cursor.mergeCharFormat(middle)
+            if (
+                cursor.block().length() == 2 and self._document.blockCount() > 1
+            ):  # It has a paragraph to itself.
+                cursor.mergeBlockFormat(centred)
+
+    def _image_of(self, piece: Piece) -> QImage:
+        ratio, room = self.sharpness or self.devicePixelRatioF(), max(self.width(), 4 * em())
+        if piece.kind == "picture":
+            try:
+                return _picture(picture_path(piece.content, self._folder), room, ratio)
+            except LinclassError:  # It has gone since the page was opened.
+                return _formula(r"\square", True, scheme().muted, em(), 0, room, ratio)
+        size, rise = (
+            FORMULA_SIZE * self.fontInfo().pixelSize(),
+            QFontMetricsF(self.font()).xHeight() / 4,
+        )
+        return _formula(
+            piece.content, piece.kind == "formula", scheme().ink, size, rise, room, ratio
+        )
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = QPalette(self.palette())
+        palette.setColor(QPalette.ColorRole.Text, QColor(scheme().ink))
+        context.palette = palette
+        with QPainter(self) as painter:
+            self._document.documentLayout().draw(painter, context)
+
+
+@lru_cache(maxsize=8)
+def _picture(path: Path, room: int, ratio: float) -> QImage:
+    """No wider than the `room`."""
+    image = QImage()
+    for kind in ("PNG", "JPEG", "GIF"):  # Named, so that Qt does not take the file for a drawing.
+        if image.load(str(path), kind):  # type: ignore[call-overload]
+            break
+    width = round(min(image.width(), room) * ratio)
+    image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
+@lru_cache(maxsize=256)
+def _formula(
+    latex: str, inline: bool, colour: str, size: float, rise: float, room: int, ratio: float
+) -> QImage:
+    """Padded so that its baseline is the text's, once its middle is `rise` above that."""
+    drawing = QSvgRenderer(formula_as_svg(latex, colour, inline))
+    box = drawing.viewBoxF()
+    scale = min(size / 100, (room - 2) / max(box.width(), 1))
+    half = math.ceil(max(-box.top() * scale - rise, box.bottom() * scale + rise))
+    width = math.ceil(box.width() * scale) + 1
+    image = QImage(QSize(width, 2 * half) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        top = half + rise + box.top() * scale
+        drawing.render(painter, QRectF(0.5, top, box.width() * scale, box.height() * scale))
+    return image

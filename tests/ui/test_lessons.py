@@ -1,0 +1,195 @@
+"""The course, taken with the mouse and the keys, and lessons of a lecturer's own."""
+
+import re
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
+
+from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
+from linclass_gui.teaching.questions import Choice, Number
+
+
+def at_page(app, title):
+    app.until(lambda: app.ui.lesson.title.text() == title and not app.session.jobs.is_busy("open"))
+    app.settle()
+
+
+def reply(app):
+    return app.ui.lesson.question.reply.text()
+
+
+def drag(app, *places, plot=None):
+    app.drag(*(app.place(*place, plot) for place in places))
+
+
+def drag_the_line(app, place):
+    ends = app.plane.scene_shown.boundaries(app.plane.frame.box)[0]
+    drag(app, ends.mean(axis=0), place)
+
+
+def with_three_units(app):
+    app.type("3", "Hidden units")
+    app.keys("End")
+
+
+def with_l2(app):
+    app.until_notice("Overfitting")
+    app.press("Use L2")
+    app.keys("End")
+
+
+# The answers to the questions that ask for a number, worked out apart from the lessons' files
+NUMBERS = {
+    "Guess the conversion": 1 / 1.609344,
+    "Errors steer the slope": 0.2 + 0.5 * (62.137 - 20) / 100,
+    "At rate 1, only the last point counts": 15 / 3,
+    "From a score to a probability": 1 / (1 + np.exp(0)),
+    "Every point pulls": 0 - 0.2,
+    "The hinge rule": 2 / np.hypot(3, 4),
+    "XOR": 3,
+    "Seen by its scores": 3 * (4 + 1),
+    "The error flows back": 0.589637,
+}
+DEEDS = {
+    "How far off is it?": lambda app: drag(app, (4, 5), (4, 1), plot=app.view.plot),
+    "The same line can sort fruit": lambda app: drag_the_line(app, (5, 10)),
+    "At rate 0.5 it remembers": lambda app: drag(app, (0, 0), (4, 12.6)) or app.press("Check"),
+    "A line that can go anywhere": lambda app: drag_the_line(app, (2.4, 0.8)),
+    "A score is a distance in disguise": lambda app: drag(app, (3, 6), (1, 1), plot=app.view.plot),
+    "When accuracy misleads": lambda app: app.type("0.05", "Threshold"),
+    "Some lines are safer than others": lambda app: drag(app, (4, 4), (4, 4)) or app.press("Check"),
+    "A line for each class": lambda app: app.keys("End"),
+    "From scores to probabilities": lambda app: drag(
+        app, (1.2, 3.3), (-2, 1), plot=app.view.picture
+    ),
+    "Rein it in": with_l2,
+    "Features that are learnt": lambda app: app.keys("End"),
+    "How many units?": with_three_units,
+}
+
+
+def test_the_whole_course_can_be_finished(start):
+    app = start()
+    app.press("Start the course")
+    pages = [page for path in bundled_lessons() for page in read_lesson(path).pages]
+    asking = [page for page in pages if page.question]
+    assert len(asking) >= len(pages) / 2
+    for page in pages:
+        title, question = page.values["title"], page.question
+        at_page(app, title)
+        assert not re.search("[{}$…]", app.ui.lesson.prose.text())
+        assert app.ui.legend.isVisible() == (app.document.view.name in ("plane", "inside", "pairs"))
+        assert app.session.quiz.is_open == bool(question), title
+        if isinstance(question, Choice):
+            app.click(app.control(f"Choice {question.rights[0] + 1}"))
+        elif isinstance(question, Number):
+            app.type(f"{NUMBERS[title]:.3g}", "Your answer")
+        elif question:
+            DEEDS[title](app)
+        if question:
+            app.until(lambda: reply(app))
+            assert reply(app).startswith(("Right", "Done")), title
+        app.keys("PgDown")
+    summary = app.dialog().summary.text()
+    assert summary.startswith("Well done") and f"{len(asking)} of {len(asking)}" in summary
+    app.answer("Close")
+
+
+def test_a_wrong_answer_gets_its_own_reply_a_hint_and_another_try(start):
+    app = start()
+    app.press("Start the course")
+    at_page(app, "Guess the conversion")
+    assert "0.62" not in app.ui.lesson.prose.text() + app.ui.lesson.question.text.text()
+    app.type("1,6", "Your answer")
+    assert "kilometres ÷ miles" in reply(app) and "Hint" in reply(app)
+    app.type("0.9", "Your answer")
+    assert reply(app).startswith("That is too high")
+    app.press("Tell me")
+    assert reply(app).startswith("The answer is 0.62")
+
+
+def test_a_drawn_line_is_judged_and_then_played_out(start):
+    app = start()
+    app.pick("Lessons", "2")
+    app.keys("PgDown")
+    at_page(app, "At rate 0.5 it remembers")
+    for slope, words in (
+        (0.63, "where the line is now"),
+        (0.1, "other way"),
+        (1.5, "further"),
+        (9, "Too far"),
+    ):
+        drag(app, (0, 0), (min(10, 18 / slope), min(10 * slope, 18)))
+        app.press("Check")
+        assert words in reply(app)
+    assert (app.document.run.steps, len(app.document.table.y)) == (1, 2)
+    drag(app, (0, 0), (5, 16))
+    app.press("Check")
+    app.until(lambda: app.document.run.steps == 2)
+
+
+def test_progress_is_remembered_and_the_map_leads_to_any_page(start):
+    first = start()
+    first.pick("Lessons", "2")
+    first.type("5", "Your answer")
+    first.keys("PgDown")
+    at_page(first, "At rate 0.5 it remembers")
+    app = start()
+    app.press("Go on with the course")
+    at_page(app, "At rate 0.5 it remembers")
+    app.press("Map")
+    assert "answered 1 of" in app.dialog().summary.text()
+    app.control("XOR", app.dialog()).click()
+    at_page(app, "XOR")
+
+
+def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
+    app = start()
+    app.pick("Lessons", "2")
+    app.keys("Right")
+    assert "is 0.85714." in app.ui.lesson.prose.text()
+    app.click(app.place(5, 5))
+    app.press("Restore")
+    assert "is 0.5." in app.ui.lesson.prose.text() and len(app.document.table.y) == 2
+
+
+def own_lesson(folder, text, top=""):
+    path = folder / "mine.toml"
+    path.write_text(f"{top}\n[[page]]\ntitle = \"Mine\"\nsource = \"xor\"\ntext = '''{text}'''")
+    return path
+
+
+def test_format_1_keeps_dollars_and_stars_as_text(start, tmp_path):
+    app, text = start(), "It costs $5, or $x$ *more* <b>or less</b>."
+    app.drop(own_lesson(tmp_path, text))
+    at_page(app, "Mine")
+    assert app.ui.lesson.text.text() == text and not app.ui.lesson.prose.isVisible()
+
+
+def test_format_2_shows_its_own_picture_and_no_html(start, tmp_path):
+    (folder := tmp_path / "lesson").mkdir()
+    Image.new("RGB", (40, 40), "#00ff00").save(folder / "own one.png")
+    Image.new("RGB", (40, 40), "#ff0000").save(tmp_path / "secret.png")
+    text = f'**Bold** $5 or $6 ![a](own%20one.png) <img src="{tmp_path}/secret.png"> $\\frac{{m}}{{2}}$'
+    app = start()
+    app.drop(own_lesson(folder, text, "format = 2"))
+    at_page(app, "Mine")
+    prose = app.ui.lesson.prose
+    assert prose.text().startswith("Bold $5 or $6 \ufffc <img src=")
+    image = prose.grab().toImage()
+    colours = {
+        image.pixel(QPoint(x, y)) for x in range(image.width()) for y in range(image.height())
+    }
+    assert QColor("#00ff00").rgb() in colours and QColor("#ff0000").rgb() not in colours
+
+
+def test_sliding_x0_along_the_plane_changes_neither_distance(start):
+    app = start()
+    app.pick("View", "A plane and its distances")
+    before = app.view.sheet.text().splitlines()
+    assert before[2].endswith("7.5 ÷ 2.5 = 3")
+    drag(app, (1, 3), (3, 1.5), plot=app.view.plot)
+    after = app.view.sheet.text().splitlines()
+    assert "x₀ = (3, 1.5)" in after[0] and after[1:] == before[1:]
