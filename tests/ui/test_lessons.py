@@ -104,6 +104,7 @@ def test_a_wrong_answer_gets_its_own_reply_a_hint_and_another_try(start):
     assert "0.62" not in app.ui.lesson.prose.text() + app.ui.lesson.question.text.text()
     app.type("1,6", "Your answer")
     assert "kilometres ÷ miles" in reply(app) and "Hint" in reply(app)
+    app.qtbot.wait(100)  # The reply is scrolled into view.
     app.type("0.9", "Your answer")
     assert reply(app).startswith("That is too high")
     app.press("Tell me")
@@ -172,7 +173,7 @@ def test_format_2_shows_its_own_picture_and_no_html(start, tmp_path):
     (folder := tmp_path / "lesson").mkdir()
     Image.new("RGB", (40, 40), "#00ff00").save(folder / "own one.png")
     Image.new("RGB", (40, 40), "#ff0000").save(tmp_path / "secret.png")
-    text = f'**Bold** $5 or $6 ![a](own%20one.png) <img src="{tmp_path}/secret.png"> $\\frac{{m}}{{2}}$'
+    text = rf'**Bold** $5 or $6 ![a](own%20one.png) <img src="{tmp_path}/secret.png"> $m^{{2}}$'
     app = start()
     app.drop(own_lesson(folder, text, "format = 2"))
     at_page(app, "Mine")
