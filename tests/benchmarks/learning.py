@@ -28,7 +28,7 @@ def typical(work, repeat=5):
 
 def speed():
     data = lc.load(FASHION)
-    epoch = typical(lambda: lc.train(data, rule="softmax", epochs=10)) / 10
+    epoch = typical(lambda: lc.train(data, rule="softmax", epochs=10).curve) / 10
     run = lc.train(data, epochs=20)
     steps = np.random.default_rng(0).integers(1, run.steps, 100).tolist()
     seek = max(min(_seek_time(run, step) for _ in range(3)) for step in steps)

@@ -119,3 +119,35 @@ def test_runs_full_of_ties_give_the_compiled_loops_results(rule, batch_size):
         run = lc.train(data, rule=rule, batch_size=batch_size, **options)
         by_loop = advance(run.segment, Checkpoint.first(run.segment), run.steps, fast=True)
         assert_array_equal(run.model.weights, by_loop.model(run.segment).weights)
+
+
+def wide_images(options, classes):
+    random = np.random.default_rng(options["seed"])
+    data = lc.Dataset.from_arrays(np.zeros((43, 260)), np.arange(43) % classes)
+    data = replace(data, X=random.integers(0, 256, data.X.shape), image_shape=(13, 20, 1))
+    plain = {"batch_size": 1, "l1": 0, "standardize": True, "test_share": 0}
+    return prepare(Examples.of(data), options | plain)
+
+
+@pytest.mark.parametrize("rule", ["delta", "logistic", "softmax"])
+@given(OPTIONS, st.integers(2, 5), st.lists(st.integers(1, 99), max_size=6))
+def test_steps_in_fours_equal_single_steps_however_they_are_cut(rule, options, classes, cuts):
+    segment = wide_images(options | {"rule": rule, "lr": 0.002}, classes).segment
+    assert compiled.group_size(segment.learner) == 4
+    plain, fast = (advance(segment, Checkpoint.first(segment), 101, way) for way in (False, True))
+    assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-4, 1e-6)
+    state = Checkpoint.first(segment)
+    for step in [*sorted(cuts), 101]:
+        state = advance(segment, state, step, True)
+    assert_array_equal(state.parameters.flat(), fast.parameters.flat())
+
+
+@pytest.mark.parametrize("lead", [None, 5])
+@pytest.mark.parametrize("edited_at", [0, 6, 8])
+def test_a_run_saved_in_mid_group_goes_on_with_the_same_bits(edited_at, lead, tmp_path):
+    run = wide_images({"seed": 1}, 3).at(edited_at).edited(lead=lead)
+    for saved_at in (edited_at + 1, edited_at + 2, 51, 53):
+        lc.Run.save(run.at(saved_at), tmp_path / "a.linclass")
+        again = lc.open_run(tmp_path / "a.linclass").at(70)
+        for step in (70, saved_at + 1, saved_at - 1):
+            assert_array_equal(again.model_at(step).weights, run.at(70).model_at(step).weights)

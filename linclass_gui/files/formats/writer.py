@@ -77,6 +77,7 @@ def _segment_values(run: Run, segment: Segment, tables: list[Dataset], room: int
     most = max(1, room // (8 * segment.start.size))
     spread = trail.checkpoints[:: len(trail.checkpoints) // most + 1]
     kept = {checkpoint.step: checkpoint for checkpoint in (*spread, *pinned)}
+    kept |= {each.group_start.step: each.group_start for each in kept.values() if each.group_start}
     checkpoints = [kept[step] for step in sorted(kept)]
     hidden = [checkpoint.parameters.hidden for checkpoint in checkpoints]
     return {

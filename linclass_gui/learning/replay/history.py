@@ -2,15 +2,23 @@
 
 from bisect import bisect_right, insort
 from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from threading import Lock
 from weakref import WeakKeyDictionary
 
-from linclass_gui.learning.compiled import LOOPS, should_take_over
+from linclass_gui.learning.compiled import LOOPS, is_ready, should_take_over
+from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.replay.curve import Curve, next_measured_step
 from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.learning.replay.trainer import Checkpoint, advance, handover_due, one_step
+from linclass_gui.learning.replay.trainer import (
+    Checkpoint,
+    advance,
+    handover_due,
+    one_step,
+    steps_into_group,
+)
 from linclass_gui.learning.update import Update
 from linclass_gui.progress import Progress, unwatched
 
@@ -18,6 +26,7 @@ BUDGET = 128 * 2**20  # bytes of checkpoints, over all segments
 MOST_CHECKPOINTS = 4096
 
 _step_of = attrgetter("step")
+_SECOND_CORE = ThreadPoolExecutor(1, "measuring")  # Its thread starts only when it is first used.
 
 
 @dataclass
@@ -43,6 +52,18 @@ def brief_stretch(segment: Segment, fast: bool) -> int:
     return steps if fast else min(steps, 128)
 
 
+def _linked(segment: Segment, trail: Trail) -> list[Checkpoint]:
+    """Saved checkpoints, of which any in mid-group knows its start again, if that was saved too."""
+    by_step, linked = {state.step: state for state in trail.checkpoints}, []
+    for state in trail.checkpoints:
+        start = state.step - steps_into_group(segment, state.step)
+        is_in_a_group = (
+            trail.compiled_from is not None and trail.compiled_from <= start < state.step
+        )
+        linked.append(replace(state, group_start=by_step.get(start)) if is_in_a_group else state)
+    return linked
+
+
 class History:
     """A cache shared by a run and all that is edited from it. Any thread may call."""
 
@@ -50,6 +71,7 @@ class History:
         self._budget = budget
         self._trails: WeakKeyDictionary[Segment, Trail] = WeakKeyDictionary()
         self._sparseness = 1  # doubles whenever the checkpoints outgrow the budget
+        self._measuring: Future[None] | None = None  # the row of a curve that is on its way
         self._lock = Lock()
 
     def reach(self, segment: Segment, step: int) -> Checkpoint:
@@ -89,13 +111,14 @@ class History:
     def trail(self, segment: Segment) -> Trail:
         """A copy of what is remembered of `segment`, with its whole curve."""
         self.complete_curve(segment)
+        self._await_measuring()
         with self._lock:
             trail = self._trails.get(segment, Trail())
             return replace(trail, checkpoints=list(trail.checkpoints))
 
     def restore(self, segment: Segment, trail: Trail) -> None:
         with self._lock:
-            self._trails[segment] = trail
+            self._trails[segment] = replace(trail, checkpoints=_linked(segment, trail))
 
     def _nearest(self, segment: Segment, step: int) -> Checkpoint:
         with self._lock:
@@ -142,16 +165,29 @@ class History:
         trail, step = self._trails[segment], state.step
         on_curve = step == segment.first_step or step == next_measured_step(segment, step - 1)
         if on_curve and step >= trail.unmeasured_until and step not in trail.curve.steps:
-            row = Curve.at(segment, state.model(segment), step)
-            with self._lock:
-                old = trail.curve
-                trail.curve = Curve.joined(old.between(0, step), row, old.between(step + 1, 1e300))
+            if is_large(segment.examples) and is_ready(segment.learner):  # The loop frees the GIL.
+                self._await_measuring()
+                self._measuring = _SECOND_CORE.submit(self._measure, segment, state)
+            else:
+                self._measure(segment, state)
         if step % self._gap(segment, step) == 0 and step > segment.first_step:
+            state = state.group_start or state
             with self._lock:
-                place = bisect_right(trail.checkpoints, step, key=_step_of)
-                if not place or trail.checkpoints[place - 1].step < step:
+                place = bisect_right(trail.checkpoints, state.step, key=_step_of)
+                if not place or trail.checkpoints[place - 1].step < state.step:
                     insort(trail.checkpoints, state, key=_step_of)
                     self._thin()
+
+    def _measure(self, segment: Segment, state: Checkpoint) -> None:
+        trail, step = self._trails[segment], state.step
+        row = Curve.at(segment, state.model(segment), step)
+        with self._lock:
+            old = trail.curve
+            trail.curve = Curve.joined(old.between(0, step), row, old.between(step + 1, 1e300))
+
+    def _await_measuring(self) -> None:
+        if measuring := self._measuring:
+            measuring.result()
 
     def _gap(self, segment: Segment, step: int) -> int:
         """The steps between checkpoints, as a power of two."""

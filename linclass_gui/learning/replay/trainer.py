@@ -1,6 +1,7 @@
 """Take a segment's steps, in NumPy or by the compiled loop, and watch for divergence."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Checkpoint:
     step: int
     parameters: Parameters
     last_change: int  # the last step to change a parameter
+    # Where steps are taken in groups, training goes on from the start of the unfinished one.
+    group_start: "Checkpoint | None" = None
 
     @classmethod
     def first(cls, segment: Segment) -> "Checkpoint":
@@ -98,15 +101,19 @@ def advance(segment: Segment, start: Checkpoint, step: int, fast: bool) -> Check
     # NumPy scales all the rows of a stretch at once, so it gets no more than fit in the cache.
     most = step if fast else 1 + 100_000 // (segment.settings.batch_size * segment.start.width)
     while start.step < step:
-        rows = segment.rows_after(start.step, min(most, step - start.step))
-        start = _stretch(segment, start, rows, fast)[0]
+        start = _stretch(segment, start, min(most, step - start.step), fast)[0]
     return start
+
+
+def steps_into_group(segment: Segment, step: int) -> int:
+    """How far `step` is past the start of a group. Groups begin at fixed places in the epoch."""
+    return segment.position(step)[1] % compiled.group_size(segment.learner)
 
 
 def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoint, Update]:
     """Take the step after `before`, and record the numbers that it used."""
     learner, rows = segment.learner, segment.rows_after(before.step, 1)
-    after, stretch = _stretch(segment, before, rows, fast)
+    after, stretch = _stretch(segment, before, 1, fast)
     scores, targets, pull = stretch.scores.astype(float), learner.targets(rows), stretch.pull
     with np.errstate(all="ignore"):
         errors = learner.rule.errors(scores, targets)
@@ -133,17 +140,35 @@ def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoi
 
 
 def _stretch(
-    segment: Segment, start: Checkpoint, rows: np.ndarray, fast: bool
+    segment: Segment, start: Checkpoint, most: int, fast: bool
 ) -> tuple[Checkpoint, Stretch]:
+    """Take at least one step and at most `most`, within one epoch."""
+    if not (fast and compiled.group_size(segment.learner) > 1):
+        take = compiled.take_steps if fast else numpy_steps
+        return _taken(segment, start, segment.rows_after(start.step, most), take)
+    base = start.group_start or start
+    if steps_into_group(segment, base.step):  # An edit or NumPy left off here, in mid-group.
+        return _taken(segment, start, segment.rows_after(start.step, 1), compiled.take_steps)
+    rows = segment.rows_after(base.step, start.step - base.step + most)
+    spare = steps_into_group(segment, base.step + len(rows))
+    if not spare or spare < len(rows):
+        return _taken(segment, base, rows[: len(rows) - spare], compiled.take_groups)
+    end, stretch = _taken(segment, base, rows, compiled.take_groups)
+    return replace(end, group_start=base), stretch
+
+
+def _taken(
+    segment: Segment, start: Checkpoint, rows: np.ndarray, take: Callable[..., Stretch]
+) -> tuple[Checkpoint, Stretch]:
+    """Have `take` learn from the `rows`. Raises DivergedError if the numbers run away."""
     if segment.learner.obstacle:
         raise LinclassError(segment.learner.obstacle)
     with np.errstate(all="ignore"):
-        take_steps = compiled.take_steps if fast else numpy_steps
-        stretch = take_steps(segment.learner, start.parameters, rows, start.step)
+        stretch = take(segment.learner, start.parameters, rows, start.step)
     steps = stretch.steps
     if not all(float(np.abs(part).max()) < WEIGHT_LIMIT for part in stretch.parameters.arrays):
         # The last update is the likely culprit. This raises if it was an earlier one.
-        advance(segment, start, start.step + steps - 1, fast)
+        advance(segment, start, start.step + steps - 1, fast=take is not numpy_steps)
         raise DivergedError(start.step + max(steps, 1))
     if steps * segment.settings.batch_size < len(rows):
         raise DivergedError(start.step + steps + 1)

@@ -8,7 +8,7 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.learners import learner_for
-from linclass_gui.learning.metrics import measure
+from linclass_gui.learning.metrics import is_large, measure
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
 from linclass_gui.numerals import round_number
@@ -29,10 +29,14 @@ def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
 
 
 def train_unmeasured(run: Run) -> Run:
-    """Train a new `run` to its last epoch. Its curve is measured only if it is asked for."""
+    """Train a new `run` to its last epoch. A small one's curve is measured only if asked for.
+
+    That of a large one costs next to nothing, as it is measured on another core.
+    """
     if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
         measure(run.learner, run.model, run.examples.training_rows)
-    run.history.put_off_curve(run.segment, run.planned_steps)
+    if not is_large(run.examples):
+        run.history.put_off_curve(run.segment, run.planned_steps)
     return train_to(run, run.planned_steps)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from linclass_gui.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.learning.compiled import should_take_over
+from linclass_gui.learning.compiled import is_ready, should_take_over
 from linclass_gui.learning.compiled.background import STACK_BYTES
 from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.replay.experiment import Experiment
@@ -141,8 +141,10 @@ class Worker(QThread):
             if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
                 sent = time.monotonic()
                 self._send(self._moment(request, run.steps), request)
-                # Training beside the painting would slow both, as they share the GIL.
-                self._await_acknowledgement()
+                if large and not every_sample and is_ready(run.learner):
+                    sent = time.monotonic()  # The loop frees the GIL, so it trains on meanwhile.
+                else:  # Training beside the painting would slow both, as they share the GIL.
+                    self._await_acknowledgement()
 
     def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
         """Train up to `run`'s step, and say where and why to stop, if it is time."""
