@@ -8,12 +8,15 @@ from linclass_gui.errors import LinclassError
 from linclass_gui.launch import show
 from linclass_gui.learning.model import Model, softmax
 from linclass_gui.learning.rules import Rule
+from linclass_gui.plotting import Animation, Figure
 from linclass_gui.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Animation",
     "Comparison",
     "Dataset",
+    "Figure",
     "LinclassError",
     "Model",
     "Rule",

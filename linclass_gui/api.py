@@ -1,14 +1,20 @@
 """The public face of a run: training one, saving it and opening it again."""
 
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_run, save_run
+from linclass_gui.learning.analysis.epochs import MEASURES, measures_after
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay import run as replay
 from linclass_gui.learning.replay.training import check_trainable, prepare, train_unmeasured
+from linclass_gui.plotting import Animation, Figure, subject
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Run(replay.Run):
@@ -17,6 +23,28 @@ class Run(replay.Run):
     def save(self, path: FilePath) -> None:
         """Write a `.linclass` file, which `open_run` and the window can open."""
         save_run(path, self)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each finished epoch. A measure that does not apply is NaN."""
+        import pandas as pd  # It takes a while to load.
+
+        epochs = range(1, self.position(self.reached)[0] + 1)
+        rows = [{"epoch": epoch} | measures_after(self, epoch) for epoch in epochs]
+        types = {"epoch": int} | dict.fromkeys(MEASURES, float)
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def plot(self, view: str | None = None, step: int | None = None, **style: Any) -> Figure:
+        """A figure of the run at `step`, or at its present one.
+
+        The views are those of `linclass render`. The `style` takes width, height, font_size, scale,
+        dark, equation, grid, marks and track.
+        """
+        return Figure(*subject(self, view, step, style))
+
+    def animate(self, view: str | None = None, step: int | None = None, **style: Any) -> Animation:
+        """The run from its start up to `step`, with the same choices as `plot`."""
+        return Animation(*subject(self, view, step, style))
 
 
 def train(data: Dataset, **options: Any) -> Run:

@@ -25,6 +25,10 @@ class Picture:
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
+    figure_widget: str = ""  # where `widget` will not do
+    figure_room: tuple[int, int] = (60, 33)  # the ems across and down that it needs to look right
+    needs: Literal["", "a step", "classes", "a loss", "a network"] = ""
+    has_chart: bool = False  # of loss or accuracy
     has_points: bool = False  # so its legend names the classes
     has_model: bool = True  # so its legend gives the step and the accuracy
 
@@ -43,6 +47,10 @@ class Picture:
 
 def _in_views(widget: str) -> str:
     return f"linclass_gui.ui.views.{widget}"
+
+
+def _in_figures(widget: str) -> str:
+    return f"linclass_gui.ui.figures.{widget}"
 
 
 _ABOUT_TRAINING = frozenset({"transport", "timeline", "bars", "worked", "score"})
@@ -64,6 +72,7 @@ VIEWS = {
         goal="Find the two features that separate the classes best.",
         hides=_ABOUT_TRAINING,
         figure="pairs",
+        figure_room=(70, 44),
         has_points=True,
         has_model=False,
     ),
@@ -73,6 +82,7 @@ VIEWS = {
         "The weights as pictures, and the test images",
         "images",
         figure="images",
+        figure_room=(70, 39),
     ),
     "inside": Picture(
         "Inside",
@@ -82,6 +92,7 @@ VIEWS = {
         tab="past a line",
         has_plane=True,
         figure="inside",
+        figure_room=(68, 36),
         has_points=True,
     ),
     "softmax": Picture(
@@ -92,6 +103,8 @@ VIEWS = {
         goal="Softmax turns scores into probabilities that add up to 1.",
         tab="if there is room",
         hides=_ABOUT_TRAINING,
+        figure="softmax",
+        figure_widget=_in_views("softmax:SoftmaxFigure"),
         has_model=False,
     ),
     "compare": Picture(
@@ -105,6 +118,8 @@ VIEWS = {
         compares=True,
         figure="compare",
         figure_size=(1100, 620),
+        figure_room=(88, 49),
+        has_chart=True,
         has_points=True,
         has_model=False,
     ),
@@ -118,6 +133,7 @@ VIEWS = {
         hint="Type a list, or a range: 0.001..1:7 is seven values that grow by equal factors.",
         tab="only while shown",
         figure_size=(900, 520),
+        figure_room=(70, 39),
         has_model=False,
     ),
 }
@@ -137,9 +153,16 @@ PANES = {
         _in_views("landscape:LandscapePane"),
         "The loss as a map, and training's path across it",
         figure="weights",
+        needs="a loss",
     ),
     "bars": Picture(
-        "Weights as bars", _in_views("bars:BarsPane"), "What each feature adds to a score"
+        "Weights as bars",
+        _in_views("bars:BarsPane"),
+        "What each feature adds to a score",
+        figure="bars",
+        figure_widget=_in_figures("parts:BarsFigure"),
+        figure_room=(48, 27),
+        needs="classes",
     ),
     "slice": Picture(
         "Other features",
@@ -157,6 +180,9 @@ PANES = {
         _in_views("confusion:ConfusionPane"),
         "Which classes are taken for which",
         "anything",
+        figure="confusion",
+        figure_widget=_in_figures("confusion:ConfusionFigure"),
+        needs="classes",
     ),
     "threshold": Picture(
         "Threshold and ROC curve",
@@ -165,6 +191,8 @@ PANES = {
         "anything",
         needs_two_classes=True,
         figure="roc",
+        figure_room=(70, 44),
+        needs="classes",
     ),
     "separability": Picture(
         "Can these be separated?",
@@ -174,12 +202,53 @@ PANES = {
     ),
 }
 
+# What is drawn only as a figure
+FIGURES = {
+    "before-after": Picture(
+        "Before and after the step",
+        _in_figures("before_after:BeforeAndAfter"),
+        "The plane as the step found it, and as it left it",
+        has_plane=True,
+        figure="before-after",
+        figure_room=(68, 36),
+        needs="a step",
+        has_points=True,
+    ),
+    "step": Picture(
+        "The step in a picture",
+        _in_figures("parts:StepFigure"),
+        "The pull that is added to the weights",
+        "anything",
+        figure="step",
+        figure_room=(56, 30),
+        needs="a step",
+        has_model=False,
+    ),
+    "network": Picture(
+        "Network diagram",
+        _in_figures("parts:NetworkFigure"),
+        "The hidden units and their links",
+        "anything",
+        figure="network",
+        needs="a network",
+    ),
+    "curves": Picture(
+        "Chart of loss or accuracy",
+        _in_figures("parts:CurvesFigure"),
+        "How training has gone, epoch by epoch",
+        "anything",
+        figure="curves",
+        has_chart=True,
+        has_model=False,
+    ),
+}
+
 
 def picture(name: str) -> Picture:
-    return (VIEWS | PANES)[name]
+    return (VIEWS | PANES | FIGURES)[name]
 
 
 def figures() -> dict[str, str]:
     """For each name that `linclass render --view` takes, the picture's own name."""
-    own = {each.figure: name for name, each in (VIEWS | PANES).items() if each.figure}
+    own = {each.figure: name for name, each in (VIEWS | FIGURES | PANES).items() if each.figure}
     return own | FORMER_NAMES

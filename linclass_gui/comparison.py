@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from linclass_gui import launch
 from linclass_gui.api import Run, public
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.errors import LinclassError
-from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import SCORES, Plan, Sweep, sweep
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.experiment import MOST_RUNS, Experiment
 from linclass_gui.numerals import counted
+from linclass_gui.plotting import Figure, chosen_style
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,34 +43,21 @@ class Comparison:
         table = pd.DataFrame(self._sweep.rows)
         return table.astype({name: float for name in SCORES if name in table})
 
-    def plot(self) -> "Figure":
-        """The runs side by side or, with many values or several trials of each, their scores."""
+    def plot(self, **style: Any) -> Figure:
+        """The runs side by side or, with many values or several trials of each, their scores.
+
+        The `style` is as for `Run.plot`.
+        """
+        chosen = chosen_style(style)
         result, plan = self._sweep, self._sweep.plan
         check_drawable(plan)
         first, (varied, *others) = result.runs[0], plan.vary
         view = View.suited_to(first)
         if others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
-            return Figure(Opened(first, view), "sweep", result)
+            return Figure(Opened(first, view), "sweep", result, chosen)
         stopped = [index for index, row in enumerate(result.rows) if row["diverged"]]
         experiment = Experiment(result.runs, 0, varied).led(stopped)
-        return Figure(Opened(experiment.run, view, None, experiment), "compare")
-
-
-class Figure:
-    """A picture that is drawn when it is saved, or shown in a notebook. It needs no display."""
-
-    def __init__(self, opened: Opened, name: str, result: Sweep | None = None) -> None:
-        self._opened, self._name, self._result = opened, name, result
-
-    def save(self, path: FilePath) -> None:
-        """As a PNG, an SVG or a GIF, by the ending of its name."""
-        launch.check_figure_name(Path(path))
-        launch.render(self._opened, self._name, Path(path), 1, self._result, may_show=True)
-
-    def _repr_png_(self) -> bytes:
-        with TemporaryDirectory() as folder:
-            self.save(path := Path(folder) / "figure.png")
-            return path.read_bytes()
+        return Figure(Opened(experiment.run, view, None, experiment), "compare", None, chosen)
 
 
 def check_drawable(plan: Plan) -> None:

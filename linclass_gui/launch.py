@@ -7,6 +7,7 @@ from pathlib import Path
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.errors import LinclassError
+from linclass_gui.files.figure_style import FILMS, STILLS, FigureStyle, check_ending
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import Sweep
@@ -14,7 +15,10 @@ from linclass_gui.learning.replay.run import Run
 
 
 def show(data: Dataset | Run | None = None) -> None:
-    """Open the window on a dataset or a run, and return when it is closed."""
+    """Open the window on a dataset or a run, and return when it is closed.
+
+    Where IPython runs Qt's event loop (`%gui qt`), it returns at once and the window stays open.
+    """
     if isinstance(data, Run):
         _ = data.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.
         show_opened(Opened(data, View.suited_to(data)))
@@ -31,25 +35,34 @@ def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) ->
     from linclass_gui.ui.preflight import check_display
 
     check_display()  # first, because importing Qt's widgets needs the system's libraries
-    from linclass_gui.ui.app import show_window
+    from linclass_gui.ui.app import open_window, show_window
 
-    show_window(opened, then_open)
+    if _ipython_runs_qt():
+        open_window(opened, then_open)
+    else:
+        show_window(opened, then_open)
+
+
+def _ipython_runs_qt() -> bool:
+    ipython = sys.modules.get("IPython")
+    loop = getattr(ipython and ipython.get_ipython(), "active_eventloop", None)
+    return str(loop).startswith("qt")
 
 
 def check_figure_name(path: Path) -> None:
-    if path.suffix.lower() not in (".png", ".svg", ".gif"):
-        raise LinclassError(f"{path} must end in .png, .svg or .gif.")
+    check_ending(path, STILLS + FILMS)
 
 
 def render(
     opened: Opened,
     name: str,
     path: Path,
-    scale: int,
+    style: FigureStyle,
     sweep: Sweep | None = None,
     may_show: bool = False,
 ) -> None:
     """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
+    style.check_suits(path)
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A figure can be drawn only from Python's main thread.")
     from linclass_gui.ui.preflight import check_libraries, has_display
@@ -60,5 +73,5 @@ def render(
         check_libraries()
     from linclass_gui.ui import app
 
-    app.application(is_offscreen)
-    app.render(opened, name, path, scale, sweep)
+    app.start_for_drawing(is_offscreen)
+    app.render(opened, name, path, style, sweep)

@@ -1,10 +1,11 @@
 """`linclass render`: draw a run, with no display."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from linclass_gui import launch
-from linclass_gui.catalogue import figures, picture
+from linclass_gui.catalogue import figures
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     add_data_options,
@@ -17,7 +18,9 @@ from linclass_gui.cli.sources import (
     print_notes,
 )
 from linclass_gui.errors import LinclassError
+from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
+from linclass_gui.files.view import TRACKS
 from linclass_gui.learning.replay.training import check_trainable, train_to
 from linclass_gui.settings import whole_number
 
@@ -26,27 +29,41 @@ def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=render)
     add = parser.add_argument
     add("source", metavar="SOURCE", help=SOURCE_HELP)
-    add("--out", metavar="FILE", required=True, help="ending in .png, .svg or .gif")
-    add("--step", type=count, metavar="N", help="the step to draw, or to end a GIF on")
+    add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
+    add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
     add("--view", choices=figures(), help="“weights” is weight space; “along” means “inside”")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
+    add("--width", type=count, metavar="PX", help="of the whole figure; alone, it gives 16:9")
+    add("--height", type=count, metavar="PX", help="of the whole figure, with its legend")
+    add("--font-size", type=float, metavar="PT", help="by default it suits the figure's size")
+    add("--dark", action="store_true", help="light on dark")
+    switch = BooleanOptionalAction
+    add("--equation", action=switch, default=False, help="write the model under the plane")
+    add("--grid", action=switch, help="draw a grid on the plane")
+    add("--marks", action=switch, help="mark the step's sample and the line before it")
+    add("--track", choices=TRACKS, help="what “curves” measures")
     add_data_options(parser)
     add_training_options(parser)
 
 
+def style_of(arguments: Namespace) -> FigureStyle:
+    return FigureStyle(**{field.name: vars(arguments)[field.name] for field in fields(FigureStyle)})
+
+
 def render(arguments: Namespace) -> None:
-    out = Path(arguments.out)
+    out, style = Path(arguments.out), style_of(arguments)
+    style.check_suits(out)
     check_figure(arguments.source, out)
     opened = open_source(arguments, all_features=arguments.features is not None)
     run, view, saved = opened.run, opened.view, opened.path
     print_notes(run.data.notes)
     name = figures()[arguments.view] if arguments.view else view.name
-    if reason := picture(name).obstacle(run.data):
-        raise LinclassError(f"The {arguments.view} view cannot show {arguments.source}. {reason}")
-    if picture(name).compares and not opened.experiment.is_comparison:
-        raise LinclassError("That view needs a saved comparison. Use “linclass compare --out”.")
     step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
-    if whole_number("step", step, 0, 10**12) > run.reached:
+    whole_number("step", step, 0, 10**12)
+    if reason := why_not_drawn(name, opened.experiment.with_run(run.at(step))):
+        shown = arguments.view or name
+        raise LinclassError(f"The {shown} view cannot show {arguments.source}. {reason}")
+    if step > run.reached:
         check_trainable(run.at(run.reached))
     experiment = opened.experiment.with_run(train_to(run, step)).at(step)
-    launch.render(Opened(experiment.run, view, None, experiment), name, out, arguments.scale)
+    launch.render(Opened(experiment.run, view, None, experiment), name, out, style)

@@ -5,8 +5,9 @@ from typing import Any
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
+from linclass_gui.learning.analysis.epochs import measures_after
 from linclass_gui.learning.analysis.ranking import Ranking
-from linclass_gui.learning.metrics import Merits, Tally, measure, score
+from linclass_gui.learning.metrics import Merits, Tally, score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import counted, operand, percent, short
 
@@ -53,16 +54,9 @@ def heading(run: Run) -> str:
 def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
     """The loss and accuracies over every row, at the end of an epoch that `run` has reached."""
     step = run.step_after(epoch)
-    segment, model = run.segment_at(step), run.model_at(step)
-    training = measure(segment.learner, model, segment.examples.training_rows)
-    test = measure(segment.learner, model, segment.examples.test_rows)
-    accuracy = 1 if run.confidence == "score" else 2
-    figures = {
-        "loss": training[0],
-        "accuracy": training[accuracy],
-        "test_accuracy": test[accuracy],
-        "slope": math.nan,
-    } | segment.learner.figures(model)
+    figures = measures_after(run, epoch) | {"slope": math.nan}
+    del figures["test_loss"]
+    figures |= run.segment_at(step).learner.figures(run.model_at(step))
     return {"epoch": epoch} | {k: None if math.isnan(v) else float(v) for k, v in figures.items()}
 
 

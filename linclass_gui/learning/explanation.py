@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from copy import copy
 from dataclasses import dataclass, field
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from linclass_gui.numerals import agree, counted, is_exact, operand, point, shor
 MOST_TABLE_ROWS = 5
 MOST_ON_A_PAGE = 30  # features that the whole working spells out
 RATE, ERROR = Symbol("rate"), Symbol("error")
+_MATHS = 'style="margin: 0.2em 0 0.2em 1em; font-family: Cambria, serif"'
 
 
 class Formula(NamedTuple):
@@ -244,6 +246,35 @@ class Explanation(ABC):
             f"  {name:<{width}}" + "".join(f"{cell:>12}" for cell in cells)
             for name, cells in zip(names, [block.header, *block.rows], strict=True)
         ]
+
+    def as_html(self) -> str:
+        """The whole working as a part of a web page. It needs no script and no style sheet."""
+        title, *blocks = self.blocks()
+        parts = [f"<p><b>{_plain(str(title))}</b></p>", *map(self._html, blocks)]
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+    _repr_html_ = as_html
+
+    def _html(self, block: Block) -> str:
+        if isinstance(block, Sum):
+            working = _plain(f"{block.name} = {block.working}")
+            return f"<div {_MATHS}>{working} <b>{_plain(block.result)}</b></div>"
+        if isinstance(block, Formula):
+            return f"<div {_MATHS}><i>{_plain(str(block))}</i></div>"
+        if isinstance(block, str):
+            return f'<p style="margin: 0.6em 0 0.2em">{_plain(block)}</p>'
+        names = ["", *(self.data.class_names[index] for index in block.classes)]
+        rows = (
+            "".join(f"<td>{_plain(cell)}</td>" for cell in [name, *cells])
+            for name, cells in zip(names, [block.header, *block.rows], strict=True)
+        )
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f'<table cellpadding="4" style="margin-left: 1em; text-align: right">{body}</table>'
+
+
+def _plain(text: str) -> str:
+    """Text as HTML. A dollar sign stands alone, or a notebook would take two for mathematics."""
+    return escape(text).replace("$", "<span>$</span>")
 
 
 def and_more(count: int, noun: str, plural: str = "") -> list[str]:

@@ -1,5 +1,6 @@
 """Start Qt, and show a window or draw a figure."""
 
+import atexit
 import signal
 import sys
 import threading
@@ -7,20 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QEventLoop, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.bundled import RESOURCES
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.figure_style import STILLS, FigureStyle
 from linclass_gui.files.opening import Opened, TableRequest
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
-from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.figures import Figure
+from linclass_gui.ui.figures.film import Film
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.preferences import chosen_scheme
 from linclass_gui.ui.window import Window
+
+_open_windows: set[Window] = set()  # Nothing else holds one that `open_window` has left open.
 
 
 def application(is_offscreen: bool = False) -> QApplication:
@@ -40,12 +46,23 @@ def application(is_offscreen: bool = False) -> QApplication:
     return app
 
 
-def show_window(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
+def start_for_drawing(is_offscreen: bool) -> None:
+    """Another program's application is used as it is, since a figure brings its own style."""
+    app = QApplication.instance()
+    if app is None:
+        application(is_offscreen)
+    elif not isinstance(app, QApplication):
+        raise LinclassError("Figures need a QApplication, and this program has another kind.")
+
+
+def open_window(opened: Opened, then_open: TableRequest | Path | None = None) -> Window:
+    """Show a window and return, leaving the caller to run the event loop."""
     application()
-    window, loop = Window(opened), QEventLoop()
+    window = Window(opened)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    window.destroyed.connect(loop.quit)
+    _open_windows.add(window)
+    window.destroyed.connect(partial(_forget, window))
     window.show()
 
     def begin() -> None:
@@ -55,6 +72,27 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
             window.opener.adopt(then_open)
 
     QTimer.singleShot(0, window, partial(window.recovery.offer, begin))
+    return window
+
+
+def _forget(window: Window, *_: object) -> None:
+    _open_windows.discard(window)
+
+
+@atexit.register
+def _close_windows() -> None:
+    """Python would abort if it ended with a window's threads still running."""
+    for window in list(_open_windows):
+        if window.isVisible():
+            window.interrupt()
+    if _open_windows:
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def show_window(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
+    """Show a window, and return when it is closed."""
+    window, loop = open_window(opened, then_open), QEventLoop()
+    window.destroyed.connect(loop.quit)
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -77,24 +115,21 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
         raise KeyboardInterrupt
 
 
-def render(opened: Opened, name: str, path: Path, scale: int, sweep: Sweep | None) -> None:
-    """A figure of the runs at their step or, as a GIF, of the way there."""
-    theme.apply("light")
+def render(opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None) -> None:
+    """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
     moment = Moment.of(opened.experiment)  # in which a run that diverges stands where it stopped
     experiment = moment.experiment
-    figure = Figure(Opened(moment.run, opened.view, None, experiment), name, QSize(900, 560))
-    figure.session.comparer.show_sweep(sweep)
+    figure = Figure(Opened(moment.run, opened.view, None, experiment), name, style=style)
     try:
-        if path.suffix.lower() != ".gif":
+        figure.show_sweep(sweep)
+        if path.suffix.lower() in STILLS:
             figure.present(moment)
-            figure.save(path, scale)
+            figure.save(path, style.scale)
             return
-        frames = []
-        for step in film_steps(experiment.run.steps):
-            figure.present(Moment.of(experiment.at(step), quick=True))
-            frames.append(figure.image())
-        write_gif(path, frames, unwatched)
+        film = Film(figure, experiment, experiment.run.steps, style.dark)
+        while not film.is_whole:
+            film.draw(film.replay(unwatched))
+        film.write(path, unwatched)
     finally:
         figure.finish()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        theme.apply(chosen_scheme())
+        QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

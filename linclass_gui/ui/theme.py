@@ -1,11 +1,13 @@
 """Colours and type, in a light and a dark scheme."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.bundled import RESOURCES
 
@@ -70,8 +72,29 @@ def run_colour(index: int) -> QColor:
     return QColor(_RUN_COLOURS[index]).lighter(150 if scheme() is DARK else 100)
 
 
-@cache
+_figure_schemes: list[Scheme] = []  # of the figures that are being drawn, innermost last
+
+
 def scheme() -> Scheme:
+    return _figure_schemes[-1] if _figure_schemes else _window_scheme()
+
+
+@contextmanager
+def drawing_figure(colours: Scheme) -> Iterator[None]:
+    """Draw in `colours` for a while, leaving the application as it is. Handle no events in it."""
+    _figure_schemes.append(colours)
+    try:
+        yield
+    finally:
+        _figure_schemes.pop()
+
+
+def is_drawing_figure() -> bool:
+    return bool(_figure_schemes)
+
+
+@cache
+def _window_scheme() -> Scheme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
@@ -117,8 +140,24 @@ def apply(name: str) -> None:
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     is_dark = system_is_dark if name == "system" else name == "dark"
-    colours, role = DARK if is_dark else LIGHT, QPalette.ColorRole
-    palette = QPalette(QColor(colours.panel))
+    colours, font = DARK if is_dark else LIGHT, app.font()
+    font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that numbers hold still.
+    app.setFont(font)
+    app.setPalette(_palette(colours))
+    em.cache_clear()
+    _window_scheme.cache_clear()
+    app.setStyleSheet(_style_sheet(colours))
+
+
+def dress(widget: QWidget, colours: Scheme) -> None:
+    """Style one widget and its children, whatever the application's style is."""
+    widget.setPalette(_palette(colours))
+    labels = f"QLabel {{ color: {colours.ink}; background: transparent; }}"
+    widget.setStyleSheet(labels + _style_sheet(colours))
+
+
+def _palette(colours: Scheme) -> QPalette:
+    palette, role = QPalette(QColor(colours.panel)), QPalette.ColorRole
     for colour, roles in (
         (colours.paper, [role.Base, role.Button, role.ToolTipBase]),
         (colours.panel, [role.Window, role.AlternateBase]),
@@ -131,15 +170,13 @@ def apply(name: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(colours.ink, 0.4))
-    font = app.font()
-    font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that numbers hold still.
-    app.setFont(font)
-    app.setPalette(palette)
-    em.cache_clear()
-    scheme.cache_clear()
+    return palette
+
+
+def _style_sheet(colours: Scheme) -> str:
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     faint = faded(colours.ink, 0.4).name(QColor.NameFormat.HexArgb)
     names = vars(colours) | {"icons": (RESOURCES / "icons").as_posix(), "faint": faint}
     for key, value in names.items():
         sheet = sheet.replace(f"@{key}", value)
-    app.setStyleSheet(sheet)
+    return sheet

@@ -1,6 +1,7 @@
 """The commands that take work away to other programs."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,19 +9,23 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.catalogue import VIEWS, picture
+from linclass_gui.catalogue import VIEWS, figures, picture
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
+from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.script import export_script
+from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.progress import Progress
 from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_file
-from linclass_gui.ui.figures import Figure, film_steps, write_gif
+from linclass_gui.ui.figures import Figure
+from linclass_gui.ui.figures.dialog import ExportDialog, Order
+from linclass_gui.ui.figures.film import Film
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
@@ -30,6 +35,7 @@ EXPORTS = (
     "map",
     "roc",
     "film",
+    "page",
     "",
     "points",
     "weights",
@@ -37,7 +43,8 @@ EXPORTS = (
     "script",
 )  # the menu
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
-_SCALES = {f"PNG at {scale}× (*.png)": scale for scale in (2, 1, 3, 4)}
+_PICTURES = {".png": "PNG (*.png)", ".svg": "SVG (*.svg)", ".pdf": "PDF (*.pdf)"}
+_PAGE = FigureStyle(1280, 720, equation=True)
 
 
 class Exporter(QObject):
@@ -48,7 +55,8 @@ class Exporter(QObject):
         self._window, self._size_of_view = window, size_of_view
         self._session, self._document, self._jobs = session, session.document, session.jobs
         self._notices = session.notices
-        self._film: Figure | None = None
+        self._film: Film | None = None
+        self._order = Order("plane")  # the last one, so that a set of slides comes out alike
         self._jobs.changed.connect(self._end_film)
 
     def commands(self) -> Iterator[Command]:
@@ -58,14 +66,15 @@ class Exporter(QObject):
             return None if document.snapshot.explanation else "Take a step first."
 
         def no_map() -> str | None:
-            return None if document.view.pane == "landscape" else "Show weight space first."
+            is_shown = document.view.pane == "landscape"
+            return why_not("landscape") if is_shown else "Show weight space first."
 
         def no_picture() -> str | None:
             is_empty = VIEWS[document.view.name].compares and not document.shows_all_runs
             return "Choose what to compare first." if is_empty else None
 
-        def no_curves() -> str | None:
-            return picture("threshold").obstacle(document.run.data)
+        def why_not(name: str) -> str | None:
+            return why_not_drawn(name, document.experiment)
 
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."
@@ -88,28 +97,26 @@ class Exporter(QObject):
         ):
             ask = partial(self._choose, what, filters, partial(self.write, export))
             yield Command(f"export {what}", f"{what.title()}…", tip, ask)
-        pictures = [*_SCALES, "SVG (*.svg)"]
         yield Command(
             "export picture",
             "Picture…",
-            "This view as PNG or SVG, with a legend",
-            partial(self._choose, "picture", pictures, partial(self._draw, None)),
+            "Any view or chart as PNG, SVG or PDF, with a preview",
+            partial(self._ask_for_picture, None),
             "Ctrl+E",
-            obstacle=no_picture,
         )
         yield Command(
             "export map",
             "Picture of weight space…",
-            "As PNG or SVG",
-            partial(self._choose, "weight space", pictures, partial(self._draw, "landscape")),
+            "As PNG, SVG or PDF",
+            partial(self._ask_for_picture, "landscape"),
             obstacle=no_map,
         )
         yield Command(
             "export roc",
             "Picture of the ROC curve…",
-            "With the sigmoid, precision and recall, as PNG or SVG",
-            partial(self._choose, "ROC curve", pictures, partial(self._draw, "threshold")),
-            obstacle=no_curves,
+            "With the sigmoid, precision and recall, as PNG, SVG or PDF",
+            partial(self._ask_for_picture, "threshold"),
+            obstacle=partial(why_not, "threshold"),
         )
         yield Command(
             "export film",
@@ -119,10 +126,17 @@ class Exporter(QObject):
             obstacle=lambda: no_picture() or untrained(),
         )
         yield Command(
+            "export page",
+            "Web page…",
+            "The run so far, with a slider and each worked step, as one file that needs no network",
+            partial(self._choose, "web page", ["Web page (*.html)"], self.film),
+            obstacle=lambda: no_picture() or untrained(),
+        )
+        yield Command(
             "copy picture",
             "Copy the picture",
             "This view, with a legend",
-            partial(self._draw, None, None, ""),
+            self._copy_picture,
             Key.Copy,
             obstacle=no_picture,
         )
@@ -171,65 +185,83 @@ class Exporter(QObject):
         except LinclassError as error:
             self._notices.tell(str(error))
 
-    def _figure(self, name: str | None) -> Figure:
-        document, size = self._document, self._size_of_view()
-        size = QSize(640, 480) if name else size
-        figure = Figure(
-            Opened(document.run, document.view, None, document.experiment),
-            name or document.view.name,
-            size,
-            self._window,
-        )
-        figure.session.comparer.show_sweep(self._session.comparer.sweep)
-        figure.session.selection.follow(self._session.selection.followed)
-        figure.session.selection.point_at(
-            self._session.selection.pointer and Pointer(self._session.selection.pointer.point)
-        )
+    def _figure(self, name: str, style: FigureStyle | None = None) -> Figure:
+        document, selection = self._document, self._session.selection
+        opened = Opened(document.run, document.view, None, document.experiment)
+        figure = Figure(opened, name, self._size_of_view(), self._window, style)
+        figure.show_sweep(self._session.comparer.sweep)
+        figure.session.selection.follow(selection.followed)
+        figure.session.selection.point_at(selection.pointer and Pointer(selection.pointer.point))
         return figure
 
-    def _draw(self, name: str | None, path: Path | None, kind: str) -> None:
-        """Into a file, or onto the clipboard."""
-        figure = self._figure(name)
+    def _image(self, name: str, style: FigureStyle | None, scale: float) -> QImage:
+        figure = self._figure(name, style)
         try:
             figure.present(self._document.moment)
-            if path:
-                figure.save(path, _SCALES.get(kind, 2))
-                self._report(path)
-            else:
-                QApplication.clipboard().setImage(figure.image(2))
-                self._notices.tell(Finding("Copied the picture.", "good"))
+            return figure.image(scale)
+        finally:
+            figure.finish()
+
+    def _copy_picture(self) -> None:
+        QApplication.clipboard().setImage(self._image(self._document.view.name, None, 2))
+        self._notices.tell(Finding("Copied the picture.", "good"))
+
+    def _ask_for_picture(self, name: str | None) -> None:
+        """Open the dialog on a figure, or else on the view that is shown."""
+        self._session.player.pause()  # so that the file is of the step in the preview
+        document, view = self._document, self._document.view
+        names = dict.fromkeys([*figures().values(), view.name])
+        offered = [each for each in names if not why_not_drawn(each, document.experiment)]
+        name = name or (view.name if view.name in offered else offered[0])
+        grid, marks = "grid" in view.overlays, "step" in view.overlays
+        style = replace(self._order.style, track=view.track, grid=grid, marks=marks)
+        dialog = ExportDialog(
+            self._window,
+            offered,
+            Order(name, style, self._order.ending),
+            lambda order, scale: self._image(order.name, order.style, scale),
+        )
+        dialog.accepted.connect(lambda: self._name_picture(dialog.order))
+        dialog.open()
+
+    def _name_picture(self, order: Order) -> None:
+        self._order = order
+        filters = list(dict.fromkeys([_PICTURES[order.ending], *_PICTURES.values()]))
+        self._choose(picture(order.name).figure or order.name, filters, self._save_picture)
+
+    def _save_picture(self, path: Path, _: str) -> None:
+        figure = self._figure(self._order.name, self._order.style)
+        try:
+            figure.present(self._document.moment)
+            figure.save(path, self._order.style.scale)
+            self._report(path)
         except LinclassError as error:
             self._notices.tell(str(error))
         finally:
             figure.finish()
 
     def film(self, path: Path, _: str = "") -> None:
-        """A job replays to each frame's step, and then the frame is drawn here."""
+        """Write a GIF or a web page. A job replays to each frame, which is then drawn here."""
         self._jobs.cancel("write film")
-        figure, experiment, frames = self._figure(None), self._document.experiment, list[QImage]()
-        steps, title = film_steps(experiment.run.reached), "Making the animation…"
-
-        def replay(progress: Progress) -> Moment:
-            progress(len(frames) / len(steps))
-            return Moment.of(experiment.at(steps[len(frames)]), quick=True)
+        document, name = self._document, self._document.view.name
+        is_page, title = path.suffix.lower() == ".html", "Making the animation…"
+        if is_page and not (VIEWS[name].has_model or VIEWS[name].compares):
+            name = View.suited_to(document.run).name  # This view would be the same in every frame.
+        figure = self._figure(name, _PAGE if is_page else None)
+        film = Film(figure, document.experiment, document.run.reached, is_dark=False)
 
         def draw(moment: Moment) -> None:
-            figure.present(moment)
-            frames.append(figure.image())
-            if len(frames) < len(steps):
-                self._jobs.start("write film", replay, draw, title)
+            film.draw(moment)
+            if film.is_whole:
+                write, report = partial(film.write, path), partial(self._report, path)
+                self._jobs.start("write film", write, report, title)
             else:
-                self._jobs.start(
-                    "write film",
-                    partial(write_gif, path, frames),
-                    partial(self._report, path),
-                    title,
-                )
+                self._jobs.start("write film", film.replay, draw, title)
 
-        self._jobs.start("write film", replay, draw, title)
-        self._film = figure
+        self._jobs.start("write film", film.replay, draw, title)
+        self._film = film
 
     def _end_film(self) -> None:
         if self._film and not self._jobs.is_busy("write film"):
-            self._film.finish()
+            self._film.figure.finish()
             self._film = None

@@ -10,12 +10,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.drawing.labels import LabelPlaces
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
-from linclass_gui.ui.theme import em, faded, scheme
+from linclass_gui.ui.theme import em, faded, is_drawing_figure, scheme
 
 MOST_RINGS, SAMPLED_RINGS = 400, 100
-# Where a label may go: to the right, left or middle of its place, and so many lines down
-_LABEL_PLACES = np.array([(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)])
 _FAR = 1e6  # pixels: Qt draws nothing sensible beyond this
 
 
@@ -62,8 +61,8 @@ class Canvas:
         self.painter, self.frame, self.box = painter, frame, frame.box
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
-        self._labels = np.empty((0, 4))  # the middle and the size of each
-        self._clear = np.empty((0, 2))  # pixels
+        self._is_figure = is_drawing_figure()
+        self._labels = LabelPlaces(frame.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def place(self, point: np.ndarray) -> QPointF:
@@ -114,6 +113,10 @@ class Canvas:
         self, points: np.ndarray, colour: QColor | str, width: float, dashes: Sequence[float]
     ) -> None:
         """As `path`, for a long and jagged one. Qt draws that quickly only one pixel wide."""
+        if self._is_figure:  # which can take its time, and may have no pixels
+            self.use_dashes(colour, width, dashes)
+            self.stroke([points])
+            return
         polygon, pixel = self._polygon(points), 1 / self.painter.device().devicePixelRatioF()
         pen = QPen(QColor(colour), 0)
         pen.setDashPattern([width * length / pixel for length in dashes])
@@ -175,39 +178,42 @@ class Canvas:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def keep_clear(self, points: np.ndarray) -> None:
-        """Have labels stay off these `points` (n, 2), unless they are a crowd with no gaps."""
-        if len(points) <= MOST_STAMPS:
-            self._clear = np.vstack([self._clear, self.frame.to_pixels(points)])
+        """Have labels stay off these `points` (n, 2). On screen, a crowd would take too long."""
+        if len(points) and (self._is_figure or len(points) <= MOST_STAMPS):
+            self._labels.keep_clear(self.frame.to_pixels(points))
 
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
         """Text beside a place, kept inside the area, off the points and off the other labels."""
-        box, text = self._label_box(near, text)
+        box, text, is_free = self._label_box(near, text)
         self.painter.setPen(QPen(QColor(colour), 1) if colour else Qt.PenStyle.NoPen)
         self.painter.setBrush(faded(self.colours.paper, 0.85))
-        self.painter.drawRoundedRect(box, 3, 3)
+        if is_free or not self._is_figure:
+            self.painter.drawRoundedRect(box, 3, 3)
         self.painter.setPen(QColor(self.colours.ink))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def name(self, near: QPointF, text: str, colour: QColor | str) -> None:
         """As `label`, but only the words, in the colour of the thing that they name."""
-        box, text = self._label_box(near, text)
+        box, text, _ = self._label_box(near, text)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str]:
+    def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str, bool]:
         area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
         size = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2])
-        # The middles of the places to try, the best first
-        middles = near.toTuple() + _LABEL_PLACES * [size[0] / 2 + 7 * self.zoom, size[1] + 1]
-        middles = np.minimum(middles, area.bottomRight().toTuple() - size / 2)
-        middles = np.maximum(middles, area.topLeft().toTuple() + size / 2)
-        hidden = np.abs(self._clear - middles[:, None]) < size / 2 + 6 * self.zoom
-        others, their_sizes = self._labels[:, :2], self._labels[:, 2:]
-        crossed = np.abs(others - middles[:, None]) < (size + their_sizes) / 2
-        middle = middles[(hidden.all(2).sum(1) + 100 * crossed.all(2).sum(1)).argmin()]
-        self._labels = np.vstack([self._labels, [*middle, *size]])
-        return QRectF(*(middle - size / 2).tolist(), *size.tolist()), text
+        box, is_free = self._labels.take(near, size)
+        if self._is_figure and area.contains(near):
+            self._lead_to(box, near)
+        return box, text, is_free
+
+    def _lead_to(self, box: QRectF, near: QPointF) -> None:
+        """A thin line from a label that had to go far, back to what it is about."""
+        x = min(max(near.x(), box.left()), box.right())
+        y = min(max(near.y(), box.top()), box.bottom())
+        if (line := QLineF(QPointF(x, y), near)).length() > 2.5 * em():
+            self.use_pen(faded(self.colours.muted, 0.7), 0.7)
+            self.painter.drawLine(line)
 
     def label_along(self, ends: np.ndarray, side: np.ndarray, text: str, colour: QColor) -> None:
         """Text along a line (2, 2), on the side that the pixel vector `side` points to."""

@@ -40,7 +40,9 @@ class Layer(QGraphicsRectItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not self.rect().isEmpty():
             painter.setFont(QApplication.font())
-            self._draw(Canvas(painter, self._plot.frame))
+            canvas = Canvas(painter, self._plot.frame)
+            canvas.keep_clear(self._plot.kept_clear)
+            self._draw(canvas)
 
 
 class Plot(pg.PlotWidget):
@@ -52,6 +54,7 @@ class Plot(pg.PlotWidget):
         self.layers: list[Layer] = []
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
         self.titles, self.is_for_export = ("", ""), False
+        self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
         self._axis_width = 5.2
         self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)

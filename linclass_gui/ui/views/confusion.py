@@ -3,7 +3,9 @@
 import math
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
 from linclass_gui.data.dataset import Dataset
@@ -23,6 +25,12 @@ _MEANINGS = (
     "Recall: how much of that class is found.",
     "F1: a mean of the two, low if either is low.",
 )
+
+
+def cell_colour(counts: np.ndarray, row: int, column: int) -> QColor:
+    """Blue for right and red for wrong, and stronger for a larger share of the row's class."""
+    share = counts[row, column] / max(1, counts[row].sum())
+    return faded(scheme().accent if row == column else scheme().wrong, 0.4 * share**0.5)
 
 
 class ConfusionModel(GridModel):
@@ -54,8 +62,7 @@ class ConfusionModel(GridModel):
     def extra(self, row: int, column: int, role: int) -> Any:
         if role != Role.BackgroundRole or not self.tally:
             return None
-        share = self.tally.confusion[row, column] / max(1, self.tally.confusion[row].sum())
-        return faded(scheme().accent if row == column else scheme().wrong, 0.4 * share**0.5)
+        return cell_colour(self.tally.confusion, row, column)
 
 
 class ConfusionPane(Follower):

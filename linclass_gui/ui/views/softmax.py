@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.view import SCORE_RANGE
 from linclass_gui.learning.geometry import Box
@@ -17,7 +18,7 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.widgets.basics import column, label, row
+from linclass_gui.ui.widgets.basics import boxed, column, label, row
 from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
@@ -32,10 +33,11 @@ def set_score(document: Document, index: int, value: float) -> None:
 class SoftmaxView(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.picture, self.sheet = (
+        self.curve, self.sheet = (
             ExponentialPlot(self.document),
             Sheet("Softmax of the three scores"),
         )
+        self.picture: QWidget = self.curve
         self.fields = [
             NumberField(f"score {n}", "Type a score, or drag its marker") for n in (1, 2, 3)
         ]
@@ -51,10 +53,13 @@ class SoftmaxView(Follower):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    def _sheet_width(self) -> int:
+        return self.width()
+
     def refresh(self) -> None:
         scores = self.document.view.scores
         powers, chances = np.exp(scores), softmax(scores)
-        bar_ems = max(4, self.width() / em() - 27)  # what the working and the number leave
+        bar_ems = max(4, self._sheet_width() / em() - 27)  # what the working and the number leave
         rows: list[Row] = [
             [
                 Cell("exp(score) ÷ the sum of all three", style="muted"),
@@ -70,10 +75,23 @@ class SoftmaxView(Follower):
                 [Cell(working, class_id=index), bar, Cell(fixed(chances[index], 4), 5, "bold")]
             )
         self.sheet.present(rows)
-        self.picture.redraw()
+        self.curve.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
+
+
+class SoftmaxFigure(SoftmaxView):
+    """The curve and the probabilities, without the fields."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.curve.prepare_for_export()
+        self.picture = boxed(column(self.curve, self.sheet, margin=em() // 2))
+        self.picture.setParent(self)
+
+    def _sheet_width(self) -> int:
+        return self.picture.width() - em()
 
 
 class ExponentialPlot(Plot):

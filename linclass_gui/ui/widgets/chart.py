@@ -53,6 +53,7 @@ class Chart(Follower):
         self.title.setParent(self)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._axes, self._is_for_export = Backdrop(), False
+        self._stands_alone = False
         self._hovered: int | None = None
         self._marked: int | None = None  # the measured step nearest to the pointer
         self._caption, self._traces, self._scale = "", list[Trace](), Scale(0, 1)
@@ -71,6 +72,10 @@ class Chart(Follower):
             self.document.experiment.runs if self.document.shows_all_runs else [self.document.run]
         )
 
+    @property
+    def _shows_numbers(self) -> bool:
+        return self._is_for_export or self.session.shows_maths
+
     def refresh(self) -> None:
         track, curve = self.document.view.track, self.document.snapshot.curve
         name, step = measure_name(self._runs, track), self.document.run.steps
@@ -84,7 +89,7 @@ class Chart(Follower):
             if name == track == "loss":
                 self._cut_off_peaks()
         else:
-            in_numbers = self.session.shows_maths or self._hovered is not None
+            in_numbers = self._shows_numbers or self._hovered is not None
             self._traces = self._traces_of_one_run(name, index if in_numbers else None)
         self._scale = Scale.holding(self._traces, name != "loss", track == "loss-log-scale")
         self.setAccessibleDescription(", ".join([self._caption, *(t.title for t in self._traces)]))
@@ -123,7 +128,7 @@ class Chart(Follower):
             places = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
             shown = places <= leader.planned_steps
-            style = run_colour(index), RUN_DASHES[index], 2.6 if self._is_for_export else 1.6
+            style = run_colour(index), RUN_DASHES[index], 2 if self._is_for_export else 1.6
             traces.append(Trace(names[index], places[shown], values[shown], *style))
         return traces
 
@@ -143,7 +148,7 @@ class Chart(Follower):
         text = f"Step {step:,} of {run.planned_steps:,}"
         if self.document.shows_all_runs:
             text = f"Training: {counted(run.samples_by(step), 'sample')} seen"
-        if (self.session.shows_maths or self.document.shows_all_runs) and self.width() > 40 * em():
+        if (self._shows_numbers or self.document.shows_all_runs) and self.width() > 40 * em():
             text += f", {epoch}"
         name = measure_name(self._runs, self.document.view.track)
         if name != "loss" and any(each.model.cut for each in self._runs):
@@ -158,9 +163,10 @@ class Chart(Follower):
         self.title.present(titles, track if track in titles else "loss")
         self.title.centre_on(QPoint(em(), self.height() // 2), self.height())
 
-    def prepare_for_export(self) -> None:
+    def prepare_for_export(self, stands_alone: bool = False) -> None:
         """A figure is drawn afresh at its own resolution, and has no chooser and no cursor."""
         self._is_for_export = self.title.is_plain = True
+        self._stands_alone = stands_alone
 
     def _choose(self, track: str) -> None:
         self.document.change_view(track=track)
@@ -179,7 +185,7 @@ class Chart(Follower):
         draw_numbers(canvas, across, up)
         baseline = area.bottom() + self.fontMetrics().ascent() + 6
         canvas.painter.drawText(QPointF(area.left() - 4 * em(), baseline), "epoch")
-        if not self.document.shows_all_runs:  # Their table is the legend.
+        if self._stands_alone or not self.document.shows_all_runs:  # Else a table is the legend.
             room = QRectF(area.left(), 0, area.width(), area.top() - 8)
             draw_legend(canvas, self._traces, room.adjusted(room_for_caption, 0, 0, 0))
 

@@ -1,0 +1,48 @@
+"""One step as two plots: the model that met the sample, and the model that it became."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+
+from linclass_gui.learning.metrics import score
+from linclass_gui.numerals import percent
+from linclass_gui.ui.state.beats import Beat
+from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.views.plane.scene import Scene
+from linclass_gui.ui.views.plane.view import PlaneView
+from linclass_gui.ui.widgets.basics import column, label, row
+from linclass_gui.ui.widgets.follower import Follower
+
+
+class PlaneBefore(PlaneView):
+    """The plane held at the beat when the sample has been scored and the line has yet to swing."""
+
+    def _show(self, scene: Scene) -> None:
+        run = scene.snapshot.run
+        if scene.snapshot.update:
+            old = score(run.learner, run.model_at(run.steps - 1), run.steps - 1)
+            scene = replace(scene, score=old, time=float(Beat.SWING))
+        super()._show(scene)
+
+
+class BeforeAndAfter(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.planes = PlaneBefore(session), PlaneView(session)
+        self.titles = label(role="heading"), label(role="heading")
+        for plane, title in zip(self.planes, self.titles, strict=True):
+            plane.prepare_for_export()
+            plane.set_axis_width(4.2)
+            plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        halves = (column(*pair, spacing=2) for pair in zip(self.titles, self.planes, strict=True))
+        self.setLayout(row(*halves, margin=4))
+
+    def refresh(self) -> None:
+        for when, title, plane in zip(("Before", "After"), self.titles, self.planes, strict=True):
+            text, result = f"{when} step {self.document.run.steps:,}", plane.scene_shown.score
+            if result and result.training.accuracy is not None:
+                text += f": {percent(result.training.accuracy)} right"
+            title.setText(text if self.document.snapshot.update else "No step")

@@ -1,0 +1,76 @@
+"""A figure at step after step of a run, written as a GIF or as a web page with a slider."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+
+from linclass_gui.files.atomic import write_text, writing
+from linclass_gui.files.slider_page import Slide, slider_page
+from linclass_gui.learning.replay.experiment import Experiment
+from linclass_gui.progress import Progress
+from linclass_gui.ui.figures.figure import Figure
+from linclass_gui.ui.state.moment import Moment
+
+MOST_FRAMES = 100
+
+
+def film_steps(last: int) -> list[int]:
+    """Every step, or an even choice of them."""
+    return np.unique(np.linspace(0, last, MOST_FRAMES).round().astype(int)).tolist()
+
+
+class Film:
+    """Only `draw` needs the GUI's thread."""
+
+    def __init__(self, figure: Figure, experiment: Experiment, last: int, is_dark: bool) -> None:
+        self.figure, self._experiment, self._is_dark = figure, experiment, is_dark
+        self._steps, self._slides = film_steps(last), list[Slide]()
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self._slides) == len(self._steps)
+
+    def replay(self, progress: Progress) -> Moment:
+        """The moment of the next frame."""
+        progress(len(self._slides) / len(self._steps))
+        return Moment.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
+
+    def draw(self, moment: Moment) -> None:
+        from PIL import Image  # It takes a while to load.
+
+        self.figure.present(moment)
+        frame = self.figure.image()
+        blue_first = np.frombuffer(frame.constBits(), np.uint8)
+        pixels = blue_first.reshape(frame.height(), frame.width(), 4)[:, :, 2::-1]
+        picture = Image.fromarray(np.ascontiguousarray(pixels))
+        self._slides.append(Slide(moment.run.steps, picture, moment.snapshot.explanation))
+
+    def write(self, path: Path, progress: Progress) -> None:
+        if path.suffix.lower() == ".gif":
+            _write_gif(path, self._slides, progress)
+            return
+        run = self._experiment.run
+        title = f"{run.learner.rule.title} on {run.data.name}"
+        write_text(path, slider_page(title, self._slides, self._is_dark, progress))
+
+
+def _write_gif(path: Path, slides: list[Slide], progress: Progress) -> None:
+    from PIL import Image
+
+    # One palette for all the frames, so that what stands still does not flicker.
+    frames = [slide.picture for slide in slides]
+    sample = np.vstack([np.asarray(f) for f in frames[:: len(frames) // 4 + 1] + frames[-1:]])
+    palette = Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    images = []
+    for done, frame in enumerate(frames):
+        progress(done / len(frames))
+        images.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+    pause = int(np.clip(10_000 // len(frames), 100, 700))
+    content = io.BytesIO()
+    durations = [pause] * (len(frames) - 1) + [2000]
+    images[0].save(
+        content, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
+    with writing(path) as file:
+        file.write(content.getvalue())

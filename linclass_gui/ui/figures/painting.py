@@ -1,0 +1,110 @@
+"""Anything that is painted, as pixels or as vectors: a PNG, an SVG or a PDF."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QWidget
+
+from linclass_gui.files.atomic import writing
+from linclass_gui.files.figure_style import PIXELS_A_POINT, STILLS, check_ending
+from linclass_gui.ui.drawing.plot import Plot
+from linclass_gui.ui.theme import scheme
+
+Paint = Callable[[QPainter], None]
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # which Qt writes as they are
+
+
+def save_widget(widget: QWidget, path: Path, scale: int = 1) -> None:
+    """Write what a widget shows, at its own size, as a PNG, an SVG or a PDF."""
+    save_painted(path, widget.size(), lambda painter: paint_widget(painter, widget), scale=scale)
+
+
+def save_painted(path: Path, size: QSize, paint: Paint, zoom: float = 1, scale: int = 1) -> None:
+    """Write what `paint` draws on the paper, enlarged by `zoom`, in a file of `size` pixels.
+
+    The ending of the name gives the format. A PNG has `scale` times the pixels each way.
+    """
+    check_ending(path, STILLS)
+    if path.suffix.lower() == ".svg":
+        content = _as_svg(size, paint, zoom)
+    elif path.suffix.lower() == ".pdf":
+        content = _as_pdf(size, paint, zoom)
+    else:
+        buffer = QBuffer()
+        as_image(size * scale, paint, zoom * scale).save(buffer, "PNG")  # type: ignore[call-overload]
+        content = bytes(buffer.data().data())
+    with writing(path) as file:
+        file.write(content)
+
+
+def as_image(size: QSize, paint: Paint, zoom: float) -> QImage:
+    image = QImage(size, QImage.Format.Format_RGB32)
+    image.fill(QColor(scheme().paper))
+    image.setDevicePixelRatio(max(1, zoom))  # from which markers take their resolution
+    with QPainter(image) as painter:
+        painter.scale(min(1, zoom), min(1, zoom))
+        paint(painter)
+    return image
+
+
+def _as_svg(size: QSize, paint: Paint, zoom: float) -> bytes:
+    buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    drawing.setOutputDevice(buffer)
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(QPoint(), size))
+    drawing.setResolution(screen_resolution())
+    drawing.setTitle("linclass")
+    with QPainter(drawing) as painter:
+        _paint_on_paper(painter, size, paint, zoom)
+    text = _NOT_XML.sub("\ufffd", buffer.data().toStdString())
+    in_pixels = f'<svg width="{size.width()}" height="{size.height()}"'  # Qt gives millimetres.
+    return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1).encode()
+
+
+def _as_pdf(size: QSize, paint: Paint, zoom: float) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer, exactly = QPdfWriter(buffer), QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setCreator("linclass")
+    writer.setResolution(screen_resolution())
+    writer.setPageSize(QPageSize(QSizeF(size) / PIXELS_A_POINT, QPageSize.Unit.Point, "", exactly))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        dots_a_pixel = writer.resolution() / 72 / PIXELS_A_POINT
+        painter.scale(dots_a_pixel, dots_a_pixel)
+        _paint_on_paper(painter, size, paint, zoom)
+    return bytes(buffer.data().data())
+
+
+def _paint_on_paper(painter: QPainter, size: QSize, paint: Paint, zoom: float) -> None:
+    # A PDF's page is rounded to whole points, so it can be a little larger than `size`.
+    painter.fillRect(QRect(QPoint(), size + QSize(1, 1)), QColor(scheme().paper))
+    painter.scale(zoom, zoom)
+    paint(painter)
+
+
+def screen_resolution() -> int:
+    """The dots an inch at which widgets measure their text, and so at which it must be drawn."""
+    return round(QApplication.primaryScreen().logicalDotsPerInchY())
+
+
+def paint_widget(painter: QPainter, widget: QWidget) -> None:
+    """A plot is painted from its scene, which leaves out its controls and keeps it vectors."""
+    painter.save()
+    if isinstance(widget, Plot):
+        widget.scene().render(painter, QRectF(widget.rect()), QRectF(widget.rect()))
+    elif widget.findChild(Plot):
+        only_children = Qt.FindChildOption.FindDirectChildrenOnly
+        for child in widget.findChildren(QWidget, options=only_children):
+            if child.isVisibleTo(widget):
+                painter.translate(child.pos())
+                paint_widget(painter, child)
+                painter.translate(-child.pos())
+    else:
+        widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    painter.restore()
