@@ -172,6 +172,7 @@ def test_a_comparison_saves_reopens_and_exports(start, tmp_path, source):
     other.drop(tmp_path / "a.linclass")
     assert table(other) == table(app) and other.goal.endswith("three learning rates.")
     other.keys("Ctrl+E")
+    other.answer("Export")
     other.name_file(tmp_path / "a.svg")
     drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert all(

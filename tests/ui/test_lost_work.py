@@ -152,6 +152,7 @@ def test_a_figure_keeps_a_dotted_name_and_is_valid_whatever_the_names(start, tmp
     app = start(lc.Dataset.from_arrays([[1, 2], [3, 1]], ["a\x01b", "c\x1bd"], ["x\x08", "y"]))
     for name in ("rate 0.1", "rate 0.2.svg"):
         app.keys("Ctrl+E")
+        app.answer("Export")
         app.name_file(tmp_path / name)
     assert (tmp_path / "rate 0.1.png").read_bytes().startswith(b"\x89PNG")
     assert "a\ufffdb" in "".join(ElementTree.parse(tmp_path / "rate 0.2.svg").getroot().itertext())

@@ -119,15 +119,16 @@ def test_presenter_mode_works_from_a_clicker(start):
 def test_figures_are_exported_and_copied(start, tmp_path):
     app = start(lc.Dataset.from_arrays([[1, 2], [3, 1]], ["<5 years", "a & b"], ["<x>", "y"]))
     app.keys("Right", "Right", "Right")
-    for entry, name in (("Picture…", "a.png"), ("Picture…", "a.svg"), ("Animation", "a.gif")):
-        app.pick("File", "Export", entry)
-        app.name_file(tmp_path / name)
+    for typed, name in (("a.png", "a.png"), ("a.svg", "a.svg"), ("b.gif", "b.gif.png")):
+        app.pick("File", "Export", "Picture…")
+        app.answer("Export")
+        app.name_file(tmp_path / typed)
         app.until_notice(f"Exported {name}")
-    app.pick("File", "Export", "Picture…")
-    app.name_file(tmp_path / "b.gif")
-    app.until_notice("Exported b.gif.png")
+    app.pick("File", "Export", "Animation")
+    app.name_file(tmp_path / "a.gif")
+    app.until_notice("Exported a.gif")
     with Image.open(tmp_path / "a.png") as png, Image.open(tmp_path / "a.gif") as gif:
-        assert (png.width, gif.n_frames) == (2 * app.view.width(), 4)
+        assert (png.width, gif.n_frames) == (2560, 4)
         assert (0x00, 0x72, 0xB2) in [colour for _, colour in png.convert("RGB").getcolors(10**6)]
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
     assert {"<5 years", "a & b", "<x>"} <= texts

@@ -98,6 +98,7 @@ def test_a_line_that_is_tied_to_the_origin_is_dragged_by_itself(start):
 def test_the_curves_are_exported_from_the_menu(start, tmp_path):
     app = trained(start, threshold=0.05)
     app.pick("File", "Export", "Picture of the ROC")
+    app.answer("Export")
     app.name_file(tmp_path / "roc.png")
     assert (tmp_path / "roc.png").stat().st_size > 10_000
 

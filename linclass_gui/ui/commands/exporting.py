@@ -208,7 +208,8 @@ class Exporter(QObject):
 
     def _ask_for_picture(self, name: str | None) -> None:
         """Open the dialog on a figure, or else on the view that is shown."""
-        self._session.player.pause()  # so that the file is of the step in the preview
+        if self._session.player.running:
+            self._session.player.pause()  # so that the file is of the step in the preview
         document, view = self._document, self._document.view
         names = dict.fromkeys([*figures().values(), view.name])
         offered = [each for each in names if not why_not_drawn(each, document.experiment)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.labels import LabelPlaces
@@ -174,6 +174,9 @@ class Canvas:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         left, right, bottom, top = box or self.box
         corners = self.place(np.array([left, top])), self.place(np.array([right, bottom]))
+        if self.painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # whose readers show blocks
+            smoothly = Qt.TransformationMode.SmoothTransformation
+            image = image.scaled(image.size() * 6, mode=smoothly)
         self.painter.drawImage(QRectF(*corners), image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -5,25 +5,30 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from linclass_gui.learning.metrics import score
+from linclass_gui.learning.metrics import Score, score
 from linclass_gui.numerals import percent
 from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.views.plane.scene import Scene
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.basics import column, label, row
 from linclass_gui.ui.widgets.follower import Follower
 
 
+def score_before(snapshot: Snapshot) -> Score | None:
+    """The score of the model that the present step began with."""
+    if snapshot.update is None:
+        return snapshot.score
+    run = snapshot.run
+    return score(run.learner, run.model_at(run.steps - 1), run.steps - 1)
+
+
 class PlaneBefore(PlaneView):
     """The plane held at the beat when the sample has been scored and the line has yet to swing."""
 
     def _show(self, scene: Scene) -> None:
-        run = scene.snapshot.run
-        if scene.snapshot.update:
-            old = score(run.learner, run.model_at(run.steps - 1), run.steps - 1)
-            scene = replace(scene, score=old, time=float(Beat.SWING))
-        super()._show(scene)
+        super()._show(replace(scene, score=score_before(scene.snapshot), time=float(Beat.SWING)))
 
 
 class BeforeAndAfter(Follower):
@@ -41,8 +46,10 @@ class BeforeAndAfter(Follower):
         self.setLayout(row(*halves, margin=4))
 
     def refresh(self) -> None:
-        for when, title, plane in zip(("Before", "After"), self.titles, self.planes, strict=True):
-            text, result = f"{when} step {self.document.run.steps:,}", plane.scene_shown.score
+        snapshot = self.document.snapshot
+        scores = {"Before": score_before(snapshot), "After": snapshot.score}
+        for title, (when, result) in zip(self.titles, scores.items(), strict=True):
+            text = f"{when} step {snapshot.run.steps:,}"
             if result and result.training.accuracy is not None:
                 text += f": {percent(result.training.accuracy)} right"
-            title.setText(text if self.document.snapshot.update else "No step")
+            title.setText(text if snapshot.update else "No step")

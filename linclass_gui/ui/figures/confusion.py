@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
@@ -65,7 +65,8 @@ class ConfusionFigure(SessionWidget):
         font, metrics = QFont(self.font()), self.fontMetrics()
         across = (box.width() - 4) / max(1, metrics.horizontalAdvance(text))
         share = min(1, max(least, across), box.height() / metrics.height())
-        font.setPointSizeF(max(1, share * QFontInfo(font).pointSizeF()))
+        if share < 1:
+            font.setPointSizeF(max(1, share * font.pointSizeF()))
         font.setBold(is_bold)
         painter.setFont(font)
         painter.setPen(QColor(scheme().ink))

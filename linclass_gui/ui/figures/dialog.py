@@ -90,7 +90,7 @@ class ExportDialog(QDialog):
         layout = column(upper, row(self.note, buttons), margin=em())
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.resize(QSize(82 * em(), 44 * em()).boundedTo(0.96 * self.screen().availableSize()))
+        self.resize(QSize(82 * em(), 44 * em()).boundedTo(self.screen().availableSize() * 0.96))
         self._present()
 
     def _controls(self) -> QWidget:

@@ -21,14 +21,15 @@ from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.plane.view import PlaneView
 
 USUAL_SIZE = QSize(900, 560)
+MARGIN = 6  # pixels above and beside the picture, before it is enlarged
 
 
 class Figure(QWidget):
     """A view of its own, off the screen, so that no selection or control gets into the picture.
 
     It is laid out in the window's type, and enlarged as it is painted. Unless the `style` gives a
-    size, the picture has `size` and the legend is added below. With no style it is in the
-    window's scheme.
+    size, the picture and its margins have `size` and the legend is added below. With no style it
+    is in the window's scheme.
     """
 
     def __init__(
@@ -84,7 +85,8 @@ class Figure(QWidget):
         """Give the picture the room that the legend leaves, and never less than half."""
         width, height = int(self._size.width() / self._zoom), self._size.height() / self._zoom
         legend = self._legend_for(width)
-        self.picture.setFixedSize(width, int(max(height - legend.height, height / 2)))
+        height = max(height - legend.height, height / 2)
+        self.picture.setFixedSize(width - 2 * MARGIN, int(height) - MARGIN)
         return legend
 
     def _settle(self) -> None:
@@ -121,6 +123,7 @@ class Figure(QWidget):
 
     def _paint(self, painter: QPainter) -> None:
         painter.setFont(QApplication.font())
+        painter.translate(MARGIN, MARGIN)
         paint_widget(painter, self.picture)
-        painter.translate(0, self.picture.height())
+        painter.translate(-MARGIN, self.picture.height())
         self._legend.paint(painter)

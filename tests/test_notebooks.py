@@ -1,0 +1,101 @@
+"""Runs in notebooks and in other programs, each of which is a process of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import linclass_gui as lc
+
+ROOT = Path(__file__).parents[1]
+EXECUTE = """
+import sys, nbclient, nbformat
+notebook = nbformat.read(sys.argv[1], 4)
+cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+assert not any(cell.outputs for cell in cells)
+nbclient.execute(notebook)
+for cell in cells:
+    print(*(kind for output in cell.outputs for kind in output.data if kind != "text/plain"))
+"""
+HOST = """
+from PySide6.QtWidgets import QApplication
+import linclass_gui as lc
+app = QApplication(["host", "-style", "windows"])
+def state():
+    return (app.style().name(), app.styleSheet(), app.palette().window().color().name(),
+            app.font().toString(), app.applicationName(), app.organizationName())
+before = state()
+lc.train(lc.load("fruit")).plot(dark=True, font_size=14).save("a.png")
+print(state() == before, len(app.topLevelWidgets()))
+"""
+QT_LOOP = """
+from IPython.terminal.interactiveshell import TerminalInteractiveShell
+from PySide6.QtWidgets import QApplication
+import gc, linclass_gui as lc
+shell = TerminalInteractiveShell.instance(simple_prompt=False)
+shell.run_line_magic("gui", "qt")
+lc.show(lc.load("fruit"))
+gc.collect()
+QApplication.processEvents()
+print(*(w.windowTitle() for w in QApplication.topLevelWidgets() if w.isVisible()))
+"""
+
+
+def output_of(program, folder, *arguments, platform="offscreen"):
+    unwanted = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    names = {name: value for name, value in os.environ.items() if name not in unwanted}
+    own = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "IPYTHONDIR", "JUPYTER_DATA_DIR")
+    names |= {name: str(folder / name) for name in own} | {"PYTHONPATH": str(ROOT)}
+    names |= {"QT_QPA_PLATFORM": platform} if platform else {}
+    command = [sys.executable, "-c", program, *arguments]
+    result = subprocess.run(
+        command, cwd=folder, env=names, capture_output=True, text=True, timeout=150
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_the_example_notebook_runs_with_no_display(tmp_path):
+    kinds = output_of(EXECUTE, tmp_path, ROOT / "examples/own-rule.ipynb", platform=None).split()
+    assert kinds == ["image/png", "image/png", *["text/html"] * 3, "image/png"]
+
+
+def test_drawing_leaves_a_hosts_application_and_the_preferences_alone(tmp_path):
+    assert output_of(HOST, tmp_path) == "True 0\n"
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["a.png"]
+
+
+def test_show_returns_at_once_under_ipythons_qt_loop(tmp_path):
+    assert "linclass" in output_of(QT_LOOP, tmp_path).splitlines()[-1]
+
+
+def test_the_table_has_each_epochs_measures():
+    run = lc.train(lc.load("iris"), rule="softmax", epochs=3)
+    table, data = run.table, run.data
+    assert list(table) == ["epoch", "loss", "accuracy", "test_accuracy", "test_loss"]
+    assert table.epoch.tolist() == [1, 2, 3]
+    model = run.model_at(2 * np.sum(~data.is_test))
+    powers = np.exp(data.X @ model.weights.T + model.bias)
+    losses = -np.log(powers[np.arange(len(data.y)), data.y] / powers.sum(axis=1))
+    right, test = powers.argmax(axis=1) == data.y, data.is_test
+    expected = [2, losses[~test].mean(), right[~test].mean(), right[test].mean()]
+    assert table.iloc[1].tolist() == pytest.approx([*expected, losses[test].mean()])
+
+
+def test_many_features_are_plotted_by_their_scores(qapp, tmp_path):
+    run = lc.train(lc.load("iris"), epochs=1)
+    run.plot().save(tmp_path / "a.svg")
+    drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "Placed by the model" in drawing and "Slice at the means" in drawing
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [({"step": 10**6}, "step"), ({"view": "pie"}, "view"), ({"colour": 1}, "option")],
+)
+def test_a_plot_is_checked_when_it_is_asked_for(options, reason):
+    with pytest.raises(lc.LinclassError, match=reason):
+        lc.train(lc.load("fruit")).plot(**options)

@@ -1,0 +1,240 @@
+"""Figures for slides: the dialog, `render`, and the web page."""
+
+import base64
+import io
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPointF, QRectF, QSettings, QSize
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+import linclass_gui as lc
+from linclass_gui.cli import main
+from linclass_gui.files.slider_page import Slide, slider_page
+from linclass_gui.learning.geometry import Box
+from linclass_gui.progress import unwatched
+from linclass_gui.ui import theme
+from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.figures import save_widget
+from linclass_gui.ui.widgets.basics import label
+
+pytestmark = pytest.mark.usefixtures("start")
+CLASSES, FEATURES = ["</script><b>", "$x$ & y"], ["<i>a", "b&amp;"]
+POINTS = [[1, 2], [3, 1]]
+
+
+def awkward_run():
+    data = lc.Dataset.from_arrays(POINTS, CLASSES, FEATURES)
+    return lc.train(data, rule="perceptron", lr=1, epochs=2, order="listed", standardize=False)
+
+
+def words_in(path):
+    return [text.strip() for text in ElementTree.parse(path).getroot().itertext() if text.strip()]
+
+
+def render(words, out):
+    return main(["render", *words.split(), "--out", str(out)])
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def all(self, wanted):
+        return [attributes for tag, attributes in self.tags if tag == wanted]
+
+
+def test_the_dialog_previews_and_writes_a_dark_figure_while_the_window_stays_light(start, tmp_path):
+    app = start("fruit")
+    app.keys("Right", "Ctrl+E")
+    dialog, sheet = app.dialog(), QApplication.instance().styleSheet()
+    assert dialog.width() <= 1024 and dialog.height() <= 700
+    assert dialog.preview.image.pixelColor(0, 0).name() == "#ffffff"
+    app.choose("Figure", "Before and after", dialog)
+    app.choose("Format", "PNG at 1", dialog)
+    app.press("Dark", dialog)
+    assert dialog.preview.image.pixelColor(0, 0).name() == "#16191f"
+    assert theme.scheme() is theme.LIGHT and QApplication.instance().styleSheet() == sheet
+    for typed, note in (("7", "from 100 to 8,000"), ("1000", "1,000 × 720 pixels")):
+        dialog.activateWindow()
+        app.until(dialog.isActiveWindow)
+        app.control("Width", dialog).setFocus()
+        app.type(typed)
+        assert dialog.isVisible() and note in dialog.note.text()
+    app.answer("Export")
+    app.name_file(tmp_path / "a")
+    with Image.open(tmp_path / "a.png") as png:
+        assert (png.size, png.getpixel((0, 0))[:3]) == ((1000, 720), (0x16, 0x19, 0x1F))
+    assert QSettings().value("scheme") is None
+
+
+def test_the_dialog_offers_only_what_can_be_drawn(start):
+    app = start("iris")
+    app.keys("Ctrl+E")
+    box = app.control("Figure", app.dialog())
+    offered = {box.itemText(index) for index in range(box.count())}
+    assert {"Plane", "Softmax", "Confusion matrix", "Weight space"} <= offered
+    assert not offered & {"Images", "Network diagram", "The step in a picture", "Compare"}
+    app.answer("Cancel")
+
+
+def test_the_window_exports_a_web_page(start, tmp_path):
+    app = start("fruit")
+    app.keys("Right", "Right")
+    app.pick("File", "Export", "Web page")
+    app.name_file(tmp_path / "a")
+    app.until_notice("Exported a.html")
+    page = Page((tmp_path / "a.html").read_text(encoding="utf-8"))
+    assert [frame["data-step"] for frame in page.all("template")] == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("iris --view softmax", "0.6974"),  # e^2.1 ÷ (e^2.1 + e^1.2 + e^−1.5)
+        ("iris --view curves --track accuracy", "100%"),
+        ("iris --view confusion", "versicolor"),
+        ("iris --view bars", "score, their sum"),
+        ("fruit --view before-after --step 2", "Before step 2"),
+        ("clouds --view step --step 1", "pull"),
+        ("xor --hidden 3 --view network", "h₃"),
+    ],
+)
+def test_each_figure_says_its_piece(words, expected, tmp_path):
+    assert render(f"{words} --epochs 1 --width 1000 --height 600", tmp_path / "a.svg") == 0
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert (root.get("width"), root.get("height")) == ("1000", "600")
+    assert any(expected in text for text in words_in(tmp_path / "a.svg"))
+
+
+def test_before_and_after_score_their_own_models(tmp_path):
+    data = lc.Dataset.from_arrays([[1, 0], [-1, 0]], ["a", "b"])
+    run = lc.train(data, rule="perceptron", lr=1, order="listed", bias=False, start="zero")
+    run.plot("before-after", step=1).save(tmp_path / "a.svg")
+    titles = {"Before step 1: 50.0% right", "After step 1: 100.0% right"}
+    assert titles <= set(words_in(tmp_path / "a.svg"))
+
+
+def test_the_switches(tmp_path):
+    def drawn(flags):
+        assert render(f"fruit --step 3 {flags}", tmp_path / "a.svg") == 0
+        return (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+    usual = drawn("")
+    assert "this step" in usual and "this step" not in drawn("--no-marks")
+    assert " = " not in usual and " = " in drawn("--equation")
+    assert drawn("--grid").count("<polyline") > usual.count("<polyline") + 10
+
+
+@pytest.mark.parametrize(
+    ("flags", "size"),
+    [("--width 333 --height 777", (333, 777)), ("--height 360 --scale 2", (1280, 720))],
+)
+def test_a_png_has_exactly_the_size_asked_for(flags, size, tmp_path):
+    assert render(f"fruit {flags}", tmp_path / "a.png") == 0
+    with Image.open(tmp_path / "a.png") as png:
+        assert png.size == size
+
+
+@pytest.mark.parametrize(
+    ("words", "out", "reason"),
+    [
+        ("missing.csv --width 100000", "a.png", "from 100 to 8,000"),
+        ("missing.csv --width 8000 --scale 4", "a.png", "64 million"),
+        ("missing.csv --font-size nan", "a.png", "font size"),
+        ("missing.csv --width 300 --font-size 40", "a.pdf", "smaller type"),
+        ("missing.csv --width 4000", "a.gif", "1920 × 1200"),
+        ("missing.csv", "a.jpg", ".pdf, .gif or .html"),
+        ("iris --view network", "a.png", "no hidden units"),
+        ("iris --view step --step 0", "a.png", "No step"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused_first(words, out, reason, tmp_path, capsys):
+    assert render(words, tmp_path / out) == 2
+    assert reason in capsys.readouterr().err and not (tmp_path / out).exists()
+
+
+def test_a_pdf_is_a_slide_of_vectors(tmp_path):
+    awkward_run().plot("curves", width=1280).save(tmp_path / "a.pdf")
+    content = (tmp_path / "a.pdf").read_bytes()
+    box = re.search(rb"/MediaBox \[(.*?)\]", content)[1]
+    assert list(map(float, box.split())) == [0, 0, 960, 540]
+    assert b"/Subtype /Image" not in content and b"/FontFile" in content
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_users_text_stays_text_in_a_pdf_and_has_its_size(tmp_path):
+    heights = []
+    for points in (12, 24):
+        awkward_run().plot(width=1280, font_size=points).save(tmp_path / "a.pdf")
+        command = ["pdftotext", "-bbox", tmp_path / "a.pdf", "-"]
+        page = Page(subprocess.run(command, capture_output=True, text=True).stdout)
+        assert all(word in page.text for name in CLASSES + FEATURES for word in name.split())
+        heights.append(np.median([float(w["ymax"]) - float(w["ymin"]) for w in page.all("word")]))
+    assert heights[1] == pytest.approx(2 * heights[0], rel=0.05) and 22 < heights[1] < 36
+
+
+def test_users_text_stays_text_in_svg_and_html(tmp_path):
+    run = awkward_run()
+    run.plot().save(tmp_path / "a.svg")
+    assert {*CLASSES, *FEATURES} <= set(words_in(tmp_path / "a.svg"))
+    (frame,) = Page(run.animate()._repr_html_()).all("iframe")
+    page, working = Page(frame["srcdoc"]), run.explain(1)._repr_html_()
+    assert len(page.all("script")) == 1 and all(name in page.text for name in CLASSES)
+    assert CLASSES[0] in Page(working).text and "</script>" not in working
+    assert "$x$" not in frame["srcdoc"]
+
+
+def test_a_page_works_each_step_and_refers_to_nothing_outside(tmp_path):
+    awkward_run().animate(step=2, width=640).save(tmp_path / "a.html")
+    text = (tmp_path / "a.html").read_text(encoding="utf-8")
+    first = Page(re.findall(r"<template.*?</template>", text, re.S)[1])
+    assert "Step 1: x = (1, 2)" in first.text
+    picture = base64.b64decode(first.all("template")[0]["data-picture"].split(",")[1])
+    assert Image.open(io.BytesIO(picture)).size == (640, 360)
+    assert "://" not in text and "default-src 'none'" in text
+
+
+def test_frames_that_will_not_compress_are_thinned_to_fit():
+    noise = np.random.default_rng(0).integers(0, 256, (400, 500, 3), np.uint8)
+    slides = [Slide(step, Image.fromarray(noise), None) for step in range(40)]
+    text = slider_page("noise", slides, False, unwatched)
+    steps = [int(frame["data-step"]) for frame in Page(text).all("template")]
+    assert 4e6 < len(text.encode()) < 5e6 and len(steps) < 40 and (steps[0], steps[-1]) == (0, 39)
+
+
+def test_a_figures_label_leaves_a_crowd_to_find_free_ground():
+    crowd = np.random.default_rng(0).uniform([0, 0], [400, 300], (20_000, 2))
+    image = QImage(QSize(600, 300), QImage.Format.Format_RGB32)
+    image.fill("#000000")
+    with theme.drawing_figure(theme.LIGHT), QPainter(image) as painter:
+        canvas = Canvas(painter, Frame(Box(0, 600, 0, 300), QRectF(0, 0, 600, 300)))
+        canvas.keep_clear(crowd)
+        canvas.label(QPointF(100, 150), "error 1.5")
+    green = np.frombuffer(image.constBits(), np.uint8).reshape(300, 600, 4)[:, :, 1]
+    backing = np.flatnonzero((green > 200).any(axis=0))
+    assert len(backing) > 20 and 400 < backing.min() < 440
+
+
+def test_any_widget_can_be_saved(tmp_path):
+    widget = label("a <b> c")
+    widget.resize(200, 50)
+    save_widget(widget, tmp_path / "a.svg")
+    assert "a <b> c" in words_in(tmp_path / "a.svg")
+    with pytest.raises(lc.LinclassError, match=r"\.svg or \.pdf"):
+        save_widget(widget, tmp_path / "a.gif")
