@@ -193,6 +193,7 @@ def test_users_text_stays_text_in_svg_and_html(tmp_path):
     run = awkward_run()
     run.plot().save(tmp_path / "a.svg")
     assert {*CLASSES, *FEATURES} <= set(words_in(tmp_path / "a.svg"))
+    assert "sans-serif" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     (frame,) = Page(run.animate()._repr_html_()).all("iframe")
     page, working = Page(frame["srcdoc"]), run.explain(1)._repr_html_()
     assert len(page.all("script")) == 1 and all(name in page.text for name in CLASSES)

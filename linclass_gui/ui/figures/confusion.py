@@ -9,6 +9,7 @@ from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.views.confusion import cell_colour
 from linclass_gui.ui.widgets.follower import SessionWidget
 
+SMALLEST = 0.7  # of its usual size, to which a name may shrink
 _MIDDLE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
@@ -30,7 +31,7 @@ class ConfusionFigure(SessionWidget):
     def _draw(self, painter: QPainter, room: QRectF, title: str, counts: np.ndarray) -> None:
         names, metrics = self.document.run.data.class_names, self.fontMetrics()
         line = 1.3 * metrics.height()
-        margin = min(max(map(metrics.horizontalAdvance, names)) + em(), room.width() / 4)
+        margin = min(max(map(metrics.horizontalAdvance, names)) + 2 * em(), room.width() / 4)
         side = min(room.width() - margin - line, room.height() - 3 * line)
         left = room.center().x() - (side - margin - line) / 2
         top, cell = room.center().y() - (side - 3 * line) / 2, side / len(names)
@@ -41,8 +42,10 @@ class ConfusionFigure(SessionWidget):
         painter.rotate(-90)
         self._write(painter, QRectF(0, 0, side, line), "the true class")
         painter.restore()
+        names_fit = SMALLEST * max(map(metrics.horizontalAdvance, names)) <= cell - 4
         for index, name in enumerate(names):
-            self._write(painter, QRectF(left + index * cell, top - line, cell, line), name)
+            heading, name = (name, name) if names_fit else (str(index + 1), f"{index + 1}. {name}")
+            self._write(painter, QRectF(left + index * cell, top - line, cell, line), heading)
             beside = QRectF(left - margin, top + index * cell, margin - 4, cell)
             self._write(painter, beside, name, _RIGHT)
         for (row, column), count in np.ndenumerate(counts):
@@ -59,7 +62,7 @@ class ConfusionFigure(SessionWidget):
         text: str,
         flags: int = _MIDDLE,
         is_bold: bool = False,
-        least: float = 0.7,
+        least: float = SMALLEST,
     ) -> None:
         """Text that is too long is set smaller, down to `least` of its size, and then cut short."""
         font, metrics = QFont(self.font()), self.fontMetrics()
@@ -70,5 +73,7 @@ class ConfusionFigure(SessionWidget):
         font.setBold(is_bold)
         painter.setFont(font)
         painter.setPen(QColor(scheme().ink))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        text = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideMiddle, int(box.width())
+        )
         painter.drawText(box, flags, text)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.catalogue import Picture
+from linclass_gui.learning.explanation import and_more
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import percent, short
@@ -105,7 +106,8 @@ def _status(document: Document, kind: Picture) -> list[Entry]:
     if score and score.training.accuracy is not None:
         text += f", {percent(score.training.accuracy)} right in training"
     threshold = [Entry(f"threshold {short(run.threshold)}")] if run.model.cut else []
-    return [*threshold, Entry(text, room=room)]
+    where = document.view.slice_name(run) if kind.has_plane and not run.data.image_shape else ""
+    return [*threshold, Entry(text, room=room), *([Entry(where)] if where else [])]
 
 
 def _equations(run: Run) -> list[Entry]:
@@ -114,10 +116,11 @@ def _equations(run: Run) -> list[Entry]:
     if run.settings.hidden or not learner.classifies:
         lines = learner.summary(run.model)[: MOST_EQUATIONS + 1]
         return [Entry(" ".join(line.split())) for line in lines]
+    shown = planes if len(planes) <= MOST_EQUATIONS else planes[: MOST_EQUATIONS - 1]
     return [
         Entry(learner.equation(run.model, plane), run.data.class_ids[own] if planes[1:] else None)
-        for plane, own in enumerate(planes[:MOST_EQUATIONS])
-    ]
+        for plane, own in enumerate(shown)
+    ] + [Entry(line) for line in and_more(len(planes) - len(shown), "equation")]
 
 
 def _draw_mark(canvas: Canvas, mark: int | str, middle: QPointF) -> None:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -61,6 +62,10 @@ def _as_svg(size: QSize, paint: Paint, zoom: float) -> bytes:
     with QPainter(drawing) as painter:
         _paint_on_paper(painter, size, paint, zoom)
     text = _NOT_XML.sub("\ufffd", buffer.data().toStdString())
+    # Qt names a font by an alias, such as "Sans Serif", that other programs do not know.
+    family = escape(QFontInfo(QApplication.font()).family())
+    alias = f'font-family="{QApplication.font().family()}"'
+    text = text.replace(alias, f"font-family=\"'{family}', sans-serif\"")
     in_pixels = f'<svg width="{size.width()}" height="{size.height()}"'  # Qt gives millimetres.
     return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1).encode()
 

@@ -57,7 +57,8 @@ class StepFigure(Follower):
         self._words.present(f"{explanation.title}. {' '.join(sentences)}")
         self._drawing.present(scene)
         self._formula.present(scene, True, has_room_for_numbers=True)
-        self._glossary.present(explanation.glossary(plane), muted=True)
+        if not explanation.settings.hidden:  # A network's glossary speaks of clicking.
+            self._glossary.present(explanation.glossary(plane), muted=True)
 
 
 class BarsFigure(BarsPane):
