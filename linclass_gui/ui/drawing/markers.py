@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from linclass_gui.ui.theme import class_colour, scheme
+from linclass_gui.ui.theme import class_colour, is_drawing_figure, scheme
 
 MOST_OUTLINES = 400  # more points than this are stamped from small pictures
 MOST_STAMPS = 5_000  # and more than this become dots
@@ -89,11 +89,12 @@ def draw_points(
     points = zip(
         pixels[inside].tolist(), labels[inside].tolist(), hollow[inside].tolist(), strict=True
     )
-    if count <= MOST_OUTLINES:
+    if count > MOST_OUTLINES:
+        radius *= 0.7
+    if count <= MOST_OUTLINES or is_drawing_figure():  # A figure may have no pixels to stamp.
         for (x, y), label, is_hollow in points:
             draw_marker(painter, QPointF(x, y), class_ids[label], radius, is_hollow)
         return
-    radius *= 0.7
     ratio, paper = painter.device().devicePixelRatio(), scheme().paper
     for (x, y), label, is_hollow in points:
         stamp = _stamp(class_ids[label], radius, is_hollow, ratio, paper)

@@ -97,6 +97,9 @@ class Planes(Follower):
                 )
                 canvas.use_dashes(*style)
                 canvas.stroke(boundaries_in(canvas.frame, flat))
+            if self._is_for_export:
+                for canvas, run in zip(canvases, runs, strict=False):
+                    canvas.keep_clear(self._places(run))
             draw_titles(canvases, document.moment)
             if (pointer := self.selection.pointer) and not self._is_for_export:
                 for canvas in canvases:

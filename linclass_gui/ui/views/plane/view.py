@@ -174,8 +174,8 @@ class PlaneView(Plot):
         place = (
             self.selection.pointer.point[list(scene.view.axes)] if self.selection.pointer else None
         )
-        if name := scene.view.slice_name(scene.snapshot.run):
-            canvas.label(QPointF(), name)
+        if not self.is_for_export and (name := scene.view.slice_name(scene.snapshot.run)):
+            canvas.label(QPointF(), name)  # A figure has it in its legend.
         draw_geometry(canvas, scene, place)
         draw_sketch(canvas, self.session.quiz)
         if place is not None and self.selection.pointer and self.selection.pointer.row is not None:
