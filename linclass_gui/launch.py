@@ -12,6 +12,8 @@ from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.replay.run import Run
+from linclass_gui.progress import unwatched
+from linclass_gui.teaching.page import Page
 
 
 def show(data: Dataset | Run | None = None) -> None:
@@ -61,8 +63,24 @@ def render(
     sweep: Sweep | None = None,
     may_show: bool = False,
 ) -> None:
-    """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
     style.check_suits(path)
+    start_for_drawing(may_show)
+    from linclass_gui.ui import app
+
+    app.render(opened, name, path, style, sweep)
+
+
+def render_page(page: Page, path: Path, style: FigureStyle) -> None:
+    check_ending(path, STILLS)
+    opened = page.set_up(unwatched)
+    start_for_drawing()
+    from linclass_gui.ui.figures.page import save_page
+
+    save_page(page, opened, path, style)
+
+
+def start_for_drawing(may_show: bool = False) -> None:
+    """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A figure can be drawn only from Python's main thread.")
     from linclass_gui.ui.preflight import check_libraries, has_display
@@ -74,4 +92,3 @@ def render(
     from linclass_gui.ui import app
 
     app.start_for_drawing(is_offscreen)
-    app.render(opened, name, path, style, sweep)

@@ -23,12 +23,14 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import TRACKS
 from linclass_gui.learning.replay.training import check_trainable, train_to
 from linclass_gui.settings import whole_number
+from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
 
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=render)
     add = parser.add_argument
-    add("source", metavar="SOURCE", help=SOURCE_HELP)
+    add("source", metavar="SOURCE", help=f"{SOURCE_HELP}, or a lesson")
+    add("--page", type=count, metavar="N", help="of a lesson; the first by default")
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
     add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
     add("--view", choices=figures(), help="“weights” is weight space; “along” means “inside”")
@@ -54,6 +56,15 @@ def render(arguments: Namespace) -> None:
     out, style = Path(arguments.out), style_of(arguments)
     style.check_suits(out)
     check_figure(arguments.source, out)
+    if is_lesson(Path(arguments.source)):
+        pages = read_lesson(Path(arguments.source)).pages
+        number = whole_number(
+            "page", 1 if arguments.page is None else arguments.page, 1, len(pages)
+        )
+        launch.render_page(pages[number - 1], out, style)
+        return
+    if arguments.page is not None:
+        raise LinclassError("Only a lesson has pages.")
     opened = open_source(arguments, all_features=arguments.features is not None)
     run, view, saved = opened.run, opened.view, opened.path
     print_notes(run.data.notes)

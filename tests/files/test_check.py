@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
@@ -82,3 +83,13 @@ def test_each_fault_is_named_with_its_page_and_key(tmp_path, capsys, page, key, 
 def test_a_format_must_be_known_and_stated(tmp_path, capsys, top, words):
     assert check(tmp_path, ASK + "ask.number = 1", top=top) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_page_is_drawn_with_its_question_but_not_its_answer(qapp, tmp_path, capsys):
+    out, lesson = tmp_path / "a.svg", str(bundled_lessons()[0])
+    assert main(["render", lesson, "--page", "1", "--out", str(out)]) == 0
+    words = " ".join(ElementTree.parse(out).getroot().itertext())
+    assert "Guess the conversion" in words and "Your turn" in words and "kilometres (km)" in words
+    assert "0.62" not in words
+    assert main(["render", lesson, "--page", "99", "--out", str(out)]) == 2
+    assert "from 1 to 5" in capsys.readouterr().err

@@ -50,7 +50,7 @@ class Figure(QWidget):
         with theme.drawing_figure(self._colours):
             theme.dress(self, self._colours)
             self.picture = self._build()
-            self._size, self._zoom = self._measure(size)
+            self.whole_size, self._zoom = self._measure(size)
             self._legend = self._fit()
             self.show()
             self._settle()
@@ -83,7 +83,10 @@ class Figure(QWidget):
 
     def _fit(self) -> Legend:
         """Give the picture the room that the legend leaves, and never less than half."""
-        width, height = int(self._size.width() / self._zoom), self._size.height() / self._zoom
+        width, height = (
+            int(self.whole_size.width() / self._zoom),
+            self.whole_size.height() / self._zoom,
+        )
         legend = self._legend_for(width)
         height = max(height - legend.height, height / 2)
         self.picture.setFixedSize(width - 2 * MARGIN, int(height) - MARGIN)
@@ -115,13 +118,13 @@ class Figure(QWidget):
 
     def image(self, scale: float = 1) -> QImage:
         with theme.drawing_figure(self._colours):
-            return as_image(self._size * scale, self._paint, self._zoom * scale)
+            return as_image(self.whole_size * scale, self.paint, self._zoom * scale)
 
     def save(self, path: Path, scale: int = 1) -> None:
         with theme.drawing_figure(self._colours):
-            save_painted(path, self._size, self._paint, self._zoom, scale)
+            save_painted(path, self.whole_size, self.paint, self._zoom, scale)
 
-    def _paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter) -> None:
         painter.setFont(QApplication.font())
         painter.translate(MARGIN, MARGIN)
         paint_widget(painter, self.picture)
