@@ -40,7 +40,7 @@ def steps_in_fours(
 
     planes, features = start.weights.shape
     room = aligned_zeros((planes + planes % 2 + 4, features), np.float32)
-    weights, bias, scores = room[:-4], start.bias.copy(), np.empty((1, planes))
+    weights, bias, scores = room[:-4], start.bias.copy(), np.empty((1, planes), np.float32)
     weights[:planes] = start.weights
     steps, last_change = fours.steps_in_fours(
         getattr(loops, rule),

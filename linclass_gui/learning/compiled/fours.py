@@ -76,7 +76,7 @@ def steps_in_fours(
 ) -> tuple[int, int]:
     """Take a step for each of the `rows`. Gives the two counts that `plane_steps` gives."""
     use_widest_vectors()
-    errors, products = np.zeros(len(bias)), np.zeros((4, 4), np.float32)
+    errors, products = np.zeros(len(bias), np.float32), np.zeros((4, 4), np.float32)
     old_scores, gains = (
         np.zeros((len(weights), 4), np.float32),
         np.zeros((len(weights), 4), np.float32),
@@ -86,16 +86,16 @@ def steps_in_fours(
         count = min(4, len(rows) - first)
         for i in range(count):
             row, sample = rows[first + i], x[i]
-            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
             for j in range(len(sample)):
                 sample[j] = (np.float32(X[row, j]) - centre[j]) * factor[j]
         for p in range(0, len(weights), 2):
             score_four(weights[p], weights[p + 1], x, old_scores[p], old_scores[p + 1])
         multiply_pairs(x, products)
 
-        kept = 1.0  # the share of the old weights that L2 has left
+        kept = np.float32(1)  # the share of the old weights that L2 has left
         gains[:] = 0
         for i in range(count):
+            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
             for plane in range(len(bias)):
                 scores[plane] = kept * old_scores[plane, i] + bias[plane]
                 for earlier in range(i):
@@ -106,7 +106,7 @@ def steps_in_fours(
             steps += 1
             rate = rate_at(first_rate, decay, done + steps)
             if l2:
-                kept *= 1 - rate * l2
+                kept *= np.float32(1 - rate * l2)
                 gains *= np.float32(1 - rate * l2)
             for plane in range(len(bias)):
                 gains[plane, i] = rate * errors[plane]
@@ -116,5 +116,5 @@ def steps_in_fours(
                     last_change = steps
 
         for p in range(0, len(weights), 2):
-            add_four(weights[p], weights[p + 1], np.float32(kept), x, gains[p], gains[p + 1])
+            add_four(weights[p], weights[p + 1], kept, x, gains[p], gains[p + 1])
     return steps, last_change

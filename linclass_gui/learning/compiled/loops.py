@@ -16,7 +16,7 @@ PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX = range(5)
 
 @compiled
 def softmax(scores: np.ndarray, label: int, errors: np.ndarray) -> None:
-    top, total = -math.inf, 0.0
+    top, total = scores[0], 0.0
     for c in range(len(scores)):
         top = max(top, scores[c])
     for c in range(len(scores)):

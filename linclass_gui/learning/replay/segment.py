@@ -91,7 +91,7 @@ class Segment:
         rows, settings = self.examples.training_rows, self.settings
         varies = settings.order == "shuffle"
         order = self.orders(settings.order, settings.seed, epoch if varies else 0, len(rows))
-        return rows[order[place : place + most_steps * settings.batch_size]]
+        return rows.take(order[place : place + most_steps * settings.batch_size])
 
     def samples_by(self, step: int) -> int:
         """How many samples this segment has used by `step`."""
