@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench wheel-check libraries
+.PHONY: run test lint bench wheel-check app app-check libraries
 
 run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
@@ -22,6 +22,14 @@ bench: .venv/installed-dev libraries
 wheel-check: .venv/installed-dev libraries
 	sh scripts/check-wheel.sh
 
+app: .venv/installed-app libraries
+	@sh scripts/install-libraries.sh binutils
+	$(BIN)/python packaging/build_app.py
+
+app-check: .venv/installed-dev app
+	@sh scripts/install-libraries.sh xvfb xauth xdotool
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" sh scripts/check-app.sh
+
 libraries:
 	@sh scripts/install-libraries.sh
 
@@ -39,4 +47,8 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing linclass, its Python libraries and the test tools into .venv"
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed
+
+.venv/installed-app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[app]'
 	@touch $@ .venv/installed

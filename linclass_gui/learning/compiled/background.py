@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+COMPILE_FLAG = "--compile-loops"
 STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
 
 
@@ -52,11 +53,15 @@ class Background:
         if thread := self._threads.get(group):
             thread.join()
 
-    def _prepare(self, group: str) -> None:
+    def _command(self, group: str) -> list[str]:
+        if getattr(sys, "frozen", False):  # The self-contained app has no Python to start.
+            return [sys.executable, COMPILE_FLAG, group]
         module, function = self._load.__module__, self._load.__name__
-        program = f"from {module} import {function}; {function}({group!r})"
         # -P keeps the present folder, which may hold anyone's files, off the path.
-        command, quiet = [sys.executable, "-P", "-c", program], subprocess.DEVNULL
+        return [sys.executable, "-P", "-c", f"from {module} import {function}; {function}({group!r})"]
+
+    def _prepare(self, group: str) -> None:
+        command, quiet = self._command(group), subprocess.DEVNULL
         settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         with (
             suppress(OSError),

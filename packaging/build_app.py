@@ -1,0 +1,54 @@
+"""Build the self-contained app for this system, as a folder and an archive in dist/."""
+
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from linclass_gui.version import VERSION
+
+ROOT = Path(__file__).resolve().parents[1]
+DIST, ICON = ROOT / "dist", ROOT / "resources/icons/linclass.svg"
+MOST_MEGABYTES = 200
+
+
+def draw_icon(path: Path) -> None:
+    image = QImage(512, 512, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(ICON)).render(painter)
+    path.parent.mkdir(exist_ok=True)
+    image.save(str(path))
+
+
+def add_files(folder: Path) -> None:
+    """The licences, and what tells this system's desktop about the app and its files."""
+    own = ROOT / "packaging" / sys.platform
+    credits = [ROOT / "LICENSE", ROOT / "resources/datasets/CREDITS.md", ROOT / "packaging/NOTICE.md"]
+    for path in (ICON, *credits, *own.glob("*")):
+        shutil.copy(path, folder)
+
+
+def archive() -> Path:
+    """Each system gets the kind that it opens with a double click, and that keeps its links."""
+    name = DIST / f"linclass-{VERSION}-{platform.system()}-{platform.machine()}".lower()
+    if sys.platform == "darwin":
+        command = ["ditto", "-c", "-k", "--keepParent", DIST / "linclass.app", f"{name}.zip"]
+        subprocess.run(command, check=True)
+        return Path(f"{name}.zip")
+    kind = "zip" if sys.platform == "win32" else "gztar"
+    return Path(shutil.make_archive(str(name), kind, DIST, "linclass"))
+
+
+draw_icon(ROOT / "build/linclass.png")
+options = ["--noconfirm", "--log-level=WARN", "packaging/linclass.spec"]
+subprocess.run([sys.executable, "-m", "PyInstaller", *options], cwd=ROOT, check=True)
+add_files(DIST / "linclass")
+megabytes = (packed := archive()).stat().st_size / 1e6
+print(f"Built {packed.relative_to(ROOT)}, {megabytes:.0f} MB.")
+if megabytes > MOST_MEGABYTES:
+    sys.exit(f"That is over the limit of {MOST_MEGABYTES} MB.")
