@@ -4,7 +4,7 @@ import argparse
 import re
 from typing import NoReturn
 
-from linclass_gui.cli import commands, render
+from linclass_gui.cli import commands, render, worksheet
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     THRESHOLD_HELP,
@@ -41,7 +41,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 def _set_up_window(parser: Parser) -> None:
     parser.set_defaults(perform=commands.window)
-    others = [f"  linclass {name:<9}{summary}" for name, (summary, _) in COMMANDS.items()]
+    others = [f"  linclass {name:<11}{summary}" for name, (summary, _) in COMMANDS.items()]
     parser.description = "Open a window in which a linear classifier learns one sample at a time."
     parser.epilog = "\n".join(["other commands, each with its own --help:", *others])
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
@@ -104,6 +104,7 @@ COMMANDS = {
         _set_up_predict,
     ),
     "render": ("draw a run as a PNG, SVG or GIF file, with no display", render.set_up),
+    "worksheet": ("make an exercise to print, and its key, as PDF or LaTeX", worksheet.set_up),
 }
 
 

@@ -43,10 +43,18 @@ def as_latex(explanation: Explanation) -> str:
         if lines:
             parts.append("\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}")
             lines = []
-        parts.append(
-            _table(explanation, block) if isinstance(block, Table) else block.translate(_TEXT)
-        )
+        parts.append(_table(explanation, block) if isinstance(block, Table) else escaped(block))
     return "\n\n".join(parts).strip() + "\n"
+
+
+def escaped(text: str) -> str:
+    """Plain text, written so that LaTeX prints it and obeys none of it."""
+    return text.translate(_TEXT)
+
+
+def inline(line: Formula | Sum) -> str:
+    """A formula or a sum that stands within a paragraph."""
+    return f"${_aligned(line).replace('&', '', 1)}$"
 
 
 def _aligned(line: Formula | Sum) -> str:
@@ -58,9 +66,9 @@ def _aligned(line: Formula | Sum) -> str:
 
 
 def _table(explanation: Explanation, table: Table) -> str:
-    lines = [["", *(title.translate(_TEXT) for title in table.header)]]
+    lines = [["", *(escaped(title) for title in table.header)]]
     for index, cells in zip(table.classes, table.rows, strict=True):
-        name = explanation.data.class_names[index].translate(_TEXT)
+        name = escaped(explanation.data.class_names[index])
         lines.append([name, *(f"${number_as_latex(cell)}$" for cell in cells)])
     body = " \\\\\n".join("  " + " & ".join(line) for line in lines)
     return f"\\begin{{tabular}}{{l{'r' * len(table.header)}}}\n{body}\n\\end{{tabular}}"

@@ -1,26 +1,75 @@
-"""A step as an exercise: what is given, what is asked, and where an answer first goes wrong."""
+"""A step as an exercise: what is asked, to how many digits, and where an answer goes wrong."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
 from linclass_gui.learning.explanation import Explanation, Sum
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import short
+from linclass_gui.teaching.givens import Givens
 
 MOST_FEATURES = 4
-TOLERANCE = 0.005  # about three digits
+TOLERANCE = 0.01  # of a change, on top of the rounding that is asked for
+FEWEST_PLACES, MOST_PLACES = 3, 6  # A step that needs more asks for the changes themselves.
+GIVEN_DIGITS = range(4, 13)
+FINEST_ERROR = 1e-7  # that a calculator's 1 − probability still gives to three digits
+
+_UNCHANGED = "That leaves it as it was, but this step does change it."
+_NO_BIAS = "You forgot the bias: b moves too, by rate × error."
+_NO_BIAS_IN_SCORE = "You seem to have left the bias b out of the score."
+_SIGN = "It has moved the wrong way. Check the signs of the error and of x."
+_NO_RATE = "You seem to have forgotten to multiply by the rate."
+_NO_CHANGE = "Look at the error again: does this step change it at all?"
+_ONLY_CHANGE = "That is the change alone. Add it to the old value."
+_COARSE = "That is rounded too far to show the change. Give more digits."
 
 
 @dataclass(frozen=True)
 class Question:
+    """One number to find. It is judged by how far it has moved from `old`."""
+
+    label: str
     answer: Sum
-    size: float  # how large the numbers that go into it are, which sets how much rounding is fair
-    is_weight: bool  # The others lead up to the weights, and may be left blank.
+    right: tuple[float, ...]  # the exact value, and the one that the digits shown lead to
+    tolerance: float
+    is_weight: bool = False  # The others lead up to the weights, and may be left blank.
+    old: float = 0.0
+    slips: tuple[tuple[float, str], ...] = ()  # what each usual slip gives, and its name
     earlier: tuple[Sum, ...] = ()  # the lines before the answer's own, where it takes several
 
     def accepts(self, value: float) -> bool:
-        return abs(value - self.answer.value) <= TOLERANCE * max(abs(self.answer.value), self.size)
+        if any(abs(value - right) <= self.tolerance for right in self.right):
+            return True
+        # Fewer digits than were asked for will do, if they still tell it from every slip.
+        wrong = (self.old, *(slip for slip, _ in self.slips))
+        return any(
+            _is_rounding(value, right) and abs(value - right) <= abs(right - self.old) / 4
+            for right in self.right
+        ) and not any(_is_rounding(value, slip) for slip in wrong)
+
+    def slip(self, value: float) -> str:
+        """The usual slip that would give a wrong `value`, or "" if none would."""
+        if value != self.old and _is_rounding(value, self.right[0]):
+            return _COARSE
+        for slip, name in self.slips:
+            if abs(value - slip) <= self.tolerance + TOLERANCE * abs(slip - self.old):
+                return name
+        if not self.is_weight:
+            return ""
+        change = self.right[0] - self.old
+        if abs(change) <= self.tolerance:
+            return _NO_CHANGE
+        return _SIGN if (value - self.old) * change < 0 else ""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    givens: list[str]
+    wanted: str  # what to type, and to how many digits
+    questions: list[Question]
 
 
 def obstacle(run: Run) -> str | None:
@@ -31,27 +80,143 @@ def obstacle(run: Run) -> str | None:
     return run.learner.obstacle
 
 
+def exercise(explanation: Explanation, plane: int) -> Exercise:
+    exact = Givens(explanation, plane)
+    changes = exact.changes(exact.error, exact.rate)
+    # With no error, the places are those of a mistake, so that they do not give that away.
+    sizes = np.where(changes == 0, exact.changes(exact.error or 1, exact.rate), changes)
+    own_places = [_places_for(size) for size in sizes if size]
+    places = max([FEWEST_PLACES, *own_places])
+    asks_changes = places > MOST_PLACES
+    if asks_changes:
+        wanted = "A change is tiny, so give each change, new − old, to 3 significant digits."
+        rounding = np.array([0.5 * 10.0 ** -_places_for(size) if size else 0 for size in sizes])
+    else:
+        wanted = f"Give the new values to {places} decimal places, and round only at the end."
+        rounding = np.full(len(sizes), 0.5 * 10.0**-places)
+    tolerances = rounding * (1 + 1e-6) + TOLERANCE * np.abs(changes)
+    shown = _fewest_digits(exact, tolerances / 10, asks_changes)
+    weights = _weight_questions(exact, shown, tolerances, asks_changes)
+    return Exercise(shown.lines(), wanted, [*_way_points(exact, shown), *weights])
+
+
 def questions(explanation: Explanation, plane: int) -> list[Question]:
-    before = explanation.update.before
-    changes: dict[str, list[Sum]] = {}  # With L1, each weight takes two lines.
-    for block in explanation.changes(plane, 30):
-        if isinstance(block, Sum):
-            changes.setdefault(block.name, []).append(block)
-    olds = np.abs([*before.weights[plane], before.bias[plane]]).tolist()
-    steps = [Question(worked, size, False) for worked, size in explanation.way_points(plane)]
-    for (*earlier, new), old in zip(changes.values(), olds, strict=False):
-        size = max([old, *(abs(line.value) for line in earlier)])
-        steps.append(Question(new, size, True, tuple(earlier)))
-    return steps
+    return exercise(explanation, plane).questions
+
+
+def hint(asked: list[Question], answers: list[float | None]) -> str | None:
+    """Where the `answers` first go wrong and why, without the right value. None if all is well."""
+    if (found := _first_slip(asked, answers)) is None:
+        return None
+    question, value = found
+    if value is None:
+        reason = _NO_BIAS if question.answer.name == "b" else ""
+        return f"Fill in {question.label} too. {reason}".strip()
+    return f"Not yet: look at {question.label}. {question.slip(value) or 'Work it out again.'}"
 
 
 def verdict(asked: list[Question], answers: list[float | None]) -> str:
+    """The first line that is wrong, with its working."""
+    if (found := _first_slip(asked, answers)) is None:
+        return "Right."
+    question, value = found
+    sums = [f"{each.working} {each.result}" for each in (*question.earlier, question.answer)]
+    working = f"{question.answer.name} = {', then '.join(sums)}"
+    if question.is_weight:
+        working += f", a change of {short(question.right[0] - question.old, 3)}"
+    if value is None:
+        return f"The working is {working}."
+    yours = f"which you have as {short(value, 10)}"
+    return f"The first slip is at {question.label}, {yours}: {working}."
+
+
+def _first_slip(
+    asked: list[Question], answers: list[float | None]
+) -> tuple[Question, float | None] | None:
     for question, value in zip(asked, answers, strict=True):
-        line = question.answer
-        if (value is None and question.is_weight) or (
-            value is not None and not question.accepts(value)
-        ):
-            yours = "you left blank" if value is None else f"you have as {short(value)}"
-            sums = [f"{each.working} {each.result}" for each in (*question.earlier, line)]
-            return f"The first slip is at {line.name}, which {yours}: {', then '.join(sums)}."
-    return "Right, to three digits."
+        if question.is_weight if value is None else not question.accepts(value):
+            return question, value
+    return None
+
+
+def _places_for(change: float) -> int:
+    """The decimal places that show two significant digits of a `change`."""
+    return 1 - math.floor(math.log10(abs(change)) + 1e-9)
+
+
+def _is_rounding(typed: float, value: float) -> bool:
+    """Whether `typed` is `value` rounded to as many places as were typed, and at least two."""
+    places = max(2, -int(Decimal(str(float(typed))).as_tuple().exponent))
+    return abs(typed - value) <= 0.5 * 10.0**-places * (1 + 1e-6)
+
+
+def _answers(givens: Givens, error: float, rate: float, asks_changes: bool) -> np.ndarray:
+    changes = givens.changes(error, rate)
+    return changes if asks_changes else givens.old + changes
+
+
+def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Givens:
+    """The shortest givens from which the answers come out within what is `allowed`."""
+    right = _answers(exact, exact.error, exact.rate, asks_changes)
+    has_probabilities = exact.explanation.update.rule.probabilities
+    is_too_fine = abs(exact.error) < FINEST_ERROR and (has_probabilities or exact.error != 0)
+    # If no digits lead to the same error, the score is a tie that the computer's last digit tipped.
+    for tells_error in (is_too_fine, True):
+        for digits in GIVEN_DIGITS:
+            shown = replace(exact, digits=digits, tells_error=tells_error)
+            worked = _answers(shown, shown.error, shown.rate, asks_changes)
+            if (np.abs(worked - right) <= allowed).all():
+                return shown
+    return shown
+
+
+def _way_points(exact: Givens, shown: Givens) -> list[Question]:
+    score, error = (worked for worked, _ in exact.explanation.way_points(exact.plane))
+    error = replace(error, result=f"gives {short(error.value, 4)}")
+    no_bias = ((shown.score - shown.old[-1], _NO_BIAS_IN_SCORE),) if shown.has_bias else ()
+    wrong_sign = ((-shown.error, "Check its sign."),)
+    return [
+        Question(line.name, line, (line.value, worked), _leeway(line.value), slips=slips)
+        for line, worked, slips in ((score, shown.score, no_bias), (error, shown.error, wrong_sign))
+    ]
+
+
+def _leeway(value: float) -> float:
+    return 0.5 * 10.0**-FEWEST_PLACES + TOLERANCE * abs(value)
+
+
+def _weight_questions(
+    exact: Givens, shown: Givens, tolerances: np.ndarray, asks_changes: bool
+) -> list[Question]:
+    sums: dict[str, list[Sum]] = {}  # With L1, each weight takes two lines.
+    for block in exact.explanation.changes(exact.plane, MOST_FEATURES):
+        if isinstance(block, Sum):
+            sums.setdefault(block.name, []).append(block)
+    right = _answers(exact, exact.error, exact.rate, asks_changes)
+    worked = _answers(shown, shown.error, shown.rate, asks_changes)
+    old = np.zeros(len(right)) if asks_changes else exact.old
+    slips = [
+        (_answers(shown, -shown.error, shown.rate, asks_changes), _SIGN),
+        (_answers(shown, shown.error, 1, asks_changes), _NO_RATE),
+    ]
+    if shown.has_bias and (error := shown.error_at(shown.score - shown.old[-1])) != shown.error:
+        slips.append((_answers(shown, error, shown.rate, asks_changes), _NO_BIAS_IN_SCORE))
+    asked = []
+    for j, (name, (*earlier, last)) in enumerate(sums.items()):
+        own = [(old[j], _NO_BIAS if name == "b" else _UNCHANGED)]
+        own += [(values[j], slip) for values, slip in slips]
+        if right[j] != old[j]:
+            own.append((right[j] - old[j], _ONLY_CHANGE))
+        asked.append(
+            Question(
+                f"change in {name}" if asks_changes else f"new {name}",
+                last,
+                (float(right[j]), float(worked[j])),
+                float(tolerances[j]),
+                is_weight=True,
+                old=float(old[j]),
+                slips=tuple(each for each in own if abs(each[0] - right[j]) > tolerances[j]),
+                earlier=tuple(earlier),
+            )
+        )
+    return asked

@@ -23,6 +23,7 @@ from linclass_gui.ui.commands.shaping import USUAL_UNITS, shaping_commands
 from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import training_commands
 from linclass_gui.ui.commands.viewing import viewing_commands
+from linclass_gui.ui.commands.worksheets import worksheet_command
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.recovery import Recovery
@@ -65,7 +66,7 @@ def menus() -> Menus:
         "&Lessons": [
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
             *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
-            *("", "practice", "copy page"),
+            *("", "practice", "worksheet", "copy page"),
         ],
         "&Help": ["keys", "about"],
     }
@@ -102,6 +103,7 @@ class Window(QMainWindow):
         opener = self.opener
         yield from self.exporter.commands()
         yield from self.teaching.commands()
+        yield worksheet_command(self, self.session)
         yield from help_commands(self, self.session.actions)
         yield Command(
             "open", "Open…", "Open a table, images or a saved run", opener.choose, Key.Open

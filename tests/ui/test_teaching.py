@@ -64,23 +64,6 @@ def test_a_score_is_dragged_along_the_exponential(start):
     assert app.view.sheet.text().count(f"{1 / (2 + np.exp(-3.6)):.4f}") == 2
 
 
-def test_practice_hides_the_step_and_names_the_first_slip(start):
-    data = lc.Dataset.from_arrays([[1, 2], [3, -1]], [0, 1])
-    app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed").show_maths()
-    app.keys("P")
-    panel = app.ui.practice
-    assert "x = (1, 2)" in panel.givens.text() and not app.ui.step.isVisible()
-    for name, text in (("new w₁", "-0,5"), ("new w₂", "-1.002")):
-        app.control(name).setText(text)
-    app.type("-0.5", "new b")
-    assert panel.verdict.text().startswith("Right") and app.ui.step.isVisible()
-    app.press("Next question")
-    app.control("score").setText("-1")
-    app.type("0", "error")
-    assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
-    assert app.document.run.steps == 2
-
-
 def surveyed(app):
     app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
     return app.pane.picture.survey

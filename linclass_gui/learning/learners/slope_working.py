@@ -21,7 +21,7 @@ from linclass_gui.numerals import fixed, short
 
 PLACES = 5
 M, X, PREDICTION = Symbol("m"), Symbol("x"), Symbol("prediction")
-_DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PREDICTION)
+DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PREDICTION)
 
 
 class SlopeExplanation(Explanation):
@@ -63,7 +63,7 @@ class SlopeExplanation(Explanation):
         offset = self.settings.offsets[self.labels[0]]
         target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
         return [
-            *_DEFINITIONS,
+            *DEFINITIONS,
             prediction,
             *([target] if offset else []),
             error,
@@ -103,7 +103,7 @@ class SlopeExplanation(Explanation):
         values = [f"{name} = {short(value)}" for name, value in known.items()]
         return [
             ",  ".join([*values, self.given_rate]),
-            ",  ".join(map(str, _DEFINITIONS)),
+            ",  ".join(map(str, DEFINITIONS)),
             str(self.formula),
         ]
 

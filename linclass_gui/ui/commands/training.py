@@ -31,6 +31,12 @@ def training_commands(session: Session) -> Iterator[Command]:
     def many_runs() -> str | None:
         return "Double-click one run first." if document.shows_all_runs else None
 
+    def step() -> None:
+        if document.view.practice and not session.selection.is_asking:
+            session.selection.reveal(None)  # The next step is asked before it is taken.
+        else:
+            player.step()
+
     def compare_rates() -> None:
         rate = document.run.settings.lr
         rates = round_number(rate / 100), round_number(rate / 10), rate
@@ -46,9 +52,7 @@ def training_commands(session: Session) -> Iterator[Command]:
     yield Command(
         "run", "Run or pause", "Train at the chosen speed", player.toggle, "Space", obstacle=blocked
     )
-    yield Command(
-        "step", "Step", "Learn from the next sample", player.step, "Right", obstacle=blocked
-    )
+    yield Command("step", "Step", "Learn from the next sample", step, "Right", obstacle=blocked)
     yield Command(
         "back",
         "Back",

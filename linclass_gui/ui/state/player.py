@@ -1,5 +1,7 @@
 """Run, pause, step and seek: turn the user's wishes into requests to the worker."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linclass_gui.errors import LinclassError
@@ -8,6 +10,8 @@ from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.worker import Request, Worker
+
+_ANSWER_FIRST = "That would show the answer. Press Check or Show the answer, or P to stop practice."
 
 
 class Player(QObject):
@@ -18,6 +22,8 @@ class Player(QObject):
         self.document, self.notices = document, notices
         self.running = False  # on its way to a goal
         self.settled = False  # the state shows the answer to the last request
+        # While the next step is a practice question, the player will not stop on its answer.
+        self.is_question_open: Callable[[], bool] = lambda: False
         self._request = Request(0, document.experiment)
         self._worker = Worker(self)
         # It fires after the repaint that a snapshot causes.
@@ -55,6 +61,11 @@ class Player(QObject):
     def step(self) -> None:
         self.seek(self._wanted + 1)
 
+    def step_to_answer(self) -> None:
+        """Take the step that a practice question asks about."""
+        self.notices.dismiss()
+        self._ask(self.document.run.steps + 1)
+
     def back(self) -> None:
         self.seek(self._wanted - 1)
 
@@ -64,11 +75,17 @@ class Player(QObject):
 
     def next_mistake(self) -> None:
         """Look as far as the end of the next whole epoch."""
+        if self.is_question_open():
+            self.notices.tell(_ANSWER_FIRST)
+            return
         run = self.document.run
         self.notices.dismiss()
         self._go(run.segment.whole_epoch_after(run.steps), until_mistake=True)
 
     def seek(self, step: int) -> None:
+        if step == self._wanted + 1 and self.is_question_open():
+            self.notices.tell(_ANSWER_FIRST)
+            return
         self.notices.dismiss()
         step = self.document.run.within_reach(max(0, step))
         if (

@@ -1,0 +1,91 @@
+"""`linclass worksheet`: an exercise to print, and its key."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from linclass_gui.cli.options import add_data_options, add_training_options, count
+from linclass_gui.cli.sources import check_outputs, open_source, print_notes, training_options
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.saved_run import is_saved_run
+from linclass_gui.learning.replay.run import Run
+from linclass_gui.learning.replay.training import suitable_rate
+from linclass_gui.teaching.worksheets.invented import invented
+from linclass_gui.teaching.worksheets.parts import Page
+from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
+from linclass_gui.teaching.worksheets.sampled import obstacle, sampled
+from linclass_gui.teaching.worksheets.saving import check_name, save
+
+
+def set_up(parser: ArgumentParser) -> None:
+    parser.set_defaults(perform=worksheet)
+    add = parser.add_argument
+    source = "a built-in dataset, a table or a saved run; with none, problems are invented"
+    add("source", metavar="SOURCE", nargs="?", help=source)
+    add("--steps", type=count, default=4, metavar="N", help=f"up to {MOST_STEPS}; 4 by default")
+    add("--versions", type=count, default=1, metavar="N", help="different ones, a page each")
+    add("--out", metavar="SHEET", type=Path, help="ending in .pdf or .tex")
+    add("--key", metavar="KEY", type=Path, help="the answers and working, as .pdf or .tex")
+    add("--json", action="store_true", help="print one JSON object")
+    add_data_options(parser)
+    add_training_options(parser)
+
+
+def worksheet(arguments: Namespace) -> None:
+    outputs = [path for path in (arguments.out, arguments.key) if path]
+    if not (outputs or arguments.json):
+        raise LinclassError("Say where the worksheet goes: --out SHEET.pdf, or --json.")
+    for path in outputs:
+        check_name(path)
+    problems = _from_source(arguments) if arguments.source else _invented(arguments)
+    check_outputs(arguments.source or "", *outputs)
+    print_notes(save(problems, arguments.out, arguments.key, _as_pdf))
+    if arguments.json:
+        versions = [problem.values() for problem in problems]
+        print(json.dumps({"versions": versions}, allow_nan=False))
+
+
+def _invented(arguments: Namespace) -> list[Problem]:
+    data_options = ArgumentParser()
+    add_data_options(data_options)
+    for name in vars(data_options.parse_args([])):
+        if vars(arguments)[name] is not None:
+            raise LinclassError(f"--{name.replace('_', '-')} needs a source. Name one.")
+    problems = invented(training_options(arguments), arguments.steps, arguments.versions)
+    if any(problem.needs_calculator for problem in problems):
+        print_notes(["With these settings the steps need a calculator, and the sheet says so."])
+    return problems
+
+
+def _from_source(arguments: Namespace) -> list[Problem]:
+    run = open_source(arguments, all_features=arguments.features is not None).run
+    if reason := obstacle(run):
+        raise LinclassError(reason)
+    print_notes(run.data.notes)
+    if run.learner.is_scaled and not (arguments.standardize or is_saved_run(arguments.source)):
+        run = _unscaled(run, arguments.lr)
+    keeps_start = arguments.start is not None or arguments.slope is not None
+    return sampled(run, arguments.steps, arguments.versions, keeps_start=keeps_start)
+
+
+def _unscaled(run: Run, rate: float | None) -> Run:
+    """On paper the points keep their own numbers, which may call for a lower rate."""
+    settings = run.settings.changed(standardize=False)
+    rate = rate or suitable_rate(run.examples, settings)
+    return Run.begin(run.examples, settings.changed(lr=rate))
+
+
+def _as_pdf(pages: list[Page]) -> bytes:
+    """Qt is loaded only now, so that LaTeX and JSON need none of its system libraries."""
+    from linclass_gui.ui.preflight import check_libraries
+
+    # Other systems always have a display, and only it has their fonts.
+    is_offscreen = sys.platform == "linux"
+    if is_offscreen:
+        check_libraries()
+    from linclass_gui.ui.app import application
+    from linclass_gui.ui.worksheets.pdf import as_pdf
+
+    application(is_offscreen)
+    return as_pdf(pages)

@@ -1,0 +1,130 @@
+"""The numbers that a practice question gives, and the step as a student works it from them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from linclass_gui.learning.explanation import Explanation
+from linclass_gui.learning.learners.planes_working import PlanesExplanation
+from linclass_gui.numerals import point, short
+from linclass_gui.teaching.rule_lines import rule_lines
+
+ALL_DIGITS = 17
+
+
+@dataclass(frozen=True, eq=False)
+class Givens:
+    """One plane's part in a step, with each number rounded to `digits` significant digits."""
+
+    explanation: Explanation
+    plane: int
+    digits: int = ALL_DIGITS
+    tells_error: bool = False  # where no calculator would find the same error
+
+    def shown(self, value: float) -> float:
+        return float(f"{value:.{self.digits}g}")
+
+    @property
+    def x(self) -> list[float]:
+        """What each weight multiplies. For the bias that is 1."""
+        explanation = self.explanation
+        if not isinstance(explanation, PlanesExplanation):
+            return [self.shown(explanation.data.X[explanation.update.rows[0], 0])]
+        return [*map(self.shown, explanation.inputs), *([1.0] if self.has_bias else [])]
+
+    @property
+    def has_bias(self) -> bool:
+        return isinstance(self.explanation, PlanesExplanation) and self.explanation.settings.bias
+
+    @property
+    def old(self) -> np.ndarray:
+        """The weights before the step, and last the bias if there is one."""
+        before = self.explanation.update.before
+        bias = [before.bias[self.plane]] if self.has_bias else []
+        return np.array([self.shown(value) for value in (*before.weights[self.plane], *bias)])
+
+    @property
+    def rate(self) -> float:
+        return self.shown(self.explanation.update.rate)
+
+    @property
+    def score(self) -> float:
+        """In decimal arithmetic, where 0.1 + 0.2 − 0.3 is exactly 0."""
+        pairs = zip(self.old.tolist(), self.x, strict=True)
+        return float(sum(Fraction(str(w)) * Fraction(str(x)) for w, x in pairs))
+
+    @property
+    def error(self) -> float:
+        if self.tells_error or self.digits == ALL_DIGITS:
+            return self.shown(self.explanation.update.errors[0, self.plane])
+        return self.error_at(self.score)
+
+    def error_at(self, score: float) -> float:
+        update = self.explanation.update
+        scores, targets = (
+            np.array([[self.shown(value) for value in row[0]]])
+            for row in (update.scores, update.targets)
+        )
+        scores[0, self.plane] = score
+        return float(update.rule.errors(scores, targets)[0, self.plane])
+
+    def changes(self, error: float, rate: float) -> np.ndarray:
+        """What each of the `old` numbers gains. A tiny gain is not lost in a large weight."""
+        x, settings = np.array(self.x), self.explanation.settings
+        if not isinstance(self.explanation, PlanesExplanation):
+            return rate * error / x if x.any() else np.zeros(1)
+        old, changes, weights = self.old, rate * error * x, slice(len(self.explanation.inputs))
+        changes[weights] -= rate * self.shown(settings.l2) * old[weights]
+        if shrink := rate * self.shown(settings.l1):
+            pulled = (old + changes)[weights]
+            moved = changes[weights] - np.sign(pulled) * shrink
+            changes[weights] = np.where(np.abs(pulled) <= shrink, -old[weights], moved)
+        return changes
+
+    def lines(self) -> list[str]:
+        """All that a student needs to work the step out."""
+        explanation = self.explanation
+        if isinstance(explanation, PlanesExplanation):
+            numbers = self._of_planes(explanation)
+        else:
+            numbers = self._of_slope()
+        if self.tells_error:
+            numbers.append(f"Too fine for a calculator, so take error = {self._text(self.error)}.")
+        return [*numbers, *map(str, rule_lines(explanation))]
+
+    def _of_slope(self) -> list[str]:
+        (x,), target = self.x, self.explanation.update.targets[0, 0]
+        return [
+            f"x = {self._text(x)},  target = {self._text(target)}",
+            f"m = {self._text(self.old[0])},  rate = {self._text(self.rate)}",
+            *([] if x else ["A point at x = 0 is skipped."]),
+        ]
+
+    def _of_planes(self, explanation: PlanesExplanation) -> list[str]:
+        update, settings, plane = explanation.update, explanation.settings, self.plane
+        truth = explanation.data.class_names[explanation.labels[0]]
+        own, other = ("1", "0") if update.rule.probabilities else ("+1", "−1")
+        target = own if update.targets[0, plane] > 0 else other
+        origin = ", scaled" if settings.standardize else ""
+        if settings.hidden:
+            origin = ", from the hidden units"
+        known = {"rate": self.rate, "L2": settings.l2, "L1": settings.l1}
+        values = [f"{name} = {self._text(value)}" for name, value in known.items() if value]
+        bias = f"b = {self._text(self.old[-1])}" if self.has_bias else "no bias"
+        lines = [
+            f"It is of class {truth}, so target = {target} for {explanation.owners[plane]}.",
+            f"{explanation.x.name} = {self._vector(explanation.inputs)}{origin}",
+            f"w = {self._vector(update.before.weights[plane])}",
+            ",  ".join([bias, *values]),
+        ]
+        if update.rule.joint:
+            others = self._vector(np.delete(update.scores[0], plane))
+            lines.append(f"The other classes' scores are {others}.")
+        return lines
+
+    def _text(self, value: float) -> str:
+        return short(self.shown(value), 15)
+
+    def _vector(self, values: np.ndarray) -> str:
+        return point(map(self.shown, values), 15)

@@ -1,0 +1,1 @@
+"""Exercises to print: their problems, their pages, and those pages as LaTeX."""

@@ -1,0 +1,165 @@
+"""One version of a worksheet: a few points, a start, and the steps that the rule takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.errors import LinclassError
+from linclass_gui.learning.examples import Examples
+from linclass_gui.learning.explanation import Explanation
+from linclass_gui.learning.learners import learner_for
+from linclass_gui.learning.learners.learner import Learner
+from linclass_gui.learning.model import Model
+from linclass_gui.learning.update import Parameters, Update
+from linclass_gui.settings import EVEN, Settings, whole_number
+
+MOST_STEPS, MOST_VERSIONS = 20, 200
+LARGEST_NUMBER = 1e9  # beyond it, a step is no longer one to work by hand
+
+
+def check_request(settings: Settings, steps: int, versions: int) -> None:
+    """Raise a LinclassError for what cannot go on paper, whatever the points."""
+    whole_number("number of steps on a worksheet", steps, 1, MOST_STEPS)
+    whole_number("number of versions", versions, 1, MOST_VERSIONS)
+    if not settings.is_linear:
+        raise LinclassError("A worksheet takes no extra features or hidden units. Leave them out.")
+    if settings.batch_size > 1:
+        raise LinclassError("A worksheet takes one point a step. Use a batch size of 1.")
+    if settings.threshold != EVEN:
+        raise LinclassError("A worksheet's line is where the score is 0. Leave the threshold out.")
+
+
+def paper_learner(data: Dataset, settings: Settings) -> Learner:
+    """A learner that takes the points just as they are printed."""
+    return learner_for(Examples.of(data), settings.changed(standardize=False))
+
+
+def is_multiple(values: np.ndarray, unit: float) -> bool:
+    return bool((np.abs(values / unit - np.round(values / unit)) < 1e-9).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    learner: Learner  # a `paper_learner`
+    start: Parameters
+    rows: Sequence[int]  # the point of each step
+    remark: str = ""  # on how the points differ from their source's
+
+    @cached_property
+    def updates(self) -> list[Update]:
+        learner, old, last_change = self.learner, self.start, 0
+        updates = []
+        for step, row in enumerate(self.rows, 1):
+            rows = np.array([row])
+            x, targets = learner.inputs(rows), learner.targets(rows)
+            with np.errstate(all="ignore"):
+                new, scores, errors = learner.step(old, x, targets, learner.settings.rate_at(step))
+            if not np.abs(new.flat()).max() < LARGEST_NUMBER:
+                raise LinclassError(
+                    f"By step {step} the weights are too large to work by hand. "
+                    "Lower the learning rate, or standardise the features."
+                )
+            if new.differs_from(old):
+                last_change = step
+            updates.append(
+                Update(
+                    step=step,
+                    examples=learner.examples,
+                    settings=learner.settings,
+                    rule=learner.rule,
+                    scaling=learner.scaling,
+                    plane_classes=learner.plane_classes,
+                    rows=rows,
+                    targets=targets,
+                    scores=scores,
+                    errors=errors,
+                    pull=learner.pull(old, x, errors),
+                    before=old,
+                    after=new,
+                    old_model=learner.model_of(old, learner.scaling),
+                    last_change=last_change,
+                )
+            )
+            old = new
+        return updates
+
+    @property
+    def explanations(self) -> list[Explanation]:
+        return [self.learner.explain(update, "score") for update in self.updates]
+
+    @property
+    def last_model(self) -> Model:
+        return self.learner.model_of(self.updates[-1].after, self.learner.scaling)
+
+    @property
+    def real_updates(self) -> int:
+        """How many steps move the weights because of an error."""
+        return sum(bool(update.changed and update.errors.any()) for update in self.updates)
+
+    @property
+    def needs_calculator(self) -> bool:
+        """Whether any answer has more than two decimals, or more than three digits."""
+        parts = [(u.scores[0], u.errors[0], u.after.flat()) for u in self.updates]
+        sizes = np.abs(np.concatenate([part for step in parts for part in step]))
+        return not (
+            is_multiple(sizes, 0.01)
+            and is_multiple(sizes[sizes >= 10], 0.1)
+            and is_multiple(sizes[sizes >= 100], 1)
+            and sizes.max() < 1000
+        )
+
+    @property
+    def has_doubtful_tie(self) -> bool:
+        """Whether a computer's last digit could decide a step otherwise than a student would."""
+        for update in self.updates:
+            below, above = (
+                update.rule.errors(update.scores + nudge, update.targets) for nudge in (-1e-6, 1e-6)
+            )
+            x = self.learner.inputs(update.rows)
+            terms = np.column_stack([update.before.weights * x, update.before.bias])
+            is_exact = not (terms * 1024 % 1).any()  # A computer holds halves and quarters exactly.
+            if np.abs(above - below).max() > 1e-3 and not is_exact:
+                return True
+        return False
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Equal for two problems that ask for the same sums."""
+        rows = np.array(self.rows)
+        parts = self.learner.data.X[rows], self.learner.targets(rows), self.start.flat()
+        return b"".join((part + 0.0).tobytes() for part in parts)
+
+    def values(self) -> dict[str, Any]:
+        """Its numbers, for JSON. A further setting is there only where it alters the steps."""
+        learner, plain = self.learner, vars(Settings())
+        further = {
+            "has_bias" if name == "bias" else name: value
+            for name, value in vars(learner.settings).items()
+            if name in {"l2", "l1", "decay", "bias", "target_offsets"} - learner.ignores
+            and value != plain[name]
+        }
+        return {
+            "rule": learner.rule.name,
+            "lr": learner.settings.lr,
+            **further,
+            "points": learner.data.X.tolist(),
+            "labels": learner.data.y.tolist(),
+            **_planes(self.start),
+            "steps": [
+                {
+                    "row": int(update.rows[0]),
+                    "scores": update.scores[0].tolist(),
+                    "errors": update.errors[0].tolist(),
+                    **_planes(update.after),
+                }
+                for update in self.updates
+            ],
+        }
+
+
+def _planes(parameters: Parameters) -> dict[str, Any]:
+    return {"weights": (parameters.weights + 0.0).tolist(), "bias": parameters.bias.tolist()}

@@ -1,0 +1,44 @@
+"""Write a worksheet and its key, each as its name's ending asks."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from linclass_gui.errors import LinclassError
+from linclass_gui.files.atomic import writing
+from linclass_gui.teaching.worksheets.latex import as_latex
+from linclass_gui.teaching.worksheets.letters import unprintable
+from linclass_gui.teaching.worksheets.pages import key_pages, sheet_pages
+from linclass_gui.teaching.worksheets.parts import Page
+from linclass_gui.teaching.worksheets.problem import Problem
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in (".pdf", ".tex"):
+        raise LinclassError(f"{path} must end in .pdf or .tex.")
+
+
+def save(
+    problems: list[Problem],
+    sheet: Path | None,
+    key: Path | None,
+    as_pdf: Callable[[list[Page]], bytes],
+) -> list[str]:
+    """Write both or, if one cannot be written, neither. Gives notes for whoever prints them."""
+    missing: set[str] = set()
+    with ExitStack() as files:
+        for path, pages_of in ((sheet, sheet_pages), (key, key_pages)):
+            if path is None:
+                continue
+            check_name(path)
+            file = files.enter_context(writing(path))
+            if path.suffix.lower() == ".pdf":
+                file.write(as_pdf(pages_of(problems)))
+            else:
+                code = as_latex(pages_of(problems))
+                missing.update(unprintable(code))
+                file.write(code.encode())
+    if not missing:
+        return []
+    letters = " ".join(sorted(missing)[:5])
+    return [f"pdflatex has no font for {letters}, and prints Unicode numbers. A .pdf shows them."]

@@ -1,0 +1,1 @@
+"""Worksheets as PDF, and the dialog that asks for one."""

@@ -1,0 +1,151 @@
+"""Pages as a PDF, in which text stays text and plots are vectors."""
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
+
+from linclass_gui.learning.explanation import Sum
+from linclass_gui.teaching.worksheets.parts import (
+    MARGIN,
+    WIDTH,
+    Drawing,
+    Grid,
+    Heading,
+    Label,
+    Line,
+    Page,
+    Paragraph,
+    Place,
+    Shape,
+    Stroke,
+)
+
+MM = 20  # dots
+FOOT, GAP = 297 - MARGIN, 2.2  # millimetres
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
+
+
+def as_pdf(pages: list[Page]) -> bytes:
+    """Qt's application must have been started."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("linclass")
+    writer.setResolution(round(25.4 * MM))
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        printer = _Printer(writer, painter)
+        for number, page in enumerate(pages):
+            if number:
+                printer.turn_page()
+            printer.print(page)
+    return bytes(buffer.data().data())
+
+
+def _font(points: float, is_bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(1, round(points / 72 * 25.4 * MM)))
+    font.setBold(is_bold)
+    font.setFeature(QFont.Tag("liga"), 0)  # so that "fi" can be searched for and copied
+    return font
+
+
+def _plain(line: Line) -> str:
+    return f"{line.name} = {line.working} {line.result}" if isinstance(line, Sum) else str(line)
+
+
+class _Printer:
+    """It sets one part below another, and turns the page when the next would not fit."""
+
+    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
+        self._writer, self._painter = writer, painter
+        self._top: float = MARGIN
+
+    def turn_page(self) -> None:
+        self._writer.newPage()
+        self._top = MARGIN
+
+    def print(self, page: Page) -> None:
+        for part in page:
+            if isinstance(part, Heading):
+                self._texts([(part.text, _font(14, True))])
+            elif isinstance(part, Paragraph):
+                title = [(part.title, _font(9.5, True))] if part.title else []
+                self._texts([*title, ("\n".join(map(_plain, part.lines)), _font(9.5))])
+            elif isinstance(part, Grid):
+                self._grid(part)
+            else:
+                self._drawing(part)
+            self._top += GAP
+
+    def _take(self, height: float) -> float:
+        """Take room on this page or the next, and give its top."""
+        if self._top + height > FOOT:
+            self.turn_page()
+        self._top += height
+        return self._top - height
+
+    def _texts(self, texts: list[tuple[str, QFont]]) -> None:
+        room = QRectF(0, 0, WIDTH * MM, FOOT * MM)
+        heights = [
+            QFontMetricsF(font, self._writer).boundingRect(room, _WRAPPED, text).height() / MM
+            for text, font in texts
+        ]
+        top = self._take(sum(heights))
+        self._painter.setPen(QColor("black"))
+        for (text, font), height in zip(texts, heights, strict=True):
+            self._painter.setFont(font)
+            self._painter.drawText(room.translated(MARGIN * MM, top * MM), _WRAPPED, text)
+            top += height
+
+    def _grid(self, grid: Grid) -> None:
+        header, *rows = grid.rows
+        for index, row in enumerate(rows):
+            if self._top + grid.row_height * (1 if index else 2) > FOOT:
+                self.turn_page()
+            if index == 0 or self._top == MARGIN:
+                self._row(grid, header)
+            self._row(grid, row)
+
+    def _row(self, grid: Grid, texts: list[str]) -> None:
+        left, top = float(MARGIN), self._take(grid.row_height)
+        for width, text in zip(grid.widths, texts, strict=True):
+            cell = QRectF(left * MM, top * MM, width * MM, grid.row_height * MM)
+            self._painter.setPen(QPen(QColor("black"), 0.15 * MM))
+            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._painter.drawRect(cell)
+            self._label(Label(text, (0, 0), room=width - 2), cell.center())
+            left += width
+
+    def _drawing(self, drawing: Drawing) -> None:
+        painter, bottom = self._painter, self._take(drawing.height) + drawing.height
+
+        def dot(at: Place) -> QPointF:
+            return QPointF((MARGIN + at[0]) * MM, (bottom - at[1]) * MM)
+
+        for mark in drawing.marks:
+            if isinstance(mark, Stroke):
+                style = Qt.PenStyle.DashLine if mark.is_dashed else Qt.PenStyle.SolidLine
+                painter.setPen(QPen(QColor(mark.colour), mark.width * MM, style))
+                painter.drawLine(dot(mark.start), dot(mark.end))
+            elif isinstance(mark, Shape):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(mark.colour))
+                painter.drawPolygon([dot(corner) for corner in mark.corners])
+            else:
+                self._label(mark, dot(mark.at))
+
+    def _label(self, label: Label, at: QPointF) -> None:
+        painter, font = self._painter, _font(8.5)
+        width = QFontMetricsF(font, self._writer).horizontalAdvance(label.text)
+        if width > label.room * MM:
+            font = _font(8.5 * label.room * MM / width)
+        metrics = QFontMetricsF(font, self._writer)
+        start = -label.anchor * metrics.horizontalAdvance(label.text)
+        painter.save()
+        painter.translate(at)
+        painter.rotate(-90 if label.is_upright else 0)
+        painter.setPen(QColor("black"))
+        painter.setFont(font)
+        painter.drawText(QPointF(start, metrics.capHeight() / 2), label.text)
+        painter.restore()

@@ -1,0 +1,133 @@
+"""`linclass worksheet`: its numbers, its pages and its refusals."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from linclass_gui.cli import main
+
+ERRORS = {
+    "perceptron": lambda s, t: t * (t * s <= 0),
+    "hinge": lambda s, t: t * (t * s <= 1),
+    "delta": lambda s, t: t - s,
+    "logistic": lambda s, t: (t > 0) - 1 / (1 + np.exp(-s)),
+    "softmax": lambda s, t: (t > 0) - np.exp(s) / np.exp(s).sum(),
+}
+PAIR = "a,b,kind\n1,2,50% & $x_1$ <b>\n3,-1,Ёж é 猫\n"
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def versions(capsys):
+    def made(words):
+        assert main(["worksheet", *words.split(), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)["versions"]
+
+    return made
+
+
+def replay(version):
+    """Check each step against a plain loop, and give the number of real updates."""
+    w, b, updates = np.array(version["weights"]), np.array(version["bias"]), 0
+    for t, step in enumerate(version["steps"], 1):
+        x, label = np.array(version["points"][step["row"]]), version["labels"][step["row"]]
+        rate = version["lr"] / t ** version.get("decay", 0)
+        if version["rule"] == "slope":
+            score = w[0] * x[0]
+            error = x[1] + version.get("target_offsets", [0, 0])[label] - score
+            w = w + rate * error / x[0]
+        else:
+            score, owners = w @ x + b, np.arange(len(b)) if len(b) > 1 else np.array([1])
+            error = ERRORS[version["rule"]](score, np.where(owners == label, 1.0, -1.0))
+            w = (1 - rate * version.get("l2", 0)) * w + rate * np.outer(error, x)
+            w = np.sign(w) * np.maximum(abs(w) - rate * version.get("l1", 0), 0)
+            b = b + rate * error * version.get("has_bias", True)
+        for name, value in {"scores": score, "errors": error, "weights": w, "bias": b}.items():
+            assert_allclose(step[name], value, atol=1e-9)
+        updates += bool(error.any())
+    return updates
+
+
+@pytest.mark.parametrize("rule", [*ERRORS, "slope"])
+def test_invented_versions_are_small_different_and_repeatable(versions, rule):
+    made = versions(f"--rule {rule} --steps 5 --versions 30")
+    assert len({str(version) for version in made}) == 30
+    assert made[:2] == versions(f"--rule {rule} --steps 5 --versions 2")
+    assert made[:1] != versions(f"--rule {rule} --steps 5 --seed 1")
+    for version in made:
+        points = np.array(version["points"])
+        assert replay(version) >= 2 and not (points % 1).any() and abs(points).max() <= 12
+        if rule not in ("logistic", "softmax"):
+            weights = np.array([step["weights"] for step in version["steps"]])
+            assert_allclose(weights, weights.round(2), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "iris",
+        "iris --rule perceptron --lr 0.1 --start zero",
+        "penguins --rule delta",
+        "overlap --standardize --rule hinge --l1 0.1 --l2 0.2 --decay 1 --no-bias",
+        "fruit --target-offsets 0.5,-0.5",
+        "and --rule perceptron",
+        "--lr 0.1 --order shuffle",
+        "--rule delta --lr 0.01",
+    ],
+)
+def test_the_json_follows_from_its_own_numbers(versions, words):
+    made = versions(f"{words} --steps 4 --versions 30")
+    assert len({str(version["steps"]) + str(version["points"]) for version in made}) == 30
+    for version in made:
+        replay(version)
+
+
+def test_only_the_key_has_the_answers_and_names_stay_text(capsys):
+    Path("pair.csv").write_text(PAIR, encoding="utf-8")
+    words = "pair.csv --label kind --rule perceptron --lr 7 --order listed --start zero --steps 2"
+    assert main(["worksheet", *words.split(), "--out", "s.tex", "--key", "k.tex"]) == 0
+    sheet, key = (Path(name).read_text(encoding="utf-8") for name in ("s.tex", "k.tex"))
+    # w goes from 0 to −7 × (1, 2), and then gains 7 × (3, −1).
+    assert "14 x${}_1$ $-$ 21 x${}_2$ + 0 = 0" in key and "{$-$21}" in key
+    assert "$-$21" not in sheet and "$-$14" not in sheet and "after step" not in sheet
+    assert r"50\% \& \$x\_1\$ \textless{}b\textgreater{}" in sheet
+    assert re.findall(r"UnicodeCharacter\{(\w+)", sheet) == ["0401", "0436", "732B"]
+    assert "no font for 猫" in capsys.readouterr().err
+
+
+def test_a_pdf_has_a_page_a_version_and_no_bitmap(qapp):
+    assert main(["worksheet", "--versions", "3", "--out", "s.pdf", "--key", "k.pdf"]) == 0
+    for content in (Path("s.pdf").read_bytes(), Path("k.pdf").read_bytes()):
+        assert len(re.findall(rb"/Type /Page\b", content)) == 3
+        assert b"/FontFile" in content and b"/Subtype /Image" not in content
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("digits", "Images"),
+        ("wine --features all", "two features, not 13"),
+        ("--steps 21", "from 1 to 20"),
+        ("--steps 1", "2 steps or more"),
+        ("--versions 0", "from 1 to 200"),
+        ("xor --hidden 2", "hidden units"),
+        ("--batch-size 2", "batch size of 1"),
+        ("--size 9", "needs a source"),
+        ("--key s.tex", "same name"),
+        ("--key k.png", ".pdf or .tex"),
+        ("--key nowhere/k.tex", "Cannot write"),
+        ("penguins --rule delta --lr 1 --steps 9", "too large"),
+        ("fruit-pair --slope 1 --versions 9", "only 2 different versions"),
+    ],
+)
+def test_what_cannot_go_on_paper_is_refused_with_nothing_written(words, reason, capsys, tmp_path):
+    assert main(["worksheet", *words.split(), "--out", "s.tex"]) == 2
+    assert reason in capsys.readouterr().err and not list(tmp_path.iterdir())

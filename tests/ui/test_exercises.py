@@ -1,0 +1,63 @@
+"""Practice questions and worksheets, in the window."""
+
+from PySide6.QtWidgets import QFileDialog
+
+import linclass_gui as lc
+
+
+def practising(start):
+    data = lc.Dataset.from_arrays([[1, 2], [3, -1]], [0, 1])
+    app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
+    app.keys("P")
+    return app, app.ui.practice
+
+
+def answer(app, *texts):
+    for name, text in zip(("new w₁", "new w₂", "new b"), texts, strict=True):
+        app.type(text, name)
+
+
+def test_practice_names_a_slip_and_allows_another_try(start):
+    app, panel = practising(start)
+    assert "x = (1, 2)" in panel.givens.text() and "3 decimal places" in panel.wanted.text()
+    answer(app, "-1", "-2", "-1")
+    assert "multiply by the rate" in panel.verdict.text() and panel.verdict.isVisible()
+    assert app.document.run.steps == 0 and not app.ui.step.isVisible()
+    answer(app, "-0,5", "-1.002", "-0.5")
+    assert panel.verdict.text() == "Right." and app.ui.step.isVisible()
+    app.press("Next question")
+    app.type("0", "error")
+    app.press("Show the answer")
+    assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
+    assert app.document.run.steps == 2 and panel.verdict.isVisible()
+
+
+def test_stepping_never_shows_an_answer_that_was_not_asked_for(start):
+    app, panel = practising(start)
+    app.keys("Right", "PgDown", "M")
+    app.press("Step")
+    assert app.document.run.steps == 0 and "would show the answer" in app.notice
+    app.press("Show the answer")
+    app.keys("Right", "Right")
+    assert app.document.run.steps == 1 and panel.title.text() == "Your turn: step 2"
+    app.keys("P", "Right")
+    assert app.document.run.steps == 2
+
+
+def save_worksheet(app, dialog, path):
+    app.press("Save as", dialog)
+    app.until(lambda: isinstance(app.dialog(), QFileDialog))
+    app.name_file(path)
+    app.until_notice(f"Wrote {path.name} and")
+
+
+def test_the_menu_makes_a_worksheet_and_its_key(start, tmp_path):
+    app = start("fruit")
+    app.pick("Lessons", "Make a worksheet")
+    app.choose("Points", "From the open run", app.dialog())
+    save_worksheet(app, app.dialog(), tmp_path / "fruit.tex")
+    assert "Worksheet: the slope rule" in (tmp_path / "fruit.tex").read_text(encoding="utf-8")
+    assert "The line is y =" in (tmp_path / "fruit-key.tex").read_text(encoding="utf-8")
+    app.pick("Lessons", "Make a worksheet")
+    save_worksheet(app, app.dialog(), tmp_path / "new.pdf")
+    assert (tmp_path / "new-key.pdf").read_bytes().startswith(b"%PDF")
