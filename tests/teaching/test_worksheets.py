@@ -79,6 +79,7 @@ def test_invented_versions_are_small_different_and_repeatable(versions, rule):
         "overlap --standardize --rule hinge --l1 0.1 --l2 0.2 --decay 1 --no-bias",
         "fruit --target-offsets 0.5,-0.5",
         "and --rule perceptron",
+        "fruit-pair",
         "--lr 0.1 --order shuffle",
         "--rule delta --lr 0.01",
     ],

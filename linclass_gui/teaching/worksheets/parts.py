@@ -1,6 +1,7 @@
 """The parts of a printed page, which PDF and LaTeX both draw. Lengths are in millimetres."""
 
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from linclass_gui.learning.explanation import Formula, Sum
@@ -17,7 +18,7 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    lines: list[Line]
+    lines: Sequence[Line]
     title: str = ""  # in bold, on a line of its own
 
 

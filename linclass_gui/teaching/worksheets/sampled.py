@@ -59,7 +59,7 @@ def sampled(
         rows = random.permutation(rows) if attempt else rows
         order_seed = (settings.seed + attempt) % MAX_SEED
         epochs = [sample_order(settings.order, order_seed, n, len(rows)) for n in range(steps)]
-        shift = random.randint(-4, 5, numbers.shape) / 2 if moves_start else 0
+        shift = random.randint(-12, 13, numbers.shape) / 4 if moves_start else 0
         start: Parameters = learner.as_parameters(np.round(numbers + shift, 12))
         visits = np.concatenate(epochs)[:steps].tolist()
         problem = Problem(paper_learner(data.with_rows(rows), settings), start, visits, remark)

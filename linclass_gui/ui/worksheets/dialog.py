@@ -38,7 +38,8 @@ class WorksheetDialog(QDialog):
         self.versions = _counter("Versions", "Each is different", 1, MOST_VERSIONS, 1)
         tip = "The same seed gives the same versions"
         self.seed = _counter("Seed", tip, 0, MAX_SEED, run.settings.seed)
-        self.key = QCheckBox("Also write a key, with “-key” added to its name", checked=True)
+        self.key = QCheckBox("Also write a key, with “-key” added to its name")
+        self.key.setChecked(True)
         self.note = label(role="muted", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note.setMinimumSize(26 * em(), 4 * self.fontMetrics().height())
