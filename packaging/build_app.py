@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 from PySide6.QtGui import QImage, QPainter
@@ -28,7 +29,11 @@ def draw_icon(path: Path) -> None:
 def add_files(folder: Path) -> None:
     """The licences, and what tells this system's desktop about the app and its files."""
     own = ROOT / "packaging" / sys.platform
-    credits = [ROOT / "LICENSE", ROOT / "resources/datasets/CREDITS.md", ROOT / "packaging/NOTICE.md"]
+    credits = [
+        ROOT / "LICENSE",
+        ROOT / "resources/datasets/CREDITS.md",
+        ROOT / "packaging/NOTICE.md",
+    ]
     for path in (ICON, *credits, *own.glob("*")):
         shutil.copy(path, folder)
 
@@ -40,8 +45,11 @@ def archive() -> Path:
         command = ["ditto", "-c", "-k", "--keepParent", DIST / "linclass.app", f"{name}.zip"]
         subprocess.run(command, check=True)
         return Path(f"{name}.zip")
-    kind = "zip" if sys.platform == "win32" else "gztar"
-    return Path(shutil.make_archive(str(name), kind, DIST, "linclass"))
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(name), "zip", DIST, "linclass"))
+    with tarfile.open(f"{name}.tar.xz", "w:xz", preset=1) as packed:  # Higher ones take minutes.
+        packed.add(DIST / "linclass", "linclass")
+    return Path(f"{name}.tar.xz")
 
 
 draw_icon(ROOT / "build/linclass.png")

@@ -16,7 +16,7 @@ UNUSED_MODULES = [
     *("IPython", "jedi", "ipykernel", "jupyter_client", "jupyter_rfb", "nbformat", "zmq", "tornado"),
     *("matplotlib", "sklearn", "tkinter", "OpenGL", "h5py", "cupy", "jinja2", "pygments", "yaml"),
     *("pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "psutil"),
-    *("openpyxl", "odf", "sqlite3", "PIL.ImageTk", "PIL.ImageQt"),
+    *("openpyxl", "odf", "sqlite3", "PIL.ImageTk", "PIL.ImageQt", "numba.np.ufunc.tbbpool"),
     *("scipy.stats", "scipy.signal", "scipy.integrate", "scipy.interpolate", "scipy.ndimage"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Sql", "Xml", "Designer", "UiTools")),

@@ -4,7 +4,7 @@ set -eu
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/home" "$scratch/my apps"
-tar -xzf dist/linclass-*-linux-*.tar.gz -C "$scratch/my apps"
+tar -xJf dist/linclass-*-linux-*.tar.xz -C "$scratch/my apps"
 folder="$scratch/my apps/linclass"
 lesson=$(ls "$folder"/_internal/linclass_gui/resources/lessons/11-*)
 python=$PWD/.venv/bin/python

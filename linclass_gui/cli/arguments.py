@@ -4,7 +4,7 @@ import argparse
 import re
 from typing import NoReturn
 
-from linclass_gui.cli import commands, render, worksheet
+from linclass_gui.cli import check, commands, render, worksheet
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     THRESHOLD_HELP,
@@ -105,6 +105,7 @@ COMMANDS = {
     ),
     "render": ("draw a run as a PNG, SVG or GIF file, with no display", render.set_up),
     "worksheet": ("make an exercise to print, and its key, as PDF or LaTeX", worksheet.set_up),
+    "check": ("find the faults in a lesson", check.set_up),
 }
 
 

@@ -1,10 +1,10 @@
 """`linclass worksheet`: an exercise to print, and its key."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from linclass_gui import launch
 from linclass_gui.cli.options import add_data_options, add_training_options, count
 from linclass_gui.cli.sources import check_outputs, open_source, print_notes, training_options
 from linclass_gui.errors import LinclassError
@@ -78,14 +78,7 @@ def _unscaled(run: Run, rate: float | None) -> Run:
 
 def _as_pdf(pages: list[Page]) -> bytes:
     """Qt is loaded only now, so that LaTeX and JSON need none of its system libraries."""
-    from linclass_gui.ui.preflight import check_libraries
-
-    # Other systems always have a display, and only it has their fonts.
-    is_offscreen = sys.platform == "linux"
-    if is_offscreen:
-        check_libraries()
-    from linclass_gui.ui.app import application
+    launch.start_for_drawing()
     from linclass_gui.ui.worksheets.pdf import as_pdf
 
-    application(is_offscreen)
     return as_pdf(pages)

@@ -10,7 +10,7 @@ import numpy as np
 
 from linclass_gui.learning.expressions import Count, Expression, Number, Symbol
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import agree, counted, is_exact, operand, point, short
+from linclass_gui.numerals import agree, counted, is_exact, operand, point
 
 MOST_TABLE_ROWS = 5
 MOST_ON_A_PAGE = 30  # features that the whole working spells out
@@ -165,13 +165,6 @@ class Explanation(ABC):
         return [DECAY, self.decayed_rate] if self.decayed_rate else []
 
     @property
-    def given_rate(self) -> str:
-        """The rate as a student is told it."""
-        if worked := self.decayed_rate:
-            return f"rate = {worked.working} ≈ {short(worked.value, 5)}"
-        return f"rate = {short(self.settings.lr)}"
-
-    @property
     def direction(self) -> np.ndarray | None:
         """The sample in training units, where the pull lies along it."""
         return None
@@ -205,10 +198,6 @@ class Explanation(ABC):
     @abstractmethod
     def changes(self, plane: int, most: int) -> list[Block]:
         """The working from one plane's old weights to its new ones."""
-
-    @abstractmethod
-    def givens(self, plane: int) -> list[str]:
-        """All that a student needs to work this step out."""
 
     @abstractmethod
     def way_points(self, plane: int) -> list[tuple[Sum, float]]:

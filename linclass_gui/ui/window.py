@@ -64,6 +64,7 @@ def menus() -> Menus:
             *("compare rates", "pin", "stop comparing", "", "train on point", "pane separability"),
         ],
         "&Lessons": [
+            *("course", "course map", ""),
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
             *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
             *("", "practice", "worksheet", "copy page"),

@@ -7,31 +7,36 @@ import os
 import random
 import re
 
-import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
 
 from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS, generate
-from linclass_gui.learning.replay.history import History, Trail
-from linclass_gui.ui.state.beats import END
-from linclass_gui.ui.theme import class_colour, scheme
 from linclass_gui.ui.widgets.basics import Slider
-from linclass_gui.ui.widgets.fields import NumberField
+from linclass_gui.ui.widgets.fields import NumberField, TextField
+from tests.stress.invariants import Invariants
 from tests.ui.driver import RIGHT
 
 ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
 SEEDS = os.environ.get("LINCLASS_SEEDS", "0,1").split(",")
 KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N W G"
-KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgUp"
+KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgDown PgUp"
 NUMBERS = ["0", "1", "2", "3", "7", "0,05", "0.5", "0.9", "-2", "50", "1e-12", "1e12", "x", ""]
+EXPORTS = ["picture", "picture", "script", "weights", "predictions", "points"]
 COMMANDS = (
     "view |pane |overlay |lesson |close lesson|restore|clear|.* class|all features|copy |present"
     "|motion|by hand|log scale|scheme |pin|stop comparing"
+    "|expand |hidden |turn |widest margin|course$"
 )
 
 
@@ -44,7 +49,7 @@ class Monkey:
         weights = {self.key: 30, self.click: 12, self.drag: 8, self.hover: 4, self.command: 14}
         weights |= {self.choose: 6, self.type: 6, self.slide: 2, self.scrub: 4, self.menu: 2}
         weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
-        weights |= {self.compare: 2}
+        weights |= {self.compare: 2, self.reshape: 3, self.unit: 2, self.answer: 4, self.export: 1}
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append([action.__name__])
         app, before = self.app, self.app.document.version
@@ -177,6 +182,52 @@ class Monkey:
         if self.app.view.questions.isVisible():
             self.app.press(self.pick(["Three learning rates", "Three rules", "Three batch sizes"]))
 
+    def reshape(self):
+        fields = [
+            each for each in self.visible(TextField) if each.accessibleName() == "Hidden units"
+        ]
+        if fields:
+            fields[0].setFocus()
+            self.app.type(self.pick(["0", "1", "2", "3", "5", "3, 2", "2,2,3", "20", "300", "x"]))
+        else:
+            self.app.session.actions[
+                self.pick(["hidden 2", "expand product", "expand radius"])
+            ].trigger()
+
+    def unit(self):
+        if (diagram := self.app.ui.step.diagram).isVisible():
+            self.app.click(self.somewhere(diagram))
+
+    def answer(self):
+        """Answer a lesson's question, or one of practice."""
+        panel = self.pick([self.app.ui.lesson.question, self.app.ui.practice])
+        for field in filter(QWidget.isVisible, panel.findChildren(QLineEdit)):
+            QTest.keyClicks(field, self.pick(NUMBERS))
+        if buttons := list(filter(QWidget.isVisible, panel.findChildren(QAbstractButton))):
+            QTest.mouseClick(self.pick(buttons), Qt.MouseButton.LeftButton)
+
+    def export(self):
+        name = self.pick(EXPORTS)
+        action, path = (
+            self.app.session.actions[f"export {name}"],
+            self.file.with_name(f"{len(self.log)}"),
+        )
+        if not action.isEnabled():
+            return
+        action.trigger()
+        if name == "picture":
+            dialog = self.app.dialog()
+            for box in filter(QWidget.isEnabled, dialog.findChildren(QComboBox)):
+                for _ in range(self.random.randrange(box.count() or 1)):
+                    QTest.keyClick(box, Qt.Key.Key_Down)
+            self.app.press("Export", dialog)
+            self.app.until(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
+        self.app.name_file(path)
+        self.app.until(lambda: not self.app.session.jobs.is_writing)
+        for written in path.parent.glob(f"{path.name}.*"):
+            assert written.stat().st_size
+            written.unlink()
+
     def open(self):
         self.app.session.actions[f"dataset {self.pick([*BUNDLED, *GENERATORS])}"].trigger()
         self.app.settle()
@@ -189,64 +240,17 @@ class Monkey:
             self.app.document.origin.path = self.file
             self.app.keys("Ctrl+S")
 
-    def check(self):
-        app = self.app
-        picture, run, score = (
-            app.window.grab().toImage(),
-            app.document.run,
-            app.document.snapshot.score,
-        )
-        assert not self.errors, self.errors[0][1]
-        assert app.ui.minimumSizeHint().width() <= 1024
-        texts = [w.accessibleDescription() for w in self.visible(QWidget)]
-        texts += [w.text() for w in self.visible(QLabel)]
-        assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
-        if run.steps - run.segment.first_step in range(1, 3000):  # the same from a cold start
-            trail, history = run.history.trail(run.segment), History()
-            history.restore(
-                run.segment, Trail([], trail.curve, trail.numpy_until, trail.compiled_from)
-            )
-            replayed = history.reach(run.segment, run.steps).model(run.segment)
-            assert_array_equal(run.model.weights, replayed.weights)
-        if score and not score.sampled and app.session.player.settled and len(run.data.y):
-            wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
-            assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
-        if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
-            self.check_shading(picture)
-
-    def check_shading(self, picture):
-        """Where one class wins clearly all round a place, the picture has its colour there."""
-        app, run = self.app, self.app.document.run
-        scene, frame = app.plane.scene_shown, app.plane.frame
-        assert scene.snapshot is app.document.snapshot
-        if scene.time < END or "regions" not in scene.view.overlays or frame.area.width() < 60:
-            return
-        size = np.array(frame.area.size().toTuple())
-        found, wanted = [], []
-        for share in np.linspace(0.15, 0.85, 7):
-            places = frame.to_data(
-                size * [share, 0.1 + 5 * share % 0.8] + [[0, 0], [-9, -9], [9, 9], [9, -9], [-9, 9]]
-            )
-            X = np.tile(scene.view.held_values(run), (5, 1))
-            X[:, list(scene.view.axes[::-1])] = places[:, ::-1]
-            chances = run.model.probabilities(X[:, list(scene.examples.features)])
-            if chances[:, winner := chances[0].argmax()].min() > 0.999:
-                colours = class_colour(run.data.class_ids[winner]), QColor(scheme().paper)
-                wanted.append(np.dot([0.3, 0.7], [colour.getRgb()[:3] for colour in colours]))
-                found.append(picture.pixelColor(app.place(*places[0])).getRgb()[:3])
-        if len(found) >= 5:  # A marker, a line or a label may cover some.
-            assert_allclose(np.abs(np.subtract(found, wanted)).max(axis=1).min(), 0, atol=3)
-
 
 @pytest.mark.timeout(180 + ACTIONS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_actions(start, qtbot, tmp_path, seed):
     with qtbot.captureExceptions() as errors:
         monkey = Monkey(start(), int(seed), tmp_path, errors)
+        invariants = Invariants(monkey.app, tmp_path, errors)
         try:
             for _ in range(ACTIONS):
                 monkey.act()
-                monkey.check()
+                invariants.check()
         except BaseException as error:
             error.add_note(f"At action {len(monkey.log)}, after {monkey.log[-6:]}")
             monkey.app.window.grab().save(str(tmp_path / "failure.png"))

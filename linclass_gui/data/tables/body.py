@@ -12,6 +12,10 @@ from linclass_gui.progress import Progress
 
 _LONG = 4_000_000  # characters, from which a second thread pays
 
+# Before 3.1, pandas misreads a float's last digit unless it is told to take its slower way.
+_IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _IS_OLD else {}
+
 
 def parse_body(
     text: str,
@@ -47,6 +51,7 @@ def parse_body(
             skipinitialspace=has_spaces,  # Skipping is slow even with nothing to skip.
             skip_blank_lines=False,  # so that a row's place is its line
             low_memory=False,
+            **_EXACT_FLOATS,
             chunksize=max(2000, 400_000 // width),
         ) as chunks:
             return list(chunks)

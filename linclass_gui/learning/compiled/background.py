@@ -58,7 +58,12 @@ class Background:
             return [sys.executable, COMPILE_FLAG, group]
         module, function = self._load.__module__, self._load.__name__
         # -P keeps the present folder, which may hold anyone's files, off the path.
-        return [sys.executable, "-P", "-c", f"from {module} import {function}; {function}({group!r})"]
+        return [
+            sys.executable,
+            "-P",
+            "-c",
+            f"from {module} import {function}; {function}({group!r})",
+        ]
 
     def _prepare(self, group: str) -> None:
         command, quiet = self._command(group), subprocess.DEVNULL

@@ -205,10 +205,6 @@ class NetworkExplanation(LayerExplanation):
         whose = f"the score of {self.owners[plane]}" if len(self.owners) > 1 else "the score"
         return f"{self._what_is_what(whose)} Click any unit or link for its own update."
 
-    @property
-    def _about_inputs(self) -> str:
-        return ", from the hidden units"
-
     def _way_in(self, most: int) -> list[Block]:
         """With a whole page to fill, this is the way forward through every hidden layer."""
         if most < MOST_ON_A_PAGE:

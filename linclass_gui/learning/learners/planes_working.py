@@ -203,32 +203,6 @@ class PlanesExplanation(Explanation):
             sums.append(f"{which}; {counted(hidden, 'other weight')} likewise.")
         return sums
 
-    def givens(self, plane: int) -> list[str]:
-        update, settings, names, x = self.update, self.settings, self.data.class_names, self.x.name
-        old = update.before
-        truth, own = names[self.labels[0]], names[update.plane_classes[plane]]
-        bias = f",  b = {short(old.bias[plane], 5)}" if settings.bias else ", with no bias"
-        penalties = {"L2": settings.l2, "L1": settings.l1}
-        used = [f"{name} = {short(value)}" for name, value in penalties.items() if value]
-        lines = [
-            f"It is of class {truth}, so target = {self._target(0, plane)} for {own}.",
-            f"{x} = {point(self.inputs, 5)}{self._about_inputs}",
-            f"w = {point(old.weights[plane], 5)}{bias}",
-            ",  ".join([self.given_rate, *used]),
-        ]
-        if update.rule.joint:
-            others = point(np.delete(update.scores[0], plane), 5)
-            lines.append(f"The other classes' scores are {others}.")
-        score, moves = f"score = w·{x}", str(self.formula)
-        if settings.bias:
-            score, moves = f"{score} + b", f"{moves},  {Formula(B, '←', B + RATE * ERROR)}"
-        lines += [score, str(self._error_formula), moves]
-        return [*lines, f"then {self.shrink}"] if self.shrink else lines
-
-    @property
-    def _about_inputs(self) -> str:
-        return ", scaled" if self.settings.standardize else ""
-
     def way_points(self, plane: int) -> list[tuple[Sum, float]]:
         error, formula = float(self.update.errors[0, plane]), self._error_formula
         worked = Sum("error", formula.right.text(), error, f"≈ {operand(error)}", formula)

@@ -98,15 +98,6 @@ class SlopeExplanation(Explanation):
             return rate * Number(self.update.pull[0, 0])
         return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
 
-    def givens(self, plane: int) -> list[str]:
-        known = {"x": self.x, "target": self.target, "m": self.m}
-        values = [f"{name} = {short(value)}" for name, value in known.items()]
-        return [
-            ",  ".join([*values, self.given_rate]),
-            ",  ".join(map(str, DEFINITIONS)),
-            str(self.formula),
-        ]
-
     def way_points(self, plane: int) -> list[tuple[Sum, float]]:
         prediction = Sum.of(PREDICTION, Number(self.m) * self.x, self.prediction, PLACES)
         difference = Number(self.target) - Number(self.prediction)
