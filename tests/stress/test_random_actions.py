@@ -43,6 +43,7 @@ COMMANDS = (
 class Monkey:
     def __init__(self, app, seed, folder, errors):
         self.app, self.random, self.errors = app, random.Random(seed), errors
+        app.may_go_on = lambda player: player.running  # It does not wait for a long jump to end.
         self.file, self.log = folder / "run.linclass", []
 
     def act(self):

@@ -91,8 +91,12 @@ class Driver:
 
     def settle(self):
         player, jobs = self.session.player, self.session.jobs
-        self.until(lambda: not jobs.visible and (player.settled or player.is_playing))
+        self.until(lambda: not jobs.visible and (player.settled or self.may_go_on(player)))
         QApplication.processEvents()
+
+    def may_go_on(self, player):
+        """Whether to act again while the player is still at work."""
+        return player.is_playing
 
     def until_paused(self):
         self.until(lambda: self.session.player.settled and not self.session.player.running)
