@@ -12,6 +12,7 @@ from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.replay.run import Run
+from linclass_gui.loading import without_collecting_garbage
 from linclass_gui.progress import unwatched
 from linclass_gui.teaching.page import Page
 
@@ -34,15 +35,15 @@ def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) ->
     """Open the window on a run. `then_open` is a table to look over there, or a lesson."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A window can be opened only from Python's main thread.")
-    from linclass_gui.ui.preflight import check_display
+    with without_collecting_garbage():
+        from linclass_gui.ui.preflight import check_display
 
-    check_display()  # first, because importing Qt's widgets needs the system's libraries
-    from linclass_gui.ui.app import open_window, show_window
+        check_display()  # first, because importing Qt's widgets needs the system's libraries
+        from linclass_gui.ui.app import open_window, run_until_closed
 
-    if _ipython_runs_qt():
-        open_window(opened, then_open)
-    else:
-        show_window(opened, then_open)
+        window = open_window(opened, then_open)
+    if not _ipython_runs_qt():
+        run_until_closed(window)
 
 
 def _ipython_runs_qt() -> bool:
@@ -65,9 +66,9 @@ def render(
 ) -> None:
     style.check_suits(path)
     start_for_drawing(may_show)
-    from linclass_gui.ui import app
+    from linclass_gui.ui.figures import rendering
 
-    app.render(opened, name, path, style, sweep)
+    rendering.render(opened, name, path, style, sweep)
 
 
 def render_page(page: Page, path: Path, style: FigureStyle) -> None:

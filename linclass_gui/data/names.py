@@ -48,7 +48,7 @@ def spellings_of(
     """
     if labels.dtype == object:
         labels = np.array([class_name(label) for label in labels])
-    distinct = np.unique(labels)
+    distinct, _ = np.unique(labels, return_counts=True)  # With no counts it loads numpy.ma.
     indices = distinct.searchsorted(labels)
     names = [class_name(label) for label in distinct.tolist()]
     counts: Counter[str] = Counter()

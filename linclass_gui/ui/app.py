@@ -14,15 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.bundled import RESOURCES
 from linclass_gui.errors import LinclassError
-from linclass_gui.files.figure_style import STILLS, FigureStyle
 from linclass_gui.files.opening import Opened, TableRequest
-from linclass_gui.learning.analysis.sweep import Sweep
-from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
-from linclass_gui.ui.figures import Figure
-from linclass_gui.ui.figures.film import Film
-from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.preferences import chosen_scheme
 from linclass_gui.ui.window import Window
 
@@ -57,8 +51,14 @@ def start_for_drawing(is_offscreen: bool) -> None:
 
 def open_window(opened: Opened, then_open: TableRequest | Path | None = None) -> Window:
     """Show a window and return, leaving the caller to run the event loop."""
-    application()
-    window = Window(opened)
+    app = application()
+    if app.topLevelWidgets():
+        window = Window(opened)
+    else:  # Qt would restyle each widget whenever it is put into another, so the style comes last.
+        sheet = app.styleSheet()
+        app.setStyleSheet("")
+        window = Window(opened)
+        app.setStyleSheet(sheet)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     _open_windows.add(window)
@@ -89,9 +89,8 @@ def _close_windows() -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def show_window(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
-    """Show a window, and return when it is closed."""
-    window, loop = open_window(opened, then_open), QEventLoop()
+def run_until_closed(window: Window) -> None:
+    loop = QEventLoop()
     window.destroyed.connect(loop.quit)
 
     def report(kind: type[BaseException], error: BaseException, trace: Any) -> None:
@@ -113,23 +112,3 @@ def show_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
         signal.signal(signal.SIGINT, old_handler)
     if interrupted.is_set():
         raise KeyboardInterrupt
-
-
-def render(opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None) -> None:
-    """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
-    moment = Moment.of(opened.experiment)  # in which a run that diverges stands where it stopped
-    experiment = moment.experiment
-    figure = Figure(Opened(moment.run, opened.view, None, experiment), name, style=style)
-    try:
-        figure.show_sweep(sweep)
-        if path.suffix.lower() in STILLS:
-            figure.present(moment)
-            figure.save(path, style.scale)
-            return
-        film = Film(figure, experiment, experiment.run.steps, style.dark)
-        while not film.is_whole:
-            film.draw(film.replay(unwatched))
-        film.write(path, unwatched)
-    finally:
-        figure.finish()
-        QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

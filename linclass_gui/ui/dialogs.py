@@ -70,6 +70,18 @@ def choose_file(
     dialog.open()
 
 
+def choose_export(
+    parent: QWidget,
+    data_name: str,
+    what: str,
+    filters: list[str],
+    then: Callable[[Path, str], object],
+) -> None:
+    """A file to write, whose name is suggested from the data's and from `what` it holds."""
+    name = f"{Path(data_name).stem}-{what.replace(' ', '-')}{_suffix(filters[0])}"
+    choose_file(parent, f"Export the {what}", filters, then, name)
+
+
 def _suffix(name_filter: str) -> str:
     """The ".png" of "Picture (*.png)"."""
     return name_filter.rpartition("*")[2].removesuffix(")")

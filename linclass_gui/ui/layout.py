@@ -38,6 +38,7 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.chart import Chart
 from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.later import Later
 from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
@@ -93,7 +94,10 @@ class Workspace(SessionWidget):
 
     def _left(self, open_file: Callable[[Path], object]) -> QScrollArea:
         session = self.session
-        self.lesson, self.data = LessonPanel(session), DatasetPanel(session, open_file)
+        self.lesson, self.data = (
+            Later(lambda: LessonPanel(session)),
+            DatasetPanel(session, open_file),
+        )
         self.classes, self.learner = ClassesPanel(session), LearnerPanel(session)
         self.more = MoreSettings(session)
         self.course = button(session.actions["course"], "invitation")
@@ -118,7 +122,7 @@ class Workspace(SessionWidget):
         top.setStretchFactor(self._pictures, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(boxed(top))
-        self.run_table = RunTable(session)
+        self.run_table = Later(lambda: RunTable(session))
         below = row(self.chart, self.run_table, spacing=16)
         below.setStretch(0, 3)
         below.setStretch(1, 2)
@@ -134,9 +138,14 @@ class Workspace(SessionWidget):
 
     def _right(self) -> QWidget:
         session = self.session
-        self.probabilities, self.practice = ProbabilitiesPanel(session), PracticePanel(session)
-        self.step, self.tally = StepPanel(session), TallyPanel(session)
-        self.equations, self.presented_equations = EquationsPanel(session), EquationsPanel(session)
+        self.probabilities, self.practice = (
+            ProbabilitiesPanel(session),
+            Later(lambda: PracticePanel(session)),
+        )
+        self.step, self.tally = StepPanel(session), Later(lambda: TallyPanel(session))
+        self.equations, self.presented_equations = (
+            Later(lambda: EquationsPanel(session)) for _ in range(2)
+        )
         self.maths = button(session.actions["maths"], "invitation")
         self._bars = boxed(column(self.probabilities, divider()))
         why = column(self.practice, self.step, self.equations, self.tally, None)
@@ -246,7 +255,7 @@ class Workspace(SessionWidget):
             self.left.verticalScrollBar().setValue(0)
 
     def _scroll_to_reply(self) -> None:
-        self.left.ensureWidgetVisible(self.lesson.question.reply, 0, em())
+        self.left.ensureWidgetVisible(self.lesson.part.question.reply, 0, em())
 
     def _close_pane(self) -> None:
         self.document.change_view(pane="")

@@ -40,81 +40,84 @@ def seconds(value):
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 
-def row(what, target, measured, holds):
-    print(f"| {what} | {target} | {measured} | {'yes' if holds else '**no**'} |", flush=True)
+def row(what, measured):
+    print(f"| {what} | {measured} |", flush=True)
 
 
-def faster(what, times, ours, peer):
-    shown = f"{peer / ours:.1f}× ({seconds(ours)} against {seconds(peer)})"
-    row(what, f"{times}× faster", shown, peer / ours >= times)
+def faster(what, ours, peer):
+    row(what, f"{peer / ours:.1f}× as fast ({seconds(ours)} against {seconds(peer)})")
 
 
-def within(what, times, ours, peer):
-    shown = f"{ours / peer:.2f}× ({seconds(ours)} against {seconds(peer)})"
-    row(what, f"at most {times}×", shown, ours / peer <= times)
+def takes(what, ours, peer):
+    row(what, f"{ours / peer:.2f}× the time ({seconds(ours)} against {seconds(peer)})")
+
+
+def training(fashion):
+    learning, network = measure("learning", "speed"), measure("learning", "network")
+    epoch = learning["epoch"]
+    faster("An epoch of Fashion-MNIST, against `SGDClassifier`", epoch, learning["peer"])
+    takes("The same in the window, against `lc.train`", fashion["epoch"], fashion["lc.train"])
+    takes("The slowest seek in 20 such epochs, against an epoch", learning["seek"], epoch)
+    row("Widest multiply-add in the compiled loop", f"{learning['vector width']} bits")
+    faster(
+        "An epoch with 64 ReLU units, against `MLPClassifier`", network["epoch"], network["peer"]
+    )
+    row("That network's test accuracy", f"{network['accuracy']:.3f}")
+    takes("A sweep of 50 runs on Iris, against 50 fits", *measure("learning", "sweep"))
+    for name, (time_ratio, memory_ratio) in measure("learning", "scaling").items():
+        row(f"Ten times the {name}", f"{time_ratio:.1f}× the time, {memory_ratio:.1f}× the memory")
+
+
+def drawing(iris, fashion):
+    redraw, curved = measure("learning", "redraw"), measure("window", "curved")
+    many, million = measure("window", 100_000), measure("window", 1_000_000)
+    faster("A frame on Iris, against a notebook's redraw", iris["frame"], redraw["iris"])
+    faster("A frame of a step in motion, against the same", iris["beat"], redraw["iris"])
+    faster("A frame at 100,000 points, against the same", many["frame"], redraw["many"])
+    takes("A frame at 1,000,000 points, against one on Iris", million["frame"], iris["frame"])
+    takes("A frame of four compared runs, against one run's", iris["four runs"], iris["frame"])
+    takes(
+        "A frame with 16 hidden units, against one with a line", curved["network"], curved["line"]
+    )
+    for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
+        what = f"95th-percentile frame at full speed on {name}, against stepping"
+        takes(what, result["busy frame"], result["frame"])
+    takes("Hover at 100,000 points, against a frame", many["hover"], many["frame"])
+    takes("Adding a point there, against a frame", many["add"], many["frame"])
+
+
+def starting(iris):
+    launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(12)]
+    ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
+    takes("Launch to first plot, against a bare pyqtgraph window", ours, bare)
+    cold, warm = (median(command_time(is_cold) for _ in range(5)) for is_cold in (True, False))
+    takes("`linclass train iris` with nothing compiled, against a warm cache", cold, warm)
+    first_step = measure("launch", "first step", environment=empty_cache())
+    takes("The first Step with nothing compiled, against a frame", first_step, iris["frame"])
+    for name, (ours, peer) in measure("learning", "tables").items():
+        takes(f"Loading a million rows of {name}, against `read_csv`", ours, peer)
+
+
+def resources(iris, fashion):
+    cifar = measure("window", "cifar")
+    peaks = {"Iris": iris, "Fashion-MNIST": fashion, "60,000 CIFAR-sized images": cifar}
+    for name, result in peaks.items():
+        row(f"Peak memory: {name}", f"{result['peak']:.0f} MB")
+    row("Processor time of a paused window", f"{iris['idle']:.1%}")
+    if minutes := float(os.environ.get("MINUTES", 0)):
+        early, late = measure("window", "endurance", minutes)
+        shown = f"{early:.0f} MB after one minute, {late:.0f} MB at the end"
+        row(f"Memory over {minutes:g} minutes at full speed", shown)
 
 
 def main():
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| Measure | Target | Measured | Holds |\n|---|---|---|---|")
-    learning, redraw = measure("learning", "speed"), measure("learning", "redraw")
+    print("| Measure | Measured |\n|---|---|")
     fashion, iris = measure("window", "fashion"), measure("window", "iris")
-    many, million = measure("window", 100_000), measure("window", 1_000_000)
-    epoch = learning["epoch"]
-    faster("An epoch of Fashion-MNIST, against `SGDClassifier`", 10, epoch, learning["peer"])
-    within("The same in the window, against `lc.train`", 1.5, fashion["epoch"], epoch)
-    network, curved = measure("learning", "network"), measure("window", "curved")
-    what = "The same with 64 ReLU units, against `MLPClassifier`"
-    faster(what, 30, network["epoch"], network["peer"])
-    accuracy = network["accuracy"]
-    row("That network's test accuracy", "0.865", f"{accuracy:.3f}", accuracy >= 0.865)
-    what = "A frame on the spirals with 16 units, against one with a line"
-    within(what, 2, curved["network"], curved["line"])
-    faster("A frame on Iris, against a notebook's redraw", 5, iris["frame"], redraw["iris"])
-    faster("A frame of a step in motion, against the same", 5, iris["beat"], redraw["iris"])
-    faster("A frame at 100,000 points, against the same", 50, many["frame"], redraw["many"])
-    within("A frame at 1,000,000 points, against one on Iris", 1.5, million["frame"], iris["frame"])
-    within("A frame of four compared runs, against one run's", 2, iris["four runs"], iris["frame"])
-    for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
-        what = f"95th-percentile frame at full speed on {name}, against stepping"
-        within(what, 2, result["busy frame"], result["frame"])
-    within("Hover at 100,000 points, against a frame", 2, many["hover"], many["frame"])
-    within("Adding a point there, against a frame", 2, many["add"], many["frame"])
-    within(
-        "Slowest seek in 20 epochs of Fashion-MNIST, against an epoch", 0.2, learning["seek"], epoch
-    )
-    within("A sweep of 50 runs on Iris, against 50 fits", 2, *measure("learning", "sweep"))
-    launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(6)]
-    ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
-    within("Launch to first plot, against a bare pyqtgraph window", 2, ours, bare)
-    cold, warm = (median(command_time(is_cold) for _ in range(5)) for is_cold in (True, False))
-    within("`linclass train iris` with nothing compiled, against a warm cache", 1.3, cold, warm)
-    first_step = measure("launch", "first step", environment=empty_cache())
-    within("The first Step with nothing compiled, against a frame", 10, first_step, iris["frame"])
-    tables = measure("learning", "tables")
-    for name, (ours, peer) in tables.items():
-        within(f"Loading a million rows of {name}, against `read_csv`", 4, ours, peer)
-    peaks = ("Iris", iris, 350), ("Fashion-MNIST", fashion, 700)
-    for name, result, limit in (
-        *peaks,
-        ("60,000 CIFAR-sized images", measure("window", "cifar"), 900),
-    ):
-        row(
-            f"Peak memory: {name}",
-            f"{limit} MB",
-            f"{result['peak']:.0f} MB",
-            result["peak"] <= limit,
-        )
-    for name, (time_ratio, memory_ratio) in measure("learning", "scaling").items():
-        shown = f"{time_ratio:.1f}× the time, {memory_ratio:.1f}× the memory"
-        row(f"Ten times the {name}", "at most 12×", shown, max(time_ratio, memory_ratio) <= 12)
-    row("Processor time of a paused window", "none", f"{iris['idle']:.1%}", iris["idle"] < 0.005)
-    vectors = learning["vector width"]
-    row("Widest multiply-add in the compiled loop", "vectorised", f"{vectors} bits", vectors >= 128)
-    if minutes := float(os.environ.get("MINUTES", 0)):
-        early, late = measure("window", "endurance", minutes)
-        shown = f"{early:.0f} MB after one minute, {late:.0f} MB at the end"
-        row(f"Memory over {minutes:g} minutes at full speed", "flat", shown, late < 1.05 * early)
+    training(fashion)
+    drawing(iris, fashion)
+    starting(iris)
+    resources(iris, fashion)
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -51,6 +51,9 @@ elif sys.argv[1] == "bare":
     pg.exec()
 else:
     from linclass_gui.cli import main
+    from linclass_gui.ui import preflight
 
-    report_first_paint()
+    # The hook goes in just before linclass would load pyqtgraph, so that nothing is loaded early.
+    check_display = preflight.check_display
+    preflight.check_display = lambda: (check_display(), report_first_paint())
     main([])

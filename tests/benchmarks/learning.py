@@ -123,21 +123,25 @@ def tables():
 
 
 def scaling():
-    def cost(rows=20_000, features=50, classes=10):
+    """The sizes take turns, so that each meets the same machine."""
+
+    def job(rows=20_000, features=50, classes=10):
         X, y = np.random.default_rng(0).normal(size=(rows, features)), np.arange(rows) % classes
+        return lambda: lc.train(lc.Dataset.from_arrays(X, y), epochs=5, lr=0.01).curve
 
-        def work():
-            return lc.train(lc.Dataset.from_arrays(X, y), epochs=5, lr=0.01)
-
-        seconds = typical(work)
+    def peak(work):
         tracemalloc.start()
         work()
-        peak = tracemalloc.get_traced_memory()[1]
+        size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return np.array([seconds, peak])
+        return size
 
-    base, tenfold = cost(), {"rows": 200_000, "features": 500, "classes": 100}
-    return {name: (cost(**{name: size}) / base).tolist() for name, size in tenfold.items()}
+    base, results = job(), {}
+    for name, size in {"rows": 200_000, "features": 500, "classes": 100}.items():
+        large = job(**{name: size})
+        ratios = [typical(large, 1) / typical(base, 3) for _ in range(5)]
+        results[name] = [median(ratios), peak(large) / peak(base)]
+    return results
 
 
 print(json.dumps(globals()[sys.argv[1]]()))

@@ -150,17 +150,25 @@ def curved():
     return bench, {name: median(times) for name, times in results.items()}
 
 
+def trained_curve(data, epochs):
+    return lc.train(data, epochs=epochs).curve
+
+
 def frames(kind):
     if kind.isdecimal():
         data, epochs = lc.load("overlap", size=int(kind)), 3 * 10**7 // int(kind)
     else:
         data = lc.load(cifar_sized() if kind == "cifar" else FASHION if kind == "fashion" else kind)
         epochs = 5000 if kind == "iris" else 10
-    bench, busy, times = Bench(data), [], []
+    bench, busy, times, plain = Bench(data), [], [], []
     for _ in range(1 if kind == "cifar" else 5):  # One run has too few frames for a percentile.
         times.append(bench.train(epochs) / epochs)
         busy += bench.frames
+        if kind == "fashion":  # In turn with the window, so that both meet the same machine.
+            bench.wait(1)
+            plain.append(bench.timed(partial(trained_curve, data, epochs)) / epochs)
     results = {"epoch": median(times), "busy frame": np.percentile(busy, 95)}
+    results["lc.train"] = median(plain) if plain else None
     bench.player.seek(200)
     bench.settle()
     results["frame"] = bench.stepping()

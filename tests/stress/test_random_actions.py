@@ -201,7 +201,7 @@ class Monkey:
 
     def answer(self):
         """Answer a lesson's question, or one of practice."""
-        panel = self.pick([self.app.ui.lesson.question, self.app.ui.practice])
+        panel = self.pick([self.app.ui.lesson.part.question, self.app.ui.practice.part])
         for field in filter(QWidget.isVisible, panel.findChildren(QLineEdit)):
             QTest.keyClicks(field, self.pick(NUMBERS))
         if buttons := list(filter(QWidget.isVisible, panel.findChildren(QAbstractButton))):

@@ -53,7 +53,8 @@ class Driver:
     def worked(self):
         """All of the step that is in view."""
         step = self.ui.step
-        parts = step.words, step.formula, step.glossary, step.working.lead_up, step.working.changes
+        working = step.working.part
+        parts = step.words, step.formula, step.glossary, working.lead_up, working.changes
         return "\n".join(part.accessibleDescription() for part in parts if part.isVisible())
 
     @property
@@ -63,7 +64,7 @@ class Driver:
     @property
     def score(self):
         assert self.ui.tally.isVisible()
-        return self.ui.tally.sheet.text()
+        return self.ui.tally.part.sheet.text()
 
     def show_maths(self):
         self.press("Show the maths")

@@ -188,7 +188,7 @@ def test_presenter_mode_keeps_the_plot_the_equation_the_rate_and_the_score(start
     app.window.resize(1024, 768)
     app.activate()
     app.keys("Right")
-    equations = app.ui.presented_equations
+    equations = app.ui.presented_equations.part
     assert app.window.width() == 1024 and app.plane.width() > 512
     assert equations.isVisible() and equations.rate.text() == "learning rate 0.05"
     assert equations.sheet.text() == "y = 0.513095 x" and "3 of 6" in app.goal

@@ -24,7 +24,7 @@ def runs(app):
 
 
 def table(app):
-    return app.ui.run_table.accessibleDescription()
+    return app.ui.run_table.part.accessibleDescription()
 
 
 def in_plot(app, index, x, y):

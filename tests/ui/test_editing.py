@@ -136,7 +136,7 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
     app.pick("View", "Side panel", "Table of weights")
     for row, text in enumerate(["1", "-1", "0"]):
         app.type_in_cell(app.pane.grid, row, 0, text)
-    assert app.ui.equations.sheet.text() == "1 x₁ − 1 x₂ + 0 = 0"
+    assert app.ui.equations.part.sheet.text() == "1 x₁ − 1 x₂ + 0 = 0"
     assert "48 of 48" in app.score
     app.drag(app.place(2.5, 2.5), app.place(5, 2.5))
     assert_allclose(app.document.run.model.bias, [-2.5], atol=0.05)

@@ -9,7 +9,7 @@ def practising(start):
     data = lc.Dataset.from_arrays([[1, 2], [3, -1]], [0, 1])
     app = start(data, rule="perceptron", lr=0.5, standardize=False, order="listed")
     app.keys("P")
-    return app, app.ui.practice
+    return app, app.ui.practice.part
 
 
 def answer(app, *texts):

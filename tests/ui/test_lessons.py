@@ -12,12 +12,14 @@ from linclass_gui.teaching.questions import Choice, Number
 
 
 def at_page(app, title):
-    app.until(lambda: app.ui.lesson.title.text() == title and not app.session.jobs.is_busy("open"))
+    app.until(
+        lambda: app.ui.lesson.part.title.text() == title and not app.session.jobs.is_busy("open")
+    )
     app.settle()
 
 
 def reply(app):
-    return app.ui.lesson.question.reply.text()
+    return app.ui.lesson.part.question.reply.text()
 
 
 def drag(app, *places, plot=None):
@@ -79,7 +81,7 @@ def test_the_whole_course_can_be_finished(start):
     for page in pages:
         title, question = page.values["title"], page.question
         at_page(app, title)
-        assert not re.search("[{}$…]", app.ui.lesson.prose.text())
+        assert not re.search("[{}$…]", app.ui.lesson.part.prose.text())
         assert app.ui.legend.isVisible() == (app.document.view.name in ("plane", "inside", "pairs"))
         assert app.session.quiz.is_open == bool(question), title
         if isinstance(question, Choice):
@@ -101,7 +103,7 @@ def test_a_wrong_answer_gets_its_own_reply_a_hint_and_another_try(start):
     app = start()
     app.press("Start the course")
     at_page(app, "Guess the conversion")
-    assert "0.62" not in app.ui.lesson.prose.text() + app.ui.lesson.question.text.text()
+    assert "0.62" not in app.ui.lesson.part.prose.text() + app.ui.lesson.part.question.text.text()
     app.type("1,6", "Your answer")
     assert "kilometres ÷ miles" in reply(app) and "Hint" in reply(app)
     app.qtbot.wait(100)  # The reply is scrolled into view.
@@ -150,10 +152,10 @@ def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
     app = start()
     app.pick("Lessons", "2")
     app.keys("Right")
-    assert "is 0.85714." in app.ui.lesson.prose.text()
+    assert "is 0.85714." in app.ui.lesson.part.prose.text()
     app.click(app.place(5, 5))
     app.press("Restore")
-    assert "is 0.5." in app.ui.lesson.prose.text() and len(app.document.table.y) == 2
+    assert "is 0.5." in app.ui.lesson.part.prose.text() and len(app.document.table.y) == 2
 
 
 def own_lesson(folder, text, top=""):
@@ -166,7 +168,7 @@ def test_format_1_keeps_dollars_and_stars_as_text(start, tmp_path):
     app, text = start(), "It costs $5, or $x$ *more* <b>or less</b>."
     app.drop(own_lesson(tmp_path, text))
     at_page(app, "Mine")
-    assert app.ui.lesson.text.text() == text and not app.ui.lesson.prose.isVisible()
+    assert app.ui.lesson.part.text.text() == text and not app.ui.lesson.part.prose.isVisible()
 
 
 def test_format_2_shows_its_own_picture_and_no_html(start, tmp_path):
@@ -177,7 +179,7 @@ def test_format_2_shows_its_own_picture_and_no_html(start, tmp_path):
     app = start()
     app.drop(own_lesson(folder, text, "format = 2"))
     at_page(app, "Mine")
-    prose = app.ui.lesson.prose
+    prose = app.ui.lesson.part.prose
     assert prose.text().startswith("Bold $5 or $6 \ufffc <img src=")
     image = prose.grab().toImage()
     colours = {

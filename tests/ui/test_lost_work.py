@@ -91,9 +91,9 @@ def test_what_was_drawn_on_a_page_comes_back(start):
     draw(app, [("1", 5, 5)])
     for away, back in (("PgDown", "Ctrl+Z"), ("PgDown", "PgUp")):
         app.keys(away)
-        assert (5, 5) not in places(app) and "Page 2" in app.ui.lesson.place.text()
+        assert (5, 5) not in places(app) and "Page 2" in app.ui.lesson.part.place.text()
         app.keys(back)
-        assert (5, 5) in places(app) and "Page 1" in app.ui.lesson.place.text()
+        assert (5, 5) in places(app) and "Page 1" in app.ui.lesson.part.place.text()
     app.press("Restore")
     app.press("Undo", app.ui.notice)
     assert (5, 5) in places(app)

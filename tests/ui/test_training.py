@@ -31,12 +31,12 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
     assert "prediction = 0.5 × 10.5 = 5.25" in first
     assert "m = 0.5 + 0.05 × 2.75 ÷ 10.5 ≈ 0.51310" in first
     app.keys("Shift+Right")
-    assert app.ui.equations.sheet.text() == "y = 1.25361 x"
+    assert app.ui.equations.part.sheet.text() == "y = 1.25361 x"
     assert app.document.snapshot.curve.steps.tolist() == list(range(7))
     app.keys(*["Left"] * 5)
     assert app.worked == first
     app.keys("R")
-    assert app.ui.equations.sheet.text() == "y = 0.5 x"
+    assert app.ui.equations.part.sheet.text() == "y = 0.5 x"
 
 
 def test_step_and_run_carry_on_past_the_last_epoch(start):

@@ -1,7 +1,6 @@
 """CIFAR's binary version: records of one or two labels, then 32×32 red, green and blue planes."""
 
 import re
-import tarfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -91,6 +90,8 @@ def _in_folder(folder: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 def _in_archive(path: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Members are read into memory and never unpacked, so their paths cannot do harm."""
+    import tarfile  # It takes a while to load.
+
     try:
         with path.open("rb") as file, tarfile.open(fileobj=file) as archive:
             total = 0

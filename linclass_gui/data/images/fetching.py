@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import ssl
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -87,6 +86,8 @@ def _receive(url: str, buffer: io.BytesIO, outcome: Future[None]) -> None:
 
 def _explained(error: BaseException) -> _HostError:
     """The fault in a user's words. The network libraries wrap its cause in errors of their own."""
+    import ssl  # It takes a while to load.
+
     if status := getattr(getattr(error, "response", None), "status_code", 0):
         lasting = status < 500 and status not in _BUSY
         return _HostError(f"the server answered {status}", lasting)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linclass_gui.learning.compiled.compiling import compiled
 from linclass_gui.learning.compiled.loops import fetch_early, judge, rate_at
-from linclass_gui.learning.compiled.processor_hints import use_widest_vectors
+from linclass_gui.learning.compiled.processor_hints import prefetch, use_widest_vectors
 
 
 @compiled
@@ -95,7 +95,9 @@ def steps_in_fours(
         kept = np.float32(1)  # the share of the old weights that L2 has left
         gains[:] = 0
         for i in range(count):
-            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
+            coming = rows[min(first + i + 4, len(rows) - 1)]
+            fetch_early(X, coming)
+            prefetch(y.ctypes.data + coming * y.itemsize)
             for plane in range(len(bias)):
                 scores[plane] = kept * old_scores[plane, i] + bias[plane]
                 for earlier in range(i):

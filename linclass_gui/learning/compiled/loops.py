@@ -95,8 +95,9 @@ def rate_at(first_rate: float, decay: float, step: int) -> float:
 @compiled
 def fetch_early(X: np.ndarray, row: int) -> None:
     """Start loading a row before it is needed, as shuffled rows lie all over memory."""
-    for j in range(0, X.shape[1], 64 // X.itemsize):
-        prefetch(X.ctypes.data + row * X.strides[0] + j * X.itemsize)
+    first = np.intp(X.ctypes.data) + row * X.strides[0]
+    for line in range(first - first % 64, first + X.strides[0], 64):
+        prefetch(line)
 
 
 @compiled
@@ -132,7 +133,9 @@ def plane_steps(
         size = min(batch_size, len(rows) - first)
         for i in range(size):
             row = rows[first + i]
-            fetch_early(X, rows[min(first + i + 4, len(rows) - 1)])
+            coming = rows[min(first + i + 4, len(rows) - 1)]
+            fetch_early(X, coming)
+            prefetch(y.ctypes.data + coming * y.itemsize)
             for j in range(len(x)):
                 x[j] = (x.dtype.type(X[row, j]) - centre[j]) * factor[j]
             for plane in range(planes):

@@ -21,6 +21,7 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.later import Later
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
@@ -60,6 +61,21 @@ _UNUSED = "This learner has no use for it."
 class MoreSettings(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.link = button(session.actions["more settings"], "link")
+        self._box = Later(lambda: RarerSettings(session))
+        self.setLayout(column(row(self.link, None), self._box))
+        self.selection.mode_changed.connect(self._fold)
+        self._fold()
+
+    def _fold(self) -> None:
+        is_open = self.selection.more_settings
+        self.link.defaultAction().setIconText(f"{'▾' if is_open else '▸'} More settings")
+        self._box.setVisible(is_open)
+
+
+class RarerSettings(SessionWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         actions, change = session.actions, self.editor.change_setting
         self.by_hand, self.all_features = (
             switch(actions["by hand"]),
@@ -89,7 +105,7 @@ class MoreSettings(SessionWidget):
         self._slope_box, self._recipe_box = self._slope_settings(), self._recipe_settings()
         self.shape = ShapeControls(session)  # Once used, these stand beside the rule.
         self.third = ThirdFeature(session)
-        self._box = boxed(
+        self.setLayout(
             column(
                 self.shape,
                 *(self.by_hand, self.all_features, self.third, self.standardize, self.bias),
@@ -98,10 +114,8 @@ class MoreSettings(SessionWidget):
                 *map(titled, self.choices.values()),
             )
         )
-        for field in self._box.findChildren(NumberField):
+        for field in self.findChildren(NumberField):
             field.refused.connect(self.notices.tell)
-        self.link = button(actions["more settings"], "link")
-        self.setLayout(column(row(self.link, None), self._box))
         self.document.setup_changed.connect(self._refresh)
         self.selection.mode_changed.connect(self._refresh)
         self._refresh()
@@ -134,10 +148,7 @@ class MoreSettings(SessionWidget):
 
     def _refresh(self) -> None:
         run, table = self.document.to_adjust.run, self.document.table
-        is_open = self.selection.more_settings
-        self.link.defaultAction().setIconText(f"{'▾' if is_open else '▸'} More settings")
-        self._box.setVisible(is_open)
-        if not is_open:
+        if not self.selection.more_settings:
             return
         settings, ignored = vars(run.settings), run.learner.ignores
         self.shape.setVisible(not self.selection.is_past_the_line)

@@ -15,6 +15,7 @@ from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.later import Later
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 
@@ -24,8 +25,8 @@ class StepPanel(Follower):
         super().__init__(session, *also, session.preferences.changed)
         self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
-        self.diagram, self.chooser = Diagram(session), UnitChooser(session)
-        self.working = Working(session)
+        self.diagram, self.chooser = Diagram(session), Later(lambda: UnitChooser(session))
+        self.working = Later(lambda: Working(session))
         pictures = self.picture, self.diagram, self.chooser
         layout = column(
             self.words, *pictures, self.formula, self.glossary, self.working, None, spacing=3

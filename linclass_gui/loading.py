@@ -1,0 +1,20 @@
+"""Load modules and build a window sooner."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def without_collecting_garbage() -> Iterator[None]:
+    """Loading makes many objects that all stay, and searching them takes a tenth of a launch."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # A program that has frozen its own objects keeps them so.
+            gc.freeze()  # Unfreezing moves them all to the generation that is searched least.
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
