@@ -255,7 +255,7 @@ FIGURES = {
         needs="a network",
     ),
     "curves": Picture(
-        "Chart of loss or accuracy",
+        "Chart of loss, mistakes or accuracy",
         _in_figures("parts:CurvesFigure"),
         "How training has gone, epoch by epoch",
         "anything",

@@ -103,6 +103,9 @@ def contours(values: np.ndarray, box: Box) -> list[np.ndarray]:
     rows, columns = values.shape
     x = grid_points(box, columns, 1)[0, :, 0]
     y = grid_points(box, 1, rows)[:, 0, 1]
-    x[[0, -1]], y[[0, -1]] = box[:2], (box.top, box.bottom)  # so that a path meets the edge
+    x[[0, -1]], y[[0, -1]] = box[:2], (box.top, box.bottom)
+    values = values.copy()  # It is carried on for half a cell, so that a path meets the edge.
+    values[[0, -1]] += (values[[0, -1]] - values[[1, -2]]) / 2
+    values[:, [0, -1]] += (values[:, [0, -1]] - values[:, [1, -2]]) / 2
     paths = contour_generator(x, y, values, line_type="Separate").lines(0.0)
     return [np.asarray(path) for path in paths]

@@ -125,3 +125,12 @@ def test_a_boundary_is_drawn_at_the_edge_of_a_tie():
     )
     (path,) = Slice(model).boundaries((Box(-5, 5, -5, 5), 100, 100))
     assert_allclose(path[:, 0], 0, atol=0.1)
+
+
+def test_one_hidden_unit_draws_a_straight_line_right_to_the_edge():
+    like = lc.train(lc.load("xor"), hidden=1, epochs=1).model
+    unit = Layer(np.array([[0.02, 0.01]]), np.zeros(1))
+    model = like.with_layers([unit, Layer(np.eye(1), np.zeros(1))])
+    (path,) = Slice(model).boundaries((Box(-5, 5, -5, 5), 17, 13))
+    assert_allclose(path @ [2, 1], 0, atol=1e-3)
+    assert sorted(path[[0, -1], 1]) == [-5, 5]

@@ -5,7 +5,7 @@ import warnings
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
@@ -94,6 +94,8 @@ class Driver:
         player, jobs = self.session.player, self.session.jobs
         self.until(lambda: not jobs.visible and (player.settled or self.may_go_on(player)))
         QApplication.processEvents()
+        for _ in range(6):  # A change of size climbs one layout each time round.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def may_go_on(self, player):
         """Whether to act again while the player is still at work."""

@@ -19,10 +19,12 @@ import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.figures import save_widget
+from linclass_gui.ui.figures.film import film_steps
 from linclass_gui.ui.widgets.basics import label
 
 pytestmark = pytest.mark.usefixtures("start")
@@ -239,3 +241,10 @@ def test_any_widget_can_be_saved(tmp_path):
     assert "a <b> c" in words_in(tmp_path / "a.svg")
     with pytest.raises(lc.LinclassError, match=r"\.svg or \.pdf"):
         save_widget(widget, tmp_path / "a.gif")
+
+
+def test_a_perceptrons_page_has_a_frame_for_each_update_and_no_idle_ones():
+    run = lc.train(lc.load("blobs"))
+    weights = np.array([run.model_at(step).weights.ravel() for step in range(run.steps + 1)])
+    updates = np.flatnonzero(np.diff(weights, axis=0).any(axis=1)) + 1
+    assert film_steps(Experiment.of(run), run.steps) == [0, *updates, run.steps]

@@ -91,7 +91,7 @@ def test_the_whole_course_can_be_finished(start):
         elif question:
             DEEDS[title](app)
         if question:
-            app.until(lambda: reply(app))
+            app.qtbot.wait(20)
             assert reply(app).startswith(("Right", "Done")), title
         app.keys("PgDown")
     summary = app.dialog().summary.text()

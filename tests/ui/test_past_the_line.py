@@ -182,3 +182,15 @@ def test_the_list_of_learners_leads_to_a_network_and_says_what_it_set(start):
     app.more_settings().type("400", "Points")
     app.type("16", "Hidden units")
     assert app.document.run.settings.epochs == 500
+
+
+def test_a_line_and_a_network_are_compared_under_one_rule(start):
+    app = start(lc.load("iris", classes=[2, 3]))
+    app.pick("View", "Compare")
+    app.press("A line or a network")
+    runs = app.document.experiment.runs
+    assert [(run.settings.hidden, run.settings.rule) for run in runs] == [
+        (units, "softmax") for units in ((), (2,), (8,))
+    ]
+    app.pick("Train", "Stop comparing")
+    assert app.notice.startswith("This run was kept: hidden units")

@@ -130,8 +130,8 @@ class PlanesExplanation(Explanation):
             kept, pull = self._moved(Symbol("old w"), rate, l2, factors).operands
             return kept.text(), pull.text(3), "= w, before L1" if self.shrink else "= new w"
         places = l1_working.places_needed(self.update, self.pulled(plane)) if self.shrink else 2
-        if not self.settings.is_linear:  # Its steps are small, and must not vanish in the rounding.
-            places = max(places, 3 if np.abs(move.pull[chosen]).max() >= 0.005 else 4)
+        if (pull_size := np.abs(move.pull[chosen]).max()) < 0.05:  # It must not vanish in rounding.
+            places = max(places, 4 if 0 < pull_size < 0.005 else 3)
         sums = [self._new_weight(plane, j, places) for j in chosen]
         digits = max(each.digits for each in sums)
         pulled_by = self.update.pull[plane] if self.is_batch else self.inputs

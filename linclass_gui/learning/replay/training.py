@@ -98,7 +98,9 @@ def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
     samples = min(max(10_000 * (size / 4) ** 2, FEWEST_SAMPLES), MOST_SAMPLES)
     rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_test))
     epochs = round_number(min(max(samples / max(1, rows), 10), 1000))
-    rule = LOGISTIC if len(examples.table_classes) <= 2 else SOFTMAX
+    rule = find_rule(suggested.rule)
+    if not rule.probabilities:
+        rule = LOGISTIC if len(examples.table_classes) <= 2 else SOFTMAX
     return {"rule": rule.name, "standardize": True, "epochs": int(epochs)}
 
 

@@ -191,7 +191,12 @@ def _without_dust(line: Line) -> Line:
 
 def _error_working(update: Update, plane: int) -> str:
     """The rule's formula, with this step's numbers in the place of its words."""
-    working = error_formula(update.rule).text()
+    rule = update.rule
+    if rule.mistakes_only or rule.margin:
+        lead, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
+        verdict = f"{'≤' if error else '>'} {_number(rule.margin)}"
+        return f"target × score = {_number(lead)} {verdict}, so error = {_number(error)}"
+    working = error_formula(rule).text()
     for word, value in (("score", update.scores[0, plane]), ("target", _target(update, plane))):
         text = _number(value)
         working = working.replace(f"({word})", f"({text})")

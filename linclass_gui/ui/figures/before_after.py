@@ -36,13 +36,16 @@ class BeforeAndAfter(Follower):
         super().__init__(session)
         self.planes = PlaneBefore(session), PlaneView(session)
         self.titles = label(role="heading"), label(role="heading")
-        for plane, title in zip(self.planes, self.titles, strict=True):
+        self.equations = label(), label()
+        for plane in self.planes:
             plane.prepare_for_export()
             plane.set_axis_width(4.2)
             plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        for title in (*self.titles, *self.equations):
             title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             title.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        halves = (column(*pair, spacing=2) for pair in zip(self.titles, self.planes, strict=True))
+        parts = zip(self.titles, self.equations, self.planes, strict=True)
+        halves = (column(*half, spacing=2) for half in parts)
         self.setLayout(row(*halves, margin=4))
 
     def refresh(self) -> None:
@@ -53,3 +56,8 @@ class BeforeAndAfter(Follower):
             if result and result.training.accuracy is not None:
                 text += f": {percent(result.training.accuracy)} right"
             title.setText(text if snapshot.update else "No step")
+        learner, update = snapshot.run.learner, snapshot.update
+        models = update.old_model if update else snapshot.model, snapshot.model
+        for equation, model in zip(self.equations, models, strict=True):
+            equation.setText(learner.equation(model, 0))
+            equation.setVisible(learner.plane_count == 1 and not learner.settings.hidden)

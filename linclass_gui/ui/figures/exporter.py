@@ -103,7 +103,8 @@ class PictureExporter(QObject):
         """Write a GIF or a web page. A job replays to each frame, which is then drawn here."""
         self._jobs.cancel("write film")
         document, name = self._document, self._document.view.name
-        is_page, title = path.suffix.lower() == ".html", "Making the animation…"
+        is_page = path.suffix.lower() == ".html"
+        title = f"Making the {'web page' if is_page else 'animation'}…"
         if is_page and not (VIEWS[name].has_model or VIEWS[name].compares):
             name = View.suited_to(document.run).name  # This view would be the same in every frame.
         figure = self._figure(name, _PAGE if is_page else None)

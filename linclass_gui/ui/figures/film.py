@@ -15,9 +15,21 @@ from linclass_gui.ui.state.moment import Moment
 MOST_FRAMES = 100
 
 
-def film_steps(last: int) -> list[int]:
-    """Every step, or an even choice of them."""
-    return np.unique(np.linspace(0, last, MOST_FRAMES).round().astype(int)).tolist()
+def film_steps(experiment: Experiment, last: int) -> list[int]:
+    """Every step or, of more than fit, those that change the weights; or else an even choice.
+
+    An even choice of a perceptron's steps would show hardly any of its updates.
+    """
+    run, rule = experiment.run, experiment.run.learner.rule
+    if last >= MOST_FRAMES and (rule.mistakes_only or rule.margin) and not experiment.is_comparison:
+        changes, step = {0, last}, last
+        while step > 0 and len(changes) <= MOST_FRAMES:
+            step = run.history.reach(run.segment_at(step - 1), step).last_change
+            changes.add(step)
+            step -= 1
+        if len(changes) <= MOST_FRAMES:
+            return sorted(changes)
+    return sorted(set(np.linspace(0, last, MOST_FRAMES).round().astype(int).tolist()))
 
 
 class Film:
@@ -25,7 +37,7 @@ class Film:
 
     def __init__(self, figure: Figure, experiment: Experiment, last: int, is_dark: bool) -> None:
         self.figure, self._experiment, self._is_dark = figure, experiment, is_dark
-        self._steps, self._slides = film_steps(last), list[Slide]()
+        self._steps, self._slides = film_steps(experiment, last), list[Slide]()
 
     @property
     def is_whole(self) -> bool:

@@ -18,6 +18,7 @@ from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.run_names import run_names
 
 
 class Comparer(QObject):
@@ -37,7 +38,10 @@ class Comparer(QObject):
         except LinclassError as error:
             self._notices.tell(str(error))
             return
-        self._document.edit("Compare", experiment, self._view("compare"))
+        view = self._view("compare")
+        if experiment.run.planned_steps > 2 * self._document.run.planned_steps:
+            view = replace(view, speed=View.suited_to(experiment.run).speed)
+        self._document.edit("Compare", experiment, view)
         if then_run:
             self._player.play()
 
@@ -53,7 +57,11 @@ class Comparer(QObject):
 
     def stop(self) -> None:
         """Keep the run that the controls show, and drop the others."""
-        self._document.edit("Stop comparing", Experiment.of(self._document.to_adjust.run))
+        experiment = self._document.to_adjust
+        self._document.edit("Stop comparing", Experiment.of(experiment.run))
+        kept = run_names(experiment)[experiment.focus]
+        text = f"This run was kept: {kept}. To keep another, undo and double-click that one first."
+        self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
 
     def look_at(self, index: int) -> None:
         """Show one run alone. The others keep up with it, out of sight."""

@@ -84,6 +84,10 @@ class Notices(QObject):
             return _without(f"view {view.name}", _offering_to_compare(self.diagnosis))
         if odd := remark(run, view.axes if VIEWS[view.name].has_plane else None):
             return odd
+        table, used = run.examples.table, len(run.examples.features)
+        if table.reading and not run.reached and used < table.X.shape[1]:
+            text = f"It trains on {used} of the table's {table.X.shape[1]:,} features. Press Run."
+            return Finding(text, "info", (Remedy(action="all features"),))
         if snapshot.stop in ("finished", "converged"):
             epochs = counted(run.position(run.steps)[0], "epoch")
             then = "" if run.data.image_shape else f" {_CARRY_ON}"

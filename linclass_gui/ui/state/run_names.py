@@ -25,7 +25,9 @@ VARIABLES = {
     "expand": Variable(
         "extra features", "sets of features", "extra: {}", ((), ("product",), ("radius",))
     ),
-    "hidden": Variable("hidden units", "sizes of network", "hidden units: {}", ((1,), (2,), (4,))),
+    "hidden": Variable(
+        "hidden units", "numbers of hidden units", "hidden units: {}", ((), (2,), (8,))
+    ),
     "activation": Variable("activation", "activations", "{}", tuple(ACTIVATIONS)),
     "batch_size": Variable("batch size", "batch sizes", "batches of {}", (1, 8, 64)),
     "epochs": Variable("epochs", "numbers of epochs", "{} epochs", (1, 5, 25)),
@@ -119,5 +121,5 @@ def comparison_sentence(experiment: Experiment) -> str:
     )
     rule, *others = {run.learner.rule for run in experiment.runs}
     same = same if others else f"{rule.title}: {same.lower()}"
-    suited = ", each set up to suit it" if varied in SHAPES else ""
+    suited = ", each at its own rate and epochs" if varied in SHAPES else ""
     return f"{same}, with {count} {VARIABLES.get(varied, _OTHER).plural}{suited}."

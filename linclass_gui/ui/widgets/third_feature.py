@@ -21,7 +21,7 @@ class ThirdFeature(Choice):
         names, features = document.table.feature_names, document.examples.features
         others = {each: name for each, name in enumerate(names) if each not in document.view.axes}
         third = next((each for each in features if each in others), None)
-        none = "3-D: add a third feature…" if len(features) <= 3 else "Keep three, for 3-D…"
+        none = "Add a third, for 3-D…" if len(features) <= 3 else "Keep three, for 3-D…"
         self.present({None: none} | others, third if len(features) == 3 else None)
 
     def _choose(self, third: int | None) -> None:

@@ -18,6 +18,8 @@ from linclass_gui.ui.state.selection import Selection, Term
 from linclass_gui.ui.theme import em
 
 CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its pull", "4. The line swings")
+UNMOVED = (*CAPTIONS[:2], "3. It has no pull", "4. The line stays")
+
 # It draws the step, and gives the line along which each term can be pointed at.
 Drawing = Callable[[QPainter, QRectF, StepScene], dict[Term, QLineF]]
 
@@ -44,7 +46,10 @@ class StepPicture(QWidget):
                 return
             self.shafts = _drawing_for(self.scene)(painter, area, self.scene)
             if self.scene.time < END:
-                draw_caption(painter, area, CAPTIONS[int(self.scene.time)])
+                has_moved = self.scene.explanation.update.changed
+                draw_caption(
+                    painter, area, (CAPTIONS if has_moved else UNMOVED)[int(self.scene.time)]
+                )
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

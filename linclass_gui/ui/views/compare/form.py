@@ -28,6 +28,7 @@ _QUESTIONS = {
         "Three batch sizes",
         "Is it better to learn from one sample, or from many at once?",
     ),
+    "hidden": ("A line or a network", "What do hidden units add?"),
 }
 _VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
 
