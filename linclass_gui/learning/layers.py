@@ -20,7 +20,7 @@ def tanh(z: np.ndarray) -> np.ndarray:
 
 
 def tanh_slope(h: np.ndarray) -> np.ndarray:
-    return 1 - h**2
+    return 1 - h * h
 
 
 def relu(z: np.ndarray) -> np.ndarray:

@@ -113,7 +113,7 @@ class Givens:
         values = [f"{name} = {self._text(value)}" for name, value in known.items() if value]
         bias = f"b = {self._text(self.old[-1])}" if self.has_bias else "no bias"
         lines = [
-            f"It is of class {truth}, so target = {target} for {explanation.owners[plane]}.",
+            f"It is {truth} and w looks for {explanation.owners[plane]}, so target = {target}.",
             f"{explanation.x.name} = {self._vector(explanation.inputs)}{origin}",
             f"w = {self._vector(update.before.weights[plane])}",
             ",  ".join([bias, *values]),

@@ -63,7 +63,7 @@ _KEYS = (
     "controls",
 )
 _VIEW_KEYS = [field.name for field in fields(View)]
-_LATER_KEYS = ("ask", "maths")  # from format 2 on
+_LATER_KEYS = ("ask", "maths", "notices")  # from format 2 on
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +85,16 @@ class Page:
     def has_markup(self) -> bool:
         """Whether its text is Markdown. In format 1 it is plain."""
         return self.format > 1
+
+    @property
+    def diagnoses(self) -> bool:
+        """Whether notices may say what is wrong. They could give a question's answer away."""
+        return self.values.get("notices", not self.has_markup)
+
+    @property
+    def takes_points(self) -> bool:
+        """Whether a click on the plot adds a point. A stray one could make the text untrue."""
+        return not self.has_markup or bool(self.controls & {"tools", "classes"})
 
     @cached_property
     def question(self) -> Question | None:
@@ -147,7 +157,7 @@ class Page:
         if name in _LATER_KEYS and not self.has_markup:
             raise LinclassError("It needs the line “format = 2” at the top of the lesson.")
         one_of("key", name, (*_KEYS, *_LATER_KEYS))
-        if name == "maths" and not isinstance(value, bool):
+        if name in ("maths", "notices") and not isinstance(value, bool):
             raise LinclassError("It must be true or false.")
 
     def _check_plain_text(self, text: object) -> None:

@@ -140,9 +140,11 @@ class Opener(QObject):
             answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
             ask(self._window, "Your work is not saved. Save it first?", answers)
             return
-        (_, number), left = next(iter(document.set_aside.items()))
+        left = next(iter(document.set_aside.values()))
+        assert left.origin.lesson and left.origin.page
+        where = f"page {left.origin.page.number} of “{left.origin.lesson.title}”"
         answers = {"Go back to it": lambda: document.turn_to(left), "Discard": then, "Cancel": None}
-        ask(self._window, f"What you did on page {number} of the lesson is not saved.", answers)
+        ask(self._window, f"Your changes on {where} are not saved. Your progress is.", answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._document.origin.path:

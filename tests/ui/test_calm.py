@@ -206,7 +206,7 @@ def test_a_rewind_says_why_later_points_are_out_of_sight(start):
 def test_a_lesson_fits_a_small_projector_and_its_maths_goes_with_it(start):
     app = start()
     app.press("Start the course")
-    app.keys(*["PgDown"] * 4, "Right", "F5")
+    app.keys(*["PgDown"] * 4, "Right", "W", "F5")
     app.window.showNormal()
     app.window.resize(1024, 700)
     app.activate()

@@ -50,6 +50,7 @@ NUMBERS = {
     "From a score to a probability": 1 / (1 + np.exp(0)),
     "Every point pulls": 0 - 0.2,
     "The hinge rule": 2 / np.hypot(3, 4),
+    "A plane from a direction and a point": -np.dot([1, 2], [2, 1]),
     "XOR": 3,
     "Seen by its scores": 3 * (4 + 1),
     "The error flows back": 0.589637,
@@ -154,8 +155,9 @@ def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
     app.keys("Right")
     assert "is 0.85714." in app.ui.lesson.part.prose.text()
     app.click(app.place(5, 5))
+    assert len(app.document.table.y) == 2  # On this page a stray click adds no point.
     app.press("Restore")
-    assert "is 0.5." in app.ui.lesson.part.prose.text() and len(app.document.table.y) == 2
+    assert "is 0.5." in app.ui.lesson.part.prose.text()
 
 
 def own_lesson(folder, text, top=""):

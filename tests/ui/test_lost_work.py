@@ -85,9 +85,11 @@ def test_training_after_a_save_is_unsaved_but_a_rewind_is_not(start, tmp_path):
     assert lc.open_run(tmp_path / "a.linclass").steps == 30
 
 
-def test_what_was_drawn_on_a_page_comes_back(start):
+def test_what_was_drawn_on_a_page_comes_back(start, tmp_path):
+    page = '[[page]]\ntitle = "a"\ntext = "b"\nsource = "fruit-pair"\n'
+    (tmp_path / "a.toml").write_text("format = 2\n" + 2 * page)
     app = start()
-    app.pick("Lessons", "2")
+    app.drop(tmp_path / "a.toml")
     draw(app, [("1", 5, 5)])
     for away, back in (("PgDown", "Ctrl+Z"), ("PgDown", "PgUp")):
         app.keys(away)

@@ -21,6 +21,7 @@ from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings
 from linclass_gui.settings import EVEN, Settings
 
+PATIENCE = 2  # epochs that a run gets before it is judged
 GOOD_ENOUGH = 0.9  # training accuracy
 
 

@@ -9,7 +9,7 @@ from linclass_gui.data.names import listed
 from linclass_gui.learning.metrics import score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import suitable_rate
-from linclass_gui.numerals import percent, round_number
+from linclass_gui.numerals import percent, round_number, short
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,13 @@ def can_standardise(run: Run) -> bool:
 def standardise(run: Run) -> Remedy:
     rate = suitable_rate(run.examples, run.settings.changed(standardize=True))
     return Remedy({"standardize": True, "lr": rate})
+
+
+def undoing(run: Run) -> str:
+    return (
+        f"The rate {short(run.settings.lr)} is so high that each sample undoes what the last "
+        "one taught, so the line never settles."
+    )
 
 
 def divergence(run: Run) -> Finding:

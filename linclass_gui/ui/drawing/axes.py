@@ -1,11 +1,12 @@
 """Ticks, their numbers and grid lines, for pictures that are painted without pyqtgraph."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from linclass_gui.numerals import round_number, short
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -44,3 +45,13 @@ def draw_numbers(canvas: Canvas, across: Ticks, up: Ticks) -> None:
         middle = canvas.place(np.array([canvas.box.left, y])).y()
         left = area.left() - metrics.horizontalAdvance(text) - 5
         painter.drawText(QPointF(left, middle + metrics.capHeight() / 2), text)
+
+
+@contextmanager
+def upright(painter: QPainter, strip: QRectF) -> Iterator[QRectF]:
+    """Turn the painter so that text reads up a tall `strip`, and give the box to write it in."""
+    painter.save()
+    painter.translate(strip.bottomLeft())
+    painter.rotate(-90)
+    yield QRectF(0, 0, strip.height(), strip.width())
+    painter.restore()

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
-
-CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))  # of the cube that holds a scene
 
 
 @dataclass(frozen=True)

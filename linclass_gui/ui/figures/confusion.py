@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 
+from linclass_gui.ui.drawing.axes import upright
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.views.confusion import cell_colour
@@ -37,11 +38,8 @@ class ConfusionFigure(SessionWidget):
         top, cell = room.center().y() - (side - 3 * line) / 2, side / len(names)
         self._write(painter, QRectF(left, top - 3 * line, side, line), title, is_bold=True)
         self._write(painter, QRectF(left, top - 2 * line, side, line), "the model's answer")
-        painter.save()
-        painter.translate(left - margin - line, top + side)
-        painter.rotate(-90)
-        self._write(painter, QRectF(0, 0, side, line), "the true class")
-        painter.restore()
+        with upright(painter, QRectF(left - margin - line, top, line, side)) as box:
+            self._write(painter, box, "the true class")
         names_fit = SMALLEST * max(map(metrics.horizontalAdvance, names)) <= cell - 4
         for index, name in enumerate(names):
             heading, name = (name, name) if names_fit else (str(index + 1), f"{index + 1}. {name}")

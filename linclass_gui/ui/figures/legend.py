@@ -12,19 +12,18 @@ from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.numerals import percent, short
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
-from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.sheet import draw_fitted
 
 MOST_CLASSES, MOST_EQUATIONS = 20, 6
 LINE, INDENT, LONGEST_NAME, EQUATION_WIDTH = 1.6, 1.4, 16, 19  # in ems
-TEST, WRONG, SAMPLE, BEFORE = "test point", "mistake", "this step", "line before"
 
 
 class Entry(NamedTuple):
     text: str
-    mark: int | str | None = None  # a class's id, or one of the four meanings above
+    mark: int | str | None = None  # a class's id, or one of the meanings in a key
     room: str = ""  # its longest form, so that nothing moves from frame to frame
 
 
@@ -71,7 +70,7 @@ class Legend:
         canvas = Canvas(painter, Frame(Box(0, 1, 0, 1), QRectF()))
         for entry, box in self._places:
             if entry.mark is not None:
-                _draw_mark(canvas, entry.mark, QPointF(box.left() + em() / 2, box.center().y()))
+                draw_mark(canvas, entry.mark, QPointF(box.left() + em() / 2, box.center().y()))
                 box = box.adjusted(INDENT * em(), 0, 0, 0)
             is_key = isinstance(entry.mark, str)
             painter.setPen(QColor(canvas.colours.muted if is_key else canvas.colours.ink))
@@ -121,21 +120,3 @@ def _equations(run: Run) -> list[Entry]:
         Entry(learner.equation(run.model, plane), run.data.class_ids[own] if planes[1:] else None)
         for plane, own in enumerate(shown)
     ] + [Entry(line) for line in and_more(len(planes) - len(shown), "equation")]
-
-
-def _draw_mark(canvas: Canvas, mark: int | str, middle: QPointF) -> None:
-    painter, colours = canvas.painter, canvas.colours
-    if isinstance(mark, int):
-        draw_marker(painter, middle, mark, em() / 2.6)
-    elif mark == BEFORE:
-        canvas.use_pen(colours.muted, 1.2, dashed=True)
-        painter.drawLine(middle - QPointF(0.6 * em(), 0), middle + QPointF(0.6 * em(), 0))
-    else:
-        rings = {
-            TEST: (colours.muted, 1.5, 0.3),
-            WRONG: (colours.wrong, 1.1, 0.5),
-            SAMPLE: (colours.pull, 2, 0.5),
-        }
-        colour, width, radius = rings[mark]
-        canvas.use_pen(colour, width)
-        painter.drawEllipse(middle, radius * em(), radius * em())

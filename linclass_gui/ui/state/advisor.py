@@ -27,7 +27,8 @@ class Advisor(QObject):
             self.timer.start()
 
     def _examine(self) -> None:
-        if self._document.shows_all_runs:
+        page = self._document.origin.page
+        if self._document.shows_all_runs or (page and not page.diagnoses):
             return
         if self._jobs.is_busy("diagnosis") or self._document.in_gesture:
             self.timer.start()

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, partial, wraps
-from typing import Any, Concatenate, ParamSpec
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -22,10 +22,10 @@ from linclass_gui.settings import SHAPE, number
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
+from linclass_gui.ui.state.refusals import refusable
 from linclass_gui.ui.state.run_names import brought_along
 from linclass_gui.ui.state.selection import Selection
 
-P = ParamSpec("P")
 # The settings under which every step can be worked out on paper
 BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}
 _IS_BY_HAND = (
@@ -37,22 +37,6 @@ _GOES_ON = Finding(
     "info",
     (Remedy(action="reset"),),
 )
-
-
-def refusable(
-    change: Callable[Concatenate["Editor", P], None],
-) -> Callable[Concatenate["Editor", P], None]:
-    """Bad input becomes a notice, and the controls go back to what is true."""
-
-    @wraps(change)
-    def attempt(self: "Editor", /, *args: P.args, **kwargs: P.kwargs) -> None:
-        try:
-            change(self, *args, **kwargs)
-        except LinclassError as error:
-            self.notices.tell(str(error))
-            self.document.setup_changed.emit()
-
-    return attempt
 
 
 class Editor:

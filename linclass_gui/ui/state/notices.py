@@ -90,7 +90,7 @@ class Notices(QObject):
             return Finding(text, "info", (Remedy(action="all features"),))
         if snapshot.stop in ("finished", "converged"):
             epochs = counted(run.position(run.steps)[0], "epoch")
-            then = "" if run.data.image_shape else f" {_CARRY_ON}"
+            then = "" if run.data.image_shape or self._document.origin.page else f" {_CARRY_ON}"
             return Finding(f"Finished {epochs}. Run or Step carries on.{then}", "good")
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
             return Finding(

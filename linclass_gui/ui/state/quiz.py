@@ -68,6 +68,9 @@ class Quiz(QObject):
         if self.reply.is_right:
             record.note_answered(page)
             self._play_it_out()
+            # What was done was the answer, and is no work to be saved.
+            if isinstance(page.question, Goal) and not page.takes_points:
+                self._document.origin.saved = self._document.revision
         else:
             self.shows_hint = True
         self.changed.emit()

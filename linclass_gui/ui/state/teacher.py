@@ -121,8 +121,10 @@ class Teacher(QObject):
         self._document.setup_changed.emit()
 
     def _turn_to(self, version: Version) -> None:
-        had_work = self._document.is_modified
+        had_work, left = self._document.is_modified, self.page
         self._document.turn_to(version)
-        if had_work:
+        if had_work and left and left.has_markup and self.page and left.place != self.page.place:
+            self._notices.tell(Finding("Your changes stay on the page that you left.", "info"))
+        elif had_work:
             text = "What you did is not lost. Undo brings it back."
             self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))

@@ -91,6 +91,6 @@ class StepPanel(Follower):
             text = "Each picture is a hidden unit, and each link a weight. Press Step to see a "
             text += "sample flow forward, and its error flow back."
         if run.segment.by_hand:
-            text = "You set these weights by hand. Press Step to train on from them."
+            text = "These weights were set by hand. Press Step to train on from them."
         title = f"Step {run.steps:,}" if run.steps else "No step yet"
         return [[Cell(title, style="bold")], Paragraph(text, 3, "muted")]

@@ -24,8 +24,8 @@ def cells_in(room: QRectF, count: int, title_height: float) -> list[QRectF]:
         QRectF(
             room.left() + index % columns * width,
             room.top() + index // columns * height + title_height,
-            width - em(),
-            height - title_height,
+            max(1.0, width - em()),
+            max(1.0, height - title_height),
         )
         for index in range(count)
     ]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.slices import Slice
-from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks
+from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points
@@ -148,11 +148,8 @@ class Planes(Follower):
             Qt.AlignmentFlag.AlignCenter,
             across,
         )
-        painter.save()
-        painter.translate(0, plots.bottom())
-        painter.rotate(-90)
-        painter.drawText(QRectF(0, 0, plots.height(), line), Qt.AlignmentFlag.AlignCenter, up)
-        painter.restore()
+        with upright(painter, QRectF(0, plots.top(), line, plots.height())) as box:
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, up)
 
     # The mouse
 

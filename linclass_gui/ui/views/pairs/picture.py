@@ -27,7 +27,7 @@ from linclass_gui.learning.analysis.projections import (
 )
 from linclass_gui.learning.geometry import Box
 from linclass_gui.numerals import percent
-from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks
+from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
@@ -200,11 +200,8 @@ class PairsPicture(QWidget):
                 painter, QRectF(area.left(), area.bottom() + line + 3, area.width(), line), x
             )
         if x == self.features[0]:
-            painter.save()
-            painter.translate(0, area.bottom())
-            painter.rotate(-90)
-            self._draw_title(painter, QRectF(0, 0, area.height(), line), y)
-            painter.restore()
+            with upright(painter, QRectF(0, area.top(), line, area.height())) as box:
+                self._draw_title(painter, box, y)
 
     def _draw_title(self, painter: QPainter, area: QRectF, feature: int) -> None:
         """Write a feature's name. Short of room, the unit goes first, and then the type shrinks."""

@@ -6,12 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
-from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane.scene import Scene
-
-WRONG, TEST, SAMPLE, BEFORE = "wrong side", "test point", "this step", "line before"
 
 
 class Key(QWidget):
@@ -43,17 +41,5 @@ class Key(QWidget):
                 box = QRectF(right - width, 0, width, self.height())
                 painter.setPen(QColor(canvas.colours.muted))
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, meaning)
-                _draw_mark(canvas, meaning, QPointF(box.left() - em(), box.center().y()))
+                draw_mark(canvas, meaning, QPointF(box.left() - em(), box.center().y()))
                 right = box.left() - 2.6 * em()
-
-
-def _draw_mark(canvas: Canvas, meaning: str, middle: QPointF) -> None:
-    painter, colours = canvas.painter, canvas.colours
-    if meaning == TEST:
-        draw_marker(painter, middle, 0, 0.34 * em(), hollow=True)
-    elif meaning == BEFORE:
-        canvas.use_pen(colours.muted, 1.2, dashed=True)
-        painter.drawLine(middle - QPointF(0.65 * em(), 0), middle + QPointF(0.65 * em(), 0))
-    else:
-        canvas.use_pen(*((colours.wrong, 1.1) if meaning == WRONG else (colours.pull, 2)))
-        painter.drawEllipse(middle, 0.45 * em(), 0.45 * em())

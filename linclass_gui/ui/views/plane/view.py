@@ -247,10 +247,11 @@ class PlaneView(Plot):
         row = (
             None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._row_at(clicked)
         )
-        if row is None:
-            self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
-        else:
+        page = self.session.teacher.page
+        if row is not None:
             self.selection.select(np.array([row]))
+        elif page is None or page.takes_points:
+            self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.geometry import Box
 from linclass_gui.numerals import short
-from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
+from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import DOTS, Trace, draw_legend
 from linclass_gui.ui.guard import guarded
@@ -144,9 +144,8 @@ class SweepPicture(SessionWidget):
             Qt.AlignmentFlag.AlignCenter,
             across,
         )
-        painter.translate(0, area.bottom())
-        painter.rotate(-90)
-        painter.drawText(QRectF(0, 0, area.height(), line), Qt.AlignmentFlag.AlignCenter, up)
+        with upright(painter, QRectF(0, area.top(), line, area.height())) as box:
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, up)
 
     def _place_at(self, position: QPointF) -> tuple[int, ...] | None:
         if (sweep := self.comparer.sweep) is None or not self.frame(sweep).area.contains(position):

@@ -16,7 +16,7 @@ from linclass_gui.learning.analysis.ranking import (
 )
 from linclass_gui.learning.geometry import Box
 from linclass_gui.numerals import fixed, round_number, short
-from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
+from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import DOTS
 from linclass_gui.ui.drawing.markers import draw_marker, draw_points
@@ -65,11 +65,9 @@ class Graph:
         painter.setPen(QColor(canvas.colours.muted))
         under = QRectF(area.left(), area.bottom() + 6, area.width(), self.line)
         painter.drawText(under, middle, across)
-        painter.save()
-        painter.translate(area.left() - self.line - 2, area.bottom())
-        painter.rotate(-90)
-        painter.drawText(QRectF(0, 0, area.height(), self.line), middle, up)
-        painter.restore()
+        beside = QRectF(area.left() - self.line - 2, area.top(), self.line, area.height())
+        with upright(painter, beside) as box:
+            painter.drawText(box, middle, up)
 
 
 class Sigmoid(Graph):
