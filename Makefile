@@ -7,7 +7,7 @@ run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
 
 test: .venv/installed-dev libraries
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
