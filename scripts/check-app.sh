@@ -10,7 +10,7 @@ lesson=$(ls "$folder"/_internal/linclass_gui/resources/lessons/11-*)
 python=$PWD/.venv/bin/python
 cd "$scratch"
 
-bare() { exec env -i HOME="$scratch/home" PATH=/nowhere DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" "$@"; }
+bare() { exec env -i LANG=C.UTF-8 HOME="$scratch/home" PATH=/nowhere DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" "$@"; }
 app() { (bare "$folder/linclass" "$@"); }
 
 app train fruit | grep "m = 2.73418"

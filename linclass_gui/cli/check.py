@@ -23,8 +23,8 @@ def set_up(parser: ArgumentParser) -> None:
 def check(arguments: Namespace) -> None:
     lesson, faults, pages = read_unchecked(Path(arguments.lesson)), [], []
     for page in lesson.pages:
-        if found := page.faults(in_depth=True):
-            faults += found
+        faults += page.faults(in_depth=True)
+        if page.faults():  # It cannot even be set up.
             continue
         try:
             pages.append(_as_shown(page))
@@ -45,7 +45,7 @@ def check(arguments: Namespace) -> None:
 
 
 def _as_shown(page: Page) -> dict[str, Any]:
-    run, view, *_ = page.set_up(unwatched)
+    run, view, *_ = page.stage(unwatched)
     state = State(run, score(run.learner, run.model, run.steps), view)
     asks = page.question is not None or view.practice
     return {"title": page.title_at(state), "text": page.text_at(state), "asks": asks}

@@ -1,6 +1,7 @@
 """The formulas and pictures within a lesson's Markdown. Qt sets the rest of it."""
 
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,20 +12,30 @@ from urllib.parse import unquote
 from linclass_gui.errors import LinclassError
 from linclass_gui.teaching.live_numbers import State, with_numbers
 
-LONGEST_FORMULA = 400  # characters
+LONGEST_TEXT, LONGEST_FORMULA = 20_000, 400  # characters
 PICTURE_FORMATS = ("PNG", "JPEG", "GIF")
 MOST_PIXELS = 16_000_000
 
 # As in Pandoc, "$5 or $6" is no formula: a closing $ follows no space and comes before no digit.
 _SPECIAL = re.compile(
     r"""
-      (?P<code>\\.|(?P<ticks>`+)[^`]{1,2000}(?P=ticks))
-    | \$\$(?P<display>[^$]+)\$\$
+      \\\[(?P<display2>.{1,2000}?)\\\]
+    | \\\((?P<formula2>.{1,2000}?)\\\)
+    | (?P<code>
+          \\.
+        | ^[ ]{0,9}(?P<fence>```|~~~).*?(?:^[ ]{0,9}(?P=fence)|\Z)
+        | (?P<ticks>`{1,3}+)[^`]{1,2000}(?P=ticks)
+      )
+    | \$\$(?P<display>.{1,2000}?)\$\$
     | \$(?P<formula>(?!\s)(?:\\.|[^$\\]){1,2000}(?<!\s))\$(?!\d)
-    | !\[(?P<words>[^\[\]]*)\]\(\s*<?(?P<picture>[^()<>"]+?)>?\s{0,9}(?:"[^"]*")?\)
+    | !\[(?:[^\[\]]|\[[^\[\]]{0,99}\]){0,500}\]
+      \([ ]{0,9}<?(?P<picture>(?:[^()<>"]|\([^()]{0,99}\)){1,300}?)>?[ ]{0,9}(?:"[^"]{0,500}")?\)
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# What double quotes in TOML make of \beta, \frac, \rho, \theta, \times, \text, \nabla and \neq
+_SWALLOWED = re.compile(r"[\x08\x0c\r]|\t(?:heta|imes|ext|anh|au\b|o\b|op\b)|\n(?:abla|eq\b|u\b)")
+_ENVIRONMENTS = r"[pbBvV]?matrix|smallmatrix|array|cases|align\*?|aligned|split"
 
 
 class Piece(NamedTuple):
@@ -34,13 +45,14 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str) -> Iterator[Piece]:
-    done = 0
+    """An indent that the whole text has is the file's layout, and not Markdown's mark of code."""
+    text, done = textwrap.dedent(text).strip(), 0
     for found in _SPECIAL.finditer(text):
         yield Piece("text", text[done : found.start()], text[done : found.start()])
         done = found.end()
         for kind in ("code", "display", "formula", "picture"):
-            if found[kind]:
-                yield Piece(kind, found[kind].strip() if kind != "code" else found[0], found[0])
+            if content := found[kind] or found.groupdict().get(f"{kind}2"):
+                yield Piece(kind, content.strip(), found[0])
     yield Piece("text", text[done:], text[done:])
 
 
@@ -48,7 +60,7 @@ def filled(text: str, state: State) -> str:
     """The Markdown with its live numbers. Braces within a formula or code are left alone."""
     return "".join(
         with_numbers(piece.source, state) if piece.kind == "text" else piece.source
-        for piece in pieces_of(text.strip())
+        for piece in pieces_of(text)
     )
 
 
@@ -87,6 +99,8 @@ def formula_as_svg(latex: str, colour: str = "black", inline: bool = True) -> by
     import ziamath  # It takes a while to load.
 
     ziamath.config.svg2 = False  # Qt would drop the glyphs.
+    if r"\frac" in latex:  # Rows have no gap of their own, so a tall blank goes into each.
+        latex = latex.replace("\\\\", r"\\ \vphantom{\frac{\frac{1}{1}}{1}}")
     return ziamath.Latex(latex, size=100, color=colour, inline=inline).svg().encode()
 
 
@@ -100,6 +114,8 @@ def check_formula(latex: str) -> None:
     try:
         if bare.count("{") != bare.count("}"):
             fault = ": its braces do not pair up"
+        elif unknown := re.search(rf"\\begin\{{(?!(?:{_ENVIRONMENTS})\}})([^}}]*)", latex):
+            fault = f": there is no environment {unknown[1]}"
         elif unknown := re.search(r">(\\[A-Za-z]+)<", convert(latex)):
             fault = f": there is no command {unknown[1]}"
         else:
@@ -110,12 +126,20 @@ def check_formula(latex: str) -> None:
     raise LinclassError(f"The formula “{latex}” cannot be typeset{fault}.")
 
 
-def check_markup(text: str, folder: Path) -> None:
-    """Raise a LinclassError for the first formula or picture that cannot be shown."""
-    for piece in pieces_of(text):
-        if piece.kind == "picture":
-            check_picture(picture_path(piece.content, folder))
-        elif piece.kind in ("formula", "display"):
-            check_formula(piece.content)
-        elif piece.kind == "text" and "![" in piece.content:
-            raise LinclassError("Write a picture as ![what it shows](name.png).")
+def check_quoting(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise LinclassError(f"It is over {LONGEST_TEXT:,} characters. Spread it over more pages.")
+    if "$" in text and _SWALLOWED.search(text):
+        raise LinclassError(
+            "Double quotes have swallowed a formula's backslash. Put the text in single quotes."
+        )
+
+
+def check_piece(piece: Piece, folder: Path) -> None:
+    """Raise a LinclassError for a formula or a picture that cannot be shown."""
+    if piece.kind == "picture":
+        check_picture(picture_path(piece.content, folder))
+    elif piece.kind in ("formula", "display"):
+        check_formula(piece.content)
+    elif piece.kind == "text" and "![" in piece.content:
+        raise LinclassError("Write a picture as ![what it shows](name.png).")

@@ -1,9 +1,10 @@
 """One page of a lesson: a short text, a live set-up and perhaps a question."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -64,6 +65,8 @@ _KEYS = (
 )
 _VIEW_KEYS = [field.name for field in fields(View)]
 _LATER_KEYS = ("ask", "maths", "notices")  # from format 2 on
+
+Check = tuple[str, Callable[[Any], object]]  # a key, and what raises if its value is at fault
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,17 +136,24 @@ class Page:
 
     def faults(self, in_depth: bool = False) -> list[str]:
         """Those that show without loading the data. `in_depth` adds its formulas and pictures."""
-        checks: list[tuple[str, Callable[[Any], object]]] = [
+        checks: list[Check] = [
             *((name, partial(self._check_key, name)) for name in self.values),
             ("title", self._check_plain_text),
-            ("text", lambda text: self._check_text(text, in_depth)),
+            *self._text_checks("text", self.values.get("text"), in_depth),
             ("source", self._check_source),
             ("settings", lambda settings: find_rule(Settings().changed(**settings or {}).rule)),
             ("view", lambda view: [one_of("key", name, _VIEW_KEYS) for name in view or {}]),
             ("controls", lambda _: [one_of("control", name, CONTROLS) for name in self.controls]),
         ]
-        if self.has_markup:
-            checks.append(("ask", lambda _: self._check_question(in_depth)))
+        found = self._faults_from(checks)
+        if not self.has_markup:
+            return found
+        if (faulty := self._faults_from([("ask", lambda _: self.question)])) or not self.question:
+            return found + faulty
+        texts = (self._text_checks("ask", text, in_depth) for text in self.question.texts)
+        return found + self._faults_from(chain.from_iterable(texts))
+
+    def _faults_from(self, checks: Iterable[Check]) -> list[str]:
         found = []
         for name, check in checks:
             try:
@@ -166,18 +176,21 @@ class Page:
         for name in PLACEHOLDER.findall(text):
             one_of("live number", name, LIVE_NUMBERS if self.has_markup else FIRST_FORMAT)
 
-    def _check_text(self, text: Any, in_depth: bool) -> None:
+    def _text_checks(self, key: str, text: Any, in_depth: bool) -> Iterator[Check]:
+        """One for the whole of a text, and if that holds, one for each of its pieces."""
         if not (self.has_markup and isinstance(text, str)):
-            self._check_plain_text(text)
-            return
-        for piece in markup.pieces_of(text):
-            self._check_plain_text(piece.content if piece.kind == "text" else "")
-        if in_depth:
-            markup.check_markup(text, self.path.parent)
+            yield key, lambda _: self._check_plain_text(text)
+        elif self._faults_from([whole := (key, lambda _: markup.check_quoting(text))]):
+            yield whole
+        else:
+            for piece in markup.pieces_of(text):
+                yield key, partial(self._check_piece, piece, in_depth)
 
-    def _check_question(self, in_depth: bool) -> None:
-        for text in self.question.texts if self.question else ():
-            self._check_text(text, in_depth)
+    def _check_piece(self, piece: markup.Piece, in_depth: bool, _: object) -> None:
+        if piece.kind == "text":
+            self._check_plain_text(piece.content)
+        if in_depth:
+            markup.check_piece(piece, self.path.parent)
 
     def _check_source(self, source: str | None) -> None:
         if (source is None) == ("data" not in self.values):
@@ -188,6 +201,10 @@ class Page:
     def set_up(self, progress: Progress, agreed: str = "") -> Opened:
         if faults := self.faults(in_depth=True):
             raise LinclassError(faults[0])
+        return self.stage(progress, agreed)
+
+    def stage(self, progress: Progress, agreed: str = "") -> Opened:
+        """The set-up alone, whatever the state of the formulas and pictures."""
         opened = self._run_and_view(progress, agreed)
         with self.key("ask"):
             if self.question:
@@ -206,6 +223,8 @@ class Page:
         with self.key("settings") as settings:
             run = prepare(examples, settings or {})
         with self.key("bias") as bias:
+            if self.has_markup and bias is not None and "weights" not in self.values:
+                raise LinclassError("It needs the weights too.")
             if not run.settings.bias and np.any(bias):
                 raise LinclassError("The page's settings turn the bias off, so it must be 0.")
         with self.key("weights") as weights:
@@ -229,7 +248,10 @@ class Page:
                 values["axes"] = [
                     find("feature", name, data.feature_names) for name in values["axes"]
                 ]
-            return Opened(run, replace(View.suited_to(run), **values).checked(run))
+            view = View.suited_to(run)
+            if not self.has_markup and 0 < view.speed < 1:  # Format 1 had no slower speed.
+                view = replace(view, speed=1)
+            return Opened(run, replace(view, **values).checked(run))
 
     def _data(self, progress: Progress, agreed: str) -> Dataset:
         with self.key("data") as own:

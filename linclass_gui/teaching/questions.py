@@ -8,7 +8,9 @@ import numpy as np
 from linclass_gui.errors import LinclassError
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.geometry import Box
+from linclass_gui.learning.metrics import score
 from linclass_gui.learning.replay.training import check_trainable, train_to
+from linclass_gui.numerals import percent
 from linclass_gui.progress import Progress
 from linclass_gui.settings import number, one_of, whole_number
 from linclass_gui.teaching import sketches
@@ -84,7 +86,9 @@ class Choice(Question):
         whole_number("number of choices", len(choices), 2, MOST_CHOICES)
         self.choices = [_text(choice, "text") for choice in choices]
         self.replies = [_text(choice, "says", "Not that one.") for choice in choices]
-        self.rights = [index for index, each in enumerate(choices) if each.get("right") is True]
+        if not all(isinstance(choice.get("right", False), bool) for choice in choices):
+            raise LinclassError("A choice's “right” must be true or false, with no quotes.")
+        self.rights = [index for index, each in enumerate(choices) if each.get("right")]
         if not self.rights:
             raise LinclassError("One of the choices needs right = true.")
 
@@ -138,8 +142,20 @@ class Goal(Question):
             low, high = map(float, wanted if isinstance(wanted, list) else (wanted, wanted))
             if not low <= high:
                 raise LinclassError(f"The range of “{name}” must go from low to high.")
-            ranges[one_of("live number", name, LIVE_NUMBERS)] = low, high
+            if (
+                LIVE_NUMBERS[one_of("live number", name, LIVE_NUMBERS)].written is percent
+                and low > 1
+            ):
+                raise LinclassError(f"“{name}” is a share from 0 to 1, such as 0.95.")
+            ranges[name] = low, high
         return ranges
+
+    def prepare(self, opened: Opened, progress: Progress) -> None:
+        run = opened.run
+        if self._holds(
+            self.goal, State(run, score(run.learner, run.model, run.steps), opened.view)
+        ):
+            raise LinclassError("The goal is already met when the page opens.")
 
     @staticmethod
     def _holds(ranges: dict[str, tuple[float, float]], state: State) -> bool:
@@ -175,6 +191,11 @@ class Point(Drawing):
         super().__init__(values)
         places = [values["point"], *self._read_slips(values, "point")]
         self.place, *self.slips = (np.array([number("x", x), number("y", y)]) for x, y in places)
+
+    def prepare(self, opened: Opened, progress: Progress) -> None:
+        super().prepare(opened, progress)
+        if not self.box.contains(self.place):
+            raise LinclassError("The point lies outside the plot. Give the view a larger box.")
 
     def _objection(self, answer: np.ndarray) -> str | None:
         near = [

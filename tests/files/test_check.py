@@ -53,6 +53,14 @@ ASK = "text = 'a'\nask.question = 'q'\n"
         ("text = '![a](missing.png)'", "text", "no picture"),
         ("text = '![a](a.toml)'", "text", "not a PNG"),
         ("text = '![a][ref]'", "text", "Write a picture as"),
+        (r'text = "$\theta \times x$"', "text", "single quotes"),
+        (r'text = "$\frac{a}{b}$"', "text", "single quotes"),
+        (r"text = '\[\begin{foo}x\end{foo}\]'", "text", "no environment foo"),
+        (f"text = '{'`' * 30_000}'", "text", "more pages"),
+        ("text = 'a'\nbias = [1]", "bias", "weights too"),
+        (ASK + "ask.goal = { accuracy = 95 }", "ask", "share from 0 to 1"),
+        (ASK + "ask.goal = { step = 0 }", "ask", "already met"),
+        (ASK + "ask.point = [400, 400]", "ask", "outside the plot"),
         ("text = '{nothing}'", "text", "no live number"),
         ("text = 'a'\nmaths = 1", "maths", "true or false"),
         (ASK, "ask", "just one of"),
@@ -68,6 +76,7 @@ ASK = "text = 'a'\nask.question = 'q'\n"
         (ASK + "ask.line = 1\nview.name = 'pairs'", "ask", "Plane view"),
         ("text = 'a'\nweights = [[1, 2, 3]]", "weights", "shape"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_each_fault_is_named_with_its_page_and_key(tmp_path, capsys, page, key, words):
     (folder := tmp_path / "lesson").mkdir()
@@ -93,3 +102,17 @@ def test_a_page_is_drawn_with_its_question_but_not_its_answer(qapp, tmp_path, ca
     assert "0.62" not in words
     assert main(["render", lesson, "--page", "99", "--out", str(out)]) == 2
     assert "from 1 to 5" in capsys.readouterr().err
+
+
+def test_every_fault_of_a_page_is_named(tmp_path, capsys):
+    assert check(tmp_path, r"text = '$\foo$ and $\baz$ ![a](gone.png)'" + "\nstep = -3") == 2
+    assert "4 faults" in capsys.readouterr().err
+
+
+def test_markdown_as_lecturers_type_it(tmp_path, capsys):
+    Image.new("RGB", (2, 2)).save(tmp_path / "fig (1).png")
+    text = "    Step {step}, \\(x_{m}\\).\n\n    ~~~\n    {code} $\n    ~~~\n"
+    text += "    ![in [0,1]](fig (1).png)"
+    assert check(tmp_path, f"text = '''\n{text}'''") == 0
+    (page,) = json.loads(capsys.readouterr().out)["pages"]
+    assert page["text"].startswith("Step 0, \\(x_{m}\\).\n\n~~~\n{code} $\n~~~\n![in")

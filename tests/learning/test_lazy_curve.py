@@ -1,5 +1,9 @@
 """A curve that is measured when it is asked for is the one that the window measures on its way."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -66,3 +70,16 @@ def test_the_order_is_that_of_a_new_generator():
     for seed, epoch in ((0, 0), (7, 3), (0, 0)):
         expected = np.random.RandomState([seed, epoch + 1]).permutation(50)
         assert_array_equal(sample_order("shuffle", seed, epoch, 50), expected)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only some systems fork")
+def test_a_forked_process_can_train_a_large_set_too():
+    program = """
+import os, linclass_gui as lc
+train = lambda: lc.train(lc.load("overlap", size=40_000), epochs=2).curve.steps
+steps = train()
+if not os.fork():
+    os._exit(int(list(train()) != list(steps)))
+raise SystemExit(os.wait()[1])
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=100).returncode == 0

@@ -60,7 +60,7 @@ source = "xor"
 settings = { hidden = [2], expand = ["product"] }
 layers = [{ weights = [[1, 2, 3], [4, 5, 6]], bias = [0, 1] }]
 view = { name = "inside", lift = 0.5, projection = [1, 2, 3, 4, 5, 6] }
-ask = { question = "q", goal = { m = [0, 1] }, slips = [{ when = { step = 0 }, says = "s" }] }
+ask = { question = "q", goal = { step = [5, 9] }, slips = [{ when = { step = 0 }, says = "s" }] }
 [[page]]
 title = "b"
 text = "b"
@@ -75,7 +75,7 @@ ask = { question = "q", choices = [{ text = "$x$", right = true }, { text = "y",
 title = "d"
 text = "d"
 source = "or"
-ask = { question = "q", point = [1, 2], slips = [{ point = [0, 0], says = "s" }] }
+ask = { question = "q", point = [1, 1], slips = [{ point = [0, 0], says = "s" }] }
 """
 
 

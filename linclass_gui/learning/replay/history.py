@@ -2,10 +2,9 @@
 
 from bisect import bisect_right, insort
 from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from threading import Lock
+from threading import Lock, Thread
 from weakref import WeakKeyDictionary
 
 from linclass_gui.learning.compiled import LOOPS, is_ready, should_take_over
@@ -26,7 +25,6 @@ BUDGET = 128 * 2**20  # bytes of checkpoints, over all segments
 MOST_CHECKPOINTS = 4096
 
 _step_of = attrgetter("step")
-_SECOND_CORE = ThreadPoolExecutor(1, "measuring")  # Its thread starts only when it is first used.
 
 
 @dataclass
@@ -71,7 +69,7 @@ class History:
         self._budget = budget
         self._trails: WeakKeyDictionary[Segment, Trail] = WeakKeyDictionary()
         self._sparseness = 1  # doubles whenever the checkpoints outgrow the budget
-        self._measuring: Future[None] | None = None  # the row of a curve that is on its way
+        self._measuring: Thread | None = None  # which works out a row of a curve
         self._lock = Lock()
 
     def reach(self, segment: Segment, step: int) -> Checkpoint:
@@ -165,9 +163,12 @@ class History:
         trail, step = self._trails[segment], state.step
         on_curve = step == segment.first_step or step == next_measured_step(segment, step - 1)
         if on_curve and step >= trail.unmeasured_until and step not in trail.curve.steps:
-            if is_large(segment.examples) and is_ready(segment.learner):  # The loop frees the GIL.
-                self._await_measuring()
-                self._measuring = _SECOND_CORE.submit(self._measure, segment, state)
+            learner = segment.learner
+            if is_large(segment.examples) and learner.rule in LOOPS and is_ready(learner):
+                self._await_measuring()  # The loop frees the GIL, so the two run side by side.
+                thread = Thread(target=self._measure, args=(segment, state), name="measuring")
+                thread.start()
+                self._measuring = thread
             else:
                 self._measure(segment, state)
         if step % self._gap(segment, step) == 0 and step > segment.first_step:
@@ -187,7 +188,7 @@ class History:
 
     def _await_measuring(self) -> None:
         if measuring := self._measuring:
-            measuring.result()
+            measuring.join()
 
     def _gap(self, segment: Segment, step: int) -> int:
         """The steps between checkpoints, as a power of two."""

@@ -118,7 +118,7 @@ def _tasks(problem: Problem) -> list[Line]:
         second = "Write the equation of the final line, and draw it on the plot."
     else:
         second = "Write the equation of the final boundary, where the score is 0, and draw it."
-    return [first, f"2. {second} If it misses the plot, say so."]
+    return [first, f"2. {second}", "If your line misses the plot, say so."]
 
 
 def _table(problem: Problem, with_answers: bool) -> Grid:

@@ -1,6 +1,7 @@
 """Markdown with typeset formulas and pictures. It holds no HTML, and loads no file by itself."""
 
 import math
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QImage,
+    QImageReader,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -87,7 +89,8 @@ class Prose(QWidget):
                 continue
             name = f"piece:{len(document.images)}"
             document.images[name] = self._image_of(piece)
-            parts.append(f"\n\n![.]({name})\n\n" if piece.kind == "display" else f"![.]({name})")
+            gap = _paragraph_break("".join(parts)) if piece.kind == "display" else ""
+            parts.append(f"{gap}![.]({name}){gap}")
         document.setDefaultFont(self.font())
         document.setMarkdown("".join(parts), _FEATURES)
         self._align_images()
@@ -118,7 +121,7 @@ class Prose(QWidget):
                 return _formula(r"\square", True, scheme().muted, em(), 0, room, ratio)
         size, rise = (
             FORMULA_SIZE * self.fontInfo().pixelSize(),
-            QFontMetricsF(self.font()).xHeight() / 4,
+            QFontMetricsF(self.font()).xHeight() / 4 + 0.5,
         )
         return _formula(
             piece.content, piece.kind == "formula", scheme().ink, size, rise, room, ratio
@@ -131,15 +134,24 @@ class Prose(QWidget):
         palette.setColor(QPalette.ColorRole.Text, QColor(scheme().ink))
         context.palette = palette
         with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             self._document.documentLayout().draw(painter, context)
+
+
+def _paragraph_break(before: str) -> str:
+    """One that stays within the list or the quotation that the text `before` it ends in."""
+    lead = re.findall(r"^[ >]*(?:[-*+] +|\d+\. +)?", before.rpartition("\n")[2])[0]
+    return 2 * ("\n" + re.sub("[^>]", " ", lead))
 
 
 @lru_cache(maxsize=8)
 def _picture(path: Path, room: int, ratio: float) -> QImage:
     """No wider than the `room`."""
-    image = QImage()
-    for kind in ("PNG", "JPEG", "GIF"):  # Named, so that Qt does not take the file for a drawing.
-        if image.load(str(path), kind):  # type: ignore[call-overload]
+    for kind in (b"png", b"jpeg", b"gif"):  # Named, so that Qt does not take it for a drawing.
+        reader = QImageReader(str(path), kind)
+        reader.setAutoDetectImageFormat(False)
+        reader.setAutoTransform(True)  # A phone's photo says which way up it is.
+        if not (image := reader.read()).isNull():
             break
     width = round(min(image.width(), room) * ratio)
     image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)

@@ -121,7 +121,7 @@ class QuestionPanel(Follower):
         quiz, question = self.quiz, self.quiz.question
         if isinstance(question, Number):
             try:
-                quiz.answer(parse(self.field.text(), comma_is_decimal=True))
+                quiz.answer(parse(self.field.text(), comma_is_decimal=abs(question.number) < 1000))
             except LinclassError as error:
                 self.notices.tell(str(error))
             if not quiz.is_open:
