@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS, generate
+from linclass_gui.ui.controls.lesson.course_map import CourseMap
 from linclass_gui.ui.widgets.basics import Slider
 from linclass_gui.ui.widgets.fields import NumberField, TextField
 from tests.stress.invariants import Invariants
@@ -56,6 +57,8 @@ class Monkey:
         app, before = self.app, self.app.document.version
         tool, self.discarded = app.selection.tool, False
         action()
+        if isinstance(QApplication.activeModalWidget(), CourseMap):
+            app.answer("Close")
         while QApplication.activeModalWidget():
             self.discarded = True
             app.answer(self.pick(["Discard", "Discard", "Cancel"]))

@@ -16,14 +16,17 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
+from linclass_gui.catalogue import figures
 from linclass_gui.cli import main
+from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
+from linclass_gui.files.opening import Opened
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
-from linclass_gui.ui.figures import save_widget
+from linclass_gui.ui.figures import Figure, save_widget
 from linclass_gui.ui.figures.film import film_steps
 from linclass_gui.ui.widgets.basics import label
 
@@ -248,3 +251,18 @@ def test_a_perceptrons_page_has_a_frame_for_each_update_and_no_idle_ones():
     weights = np.array([run.model_at(step).weights.ravel() for step in range(run.steps + 1)])
     updates = np.flatnonzero(np.diff(weights, axis=0).any(axis=1)) + 1
     assert film_steps(Experiment.of(run), run.steps) == [0, *updates, run.steps]
+
+
+@pytest.mark.parametrize("options", [{}, {"hidden": 2}, {"expand": "product"}, {"rule": "slope"}])
+def test_every_figure_copes_with_every_class_switched_off(start, options):
+    app = start("xor", **options)
+    for index in (0, 1):
+        app.session.editor.switch_class(index, False)
+    app.settle()
+    opened = Opened(app.document.run, app.document.view)
+    for name in figures().values():
+        if not why_not_drawn(name, app.document.experiment):
+            figure = Figure(opened, name, parent=app.window, style=FigureStyle(equation=True))
+            figure.present(app.document.moment)
+            assert figure.image().width() > 100
+            figure.finish()

@@ -223,7 +223,7 @@ class Planes(Learner):
         if len(self.seen_names) > self._most_written:
             return []
         names = self.data.class_names
-        width = max(3, *map(len, names))
+        width = max([3, *map(len, names)])
         planes = enumerate(self.plane_classes)
         return [f"{names[own]:<{width}}  {self.equation(model, plane)}" for plane, own in planes]
 
