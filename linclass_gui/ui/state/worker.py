@@ -20,6 +20,7 @@ from linclass_gui.ui.state.snapshot import Stop
 
 FRAME = 1 / 60  # seconds
 LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training down
+MANY_WEIGHTS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Request:
     @property
     def run(self) -> Run:
         return self.experiment.run
+
+
+def _frees_the_gil(run: Run) -> bool:
+    """Whether nearly all of training is in the compiled loop. With few weights, it is shuffling."""
+    return is_ready(run.learner) and run.model.size >= MANY_WEIGHTS
 
 
 class _SupersededError(Exception):
@@ -141,8 +147,8 @@ class Worker(QThread):
             if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
                 sent = time.monotonic()
                 self._send(self._moment(request, run.steps), request)
-                if large and not every_sample and is_ready(run.learner):
-                    sent = time.monotonic()  # The loop frees the GIL, so it trains on meanwhile.
+                if large and not every_sample and _frees_the_gil(run):
+                    sent = time.monotonic()  # It trains on while the frame is painted.
                 else:  # Training beside the painting would slow both, as they share the GIL.
                     self._await_acknowledgement()
 
