@@ -1,4 +1,4 @@
-"""The command that makes a worksheet and its key."""
+"""The command that makes a worksheet and its key. What draws them is loaded on first use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,8 +12,6 @@ from linclass_gui.teaching.worksheets.saving import save
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.worksheets.dialog import WorksheetDialog
-from linclass_gui.ui.worksheets.pdf import as_pdf
 
 _KINDS = ["PDF (*.pdf)", "LaTeX (*.tex)"]
 
@@ -22,6 +20,8 @@ Maker = Callable[[], list[Problem]]
 
 def worksheet_command(window: QWidget, session: Session) -> Command:
     def begin() -> None:
+        from linclass_gui.ui.worksheets.dialog import WorksheetDialog
+
         dialog = WorksheetDialog(window, session.document.run)
         dialog.accepted.connect(lambda: choose_name(dialog.maker(), dialog.key.isChecked()))
         dialog.open()
@@ -39,6 +39,8 @@ def worksheet_command(window: QWidget, session: Session) -> Command:
             go_on()
 
     def write(make: Maker, sheet: Path, key: Path | None) -> None:
+        from linclass_gui.ui.worksheets.pdf import as_pdf
+
         def report(notes: list[str]) -> None:
             names = " and ".join(path.name for path in (sheet, key) if path)
             session.notices.tell(Finding(" ".join([f"Wrote {names}.", *notes]), "good"))
