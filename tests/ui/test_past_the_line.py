@@ -194,3 +194,9 @@ def test_a_line_and_a_network_are_compared_under_one_rule(start):
     ]
     app.pick("Train", "Stop comparing")
     assert app.notice.startswith("This run was kept: hidden units")
+
+
+def test_the_radius_feature_draws_a_round_circle(start):
+    app = start("rings", expand="radius")
+    centre, right, top = app.place(0, 0), app.place(3, 0), app.place(0, 3)
+    assert right.x() - centre.x() == pytest.approx(centre.y() - top.y(), abs=2)

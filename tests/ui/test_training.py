@@ -173,3 +173,10 @@ def test_a_vertical_line_is_named(start):
     )
     app.keys("Right")
     assert "vertical" in app.notice
+
+
+@pytest.mark.parametrize(("rule", "is_a_ranking"), [("perceptron", True), ("softmax", False)])
+def test_bars_that_are_no_probabilities_say_so(start, rule, is_a_ranking):
+    app = start(rule=rule)
+    app.hover(app.place(4, 1))
+    assert ("only rank the classes" in app.bars) == is_a_ranking

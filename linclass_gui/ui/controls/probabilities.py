@@ -11,6 +11,7 @@ from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_BARS = 5
+_ONLY_A_RANKING = "These bars only rank the classes."
 
 
 class ProbabilitiesPanel(Follower):
@@ -50,7 +51,15 @@ class ProbabilitiesPanel(Follower):
             ]
             for index in shown
         ]
-        return [*bars, _verdict(run, x, row)]
+        if _gives_probabilities(run):
+            return [*bars, _verdict(run, x, row)]
+        return [*bars, _verdict(run, x, row), Paragraph(_ONLY_A_RANKING, 1, "muted")]
+
+
+def _gives_probabilities(run: Run) -> bool:
+    """Whether the bars are the very numbers that the rule was trained to get right."""
+    rule, has_two_classes = run.learner.rule, len(run.data.class_names) == 2
+    return rule.probabilities and (rule.joint or has_two_classes) and run.confidence == "score"
 
 
 def _leading_classes(scores: np.ndarray, truth: int | None) -> np.ndarray:
@@ -86,8 +95,7 @@ def _worked_bars(
     power = f"exp({run.confidence}{' − the largest' if shift else ''})"
     whole = f"the sum of all {len(scores)}" if len(scores) > MOST_BARS else "the sum"
     note = f"Each is {power} ÷ {fixed(powers.sum(), places)}, {whole}."
-    rule = run.learner.rule
-    if rule.probabilities and (rule.joint or len(scores) == 2) and run.confidence == "score":
+    if _gives_probabilities(run):
         return [*rows, verdict, Paragraph(note, 1, "muted")]
     note += " They rank the classes, but were not trained as probabilities."
     return [*rows, verdict, Paragraph(note, 2, "muted")]

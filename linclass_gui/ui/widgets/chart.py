@@ -97,11 +97,8 @@ class Chart(Follower):
 
     def _traces_of_one_run(self, name: str, index: int | None) -> list[Trace]:
         """With an `index` into the curve, each title gives its value there."""
-        run, curve, accent = (
-            self.document.run,
-            self.document.snapshot.curve,
-            QColor(scheme().accent),
-        )
+        run, curve = self.document.run, self.document.snapshot.curve
+        accent, ink = QColor(scheme().accent), QColor(scheme().ink)
 
         def titled(title: str, values: np.ndarray) -> str:
             if index is None or math.isnan(values[index]):
@@ -113,7 +110,7 @@ class Chart(Follower):
         training, test = measures(curve, name, run.confidence)
         traces = [Trace(titled("training", training), curve.steps, training, accent)]
         if len(run.examples.test_rows):
-            traces.append(Trace(titled("test", test), curve.steps, test, accent, DOTS, 1.2))
+            traces.append(Trace(titled("test", test), curve.steps, test, ink, DOTS, 1.8))
         if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
             values = measures(earlier, name, run.confidence)[0]
             traces.append(Trace("earlier", earlier.steps, values, faded(scheme().muted, 0.5)))

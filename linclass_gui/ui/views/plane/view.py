@@ -96,7 +96,7 @@ class PlaneView(Plot):
             return
         self._show(Scene.of(self.session))
         self._name_axes()
-        equal = bool(view.overlays & GEOMETRY)
+        equal = bool(view.overlays & GEOMETRY) or self._shows_a_circle()
         if view.box is None:
             self._box = self._fitted_box()
             document.view = replace(view, box=self._box)
@@ -105,6 +105,13 @@ class PlaneView(Plot):
         self._box = document.view.box
         self.view_box.setAspectLocked(equal)
         self.show_box(self._box or self._fitted_box())
+
+    def _shows_a_circle(self) -> bool:
+        """The radius feature bends the line into one, which should look round if there is room."""
+        if "radius" not in self.document.run.settings.expand:
+            return False
+        left, right, bottom, top = self._fitted_box()
+        return 0.5 < (right - left) / (top - bottom) < 2
 
     def _fitted_box(self) -> Box:
         places = self.scene_shown.places
