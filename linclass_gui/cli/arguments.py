@@ -74,7 +74,7 @@ def _set_up_compare(parser: Parser) -> None:
     )
     add("--repeats", type=count, default=1, metavar="N", help="train each with N seeds")
     add("--folds", type=count, default=0, metavar="K", help="find the best by cross-validation")
-    add("--out", metavar="FIGURE", help="draw it, in a file ending in .png, .svg or .gif")
+    add("--out", metavar="FIGURE", help="draw it, as .png, .svg, .pdf, .gif or .html")
     add("--json", action="store_true", help="print one JSON object")
     add_data_options(parser)
     add_training_options(parser)
@@ -103,7 +103,7 @@ COMMANDS = {
         "print a table with a saved run's classes and probabilities added",
         _set_up_predict,
     ),
-    "render": ("draw a run as a PNG, SVG or GIF file, with no display", render.set_up),
+    "render": ("draw a run or a lesson's page, with no display", render.set_up),
     "worksheet": ("make an exercise to print, and its key, as PDF or LaTeX", worksheet.set_up),
     "check": ("find the faults in a lesson", check.set_up),
 }

@@ -114,16 +114,27 @@ def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoi
     """Take the step after `before`, and record the numbers that it used."""
     learner, rows = segment.learner, segment.rows_after(before.step, 1)
     after, stretch = _stretch(segment, before, 1, fast)
+    old_model = before.model(segment)
+    return after, recorded(learner, rows, stretch, before.parameters, old_model, after)
+
+
+def recorded(
+    learner: Learner,
+    rows: np.ndarray,
+    stretch: Stretch,
+    old: Parameters,
+    old_model: Model,
+    after: Checkpoint,
+) -> Update:
+    """The record of the one step in `stretch`, which learnt from the `rows`."""
     scores, targets, pull = stretch.scores.astype(float), learner.targets(rows), stretch.pull
     with np.errstate(all="ignore"):
         errors = learner.rule.errors(scores, targets)
-        pull = (
-            learner.pull(before.parameters, learner.inputs(rows), errors) if pull is None else pull
-        )
-    return after, Update(
+        pull = learner.pull(old, learner.inputs(rows), errors) if pull is None else pull
+    return Update(
         step=after.step,
-        examples=segment.examples,
-        settings=segment.settings,
+        examples=learner.examples,
+        settings=learner.settings,
         rule=learner.rule,
         scaling=learner.scaling,
         plane_classes=learner.plane_classes,
@@ -132,9 +143,9 @@ def one_step(segment: Segment, before: Checkpoint, fast: bool) -> tuple[Checkpoi
         scores=scores,
         errors=errors,
         pull=pull,
-        before=before.parameters,
+        before=old,
         after=after.parameters,
-        old_model=before.model(segment),
+        old_model=old_model,
         last_change=after.last_change,
     )
 

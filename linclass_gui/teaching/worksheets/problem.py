@@ -14,6 +14,7 @@ from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
+from linclass_gui.learning.replay.trainer import Checkpoint, numpy_steps, recorded
 from linclass_gui.learning.update import Parameters, Update
 from linclass_gui.settings import EVEN, Settings, whole_number
 
@@ -55,35 +56,18 @@ class Problem:
         updates = []
         for step, row in enumerate(self.rows, 1):
             rows = np.array([row])
-            x, targets = learner.inputs(rows), learner.targets(rows)
             with np.errstate(all="ignore"):
-                new, scores, errors = learner.step(old, x, targets, learner.settings.rate_at(step))
-            if not np.abs(new.flat()).max() < LARGEST_NUMBER:
+                stretch = numpy_steps(learner, old, rows, step - 1)
+            new = stretch.parameters
+            if not (stretch.steps and np.abs(new.flat()).max() < LARGEST_NUMBER):
                 raise LinclassError(
                     f"By step {step} the weights are too large to work by hand. "
                     "Lower the learning rate, or standardise the features."
                 )
-            if new.differs_from(old):
-                last_change = step
-            updates.append(
-                Update(
-                    step=step,
-                    examples=learner.examples,
-                    settings=learner.settings,
-                    rule=learner.rule,
-                    scaling=learner.scaling,
-                    plane_classes=learner.plane_classes,
-                    rows=rows,
-                    targets=targets,
-                    scores=scores,
-                    errors=errors,
-                    pull=learner.pull(old, x, errors),
-                    before=old,
-                    after=new,
-                    old_model=learner.model_of(old, learner.scaling),
-                    last_change=last_change,
-                )
-            )
+            last_change = step if stretch.last_change else last_change
+            old_model = learner.model_of(old, learner.scaling)
+            after = Checkpoint(step, new, last_change)
+            updates.append(recorded(learner, rows, stretch, old, old_model, after))
             old = new
         return updates
 
