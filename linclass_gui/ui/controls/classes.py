@@ -1,7 +1,7 @@
 """The classes: choose the one to draw, and add, rename, switch off or remove them."""
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.state.session import Session
@@ -17,6 +17,21 @@ _HINTS = {
 _HELP = "Double-click to rename it. Right-click to leave it out or remove it."
 
 
+class ClassList(QTreeWidget):
+    """A list that is as high as its rows, whichever style and type they are given."""
+
+    def __init__(self) -> None:
+        super().__init__(columnCount=2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        rows = min(MOST_ROWS, self.topLevelItemCount())
+        return QSize(1, rows * self.sizeHintForRow(0) + 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
 class ClassesPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -25,7 +40,7 @@ class ClassesPanel(SessionWidget):
             session.editor,
             session.actions,
         )
-        self.list = described(QTreeWidget(columnCount=2), "Classes", _HELP)
+        self.list = described(ClassList(), "Classes", _HELP)
         self.list.setRootIsDecorated(False)
         self.list.setObjectName("classes")
         self.list.setHeaderHidden(True)
@@ -77,8 +92,7 @@ class ClassesPanel(SessionWidget):
             item.setData(0, Qt.ItemDataRole.CheckStateRole, tick if in_detail else None)
             item.setText(1, f"{table.class_counts[index]:,} " if in_detail else "")
         tree.blockSignals(False)
-        tree.ensurePolished()
-        tree.setFixedHeight(min(MOST_ROWS, len(table.class_names)) * tree.sizeHintForRow(0) + 4)
+        tree.updateGeometry()
         self._show_pen()
 
     def _show_pen(self) -> None:
