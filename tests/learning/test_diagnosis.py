@@ -136,3 +136,19 @@ def test_a_slope_with_training_points_of_one_class_is_diagnosed():
     data = replace(data, is_test=data.y == 1, own_test=True)
     found = diagnose(lc.train(data, rule="slope", epochs=20))
     assert "always saying" in found.text
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_an_ellipse_far_from_the_origin_is_offered_squares_that_work(seed):
+    X = np.random.default_rng(seed).uniform([5, 2000], [40, 60_000], (120, 2))
+    data = lc.Dataset.from_arrays(X, (((X - [27, 38_000]) / [8, 15_000]) ** 2).sum(axis=1) < 1)
+    finding = diagnose(lc.train(data))
+    assert finding.remedies[0].settings["expand"] == ("squares",)
+    mended = lc.train(data, **finding.remedies[0].settings)
+    assert np.mean((mended.model.predict(X) == data.y)[~mended.data.is_test]) > 0.96
+
+
+def test_the_proof_is_described_as_it_is_drawn():
+    surrounded = lc.Dataset.from_arrays([[0, 0], [4, 0], [0, 4], [1, 1]], [0, 0, 0, 1])
+    assert "enclose a point" in diagnose(lc.train(surrounded, rule="perceptron", **PLAIN)).text
+    assert "the joins meet" in diagnose(lc.train(XOR, rule="perceptron", **PLAIN)).text

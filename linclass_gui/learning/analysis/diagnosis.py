@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linclass_gui.learning.analysis import limits, past_the_line
-from linclass_gui.learning.analysis.case import PATIENCE, Case, Evidence
+from linclass_gui.learning.analysis.case import GOOD_ENOUGH, PATIENCE, Case, Evidence
 from linclass_gui.learning.analysis.findings import (
     Finding,
     Remedy,
@@ -161,6 +161,9 @@ def _rate_too_high(case: Case, ratio: float) -> Finding | None:
 def _threshold_hides_a_class(case: Case) -> Finding | None:
     tally = case.one_sided
     if tally is None or tally.accuracy is None or not Ranking.of(tally).area >= RANKS_WELL:
+        return None
+    needs_a_curve = tally.accuracy < GOOD_ENOUGH and past_the_line.ways_to_curve(case)
+    if needs_a_curve and case.verdict().separable is False:  # No threshold would do as well.
         return None
     return Finding(
         f"The accuracy is {percent(tally.accuracy)}, but no point's probability crosses the "

@@ -105,9 +105,12 @@ def inseparable(case: Case) -> Finding | None:
         text = f"Even with these extra features, no {_plane_word(run)} can separate {parted}."
         return Finding(text + ending, remedies=remedies)
     is_first = run.data.y[rows] == verdict.first
+    if min(is_first.sum(), (~is_first).sum()) == 1:
+        proof = "one class's purple joins enclose a point of the other"
+    else:
+        proof = "each purple line joins points of one class, and the joins meet"
     return Finding(
-        f"No {_plane_word(run)} can separate {parted}: each purple line joins points of one "
-        f"class, and the joins meet.{ending}",
+        f"No {_plane_word(run)} can separate {parted}: {proof}.{ending}",
         remedies=remedies,
         rows=rows,
         joins=(rows[is_first], rows[~is_first]),

@@ -1,10 +1,11 @@
 """Diagnose extra features and hidden units, and offer them where a line cannot do."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
-from linclass_gui.learning.analysis.case import Case
+from linclass_gui.learning.analysis.case import GOOD_ENOUGH, Case
 from linclass_gui.learning.analysis.findings import (
     Finding,
     Remedy,
@@ -13,9 +14,9 @@ from linclass_gui.learning.analysis.findings import (
     standardise,
 )
 from linclass_gui.learning.metrics import judged_rows, measure
-from linclass_gui.learning.replay.training import keeping_split
+from linclass_gui.learning.replay.training import changed_settings, keeping_split
 from linclass_gui.numerals import counted, operand
-from linclass_gui.settings import MAX_SEED, MAX_UNITS
+from linclass_gui.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
 
 SOLVED = 0.97  # the training accuracy that a remedy here must reach in its trial
 STUCK = 0.94  # Above it, what is left is more likely to be noise than a fault.
@@ -30,10 +31,18 @@ def ways_to_curve(case: Case) -> tuple[Remedy, ...]:
     run = case.run
     if len(run.examples.features) > MOST_COLUMNS:
         return ()
+    return case.first_reaching(chain(_extras(case), _networks(case)), SOLVED)
+
+
+def _extras(case: Case) -> Iterator[Remedy]:
+    """Extra features, from the simplest. One that comes close gets more epochs before the next."""
+    run = case.run
     # A few points can be fitted by almost any curve, so the terms must be far fewer than they.
-    extras = EXTRAS_TO_TRY if len(case.rows) >= 30 else EXTRAS_TO_TRY[:2]
-    features = (Remedy({"expand": (name,)}) for name in extras)
-    return case.first_reaching(features, SOLVED) or case.first_reaching(_networks(case), SOLVED)
+    for name in EXTRAS_TO_TRY if len(case.rows) >= 30 else EXTRAS_TO_TRY[:2]:
+        yield (remedy := Remedy({"expand": (name,)}))
+        if case.accuracy_after(remedy) >= GOOD_ENOUGH:
+            epochs = changed_settings(run.examples, run.settings, remedy.settings).epochs
+            yield Remedy(remedy.settings | {"epochs": min(10 * epochs, MAX_EPOCHS)})
 
 
 def _networks(case: Case) -> Iterator[Remedy]:
@@ -82,9 +91,9 @@ def overfitting(case: Case) -> Finding | None:
     mending = [each for each in penalties if case.trial_of(each).test_loss < 0.8 * test_loss]
     mending.sort(key=lambda remedy: case.trial_of(remedy).test_loss)
     return Finding(
-        f"Overfitting: the loss is down to {operand(loss, 2)} on the training points, but up to "
-        f"{operand(test_loss, 2)} on the test points. It has learnt the noise. "
-        + ("L2 restrains it." if mending else "Try a simpler model, or more points."),
+        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
+        f"training points, but up to {operand(test_loss, 2)} on the test points. "
+        + ("L2 restrains the curve." if mending else "Try a simpler model, or more points."),
         remedies=tuple(mending[:1]),
     )
 
@@ -100,7 +109,7 @@ def _overfitting_mended(case: Case) -> Finding | None:
         return None
     return Finding(
         f"With L2 the test loss is {operand(now, 2)}, where the run before ended at "
-        f"{operand(before, 2)}. It fits the training points less closely, and new ones better.",
+        f"{operand(before, 2)}. A looser fit to the training points loses less on new ones.",
         "good",
     )
 
