@@ -29,7 +29,9 @@ def fixed(value: float, places: int = 3) -> str:
 
 
 def short(value: float, digits: int = 6) -> str:
-    """With no trailing zeros."""
+    """With no trailing zeros. Below a million, the whole part is written out in full."""
+    if 1 <= abs(value) < 1e6:
+        digits = max(digits, len(str(round(abs(value)))))
     return _typeset(value, f".{digits}g")
 
 

@@ -39,3 +39,11 @@ def test_forms(form, value, text):
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(LinclassError, match="not a number"):
         numerals.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(27_667, "27667"), (-9999.7, "−10000"), (12.3456, "12.35"), (2_766_700, "2.767e6")],
+)
+def test_a_number_below_a_million_keeps_its_whole_part(value, shown):
+    assert numerals.short(value, 4) == shown

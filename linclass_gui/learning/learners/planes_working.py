@@ -145,7 +145,8 @@ class PlanesExplanation(Explanation):
 
     def _written(self, values: np.ndarray, digits: int) -> Expression:
         """A vector in brackets, or the one number of a chosen link."""
-        return Symbol(point(values, digits)) if self.link is None else Number(values[0])
+        rounded = [Number(value).value(digits) for value in values]  # as the sums round them
+        return Symbol(point(rounded, digits)) if self.link is None else Number(values[0])
 
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
         if not self.shrink:

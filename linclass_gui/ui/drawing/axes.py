@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from linclass_gui.numerals import round_number, short
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -24,6 +24,12 @@ def round_ticks(low: float, high: float, most: float) -> dict[float, str]:
         gap = round_number(2.5 * gap)  # the next one up
     counts = range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)
     return {count * gap: short(count * gap, 10) for count in counts}
+
+
+def width_beside(metrics: QFontMetrics, low: float, high: float) -> int:
+    """The pixels that the numbers and the title of an upright axis from `low` to `high` need."""
+    widest = max(map(metrics.horizontalAdvance, round_ticks(low, high, 8).values()), default=0)
+    return widest + metrics.height() + 12
 
 
 def draw_grid(canvas: Canvas, across: Ticks, up: Ticks, colour: QColor | str) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.learning.geometry import Box
+from linclass_gui.ui.drawing.axes import width_beside
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
@@ -55,7 +56,8 @@ class Plot(pg.PlotWidget):
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
         self.titles, self.is_for_export = ("", ""), False
         self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
-        self._axis_width = 5.2
+        self._axis_width = 5.2  # ems, unless the numbers need more
+        self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
         self._row_names: list[tuple[int, str]] | None = None
         self.setAccessibleName(name)
         self.getPlotItem().hideButtons()
@@ -82,6 +84,8 @@ class Plot(pg.PlotWidget):
         return Frame(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
 
     def show_box(self, box: Box) -> None:
+        self._heights = box.bottom, box.top
+        self._fit_axis()
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     def set_titles(self, x: str, y: str) -> None:
@@ -140,6 +144,12 @@ class Plot(pg.PlotWidget):
                 color=colours.ink,
             )
             axis.resizeEvent()  # which centres the new title
-        self.axes["left"].setWidth((8 if self._row_names else self._axis_width) * em())
+        self._fit_axis()
         self.axes["bottom"].setHeight(3.3 * em())
         self.redraw()
+
+    def _fit_axis(self) -> None:
+        needed = width_beside(self.fontMetrics(), *self._heights) + em() / 2
+        width = 8 * em() if self._row_names else max(self._axis_width * em(), needed)
+        if width != self.axes["left"].fixedWidth:
+            self.axes["left"].setWidth(width)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.slices import Slice
-from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright
+from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright, width_beside
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points
@@ -48,7 +48,8 @@ class Planes(Follower):
         """One for each plot. They all show the same part of the plane."""
         document, line = self.document, self.fontMetrics().height()
         count = 1 if document.view.overlaid else len(document.experiment.runs)
-        room = QRectF(self.rect()).adjusted(4.4 * em(), 0, -4, -2 * line - 10)
+        left = max(4.4 * em(), width_beside(self.fontMetrics(), *self._box[2:]))
+        room = QRectF(self.rect()).adjusted(left, 0, -4, -2 * line - 10)
         return [Frame(self._box, cell) for cell in cells_in(room, count, line + 8)]
 
     @property

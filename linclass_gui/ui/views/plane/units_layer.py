@@ -19,6 +19,8 @@ def draw_units(canvas: Canvas, scene: Scene) -> None:
     lines = scene.sliced.unit_lines(canvas.box)
     if MOST_NAMED < len(names) <= MOST_DRAWN:
         canvas.paths([path for paths in lines for path in paths], faded(colour, 0.35), 0.8)
+    if chosen is not None or len(names) <= MOST_NAMED:
+        canvas.keep_clear(scene.places)
     for unit, paths in enumerate(lines):
         if unit == chosen or len(names) <= MOST_NAMED:
             canvas.paths(paths, colour, 2.4 if unit == chosen else 1.2, dashed=True)
