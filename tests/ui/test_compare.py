@@ -334,9 +334,8 @@ def test_the_controls_come_back_when_the_comparison_stops(start):
     app = compare(start("blobs"), "Three learning rates")
     assert app.control("Learning rate").text() == "varied"
     app.press("Stop comparing")
-    assert (
-        app.control("Learning rate").text() == "0.01" and app.control("Learning rate").isEnabled()
-    )
+    rate = app.control("Learning rate")
+    assert float(rate.text()) == lc.load("blobs").suggested.lr and rate.isEnabled()
     app.open_dataset("Six fruit")
     assert app.view.questions.isVisible()
 
@@ -362,3 +361,14 @@ def test_an_edited_comparison_is_recovered_whole(start):
     other.window.recovery.offer()
     other.answer("Restore")
     assert [len(run.data.y) for run in runs(other)] == [61] * 3
+
+
+def test_long_numbers_leave_room_for_the_axis_title(start):
+    X = np.random.default_rng(0).uniform([0, -900_000], [1, 900_000], (30, 2))
+    app = start(lc.Dataset.from_arrays(X, X[:, 0] > 0.5))
+    metrics = app.window.fontMetrics()
+    number = metrics.horizontalAdvance("−500000")
+    plot = app.plane.view_box.sceneBoundingRect()
+    assert app.control("y axis").geometry().right() < plot.left() - number - 4
+    compare(app, "Three rules")
+    assert app.view.planes.frames[0].area.left() > metrics.height() + number + 5

@@ -200,3 +200,21 @@ def test_the_radius_feature_draws_a_round_circle(start):
     app = start("rings", expand="radius")
     centre, right, top = app.place(0, 0), app.place(3, 0), app.place(0, 3)
     assert right.x() - centre.x() == pytest.approx(centre.y() - top.y(), abs=2)
+
+
+def test_a_comparison_names_the_network_and_ends_with_ones_own_run(start):
+    app = start("xor", hidden=3, expand="product")
+    own = app.document.run.settings
+    app.press("Compare")
+    app.press("Three learning rates")
+    assert app.goal.startswith(
+        "Logistic regression on extra features (product) and 3 hidden units: the same points"
+    )
+    app.press("Stop comparing")
+    assert app.document.run.settings == own
+
+
+def test_a_new_shape_mentions_a_penalty_that_stays(start):
+    app = start("moons", expand="poly9", l2=0.03)
+    app.type("4", "Hidden units")
+    assert app.notice.endswith("L2 0.03 still applies. Press Run.")

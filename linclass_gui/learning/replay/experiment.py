@@ -45,7 +45,8 @@ class Experiment:
         runs = tuple(
             replace(run.restarted(run.newest, settings), earlier=Curve()) for settings in each
         )
-        return cls(runs, 0, name).led()
+        own = (index for index, each in enumerate(runs) if each.settings == run.settings)
+        return cls(runs, next(own, 0), name).led()
 
     def pinned(self) -> "Experiment":
         """With a copy of the run in focus at the end, whose settings are free to change."""

@@ -23,7 +23,7 @@ from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player
 from linclass_gui.ui.state.refusals import refusable
-from linclass_gui.ui.state.run_names import brought_along
+from linclass_gui.ui.state.run_names import news_of_a_shape
 from linclass_gui.ui.state.selection import Selection
 
 # The settings under which every step can be worked out on paper
@@ -167,8 +167,8 @@ class Editor:
             self.document.change_view(
                 speed=suited.speed, overlays=overlays | suited.overlays & {"units"}
             )
-            if brought := brought_along(run.settings, settings, changes):
-                self.notices.tell(Finding(f"Set to suit it: {brought}. Press Run.", "info"))
+            if news := news_of_a_shape(run.settings, settings, changes):
+                self.notices.tell(Finding(f"{news} Press Run.", "info"))
         if ran_away:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")

@@ -93,6 +93,15 @@ def brought_along(old: Settings, new: Settings, named: Collection[str]) -> str:
     return ", ".join(words.values())
 
 
+def news_of_a_shape(old: Settings, new: Settings, named: Collection[str]) -> str:
+    """What a new shape has changed, and any penalty that is left over from the old one."""
+    brought = brought_along(old, new, named)
+    kept = [name for name in ("l2", "l1") if vars(new)[name] and name not in named]
+    sentences = [f"Set to suit it: {brought}."] if brought else []
+    sentences += [f"{setting_name(name, vars(new)[name])} still applies." for name in kept]
+    return " ".join(sentences)
+
+
 def run_names(experiment: Experiment) -> list[str]:
     """Each run is named by the settings in which the runs differ."""
     settings = [vars(run.settings) for run in experiment.runs]
@@ -110,6 +119,18 @@ def run_names(experiment: Experiment) -> list[str]:
     ]
 
 
+def _learner_name(run: Run, varied: str) -> str:
+    """The rule, and whatever comes before it other than the `varied` setting."""
+    settings, inputs = run.settings, []
+    if settings.expand and varied != "expand":
+        inputs.append(f"extra features ({', '.join(settings.expand)})")
+    if settings.hidden and varied != "hidden":
+        units = "unit" if settings.hidden == (1,) else "units"
+        inputs.append(f"{' + '.join(map(str, settings.hidden))} hidden {units}")
+    title = run.learner.rule.title
+    return f"{title} on {' and '.join(inputs)}" if inputs else title
+
+
 def comparison_sentence(experiment: Experiment) -> str:
     varied, count = experiment.varied, in_words(len(experiment.runs))
     if not varied:
@@ -119,7 +140,7 @@ def comparison_sentence(experiment: Experiment) -> str:
         if varied in ("order", "seed", "test_share")
         else "The same points in the same order"
     )
-    rule, *others = {run.learner.rule for run in experiment.runs}
-    same = same if others else f"{rule.title}: {same.lower()}"
+    learner, *others = {_learner_name(run, varied) for run in experiment.runs}
+    same = same if others else f"{learner}: {same.lower()}"
     suited = ", each at its own rate and epochs" if varied in SHAPES else ""
     return f"{same}, with {count} {VARIABLES.get(varied, _OTHER).plural}{suited}."

@@ -79,7 +79,7 @@ class WorksheetDialog(QDialog):
         else:
             text = "Small numbers that need no calculator, with at least two real updates."
         if self._obstacle:
-            text += f" The open run cannot be used. {self._obstacle}"
+            text += f"\n\nOnly invented points are on offer for this run. {self._obstacle}"
         self.note.setText(text)
 
 
