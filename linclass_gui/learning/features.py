@@ -152,7 +152,22 @@ class Expansion:
         """From (rows, count) to (rows, width). A term too large to hold stops at the limit."""
         if not self.terms:
             return X
-        x = np.array(X.T, float, order="C")
+        columns = np.empty((self.width, len(X)))
+        columns[: self.count] = X.T
         with np.errstate(all="ignore"):
-            columns = np.array([*x, *(term.of(x) for term in self.terms)])
+            for j, term in enumerate(self._quick_terms, self.count):
+                columns[j] = term.of(columns)
         return np.fmax(np.fmin(columns, MAX_VALUE, out=columns), -MAX_VALUE, out=columns).T
+
+    @cached_property
+    def _quick_terms(self) -> list[Term]:
+        """The same terms, where x₁³ takes one multiplication: the column of x₁², times x₁."""
+        column_of: dict[Term, int] = {}
+        quick: list[Term] = []
+        for j, term in enumerate(self.terms, self.count):
+            if isinstance(term, Product) and (shorter := Product(term.columns[:-1])) in column_of:
+                quick.append(Product((column_of[shorter], term.columns[-1])))
+            else:
+                quick.append(term)
+            column_of[term] = j
+        return quick

@@ -34,6 +34,14 @@ def test_terms_come_in_the_order_named_and_only_once():
     assert_allclose(model.scores(IRIS.X), np.transpose(expected) @ model.weights.T + model.bias)
 
 
+def test_long_products_are_right_when_shorter_ones_come_in_another_order():
+    flat = lc.load("iris", features=[2, 3])
+    model = lc.train(flat, expand=["product", "radius", "squares", "poly3"], epochs=1).model
+    a, b = flat.X.T
+    expected = [a, b, a * b, a * a + b * b, a**2, b**2, a**3, a**2 * b, a * b**2, b**3]
+    assert_allclose(model.transform(flat.X), np.transpose(expected), rtol=1e-13)
+
+
 def test_it_trains_as_a_table_with_those_columns_would():
     xor = lc.load("xor")
     wider = lc.Dataset.from_arrays(np.column_stack([xor.X, xor.X.prod(axis=1)]), xor.y)
