@@ -57,6 +57,11 @@ def agree(value: float, other: float, places: int = 3) -> bool:
     return _typeset(value, form) == _typeset(other, form)
 
 
+def places_apart(old: float, new: float) -> int:
+    """The fewest places, from 3 to 6, at which `operand` shows a change; 3 if it never does."""
+    return next((places for places in range(3, 7) if not agree(old, new, places)), 3)
+
+
 def percent(share: float) -> str:
     """A share that is short of the whole never rounds up to 100%."""
     return f"{min(share, 0.999) if share < 1 else share:.1%}"

@@ -90,6 +90,18 @@ def test_every_worked_sum_can_be_redone_on_a_calculator(options, step):
         assert line.value == pytest.approx(float(shown), abs=2 * half_a_digit + 1e-8)
 
 
+@pytest.mark.parametrize(
+    ("rate", "expected"),
+    [(3, ["≈ 3.015", "≈ 1.507", "≈ 1.493"]), (6, ["≈ 6.0001", "≈ 3.00004", "≈ 2.99996"])],
+)
+def test_a_small_change_is_worked_to_enough_places_to_be_seen(rate, expected):
+    """Step 1 gives w = rate × (1, ½) and b = rate ÷ 2, so step 2 scores −2 × rate."""
+    data = lc.Dataset.from_arrays([[2, 1], [-2, -1]], [1, 0])
+    run = lc.train(data, rule="logistic", lr=rate, order="listed", standardize=False, test_share=0)
+    sums = [block for block in run.explain(2).blocks() if isinstance(block, Sum)]
+    assert [each.result for each in sums[-3:]] == expected
+
+
 def test_the_sample_order_is_pinned():
     assert_array_equal(
         sample_order("shuffle", 7, 2, 50), np.random.RandomState([7, 3]).permutation(50)

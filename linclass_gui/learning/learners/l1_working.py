@@ -5,7 +5,7 @@ import numpy as np
 from linclass_gui.learning.explanation import RATE, Formula, Sum
 from linclass_gui.learning.expressions import Number, Symbol, call
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import agree, is_exact, operand, parse
+from linclass_gui.numerals import agree, is_exact, operand, parse, places_apart
 
 W = Symbol("w")
 SHRINK = Formula(
@@ -22,7 +22,8 @@ def shrink_sum(update: Update, plane: int, j: int, pulled: float) -> Sum:
         working = call("minimum", Number(pulled) + amount, 0)
     else:
         working = call("maximum", Number(pulled) - amount, 0)
-    return Sum.of(Symbol("w", j + 1), working, update.after.weights[plane, j])
+    new = update.after.weights[plane, j]
+    return Sum.of(Symbol("w", j + 1), working, new, places_apart(pulled, new))
 
 
 def places_needed(update: Update, pulled: np.ndarray) -> int:

@@ -20,7 +20,7 @@ from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, 
 from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.formulas import SCORE, error_formula
 from linclass_gui.learning.learners import l1_working
-from linclass_gui.numerals import counted, fixed, operand, parse, point, short
+from linclass_gui.numerals import counted, fixed, operand, parse, places_apart, point, short
 
 W, B = Symbol("w"), Symbol("b")
 
@@ -192,11 +192,14 @@ class PlanesExplanation(Explanation):
         before, after = self.update.before, self.update.after
         rate, error = Number(self.update.rate), Number(self.update.errors[:, plane].mean())
         features = self._features(plane, most)
-        sums: list[Block] = [self._new_weight(plane, j) for j in features]
+        old, pulled = before.weights[plane], self.pulled(plane)
+        sums: list[Block] = [
+            self._new_weight(plane, j, places_apart(old[j], pulled[j])) for j in features
+        ]
         if self.settings.bias:
-            sums.append(Sum.of(B, Number(before.bias[plane]) + rate * error, after.bias[plane]))
+            b, new_b = before.bias[plane], after.bias[plane]
+            sums.append(Sum.of(B, Number(b) + rate * error, new_b, places_apart(b, new_b)))
         if self.shrink:
-            pulled = self.pulled(plane)
             sums.append(l1_working.IN_WORDS)
             sums += [l1_working.shrink_sum(self.update, plane, j, pulled[j]) for j in features]
         if hidden := len(self.inputs) - len(features):
@@ -211,7 +214,7 @@ class PlanesExplanation(Explanation):
         largest = max(np.abs(before.weights[plane]).max(), abs(before.bias[plane]))
         return [(self._score(plane), float(largest)), (worked, 0.2)]
 
-    def _new_weight(self, plane: int, j: int, places: int = 3) -> Sum:
+    def _new_weight(self, plane: int, j: int, places: int) -> Sum:
         update, settings = self.update, self.settings
         pull = [Number(update.errors[0, plane]), Number(self.inputs[j])]
         if self.is_batch:
