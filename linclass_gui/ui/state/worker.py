@@ -1,6 +1,5 @@
 """The training thread: requests in, snapshots out."""
 
-import math
 import time
 from dataclasses import dataclass, replace
 from threading import Condition
@@ -16,10 +15,9 @@ from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.trainer import handover_due
 from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.pace import FRAME, Pace, shows_every_sample
 from linclass_gui.ui.state.snapshot import Stop
 
-FRAME = 1 / 60  # seconds
-LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training down
 MANY_WEIGHTS = 1000
 
 
@@ -41,9 +39,9 @@ class Request:
         return self.experiment.run
 
 
-def _frees_the_gil(run: Run) -> bool:
-    """Whether nearly all of training is in the compiled loop. With few weights, it is shuffling."""
-    return is_ready(run.learner) and run.model.size >= MANY_WEIGHTS
+def _trains_beside_painting(run: Run) -> bool:
+    """Only the compiled loop frees the GIL. With few weights, most of training is shuffling."""
+    return is_large(run.examples) and is_ready(run.learner) and run.model.size >= MANY_WEIGHTS
 
 
 class _SupersededError(Exception):
@@ -121,36 +119,25 @@ class Worker(QThread):
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0
-        large = is_large(run.examples)
-        size, stepped, sent = 1, -math.inf, -math.inf
+        most = 1 if request.until_mistake else goal  # steps at once
+        pace = Pace(is_large(run.examples))
         while True:
             speed = self._speed if request.paced else FULL_SPEED
-            count = 1 if request.until_mistake else size
-            if speed != FULL_SPEED:
-                if (wait := stepped + 1 / speed - time.monotonic()) > 0:
-                    self._rest(min(wait, 0.05))  # The speed may change meanwhile.
-                    continue
-                owed = min(time.monotonic() - stepped, 2 * LARGE_FRAME if large else 2 * FRAME)
-                count = max(1, min(size, int(owed * speed)))
-                stepped = max(stepped + count / speed, time.monotonic() - FRAME)
             began = time.monotonic()
-            run = run.at(min(run.steps + count, goal))
+            if wait := pace.wait(speed, began):
+                self._rest(min(wait, 0.05))  # The speed may change meanwhile.
+                continue
+            count = min(pace.next_slice(speed, began), most, goal - run.steps)
+            run = run.at(run.steps + count)
             if ending := self._ending(request, run):
                 return ending
-            # Slices grow and shrink to about a frame, so that a pause is never kept waiting.
-            if time.monotonic() - began > FRAME:
-                size = max(1, count // 2)
-            elif count == size:
-                size *= 2
+            pace.trained(count, time.monotonic() - began)
             self._rest(0)
-            every_sample = speed != FULL_SPEED and speed * FRAME <= 1
-            if every_sample or time.monotonic() - sent >= (LARGE_FRAME if large else FRAME):
-                sent = time.monotonic()
+            if pace.is_frame_due(speed, began := time.monotonic()):
                 self._send(self._moment(request, run.steps), request)
-                if large and not every_sample and _frees_the_gil(run):
-                    sent = time.monotonic()  # It trains on while the frame is painted.
-                else:  # Training beside the painting would slow both, as they share the GIL.
+                if shows_every_sample(speed) or not _trains_beside_painting(run):
                     self._await_acknowledgement()
+                pace.showed(began, time.monotonic())
 
     def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
         """Train up to `run`'s step, and say where and why to stop, if it is time."""

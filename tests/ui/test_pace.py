@@ -1,0 +1,44 @@
+"""Training and painting share a made-up clock, so nothing here depends on the machine's speed."""
+
+import pytest
+
+from linclass_gui.files.view import FULL_SPEED
+from linclass_gui.ui.state.pace import Pace
+
+
+def play(speed, step_time, frame_time, seconds=20):
+    """The step that each frame shows, and the longest that a pause would have had to wait."""
+    pace, now, steps, frames, longest = Pace(is_large=False), 0.0, 0, [], 0.0
+    while now < seconds:
+        now += pace.wait(speed, now)
+        count = pace.next_slice(speed, now)
+        now, steps = now + count * step_time, steps + count
+        longest = max(longest, count * step_time)
+        pace.trained(count, count * step_time)
+        if pace.is_frame_due(speed, now):
+            frames.append(steps)
+            pace.showed(now, now + frame_time)
+            now += frame_time
+    return frames, longest
+
+
+@pytest.mark.parametrize("speed", [100, 1000, 5000])
+@pytest.mark.parametrize("frame_time", [0.005, 0.08])
+def test_the_chosen_speed_is_kept_however_slow_the_frames(speed, frame_time):
+    frames, _ = play(speed, step_time=5e-5, frame_time=frame_time)
+    assert frames[-1] == pytest.approx(20 * speed, rel=0.02)
+    assert len(frames) > 0.6 * 20 / max(frame_time, 1 / 60)
+
+
+@pytest.mark.parametrize("speed", [20_000, FULL_SPEED])
+def test_training_that_cannot_keep_up_gets_half_of_the_time(speed):
+    frames, longest = play(speed, step_time=1e-3, frame_time=0.08)
+    assert frames[-1] * 1e-3 == pytest.approx(10, rel=0.15)
+    assert longest <= 2 / 60
+
+
+@pytest.mark.parametrize("speed", [0.3, 5, 50])
+def test_a_low_speed_shows_every_step_though_frames_are_slow(speed):
+    frames, _ = play(speed, step_time=1e-3, frame_time=0.08)
+    assert frames == list(range(1, len(frames) + 1))
+    assert len(frames) == pytest.approx(20 * min(speed, 1 / 0.081), abs=2)
