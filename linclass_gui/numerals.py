@@ -30,9 +30,8 @@ def fixed(value: float, places: int = 3) -> str:
 
 def short(value: float, digits: int = 6) -> str:
     """With no trailing zeros. Below a million, the whole part is written out in full."""
-    if 1 <= abs(value) < 1e6:
-        digits = max(digits, len(str(round(abs(value)))))
-    return _typeset(value, f".{digits}g")
+    is_whole = 10 ** (digits - 1) <= abs(value) < 1e6
+    return _typeset(value, ".0f" if is_whole else f".{digits}g")
 
 
 def operand(value: float, places: int = 3) -> str:
