@@ -189,7 +189,7 @@ def test_a_frame_is_read_like_a_file():
         (b"1\n2\n3\n", "one column"),
         (b"a,b\n" + b"".join(b"%d.5,%d.25\n" % (i, i) for i in range(30)), "No column looks like"),
         (CLEAN.encode() + b'1,2,"cat\n', "never closed"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04 nothing", "not a workbook"),
     ],
 )

@@ -161,7 +161,7 @@ def originals(folder):
         "b.csv": b"C#length,mS#name,i#skip,cD#pet\n1,a,2,cat\n3,b,4,dog\n",
         "a.csv": TABLE.encode(),
         "a.txt": TABLE.replace(",", "  ").encode("utf-16"),
-        "a.csv.gz": gzip.compress(TABLE.encode()),
+        "a.csv.gz": gzip.compress(TABLE.encode(), mtime=0),
         "a.json": pd.read_csv(io.StringIO(TABLE)).to_json(orient="records").encode(),
         "a.arff": arff.encode(),
         "a.tar.gz": tarred(cifar_files()),
