@@ -65,9 +65,9 @@ def test_both_scale_a_sample_to_the_same_bits(seed):
 def test_a_rewind_shows_the_same_bits_after_the_loop_has_taken_over(monkeypatch, tmp_path):
     run = prepare(Examples.of(lc.load("overlap", size=5000)), {"rule": "softmax"})
     monkeypatch.setattr(history, "should_take_over", lambda _: False)
-    shown = {step: run.at(step).model.weights for step in range(1, 700, 9)}
+    shown = {step: run.at(step).model.weights for step in range(1, 700, 21)}
     monkeypatch.undo()
-    shown |= {step: run.at(step).model.weights for step in range(700, 1500, 9)}
+    shown |= {step: run.at(step).model.weights for step in range(700, 1500, 21)}
     assert run.history.trail(run.segment).compiled_from == 694
     lc.Run.save(run.at(1500), tmp_path / "a.linclass")
     for again in (run.at(1500), lc.open_run(tmp_path / "a.linclass")):

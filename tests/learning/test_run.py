@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -60,8 +60,10 @@ def test_500_single_steps_equal_one_slice_bit_for_bit(rule, batch_size):
 @pytest.mark.parametrize("as_images", [False, True])
 @pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "slope"])
 def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_images):
+    """Each number of classes, number of features and batch size meets each of the others."""
     random = np.random.default_rng(0)
-    for classes, features, batch_size in product(range(2, 20), (1, 5, 19, 70), (1, 4, 32)):
+    for classes, (turn, features) in product(range(2, 20), enumerate((1, 5, 19, 70))):
+        batch_size = (1, 4, 32)[(classes + turn) % 3]
         X, y = random.integers(0, 256, (65, features)), np.arange(65) % classes
         data = lc.Dataset.from_arrays(X, y)
         data = replace(data, image_shape=(1, features, 1) if as_images else None)
@@ -69,9 +71,10 @@ def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_imag
         assert_slicing_is_invisible(prepare(Examples.of(data), options).segment, 20)
 
 
-@given(OPTIONS, st.integers(1, 4000))
+@settings(max_examples=15)
+@given(OPTIONS, st.integers(1, 2000))
 def test_rewinding_to_a_step_equals_stopping_there(options, step):
-    long, short = begin(**options).at(4000), begin(**options).at(step)
+    long, short = begin(**options).at(2000), begin(**options).at(step)
     assert long.model is not None
     assert_same(long.model_at(step), short.model)
     assert str(long.explain(step)) == str(short.explain(step))

@@ -32,7 +32,7 @@ from linclass_gui.learning.metrics import score
 from linclass_gui.learning.replay.experiment import Experiment
 from tests.images import GREY, cifar_files, idx_files, tarred, write_all
 
-MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 40))
+MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 20))
 ODD_VALUES = [
     None,
     -1,

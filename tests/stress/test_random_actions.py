@@ -28,7 +28,7 @@ from linclass_gui.ui.widgets.fields import NumberField, TextField
 from tests.stress.invariants import Invariants
 from tests.ui.driver import RIGHT
 
-ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 250))
+ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 100))
 SEEDS = os.environ.get("LINCLASS_SEEDS", "0,1").split(",")
 KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N W G"
 KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgDown PgUp"

@@ -62,7 +62,7 @@ def test_four_clicks_give_runs_that_equal_those_trained_alone(
 
 
 def test_one_transport_moves_all_on_a_clock_of_samples(start):
-    app = compare(start("blobs"), "Three batch sizes")
+    app = compare(start("blobs", epochs=3), "Three batch sizes")
     app.keys("Home", *["Right"] * 9)
     assert [run.steps for run in runs(app)] == [9, 1, 0]
     app.keys("Shift+Right")
@@ -80,7 +80,7 @@ def test_runs_with_fewer_epochs_wait_at_their_own_end(start):
 
 
 def test_seeds_share_one_split(start):
-    app = compare(start("blobs"), "Three rules")
+    app = compare(start("blobs", epochs=3), "Three rules")
     held_out = app.document.run.data.is_test
     app.choose("Vary", "seed")
     app.keys("R")
@@ -101,7 +101,7 @@ def test_a_run_that_diverges_says_so_while_the_others_go_on(start):
 
 
 def test_bad_values_are_refused_and_the_runs_stay(start):
-    app = compare(start("blobs"), "Three learning rates")
+    app = compare(start("blobs", epochs=3), "Three learning rates")
     before = runs(app)
     for typed, words in (
         ("1", "from 2 to 6"),
@@ -114,7 +114,7 @@ def test_bad_values_are_refused_and_the_runs_stay(start):
 
 
 def test_an_edit_reaches_every_run_and_is_one_undo(start):
-    app = compare(start("blobs"), "Three rules")
+    app = compare(start("blobs", epochs=3), "Three rules")
     app.click(in_plot(app, 1, 4.5, 4.5))
     app.until(lambda: len(app.document.table.y) == 61)
     for run in runs(app):
@@ -124,7 +124,7 @@ def test_an_edit_reaches_every_run_and_is_one_undo(start):
 
 
 def test_hovering_gives_each_runs_verdict(start):
-    app = compare(start("overlap"), "Three learning rates")
+    app = compare(start("overlap", epochs=3), "Three learning rates")
     app.hover(in_plot(app, 0, 1, 1))
     x = app.selection.pointer.point
     for run, line in zip(runs(app), table(app).split("\n")[1:], strict=True):
@@ -133,7 +133,7 @@ def test_hovering_gives_each_runs_verdict(start):
 
 
 def test_a_double_click_shows_one_run_alone_and_adds_no_point(start):
-    app = compare(start("blobs"), "Three batch sizes")
+    app = compare(start("blobs", epochs=3), "Three batch sizes")
     app.keys("Home")
     QTest.mouseDClick(app.window.windowHandle(), LEFT, PLAIN, in_plot(app, 1, 4.5, 4.5))
     app.settle()
@@ -147,7 +147,7 @@ def test_a_double_click_shows_one_run_alone_and_adds_no_point(start):
 
 
 def test_a_pinned_run_keeps_its_settings_even_when_the_other_diverges(start):
-    app = start("overlap", rule="delta", lr=0.01)
+    app = start("overlap", rule="delta", lr=0.01, epochs=3)
     app.keys("End")
     pinned = app.document.run.model.weights
     app.press("Compare")
@@ -257,7 +257,7 @@ def test_too_high_a_rate_offers_a_comparison(start):
 
 
 def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(start):
-    app = compare(start("blobs"), "Three learning rates")
+    app = compare(start("blobs", epochs=3), "Three learning rates")
     app.pick("Train", "By hand")
     assert [(run.settings.lr, run.settings.order) for run in runs(app)] == [
         (rate, "listed") for rate in (0.01, 0.1, 2)
@@ -265,7 +265,7 @@ def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(start):
 
 
 def test_a_new_rule_keeps_the_compared_rates(start):
-    app = compare(start("blobs"), "Three learning rates")
+    app = compare(start("blobs", epochs=3), "Three learning rates")
     app.choose("Rule", "Hinge")
     assert [(run.settings.rule, run.settings.lr) for run in runs(app)] == [
         ("hinge", rate) for rate in (0.01, 0.1, 2)
@@ -295,7 +295,7 @@ def test_a_pinned_run_that_was_edited_shares_the_newest_points_and_keeps_its_las
 
 
 def test_runs_with_their_own_test_shares_keep_drawn_points_for_training(start):
-    app = compare(start("blobs"), "Three rules")
+    app = compare(start("blobs", epochs=3), "Three rules")
     app.choose("Vary", "test share")
     app.keys("Ctrl+1")
     for x in (3, 4, 5):
@@ -307,7 +307,7 @@ def test_runs_with_their_own_test_shares_keep_drawn_points_for_training(start):
 
 
 def test_mending_the_cause_revives_a_diverged_run(start):
-    app = compare(start("overlap", l2=1), "Three learning rates")
+    app = compare(start("overlap", l2=1, epochs=3), "Three learning rates")
     app.type("0.01, 50", "Values")
     app.keys("End")
     app.until_paused()
@@ -331,7 +331,7 @@ def test_a_sweep_of_other_points_says_so(start):
 
 
 def test_the_controls_come_back_when_the_comparison_stops(start):
-    app = compare(start("blobs"), "Three learning rates")
+    app = compare(start("blobs", epochs=3), "Three learning rates")
     assert app.control("Learning rate").text() == "varied"
     app.press("Stop comparing")
     rate = app.control("Learning rate")

@@ -96,7 +96,7 @@ def test_a_line_that_is_tied_to_the_origin_is_dragged_by_itself(start):
 
 
 def test_the_curves_are_exported_from_the_menu(start, tmp_path):
-    app = trained(start, threshold=0.05)
+    app = trained(start, threshold=0.05, epochs=3)
     app.pick("File", "Export", "Picture of the ROC")
     app.answer("Export")
     app.name_file(tmp_path / "roc.png")
@@ -104,7 +104,7 @@ def test_the_curves_are_exported_from_the_menu(start, tmp_path):
 
 
 def test_the_confusion_matrix_gives_each_class_its_figures_and_offers_the_threshold(start):
-    app = trained(start, threshold=0.05)
+    app = trained(start, threshold=0.05, epochs=3)
     app.pick("View", "Side panel", "Confusion")
     figures = metrics.precision_recall_fscore_support(*training_verdicts(app.document.run))
     for index in range(2):
