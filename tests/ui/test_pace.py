@@ -42,3 +42,16 @@ def test_a_low_speed_shows_every_step_though_frames_are_slow(speed):
     frames, _ = play(speed, step_time=1e-3, frame_time=0.08)
     assert frames == list(range(1, len(frames) + 1))
     assert len(frames) == pytest.approx(20 * min(speed, 1 / 0.081), abs=2)
+
+
+def test_large_data_trains_alone_for_a_tenth_of_a_second_after_a_slow_frame():
+    pace = Pace(is_large=True)
+    pace.showed(0, 0.01)
+    pace.still_painting(0.08)
+    assert [pace.is_frame_due(FULL_SPEED, now) for now in (0.12, 0.17, 0.19)] == [0, 0, 1]
+
+
+def test_a_frame_still_in_flight_does_not_hold_back_the_first_frame_of_small_data():
+    pace = Pace(is_large=False)
+    pace.still_painting(0.08)
+    assert pace.is_frame_due(FULL_SPEED, 0.09)

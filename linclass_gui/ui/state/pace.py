@@ -60,3 +60,8 @@ class Pace:
         self._turn = min(now - began, LONGEST_TURN)
         self._earliest_frame = now + LARGE_FRAME if self._is_large else began + FRAME
         self._latest_frame = max(self._earliest_frame, now + self._turn)
+
+    def still_painting(self, now: float) -> None:
+        """Training has gone on beside a frame. The gap before the next counts from its end."""
+        if self._is_large:
+            self._earliest_frame = self._latest_frame = now + LARGE_FRAME

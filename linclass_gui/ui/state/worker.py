@@ -133,6 +133,8 @@ class Worker(QThread):
                 return ending
             pace.trained(count, time.monotonic() - began)
             self._rest(0)
+            if self._in_flight:
+                pace.still_painting(time.monotonic())
             if pace.is_frame_due(speed, began := time.monotonic()):
                 self._send(self._moment(request, run.steps), request)
                 if shows_every_sample(speed) or not _trains_beside_painting(run):
