@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_run, save_run
 from linclass_gui.learning.analysis.epochs import MEASURES, measures_after

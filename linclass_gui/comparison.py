@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from linclass_gui.api import Run, public
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import SCORES, Plan, Sweep, sweep
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.experiment import MOST_RUNS, Experiment
-from linclass_gui.numerals import counted
 from linclass_gui.plotting import Figure, chosen_style
 
 if TYPE_CHECKING:

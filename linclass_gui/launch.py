@@ -4,16 +4,16 @@ import sys
 import threading
 from pathlib import Path
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.loading import without_collecting_garbage
+from linclass_gui.base.progress import unwatched
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.figure_style import FILMS, STILLS, FigureStyle, check_ending
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.loading import without_collecting_garbage
-from linclass_gui.progress import unwatched
 from linclass_gui.teaching.page import Page
 
 

@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from linclass_gui import launch
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import one_of, whole_number
 from linclass_gui.catalogue import figures, picture
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.figure_style import FILMS, FigureStyle, check_ending, why_not_drawn
 from linclass_gui.files.opening import Opened
@@ -15,7 +16,6 @@ from linclass_gui.files.slider_page import framed
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.settings import one_of, whole_number
 
 USUAL_WIDTH = 960
 

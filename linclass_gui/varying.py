@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import parse, parse_count, round_number
+from linclass_gui.base.settings import SETTING_NAMES, Settings, one_of, whole_number
 from linclass_gui.learning.analysis.plan import MOST_RUNS
 from linclass_gui.learning.rules import find_rule
-from linclass_gui.numerals import parse, parse_count, round_number
-from linclass_gui.settings import SETTING_NAMES, Settings, one_of, whole_number
 
 SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 LOGARITHMIC = {"lr", "l1", "l2", "epochs", "batch_size"}  # their effect goes by factors of ten

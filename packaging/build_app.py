@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from linclass_gui.version import VERSION
+from linclass_gui.base.version import VERSION
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST, ICON = ROOT / "dist", ROOT / "resources/icons/linclass.svg"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-from linclass_gui.version import VERSION
+from linclass_gui.base.version import VERSION
 
 ROOT = Path(SPECPATH).parent
 ICON = str(ROOT / "build/linclass.png")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
-from linclass_gui.progress import unwatched
 from linclass_gui.teaching.lessons import read_lesson
 
 ROOT = Path(__file__).parents[1]

@@ -1,6 +1,7 @@
 import pytest
 
-from linclass_gui import LinclassError, numerals
+from linclass_gui import LinclassError
+from linclass_gui.base import numerals
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
+from linclass_gui.base.errors import DivergedError, LinclassError
 from linclass_gui.cli.arguments import parse
-from linclass_gui.errors import DivergedError, LinclassError
 
 
 def main(argv: Sequence[str] | None = None) -> int:

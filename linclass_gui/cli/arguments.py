@@ -4,6 +4,8 @@ import argparse
 import re
 from typing import NoReturn
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.version import VERSION
 from linclass_gui.cli import check, commands, render, worksheet
 from linclass_gui.cli.options import (
     SOURCE_HELP,
@@ -13,8 +15,6 @@ from linclass_gui.cli.options import (
     count,
     number,
 )
-from linclass_gui.errors import LinclassError
-from linclass_gui.version import VERSION
 
 
 class Parser(argparse.ArgumentParser):

@@ -2,12 +2,12 @@
 
 import argparse
 
+from linclass_gui.base.numerals import parse as parse_number
+from linclass_gui.base.numerals import parse_count
+from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.data.sources import TITLES
 from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.rules import RULES
-from linclass_gui.numerals import parse as parse_number
-from linclass_gui.numerals import parse_count
-from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS
 
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "

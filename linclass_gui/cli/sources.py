@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from linclass_gui import launch
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.inputs import check_not_input
+from linclass_gui.base.progress import unwatched
+from linclass_gui.base.settings import SETTING_NAMES
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
-from linclass_gui.inputs import check_not_input
 from linclass_gui.learning.replay.training import prepare
-from linclass_gui.progress import unwatched
-from linclass_gui.settings import SETTING_NAMES
 
 
 def check_figure(source: str, out: Path) -> None:

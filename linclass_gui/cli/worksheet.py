@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from linclass_gui import launch
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.cli.options import add_data_options, add_training_options, count
 from linclass_gui.cli.sources import check_outputs, open_source, print_notes, training_options
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import suitable_rate

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass_gui.bundled import RESOURCES
+from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
-from linclass_gui.numerals import counted
+from linclass_gui.base.numerals import counted
 
 Counts = Mapping[str, float]  # the number of rows under each spelling
 

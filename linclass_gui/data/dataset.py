@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import MAX_VALUE, Settings
 from linclass_gui.data.classes import spelling_notes
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import Choice, Choices, classes_of, spellings_of
 from linclass_gui.data.reading import Reading
 from linclass_gui.data.suggestions import settings_for_table
-from linclass_gui.errors import LinclassError
-from linclass_gui.settings import MAX_VALUE, Settings
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:

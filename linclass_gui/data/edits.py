@@ -7,10 +7,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded
-from linclass_gui.errors import LinclassError
 
 Rows = int | np.ndarray
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.names import folded, listed
-from linclass_gui.errors import LinclassError
 
 
 def in_feature_order(X: Any, features: Sequence[str]) -> Any:

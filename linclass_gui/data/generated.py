@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linclass_gui.base.settings import MAX_SEED, Settings, number, whole_number
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.limits import MAX_ROWS
-from linclass_gui.settings import MAX_SEED, Settings, number, whole_number
 
 # Where each row would lie without noise, (rows, 2), and its class.
 Layout = Callable[[np.ndarray, np.random.RandomState], tuple[np.ndarray, np.ndarray]]

@@ -4,8 +4,8 @@ import gzip
 import zlib
 from pathlib import Path
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.inputs import note_input
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.inputs import note_input
 
 MAX_ROWS = 5_000_000
 MAX_FEATURES = 50_000

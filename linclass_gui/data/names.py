@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.classes import spellings_merged
-from linclass_gui.errors import LinclassError
 
 Choice = str | int
 Choices = Choice | Iterable[Choice]

@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
+from linclass_gui.base.errors import LinclassError, about
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.builtin import BUNDLED, read_bundled
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import GENERATORS, generate
 from linclass_gui.data.images.downloads import DOWNLOADS, load_download
 from linclass_gui.data.images.kinds import holds_images, read_images
 from linclass_gui.data.names import Choice, Choices, find_all, folded
-from linclass_gui.errors import LinclassError, about
-from linclass_gui.progress import Progress, unwatched
 
 TITLES = {
     name: entry.title for group in (BUNDLED, GENERATORS, DOWNLOADS) for name, entry in group.items()

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linclass_gui.numerals import round_number
-from linclass_gui.settings import Settings
+from linclass_gui.base.numerals import round_number
+from linclass_gui.base.settings import Settings
 
 FEWEST_TO_SPLIT = 10  # rows
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import quoted
 from linclass_gui.data.tables.cells import to_number
 from linclass_gui.data.tables.table import Column, Table
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import counted
 
 _FEWEST_FOR_A_RANGE = 10  # training rows, below which a feature's usual values are unknown
 

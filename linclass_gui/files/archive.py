@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.limits import MAX_BYTES
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import FilePath, writing
-from linclass_gui.progress import Progress
 
 DOCUMENT = "run.json"
 MAX_UNPACKED = 2 * MAX_BYTES

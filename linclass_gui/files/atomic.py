@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.inputs import check_not_input
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.inputs import check_not_input
 
 FilePath = str | os.PathLike[str]
 

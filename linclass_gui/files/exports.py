@@ -10,13 +10,13 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.tables.cells import as_inert
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.learning.model import chunks
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.progress import Progress, unwatched
 
 Rows = Iterable[Sequence[Any]]  # the header first
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import check_agreed
 from linclass_gui.data.sources import built_in_name, is_table, load
@@ -12,7 +13,6 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import prepare
-from linclass_gui.progress import Progress
 
 
 class Opened(NamedTuple):

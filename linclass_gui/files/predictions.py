@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import folded, listed, quoted
 from linclass_gui.data.tables.fields import bound_notes, usable_rows
 from linclass_gui.data.tables.table import Column, Table
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.alignment import with_training_names
 from linclass_gui.files.exports import prediction_rows
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import counted
 
 
 class Match(NamedTuple):

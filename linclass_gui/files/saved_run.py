@@ -3,7 +3,8 @@
 import zipfile
 from pathlib import Path
 
-from linclass_gui.errors import LinclassError, NeedsDownloadError
+from linclass_gui.base.errors import LinclassError, NeedsDownloadError
+from linclass_gui.base.progress import CancelledError, Progress, unwatched
 from linclass_gui.files.archive import ArchiveReader, write_archive
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.formats import version1, version2
@@ -11,7 +12,6 @@ from linclass_gui.files.formats.writer import VERSION, document_of
 from linclass_gui.files.view import View
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.progress import CancelledError, Progress, unwatched
 
 SUFFIX = ".linclass"
 READERS = {1: version1.read, 2: version2.read}

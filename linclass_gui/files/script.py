@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.inputs import check_not_input
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.files.atomic import write_text, writing
-from linclass_gui.inputs import check_not_input
 from linclass_gui.learning.learners.learner import Listing
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.replay.training import check_trainable
 from linclass_gui.learning.rules import is_listed
-from linclass_gui.progress import Progress, unwatched
 
 MOST_INLINE = 400  # values; more go into a file beside the script
 

@@ -6,10 +6,10 @@ from html import escape
 from string import Template
 from typing import TYPE_CHECKING, NamedTuple
 
-from linclass_gui.bundled import RESOURCES
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress
 from linclass_gui.learning.explanation import Explanation
-from linclass_gui.progress import Progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image

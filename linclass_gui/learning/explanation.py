@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.numerals import agree, counted, is_exact, operand, point
 from linclass_gui.learning.expressions import Count, Expression, Number, Symbol
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import agree, counted, is_exact, operand, point
 
 MOST_TABLE_ROWS = 5
 MOST_ON_A_PAGE = 30  # features that the whole working spells out

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass_gui.numerals import short, subscript
+from linclass_gui.base.numerals import short, subscript
 
 ATOM = 9  # how tightly a number, a symbol or a call holds together
 COMPARISON = 3  # how tightly < and = hold together

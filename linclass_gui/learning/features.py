@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import subscript, superscript
-from linclass_gui.settings import MAX_VALUE, one_of
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import subscript, superscript
+from linclass_gui.base.settings import MAX_VALUE, one_of
 
 MOST_TERMS = 500  # counting the data's own columns
 HIGHEST_DEGREE = 9

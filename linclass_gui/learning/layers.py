@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.numerals import subscript
+from linclass_gui.base.numerals import subscript
 
 Curve = Callable[[np.ndarray], np.ndarray]
 

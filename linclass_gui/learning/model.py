@@ -8,14 +8,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold, one_of
 from linclass_gui.data.dataset import frozen
 from linclass_gui.data.frames import in_feature_order
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning import rules
 from linclass_gui.learning.feature_map import FeatureMap
 from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.layers import Layer
-from linclass_gui.settings import CONFIDENCES, EVEN, checked_threshold, one_of
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:

@@ -14,8 +14,8 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.settings import number, one_of
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import number, one_of
 
 
 def perceptron_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:

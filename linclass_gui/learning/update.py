@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.layers import Layer, Layers
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Rule
-from linclass_gui.settings import Settings
 
 
 class Parameters(NamedTuple):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from linclass_gui.bundled import RESOURCES
-from linclass_gui.errors import LinclassError, about
-from linclass_gui.inputs import note_input
-from linclass_gui.settings import one_of
+from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.errors import LinclassError, about
+from linclass_gui.base.inputs import note_input
+from linclass_gui.base.settings import one_of
 from linclass_gui.teaching.page import Page
 
 MAX_BYTES = 2**20

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.teaching.live_numbers import State, with_numbers
 
 LONGEST_TEXT, LONGEST_FORMULA = 20_000, 400  # characters

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import numpy as np
 
+from linclass_gui.base.numerals import short
 from linclass_gui.learning.explanation import Explanation, Sum
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import short
 from linclass_gui.teaching.givens import Givens
 
 MOST_FEATURES = 4

@@ -5,14 +5,14 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import percent
+from linclass_gui.base.progress import Progress
+from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.metrics import score
 from linclass_gui.learning.replay.training import check_trainable, train_to
-from linclass_gui.numerals import percent
-from linclass_gui.progress import Progress
-from linclass_gui.settings import number, one_of, whole_number
 from linclass_gui.teaching import sketches
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 

@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from linclass_gui.bundled import RESOURCES
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QPushButton, QWidget
 
+from linclass_gui.base.errors import EncodingError, LinclassError
+from linclass_gui.base.numerals import short
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import EncodingError, LinclassError
 from linclass_gui.files.opening import Opened, TableRequest, open_data
-from linclass_gui.numerals import short
-from linclass_gui.progress import Progress
 from linclass_gui.ui.state.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Choice, column, label, row

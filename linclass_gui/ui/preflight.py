@@ -9,7 +9,7 @@ from pathlib import Path
 
 import PySide6
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 
 _QT = Path(PySide6.__file__).parent / "Qt"
 _ELSE = "“linclass train” works without one."

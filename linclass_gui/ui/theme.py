@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.bundled import RESOURCES
+from linclass_gui.base.bundled import RESOURCES
 
 
 @dataclass(frozen=True)

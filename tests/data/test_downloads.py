@@ -11,9 +11,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui.base.progress import CancelledError
 from linclass_gui.data.images import cache, fetching
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
-from linclass_gui.progress import CancelledError
 from tests.images import GREY, idx_files, serving
 
 FILES = list(idx_files())

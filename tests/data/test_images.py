@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw
 from sklearn.datasets import load_digits
 
 import linclass_gui as lc
+from linclass_gui.base.progress import CancelledError
 from linclass_gui.data.images.drawing import disturbed, from_picture, from_strokes
-from linclass_gui.progress import CancelledError
 from tests.images import GREY, PLANES, cifar_files, idx_files, serving, tarred, write_all
 
 

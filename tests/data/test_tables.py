@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import linclass_gui as lc
+from linclass_gui.base.progress import CancelledError
 from linclass_gui.data import limits
-from linclass_gui.progress import CancelledError
 
 X = [[5.1, 3.5], [4.9, -3.0], [6.25, 2.0], [5.9, 1200.5], [7.0, 0.25], [4.4, 2.9]]
 LABELS = ["cat", "dog", "cat", "dog", "dog", "cat"]

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui.base.settings import ORDERS, STARTS
 from linclass_gui.learning import compiled
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay import history
 from linclass_gui.learning.replay.trainer import Checkpoint, advance
 from linclass_gui.learning.replay.training import prepare
-from linclass_gui.settings import ORDERS, STARTS
 
 OPTIONS = st.fixed_dictionaries(
     {

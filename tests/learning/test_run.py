@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui.base.errors import DivergedError
+from linclass_gui.base.settings import ORDERS
 from linclass_gui.data import edits
-from linclass_gui.errors import DivergedError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.explanation import Sum
 from linclass_gui.learning.replay.history import History
@@ -19,7 +20,6 @@ from linclass_gui.learning.replay.segment import sample_order
 from linclass_gui.learning.replay.trainer import PLAIN_STEPS, Checkpoint, advance, one_step
 from linclass_gui.learning.replay.training import prepare
 from linclass_gui.learning.rules import RULES
-from linclass_gui.settings import ORDERS
 
 OPTIONS = st.fixed_dictionaries(
     {

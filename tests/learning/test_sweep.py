@@ -10,12 +10,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import linclass_gui as lc
+from linclass_gui.base.progress import CancelledError
 from linclass_gui.learning import compiled
 from linclass_gui.learning.analysis import plan as planning
 from linclass_gui.learning.analysis import sweep as sweeping
 from linclass_gui.learning.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.learning.examples import Examples
-from linclass_gui.progress import CancelledError
 
 IRIS = lc.load("iris")
 MINE = lc.Rule("mine", error=lambda score, target: target - np.tanh(score), lr=0.03)

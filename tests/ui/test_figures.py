@@ -16,6 +16,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
+from linclass_gui.base.progress import unwatched
 from linclass_gui.catalogue import figures
 from linclass_gui.cli import main
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
@@ -23,7 +24,6 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.progress import unwatched
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.figures import Figure, save_widget

@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError, about
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.pixels import image_dataset
 from linclass_gui.data.limits import check_bytes, read_bytes
-from linclass_gui.errors import LinclassError, about
-from linclass_gui.progress import Progress
 
 PIXELS = 3 * 32 * 32
 _RECORDS = re.compile(r"(data_batch_\d+|test_batch|train|test)\.bin")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from linclass_gui.base.errors import LinclassError, NeedsDownloadError
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.cache import cache_folders, is_intact, store
 from linclass_gui.data.images.fetching import fetch
 from linclass_gui.data.images.kinds import read_images
-from linclass_gui.errors import LinclassError, NeedsDownloadError
-from linclass_gui.progress import Progress
 
 
 @dataclass(frozen=True)

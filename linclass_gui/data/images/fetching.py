@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 
 TIMEOUT = 30  # seconds of silence
 PAUSES = (0, 1, 3)  # seconds before each round of the hosts

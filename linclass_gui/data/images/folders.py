@@ -9,6 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.depth import Span, common_scale
 from linclass_gui.data.images.pictures import Outline, Shape, fitted, open_picture, outline_of
@@ -16,9 +19,6 @@ from linclass_gui.data.images.pixels import image_dataset
 from linclass_gui.data.images.suffixes import FOREIGN, PICTURES, is_picture
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded, listed
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import counted
-from linclass_gui.progress import Progress
 
 MOST_VALUES = 3 * 64 * 64  # in one image; larger ones are scaled down
 _TRAINING, _TEST = ("train", "training"), ("test", "testing", "val", "valid", "validation")

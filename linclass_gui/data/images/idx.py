@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError, about
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.pixels import image_dataset
 from linclass_gui.data.limits import check_size, read_bytes
-from linclass_gui.errors import LinclassError, about
-from linclass_gui.progress import Progress
 
 FASHION = np.array(
     [

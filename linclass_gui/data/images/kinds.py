@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from linclass_gui.base.errors import LinclassError, about
+from linclass_gui.base.inputs import note_input
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.cifar import is_archive, is_cifar, read_cifar
 from linclass_gui.data.images.idx import is_idx, read_idx
 from linclass_gui.data.images.suffixes import is_picture
-from linclass_gui.errors import LinclassError, about
-from linclass_gui.inputs import note_input
-from linclass_gui.progress import Progress
 
 
 def holds_images(path: Path) -> bool:

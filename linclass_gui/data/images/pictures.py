@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.images.depth import Span, as_bytes, common_scale, span_of
 from linclass_gui.data.images.suffixes import FOREIGN
-from linclass_gui.errors import LinclassError
 
 Shape = tuple[int, int, int]  # height, width and channels
 

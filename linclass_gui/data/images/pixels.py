@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import classes_of
 from linclass_gui.data.suggestions import settings_for_images
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import counted
 
 
 def image_dataset(

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.names import folded
 from linclass_gui.data.tables.delimited import read_delimited
 from linclass_gui.data.tables.dialect import Dialect
@@ -11,8 +13,6 @@ from linclass_gui.data.tables.labels import could_be_label
 from linclass_gui.data.tables.options import ReadOptions
 from linclass_gui.data.tables.table import Table
 from linclass_gui.data.tables.words import LABEL_NAMES, LIKELY_LABEL_NAMES
-from linclass_gui.errors import LinclassError
-from linclass_gui.progress import Progress
 
 _ATTRIBUTE = re.compile(
     r"""^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w*)""", re.I | re.M

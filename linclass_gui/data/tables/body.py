@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 
 import pandas as pd
 
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.tables.dialect import SPACES, Dialect
-from linclass_gui.progress import Progress
 
 _LONG = 4_000_000  # characters, from which a second thread pays
 

@@ -9,6 +9,9 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded, listed
 from linclass_gui.data.reading import Reading
@@ -31,9 +34,6 @@ from linclass_gui.data.tables.separators import (
     with_decimal_marks,
 )
 from linclass_gui.data.tables.table import Table, columns_of
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import counted
-from linclass_gui.progress import Progress, unwatched
 
 _SPARE = 2  # columns read beyond the last, to notice rows that are too long
 _OFFERED = 40  # rows that the user may choose the header from

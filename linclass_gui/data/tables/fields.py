@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.errors import LinclassError, UnknownLabelError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.classes import spelling_notes
 from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import (
@@ -32,8 +34,6 @@ from linclass_gui.data.tables.roles import Roles, guess_roles
 from linclass_gui.data.tables.splits import held_out_rows
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.data.tables.words import TOTALS, words_of
-from linclass_gui.errors import LinclassError, UnknownLabelError
-from linclass_gui.numerals import counted
 
 _QUICK_TO_REREAD = 500_000  # values; a larger file is not parsed again only for a note
 

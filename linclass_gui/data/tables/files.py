@@ -6,6 +6,8 @@ from pathlib import Path
 
 import chardet
 
+from linclass_gui.base.errors import EncodingError, LinclassError, about
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.limits import read_bytes
 from linclass_gui.data.tables.arff import is_arff, read_arff
 from linclass_gui.data.tables.delimited import read_delimited
@@ -16,8 +18,6 @@ from linclass_gui.data.tables.mistaken import refuse_if_mistaken
 from linclass_gui.data.tables.options import ReadOptions
 from linclass_gui.data.tables.table import Table
 from linclass_gui.data.tables.workbooks import is_workbook, read_workbook
-from linclass_gui.errors import EncodingError, LinclassError, about
-from linclass_gui.progress import Progress, unwatched
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # It may come with a code fence or a comment, for the JSON reader to point out.

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.tables.separators import with_decimal_marks
 from linclass_gui.data.tables.table import Column, Table, columns_of
-from linclass_gui.errors import LinclassError
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data") -> Table:

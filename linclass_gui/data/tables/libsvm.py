@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.limits import MAX_FEATURES, check_size
 from linclass_gui.data.tables.frames import table_from_arrays
 from linclass_gui.data.tables.table import Table
-from linclass_gui.errors import LinclassError
-from linclass_gui.progress import Progress
 
 _FILLED_LINE = re.compile(r"^[ \t]*+([^#\n]+)", re.M)
 _LINE_START = re.compile(r"[-+\d.,eE]+(?:\s+(?:qid|\d+):[-+\w.]+(?:\s|$)|\s*$)")

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.limits import check_bytes, check_size
 from linclass_gui.data.names import quoted
 from linclass_gui.data.tables.frames import table_from_arrays
 from linclass_gui.data.tables.matlab_check import check_variables
 from linclass_gui.data.tables.table import Table
-from linclass_gui.errors import LinclassError
 
 _SAVE_AGAIN = "Save it again with: save('-v7', 'data.mat', 'X', 'y')"
 

@@ -8,8 +8,8 @@ import struct
 import zlib
 from collections.abc import Iterator
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.limits import MAX_BYTES, check_bytes
-from linclass_gui.errors import LinclassError
 
 _VARIABLE, _COMPRESSED = 14, 15  # types of element
 _VALUES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # the types for numbers and letters

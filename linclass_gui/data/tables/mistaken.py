@@ -2,7 +2,7 @@
 
 import re
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 
 _TAGS = "html|head|body|meta|title|link|script|style|div|span|main|section|table|pre|h1"
 _WEB_PAGE = re.compile(

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import whole_number
 from linclass_gui.data.names import Choice
 from linclass_gui.data.reading import Reading
-from linclass_gui.errors import LinclassError
-from linclass_gui.settings import whole_number
 
 LAST_HEADER_ROW = 10_000
 

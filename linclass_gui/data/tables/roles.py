@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.names import Choice, Choices, find, find_all, folded, means_all, quoted
 from linclass_gui.data.tables.features import choose_features, warnings_about
 from linclass_gui.data.tables.ids import has_id_name
@@ -9,7 +10,6 @@ from linclass_gui.data.tables.labels import LabelSearch, could_be_label
 from linclass_gui.data.tables.splits import held_out_rows, is_flag_in_doubt
 from linclass_gui.data.tables.table import Table
 from linclass_gui.data.tables.words import LABEL_NAMES
-from linclass_gui.errors import LinclassError
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from itertools import islice
 
 import pandas as pd
 
+from linclass_gui.base.numerals import short
 from linclass_gui.data.names import folded, quoted
 from linclass_gui.data.tables.cells import (
     is_number,
@@ -21,7 +22,6 @@ from linclass_gui.data.tables.cells import (
     to_number,
 )
 from linclass_gui.data.tables.table import Column
-from linclass_gui.numerals import short
 
 _ENOUGH = 200  # cells that show a mark, after which more would not change the vote
 

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.settings import MAX_VALUE
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import class_name, classes_of
 from linclass_gui.data.tables.cells import is_missing, to_bound, to_number
-from linclass_gui.settings import MAX_VALUE
 
 _SAMPLE = 5000  # rows
 _END = 150  # columns

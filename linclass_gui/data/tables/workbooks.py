@@ -9,6 +9,8 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.limits import check_bytes
 from linclass_gui.data.names import find, listed
 from linclass_gui.data.tables.cells import reads_two_ways
@@ -17,8 +19,6 @@ from linclass_gui.data.tables.dialect import Dialect
 from linclass_gui.data.tables.merges import ods_merges, unmerge
 from linclass_gui.data.tables.options import ReadOptions
 from linclass_gui.data.tables.table import Table
-from linclass_gui.errors import LinclassError
-from linclass_gui.progress import Progress
 
 _LONG_ENOUGH = 50  # rows, from which a sheet is no mere summary
 

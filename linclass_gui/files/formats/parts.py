@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.progress import unwatched
+from linclass_gui.base.settings import Settings, whole_number
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
@@ -23,8 +25,6 @@ from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.replay.trainer import WEIGHT_LIMIT, Checkpoint
 from linclass_gui.learning.update import Parameters
-from linclass_gui.progress import unwatched
-from linclass_gui.settings import Settings, whole_number
 
 MAX_STEP = 10**15
 CURVE_COLUMNS = 7

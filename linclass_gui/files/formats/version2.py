@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from linclass_gui.base.settings import SETTING_NAMES, Settings, one_of, whole_number
 from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.files.formats import version1
 from linclass_gui.files.formats.parts import Values, read_runs
 from linclass_gui.files.view import View
 from linclass_gui.learning.replay.experiment import MOST_RUNS, Experiment
-from linclass_gui.settings import SETTING_NAMES, Settings, one_of, whole_number
 
 
 def read(reader: ArchiveReader) -> tuple[Experiment, View]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
 from linclass_gui.learning.layers import Layer
 from linclass_gui.learning.replay.experiment import Experiment

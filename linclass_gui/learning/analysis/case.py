@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.learning.analysis.findings import (
     Finding,
     Remedy,
@@ -19,7 +20,6 @@ from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.metrics import Tally, judged_rows, measure, score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings
-from linclass_gui.settings import EVEN, Settings
 
 PATIENCE = 2  # epochs that a run gets before it is judged
 GOOD_ENOUGH = 0.9  # training accuracy

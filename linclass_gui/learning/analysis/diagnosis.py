@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linclass_gui.base.numerals import percent, short
 from linclass_gui.learning.analysis import limits, past_the_line
 from linclass_gui.learning.analysis.case import GOOD_ENOUGH, PATIENCE, Case, Evidence
 from linclass_gui.learning.analysis.findings import (
@@ -19,7 +20,6 @@ from linclass_gui.learning.analysis.projections import discriminant_accuracy
 from linclass_gui.learning.analysis.ranking import Ranking
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import suitable_rate
-from linclass_gui.numerals import percent, short
 
 THRESHOLD = Remedy(action="pane threshold")
 RANKS_WELL = 0.7  # area under the ROC curve

@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from linclass_gui.base.numerals import percent, round_number, short
 from linclass_gui.data.names import listed
 from linclass_gui.learning.metrics import score
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import suitable_rate
-from linclass_gui.numerals import percent, round_number, short
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linclass_gui.base.numerals import counted
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
-from linclass_gui.numerals import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass_gui.errors import DivergedError
+from linclass_gui.base.errors import DivergedError
+from linclass_gui.base.progress import Progress
 from linclass_gui.learning.geometry import Box
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.progress import Progress
 
 CELLS = 40  # along each side of the map
 _WORK = 1_500  # rows times planes, for each cell

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.settings import MAX_EPOCHS
 from linclass_gui.learning.analysis import past_the_line
 from linclass_gui.learning.analysis.case import PATIENCE, Case
 from linclass_gui.learning.analysis.findings import (
@@ -15,8 +17,6 @@ from linclass_gui.learning.analysis.findings import (
     undoing,
 )
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import counted
-from linclass_gui.settings import MAX_EPOCHS
 
 DETAILS = Remedy(action="pane separability")
 _NOT_THROUGH_ORIGIN = (

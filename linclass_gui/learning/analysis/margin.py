@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.numerals import round_number
+from linclass_gui.base.settings import Settings
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.metrics import judged_rows
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.training import usual_for
 from linclass_gui.learning.rules import HINGE
-from linclass_gui.numerals import round_number
-from linclass_gui.settings import Settings
 
 # Every step jolts the line, so a point that belongs on the margin is often just outside it.
 NEARLY = 1.1  # times the margin's score

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from linclass_gui.base.progress import CancelledError, Progress
 from linclass_gui.learning.compiled.background import STACK_BYTES
-from linclass_gui.progress import CancelledError, Progress
 
 REPORT_EVERY = 0.05  # seconds
 

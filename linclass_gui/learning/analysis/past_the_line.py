@@ -5,6 +5,8 @@ from itertools import chain
 
 import numpy as np
 
+from linclass_gui.base.numerals import counted, operand
+from linclass_gui.base.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
 from linclass_gui.learning.analysis.case import GOOD_ENOUGH, Case
 from linclass_gui.learning.analysis.findings import (
     Finding,
@@ -15,8 +17,6 @@ from linclass_gui.learning.analysis.findings import (
 )
 from linclass_gui.learning.metrics import judged_rows, measure
 from linclass_gui.learning.replay.training import changed_settings, keeping_split
-from linclass_gui.numerals import counted, operand
-from linclass_gui.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
 
 SOLVED = 0.97  # the training accuracy that a remedy here must reach in its trial
 STUCK = 0.94  # Above it, what is left is more likely to be noise than a fault.

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.settings import SETTING_NAMES, Settings, one_of, whole_number
 from linclass_gui.learning.analysis.folds import split_examples
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.replay.training import changed_settings
-from linclass_gui.numerals import counted
-from linclass_gui.settings import SETTING_NAMES, Settings, one_of, whole_number
 
 MOST_RUNS = 1000
 USUAL_MEMORY = 8 * 2**30  # bytes, assumed where the system does not say

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.errors import DivergedError
+from linclass_gui.base.errors import DivergedError
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import one_of
 from linclass_gui.learning import compiled
 from linclass_gui.learning.analysis.folds import Fold, deal_folds, split_examples
 from linclass_gui.learning.analysis.parallel import await_result, core_count, do_all
@@ -19,8 +21,6 @@ from linclass_gui.learning.replay.history import Trail, brief_stretch
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.replay.trainer import Checkpoint, advance, handover_due
-from linclass_gui.progress import Progress, unwatched
-from linclass_gui.settings import one_of
 
 __all__ = ["SCORES", "Plan", "Sweep", "sweep"]
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import Settings
 from linclass_gui.learning import compiled
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.metrics import judged_rows, measure
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.trainer import PLAIN_STEPS, Checkpoint, advance, handover_due
-from linclass_gui.settings import Settings
 
 MOST_SAMPLES = 100_000  # a trial of a linear model trains on no more samples than this
 MOST_WORK = 2 * 10**8  # samples times weights

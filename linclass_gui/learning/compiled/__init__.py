@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning import rules
 from linclass_gui.learning.compiled import calls
@@ -18,7 +19,6 @@ from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.update import Parameters, Stretch
-from linclass_gui.settings import Settings
 
 _ready: set[tuple[type, np.dtype]] = set()  # the kinds of learner and data whose loop is loaded
 

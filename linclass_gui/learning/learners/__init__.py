@@ -1,5 +1,6 @@
 """The learners. Each owns its parameters, its step and the working of that step."""
 
+from linclass_gui.base.settings import Settings, one_of
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.learners.learner import Learner
@@ -7,7 +8,6 @@ from linclass_gui.learning.learners.network import Network
 from linclass_gui.learning.learners.planes import Planes
 from linclass_gui.learning.learners.slope import Slope
 from linclass_gui.learning.rules import find_rule
-from linclass_gui.settings import Settings, one_of
 
 LEARNERS: dict[str, type[Learner]] = {"planes": Planes, "slope": Slope}
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from linclass_gui.base.numerals import agree, is_exact, operand, parse, places_apart
 from linclass_gui.learning.explanation import RATE, Formula, Sum
 from linclass_gui.learning.expressions import Number, Symbol, call
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import agree, is_exact, operand, parse, places_apart
 
 W = Symbol("w")
 SHRINK = Formula(

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.features import Expansion
@@ -17,7 +18,6 @@ from linclass_gui.learning.layers import unit_names
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Rule
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.settings import Settings
 
 SCORE_LIMIT = 1e12  # a score of this many times the largest input means divergence
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted, operand, round_number, signed_sum
 from linclass_gui.data.dataset import frozen
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.feature_map import FeatureMap
 from linclass_gui.learning.layers import (
@@ -25,7 +26,6 @@ from linclass_gui.learning.learners.planes import Planes, moved
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Function
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.numerals import counted, operand, round_number, signed_sum
 
 MOST_WEIGHTS = 1_000_000
 

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from linclass_gui.base.numerals import operand, point
 from linclass_gui.learning.explanation import (
     ERROR,
     MOST_ON_A_PAGE,
@@ -20,7 +21,6 @@ from linclass_gui.learning.expressions import Expression, Number, Symbol
 from linclass_gui.learning.layers import Curve, backward, forward, letter_of, unit_names
 from linclass_gui.learning.learners.planes_working import PlanesExplanation
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.numerals import operand, point
 
 MOST_UNITS = 10  # of a layer, in the whole working
 SUM, SLOPE, PASSED_BACK = Symbol("sum"), Symbol("slope"), Symbol("passed back")

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import operand, round_number, short, signed_sum, subscript
+from linclass_gui.base.settings import MAX_VALUE
 from linclass_gui.data.names import listed
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.feature_map import FeatureMap
 from linclass_gui.learning.learners.learner import Learner, Listing, Resting
@@ -14,8 +16,6 @@ from linclass_gui.learning.learners.planes_working import PlanesExplanation
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Function
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.numerals import operand, round_number, short, signed_sum, subscript
-from linclass_gui.settings import MAX_VALUE
 
 RANDOM_DEVIATION = 0.1
 MOST_EXPANDED_VALUES = 50_000_000  # rows times terms

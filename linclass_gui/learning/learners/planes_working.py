@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linclass_gui.base.numerals import counted, fixed, operand, parse, places_apart, point, short
 from linclass_gui.learning.explanation import (
     ERROR,
     MOST_TABLE_ROWS,
@@ -20,7 +21,6 @@ from linclass_gui.learning.expressions import Call, Expression, Number, Symbol, 
 from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.formulas import SCORE, error_formula
 from linclass_gui.learning.learners import l1_working
-from linclass_gui.numerals import counted, fixed, operand, parse, places_apart, point, short
 
 W, B = Symbol("w"), Symbol("b")
 

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import short
 from linclass_gui.learning.examples import Examples, Scaling
 from linclass_gui.learning.geometry import slope_of
 from linclass_gui.learning.learners.learner import Learner, Listing, Resting
@@ -12,7 +13,6 @@ from linclass_gui.learning.learners.slope_working import SlopeExplanation
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.rules import Function
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.numerals import short
 
 
 def step(

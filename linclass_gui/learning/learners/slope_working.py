@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linclass_gui.base.numerals import fixed, short
 from linclass_gui.learning.explanation import (
     ERROR,
     MOST_TABLE_ROWS,
@@ -17,7 +18,6 @@ from linclass_gui.learning.explanation import (
 from linclass_gui.learning.expressions import Expression, Number, Symbol, call
 from linclass_gui.learning.formulas import TARGET
 from linclass_gui.learning.update import Update
-from linclass_gui.numerals import fixed, short
 
 PLACES = 5
 M, X, PREDICTION = Symbol("m"), Symbol("x"), Symbol("prediction")

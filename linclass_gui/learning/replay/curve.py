@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from linclass_gui.base.settings import EVEN
 from linclass_gui.learning.metrics import is_large, judged_rows, measure, sample_size
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.settings import EVEN
 
 _COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # the test rows' figures follow these three
 COLUMN_COUNT = 7

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from linclass_gui.base.errors import DivergedError, LinclassError
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import DivergedError, LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.run import Run

@@ -7,6 +7,7 @@ from operator import attrgetter
 from threading import Lock, Thread
 from weakref import WeakKeyDictionary
 
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.learning.compiled import LOOPS, is_ready, should_take_over
 from linclass_gui.learning.metrics import is_large
 from linclass_gui.learning.replay.curve import Curve, next_measured_step
@@ -19,7 +20,6 @@ from linclass_gui.learning.replay.trainer import (
     steps_into_group,
 )
 from linclass_gui.learning.update import Update
-from linclass_gui.progress import Progress, unwatched
 
 BUDGET = 128 * 2**20  # bytes of checkpoints, over all segments
 MOST_CHECKPOINTS = 4096

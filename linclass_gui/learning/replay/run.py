@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import EVEN, SHAPE, Settings, whole_number
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.learners import learner_for
@@ -17,7 +18,6 @@ from linclass_gui.learning.replay.curve import Curve
 from linclass_gui.learning.replay.history import History
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.update import Update
-from linclass_gui.settings import EVEN, SHAPE, Settings, whole_number
 
 # A change of any of these settings makes the weights so far meaningless.
 _RESTARTING = {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias", *SHAPE}

@@ -7,11 +7,11 @@ from threading import local
 
 import numpy as np
 
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.learners.learner import Learner, Resting
 from linclass_gui.learning.model import Model
-from linclass_gui.settings import Settings
 
 
 class _Shuffler(local):

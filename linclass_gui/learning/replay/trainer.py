@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass_gui.errors import DivergedError, LinclassError
+from linclass_gui.base.errors import DivergedError, LinclassError
+from linclass_gui.base.numerals import short
 from linclass_gui.learning import compiled
 from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.segment import Segment
 from linclass_gui.learning.rules import Rule
 from linclass_gui.learning.update import Parameters, Stretch, Update
-from linclass_gui.numerals import short
 
 WEIGHT_LIMIT = 1e150  # beyond it, a weight's square is not finite
 OVERFLOWING_SCORE = 88  # beyond it, exp(score) is not finite in float32

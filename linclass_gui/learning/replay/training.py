@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import round_number
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import SHAPE, Settings, checked_threshold
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.features import Expansion
 from linclass_gui.learning.learners import learner_for
 from linclass_gui.learning.metrics import is_large, measure
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
-from linclass_gui.numerals import round_number
-from linclass_gui.progress import Progress, unwatched
-from linclass_gui.settings import SHAPE, Settings, checked_threshold
 
 FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
 

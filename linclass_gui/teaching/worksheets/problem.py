@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import EVEN, Settings, whole_number
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.errors import LinclassError
 from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.learners import learner_for
@@ -16,7 +17,6 @@ from linclass_gui.learning.learners.learner import Learner
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.trainer import Checkpoint, numpy_steps, recorded
 from linclass_gui.learning.update import Parameters, Update
-from linclass_gui.settings import EVEN, Settings, whole_number
 
 MOST_STEPS, MOST_VERSIONS = 20, 200
 LARGEST_NUMBER = 1e9  # beyond it, a step is no longer one to work by hand

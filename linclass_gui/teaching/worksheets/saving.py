@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.atomic import writing
 from linclass_gui.teaching.worksheets.latex import as_latex
 from linclass_gui.teaching.worksheets.letters import unprintable

@@ -10,12 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton, QTextBrowser, QWidget
 
-from linclass_gui.bundled import RESOURCES
+from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.version import VERSION
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, row
-from linclass_gui.version import VERSION
 
 _MOUSE = {
     "Click": "Add a point, or select one",

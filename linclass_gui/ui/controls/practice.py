@@ -3,8 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import parse
 from linclass_gui.teaching import practice
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row

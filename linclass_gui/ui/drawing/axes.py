@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from linclass_gui.numerals import round_number, short
+from linclass_gui.base.numerals import round_number, short
 from linclass_gui.ui.drawing.canvas import Canvas
 
 Ticks = Mapping[float, str]  # for each place on an axis, its text

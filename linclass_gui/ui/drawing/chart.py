@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor
 
-from linclass_gui.numerals import round_number, short
+from linclass_gui.base.numerals import round_number, short
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.theme import RUN_DASHES, em, run_colour

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.catalogue import picture
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.figure_style import FigureStyle
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme

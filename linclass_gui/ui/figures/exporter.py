@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.catalogue import VIEWS, figures, picture
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View

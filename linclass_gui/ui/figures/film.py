@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from linclass_gui.base.progress import Progress
 from linclass_gui.files.atomic import write_text, writing
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.progress import Progress
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.state.moment import Moment
 

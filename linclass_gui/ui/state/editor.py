@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import SHAPE, number
 from linclass_gui.data import edits
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
-from linclass_gui.errors import LinclassError
 from linclass_gui.files.view import View
 from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.learning.analysis.margin import seeks_widest_margin
@@ -18,7 +19,6 @@ from linclass_gui.learning.examples import Examples
 from linclass_gui.learning.model import Model
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.replay.training import changed_settings, usual_for
-from linclass_gui.settings import SHAPE, number
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 

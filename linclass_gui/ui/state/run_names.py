@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from linclass_gui.base.numerals import short
+from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS, Settings
 from linclass_gui.learning.layers import ACTIVATIONS
 from linclass_gui.learning.replay.experiment import Experiment
 from linclass_gui.learning.replay.run import Run
 from linclass_gui.learning.rules import find_rule
-from linclass_gui.numerals import short
-from linclass_gui.settings import CONFIDENCES, ORDERS, STARTS, Settings
 from linclass_gui.varying import SHAPES, typed
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from linclass_gui.errors import DivergedError
+from linclass_gui.base.errors import DivergedError
 from linclass_gui.learning.explanation import Explanation
 from linclass_gui.learning.metrics import Score, score
 from linclass_gui.learning.model import Model

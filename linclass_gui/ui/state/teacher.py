@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from linclass_gui.errors import NeedsDownloadError
+from linclass_gui.base.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
 from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson

@@ -6,7 +6,7 @@ from threading import Condition
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from linclass_gui.errors import DivergedError
+from linclass_gui.base.errors import DivergedError
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.learning.compiled import is_ready, should_take_over
 from linclass_gui.learning.compiled.background import STACK_BYTES

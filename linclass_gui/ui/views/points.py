@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import parse, short
 from linclass_gui.data.names import find, folded
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, short
 from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em

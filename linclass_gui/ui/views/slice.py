@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLabel
 
-from linclass_gui.numerals import short
+from linclass_gui.base.numerals import short
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import (
     Slider,

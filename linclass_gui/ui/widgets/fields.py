@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, parse_count, short
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import parse, parse_count, short
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import described
 

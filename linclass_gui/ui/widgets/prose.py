@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.teaching.markup import Piece, formula_as_svg, picture_path, pieces_of
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme

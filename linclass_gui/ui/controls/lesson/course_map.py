@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QToolButton, QWidget
 
-from linclass_gui.numerals import counted
+from linclass_gui.base.numerals import counted
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.dialogs import ask

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
-from linclass_gui.errors import LinclassError
-from linclass_gui.numerals import parse, short
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import parse, short
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.questions import (
     MOST_CHOICES,

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import round_number
 from linclass_gui.learning.replay.run import Run
-from linclass_gui.numerals import round_number
 from linclass_gui.ui.state.run_names import VARIABLES, variables_of
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import (

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from linclass_gui.numerals import operand
+from linclass_gui.base.numerals import operand
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Unit

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linclass_gui.base.numerals import percent
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.learning.analysis.projections import (
     PairRating,
@@ -26,7 +27,6 @@ from linclass_gui.learning.analysis.projections import (
     some_rows,
 )
 from linclass_gui.learning.geometry import Box
-from linclass_gui.numerals import percent
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.ui.state.run_names import VARIABLES, variables_of
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.sweep.picture import SweepPicture

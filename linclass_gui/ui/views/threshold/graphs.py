@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
+from linclass_gui.base.numerals import fixed, round_number, short
 from linclass_gui.learning.analysis.ranking import (
     Ranking,
     Rates,
@@ -15,7 +16,6 @@ from linclass_gui.learning.analysis.ranking import (
     threshold_between,
 )
 from linclass_gui.learning.geometry import Box
-from linclass_gui.numerals import fixed, round_number, short
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import DOTS

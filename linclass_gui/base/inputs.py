@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 
 _inputs: set[Path] = set()
 

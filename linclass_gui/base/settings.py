@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.errors import LinclassError
+from linclass_gui.base.errors import LinclassError
 
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
 STARTS = {"zero": "Zero weights", "random": "Random weights"}

@@ -1,0 +1,1 @@
+"""What every package shares: errors, numbers as text, and the settings."""
