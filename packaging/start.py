@@ -3,8 +3,8 @@
 import sys
 
 from linclass_gui.cli import main
-from linclass_gui.learning.compiled import warm_up
-from linclass_gui.learning.compiled.background import COMPILE_FLAG
+from linclass_gui.engine import warm_up
+from linclass_gui.engine.background import COMPILE_FLAG
 
 if sys.argv[1:2] == [COMPILE_FLAG]:
     warm_up(sys.argv[2])

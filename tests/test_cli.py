@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from linclass_gui import launch
+from linclass_gui.api import launch
 from linclass_gui.cli import main
 
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import linclass_gui as lc
+from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.cli import main
-from linclass_gui.varying import parse_values, typed
 
 
 @pytest.mark.parametrize(

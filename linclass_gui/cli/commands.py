@@ -6,7 +6,11 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from linclass_gui import launch
+from linclass_gui.analysis.findings import symptoms
+from linclass_gui.analysis.sweep import Plan, sweep
+from linclass_gui.analysis.varying import parse_varied
+from linclass_gui.api import launch
+from linclass_gui.api.comparison import Comparison, check_drawable
 from linclass_gui.base.errors import UnknownLabelError
 from linclass_gui.base.settings import checked_threshold
 from linclass_gui.cli import report, sweep_report
@@ -19,18 +23,14 @@ from linclass_gui.cli.sources import (
     show_progress,
     training_options,
 )
-from linclass_gui.comparison import Comparison, check_drawable
+from linclass_gui.core.examples import Examples
 from linclass_gui.data.sources import load, narrowed
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.opening import TableRequest, open_data
 from linclass_gui.files.saved_run import is_saved_run, read_run, save_run, with_suffix
 from linclass_gui.files.script import export_script
-from linclass_gui.learning.analysis.findings import symptoms
-from linclass_gui.learning.analysis.sweep import Plan, sweep
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay.training import check_trainable
+from linclass_gui.runs.training import check_trainable
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
-from linclass_gui.varying import parse_varied
 
 
 def train(arguments: Namespace) -> None:

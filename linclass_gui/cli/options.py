@@ -5,9 +5,9 @@ import argparse
 from linclass_gui.base.numerals import parse as parse_number
 from linclass_gui.base.numerals import parse_count
 from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
+from linclass_gui.core.layers import ACTIVATIONS
+from linclass_gui.core.rules import RULES
 from linclass_gui.data.sources import TITLES
-from linclass_gui.learning.layers import ACTIVATIONS
-from linclass_gui.learning.rules import RULES
 
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "

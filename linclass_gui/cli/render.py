@@ -4,10 +4,9 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from linclass_gui import launch
+from linclass_gui.api import launch
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import whole_number
-from linclass_gui.catalogue import figures
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     add_data_options,
@@ -19,10 +18,11 @@ from linclass_gui.cli.sources import (
     open_source,
     print_notes,
 )
+from linclass_gui.files.catalogue import figures
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import TRACKS
-from linclass_gui.learning.replay.training import check_trainable, train_to
+from linclass_gui.runs.training import check_trainable, train_to
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
 

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
+from linclass_gui.analysis.epochs import measures_after
+from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.numerals import counted, operand, percent, short
+from linclass_gui.core.metrics import Merits, Tally, score
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
-from linclass_gui.learning.analysis.epochs import measures_after
-from linclass_gui.learning.analysis.ranking import Ranking
-from linclass_gui.learning.metrics import Merits, Tally, score
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 
 
 def data_values(data: Dataset) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from linclass_gui import launch
+from linclass_gui.api import launch
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import unwatched
@@ -19,7 +19,7 @@ from linclass_gui.data.sources import built_in_name, load, narrowed
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
-from linclass_gui.learning.replay.training import prepare
+from linclass_gui.runs.training import prepare
 
 
 def check_figure(source: str, out: Path) -> None:

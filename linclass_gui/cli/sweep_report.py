@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from linclass_gui.analysis.sweep import SCORES, Plan, Sweep
+from linclass_gui.analysis.varying import typed
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.base.settings import SHAPE
-from linclass_gui.learning.analysis.sweep import SCORES, Plan, Sweep
-from linclass_gui.varying import typed
 
 TITLES = {"accuracy": "training", "test_accuracy": "test", "validation_accuracy": "validation"}
 

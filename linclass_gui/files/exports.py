@@ -12,11 +12,11 @@ import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.core.model import chunks
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.tables.cells import as_inert
 from linclass_gui.files.atomic import writing
-from linclass_gui.learning.model import chunks
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 
 Rows = Iterable[Sequence[Any]]  # the header first
 

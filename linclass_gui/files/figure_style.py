@@ -5,9 +5,9 @@ from pathlib import Path
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import number, one_of, whole_number
-from linclass_gui.catalogue import picture
+from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import TRACKS, View
-from linclass_gui.learning.replay.experiment import Experiment
+from linclass_gui.runs.experiment import Experiment
 
 STILLS, FILMS = (".png", ".svg", ".pdf"), (".gif", ".html")
 PIXELS_A_POINT = 96 / 72  # so that 1280 × 720 pixels is a slide of 13⅓ × 7½ inches

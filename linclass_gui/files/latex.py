@@ -1,7 +1,7 @@
 """A worked step as LaTeX. It needs the amsmath package."""
 
-from linclass_gui.learning.explanation import Explanation, Formula, Sum, Table
-from linclass_gui.learning.expressions import number_as_latex
+from linclass_gui.explain.blocks import Explanation, Formula, Sum, Table
+from linclass_gui.explain.expressions import number_as_latex
 
 _SYMBOLS = {
     "−": "-",

@@ -4,15 +4,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linclass_gui.base.progress import Progress
+from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.images.downloads import check_agreed
 from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.training import prepare
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.training import prepare
 
 
 class Opened(NamedTuple):

@@ -16,7 +16,7 @@ from linclass_gui.data.tables.fields import bound_notes, usable_rows
 from linclass_gui.data.tables.table import Column, Table
 from linclass_gui.files.alignment import with_training_names
 from linclass_gui.files.exports import prediction_rows
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 
 
 class Match(NamedTuple):

@@ -10,8 +10,8 @@ from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.formats import version1, version2
 from linclass_gui.files.formats.writer import VERSION, document_of
 from linclass_gui.files.view import View
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
 
 SUFFIX = ".linclass"
 READERS = {1: version1.read, 2: version2.read}

@@ -12,12 +12,12 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.core.learners.learner import Listing
+from linclass_gui.core.rules import is_listed
 from linclass_gui.files.atomic import write_text, writing
-from linclass_gui.learning.learners.learner import Listing
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.learning.replay.training import check_trainable
-from linclass_gui.learning.rules import is_listed
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.segment import Segment
+from linclass_gui.runs.training import check_trainable
 
 MOST_INLINE = 400  # values; more go into a file beside the script
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress
-from linclass_gui.learning.explanation import Explanation
+from linclass_gui.explain.blocks import Explanation
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.analysis.slices import Slice
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import short
 from linclass_gui.base.settings import number, one_of, whole_number
-from linclass_gui.catalogue import FORMER_NAMES, PANES, VIEWS, picture
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.slices import Slice
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.model import Model
+from linclass_gui.files.catalogue import FORMER_NAMES, PANES, VIEWS, picture
+from linclass_gui.runs.run import Run
 
 OVERLAYS = {
     "grid": "A grid, with axes through the origin",

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from linclass_gui.base.numerals import point, short
-from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.learners.planes_working import PlanesExplanation
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.linear import PlanesExplanation
 from linclass_gui.teaching.rule_lines import rule_lines
 
 ALL_DIGITS = 17

@@ -7,12 +7,12 @@ import numpy as np
 import tomli_w
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.core.rules import is_listed
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import GENERATORS
 from linclass_gui.data.sources import TITLES, load
 from linclass_gui.files.view import View
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.rules import is_listed
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.page import CONTROLS
 
 MOST_VALUES = 10_000  # written into a page

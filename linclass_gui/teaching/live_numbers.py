@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from linclass_gui.base.numerals import operand, percent, short
+from linclass_gui.core.geometry import slope_of
+from linclass_gui.core.metrics import Merits, Score
+from linclass_gui.core.model import softmax
 from linclass_gui.files.view import View
-from linclass_gui.learning.geometry import slope_of
-from linclass_gui.learning.metrics import Merits, Score
-from linclass_gui.learning.model import softmax
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.derivations import PlaneThrough, SlopeStep
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")

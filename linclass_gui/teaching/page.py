@@ -13,6 +13,10 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.progress import Progress
 from linclass_gui.base.settings import Settings, one_of, whole_number
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.layers import Layer
+from linclass_gui.core.model import Model
+from linclass_gui.core.rules import find_rule
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.images.downloads import check_agreed
 from linclass_gui.data.limits import check_size
@@ -20,11 +24,7 @@ from linclass_gui.data.names import find, find_all
 from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.layers import Layer
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.training import check_trainable, prepare, train_to
-from linclass_gui.learning.rules import find_rule
+from linclass_gui.runs.training import check_trainable, prepare, train_to
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.live_numbers import (
     FIRST_FORMAT,

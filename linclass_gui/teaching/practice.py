@@ -7,8 +7,8 @@ from decimal import Decimal
 import numpy as np
 
 from linclass_gui.base.numerals import short
-from linclass_gui.learning.explanation import Explanation, Sum
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.explain.blocks import Explanation, Sum
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.givens import Givens
 
 MOST_FEATURES = 4

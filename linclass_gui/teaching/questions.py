@@ -9,10 +9,10 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import percent
 from linclass_gui.base.progress import Progress
 from linclass_gui.base.settings import number, one_of, whole_number
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.metrics import score
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.metrics import score
-from linclass_gui.learning.replay.training import check_trainable, train_to
+from linclass_gui.runs.training import check_trainable, train_to
 from linclass_gui.teaching import sketches
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 

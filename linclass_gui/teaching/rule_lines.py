@@ -1,9 +1,9 @@
 """A learning rule as a student is told it: all the formulas that a step by hand needs."""
 
-from linclass_gui.learning.explanation import ERROR, RATE, Explanation, Formula
-from linclass_gui.learning.formulas import error_formula
-from linclass_gui.learning.learners.planes_working import B, PlanesExplanation
-from linclass_gui.learning.learners.slope_working import DEFINITIONS
+from linclass_gui.explain.blocks import ERROR, RATE, Explanation, Formula
+from linclass_gui.explain.formulas import error_formula
+from linclass_gui.explain.linear import B, PlanesExplanation
+from linclass_gui.explain.slope import DEFINITIONS
 
 _FUNCTIONS = {
     "sigmoid": "sigmoid(score) = 1 ÷ (1 + exp(−score))",

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from linclass_gui.core.geometry import Box, boundaries
 from linclass_gui.files.view import View
-from linclass_gui.learning.geometry import Box, boundaries
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 
 # The ways in which a drawn line can be wrong, and what is said unless the lesson has its own words
 SLIPS = {

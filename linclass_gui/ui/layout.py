@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset.panel import DatasetPanel
 from linclass_gui.ui.controls.goal import GoalPanel

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import NeedsDownloadError
-from linclass_gui.catalogue import VIEWS
 from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.kinds import is_picture
+from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_experiment
-from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request

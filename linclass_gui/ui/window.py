@@ -8,11 +8,11 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
-from linclass_gui.catalogue import PANES, VIEWS
+from linclass_gui.core.features import EXTRAS
 from linclass_gui.data.sources import TITLES
+from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS
-from linclass_gui.learning.features import EXTRAS
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key

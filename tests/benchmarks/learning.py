@@ -76,7 +76,7 @@ def _seek_time(run, step):
 
 def _vector_width():
     """The narrower of the two inner loops. Cached code cannot be inspected, so compile afresh."""
-    from linclass_gui.learning.compiled import loops
+    from linclass_gui.engine import loops
 
     w, widths = np.ones(99, np.float32), []
     for function, arguments in ((loops.dot, (w, w)), (loops.nudge, (w, 1.0, 0.5, w, True))):

@@ -17,9 +17,9 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 import linclass_gui as lc
+from linclass_gui.engine import warm_up
 from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.learning.compiled import warm_up
 from linclass_gui.ui.app import application
 from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.window import Window

@@ -6,16 +6,16 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui.analysis.landscape import Landscape
 from linclass_gui.base.errors import NeedsDownloadError
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.landscape import Landscape
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.rules import RULES
 from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.teaching.lessons import read_lesson
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui import engine
 from linclass_gui.base.settings import ORDERS, STARTS
-from linclass_gui.learning import compiled
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay import history
-from linclass_gui.learning.replay.trainer import Checkpoint, advance
-from linclass_gui.learning.replay.training import prepare
+from linclass_gui.core.examples import Examples
+from linclass_gui.runs import history
+from linclass_gui.runs.trainer import Checkpoint, advance
+from linclass_gui.runs.training import prepare
 
 OPTIONS = st.fixed_dictionaries(
     {
@@ -36,7 +36,7 @@ OPTIONS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("rule", compiled.LOOPS, ids=str)
+@pytest.mark.parametrize("rule", engine.LOOPS, ids=str)
 @given(OPTIONS, st.integers(2, 5), st.integers(1, 12), st.booleans())
 def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, features, as_images):
     if rule.learner == "slope":
@@ -92,7 +92,7 @@ def test_a_window_steps_before_the_loop_is_compiled_and_then_hands_over(tmp_path
     program = """
 import sys, linclass_gui as lc
 from linclass_gui.files.opening import open_data
-from linclass_gui.learning import compiled
+from linclass_gui import engine
 from linclass_gui.ui.app import application
 from linclass_gui.ui.window import Window
 app, window = application(), Window(open_data(lc.load("digits"), {}))
@@ -103,7 +103,7 @@ for _ in range(2):
         app.processEvents()
     run = player.run
     print(run.steps, "numba" in sys.modules, run.history.trail(run.segment).compiled_from)
-    compiled.background.wait("linear")
+    engine.background.wait("linear")
 window.close_without_asking()
 """
     assert cold(tmp_path, program) == "1 False None\n2 True 1\n"
@@ -133,7 +133,7 @@ def wide_images(options, classes):
 @given(OPTIONS, st.integers(2, 5), st.lists(st.integers(1, 99), max_size=6))
 def test_steps_in_fours_equal_single_steps_however_they_are_cut(rule, options, classes, cuts):
     segment = wide_images(options | {"rule": rule, "lr": 0.002}, classes).segment
-    assert compiled.group_size(segment.learner) == 4
+    assert engine.group_size(segment.learner) == 4
     plain, fast = (advance(segment, Checkpoint.first(segment), 101, way) for way in (False, True))
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-4, 1e-6)
     state = Checkpoint.first(segment)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 import linclass_gui as lc
+from linclass_gui.analysis.diagnosis import diagnose
+from linclass_gui.analysis.separability import verdicts
 from linclass_gui.cli import main
-from linclass_gui.learning.analysis.diagnosis import diagnose
-from linclass_gui.learning.analysis.separability import verdicts
 
 XOR = lc.Dataset.from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 PLAIN = {"test_share": 0, "standardize": False}

@@ -1,10 +1,10 @@
 import pytest
 
 import linclass_gui as lc
+from linclass_gui.core.examples import Examples
 from linclass_gui.data import edits
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.training import prepare
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.training import prepare
 
 
 def samples_used(run):

@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import PolynomialFeatures
 
 import linclass_gui as lc
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.layers import Layer
-from linclass_gui.learning.slices import Slice
+from linclass_gui.analysis.slices import Slice
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.layers import Layer
 
 IRIS = lc.load("iris", features=[1, 2, 3])
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import linclass_gui as lc
-from linclass_gui.learning.geometry import (
+from linclass_gui.core.geometry import (
     Box,
     boundaries,
     clip,

@@ -9,11 +9,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay import history
-from linclass_gui.learning.replay.curve import Curve
-from linclass_gui.learning.replay.segment import sample_order
-from linclass_gui.learning.replay.training import prepare, train_to
+from linclass_gui.core.examples import Examples
+from linclass_gui.runs import history
+from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.segment import sample_order
+from linclass_gui.runs.training import prepare, train_to
 from linclass_gui.ui.state.snapshot import Snapshot
 
 

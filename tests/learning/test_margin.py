@@ -5,8 +5,8 @@ import pytest
 from sklearn.svm import SVC
 
 import linclass_gui as lc
-from linclass_gui.learning.analysis.margin import support, widest_margin
-from linclass_gui.learning.examples import Examples
+from linclass_gui.analysis.margin import support, widest_margin
+from linclass_gui.core.examples import Examples
 
 
 def trained(data, **options):

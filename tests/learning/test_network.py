@@ -14,19 +14,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neural_network import MLPClassifier
 
 import linclass_gui as lc
+from linclass_gui.analysis.diagnosis import diagnose
+from linclass_gui.analysis.solid import faces
 from linclass_gui.cli import main
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.layers import ACTIVATIONS, Layer
+from linclass_gui.core.metrics import measure
+from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
+from linclass_gui.explain.blocks import Sum
 from linclass_gui.files.latex import as_latex
-from linclass_gui.learning.analysis.diagnosis import diagnose
-from linclass_gui.learning.analysis.solid import faces
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.explanation import Sum
-from linclass_gui.learning.layers import ACTIVATIONS, Layer
-from linclass_gui.learning.metrics import measure
-from linclass_gui.learning.replay.history import History
-from linclass_gui.learning.replay.trainer import Checkpoint, advance
-from linclass_gui.learning.replay.training import prepare
-from linclass_gui.learning.rules import RULES
+from linclass_gui.runs.history import History
+from linclass_gui.runs.trainer import Checkpoint, advance
+from linclass_gui.runs.training import prepare
 
 PLAIN = {"standardize": False, "order": "listed", "test_share": 0}
 PLANE_RULES = [name for name in RULES if name != "slope"]

@@ -6,11 +6,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 import linclass_gui as lc
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.rules import RULES
+from linclass_gui.explain.formulas import error_formula
 from linclass_gui.files.script import export_script
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.formulas import error_formula
-from linclass_gui.learning.replay.training import prepare
-from linclass_gui.learning.rules import RULES
+from linclass_gui.runs.training import prepare
 
 MINE = lc.Rule("mine", error=lambda score, target: target - np.tanh(score))
 PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}

@@ -10,14 +10,14 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.preprocessing import StandardScaler
 
 import linclass_gui as lc
+from linclass_gui.analysis.diagnosis import diagnose
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
 from linclass_gui.data import edits
+from linclass_gui.explain.blocks import Sum
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
-from linclass_gui.learning.analysis.diagnosis import diagnose
-from linclass_gui.learning.explanation import Sum
-from linclass_gui.learning.replay.trainer import Checkpoint, advance
+from linclass_gui.runs.trainer import Checkpoint, advance
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import read_lesson
 from linclass_gui.teaching.live_numbers import filled_in

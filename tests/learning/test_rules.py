@@ -7,8 +7,8 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import hinge_loss, log_loss
 
 import linclass_gui as lc
-from linclass_gui.learning.metrics import measure
-from linclass_gui.learning.rules import RULES
+from linclass_gui.core.metrics import measure
+from linclass_gui.core.rules import RULES
 
 PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}
 SKLEARN = {

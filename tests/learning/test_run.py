@@ -12,14 +12,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 import linclass_gui as lc
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.settings import ORDERS
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.explanation import Sum
-from linclass_gui.learning.replay.history import History
-from linclass_gui.learning.replay.segment import sample_order
-from linclass_gui.learning.replay.trainer import PLAIN_STEPS, Checkpoint, advance, one_step
-from linclass_gui.learning.replay.training import prepare
-from linclass_gui.learning.rules import RULES
+from linclass_gui.explain.blocks import Sum
+from linclass_gui.runs.history import History
+from linclass_gui.runs.segment import sample_order
+from linclass_gui.runs.trainer import PLAIN_STEPS, Checkpoint, advance, one_step
+from linclass_gui.runs.training import prepare
 
 OPTIONS = st.fixed_dictionaries(
     {

@@ -10,12 +10,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import linclass_gui as lc
+from linclass_gui import engine
+from linclass_gui.analysis import plan as planning
+from linclass_gui.analysis import sweep as sweeping
+from linclass_gui.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.base.progress import CancelledError
-from linclass_gui.learning import compiled
-from linclass_gui.learning.analysis import plan as planning
-from linclass_gui.learning.analysis import sweep as sweeping
-from linclass_gui.learning.analysis.sweep import Plan, Sweep, sweep
-from linclass_gui.learning.examples import Examples
+from linclass_gui.core.examples import Examples
 
 IRIS = lc.load("iris")
 MINE = lc.Rule("mine", error=lambda score, target: target - np.tanh(score), lr=0.03)
@@ -160,8 +160,8 @@ def test_a_cancel_does_not_wait_for_the_compiler(monkeypatch):
         if waiting.is_set():
             raise CancelledError
 
-    monkeypatch.setattr(compiled, "is_ready", lambda _: False)
-    monkeypatch.setattr(compiled, "wait_for", wait_for)
+    monkeypatch.setattr(engine, "is_ready", lambda _: False)
+    monkeypatch.setattr(engine, "wait_for", wait_for)
     with pytest.raises(CancelledError):
         sweep(plan_of({}, repeats=7), progress)
     compiler_done.set()
@@ -200,7 +200,7 @@ def test_a_faulty_rule_is_an_error_and_not_a_row():
     ],
 )
 def test_a_bad_plan_is_refused_before_any_training(options, message, monkeypatch):
-    monkeypatch.setattr("linclass_gui.comparison.sweep", lambda _: 1 / 0)
+    monkeypatch.setattr("linclass_gui.api.comparison.sweep", lambda _: 1 / 0)
     with pytest.raises(lc.LinclassError, match=message):
         lc.compare(IRIS, **options)
 

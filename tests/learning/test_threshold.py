@@ -13,12 +13,12 @@ from scipy.special import expit
 from sklearn import metrics
 
 import linclass_gui as lc
+from linclass_gui.analysis.diagnosis import THRESHOLD, diagnose
+from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
 from linclass_gui.data import edits
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.diagnosis import THRESHOLD, diagnose
-from linclass_gui.learning.analysis.ranking import Ranking
 from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.teaching.lessons import read_lesson
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from linclass_gui.base.progress import unwatched
+from linclass_gui.core.metrics import score
 from linclass_gui.files.saved_run import read_run, save_run
-from linclass_gui.learning.metrics import score
 from linclass_gui.teaching.lessons import read_lesson
 from linclass_gui.teaching.live_numbers import filled_in
 from tests.released import answers

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QWidget
 
+from linclass_gui.core.update import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
-from linclass_gui.learning.replay.history import History, Trail
-from linclass_gui.learning.update import Parameters
+from linclass_gui.runs.history import History, Trail
 from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.theme import class_colour, scheme
 

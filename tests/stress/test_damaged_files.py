@@ -25,11 +25,11 @@ from PIL import Image
 
 import linclass_gui as lc
 from linclass_gui.cli.check import check
+from linclass_gui.core.metrics import score
 from linclass_gui.data import edits
 from linclass_gui.files.saved_run import read_run, save_experiment
 from linclass_gui.files.view import View
-from linclass_gui.learning.metrics import score
-from linclass_gui.learning.replay.experiment import Experiment
+from linclass_gui.runs.experiment import Experiment
 from tests.images import GREY, cifar_files, idx_files, tarred, write_all
 
 MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 20))

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 import linclass_gui as lc
-from linclass_gui.catalogue import PANES
+from linclass_gui.files.catalogue import PANES
 from linclass_gui.ui import theme
 from tests.images import idx_files, write_all
 

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
-from linclass_gui.catalogue import VIEWS, Picture
 from linclass_gui.cli import main
+from linclass_gui.core.rules import RULES
+from linclass_gui.files.catalogue import VIEWS, Picture
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
-from linclass_gui.learning.rules import RULES
 from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.follower import Follower
 

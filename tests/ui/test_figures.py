@@ -17,13 +17,13 @@ from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
 from linclass_gui.base.progress import unwatched
-from linclass_gui.catalogue import figures
 from linclass_gui.cli import main
+from linclass_gui.core.geometry import Box
+from linclass_gui.files.catalogue import figures
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.slider_page import Slide, slider_page
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.replay.experiment import Experiment
+from linclass_gui.runs.experiment import Experiment
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.figures import Figure, save_widget

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
 import linclass_gui as lc
-from linclass_gui.learning.rules import RULES
+from linclass_gui.core.rules import RULES
 
 
 def full_speed(app):

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 import linclass_gui as lc
-from linclass_gui.catalogue import PANES, VIEWS
+from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.opening import open_data
 from linclass_gui.ui.layout import build
 

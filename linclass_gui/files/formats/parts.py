@@ -11,20 +11,20 @@ import numpy as np
 
 from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import Settings, whole_number
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.layers import Layer
+from linclass_gui.core.learners import learner_for
+from linclass_gui.core.update import Parameters
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.reading import Reading
 from linclass_gui.files.archive import ArchiveReader
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.layers import Layer
-from linclass_gui.learning.learners import learner_for
-from linclass_gui.learning.replay.curve import Curve
-from linclass_gui.learning.replay.history import History, Trail
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.learning.replay.trainer import WEIGHT_LIMIT, Checkpoint
-from linclass_gui.learning.update import Parameters
+from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.history import History, Trail
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.segment import Segment
+from linclass_gui.runs.trainer import WEIGHT_LIMIT, Checkpoint
 
 MAX_STEP = 10**15
 CURVE_COLUMNS = 7

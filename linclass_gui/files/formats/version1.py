@@ -1,11 +1,11 @@
 """Read format 1, which holds one run."""
 
 from linclass_gui.base.settings import Settings
+from linclass_gui.core.rules import find_rule
 from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.files.formats.parts import Values, read_runs
 from linclass_gui.files.view import View
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.rules import find_rule
+from linclass_gui.runs.experiment import Experiment
 
 
 def read(reader: ArchiveReader) -> tuple[Experiment, View]:

@@ -7,7 +7,7 @@ from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.files.formats import version1
 from linclass_gui.files.formats.parts import Values, read_runs
 from linclass_gui.files.view import View
-from linclass_gui.learning.replay.experiment import MOST_RUNS, Experiment
+from linclass_gui.runs.experiment import MOST_RUNS, Experiment
 
 
 def read(reader: ArchiveReader) -> tuple[Experiment, View]:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.core.layers import Layer
+from linclass_gui.core.rules import is_listed
+from linclass_gui.core.update import Parameters
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import View
-from linclass_gui.learning.layers import Layer
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.segment import Segment
-from linclass_gui.learning.rules import is_listed
-from linclass_gui.learning.update import Parameters
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.segment import Segment
 
 VERSION = 2
 CHECKPOINT_BYTES = 16 * 2**20

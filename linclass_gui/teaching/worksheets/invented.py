@@ -8,10 +8,10 @@ import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import Settings
+from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.rules import SLOPE, find_rule
+from linclass_gui.core.update import Parameters
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.learners.learner import Learner
-from linclass_gui.learning.rules import SLOPE, find_rule
-from linclass_gui.learning.update import Parameters
 from linclass_gui.teaching.worksheets.plot import boundary_of
 from linclass_gui.teaching.worksheets.problem import (
     Problem,

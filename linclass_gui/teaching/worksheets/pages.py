@@ -6,10 +6,10 @@ from string import ascii_uppercase as LETTERS
 import numpy as np
 
 from linclass_gui.base.numerals import counted, is_exact, operand, point, short, signed_sum
-from linclass_gui.learning.explanation import DECAY, Explanation, Sum
-from linclass_gui.learning.formulas import error_formula
-from linclass_gui.learning.learners.slope import Slope
-from linclass_gui.learning.update import Parameters, Update
+from linclass_gui.core.learners.slope import Slope
+from linclass_gui.core.update import Parameters, Update
+from linclass_gui.explain.blocks import DECAY, Explanation, Sum
+from linclass_gui.explain.formulas import error_formula
 from linclass_gui.teaching.rule_lines import rule_lines
 from linclass_gui.teaching.worksheets.parts import (
     WIDTH,

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from linclass_gui.learning.explanation import Formula, Sum
+from linclass_gui.explain.blocks import Formula, Sum
 
 MARGIN, WIDTH = 18, 174  # of the text on an A4 page
 LONGEST_NAME = 40

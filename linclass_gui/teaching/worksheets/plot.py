@@ -6,8 +6,8 @@ from string import ascii_uppercase as LETTERS
 import numpy as np
 
 from linclass_gui.base.numerals import round_number, short
-from linclass_gui.learning.geometry import Box, boundaries
-from linclass_gui.learning.model import Model
+from linclass_gui.core.geometry import Box, boundaries
+from linclass_gui.core.model import Model
 from linclass_gui.teaching.worksheets.parts import Drawing, Label, Place, Shape, Stroke, printable
 from linclass_gui.teaching.worksheets.problem import Problem
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import EVEN, Settings, whole_number
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.learners import learner_for
+from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.model import Model
+from linclass_gui.core.update import Parameters, Update
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.learners import learner_for
-from linclass_gui.learning.learners.learner import Learner
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.trainer import Checkpoint, numpy_steps, recorded
-from linclass_gui.learning.update import Parameters, Update
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.runs.trainer import Checkpoint, numpy_steps, recorded
 
 MOST_STEPS, MOST_VERSIONS = 20, 200
 LARGEST_NUMBER = 1e9  # beyond it, a step is no longer one to work by hand

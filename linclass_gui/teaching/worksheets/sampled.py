@@ -9,11 +9,11 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import MAX_SEED
+from linclass_gui.core.update import Parameters
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.segment import sample_order
-from linclass_gui.learning.replay.training import check_trainable
-from linclass_gui.learning.update import Parameters
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.segment import sample_order
+from linclass_gui.runs.training import check_trainable
 from linclass_gui.teaching.worksheets.plot import boundary_of
 from linclass_gui.teaching.worksheets.problem import Problem, check_request, paper_learner
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
-from linclass_gui.catalogue import VIEWS
+from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.ui.state.session import Session
 
 Key = QKeySequence.StandardKey

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from linclass_gui.catalogue import picture
-from linclass_gui.learning.geometry import Box
+from linclass_gui.core.geometry import Box
+from linclass_gui.files.catalogue import picture
 from linclass_gui.ui.commands import Command, Key, not_in_plane
 from linclass_gui.ui.state.session import Session
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress
-from linclass_gui.catalogue import VIEWS
+from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
 from linclass_gui.files.figure_style import why_not_drawn
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
-from linclass_gui.learning.analysis.findings import Finding
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_export

@@ -1,10 +1,10 @@
 """The command that sets the hinge rule up to find the widest margin."""
 
+from linclass_gui.analysis.findings import Finding
+from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
 from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import Settings
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.findings import Finding
-from linclass_gui.learning.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.state.session import Session
 

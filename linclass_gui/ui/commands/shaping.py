@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from linclass_gui.learning.features import EXTRAS
+from linclass_gui.core.features import EXTRAS
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.state.session import Session
 

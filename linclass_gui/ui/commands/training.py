@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from linclass_gui.base.numerals import round_number
-from linclass_gui.catalogue import picture
+from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import SPEEDS
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.commands.margin import widest_margin_command

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from linclass_gui.catalogue import PANES, VIEWS, picture
+from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command, not_in_plane

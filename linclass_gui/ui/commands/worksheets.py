@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.learning.analysis.findings import Finding
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.teaching.worksheets.problem import Problem
 from linclass_gui.teaching.worksheets.saving import save
 from linclass_gui.ui.commands import Command

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QResizeEvent
 
 from linclass_gui.base.numerals import operand, percent, short
-from linclass_gui.catalogue import VIEWS
-from linclass_gui.learning.metrics import Score
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.metrics import Score
+from linclass_gui.files.catalogue import VIEWS
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.run_names import comparison_sentence, in_words
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot

@@ -3,11 +3,11 @@
 import math
 from functools import partial
 
+from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings
 from linclass_gui.base.numerals import operand
+from linclass_gui.core.rules import RULES
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.margin import seeks_widest_margin, usual_settings
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.rules import RULES
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, Slider, allow, column, label, switch, titled
 from linclass_gui.ui.widgets.fields import NumberField

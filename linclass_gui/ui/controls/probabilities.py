@@ -3,8 +3,8 @@
 import numpy as np
 
 from linclass_gui.base.numerals import fixed, point, short
-from linclass_gui.learning.model import softmax
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.model import softmax
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.follower import Follower

@@ -1,7 +1,7 @@
 """The model as equations, and how many training and test points it gets right."""
 
 from linclass_gui.base.numerals import counted, percent, short
-from linclass_gui.learning.metrics import Tally
+from linclass_gui.core.metrics import Tally
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.follower import Follower

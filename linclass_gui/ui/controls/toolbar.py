@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from linclass_gui.catalogue import PANES, VIEWS
+from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
-from linclass_gui.learning.geometry import Box
+from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.labels import LabelPlaces
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
 from linclass_gui.ui.theme import em, faded, is_drawing_figure, scheme

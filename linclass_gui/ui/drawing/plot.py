@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
-from linclass_gui.learning.geometry import Box
+from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import width_beside
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.guard import guarded

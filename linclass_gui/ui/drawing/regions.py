@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QColor
 
-from linclass_gui.learning.slices import Grid, Slice
+from linclass_gui.analysis.slices import Grid, Slice
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.theme import class_colour
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.base.numerals import percent
-from linclass_gui.learning.metrics import Score, score
+from linclass_gui.core.metrics import Score, score
 from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.catalogue import picture
+from linclass_gui.files.catalogue import picture
 from linclass_gui.files.figure_style import FigureStyle
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme

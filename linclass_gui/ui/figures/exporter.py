@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.catalogue import VIEWS, figures, picture
+from linclass_gui.files.catalogue import VIEWS, figures, picture
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.findings import Finding
 from linclass_gui.ui.dialogs import choose_export
 from linclass_gui.ui.figures.dialog import ExportDialog, Order
 from linclass_gui.ui.figures.figure import Figure

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QFontInfo, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.catalogue import VIEWS, picture
+from linclass_gui.analysis.sweep import Sweep
+from linclass_gui.files.catalogue import VIEWS, picture
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.legend import Legend
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.numerals import percent, short
-from linclass_gui.catalogue import Picture
-from linclass_gui.learning.explanation import and_more
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.geometry import Box
+from linclass_gui.explain.blocks import and_more
+from linclass_gui.files.catalogue import Picture
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.state.document import Document

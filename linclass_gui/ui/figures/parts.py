@@ -1,6 +1,6 @@
 """Figures made of the window's smaller parts: the chart, the step, the network and the bars."""
 
-from linclass_gui.learning.explanation import and_more
+from linclass_gui.explain.blocks import and_more
 from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.progress import unwatched
 from linclass_gui.files.figure_style import STILLS, FigureStyle
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.film import Film
 from linclass_gui.ui.state.moment import Moment

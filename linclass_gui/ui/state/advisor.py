@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from linclass_gui.learning.analysis.findings import Finding
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.analysis.findings import Finding
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs
 from linclass_gui.ui.state.notices import Notices
 
 if TYPE_CHECKING:
-    from linclass_gui.learning.analysis.case import Evidence
+    from linclass_gui.analysis.case import Evidence
 
 
 class Advisor(QObject):
@@ -37,8 +37,8 @@ class Advisor(QObject):
             self.timer.start()
             return
         # Loaded here, so that the window's first picture does not wait for them.
-        from linclass_gui.learning.analysis.case import Evidence
-        from linclass_gui.learning.analysis.diagnosis import diagnose
+        from linclass_gui.analysis.case import Evidence
+        from linclass_gui.analysis.diagnosis import diagnose
 
         if self._evidence is None or self._evidence.examples is not self._document.examples:
             self._evidence = Evidence(self._document.examples)

@@ -7,12 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from linclass_gui.analysis.findings import Finding, Remedy
+from linclass_gui.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.base.numerals import counted
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.findings import Finding, Remedy
-from linclass_gui.learning.analysis.sweep import Plan, Sweep, sweep
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.training import changed_settings, keeping_split
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.training import changed_settings, keeping_split
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.jobs import Jobs
 from linclass_gui.ui.state.notices import Notices

@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from linclass_gui.catalogue import VIEWS
+from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.state.version import Revision, Version

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.analysis.findings import Finding, Remedy
+from linclass_gui.analysis.margin import seeks_widest_margin
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import SHAPE, number
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.model import Model
 from linclass_gui.data import edits
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.generated import generate
 from linclass_gui.files.view import View
-from linclass_gui.learning.analysis.findings import Finding, Remedy
-from linclass_gui.learning.analysis.margin import seeks_widest_margin
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.training import changed_settings, usual_for
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.training import changed_settings, usual_for
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.player import Player

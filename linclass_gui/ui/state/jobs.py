@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QThread, Signal
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import CancelledError, Progress
-from linclass_gui.learning.compiled.background import STACK_BYTES
+from linclass_gui.engine.background import STACK_BYTES
 
 
 def catching(kind: type[Exception], work: Callable[[Progress], Any]) -> Callable[[Progress], Any]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.snapshot import Snapshot
 
 

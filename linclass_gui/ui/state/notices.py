@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from linclass_gui.analysis.findings import Finding, Remedy, divergence, remark
 from linclass_gui.base.numerals import counted
-from linclass_gui.catalogue import VIEWS
-from linclass_gui.learning.analysis.findings import Finding, Remedy, divergence, remark
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.files.catalogue import VIEWS
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.run_names import in_words, run_names
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.notices import Notices

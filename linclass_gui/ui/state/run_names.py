@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from linclass_gui.analysis.varying import SHAPES, typed
 from linclass_gui.base.numerals import short
 from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS, Settings
-from linclass_gui.learning.layers import ACTIVATIONS
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.rules import find_rule
-from linclass_gui.varying import SHAPES, typed
+from linclass_gui.core.layers import ACTIVATIONS
+from linclass_gui.core.rules import find_rule
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
 
 
 class Variable(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.segment import Segment
 from linclass_gui.ui.state.document import Document
 
 NO_ROWS = np.empty(0, int)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
+from linclass_gui import engine
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning import compiled
 from linclass_gui.ui.state.advisor import Advisor
 from linclass_gui.ui.state.beats import Beats
 from linclass_gui.ui.state.comparer import Comparer
@@ -55,7 +55,7 @@ class Session:
     def start(self) -> None:
         """Start the threads. A session that only draws a figure needs none."""
         self._started = self.beats.is_on = True
-        compiled.background.allow()
+        engine.background.allow()
         self.advisor.start()
         self.player.start()
 
@@ -64,5 +64,5 @@ class Session:
         self.player.shut_down()
         if self._started:
             self._started = False
-            compiled.background.release()
+            engine.background.release()
         self.jobs.shut_down()

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Literal
 
 from linclass_gui.base.errors import DivergedError
-from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.metrics import Score, score
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.curve import Curve
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.update import Update
+from linclass_gui.core.metrics import Score, score
+from linclass_gui.core.model import Model
+from linclass_gui.core.update import Update
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching import practice
 
 Stop = Literal["finished", "converged", "diverged", "no mistakes", "arrived"]

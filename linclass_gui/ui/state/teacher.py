@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.base.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
-from linclass_gui.learning.analysis.findings import Finding, Remedy
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
 from linclass_gui.teaching.page import CONTROLS, Page
 from linclass_gui.ui.state import record

@@ -7,13 +7,13 @@ from threading import Condition
 from PySide6.QtCore import QObject, QThread, Signal
 
 from linclass_gui.base.errors import DivergedError
+from linclass_gui.core.metrics import is_large
+from linclass_gui.engine import is_ready, should_take_over
+from linclass_gui.engine.background import STACK_BYTES
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.learning.compiled import is_ready, should_take_over
-from linclass_gui.learning.compiled.background import STACK_BYTES
-from linclass_gui.learning.metrics import is_large
-from linclass_gui.learning.replay.experiment import Experiment
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.replay.trainer import handover_due
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.trainer import handover_due
 from linclass_gui.ui.state.moment import Moment
 from linclass_gui.ui.state.pace import FRAME, Pace, shows_every_sample
 from linclass_gui.ui.state.snapshot import Stop

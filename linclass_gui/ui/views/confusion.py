@@ -8,8 +8,8 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
+from linclass_gui.core.metrics import Merits, Score, Tally
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.metrics import Merits, Score, Tally
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme

@@ -8,13 +8,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from linclass_gui.analysis.landscape import CELLS, Landscape
 from linclass_gui.base.numerals import short
 from linclass_gui.base.progress import Progress
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.model import Model
 from linclass_gui.data.names import listed
-from linclass_gui.learning.analysis.landscape import CELLS, Landscape
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.segment import Segment
+from linclass_gui.runs.segment import Segment
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from linclass_gui.analysis.separability import SECONDS, Verdict, questions, verdicts
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.analysis.separability import SECONDS, Verdict, questions, verdicts
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip

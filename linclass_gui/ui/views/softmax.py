@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.numerals import fixed, short
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.model import softmax
 from linclass_gui.files.view import SCORE_RANGE
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.model import softmax
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import Plot

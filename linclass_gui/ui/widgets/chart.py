@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from linclass_gui.base.numerals import counted, operand, percent
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.metrics import is_large
-from linclass_gui.learning.replay.curve import Curve
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.metrics import is_large
+from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Frame

@@ -5,8 +5,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from linclass_gui.base.numerals import operand, percent
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.geometry import Box
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import draw_run_name
 from linclass_gui.ui.guard import guarded

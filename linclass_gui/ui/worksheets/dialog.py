@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.base.settings import MAX_SEED
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.rules import PERCEPTRON, RULES
+from linclass_gui.core.rules import PERCEPTRON, RULES
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.worksheets import sampled
 from linclass_gui.teaching.worksheets.invented import FEWEST_UPDATES, invented
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, MOST_VERSIONS, Problem

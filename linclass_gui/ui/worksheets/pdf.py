@@ -3,7 +3,7 @@
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
 
-from linclass_gui.learning.explanation import Sum
+from linclass_gui.explain.blocks import Sum
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
     WIDTH,

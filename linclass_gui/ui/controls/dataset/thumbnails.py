@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 
+from linclass_gui.analysis.projections import some_rows
+from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.analysis.projections import some_rows
-from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.theme import class_colour, scheme

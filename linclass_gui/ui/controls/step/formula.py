@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.learning.explanation import Explanation
-from linclass_gui.learning.expressions import Call
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.expressions import Call
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.typeset import typeset
 from linclass_gui.ui.guard import guarded

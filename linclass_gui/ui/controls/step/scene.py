@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linclass_gui.learning.explanation import Explanation, Move
+from linclass_gui.explain.blocks import Explanation, Move
 from linclass_gui.ui.state.beats import Beat, share_of
 from linclass_gui.ui.state.selection import Term
 from linclass_gui.ui.theme import scheme

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from linclass_gui.base.numerals import short
-from linclass_gui.learning.geometry import Box, clip
+from linclass_gui.core.geometry import Box, clip
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.state.beats import Beat

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.run_names import VARIABLES, variables_of
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import (
@@ -19,7 +20,6 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.fields import TextField
 from linclass_gui.ui.widgets.follower import Follower, SessionWidget
-from linclass_gui.varying import parse_values, typed
 
 _QUESTIONS = {
     "lr": ("Three learning rates", "What does the learning rate do?"),

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.core.geometry import Box
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.replay.run import Run
-from linclass_gui.learning.slices import Slice
+from linclass_gui.analysis.slices import Slice
+from linclass_gui.core.geometry import Box
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright, width_beside
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Frame

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from linclass_gui.learning.geometry import Box, clip
+from linclass_gui.core.geometry import Box, clip
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linclass_gui.base.numerals import operand, short
-from linclass_gui.learning.geometry import Box, clip
+from linclass_gui.core.geometry import Box, clip
 from linclass_gui.teaching.derivations import SlopeStep
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.state.session import Session

@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QRec
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from linclass_gui.learning.metrics import Score
+from linclass_gui.core.metrics import Score
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer

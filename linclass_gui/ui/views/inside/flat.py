@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 
+from linclass_gui.analysis.projections import Along
 from linclass_gui.base.numerals import short
+from linclass_gui.core.geometry import Box
 from linclass_gui.files.view import GEOMETRY
-from linclass_gui.learning.analysis.projections import Along
-from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions

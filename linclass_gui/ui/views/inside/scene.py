@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass_gui.learning.analysis.projections import Along
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.metrics import judged_rows
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.slices import Slice
+from linclass_gui.analysis.projections import Along
+from linclass_gui.analysis.slices import Slice
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.metrics import judged_rows
+from linclass_gui.core.model import Model
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 
 SHEET_LINES, SHEET_POINTS = 9, 40  # of the grid that shows how the plane is bent, in each direction

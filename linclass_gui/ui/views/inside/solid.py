@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
-from linclass_gui.learning.analysis.solid import faces
-from linclass_gui.learning.geometry import Box
-from linclass_gui.learning.model import class_scores
+from linclass_gui.analysis.solid import faces
+from linclass_gui.core.geometry import Box
+from linclass_gui.core.model import class_scores
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.camera import Camera
 from linclass_gui.ui.drawing.canvas import Canvas, Frame

@@ -19,14 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linclass_gui.base.numerals import percent
-from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.analysis.projections import (
+from linclass_gui.analysis.projections import (
     PairRating,
     best_pair,
     some_rows,
 )
-from linclass_gui.learning.geometry import Box
+from linclass_gui.base.numerals import percent
+from linclass_gui.core.geometry import Box
+from linclass_gui.data.dataset import Dataset
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.markers import draw_points

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
 from linclass_gui.base.numerals import operand, point
+from linclass_gui.core.geometry import clip, foot_on
 from linclass_gui.files.view import GEOMETRY
-from linclass_gui.learning.geometry import clip, foot_on
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.theme import class_colour
 from linclass_gui.ui.views.plane.margin_layer import (

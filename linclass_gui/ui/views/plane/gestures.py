@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass_gui.learning.geometry import class_lines, with_lines_moved
+from linclass_gui.core.geometry import class_lines, with_lines_moved
 from linclass_gui.ui.drawing.canvas import Frame
 from linclass_gui.ui.state.editor import Editor
 from linclass_gui.ui.state.quiz import Quiz

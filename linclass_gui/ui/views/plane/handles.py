@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from linclass_gui.learning.geometry import clip
+from linclass_gui.core.geometry import clip
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.views.plane.scene import Scene
 

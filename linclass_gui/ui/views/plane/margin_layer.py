@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from linclass_gui.analysis.margin import support, width
 from linclass_gui.base.numerals import operand
-from linclass_gui.learning.analysis.margin import support, width
-from linclass_gui.learning.geometry import clip, foot_on
+from linclass_gui.core.geometry import clip, foot_on
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.regions import grid_over
 from linclass_gui.ui.views.plane.scene import Scene

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from linclass_gui.learning.geometry import clip
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.slices import Grid
+from linclass_gui.analysis.slices import Grid
+from linclass_gui.core.geometry import clip
+from linclass_gui.core.model import Model
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions

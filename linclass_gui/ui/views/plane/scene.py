@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from linclass_gui.analysis.slices import Slice
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.geometry import Box, between, boundaries, lines_of
+from linclass_gui.core.metrics import Score
+from linclass_gui.core.model import Model
+from linclass_gui.core.update import Update
 from linclass_gui.files.view import View
-from linclass_gui.learning.examples import Examples
-from linclass_gui.learning.geometry import Box, between, boundaries, lines_of
-from linclass_gui.learning.metrics import Score
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.slices import Slice
-from linclass_gui.learning.update import Update
 from linclass_gui.ui.state.beats import END, Beat, share_of
 from linclass_gui.ui.state.selection import Term, Unit
 from linclass_gui.ui.state.session import Session

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass_gui.learning.geometry import clip
+from linclass_gui.core.geometry import clip
 from linclass_gui.teaching.questions import Line, Point
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.state.quiz import Quiz

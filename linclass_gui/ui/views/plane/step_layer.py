@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.numerals import short
-from linclass_gui.learning.analysis.findings import Finding
-from linclass_gui.learning.explanation import Gap
+from linclass_gui.explain.blocks import Gap
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.views.plane.scene import Scene

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
+from linclass_gui.core.geometry import Box
 from linclass_gui.files.view import GEOMETRY
-from linclass_gui.learning.geometry import Box
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 
+from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import short
-from linclass_gui.learning.analysis.sweep import Sweep
-from linclass_gui.learning.geometry import Box
+from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import DOTS, Trace, draw_legend

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import operand, percent
-from linclass_gui.learning.analysis.sweep import Sweep
 from linclass_gui.ui.state.run_names import setting_name
 
 MEASURES = {

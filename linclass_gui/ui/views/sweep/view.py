@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
+from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.ui.state.run_names import VARIABLES, variables_of
 from linclass_gui.ui.state.session import Session
@@ -13,7 +14,6 @@ from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, plain_b
 from linclass_gui.ui.widgets.fields import TextField
 from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.sheet import Note
-from linclass_gui.varying import parse_values, typed
 
 _RANGES = {
     "lr": "0.0001..10:11",

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.numerals import percent
-from linclass_gui.learning.analysis.ranking import Ranking
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.views.threshold.scene import Scene

@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from linclass_gui.base.numerals import fixed, round_number, short
-from linclass_gui.learning.analysis.ranking import (
+from linclass_gui.analysis.ranking import (
     Ranking,
     Rates,
     sigmoid,
     threshold_between,
 )
-from linclass_gui.learning.geometry import Box
+from linclass_gui.base.numerals import fixed, round_number, short
+from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Frame
 from linclass_gui.ui.drawing.chart import DOTS

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from linclass_gui.catalogue import PANES
-from linclass_gui.learning.analysis.ranking import Ranking
-from linclass_gui.learning.metrics import Score
+from linclass_gui.analysis.ranking import Ranking
+from linclass_gui.core.metrics import Score
+from linclass_gui.files.catalogue import PANES
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.threshold.picture import ThresholdPicture

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from linclass_gui.analysis.ranking import Ranking
+from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.learning.analysis.ranking import Ranking
-from linclass_gui.learning.model import Model
 
 
 @dataclass(frozen=True, eq=False)

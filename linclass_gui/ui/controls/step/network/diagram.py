@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from linclass_gui.base.numerals import fixed, operand
-from linclass_gui.learning.geometry import between
-from linclass_gui.learning.learners.network_working import NetworkExplanation
-from linclass_gui.learning.model import Model
+from linclass_gui.core.geometry import between
+from linclass_gui.core.model import Model
+from linclass_gui.explain.network import NetworkExplanation
 from linclass_gui.ui.controls.step.card import draw_caption, draw_card
 from linclass_gui.ui.controls.step.network.layout import (
     NAME,

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtGui import QImage
 
+from linclass_gui.core.geometry import Box, grid_points
+from linclass_gui.core.model import Model
 from linclass_gui.files.view import View
-from linclass_gui.learning.geometry import Box, grid_points
-from linclass_gui.learning.model import Model
-from linclass_gui.learning.replay.run import Run
+from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.pictures import image_of, signed_image
 
 SIDE = 24  # of a tile of the plane, in samples

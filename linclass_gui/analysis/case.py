@@ -1,0 +1,139 @@
+"""The facts about a run that a diagnosis rests on, each worked out once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from linclass_gui.analysis.findings import (
+    Finding,
+    Remedy,
+)
+from linclass_gui.analysis.separability import Verdict, questions, verdicts
+from linclass_gui.analysis.trials import Trial, trial
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import EVEN, Settings
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.features import Expansion
+from linclass_gui.core.metrics import Tally, judged_rows, measure, score
+from linclass_gui.runs.run import Run
+from linclass_gui.runs.training import changed_settings
+
+PATIENCE = 2  # epochs that a run gets before it is judged
+GOOD_ENOUGH = 0.9  # training accuracy
+
+
+@dataclass(eq=False)
+class Evidence:
+    """A cache of the facts about some points that are slow to find out."""
+
+    examples: Examples
+    _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
+    _trials: dict[tuple[Settings, bool], Trial] = field(default_factory=dict)
+
+    @cached_property
+    def twins(self) -> np.ndarray:
+        """The training rows that share their place with a row of another class."""
+        rows, data = self.examples.training_rows, self.examples.data
+        if len(rows) * len(self.examples.features) > 100_000:
+            return rows[:0]
+        places = np.unique(data.X[rows], axis=0, return_inverse=True)[1].ravel()
+        one_label = np.zeros(len(rows), int)
+        one_label[places] = data.y[rows]
+        return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
+
+    def verdict(self, expansion: Expansion, against_rest: bool, through_origin: bool) -> Verdict:
+        """The first verdict on the training rows that is not "separable", or else the last."""
+        if (key := (expansion, against_rest, through_origin)) not in self._verdicts:
+            data, rows = self.examples.expanded(expansion).data, self.examples.training_rows
+            asked = questions(data, rows, against_rest)
+            self._verdicts[key] = Verdict(0, None, None)  # With one class there is no question.
+            for verdict in verdicts(data, rows, asked, 2, through_origin):
+                self._verdicts[key] = verdict
+                if not verdict.separable:
+                    break
+        return self._verdicts[key]
+
+    def trial_of(self, settings: Settings, all_features: bool) -> Trial:
+        if (key := (settings, all_features)) not in self._trials:
+            examples = Examples.of(self.examples.table) if all_features else self.examples
+            self._trials[key] = trial(examples, settings)
+        return self._trials[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A run to be diagnosed, at its present step."""
+
+    run: Run
+    evidence: Evidence
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return judged_rows(self.run.examples, quick=True)[0]
+
+    @cached_property
+    def accuracies(self) -> dict[str, float]:
+        """The present training accuracy at an even threshold, for each kind of confidence."""
+        model = self.run.model.with_threshold(EVEN)
+        _, by_score, by_distance = measure(self.run.learner, model, self.rows, rough=True)
+        return {"score": by_score, "distance": by_distance}
+
+    @cached_property
+    def one_sided(self) -> Tally | None:
+        """The training rows' tally, if there are two classes and one is never predicted."""
+        result = score(self.run.learner, self.run.model, self.run.steps, quick=True)
+        if result is None or result.training.classes != 2:
+            return None
+        return None if result.training.confusion.any(axis=0).all() else result.training
+
+    @cached_property
+    def recent_accuracy(self) -> float:
+        """The training accuracy averaged over the last epoch, which evens out a jumpy line."""
+        run = self.run
+        recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
+        now = self.accuracies[run.confidence]
+        return float(np.nanmean([now, *recent.values(run.confidence)[0]]))
+
+    def has_had(self, epochs: int) -> bool:
+        run, segment = self.run, self.run.segment
+        return run.steps - segment.first_step >= min(epochs, run.epochs) * segment.epoch_steps
+
+    @property
+    def is_struggling(self) -> bool:
+        if self.accuracies[self.run.confidence] == 1:
+            return False
+        # The perceptron never rests while it makes a mistake.
+        restless = self.run.learner.rule.mistakes_only and self.has_had(5)
+        return restless or self.recent_accuracy < GOOD_ENOUGH
+
+    def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
+        """Whether planes can part the training rows, given this run's extra features."""
+        return self.evidence.verdict(self.run.learner.expansion, against_rest, through_origin)
+
+    def trial_of(self, remedy: Remedy) -> Trial:
+        try:
+            settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
+            return self.evidence.trial_of(settings, remedy.action == "all features")
+        except LinclassError:  # The remedy would pass a limit.
+            return Trial()
+
+    def accuracy_after(self, remedy: Remedy) -> float:
+        return self.trial_of(remedy).accuracy
+
+    def first_reaching(self, remedies: Iterable[Remedy], accuracy: float) -> tuple[Remedy, ...]:
+        """The first of the `remedies` whose trial reaches this training `accuracy`, if any does."""
+        reaching = (remedy for remedy in remedies if self.accuracy_after(remedy) >= accuracy)
+        return tuple(islice(reaching, 1))
+
+    def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
+        """The remedies that cure a fifth of the mistakes in a trial, and reach `at_least`."""
+        needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
+        return tuple(remedy for remedy in remedies if self.accuracy_after(remedy) >= needed)
+
+    def blame(self, text: str, *remedies: Remedy) -> Finding | None:
+        """A finding with this `text`, but only if one of the remedies works in a trial."""
+        working = self.working(*remedies)
+        return Finding(text, remedies=working) if working else None

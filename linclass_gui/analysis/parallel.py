@@ -1,0 +1,79 @@
+"""Do tasks on threads, while the calling thread reports their progress and can cancel them."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from linclass_gui.base.progress import CancelledError, Progress
+from linclass_gui.engine.background import STACK_BYTES
+
+REPORT_EVERY = 0.05  # seconds
+
+Result = TypeVar("Result")
+
+
+def core_count() -> int:
+    """The number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def do_all(
+    tasks: Sequence[Callable[[Progress], Result]], threads: int, progress: Progress
+) -> list[Result]:
+    """The tasks' results, in order. If one of them raises, or `progress` does, they all stop."""
+    shares, stopping = [0.0] * len(tasks), threading.Event()
+
+    def perform(index: int) -> Result:
+        def report(share: float | None) -> None:
+            if stopping.is_set():
+                raise CancelledError
+            shares[index] = share or 0.0
+
+        result = tasks[index](report)
+        report(1.0)
+        return result
+
+    pool = ThreadPoolExecutor(threads, "sweep")
+    try:
+        futures = _submit(pool, perform, len(tasks))
+        _watch(futures, lambda: progress(sum(shares) / len(shares)))
+        return [future.result() for future in futures]
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def await_result(work: Callable[[], Result], progress: Progress) -> Result:
+    """The result of `work`, which cannot be interrupted. A cancel leaves it to end by itself."""
+    pool = ThreadPoolExecutor(1, "sweep")
+    try:
+        futures = _submit(pool, lambda _: work(), 1)
+        _watch(futures, lambda: progress(0.0))
+        return futures[0].result()
+    finally:
+        pool.shutdown(wait=False)
+
+
+def _submit(
+    pool: ThreadPoolExecutor, perform: Callable[[int], Result], count: int
+) -> list[Future[Result]]:
+    """Hand out the work, which starts the pool's threads. numba may compile on them."""
+    usual = threading.stack_size(STACK_BYTES)
+    try:
+        return [pool.submit(perform, index) for index in range(count)]
+    finally:
+        threading.stack_size(usual)
+
+
+def _watch(futures: list[Future[Result]], report: Callable[[], None]) -> None:
+    """Call `report` often until all the `futures` are done, and raise the first error of any."""
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, REPORT_EVERY, FIRST_EXCEPTION)
+        for future in done:
+            future.result()
+        report()

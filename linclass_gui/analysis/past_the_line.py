@@ -1,0 +1,172 @@
+"""Diagnose extra features and hidden units, and offer them where a line cannot do."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from linclass_gui.analysis.case import GOOD_ENOUGH, Case
+from linclass_gui.analysis.findings import (
+    Finding,
+    Remedy,
+    can_standardise,
+    lower_rate,
+    standardise,
+)
+from linclass_gui.base.numerals import counted, operand
+from linclass_gui.base.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
+from linclass_gui.core.metrics import judged_rows, measure
+from linclass_gui.runs.training import changed_settings, keeping_split
+
+SOLVED = 0.97  # the training accuracy that a remedy here must reach in its trial
+STUCK = 0.94  # Above it, what is left is more likely to be noise than a fault.
+MOST_COLUMNS = 4  # With more, a curve that fits the training rows proves little.
+EXTRAS_TO_TRY = ("product", "radius", "squares", "poly2", "poly3")
+UNITS_TO_TRY = (2, 4, 8, 16)
+LOOK_INSIDE = Remedy(action="view inside")
+
+
+def ways_to_curve(case: Case) -> tuple[Remedy, ...]:
+    """The simplest extra feature that parts the classes or, failing that, the smallest network."""
+    run = case.run
+    if len(run.examples.features) > MOST_COLUMNS:
+        return ()
+    return case.first_reaching(chain(_extras(case), _networks(case)), SOLVED)
+
+
+def _extras(case: Case) -> Iterator[Remedy]:
+    """Extra features, from the simplest. One that comes close gets more epochs before the next."""
+    run = case.run
+    # A few points can be fitted by almost any curve, so the terms must be far fewer than they.
+    for name in EXTRAS_TO_TRY if len(case.rows) >= 30 else EXTRAS_TO_TRY[:2]:
+        yield (remedy := Remedy({"expand": (name,)}))
+        if case.accuracy_after(remedy) >= GOOD_ENOUGH:
+            epochs = changed_settings(run.examples, run.settings, remedy.settings).epochs
+            yield Remedy(remedy.settings | {"epochs": min(10 * epochs, MAX_EPOCHS)})
+
+
+def _networks(case: Case) -> Iterator[Remedy]:
+    """Networks in place of any extra features, from the smallest. Two units often start badly."""
+    for units in UNITS_TO_TRY:
+        shape = {"hidden": (units,), "expand": ()}
+        yield Remedy(shape)
+        if units == 2:
+            yield from (Remedy(shape | start.settings) for start in _other_starts(case))
+
+
+def _other_starts(case: Case) -> Iterator[Remedy]:
+    settings = case.run.settings
+    for later in (1, 2, 3):
+        yield Remedy(keeping_split(settings, {"seed": (settings.seed + later) % MAX_SEED}))
+
+
+def next_thing_to_try(case: Case) -> Finding | None:
+    """Once a curved boundary has parted the classes: why it could, and where to go from there."""
+    run, settings = case.run, case.run.settings
+    if found := _overfitting_mended(case):
+        return found
+    if settings.is_linear or run.data.image_shape or case.accuracies[run.confidence] < 1:
+        return None
+    if settings.hidden:
+        text = "No training point is wrong. The hidden units have learnt features on which "
+        return Finding(text + "a flat boundary is enough.", "good", (LOOK_INSIDE,))
+    text = "Among the extra features the boundary is flat, though it curves in your plot."
+    is_small = len(run.examples.features) <= MOST_COLUMNS
+    if network := case.first_reaching(_networks(case) if is_small else (), 1.0):
+        text += " You chose those features; hidden units can learn their own."
+    return Finding(text, "good", (LOOK_INSIDE, *network))
+
+
+def overfitting(case: Case) -> Finding | None:
+    run = case.run
+    if run.settings.is_linear:
+        return None
+    rows = judged_rows(run.examples, quick=True)
+    loss, test_loss = (measure(run.learner, run.model, each)[0] for each in rows)
+    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[1]
+    has_risen = test_loss > 1.25 * np.fmin.reduce(earlier, initial=np.inf)
+    if not (has_risen and test_loss > max(2 * loss, loss + 0.2)):
+        return None
+    penalties = [Remedy({"l2": l2}) for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > run.settings.l2]
+    mending = [each for each in penalties if case.trial_of(each).test_loss < 0.8 * test_loss]
+    mending.sort(key=lambda remedy: case.trial_of(remedy).test_loss)
+    return Finding(
+        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
+        f"training points, but up to {operand(test_loss, 2)} on the test points. "
+        + ("L2 restrains the curve." if mending else "Try a simpler model, or more points."),
+        remedies=tuple(mending[:1]),
+    )
+
+
+def _overfitting_mended(case: Case) -> Finding | None:
+    """Say what a penalty has gained, since the training points alone make it look like a loss."""
+    run = case.run
+    if run.settings.is_linear or not (run.settings.l2 and len(run.earlier.steps)):
+        return None
+    before = run.earlier.values("loss")[1, -1]
+    now = measure(run.learner, run.model, judged_rows(run.examples, quick=True)[1])[0]
+    if not (case.has_had(run.epochs // 2) and now < 0.8 * before):
+        return None
+    return Finding(
+        f"With L2 the test loss is {operand(now, 2)}, where the run before ended at "
+        f"{operand(before, 2)}. A looser fit to the training points loses less on new ones.",
+        "good",
+    )
+
+
+def is_stuck(case: Case) -> bool:
+    """Whether a network is still short of the goal, and its epochs will not get it there."""
+    run = case.run
+    if case.recent_accuracy >= (0.5 if run.data.image_shape else STUCK):
+        return False
+    if not case.has_had(max(2, run.epochs // 5)):
+        return False
+    return case.has_had(run.epochs) or case.accuracy_after(Remedy()) < SOLVED
+
+
+def idle_units(case: Case) -> Finding | None:
+    """Units whose slope is nearly 0 for every point pass no error back, and so stop learning."""
+    run, activation = case.run, case.run.model.feature_map.activation
+    layers = run.model.feature_map.stages(run.data.X[case.rows])[1:]
+    slopes = [activation.slope(outputs).mean(axis=0) / activation.steepest for outputs in layers]
+    is_bounded = len(activation.ends) == 2
+    idle = max((each < 0.02 if is_bounded else each == 0 for each in slopes), key=np.mean)
+    if idle.mean() < 0.5:
+        return None
+    which = f"{idle.sum():,} of a layer's {counted(len(idle), 'unit')}"
+    remedies = [*([standardise(run)] if can_standardise(run) else []), lower_rate(run)]
+    if is_bounded:
+        cause = f"Saturated units: {which} sit at the flat ends of the {activation.title} curve"
+    else:
+        cause = f"Dead units: {which} give 0 for every point"
+        remedies += [Remedy({"activation": "tanh"})]
+    text = f"{cause}. There the slope is 0, so no error gets through and they stop learning."
+    working = case.working(*remedies, at_least=0.8)[:2]
+    return Finding(text, remedies=working) if working or not is_bounded else None
+
+
+def poor_start(case: Case) -> Finding | None:
+    if not (remedies := case.first_reaching(_other_starts(case), SOLVED)):
+        return None
+    return Finding(
+        "A poor start: from these first weights, training has settled in a dip that is not the "
+        "lowest. The same network succeeds from other random weights.",
+        remedies=(*remedies, *_more_units(case)),
+    )
+
+
+def too_few_units(case: Case) -> Finding | None:
+    if not (remedies := _more_units(case)):
+        return None
+    units = counted(min(case.run.settings.hidden), "hidden unit")
+    return Finding(
+        f"Too few units: {units} cannot bend the boundary enough. Each unit brings one line, and "
+        "these classes take more.",
+        remedies=remedies,
+    )
+
+
+def _more_units(case: Case) -> tuple[Remedy, ...]:
+    sizes = case.run.settings.hidden
+    larger = (tuple(min(MAX_UNITS, times * size) for size in sizes) for times in (2, 4, 8))
+    return case.first_reaching((Remedy({"hidden": each}) for each in larger), SOLVED)

@@ -1,0 +1,105 @@
+"""Judge two classes at every threshold at once: the ROC and precision–recall curves."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass_gui.core.metrics import Tally
+from linclass_gui.core.model import class_scores, softmax
+
+MOST_CUTS = 300  # along a curve, for each class
+MOST_DECIMALS = 9  # of a threshold that is chosen by pointing
+
+
+class Rates(NamedTuple):
+    """Shares at each of some cuts. NaN stands where there is nothing to divide by."""
+
+    recall: np.ndarray  # of the second class, the share that is found
+    precision: np.ndarray  # of the rows taken for the second class, the share that belong to it
+    false_alarms: np.ndarray  # of the first class, the share taken for the second
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The leads of each class's rows, sorted. A row above a cut is taken for the second class."""
+
+    first: np.ndarray
+    second: np.ndarray
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Ranking":
+        assert tally.leads is not None
+        return cls(*(np.sort(tally.leads[tally.truth == label]) for label in (0, 1)))
+
+    @property
+    def size(self) -> int:
+        return len(self.first) + len(self.second)
+
+    def confusion(self, cut: ArrayLike) -> np.ndarray:
+        """Counts (true class, predicted class, …) at one cut or at many."""
+        rows = []
+        for leads in (self.first, self.second):
+            below = np.searchsorted(leads, np.asarray(cut), side="right")
+            rows.append([below, len(leads) - below])
+        return np.array(rows)
+
+    def rates(self, cut: ArrayLike) -> Rates:
+        (_, alarms), (_, found) = self.confusion(cut)
+        with np.errstate(invalid="ignore"):
+            return Rates(
+                found / len(self.second), found / (found + alarms), alarms / len(self.first)
+            )
+
+    @cached_property
+    def area(self) -> float:
+        """The area under the ROC curve, or NaN without rows of both classes.
+
+        It is the share of all pairs, one of each class, that are in order. A tie counts as half.
+        """
+        if not (pairs := len(self.first) * len(self.second)):
+            return math.nan
+        below = self.first.searchsorted(self.second, "left").sum()
+        below_or_level = self.first.searchsorted(self.second, "right").sum()
+        return float((below + below_or_level) / 2 / pairs)
+
+    def spread(self, most: int) -> list[np.ndarray]:
+        """Each class's leads or, if it has more than `most`, that many at even ranks."""
+        return [
+            leads[np.linspace(0, len(leads) - 1, min(most, len(leads))).round().astype(int)]
+            for leads in (self.first, self.second)
+        ]
+
+    @cached_property
+    def cuts(self) -> np.ndarray:
+        """The cuts at which the curves bend, rising. The first is below every row."""
+        leads = np.concatenate([self.first, self.second])
+        shown = leads if len(leads) <= 2 * MOST_CUTS else np.concatenate(self.spread(MOST_CUTS))
+        return np.unique(np.append(shown, -np.inf))
+
+    @cached_property
+    def curve(self) -> Rates:
+        return self.rates(self.cuts)
+
+    def threshold_for(self, cut: float) -> float:
+        """A threshold with few decimals that lies between one of the `cuts` and the next."""
+        return threshold_between(cut, self.cuts.min(initial=np.inf, where=self.cuts > cut))
+
+
+def sigmoid(leads: ArrayLike) -> np.ndarray:
+    """The probability of the second class at each of the `leads`."""
+    return softmax(class_scores(np.clip(leads, -700, 700).reshape(-1, 1)))[:, 1]
+
+
+def threshold_between(low: float, high: float) -> float:
+    """A threshold with few decimals whose cut lies between two leads, or as near as one can."""
+    least, most = sigmoid([low, high]).tolist()
+    for decimals in range(1, MOST_DECIMALS + 1):
+        threshold = round((least + most) / 2, decimals)
+        if least < threshold < most:
+            return threshold
+    smallest = 10.0**-MOST_DECIMALS
+    return min(max(threshold, smallest), 1 - smallest)

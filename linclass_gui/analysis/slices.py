@@ -1,0 +1,111 @@
+"""A model as it appears in the plane of two features, with a straight or a curved boundary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from linclass_gui.core import geometry
+from linclass_gui.core.feature_map import FeatureMap
+from linclass_gui.core.geometry import Box, grid_points, slice_through
+from linclass_gui.core.model import Model, chunks, class_scores
+
+MOST_WORK = 2_000_000  # grid points times the work for each; a larger model gets a coarser grid
+_TRANSCENDENTAL = 10  # what a unit's activation or an extra term costs, counted in weights
+
+Grid = tuple[Box, int, int]  # with its columns and rows
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """`model` sees the table's `features`. Those that are not on the `axes` are `held`."""
+
+    model: Model
+    features: Sequence[int] = (0, 1)
+    axes: tuple[int, int] = (0, 1)
+    held: np.ndarray = field(default_factory=lambda: np.zeros(2))  # each feature of the table
+
+    def points(self, places: np.ndarray) -> np.ndarray:
+        """The `places` (n, 2) of this plane, as the model takes them."""
+        points = np.empty((len(places), len(self.features)))
+        for column, feature in enumerate(self.features):
+            on_axis = feature in self.axes
+            points[:, column] = (
+                places[:, self.axes.index(feature)] if on_axis else self.held[feature]
+            )
+        return points
+
+    @cached_property
+    def flat(self) -> Model:
+        """The short cut for a linear model: another one, of the two features alone."""
+        return slice_through(self.model, self.features, self.axes, self.held)
+
+    def scores(self, grid: Grid) -> np.ndarray:
+        """Each class's score across the grid, (classes, rows, columns), from the top left."""
+        if self.model.is_linear:
+            return geometry.grid_scores(self.flat, *grid)
+        if grid not in self._scored:  # The regions and the boundary both ask.
+            self._scored.clear()
+            self._scored[grid] = self._curved_scores(*grid)
+        return self._scored[grid]
+
+    def boundaries(self, grid: Grid) -> Sequence[np.ndarray]:
+        """The paths, each (n, 2), along which the two highest scores are level."""
+        if self.model.is_linear:
+            return list(geometry.boundaries(self.flat, grid[0]))
+        scores, paths = self.scores(grid), []
+        winners = scores.argmax(axis=0) if len(scores) > 2 else np.zeros(1, int)
+        best_from = np.maximum.accumulate(scores[::-1])[::-1]  # of each class and all later ones
+        # Each class is traced against the later ones only, and not where an earlier one wins, so
+        # that no border is drawn twice. It wins a tie, so it loses just where its lag is above 0.
+        for own in np.unique(winners[winners < len(scores) - 1]).tolist():
+            lag = best_from[own + 1] - scores[own]
+            paths += contours(np.ma.masked_where(winners < own, lag) if own else lag, grid[0])
+        return paths
+
+    def level_lines(self, grid: Grid, plane: int, level: float) -> list[np.ndarray]:
+        """The paths along which one plane's score is at a `level`."""
+        if self.model.is_linear:
+            line = geometry.lines_of(self.flat)[plane] - [0, 0, level]
+            return list(geometry.clip(line[None], grid[0]))
+        planes = self.scores(grid)[-len(self.model.bias) :]  # A lone plane is the second class's.
+        return contours(planes[plane] - level, grid[0])
+
+    def unit_lines(self, box: Box) -> list[list[np.ndarray]]:
+        """For each unit of the first hidden layer, the paths along which its sum is 0."""
+        expansion = self.model.feature_map.expansion
+        units = Model(*self.model.layers[0], feature_map=FeatureMap(expansion))
+        sums = replace(self, model=units)
+        if units.is_linear:
+            return [[ends] for ends in geometry.clip(geometry.lines_of(sums.flat), box)]
+        return [sums.level_lines((box, 48, 36), unit, 0) for unit in range(len(units.bias))]
+
+    def _curved_scores(self, box: Box, columns: int, rows: int) -> np.ndarray:
+        model = self.model
+        work = model.size + _TRANSCENDENTAL * sum(model.feature_map.widths)
+        shrink = min(1.0, (MOST_WORK / (work * columns * rows)) ** 0.5)
+        columns, rows = max(16, int(columns * shrink)), max(12, int(rows * shrink))
+        points = self.points(grid_points(box, columns, rows).reshape(-1, 2))
+        parts = [model.plane_scores(points[part]) for part in chunks(len(points), 4 * model.width)]
+        scores = class_scores(np.concatenate(parts))
+        return np.ascontiguousarray(scores.T).reshape(-1, rows, columns)
+
+    @cached_property
+    def _scored(self) -> dict[Grid, np.ndarray]:
+        return {}
+
+
+def contours(values: np.ndarray, box: Box) -> list[np.ndarray]:
+    """The paths along which `values` (rows, columns), taken at the `grid_points`, cross 0."""
+    from contourpy import contour_generator  # A linear model never needs it.
+
+    rows, columns = values.shape
+    x = grid_points(box, columns, 1)[0, :, 0]
+    y = grid_points(box, 1, rows)[:, 0, 1]
+    x[[0, -1]], y[[0, -1]] = box[:2], (box.top, box.bottom)
+    values = values.copy()  # It is carried on for half a cell, so that a path meets the edge.
+    values[[0, -1]] += (values[[0, -1]] - values[[1, -2]]) / 2
+    values[:, [0, -1]] += (values[:, [0, -1]] - values[:, [1, -2]]) / 2
+    paths = contour_generator(x, y, values, line_type="Separate").lines(0.0)
+    return [np.asarray(path) for path in paths]

@@ -1,0 +1,54 @@
+"""Planes as they appear in three dimensions: the faces that part the classes inside a cube."""
+
+from itertools import combinations
+
+import numpy as np
+
+from linclass_gui.core.model import Model, class_scores
+
+# The cube from −1 to 1, as six planes (a, b, c, d) that are positive inside it
+_WALLS = np.column_stack([np.vstack([np.eye(3), -np.eye(3)]), np.ones(6)])
+MOST_CLASSES = 10  # with more, the faces would hide each other
+
+
+def faces(planes: Model, middle: np.ndarray, reach: np.ndarray) -> list[np.ndarray]:
+    """The polygons (n, 3) on which the two highest scores of a model of three features are level.
+
+    They lie in the cube from −1 to 1, which stands for the space from middle − reach to + reach.
+    """
+    in_cube = np.column_stack([planes.weights * reach, planes.bias + planes.weights @ middle])
+    classes = class_scores(in_cube.T).T
+    if len(classes) > MOST_CLASSES:
+        return []
+    found = []
+    for first, second in combinations(range(len(classes)), 2):
+        polygon = _square_on(classes[first] - classes[second])
+        leads = classes[first] - np.delete(classes, [first, second], axis=0)
+        for limit in (*_WALLS, *leads):
+            polygon = _cut(polygon, limit)
+        if len(polygon) > 2:
+            found.append(polygon)
+    return found
+
+
+def _square_on(plane: np.ndarray) -> np.ndarray:
+    """A square that lies on the plane (a, b, c, d), and is larger than the cube."""
+    if not (length := np.linalg.norm(plane[:3])) or abs(plane[3]) > 2 * length:
+        return np.empty((0, 3))
+    normal = plane[:3] / length
+    across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    along = np.cross(normal, across)
+    return -plane[3] / length * normal + 4 * np.array([across, along, -across, -along])
+
+
+def _cut(polygon: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """The part of a convex polygon that lies on the positive side of the plane `limit`."""
+    heights, kept = polygon @ limit[:3] + limit[3], []
+    for start in range(len(polygon)):
+        end = (start + 1) % len(polygon)
+        if heights[start] >= 0:
+            kept.append(polygon[start])
+        if (heights[start] >= 0) != (heights[end] >= 0):
+            share = heights[start] / (heights[start] - heights[end])
+            kept.append(polygon[start] + share * (polygon[end] - polygon[start]))
+    return np.reshape(kept, (-1, 3))

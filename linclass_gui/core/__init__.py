@@ -1,0 +1,1 @@
+"""Rules, models and the step that learns. Start reading at `rules.py`."""

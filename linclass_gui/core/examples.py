@@ -1,0 +1,150 @@
+"""The part of a table that a run learns from, and how it is scaled for training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from linclass_gui.core.features import Expansion
+from linclass_gui.core.layers import Layer
+from linclass_gui.core.model import chunks
+from linclass_gui.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Training sees (x − centre) / spread. These are the "training units"."""
+
+    centre: np.ndarray  # (features,)
+    spread: np.ndarray
+
+    def apply(self, X: np.ndarray) -> np.ndarray:
+        # Dividing would round unlike the compiled loop, which could tip a perceptron's tie.
+        return (X - self.centre) * (1 / self.spread)
+
+    def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
+        unscaled = weights / self.spread
+        return Layer(unscaled, bias - unscaled @ self.centre)
+
+    def to_training_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
+        return Layer(weights * self.spread, bias + weights @ self.centre)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Some features of a table, for its classes that are switched on.
+
+    Figures over all rows are worked out once here, and shared by every segment with these points.
+    """
+
+    table: Dataset
+    features: tuple[int, ...]
+
+    @classmethod
+    def of(cls, table: Dataset) -> "Examples":
+        return cls(table, tuple(range(len(table.feature_names))))
+
+    @cached_property
+    def table_classes(self) -> list[int]:
+        """For each class of `data`, its index in `table`."""
+        ids, off = self.table.class_ids, self.table.switched_off
+        return [index for index, class_id in enumerate(ids) if class_id not in off]
+
+    @cached_property
+    def table_rows(self) -> np.ndarray:
+        """For each row of `data`, its row in `table`."""
+        if not self.table.switched_off:
+            return np.arange(len(self.table.y))
+        return np.flatnonzero(np.isin(self.table.y, self.table_classes))
+
+    @cached_property
+    def shown(self) -> Dataset:
+        """The rows of `data`, with every feature of `table`."""
+        return self.table.with_classes(self.table_classes)
+
+    @cached_property
+    def data(self) -> Dataset:
+        return self.shown.with_features(self.features)
+
+    def with_columns(self, X: np.ndarray, names: Sequence[str]) -> "Examples":
+        """The same rows and classes, described by other columns."""
+        data = replace(
+            self.data, X=X, feature_names=tuple(names), units=(), image_shape=None, download=None
+        )
+        return Examples.of(data)
+
+    def expanded(self, expansion: Expansion) -> "Examples":
+        """With the extra terms as further columns. Runs that use them at once share one copy."""
+        if not expansion.terms:
+            return self
+        if (found := self._expanded.get(expansion)) is None:
+            names = [*self.data.feature_names, *(term.name for term in expansion.terms)]
+            found = self.with_columns(expansion.apply(self.data.X), names)
+            self._expanded[expansion] = found
+        return found
+
+    @cached_property
+    def _expanded(self) -> WeakValueDictionary[Expansion, "Examples"]:
+        return WeakValueDictionary()
+
+    @cached_property
+    def training_rows(self) -> np.ndarray:
+        return np.flatnonzero(~self.shown.is_test)
+
+    @cached_property
+    def test_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.shown.is_test)
+
+    @cached_property
+    def training_counts(self) -> np.ndarray:
+        """The number of training rows in each class."""
+        return self.shown.class_counts - np.bincount(
+            self.shown.y[self.test_rows], minlength=len(self.table_classes)
+        )
+
+    @cached_property
+    def _summary(self) -> np.ndarray:
+        """Each feature's lowest value, highest value, mean and deviation in the training rows."""
+        if not len(self.training_rows):
+            return np.zeros((4, len(self.features)))
+        if self.data.image_shape:
+            return self._image_summary()
+        columns = np.ascontiguousarray(self.data.X.take(self.training_rows, axis=0).T)
+        return np.array([columns.min(1), columns.max(1), columns.mean(1), columns.std(1)])
+
+    def _image_summary(self) -> np.ndarray:
+        """The summary of images. All pixels share one range, which stands in for the deviation."""
+        X = self.data.X
+        low, high, total = float(X.min()), float(X.max()), self.data.means * len(X)
+        for part in chunks(len(self.test_rows), X.shape[1] // 8 + 1):
+            total -= X[self.test_rows[part]].sum(axis=0, dtype=np.uint32)
+        mean = total.round() / len(self.training_rows)
+        return np.array(np.broadcast_arrays(low, high, mean, high - low))
+
+    @property
+    def extremes(self) -> np.ndarray:
+        """Each feature's lowest and highest value in the training rows, (2, features)."""
+        return self._summary[:2]
+
+    @cached_property
+    def standardised(self) -> Scaling:
+        low, high, centre, spread = self._summary.copy()
+        constant = (low == high) | (spread < 1e-100)
+        centre[constant], spread[constant] = low[constant], 1.0
+        return Scaling(centre, spread)
+
+    @cached_property
+    def divided(self) -> Scaling:
+        """Standardised but not centred, so that the origin stays where it is."""
+        return Scaling(self.unscaled.centre, self.standardised.spread)
+
+    @cached_property
+    def unscaled(self) -> Scaling:
+        return Scaling(np.zeros(len(self.features)), np.ones(len(self.features)))
+
+    def scaling(self, standardize: bool, centre: bool = True) -> Scaling:
+        if not standardize:
+            return self.unscaled
+        return self.standardised if centre else self.divided

@@ -1,0 +1,147 @@
+"""Planes as they appear in two dimensions: slices, lines and boundaries."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from linclass_gui.core.layers import Layer
+from linclass_gui.core.model import Model
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: np.ndarray, padding: float = 0.12) -> "Box":
+        """A box with room round `points` (n, 2), however few or alike they are."""
+        if not len(points):
+            return cls(-5.5, 5.5, -5.5, 5.5)
+        edges = []
+        for values in points.T:
+            low, high = float(values.min()), float(values.max())
+            size = max(abs(low), abs(high))
+            room = padding * (high - low) if high - low > 1e-13 * size else size / 2 or 1.0
+            edges += [low - room, high + room]
+        return cls(*edges)
+
+    def contains(self, points: np.ndarray) -> np.ndarray:
+        x, y = points.T
+        return (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
+
+    @property
+    def from_square(self) -> np.ndarray:
+        """The matrix that takes (u, v, 1), with u and v from −1 to 1, to (x, y, 1) in the box."""
+        left, right, bottom, top = self
+        twice = [[right - left, 0, right + left], [0, top - bottom, top + bottom], [0, 0, 2]]
+        return np.array(twice) / 2
+
+
+def slice_through(
+    model: Model, features: Sequence[int], axes: tuple[int, int], at: np.ndarray
+) -> Model:
+    """A model of the two features on the `axes`, which scores their plane as a linear `model` does.
+
+    `model` sees the table's `features`. Those that are not on the axes are held at their values
+    in `at`, which has one for each feature of the table.
+    """
+    weights = np.zeros((len(model.bias), len(at)))
+    weights[:, list(features)] = model.weights
+    plotted = np.zeros((len(weights), 2))
+    for column, feature in enumerate(axes):
+        plotted[:, column] = weights[:, feature]
+        weights[:, feature] = 0  # A feature that is on both axes counts once.
+    return Model(plotted, model.bias + weights @ at)
+
+
+def lines_of(flat: Model) -> np.ndarray:
+    """A model of two features as lines (planes, 3) of (a, b, c), with the score a·x + b·y + c."""
+    return np.column_stack([flat.weights, flat.bias])
+
+
+def slope_of(model: Model) -> float:
+    """The slope of the first plane's line, or 0 if it has none."""
+    w = model.weights[0]
+    return float(-w[0] / w[1]) + 0.0 if len(w) == 2 and w[1] else 0.0
+
+
+def between(old: Model, new: Model, share: float) -> Model:
+    """The model that is `share` of the way from `old` to `new`."""
+    layers = [
+        Layer(w + share * (new_w - w), b + share * (new_b - b))
+        for (w, b), (new_w, new_b) in zip(old.all_layers, new.all_layers, strict=True)
+    ]
+    return new.with_layers(layers)
+
+
+def with_lines_moved(model: Model, columns: list[int], change: np.ndarray) -> Model:
+    """Add `change` (planes, 3) to the weights of two features, and to the bias."""
+    weights = model.weights.copy()
+    weights[:, columns] += change[:, :2]
+    return Model(weights, model.bias + change[:, 2])
+
+
+def class_lines(lines: np.ndarray) -> np.ndarray:
+    """A line for each class. With a lone line, the first class always scores 0."""
+    return lines if len(lines) > 1 else np.vstack([np.zeros(3), lines])
+
+
+def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.ndarray:
+    """The ends (n, 2, 2) of the lines' parts in `box`; NaN for a line that has no such part.
+
+    With `sides` (n, k, 3), only the part on the positive side of its k further lines is kept.
+    """
+    # In the box's own square, steep and shallow lines are as well behaved as any other.
+    matrix = box.from_square
+    lines = lines @ matrix
+    edges = np.array([[1.0, 0, 1], [-1, 0, 1], [0, 1, 1], [0, -1, 1]])
+    limits: np.ndarray = np.broadcast_to(edges, (len(lines), 4, 3))
+    if sides is not None:
+        limits = np.concatenate([limits, sides @ matrix], axis=1)
+    with np.errstate(all="ignore"):
+        a, b, c = (lines / np.hypot(lines[:, 0], lines[:, 1])[:, None]).T
+        foot = np.column_stack([-c * a, -c * b, np.ones(len(lines))])
+        along = np.column_stack([-b, a, np.zeros(len(lines))])
+        # The point foot + t·along obeys a limit where height + t·climb ≥ 0.
+        height, climb = (np.einsum("nkj,nj->nk", limits, vector) for vector in (foot, along))
+        first = np.where(climb > 0, -height / climb, -np.inf).max(axis=1)
+        last = np.where(climb < 0, -height / climb, np.inf).min(axis=1)
+        visible = (first < last) & np.isfinite(c) & ~((climb == 0) & (height < 0)).any(axis=1)
+        ends = foot[:, None] + np.column_stack([first, last])[:, :, None] * along[:, None]
+        return np.where(visible[:, None, None], (ends @ matrix.T)[:, :, :2], np.nan)
+
+
+def grid_points(box: Box, columns: int, rows: int) -> np.ndarray:
+    """The middles of a grid's cells, (rows, columns, 2), from the top left."""
+    across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
+    cells = np.empty((rows, columns, 2))
+    cells[:, :, 0] = box.left + across * (box.right - box.left)
+    cells[:, :, 1] = (box.top + down * (box.bottom - box.top))[:, None]
+    return cells
+
+
+def grid_scores(flat: Model, box: Box, columns: int, rows: int) -> np.ndarray:
+    """Each class's score at the `grid_points`, (classes, rows, columns)."""
+    points = grid_points(box, columns, rows).reshape(-1, 2)
+    return np.ascontiguousarray(flat.scores(points).T).reshape(-1, rows, columns)
+
+
+def boundaries(flat: Model, box: Box) -> np.ndarray:
+    """The segments (n, 2, 2) in `box` along which the two highest scores are level."""
+    classes = class_lines(lines_of(flat))
+    if len(classes) > 12:  # Comparing every pair would be slow, and few classes win anywhere.
+        classes = classes[np.unique(grid_scores(flat, box, 48, 32).argmax(axis=0))[:60]]
+    first, second = np.triu_indices(len(classes), 1)
+    leads = classes[first, None] - classes
+    leads[np.arange(len(first)), second] = 0
+    segments = clip(classes[first] - classes[second], box, leads)
+    return segments[~np.isnan(segments[:, 0, 0])]
+
+
+def foot_on(line: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """Where the perpendicular from `point` meets the line (a, b, c), which must exist."""
+    unit = line / np.hypot(*line[:2])
+    return point - (unit[:2] @ point + unit[2]) * unit[:2]

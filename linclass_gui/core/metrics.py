@@ -1,0 +1,144 @@
+"""How well a model does: accuracy, confusion, precision, recall and loss."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linclass_gui import engine
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.model import Model, chunks, class_scores, softmax
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The true and the predicted classes of some rows."""
+
+    rows: np.ndarray
+    truth: np.ndarray
+    predicted: np.ndarray
+    certainty: np.ndarray  # for images, the probability of the predicted class
+    classes: int
+    leads: np.ndarray | None = None  # of two classes, the second's confidence less the first's
+
+    @cached_property
+    def mistakes(self) -> np.ndarray:
+        return self.rows[self.truth != self.predicted]
+
+    @property
+    def correct(self) -> int:
+        return len(self.rows) - len(self.mistakes)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.correct / len(self.rows) if len(self.rows) else None
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """Counts, with a row for each true class and a column for each predicted one."""
+        cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
+
+class Merits(NamedTuple):
+    """Three shares for each class. NaN stands where there is nothing to divide by."""
+
+    precision: np.ndarray  # of the rows taken for the class, those that belong to it
+    recall: np.ndarray  # of the rows that belong to it, those taken for it
+    f1: np.ndarray  # the harmonic mean of the two
+
+    @classmethod
+    def of(cls, confusion: np.ndarray) -> "Merits":
+        right, taken, true = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return cls(right / taken, right / true, 2 * right / (taken + true))
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """How the model at one step does on the training rows and on the test rows."""
+
+    examples: Examples
+    step: int
+    training: Tally
+    test: Tally
+    sampled: bool  # only some of the rows were judged
+    model: Model
+
+
+def sample_size(examples: Examples) -> int:
+    """How many training rows, and how many test rows, can be judged in a few milliseconds."""
+    work = len(examples.features) * max(10, len(examples.table_classes))
+    return min(10_000, max(500, 8_000_000 // work))
+
+
+def is_large(examples: Examples) -> bool:
+    return max(len(examples.training_rows), len(examples.test_rows)) > sample_size(examples)
+
+
+def judged_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
+    """The training rows and the test rows; when `quick`, a fixed sample of each if it is large."""
+    parts, size = [examples.training_rows, examples.test_rows], sample_size(examples)
+    if not (quick and is_large(examples)):
+        return parts
+    # Steps of the golden ratio spread evenly, and fall in with no pattern in the rows' order.
+    places = np.sort(np.arange(size) * (math.sqrt(5) - 1) / 2 % 1)
+    return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
+
+
+def _scored(
+    learner: Learner, model: Model, rows: np.ndarray, rough: bool
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Each plane's scores, for a part of the `rows` at a time.
+
+    `rough` is for figures that are taken while training, and must not slow it.
+    """
+    X = learner.data.X
+    if rough and model.is_linear and is_large(learner.examples) and engine.is_ready(learner):
+        for part in chunks(len(rows), learner.plane_count):
+            yield part, engine.rough_scores(X, rows[part], model)
+    else:
+        for part in chunks(len(rows), max(model.width, learner.plane_count)):
+            yield part, model.plane_scores(X.take(rows[part], axis=0))
+
+
+def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Score | None:
+    """The model's verdict on every row or, if `quick`, on a sample of a large set."""
+    if not learner.classifies:
+        return None
+    data, examples = learner.data, learner.examples
+
+    def tally(rows: np.ndarray) -> Tally:
+        predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
+        leads = np.empty(len(rows)) if len(data.class_names) == 2 else None
+        for part, plane_scores in _scored(learner, model.confident, rows, quick):
+            scores = class_scores(plane_scores)
+            predicted[part] = model.winners(plane_scores)
+            if data.image_shape:
+                certainty[part] = softmax(scores)[np.arange(len(scores)), predicted[part]]
+            if leads is not None:
+                leads[part] = scores[:, 1] - scores[:, 0]
+        return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names), leads)
+
+    training, test = map(tally, judged_rows(examples, quick))
+    return Score(examples, step, training, test, quick and is_large(examples), model)
+
+
+def measure(
+    learner: Learner, model: Model, rows: np.ndarray, rough: bool = False
+) -> tuple[float, float, float]:
+    """The mean loss of `rows`, and their accuracy by score and by distance; NaN if undefined."""
+    loss, counted, correct = 0.0, 0, np.zeros(2)
+    for part, scores in _scored(learner, model, rows, rough):
+        y = learner.data.y[rows[part]]
+        confidences = scores, model.as_distances(scores)
+        correct += [np.sum(model.winners(each) == y) for each in confidences]
+        with np.errstate(all="ignore"):
+            losses = learner.losses_of(model, scores, rows[part]) if len(y) else y
+            loss, counted = loss + float(losses.sum()), counted + len(losses)
+    by_score, by_distance = correct / (len(rows) if len(rows) and learner.classifies else math.nan)
+    return loss / counted if counted and math.isfinite(loss) else math.nan, by_score, by_distance

@@ -1,0 +1,239 @@
+"""Planes on features, and what they say about points: scores = transform(x) · w + b."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold, one_of
+from linclass_gui.core import rules
+from linclass_gui.core.feature_map import FeatureMap
+from linclass_gui.core.features import Expansion
+from linclass_gui.core.layers import Layer
+from linclass_gui.data.dataset import frozen
+from linclass_gui.data.frames import in_feature_order
+
+
+def softmax(scores: ArrayLike) -> np.ndarray:
+    """exp(score) / Σ exp(score) along the last axis, without overflow."""
+    scores = _numbers("The scores", scores)
+    if scores.ndim == 0 or scores.shape[-1] == 0:
+        raise LinclassError("Softmax needs a list of scores.")
+    return rules.softmax(scores.astype(float, copy=False))
+
+
+def class_scores(plane_scores: np.ndarray) -> np.ndarray:
+    """Each class's score, (n, classes). With a lone plane, the first class always scores 0."""
+    if plane_scores.shape[1] > 1:
+        return plane_scores
+    return np.column_stack([np.zeros(len(plane_scores)), plane_scores])
+
+
+def chunks(rows: int, width: int) -> Iterator[slice]:
+    """Slices of the rows, each small enough to stay in the processor's cache as float64."""
+    size = max(64, 100_000 // width)
+    return (slice(first, first + size) for first in range(0, max(rows, 1), size))
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Model:
+    """One plane for two classes, or one plane a class, in the data's own units.
+
+    The planes see a point through the `feature_map`, which for a linear model does nothing.
+    `confidence` says what the classes compete on: the raw "score" or the signed "distance".
+    Of two classes, the second wins where its probability is above the `threshold`.
+    """
+
+    weights: np.ndarray  # (planes, terms)
+    bias: np.ndarray  # (planes,)
+    confidence: str
+    feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
+    threshold: float
+    feature_map: FeatureMap
+
+    def __init__(
+        self,
+        weights: ArrayLike,
+        bias: ArrayLike,
+        confidence: str = "score",
+        feature_names: tuple[str, ...] = (),
+        threshold: float = EVEN,
+        feature_map: FeatureMap | None = None,
+    ) -> None:
+        w = np.array(_numbers("The weights", weights), float, ndmin=2)
+        b = np.array(_numbers("The bias", bias), float, ndmin=1)
+        if w.ndim != 2 or w.size == 0 or b.shape != w.shape[:1]:
+            raise LinclassError(
+                "A model needs weights of shape (planes, features) and one bias a plane, "
+                f"not {w.shape} and {b.shape}."
+            )
+        one_of("confidence", confidence, CONFIDENCES)
+        vars(self).update(
+            weights=frozen(w, float),
+            bias=frozen(b, float),
+            confidence=confidence,
+            feature_names=feature_names,
+            threshold=checked_threshold(threshold, classes=max(2, len(b))),
+            feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
+        )
+
+    @property
+    def is_linear(self) -> bool:
+        return self.feature_map.does_nothing
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The hidden layers, each a pair of weights (units, inputs) and biases (units,)."""
+        return list(self.feature_map.layers)
+
+    @property
+    def all_layers(self) -> list[Layer]:
+        """The hidden layers, and after them the planes."""
+        return [*self.feature_map.layers, Layer(self.weights, self.bias)]
+
+    def with_layers(self, layers: Sequence[Layer]) -> "Model":
+        """With other weights and biases for `all_layers`."""
+        *hidden, (weights, bias) = layers
+        feature_map = replace(self.feature_map, layers=tuple(hidden))
+        return replace(self, weights=weights, bias=bias, feature_map=feature_map)
+
+    @property
+    def planes(self) -> "Model":
+        """The planes alone: a linear model of what `transform` gives."""
+        return Model(self.weights, self.bias, self.confidence, threshold=self.threshold)
+
+    @property
+    def size(self) -> int:
+        """The number of weights, in all the layers."""
+        return sum(layer.weights.size for layer in self.all_layers)
+
+    @cached_property
+    def width(self) -> int:
+        """The most values that one point has at any stage on its way to the planes."""
+        return max(self.feature_map.widths)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """‖w‖ of each plane. Where it is 0 there is no plane."""
+        return np.linalg.norm(self.weights, axis=1)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether every weight is 0, so that there is no plane at all."""
+        return not self.lengths.any()
+
+    @cached_property
+    def normalised(self) -> "Model":
+        """The same planes with each w scaled to length 1, so that scores are distances."""
+        weights, bias = self.as_distances(self.weights.T).T, self.as_distances(self.bias)
+        return replace(self, weights=weights, bias=bias, confidence="score")
+
+    def as_distances(self, plane_scores: np.ndarray) -> np.ndarray:
+        """Scores (…, planes), each divided by its plane's ‖w‖. They become 0 where w = 0."""
+        return plane_scores / np.where(self.lengths > 0, self.lengths, np.inf)
+
+    @property
+    def confident(self) -> "Model":
+        """The planes whose raw scores are this model's confidences."""
+        return self.normalised if self.confidence == "distance" else self
+
+    @property
+    def cut(self) -> float:
+        """The lead in confidence that the second of two classes needs: 0 at an even threshold."""
+        return math.log(self.threshold / (1 - self.threshold))
+
+    @cached_property
+    def handicaps(self) -> np.ndarray:
+        """What the threshold takes off each plane's confidence before the classes compete."""
+        return np.append(np.zeros(len(self.bias) - 1), self.cut)
+
+    @property
+    def score_handicaps(self) -> np.ndarray:
+        """The `handicaps` as raw scores, even where the classes compete on distance."""
+        return self.handicaps * self.lengths if self.confidence == "distance" else self.handicaps
+
+    @property
+    def deciding(self) -> "Model":
+        """The planes whose highest raw score wins, so that they tie on the boundary."""
+        planes = self.confident
+        if not self.cut:
+            return planes
+        return replace(planes, bias=planes.bias - self.handicaps, threshold=EVEN)
+
+    def winners(self, confidences: np.ndarray) -> np.ndarray:
+        """The class that wins each row of the planes' `confidences` (n, planes)."""
+        return class_scores(confidences - self.handicaps if self.cut else confidences).argmax(1)
+
+    def with_threshold(self, threshold: float) -> "Model":
+        return self if threshold == self.threshold else replace(self, threshold=threshold)
+
+    def scores_like(self, other: "Model") -> bool:
+        """Whether the two give every point the same confidences, whatever their thresholds."""
+        return (
+            self.confidence == other.confidence
+            and np.array_equal(self.weights, other.weights)
+            and np.array_equal(self.bias, other.bias)
+            and self.feature_map.expansion == other.feature_map.expansion
+            and self.feature_map.layers is other.feature_map.layers
+        )
+
+    def judged_by(self, confidence: str) -> "Model":
+        return self if confidence == self.confidence else replace(self, confidence=confidence)
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """What the planes see, (n, terms). For a linear model that is X itself."""
+        return np.concatenate(list(self._transformed(X)))
+
+    def plane_scores(self, X: ArrayLike) -> np.ndarray:
+        """Each plane's score w·x + b, (n, planes)."""
+        return np.concatenate([part @ self.weights.T for part in self._transformed(X)]) + self.bias
+
+    def scores(self, X: ArrayLike) -> np.ndarray:
+        """The raw score of each class, (n, classes)."""
+        return class_scores(self.plane_scores(X))
+
+    def distances(self, X: ArrayLike) -> np.ndarray:
+        """The distance to each plane, (n, planes): + on the side w points to, and 0 if w = 0."""
+        return self.normalised.plane_scores(X)
+
+    def probabilities(self, X: ArrayLike) -> np.ndarray:
+        """The softmax of the confidences, (n, classes)."""
+        return softmax(self.confident.scores(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The index of the winning class, (n,). The first class wins a tie."""
+        points = self._points(X)
+        parts = chunks(len(points), max(self.width, len(self.bias)))
+        confidences = (self.confident.plane_scores(points[rows]) for rows in parts)
+        return np.concatenate([self.winners(each) for each in confidences])
+
+    def _transformed(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        points = self._points(X)
+        return (self.feature_map.apply(points[rows]) for rows in chunks(len(points), self.width))
+
+    def _points(self, X: ArrayLike) -> np.ndarray:
+        points = np.atleast_2d(_numbers("X", in_feature_order(X, self.feature_names)))
+        count = self.feature_map.expansion.count
+        if points.ndim != 2 or points.shape[1] != count:
+            raise LinclassError(
+                f"The model has {count} features, so X must have the shape "
+                f"(rows, {count}), not {points.shape}."
+            )
+        return points
+
+
+def _numbers(what: str, values: ArrayLike) -> np.ndarray:
+    """`values` as an array of finite numbers. Pixels stay as they are, to save memory."""
+    if isinstance(values, np.ndarray) and values.dtype == np.uint8:
+        return values
+    try:
+        array = np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise LinclassError(f"{what} must hold only numbers: {error}.") from None
+    if not np.isfinite(array).all():
+        raise LinclassError(f"{what} must hold only finite numbers, with no NaN or infinity.")
+    return array

@@ -1,0 +1,1 @@
+"""The worked step: its formulas, its numbers and its words."""

@@ -1,0 +1,41 @@
+"""Find a rule's formula by calling its error function with symbols in place of numbers."""
+
+from functools import lru_cache, partial
+from types import FunctionType
+from typing import Any
+
+from linclass_gui.core import rules
+from linclass_gui.explain.expressions import Expression, Symbol, call
+
+SCORE, TARGET = Symbol("score"), Symbol("target")
+
+# These are shown by name, and not by what they do inside.
+_NAMED: dict[Any, Any] = {
+    rules.sigmoid: partial(call, "sigmoid"),
+    rules.softmax: partial(call, "softmax"),
+}
+
+
+@lru_cache(maxsize=32)
+def error_formula(rule: rules.Rule) -> Expression:
+    """The rule's error in symbols, or just "rule(score, target)" if it is not plain arithmetic."""
+    # Only a rule whose targets are shown as 1 and 0 may hide how it turns ±1 into those.
+    stand_ins = _NAMED | ({rules.as_probability: lambda t: t} if rule.probabilities else {})
+    try:
+        formula = _with_stand_ins(rule.error, stand_ins)(SCORE, TARGET)
+    except Exception:
+        formula = None
+    return formula if isinstance(formula, Expression) else call("rule", SCORE, TARGET)
+
+
+def _with_stand_ins(function: Any, stand_ins: dict[Any, Any]) -> Any:
+    """A copy of `function` that calls the stand-ins where it would call the real functions."""
+    if not isinstance(function, FunctionType):
+        return function
+    names = dict(function.__globals__)
+    for real, stand_in in stand_ins.items():
+        if real.__name__ in names and names[real.__name__] is real:
+            names[real.__name__] = stand_in
+    copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy

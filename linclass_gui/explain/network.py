@@ -1,0 +1,230 @@
+"""One step of a network, worked out a layer at a time, each in the form of the planes' step."""
+
+from dataclasses import replace
+from functools import cached_property, reduce
+from operator import add
+from typing import cast
+
+import numpy as np
+
+from linclass_gui.base.numerals import operand, point
+from linclass_gui.core.layers import Curve, backward, forward, letter_of, unit_names
+from linclass_gui.core.update import Parameters, Update
+from linclass_gui.explain.blocks import (
+    ERROR,
+    MOST_ON_A_PAGE,
+    Block,
+    Explanation,
+    Formula,
+    Sum,
+    and_more,
+)
+from linclass_gui.explain.expressions import Expression, Number, Symbol
+from linclass_gui.explain.linear import PlanesExplanation
+
+MOST_UNITS = 10  # of a layer, in the whole working
+SUM, SLOPE, PASSED_BACK = Symbol("sum"), Symbol("slope"), Symbol("passed back")
+
+
+class Flow:
+    """What went into each layer in a step, and the errors that came back to it."""
+
+    def __init__(self, update: Update) -> None:
+        feature_map = update.old_model.feature_map
+        self.activation, self.layers = feature_map.activation, update.before.layers
+        x = update.scaling.apply(feature_map.expansion.apply(update.data.X[update.rows]))
+        with np.errstate(all="ignore"):
+            self.inputs = forward(update.before.hidden, x, self.activation.function)
+            self.errors = backward(self.layers, self.inputs, update.errors, self.activation.slope)
+
+
+class LayerExplanation(PlanesExplanation):
+    """What the planes of a network share with its hidden layers: they may be fed by units."""
+
+    def __init__(self, update: Update, confidence: str, flow: Flow, layer: int) -> None:
+        super().__init__(update, confidence)
+        self.flow, self.layer = flow, layer
+
+    @cached_property
+    def inputs(self) -> np.ndarray:
+        return self.flow.inputs[self.layer][0]
+
+    @property
+    def x(self) -> Symbol:
+        if self.layer == 0:
+            return super().x
+        return Symbol(letter_of(self.layer - 1, len(self.settings.hidden)))
+
+    @property
+    def input_names(self) -> list[str]:
+        if self.layer == 0:
+            return super().input_names
+        return unit_names(self.layer - 1, self.settings.hidden)
+
+    def _way_in(self, most: int) -> list[Block]:
+        if self.layer == 0:
+            return super()._way_in(most)
+        if self.is_batch or len(self.inputs) > max(4, most):
+            return []
+        return [f"The units gave {self.x.name} = {point(self.inputs)}"]
+
+    def _what_is_what(self, whose: str) -> str:
+        """A sentence on the letters of the update."""
+        if self.link is not None:
+            source = self.input_names[self.link]
+            return (
+                f"w is the weight from {source} to {whose}, and {self.x.name} what came along it."
+            )
+        sample = "image" if self.data.image_shape else "point"
+        scaled = ", scaled for training" if self.settings.standardize else ""
+        inputs = "the outputs of the units before it" if self.layer else f"the {sample}{scaled}"
+        return f"w is the weights into {whose}, and {self.x.name} is {inputs}."
+
+
+class UnitsExplanation(LayerExplanation):
+    """A hidden layer. Wherever a method takes a plane, here that is one of its units."""
+
+    def __init__(self, whole: "NetworkExplanation", layer: int) -> None:
+        update, flow = whole.update, whole.flow
+        old, x, errors = update.before.hidden[layer], flow.inputs[layer], flow.errors[layer]
+        own = replace(
+            update,
+            scores=x @ old.weights.T + old.bias,
+            errors=errors,
+            pull=errors.T @ x / len(x),
+            before=Parameters(*old),
+            after=Parameters(*update.after.hidden[layer]),
+        )
+        super().__init__(own, whole.confidence, flow, layer)
+        self._sentence = whole.sentence
+
+    @property
+    def owners(self) -> list[str]:
+        return unit_names(self.layer, self.settings.hidden)
+
+    @property
+    def focus(self) -> int:
+        return int(np.abs(self.update.errors).sum(axis=0).argmax())
+
+    @property
+    def sentence(self) -> str:
+        return self._sentence
+
+    def scoring(self, plane: int) -> str:
+        if self.is_batch:
+            return "Its weights move by the mean of its updates for the whole batch."
+        h, slope = self._output(plane), self._slope(plane)
+        start = f"{self.owners[plane]} gave {operand(h, 2)}, where its slope is {operand(slope, 2)}"
+        if slope == 0:
+            return f"{start}, so no error gets through."
+        weights, errors = self._links_onward(plane)
+        passed = operand(self._passed_back(plane), 2)
+        if len(errors) == 1:
+            passed = f"weight {operand(weights[0], 2)} × error {operand(errors[0], 2)}"
+        error = operand(self.update.errors[0, plane], 2)
+        return f"{start}. Its error is that × what is passed back ({passed}) ≈ {error}."
+
+    def glossary(self, plane: int) -> str:
+        slope = self._written_out(self.flow.activation.slope, Symbol("output")).text()
+        back = "Each unit that it feeds passes back weight × error."
+        return f"{self._what_is_what(self.owners[plane])} {back} The slope is {slope}."
+
+    def lead_up(self, plane: int, most: int) -> list[Block]:
+        if self.is_batch:
+            return [*self._error_formulas, *self.rate_working()]
+        forth = [*self._way_in(most), *self.output_working(plane, most)]
+        return [
+            *forth,
+            *self._error_formulas,
+            *self.error_working(plane, most),
+            *self.rate_working(),
+        ]
+
+    def output_working(self, unit: int, most: int) -> list[Block]:
+        total = Number(self.update.scores[0, unit])
+        name = Symbol(letter_of(self.layer, len(self.settings.hidden)), unit + 1)
+        output = Sum.of(
+            name, self._written_out(self.flow.activation.function, total), self._output(unit)
+        )
+        if not self._has_room(len(self.inputs), most):
+            return [f"sum = w·{self.x.name} + b ≈ {operand(total.number)}", output]
+        return [Sum.of(SUM, self._score(unit).formula.right, total.number), output]
+
+    def error_working(self, unit: int, most: int) -> list[Block]:
+        slope, above = self._slope(unit), self._passed_back(unit)
+        h = Number(self._output(unit))
+        blocks: list[Block] = [
+            Sum.of(SLOPE, self._written_out(self.flow.activation.slope, h), slope)
+        ]
+        weights, errors = self._links_onward(unit)
+        if self._has_room(len(errors), most):
+            products = (Number(w) * Number(e) for w, e in zip(weights, errors, strict=True))
+            blocks.append(Sum.of(PASSED_BACK, reduce(add, products), above))
+        return [*blocks, Sum.of(ERROR, Number(slope) * Number(above), self.update.errors[0, unit])]
+
+    @property
+    def _error_formulas(self) -> list[Block]:
+        passed = "passed back = Σ weight to a unit it feeds × that unit's error"
+        return [Formula(ERROR, "=", SLOPE * PASSED_BACK), passed]
+
+    @staticmethod
+    def _written_out(curve: Curve, value: Expression) -> Expression:
+        """Given a written number in place of an array, NumPy's functions write out their sums."""
+        return cast(Expression, curve(cast(np.ndarray, value)))
+
+    def _output(self, unit: int) -> float:
+        return float(self.flow.inputs[self.layer + 1][0, unit])
+
+    def _slope(self, unit: int) -> float:
+        return float(self.flow.activation.slope(self.flow.inputs[self.layer + 1][0, unit]))
+
+    def _links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
+        """The weights that leave a unit, as they were, and the errors at their other ends."""
+        above = self.layer + 1
+        return self.flow.layers[above].weights[:, unit], self.flow.errors[above][0]
+
+    def _passed_back(self, unit: int) -> float:
+        return float(np.dot(*self._links_onward(unit)))
+
+
+class NetworkExplanation(LayerExplanation):
+    """The planes of a network, which see the last hidden layer. `layers` has all the others."""
+
+    def __init__(self, update: Update, confidence: str) -> None:
+        super().__init__(update, confidence, Flow(update), len(update.before.hidden))
+
+    @cached_property
+    def _hidden(self) -> list[UnitsExplanation]:
+        return [UnitsExplanation(self, layer) for layer in range(self.layer)]
+
+    @property
+    def layers(self) -> list[Explanation]:
+        return [*self._hidden, self]
+
+    def glossary(self, plane: int) -> str:
+        whose = f"the score of {self.owners[plane]}" if len(self.owners) > 1 else "the score"
+        return f"{self._what_is_what(whose)} Click any unit or link for its own update."
+
+    def _way_in(self, most: int) -> list[Block]:
+        """With a whole page to fill, this is the way forward through every hidden layer."""
+        if most < MOST_ON_A_PAGE:
+            return super()._way_in(most)
+        blocks = self._hidden[0]._way_in(most)
+        for layer in self._hidden:
+            blocks.append(f"Forward through hidden layer {layer.layer + 1}:")
+            for unit in layer.notable_planes(MOST_UNITS):
+                blocks += layer.output_working(unit, most)
+            blocks += and_more(max(0, len(layer.owners) - MOST_UNITS), "unit")
+        return [*blocks, "On to the planes:"]
+
+    def blocks(self) -> list[Block]:
+        blocks = super().blocks()
+        for layer in reversed(self._hidden):
+            title = f"Back to hidden layer {layer.layer + 1}, through the old weights:"
+            blocks += [title, *layer._error_formulas, layer.formula]
+            for unit in layer.notable_planes(MOST_UNITS):
+                error = [] if self.is_batch else layer.error_working(unit, MOST_ON_A_PAGE)
+                changes = layer.changes(unit, MOST_ON_A_PAGE)
+                blocks += [f"For {layer.owners[unit]}:", *error, *changes]
+            blocks += and_more(max(0, len(layer.owners) - MOST_UNITS), "unit")
+        return blocks

@@ -1,0 +1,105 @@
+"""One step of the slope, worked out in words and numbers."""
+
+import numpy as np
+
+from linclass_gui.base.numerals import fixed, short
+from linclass_gui.core.update import Update
+from linclass_gui.explain.blocks import (
+    ERROR,
+    MOST_TABLE_ROWS,
+    RATE,
+    Block,
+    Explanation,
+    Formula,
+    Gap,
+    Sum,
+    Table,
+    and_more,
+)
+from linclass_gui.explain.expressions import Expression, Number, Symbol, call
+from linclass_gui.explain.formulas import TARGET
+
+PLACES = 5
+M, X, PREDICTION = Symbol("m"), Symbol("x"), Symbol("prediction")
+DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PREDICTION)
+
+
+class SlopeExplanation(Explanation):
+    def __init__(self, update: Update, confidence: str) -> None:
+        super().__init__(update, confidence)
+        self.x, self.y = self.data.X[update.rows[0]].tolist()
+        self.m = update.before.weights[0, 0]
+        self.prediction, self.target = update.scores[0, 0], update.targets[0, 0]
+        if self.x and not self.is_batch:
+            self.gap = Gap(self.x, self.prediction, self.target)
+
+    @property
+    def sentence(self) -> str:
+        if self.is_batch:
+            return "m moves by the mean of what the points of this batch ask for."
+        name = self.data.class_names[self.labels[0]]
+        if self.x == 0:
+            return f"This {name} is skipped: at x = 0 every slope predicts 0, and Δm divides by x."
+        if not self.update.changed:
+            return f"The line already meets this {name}'s target, so m stays as it is."
+        side, way = ("below", "up") if self.target > self.prediction else ("above", "down")
+        return f"The line passes {side} this {name}'s target, so it turns {way} towards it."
+
+    @property
+    def formula(self) -> Formula:
+        change = RATE * call("mean", ERROR / X) if self.is_batch else RATE * ERROR / X
+        return Formula(M, "←", M + change)
+
+    def lead_up(self, plane: int, most: int) -> list[Block]:
+        update = self.update
+        if self.is_batch:
+            x = self.data.X[update.rows[:MOST_TABLE_ROWS], 0]
+            wishes = update.errors[: len(x), 0] / np.where(x != 0, x, np.inf)
+            figures = zip(update.scores[:, 0], update.targets[:, 0], wishes, strict=False)
+            rows = [[fixed(value) for value in row] for row in figures]
+            table = Table(["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows)
+            return [table, *and_more(len(self.labels) - len(x), "point"), *self.rate_working()]
+        prediction, error = (worked for worked, _ in self.way_points(plane))
+        offset = self.settings.offsets[self.labels[0]]
+        target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
+        return [
+            *DEFINITIONS,
+            prediction,
+            *([target] if offset else []),
+            error,
+            *self.rate_working(),
+        ]
+
+    def scoring(self, plane: int) -> str:
+        if self.is_batch:
+            return "Each has an error: how far the line passes from its target."
+        return (
+            f"At x = {short(self.x, 4)} it predicts {short(self.prediction, 4)} and the target is "
+            f"{short(self.target, 4)}, so the error is {short(self.target - self.prediction, 4)}."
+        )
+
+    def in_brief(self, plane: int) -> tuple[str, str, str]:
+        new = self._new_slope(places=3)
+        return Number(self.m).text(new.digits), self._change.text(new.digits), new.result
+
+    def glossary(self, plane: int) -> str:
+        return "m is the slope of the line y = m × x, and Δm is what this step adds to it."
+
+    def changes(self, plane: int, most: int) -> list[Block]:
+        return [self._new_slope(PLACES)]
+
+    def _new_slope(self, places: int) -> Sum:
+        return Sum.of(M, Number(self.m) + self._change, self.update.after.weights[0, 0], places)
+
+    @property
+    def _change(self) -> Expression:
+        rate = Number(self.update.rate)
+        if self.is_batch:
+            return rate * Number(self.update.pull[0, 0])
+        return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
+
+    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
+        prediction = Sum.of(PREDICTION, Number(self.m) * self.x, self.prediction, PLACES)
+        difference = Number(self.target) - Number(self.prediction)
+        error = Sum.of(ERROR, difference, self.update.errors[0, 0], PLACES)
+        return [(prediction, abs(self.prediction)), (error, abs(self.prediction))]

@@ -1,0 +1,60 @@
+"""Loss and accuracy along a run."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from linclass_gui.base.settings import EVEN
+from linclass_gui.core.metrics import is_large, judged_rows, measure, sample_size
+from linclass_gui.core.model import Model
+from linclass_gui.runs.segment import Segment
+
+_COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # the test rows' figures follow these three
+COLUMN_COUNT = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A table with a row for each measured step. NaN stands where a figure does not apply."""
+
+    table: np.ndarray = field(default_factory=lambda: np.empty((0, COLUMN_COUNT)))
+
+    @classmethod
+    def at(cls, segment: Segment, model: Model, step: int) -> "Curve":
+        model = model.with_threshold(EVEN)  # A curve records training, which no threshold alters.
+        parts = [
+            measure(segment.learner, model, rows, True)
+            for rows in judged_rows(segment.examples, True)
+        ]
+        return cls(np.array([[step, *parts[0], *parts[1]]]))
+
+    @classmethod
+    def joined(cls, *curves: "Curve") -> "Curve":
+        return cls(np.concatenate([curve.table for curve in curves]))
+
+    @property
+    def steps(self) -> np.ndarray:
+        return self.table[:, 0]
+
+    def values(self, figure: str) -> np.ndarray:
+        """The "loss", or accuracy by "score" or "distance", as (2, steps): training, then test."""
+        return self.table[:, _COLUMNS[figure] :: 3].T
+
+    def between(self, first: int, stop: float) -> "Curve":
+        start, end = np.searchsorted(self.steps, [first, stop])
+        return Curve(self.table[start:end])
+
+
+def next_measured_step(segment: Segment, step: int) -> int:
+    """The first step after `step` that the curve has a row for.
+
+    The gaps are powers of two. They start small, settle at about an eighth of an epoch (more where
+    measuring would slow training), and widen in a very long run, so that the curve stays small.
+    """
+    taken = step - segment.first_step
+    least, usual = 1, segment.epoch_steps // 8
+    if is_large(segment.examples):
+        usual = max(usual, 24 * sample_size(segment.examples) // segment.settings.batch_size)
+        least = max(1, usual // 16)
+    gap = 1 << (max(least, min(taken, usual), taken // 128).bit_length() - 1)
+    return step + gap - taken % gap

@@ -1,0 +1,116 @@
+"""A stretch of a run with fixed points and settings, and which rows each of its steps uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from threading import local
+
+import numpy as np
+
+from linclass_gui.base.settings import Settings
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.learners.learner import Learner, Resting
+from linclass_gui.core.model import Model
+from linclass_gui.data.dataset import Dataset
+
+
+class _Shuffler(local):
+    """A generator for each thread, to seed anew. Making one takes longer than an epoch of Iris."""
+
+    def __init__(self) -> None:
+        self.generator = np.random.RandomState(0)
+
+
+_shuffler = _Shuffler()
+
+
+def sample_order(order: str, seed: int, epoch: int, count: int) -> np.ndarray:
+    """The order of `count` training rows in an epoch, counted from 0.
+
+    Saved runs replay it, so it must never change. NumPy guarantees that of RandomState alone.
+    """
+    if order == "listed":
+        return np.arange(count)
+    _shuffler.generator.seed([seed, epoch + 1 if order == "shuffle" else 1])
+    return _shuffler.generator.permutation(count)
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """Training from `start`, which is the model after `first_step` steps."""
+
+    learner: Learner
+    start: Model
+    first_step: int = 0
+    epoch: int = 0  # epochs finished before it
+    place: int = 0  # samples of the present epoch that were used before it
+    lead: int | None = None  # a row that gets one extra step of its own, before the epoch goes on
+    by_hand: bool = False  # `start` was set by the user, not reached by the step before
+    resting: Resting = field(default_factory=dict)  # each class's plane, while some are off
+    # Shuffling many rows is slow, so the segments of one run share the last few orders.
+    orders: Callable[..., np.ndarray] = field(default_factory=lambda: lru_cache(2)(sample_order))
+
+    @property
+    def examples(self) -> Examples:
+        return self.learner.examples
+
+    @property
+    def settings(self) -> Settings:
+        return self.learner.settings
+
+    @property
+    def data(self) -> Dataset:
+        return self.examples.data
+
+    # The schedule. An epoch's last batch may be short, and a lead step belongs to no epoch.
+
+    @property
+    def epoch_steps(self) -> int:
+        return max(1, self._batches(len(self.examples.training_rows)))
+
+    def position(self, step: int) -> tuple[int, int]:
+        """After `step` steps: the epochs finished, and the samples used of the next one."""
+        taken = max(0, step - self._first_ordinary_step)
+        if taken < self._opening_steps:
+            return self.epoch, self.place + taken * self.settings.batch_size
+        epochs, batches = divmod(taken - self._opening_steps, self.epoch_steps)
+        return self.epoch + 1 + epochs, batches * self.settings.batch_size
+
+    def step_after(self, epochs: int) -> int:
+        """The step at which `epochs` epochs are finished, or its own first if they already are."""
+        if epochs <= self.epoch:
+            return self._first_ordinary_step
+        later = (epochs - self.epoch - 1) * self.epoch_steps
+        return self._first_ordinary_step + self._opening_steps + later
+
+    def rows_after(self, step: int, most_steps: int) -> np.ndarray:
+        """The rows of the next steps, up to the end of the epoch."""
+        if self.lead is not None and step == self.first_step:
+            return np.array([self.lead])
+        epoch, place = self.position(step)
+        rows, settings = self.examples.training_rows, self.settings
+        varies = settings.order == "shuffle"
+        order = self.orders(settings.order, settings.seed, epoch if varies else 0, len(rows))
+        return rows.take(order[place : place + most_steps * settings.batch_size])
+
+    def samples_by(self, step: int) -> int:
+        """How many samples this segment has used by `step`."""
+        epoch, place = self.position(step)
+        led = 1 if self.lead is not None and step > self.first_step else 0
+        return (epoch - self.epoch) * len(self.examples.training_rows) + place - self.place + led
+
+    def whole_epoch_after(self, step: int) -> int:
+        """The end of the first whole epoch that begins at or after `step`."""
+        epoch, place = self.position(step)
+        return self.step_after(epoch + (2 if place else 1))
+
+    @property
+    def _first_ordinary_step(self) -> int:
+        return self.first_step if self.lead is None else self.first_step + 1
+
+    @cached_property
+    def _opening_steps(self) -> int:
+        return max(1, self._batches(len(self.examples.training_rows) - self.place))
+
+    def _batches(self, samples: int) -> int:
+        return -(-samples // self.settings.batch_size)

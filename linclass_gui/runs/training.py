@@ -1,0 +1,130 @@
+"""Choose settings for a dataset, and train on it."""
+
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import round_number
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import SHAPE, Settings, checked_threshold
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.features import Expansion
+from linclass_gui.core.learners import learner_for
+from linclass_gui.core.metrics import is_large, measure
+from linclass_gui.core.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
+from linclass_gui.runs.run import Run
+
+FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
+
+
+def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
+    """Train `run` as far as `step`, and give it at that step."""
+    for done in range(run.reached + 2**16, step, 2**16):
+        progress(done / step)
+        run.at(done).model_at(done)
+    run = run.at(step)
+    run.model_at(step)
+    return run
+
+
+def train_unmeasured(run: Run) -> Run:
+    """Train a new `run` to its last epoch. A small one's curve is measured only if asked for.
+
+    That of a large one costs next to nothing, as it is measured on another core.
+    """
+    if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
+        measure(run.learner, run.model, run.examples.training_rows)
+    if not is_large(run.examples):
+        run.history.put_off_curve(run.segment, run.planned_steps)
+    return train_to(run, run.planned_steps)
+
+
+def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
+    """A run at step 0, with the `options` that are not None laid over the suggested settings."""
+    options = {name: value for name, value in options.items() if value is not None}
+    return Run.begin(
+        examples, changed_settings(examples, base or examples.table.suggested, options)
+    )
+
+
+def check_trainable(run: Run) -> None:
+    if run.learner.obstacle:
+        raise LinclassError(run.learner.obstacle)
+    run.learner.check_settings()
+
+
+def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
+    """Apply `changes`. A new rule or shape brings the settings that suit it, unless named."""
+    if "threshold" in changes:
+        checked_threshold(changes["threshold"], len(examples.table_classes))
+    if (new := old.changed(**changes)).shape != old.shape:
+        return _reshaped(examples, old, new, changes)
+    rule = find_rule(changes.get("rule", old.rule))
+    changes = changes | {"rule": rule.name if is_listed(rule) else rule}
+    settings, suggested = old.changed(**changes), examples.table.suggested
+    if settings.rule == old.rule:
+        return settings
+    confidence = suggested.confidence if settings.rule == suggested.rule else settings.confidence
+    settings = settings.changed(confidence="score" if rule.joint else confidence)
+    return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
+
+
+def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str, Any]) -> Settings:
+    """The `new` settings, with what suits their shape, except for those that are `named`.
+
+    The rate and the epochs always follow the shape. A rule or a scaling that was chosen stays.
+    """
+    suggested = examples.table.suggested
+    before, after = _usual(examples, old), _usual(examples, new)
+    brought = {name: after[name] for name in after if vars(old)[name] == before[name]}
+    if "hidden" in learner_for(examples, old).ignores:  # The old rule cannot take the new shape.
+        brought["rule"] = after["rule"]
+    rule = find_rule((brought | named).get("rule", old.rule))
+    confidence = suggested.confidence if rule.name == suggested.rule else old.confidence
+    brought |= {"epochs": after["epochs"], "confidence": "score" if rule.joint else confidence}
+    settings = old.changed(**brought | named | {"rule": rule.name if is_listed(rule) else rule})
+    learner_for(examples, settings)  # which refuses a shape that is too large
+    return settings if "lr" in named else settings.changed(lr=suitable_rate(examples, settings))
+
+
+def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
+    """The rule, scaling and epochs that suit the shape of these `settings`."""
+    suggested = examples.table.suggested
+    if settings.shape == suggested.shape:
+        return {name: vars(suggested)[name] for name in ("rule", "standardize", "epochs")}
+    # The more ways a boundary has to bend, the longer it takes: 4 units get 10,000 samples.
+    size = sum(settings.hidden) or Expansion(len(examples.features), settings.expand).width
+    samples = min(max(10_000 * (size / 4) ** 2, FEWEST_SAMPLES), MOST_SAMPLES)
+    rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_test))
+    epochs = round_number(min(max(samples / max(1, rows), 10), 1000))
+    rule = find_rule(suggested.rule)
+    if not rule.probabilities:
+        rule = LOGISTIC if len(examples.table_classes) <= 2 else SOFTMAX
+    return {"rule": rule.name, "standardize": True, "epochs": int(epochs)}
+
+
+def usual_for(examples: Examples, settings: Settings, rule: Any) -> Settings:
+    """What these points suggest for a `rule`, with the shape of the `settings`."""
+    kept = {name: vars(settings)[name] for name in SHAPE}
+    return changed_settings(examples, examples.table.suggested, kept | {"rule": rule})
+
+
+def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
+    """The `changes`, made so that a new seed among them does not also draw new test rows."""
+    return changes | {"split_seed": old.split[1]} if "seed" in changes else changes
+
+
+def suitable_rate(examples: Examples, settings: Settings) -> float:
+    """A learning rate at which the rule of `settings` should do well on these points."""
+    suggested, learner = examples.table.suggested, learner_for(examples, settings)
+    alike = ("rule", "standardize", "bias", "shape")
+    if all(getattr(settings, name) == getattr(suggested, name) for name in alike):
+        return suggested.lr
+    rate, suggested_rule = learner.rule.lr, find_rule(suggested.rule)
+    if not len(examples.training_rows) or not is_listed(learner.rule):  # Its maker knows best.
+        return rate
+    # Data that needs care needs it of any rule.
+    if suggested_rule.learner == learner.rule.learner and settings.shape == suggested.shape:
+        rate *= min(1.0, suggested.lr / suggested_rule.lr)
+    return learner.suitable_rate(rate)
