@@ -17,7 +17,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
-from linclass_gui.core.metrics import Tally, judged_rows, measure, score
+from linclass_gui.core.metrics import Predictions, judged_rows, measure, score
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import changed_settings
 
@@ -82,7 +82,7 @@ class Case:
         return {"score": by_score, "distance": by_distance}
 
     @cached_property
-    def one_sided(self) -> Tally | None:
+    def one_sided(self) -> Predictions | None:
         """The training rows' tally, if there are two classes and one is never predicted."""
         result = score(self.run.learner, self.run.model, self.run.steps, quick=True)
         if result is None or result.training.classes != 2:

@@ -27,7 +27,7 @@ RANKS_WELL = 0.7  # area under the ROC curve
 
 def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
     """The likeliest cause of trouble at the run's present step, or None while all goes well."""
-    if run.learner.obstacle or not run.learner.classifies:
+    if run.learner.reason_disabled or not run.learner.classifies:
         return None
     case = Case(run, evidence or Evidence(run.examples))
     found = _finding(case)
@@ -159,14 +159,18 @@ def _rate_too_high(case: Case, ratio: float) -> Finding | None:
 
 
 def _threshold_hides_a_class(case: Case) -> Finding | None:
-    tally = case.one_sided
-    if tally is None or tally.accuracy is None or not Ranking.of(tally).area >= RANKS_WELL:
+    predictions = case.one_sided
+    if (
+        predictions is None
+        or predictions.accuracy is None
+        or not Ranking.of(predictions).area >= RANKS_WELL
+    ):
         return None
-    needs_a_curve = tally.accuracy < GOOD_ENOUGH and past_the_line.ways_to_curve(case)
+    needs_a_curve = predictions.accuracy < GOOD_ENOUGH and past_the_line.ways_to_curve(case)
     if needs_a_curve and case.verdict().separable is False:  # No threshold would do as well.
         return None
     return Finding(
-        f"The accuracy is {percent(tally.accuracy)}, but no point's probability crosses the "
+        f"The accuracy is {percent(predictions.accuracy)}, but no point's probability crosses the "
         f"threshold of {short(case.run.threshold, 9)}.",
         remedies=(THRESHOLD,),
     )

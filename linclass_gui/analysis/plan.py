@@ -105,8 +105,8 @@ class Plan:
         examples = split_examples(self.examples, max(each.split for each in self.combinations))
         for settings in {(s.rule, s.target_offsets): s for s in self.combinations}.values():
             learner = learner_for(examples, settings)
-            if learner.obstacle:
-                raise LinclassError(learner.obstacle)
+            if learner.reason_disabled:
+                raise LinclassError(learner.reason_disabled)
             learner.check_settings()
         for name, rows in zip(examples.shown.class_names, examples.training_counts, strict=True):
             if 0 < rows < self.folds:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass_gui.core.metrics import Tally
+from linclass_gui.core.metrics import Predictions
 from linclass_gui.core.model import class_scores, softmax
 
 MOST_CUTS = 300  # along a curve, for each class
@@ -31,9 +31,9 @@ class Ranking:
     second: np.ndarray
 
     @classmethod
-    def of(cls, tally: Tally) -> "Ranking":
-        assert tally.leads is not None
-        return cls(*(np.sort(tally.leads[tally.truth == label]) for label in (0, 1)))
+    def of(cls, predictions: Predictions) -> "Ranking":
+        assert predictions.leads is not None
+        return cls(*(np.sort(predictions.leads[predictions.truth == label]) for label in (0, 1)))
 
     @property
     def size(self) -> int:

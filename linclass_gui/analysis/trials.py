@@ -27,7 +27,7 @@ def trial(examples: Examples, settings: Settings) -> Trial:
     """How a fresh run with these settings does."""
     run = Run.begin(examples, settings)
     segment, (rows, test_rows) = run.segment, judged_rows(run.examples, quick=True)
-    if run.learner.obstacle:
+    if run.learner.reason_disabled:
         return Trial()
     samples = min(MOST_SAMPLES * (1 if settings.is_linear else 2), MOST_WORK // run.model.size)
     last = min(run.planned_steps, samples // settings.batch_size + 1)

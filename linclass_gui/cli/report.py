@@ -6,7 +6,7 @@ from typing import Any
 from linclass_gui.analysis.epochs import measures_after
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.numerals import counted, operand, percent, short
-from linclass_gui.core.metrics import Merits, Tally, score
+from linclass_gui.core.metrics import ClassScores, Predictions, score
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
 from linclass_gui.runs.run import Run
@@ -78,12 +78,12 @@ def result_lines(run: Run) -> list[str]:
     lines += [f"  {line}" for line in run.learner.summary(run.model)]
     lines += [f"  {line}" for line in threshold_lines(run)]
     if result := score(run.learner, run.model, run.steps):
-        for title, tally in (("Training", result.training), ("Test", result.test)):
-            if tally.accuracy is not None:
-                total = f"{tally.correct:,} of {len(tally.rows):,}"
-                lines += ["", f"{title}: {total} correct ({percent(tally.accuracy)})"]
+        for title, predictions in (("Training", result.training), ("Test", result.test)):
+            if predictions.accuracy is not None:
+                total = f"{predictions.correct:,} of {len(predictions.rows):,}"
+                lines += ["", f"{title}: {total} correct ({percent(predictions.accuracy)})"]
                 for name, right, row in zip(
-                    names, tally.confusion.diagonal(), tally.confusion, strict=True
+                    names, predictions.confusion.diagonal(), predictions.confusion, strict=True
                 ):
                     lines.append(f"  {name:<{width}}  {right:,} of {row.sum():,}")
     return lines
@@ -108,8 +108,8 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
         "bias": run.model.bias.tolist(),
         **_feature_map_values(run),
         "epochs": epochs,
-        "train": _tally_values(result.training if result else None),
-        "test": _tally_values(result.test if result else None),
+        "train": _prediction_values(result.training if result else None),
+        "test": _prediction_values(result.test if result else None),
     }
 
 
@@ -122,15 +122,15 @@ def _feature_map_values(run: Run) -> dict[str, Any]:
     return {"terms": run.learner.stage_names[0], "layers": layers, "activation": activation}
 
 
-def _tally_values(tally: Tally | None) -> dict[str, Any]:
-    if tally is None or tally.accuracy is None:
-        return dict.fromkeys(["accuracy", "confusion", *Merits._fields, "auc"])
-    merits = Merits.of(tally.confusion)._asdict()
+def _prediction_values(predictions: Predictions | None) -> dict[str, Any]:
+    if predictions is None or predictions.accuracy is None:
+        return dict.fromkeys(["accuracy", "confusion", *ClassScores._fields, "auc"])
+    class_scores = ClassScores.of(predictions.confusion)._asdict()
     return {
-        "accuracy": tally.accuracy,
-        "confusion": tally.confusion.tolist(),
-        **{name: [_or_null(share) for share in shares] for name, shares in merits.items()},
-        "auc": None if tally.leads is None else _or_null(Ranking.of(tally).area),
+        "accuracy": predictions.accuracy,
+        "confusion": predictions.confusion.tolist(),
+        **{name: [_or_null(share) for share in shares] for name, shares in class_scores.items()},
+        "auc": None if predictions.leads is None else _or_null(Ranking.of(predictions).area),
     }
 
 

@@ -14,7 +14,7 @@ from linclass_gui.runs.training import suitable_rate
 from linclass_gui.teaching.worksheets.invented import invented
 from linclass_gui.teaching.worksheets.parts import Page
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
-from linclass_gui.teaching.worksheets.sampled import obstacle, sampled
+from linclass_gui.teaching.worksheets.sampled import reason_disabled, sampled
 from linclass_gui.teaching.worksheets.saving import check_name, save
 
 
@@ -60,7 +60,7 @@ def _invented(arguments: Namespace) -> list[Problem]:
 
 def _from_source(arguments: Namespace) -> list[Problem]:
     run = open_source(arguments, all_features=arguments.features is not None).run
-    if reason := obstacle(run):
+    if reason := reason_disabled(run):
         raise LinclassError(reason)
     print_notes(run.data.notes)
     if run.learner.is_scaled and not (arguments.standardize or is_saved_run(arguments.source)):

@@ -15,7 +15,7 @@ from linclass_gui.core.model import Model, chunks, class_scores, softmax
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Predictions:
     """The true and the predicted classes of some rows."""
 
     rows: np.ndarray
@@ -44,7 +44,7 @@ class Tally:
         return cells.reshape(self.classes, self.classes)
 
 
-class Merits(NamedTuple):
+class ClassScores(NamedTuple):
     """Three shares for each class. NaN stands where there is nothing to divide by."""
 
     precision: np.ndarray  # of the rows taken for the class, those that belong to it
@@ -52,7 +52,7 @@ class Merits(NamedTuple):
     f1: np.ndarray  # the harmonic mean of the two
 
     @classmethod
-    def of(cls, confusion: np.ndarray) -> "Merits":
+    def of(cls, confusion: np.ndarray) -> "ClassScores":
         right, taken, true = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
         with np.errstate(invalid="ignore"):
             return cls(right / taken, right / true, 2 * right / (taken + true))
@@ -64,8 +64,8 @@ class Score:
 
     examples: Examples
     step: int
-    training: Tally
-    test: Tally
+    training: Predictions
+    test: Predictions
     sampled: bool  # only some of the rows were judged
     model: Model
 
@@ -112,7 +112,7 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
         return None
     data, examples = learner.data, learner.examples
 
-    def tally(rows: np.ndarray) -> Tally:
+    def predictions(rows: np.ndarray) -> Predictions:
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
         leads = np.empty(len(rows)) if len(data.class_names) == 2 else None
         for part, plane_scores in _scored(learner, model.confident, rows, quick):
@@ -122,9 +122,9 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
                 certainty[part] = softmax(scores)[np.arange(len(scores)), predicted[part]]
             if leads is not None:
                 leads[part] = scores[:, 1] - scores[:, 0]
-        return Tally(rows, data.y[rows], predicted, certainty, len(data.class_names), leads)
+        return Predictions(rows, data.y[rows], predicted, certainty, len(data.class_names), leads)
 
-    training, test = map(tally, judged_rows(examples, quick))
+    training, test = map(predictions, judged_rows(examples, quick))
     return Score(examples, step, training, test, quick and is_large(examples), model)
 
 

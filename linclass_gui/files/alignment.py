@@ -86,7 +86,7 @@ def _has_feature_astray(columns: dict[str, Column], data: Dataset) -> bool:
     lowest, highest = data.X.min(axis=0), data.X.max(axis=0)
     for index, name in enumerate(data.feature_names):
         column, margin = columns.get(name), (highest[index] - lowest[index]) / 2
-        if column is None or column.numbers is None or not column.variety or not margin:
+        if column is None or column.numbers is None or not column.distinct_count or not margin:
             continue
         middle = np.median(column.sample)
         is_far = not lowest[index] - margin <= middle <= highest[index] + margin
@@ -103,17 +103,17 @@ def _could_be_labels(column: Column, data: Dataset) -> bool:
     """Whether a column holds known classes, or nothing, or one stand-in for an unknown class."""
     if column.numbers is None or np.isin(column.sample, _class_numbers(data)).all():
         return True
-    return column.is_whole and column.variety == 1 and len(column.sample) > 1
+    return column.is_whole and column.distinct_count == 1 and len(column.sample) > 1
 
 
 def _is_label_astray(column: Column, name: str, data: Dataset) -> bool:
     """Whether a column holds only classes, as the training column of this name did not."""
     if column.numbers is None:
         is_encoded = any(feature.startswith(f"{name}=") for feature in data.feature_names)
-        is_classes = column.variety > 0 and set(column.sample) <= set(data.class_names)
+        is_classes = column.distinct_count > 0 and set(column.sample) <= set(data.class_names)
         return bool(name) and is_classes and not is_encoded
     classes = _class_numbers(data)
-    if not column.variety or not np.isin(column.sample, classes).all():
+    if not column.distinct_count or not np.isin(column.sample, classes).all():
         return False
     if name not in data.feature_names:
         return True

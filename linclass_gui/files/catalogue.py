@@ -32,17 +32,17 @@ class Picture:
     has_points: bool = False  # so its legend names the classes
     has_model: bool = True  # so its legend gives the step and the accuracy
 
-    def misfit(self, data: Dataset) -> str | None:
+    def reason_unsuitable(self, data: Dataset) -> str | None:
         """Why it cannot show this data, if it cannot."""
         if self.shows in ("anything", "images" if data.image_shape else "tables"):
             return None
         return "This is for tables, not images." if data.image_shape else "This is for images."
 
-    def obstacle(self, data: Dataset) -> str | None:
+    def reason_disabled(self, data: Dataset) -> str | None:
         """Why it has nothing to show for now. Unlike a misfit, an edit can bring that about."""
         if self.needs_two_classes and (count := len(data.class_names)) != 2:
             return f"It takes exactly two classes, not {count:,}."
-        return self.misfit(data)
+        return self.reason_unsuitable(data)
 
 
 def _in_views(widget: str) -> str:

@@ -92,4 +92,4 @@ def why_not_drawn(name: str, experiment: Experiment) -> str | None:
     }
     if kind.compares and not experiment.is_comparison:
         return "It needs a saved comparison. Use “linclass compare --out”."
-    return kind.obstacle(run.data) or lacks.get(kind.needs)
+    return kind.reason_disabled(run.data) or lacks.get(kind.needs)

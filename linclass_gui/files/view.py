@@ -88,7 +88,7 @@ class View:
         shown = one_of("view", FORMER_NAMES.get(self.name, self.name), VIEWS)
         one_of("pane", self.pane, ["", *PANES])
         for name in filter(None, (shown, self.pane)):
-            if reason := picture(name).misfit(run.data):
+            if reason := picture(name).reason_unsuitable(run.data):
                 raise LinclassError(f"“{name}” cannot be shown. {reason}")
         one_of("track", self.track, TRACKS)
         overlays = frozenset(one_of("overlay", name, OVERLAYS) for name in self.overlays)

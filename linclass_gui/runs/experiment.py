@@ -101,7 +101,7 @@ class Experiment:
 
         def fitness(index: int) -> tuple[bool, bool, int, int, bool]:
             run = self.runs[index]
-            can_go_on = index not in stopped and not run.learner.obstacle
+            can_go_on = index not in stopped and not run.learner.reason_disabled
             samples = run.epochs * len(run.examples.training_rows)
             is_free = not self.varied and index == len(self.runs) - 1
             return can_go_on, is_free, samples, -run.settings.batch_size, index == self.focus

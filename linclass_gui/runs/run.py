@@ -149,7 +149,7 @@ class Run:
     def within_reach(self, step: int) -> int:
         """`step`, or the step at which an edit left nothing to train on, if that comes first."""
         last = self.segments[-1]
-        return min(step, last.first_step) if last.learner.obstacle else step
+        return min(step, last.first_step) if last.learner.reason_disabled else step
 
     # Epochs
 

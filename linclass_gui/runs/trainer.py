@@ -172,8 +172,8 @@ def _taken(
     segment: Segment, start: Checkpoint, rows: np.ndarray, take: Callable[..., Stretch]
 ) -> tuple[Checkpoint, Stretch]:
     """Have `take` learn from the `rows`. Raises DivergedError if the numbers run away."""
-    if segment.learner.obstacle:
-        raise LinclassError(segment.learner.obstacle)
+    if segment.learner.reason_disabled:
+        raise LinclassError(segment.learner.reason_disabled)
     with np.errstate(all="ignore"):
         stretch = take(segment.learner, start.parameters, rows, start.step)
     steps = stretch.steps

@@ -49,8 +49,8 @@ def prepare(examples: Examples, options: dict[str, Any], base: Settings | None =
 
 
 def check_trainable(run: Run) -> None:
-    if run.learner.obstacle:
-        raise LinclassError(run.learner.obstacle)
+    if run.learner.reason_disabled:
+        raise LinclassError(run.learner.reason_disabled)
     run.learner.check_settings()
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.geometry import slope_of
-from linclass_gui.core.metrics import Merits, Score
+from linclass_gui.core.metrics import ClassScores, Score
 from linclass_gui.core.model import softmax
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
@@ -35,7 +35,7 @@ def _count(value: float) -> str:
 
 def _recall(state: State) -> float | None:
     """The share of the last class's training points that are found."""
-    return Merits.of(state.score.training.confusion).recall[-1] if state.score else None
+    return ClassScores.of(state.score.training.confusion).recall[-1] if state.score else None
 
 
 def _plane(state: State) -> PlaneThrough:

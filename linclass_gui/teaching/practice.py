@@ -72,12 +72,12 @@ class Exercise:
     questions: list[Question]
 
 
-def obstacle(run: Run) -> str | None:
+def reason_disabled(run: Run) -> str | None:
     if len(run.learner.seen_names) > MOST_FEATURES:
         return f"Practice takes up to {MOST_FEATURES} features."
     if run.settings.batch_size > 1:
         return "Practice takes a batch size of 1."
-    return run.learner.obstacle
+    return run.learner.reason_disabled
 
 
 def exercise(explanation: Explanation, plane: int) -> Exercise:

@@ -32,7 +32,7 @@ class Actions(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         self._commands = list(commands)
-        self._obstacles: dict[str, str | None] = {}
+        self._reasons_disabled: dict[str, str | None] = {}
         self._seen: object = None
         self.menus: dict[str, QMenu] = {}
         for command in self._commands:
@@ -102,15 +102,18 @@ class Actions(QObject):
     def refresh(self) -> None:
         actions = self._session.actions
         for command in self._commands:
-            action, obstacle = actions[command.name], command.obstacle and command.obstacle()
+            action, reason_disabled = (
+                actions[command.name],
+                command.reason_disabled and command.reason_disabled(),
+            )
             if command.checked:
                 action.setChecked(command.checked())
-            if self._obstacles.get(command.name, "") != obstacle:
-                self._obstacles[command.name] = obstacle
+            if self._reasons_disabled.get(command.name, "") != reason_disabled:
+                self._reasons_disabled[command.name] = reason_disabled
                 key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                action.setEnabled(not obstacle)
+                action.setEnabled(not reason_disabled)
                 action.setToolTip(
-                    tooltip(obstacle or (f"{command.tip} ({key})" if key else command.tip))
+                    tooltip(reason_disabled or (f"{command.tip} ({key})" if key else command.tip))
                 )
         actions["run"].setIconText("Pause" if self._session.player.running else "▶ Run")
 

@@ -19,7 +19,7 @@ from linclass_gui.ui.controls.more import MoreSettings
 from linclass_gui.ui.controls.notice import NoticePanel
 from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.controls.probabilities import ProbabilitiesPanel
-from linclass_gui.ui.controls.score import EquationsPanel, TallyPanel
+from linclass_gui.ui.controls.score import ConfusionPanel, EquationsPanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbar import ToolbarPanel
 from linclass_gui.ui.controls.transport import TransportPanel
@@ -37,8 +37,8 @@ from linclass_gui.ui.widgets.basics import (
     scrolling,
 )
 from linclass_gui.ui.widgets.chart import Chart
-from linclass_gui.ui.widgets.follower import SessionWidget
-from linclass_gui.ui.widgets.later import Later
+from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
@@ -55,7 +55,7 @@ def build(name: str, session: Session) -> QWidget:
     return pkgutil.resolve_name(picture(name).widget)(session)
 
 
-class Deck(QStackedWidget):
+class LazyStack(QStackedWidget):
     """Shows one of several widgets, each built when it is first wanted."""
 
     def __init__(self, session: Session) -> None:
@@ -95,7 +95,7 @@ class Workspace(SessionWidget):
     def _left(self, open_file: Callable[[Path], object]) -> QScrollArea:
         session = self.session
         self.lesson, self.data = (
-            Later(lambda: LessonPanel(session)),
+            LazyWidget(lambda: LessonPanel(session)),
             DatasetPanel(session, open_file),
         )
         self.classes, self.learner = ClassesPanel(session), LearnerPanel(session)
@@ -107,7 +107,11 @@ class Workspace(SessionWidget):
     def _centre(self) -> QWidget:
         session = self.session
         self.toolbar, self.goal = ToolbarPanel(session), GoalPanel(session)
-        self.notice, self.views, self.panes = NoticePanel(session), Deck(session), Deck(session)
+        self.notice, self.views, self.panes = (
+            NoticePanel(session),
+            LazyStack(session),
+            LazyStack(session),
+        )
         self.transport, self.chart = TransportPanel(session), Chart(session)
         self._pane_title = label(role="heading")
         close = plain_button("Close", "Put this away", self._close_pane, "link")
@@ -122,7 +126,7 @@ class Workspace(SessionWidget):
         top.setStretchFactor(self._pictures, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(boxed(top))
-        self.run_table = Later(lambda: RunTable(session))
+        self.run_table = LazyWidget(lambda: RunTable(session))
         below = row(self.chart, self.run_table, spacing=16)
         below.setStretch(0, 3)
         below.setStretch(1, 2)
@@ -140,15 +144,18 @@ class Workspace(SessionWidget):
         session = self.session
         self.probabilities, self.practice = (
             ProbabilitiesPanel(session),
-            Later(lambda: PracticePanel(session)),
+            LazyWidget(lambda: PracticePanel(session)),
         )
-        self.step, self.tally = StepPanel(session), Later(lambda: TallyPanel(session))
+        self.step, self.predictions = (
+            StepPanel(session),
+            LazyWidget(lambda: ConfusionPanel(session)),
+        )
         self.equations, self.presented_equations = (
-            Later(lambda: EquationsPanel(session)) for _ in range(2)
+            LazyWidget(lambda: EquationsPanel(session)) for _ in range(2)
         )
         self.maths = button(session.actions["maths"], "invitation")
         self._bars = boxed(column(self.probabilities, divider()))
-        why = column(self.practice, self.step, self.equations, self.tally, None)
+        why = column(self.practice, self.step, self.equations, self.predictions, None)
         why.setStretch(1, 1000)
         self._why = scrolling(boxed(why))
         self._right_column = column(
@@ -189,7 +196,7 @@ class Workspace(SessionWidget):
             (self.run_table, self.document.shows_all_runs),
             (self._bars, "bars" in offered),
             (self.practice, "worked" in offered and view.practice),
-            (self.tally, "score" in offered and maths and not presenting),
+            (self.predictions, "score" in offered and maths and not presenting),
             (self.equations, "score" in offered and maths and not presenting),
             (self.presented_equations, presenting and not VIEWS[view.name].hides),
             (self.pane, bool(view.pane)),

@@ -157,15 +157,15 @@ class Opener(QObject):
         choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        moment, view, revision, origin = self._document.version
-        run = moment.run
+        frame, view, revision, origin = self._document.version
+        run = frame.run
 
         def saved(_: None) -> None:
             remember_file(path)
             origin.path, origin.saved, origin.saved_steps = (
                 path,
                 revision,
-                moment.experiment.steps_taken,
+                frame.experiment.steps_taken,
             )
             self._notices.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
             if then:
@@ -173,7 +173,7 @@ class Opener(QObject):
 
         self._session.jobs.start(
             f"write {path}",
-            lambda progress: save_experiment(path, moment.experiment, view, progress),
+            lambda progress: save_experiment(path, frame.experiment, view, progress),
             saved,
             "Saving…",
         )

@@ -90,7 +90,7 @@ class Recovery(QObject):
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            save_experiment(self._copy, work.moment.experiment, work.view)
+            save_experiment(self._copy, work.frame.experiment, work.view)
         except (OSError, ValueError):
             pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
 

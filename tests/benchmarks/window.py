@@ -21,7 +21,7 @@ from linclass_gui.engine import warm_up
 from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.ui.app import application
-from linclass_gui.ui.state.beats import END
+from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.window import Window
 from tests.benchmarks import FASHION
 
@@ -77,15 +77,15 @@ class Bench:
             self.settle()
         return median(self.frames)
 
-    def beats(self):
+    def step_animation(self):
         """The frames in which one step is played, with its picture and typeset formula."""
-        beats, frames = self.window.session.beats, []
+        step_animation, frames = self.window.session.step_animation, []
         self.wait(1.5)
         self.player.step()
         self.settle()
-        for moment in np.linspace(0, END, 100):
-            beats.time = moment
-            frames.append(self.timed(beats.changed.emit))
+        for frame in np.linspace(0, END, 100):
+            step_animation.time = frame
+            frames.append(self.timed(step_animation.changed.emit))
         return median(frames)
 
     def comparing(self):
@@ -173,7 +173,7 @@ def frames(kind):
     bench.settle()
     results["frame"] = bench.stepping()
     if kind == "iris":
-        results["beat"], results["four runs"] = bench.beats(), bench.comparing()
+        results["beat"], results["four runs"] = bench.step_animation(), bench.comparing()
     if kind == "100000":
         results |= bench.mouse()
     bench.wait(3)

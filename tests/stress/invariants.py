@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from linclass_gui.core.update import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.runs.history import History, Trail
-from linclass_gui.ui.state.beats import END
+from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.theme import class_colour, scheme
 
 
@@ -46,7 +46,7 @@ class Invariants:
             assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
         if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
             self.check_shading(picture)
-        for snapshot in app.document.moment.snapshots:
+        for snapshot in app.document.frame.snapshots:
             self.check_step(snapshot)
         self.check_saving()
 
@@ -101,14 +101,18 @@ class Invariants:
     def check_shading(self, picture):
         """Where one class wins clearly all round a place, the picture has its colour there."""
         app, run = self.app, self.app.document.run
-        scene, frame = app.plane.scene_shown, app.plane.frame
+        scene, coordinates = app.plane.scene_shown, app.plane.coordinates
         assert scene.snapshot is app.document.snapshot
-        if scene.time < END or "regions" not in scene.view.overlays or frame.area.width() < 60:
+        if (
+            scene.time < END
+            or "regions" not in scene.view.overlays
+            or coordinates.area.width() < 60
+        ):
             return
-        size = np.array(frame.area.size().toTuple())
+        size = np.array(coordinates.area.size().toTuple())
         found, wanted = [], []
         for share in np.linspace(0.15, 0.85, 7):
-            places = frame.to_data(
+            places = coordinates.to_data(
                 size * [share, 0.1 + 5 * share % 0.8] + [[0, 0], [-9, -9], [9, 9], [9, -9], [-9, 9]]
             )
             X = np.tile(scene.view.held_values(run), (5, 1))

@@ -78,7 +78,7 @@ class Monkey:
         return self.discarded or erasing or any(re.search(words, str(each)) for each in choices)
 
     def check_no_point_is_lost(self, before):
-        document, old = self.app.document, before.moment.run.newest.table
+        document, old = self.app.document, before.frame.run.newest.table
         if document.origin is not before.origin:  # Other work is open, so this must be set aside.
             kept = [version.origin for version in document.set_aside.values()]
             assert not before.is_modified or before.origin in kept
@@ -103,7 +103,7 @@ class Monkey:
         app = self.app
         if widget is None and app.document.view.name == "plane" and self.random.random() < 0.4:
             places = app.plane.scene_shown.places
-            if len(places := places[app.plane.frame.box.contains(places)]):
+            if len(places := places[app.plane.coordinates.box.contains(places)]):
                 return app.place(*places[self.random.randrange(len(places))])
         pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
         pictures.append(getattr(app.view, "picture", app.view))

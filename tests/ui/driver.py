@@ -63,8 +63,8 @@ class Driver:
 
     @property
     def score(self):
-        assert self.ui.tally.isVisible()
-        return self.ui.tally.part.sheet.text()
+        assert self.ui.predictions.isVisible()
+        return self.ui.predictions.part.sheet.text()
 
     def show_maths(self):
         self.press("Show the maths")

@@ -82,7 +82,7 @@ def test_the_maths_and_the_scheme_are_remembered(start):
     app.pick("View", "Dark")
     assert colour_at(app, 1, 2.5).lightness() < 128
     other = start()
-    assert other.ui.tally.isVisible() and other.session.actions["scheme dark"].isChecked()
+    assert other.ui.predictions.isVisible() and other.session.actions["scheme dark"].isChecked()
     other.pick("View", "Light")
     assert theme.scheme() is theme.LIGHT
 
@@ -123,13 +123,13 @@ def test_a_new_rate_after_a_run_goes_on_and_offers_to_start_again(start):
 
 def test_a_handle_shows_in_the_middle_of_the_line_and_the_grid_has_axes(start):
     app = start("overlap")
-    (ends,) = app.plane.scene_shown.boundaries(app.plane.frame.box)
+    (ends,) = app.plane.scene_shown.boundaries(app.plane.coordinates.box)
     picture, middle = app.window.grab().toImage(), app.place(*ends.mean(axis=0))
     around = [middle + QPoint(x, y) for x in range(-6, 7) for y in range(-6, 7)]
     assert sum(picture.pixelColor(at).lightness() < 90 for at in around) > 60
 
     def darkest():
-        picture, at = app.window.grab().toImage(), app.place(0, app.plane.frame.box.top - 0.1)
+        picture, at = app.window.grab().toImage(), app.place(0, app.plane.coordinates.box.top - 0.1)
         return min(picture.pixelColor(at + QPoint(x, 0)).lightness() for x in (-1, 0, 1))
 
     plain = darkest()
@@ -176,7 +176,9 @@ def test_the_plot_is_the_largest_thing_at_any_size(start, size):
 
     for key in ("Right", "W"):
         app.keys(key)
-        for name in (name for name in PANES if not PANES[name].misfit(app.document.table)):
+        for name in (
+            name for name in PANES if not PANES[name].reason_unsuitable(app.document.table)
+        ):
             app.session.actions[f"pane {name}"].trigger()
             check()
 

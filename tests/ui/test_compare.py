@@ -197,7 +197,7 @@ def test_a_sweep_names_the_best_by_validation_and_a_click_opens_its_run(start):
     ]
     best = (0.001, 0.02, 50)[np.argmax(means)]
     assert f"Best by validation: rate {best}" in app.view.caption.text()
-    area = picture.frame(sweep).area
+    area = picture.coordinates(sweep).area
     app.click(app.spot(picture, area.center().toPoint()))
     app.until_paused()
     alone = lc.train(lc.load("overlap"), epochs=2, lr=0.02)

@@ -74,20 +74,20 @@ def test_the_menu_of_a_point(start):
 
 def test_wheel_zooms_background_pans_and_the_axis_adds_nothing(start):
     app = start()
-    box = app.plane.frame.box
+    box = app.plane.coordinates.box
     app.drag(app.place(7, 0.2), app.place(6, 0.2))
-    assert app.plane.frame.box.left == pytest.approx(box.left + 1, abs=0.05)
+    assert app.plane.coordinates.box.left == pytest.approx(box.left + 1, abs=0.05)
     at = QPointF(app.plane.viewport().rect().center())
     globally = app.plane.viewport().mapToGlobal(at)
     wheel = QWheelEvent(
         at, globally, QPoint(), QPoint(0, 120), LEFT & RIGHT, PLAIN, Qt.ScrollPhase(0), False
     )
     QApplication.sendEvent(app.plane.viewport(), wheel)
-    assert np.ptp(app.plane.frame.box[:2]) < np.ptp(box[:2])
+    assert np.ptp(app.plane.coordinates.box[:2]) < np.ptp(box[:2])
     app.click(app.spot(app.plane, QPoint(30, 100)))
     assert len(app.document.table.y) == 150
     app.keys("F")
-    assert_allclose(app.plane.frame.box, box)
+    assert_allclose(app.plane.coordinates.box, box)
 
 
 def test_classes_are_added_renamed_switched_off_and_removed(start):
@@ -153,7 +153,9 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
     app = start().show_maths()
     app.pick("View", "Show", "The vector w")
-    assert abs(app.plane.frame.scale[0] / app.plane.frame.scale[1]) == pytest.approx(1, abs=0.01)
+    assert abs(app.plane.coordinates.scale[0] / app.plane.coordinates.scale[1]) == pytest.approx(
+        1, abs=0.01
+    )
     app.keys("End")
     by_score = app.score
     app.keys("D")

@@ -10,14 +10,14 @@ from linclass_gui.files.catalogue import VIEWS, Picture
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.ui.widgets.basics import column, label
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
 def gentle_error(score, target):
     return target - np.tanh(score)
 
 
-class CountingView(Follower):
+class CountingView(Observer):
     def __init__(self, session):
         super().__init__(session)
         self.text = label()

@@ -25,7 +25,7 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.ui import theme
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.figures import Figure, save_widget
 from linclass_gui.ui.figures.film import film_steps
 from linclass_gui.ui.widgets.basics import label
@@ -229,7 +229,7 @@ def test_a_figures_label_leaves_a_crowd_to_find_free_ground():
     image = QImage(QSize(600, 300), QImage.Format.Format_RGB32)
     image.fill("#000000")
     with theme.drawing_figure(theme.LIGHT), QPainter(image) as painter:
-        canvas = Canvas(painter, Frame(Box(0, 600, 0, 300), QRectF(0, 0, 600, 300)))
+        canvas = Canvas(painter, Coordinates(Box(0, 600, 0, 300), QRectF(0, 0, 600, 300)))
         canvas.keep_clear(crowd)
         canvas.label(QPointF(100, 150), "error 1.5")
     green = np.frombuffer(image.constBits(), np.uint8).reshape(300, 600, 4)[:, :, 1]
@@ -263,6 +263,6 @@ def test_every_figure_copes_with_every_class_switched_off(start, options):
     for name in figures().values():
         if not why_not_drawn(name, app.document.experiment):
             figure = Figure(opened, name, parent=app.window, style=FigureStyle(equation=True))
-            figure.present(app.document.moment)
+            figure.present(app.document.frame)
             assert figure.image().width() > 100
             figure.finish()

@@ -27,7 +27,7 @@ def drag(app, *places, plot=None):
 
 
 def drag_the_line(app, place):
-    ends = app.plane.scene_shown.boundaries(app.plane.frame.box)[0]
+    ends = app.plane.scene_shown.boundaries(app.plane.coordinates.box)[0]
     drag(app, ends.mean(axis=0), place)
 
 

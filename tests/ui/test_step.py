@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linclass_gui.ui.state.beats import Beat
+from linclass_gui.ui.state.step_animation import Phase
 
 
 def in_motion(app):
@@ -16,18 +16,24 @@ def in_motion(app):
 
 def test_a_step_plays_in_four_beats_and_the_line_moves_in_the_last(start):
     app, seen = in_motion(start()), {}
-    beats, before, goal = app.session.beats, app.document.run.model.weights, app.goal
+    step_animation, before, goal = (
+        app.session.step_animation,
+        app.document.run.model.weights,
+        app.goal,
+    )
 
     def watch():
-        seen.setdefault(beats.current, (app.plane.scene_shown.model.weights, app.bars, app.goal))
+        seen.setdefault(
+            step_animation.current, (app.plane.scene_shown.model.weights, app.bars, app.goal)
+        )
 
-    beats.changed.connect(watch)
+    step_animation.changed.connect(watch)
     app.keys("Right")
     app.until(lambda: None in seen)
-    assert list(seen) == [*Beat, None]
-    for beat in (Beat.PICK, Beat.SCORE, Beat.PULL):
-        assert_array_equal(seen[beat][0], before)
-        assert "before the step" in seen[beat][1] and seen[beat][2] == goal
+    assert list(seen) == [*Phase, None]
+    for phase in (Phase.PICK, Phase.SCORE, Phase.PULL):
+        assert_array_equal(seen[phase][0], before)
+        assert "before the step" in seen[phase][1] and seen[phase][2] == goal
     assert_array_equal(seen[None][0], app.document.run.model.weights)
     assert "after the step" in app.bars and app.goal != goal
 
@@ -35,15 +41,15 @@ def test_a_step_plays_in_four_beats_and_the_line_moves_in_the_last(start):
 def test_a_second_press_skips_ahead_and_no_press_is_lost(start):
     app = in_motion(start())
     app.keys("Right")
-    assert app.session.beats.current is not None
+    assert app.session.step_animation.current is not None
     app.keys("Right")
-    assert app.document.run.steps == 2 and app.session.beats.current in (Beat.SWING, None)
+    assert app.document.run.steps == 2 and app.session.step_animation.current in (Phase.SWING, None)
 
 
 def test_without_motion_a_step_is_shown_as_it_ends(start):
     app = start()
     app.keys("Right")
-    assert app.session.beats.current is None and "≈" in app.worked
+    assert app.session.step_animation.current is None and "≈" in app.worked
 
 
 def test_the_pull_is_drawn_tip_to_tail_along_the_sample(start):

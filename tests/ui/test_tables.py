@@ -130,7 +130,7 @@ def test_along_the_weights_the_boundary_is_exact(start, name, classes, rule):
         run.model.predict(run.data.X[plot.scene_shown.rows]),
         plot.scene_shown.places.T,
     )
-    assert plot.frame.box.contains(plot.scene_shown.places).all()
+    assert plot.coordinates.box.contains(plot.scene_shown.places).all()
     if len(run.data.class_names) == 4:
         assert_array_equal(x > 0, predicted == run.data.y[plot.scene_shown.rows])
     else:

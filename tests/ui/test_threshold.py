@@ -23,7 +23,7 @@ def open_pane(app):
 
 def spot(app, graph, x, y):
     picture = app.pane.picture
-    pixel = picture.graphs()[graph].frame.to_pixels(np.array([x, y], float))
+    pixel = picture.graphs()[graph].coordinates.to_pixels(np.array([x, y], float))
     return app.spot(picture, QPoint(*pixel.round().astype(int).tolist()))
 
 
@@ -33,7 +33,7 @@ def training_verdicts(run):
 
 
 def boundary(app):
-    return app.plane.scene_shown.boundaries(app.plane.frame.box)[0]
+    return app.plane.scene_shown.boundaries(app.plane.coordinates.box)[0]
 
 
 def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
@@ -108,7 +108,7 @@ def test_the_confusion_matrix_gives_each_class_its_figures_and_offers_the_thresh
     app.pick("View", "Side panel", "Confusion")
     figures = metrics.precision_recall_fscore_support(*training_verdicts(app.document.run))
     for index in range(2):
-        shown = [cell.text.split(" / ")[0] for cell in app.pane.merits.rows[index + 1][1:]]
+        shown = [cell.text.split(" / ")[0] for cell in app.pane.class_scores.rows[index + 1][1:]]
         assert shown == [f"{100 * each[index]:.0f}" for each in figures[:3]]
     app.press("Threshold and ROC", app.pane)
     assert app.document.view.pane == "threshold"

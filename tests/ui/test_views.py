@@ -57,7 +57,7 @@ def test_pairs_has_numbers_on_its_outer_axes_and_words_where_there_is_room(start
 
 def mapped_box(app):
     app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
-    return app.pane.picture.frame.box
+    return app.pane.picture.coordinates.box
 
 
 def start_a_run_that_outgrows_its_map(start):
@@ -140,7 +140,7 @@ def test_no_view_or_pane_needs_more_than_a_small_window_gives(start, name):
     app.keys("Right")
     for pictures, width, height in ((VIEWS, 430, 380), (PANES, 330, 400)):
         for key, picture in pictures.items():
-            if key != "plane" and not picture.misfit(data):
+            if key != "plane" and not picture.reason_unsuitable(data):
                 widget = build(key, app.session)
                 widget.setParent(app.window)
                 widget.resize(width, height)

@@ -212,17 +212,17 @@ class Learner(ABC):
         return self.classifies
 
     @cached_property
-    def obstacle(self) -> str | None:
+    def reason_disabled(self) -> str | None:
         """Why no step can be taken, if none can."""
         counts = self.examples.training_counts
         if self.examples.table.switched_off and not len(counts):
             return "Every class is switched off. Switch one on."
-        if not (reason := self.own_obstacle()) and not counts.any():
+        if not (reason := self.own_reason_disabled()) and not counts.any():
             return "There are no training points. Add some points of two classes."
         return reason
 
     @abstractmethod
-    def own_obstacle(self) -> str | None: ...
+    def own_reason_disabled(self) -> str | None: ...
 
     def check_settings(self) -> None:  # noqa: B027
         """Raise a LinclassError for settings that were meant for other data."""

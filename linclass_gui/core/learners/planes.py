@@ -173,7 +173,7 @@ class Planes(Learner):
     def classifies(self) -> bool:
         return len(self.examples.table_classes) >= 2
 
-    def own_obstacle(self) -> str | None:
+    def own_reason_disabled(self) -> str | None:
         counts = self.examples.training_counts
         if counts.sum() == 1:
             return "One point gives nothing to separate. Add a point of another class."

@@ -120,9 +120,9 @@ class Slope(Learner):
 
     @property
     def has_line(self) -> bool:
-        return self.own_obstacle() is None
+        return self.own_reason_disabled() is None
 
-    def own_obstacle(self) -> str | None:
+    def own_reason_disabled(self) -> str | None:
         features, classes = len(self.examples.features), len(self.examples.table_classes)
         if features != 2:
             return (

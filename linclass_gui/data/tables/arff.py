@@ -72,6 +72,6 @@ def _with_last_as_label(table: Table) -> Table:
         return table
     *others, last = table.columns
     has_rival = any(folded(each.name) in LABEL_NAMES | LIKELY_LABEL_NAMES for each in others)
-    if has_rival or not could_be_label(last) or last.variety > _MOST_CLASSES:
+    if has_rival or not could_be_label(last) or last.distinct_count > _MOST_CLASSES:
         return table
     return replace(table, columns=(*others, replace(last, declared="label")))

@@ -27,7 +27,7 @@ def is_missing(text: str) -> bool:
 def to_number(text: str, decimal: str = ".") -> float:
     """The number in a cell, or NaN. `decimal` settles what 1,234 and 1.234 mean."""
     parts = 100 if "%" in text else 1
-    text, other = _undressed(text), other_mark(decimal)
+    text, other = _stripped(text), other_mark(decimal)
     if _GROUPED[decimal].fullmatch(text):
         text = text.replace(other, "")
     elif (other in text or text.count(decimal) > 1) and _GROUPED[other].fullmatch(text):
@@ -52,7 +52,7 @@ def other_mark(mark: str) -> str:
 
 def reads_two_ways(text: str) -> bool:
     """Whether a cell is like 1,234 or 1.234, whose mark may part thousands or decimals."""
-    return bool(_EITHER_WAY.fullmatch(_undressed(text)))
+    return bool(_EITHER_WAY.fullmatch(_stripped(text)))
 
 
 def mark_shown(text: str) -> str:
@@ -64,7 +64,7 @@ def mark_shown(text: str) -> str:
     return other_mark(mark) if text.count(mark) > 1 else mark
 
 
-def _undressed(text: str) -> str:
+def _stripped(text: str) -> str:
     """A cell without currency signs, per cent signs or spaces between its thousands."""
     if _PLAIN.fullmatch(text) and text.isascii():
         return text

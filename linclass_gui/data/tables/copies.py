@@ -13,7 +13,7 @@ _MOST_CLASSES = 100  # beyond which a sample has too few rows of each to judge b
 
 def mirrors(one: Column, other: Column) -> bool:
     """Whether each value of one goes with just one value of the other, and the other way round."""
-    if one.variety != other.variety or len(one.sample) <= 2 * one.variety:
+    if one.distinct_count != other.distinct_count or len(one.sample) <= 2 * one.distinct_count:
         return False
     if one is other:
         return True
@@ -39,7 +39,7 @@ def copies_of(table: Table, label: int) -> tuple[set[int], set[int]]:
     marked = {index: _class_marked(column, target) for index, column in own if index not in copies}
     markers = {index: name for index, name in marked.items() if name is not None}
     # One-hot encoding often drops a class. A lone marker, like "feathers", may be a feature.
-    is_encoding = len(set(markers.values())) >= max(2, target.variety - 1)
+    is_encoding = len(set(markers.values())) >= max(2, target.distinct_count - 1)
     for index, name in markers.items():
         words = set(words_of(table.columns[index].name))
         if is_encoding or words >= set(words_of(name)) or words >= set(words_of(target.name)):
@@ -49,11 +49,11 @@ def copies_of(table: Table, label: int) -> tuple[set[int], set[int]]:
 
 def nearly_tells(column: Column, target: Column) -> bool:
     """Whether a column of a few values gives the class on almost every row."""
-    if not 2 <= column.variety <= min(4 * target.variety, len(column.sample) / 5):
+    if not 2 <= column.distinct_count <= min(4 * target.distinct_count, len(column.sample) / 5):
         return False
     rows = np.flatnonzero(~(column.unusable | target.unusable))
     rows = rows[:: len(rows) // 5000 + 1]
-    if not len(rows) or target.variety > _MOST_CLASSES:
+    if not len(rows) or target.distinct_count > _MOST_CLASSES:
         return False
     values, classes = (pd.factorize(each.values[rows])[0] for each in (column, target))
     counts = np.zeros((values.max() + 1, classes.max() + 1), int)
@@ -70,7 +70,7 @@ def _is_joined_twin(column: Column, target: Column) -> bool:
 def _class_marked(column: Column, target: Column) -> str | None:
     """The class on whose rows, and no others, a column of 0 and 1 holds its 1."""
     ones = indicator(column)
-    if ones is None or not 2 < target.variety < len(target.sample) / 2:
+    if ones is None or not 2 < target.distinct_count < len(target.sample) / 2:
         return None
     rows = ~(column.unusable | target.unusable)
     marked = np.flatnonzero(ones & rows)

@@ -21,18 +21,18 @@ def is_date(column: Column) -> bool:
         return False
     if words[0] in DATES:
         return True
-    if column.is_whole and column.variety >= 5 and _are_calendar_days(values):
+    if column.is_whole and column.distinct_count >= 5 and _are_calendar_days(values):
         return True
     if not TIMES.isdisjoint(words) or words[-1] in ("at", "on"):
         is_day = column.is_whole and _within(values, _SERIALS) and "time" not in words
         return is_day or _within(values, _SECONDS) or _within(values / 1000, _SECONDS)
     # A measurement near 45,000 seldom stays within a few hundred of it.
-    return may_be_date(column) and column.variety >= 10 and np.ptp(values) <= 2 * 366
+    return may_be_date(column) and column.distinct_count >= 10 and np.ptp(values) <= 2 * 366
 
 
 def may_be_date(column: Column) -> bool:
     """Whether a column's values all fit recent dates, though its name does not say so."""
-    if not column.is_whole or column.variety < 3:
+    if not column.is_whole or column.distinct_count < 3:
         return False
     fits = _within(column.sample, _SERIALS) or _within(column.sample, _SECONDS)
     return fits and not is_measure(column)

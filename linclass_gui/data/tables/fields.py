@@ -134,7 +134,7 @@ def _as_label(column: Column) -> Column:
     """The label's column, as text if reading numbers would make one class of 3.1 and 3.10."""
     if column.numbers is None:
         return column.as_spelt() if column.cells.dtype == object else column
-    if not column.bounds and (column.is_whole or column.variety > MAX_CLASSES):
+    if not column.bounds and (column.is_whole or column.distinct_count > MAX_CLASSES):
         return column
 
     def name_of(text: str) -> str:
@@ -152,7 +152,7 @@ def _as_label(column: Column) -> Column:
 
 def _is_total(label: Column, rows: np.ndarray) -> bool:
     """Whether the last row, and no other, has a word such as "Total" in place of a class."""
-    if label.numbers is not None or len(rows) <= 2 * label.variety:
+    if label.numbers is not None or len(rows) <= 2 * label.distinct_count:
         return False
     codes, texts = label.texts
     last = codes[rows[-1]]
@@ -261,9 +261,9 @@ def _classes(
     label: Column, rows: np.ndarray, listed_names: tuple[str, ...]
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The class names and each row's class. The file may list names for the labels 0, 1, 2, …"""
-    if label.variety <= MAX_CLASSES:
+    if label.distinct_count <= MAX_CLASSES:
         names, y = categories(label, rows)
-    if label.variety > MAX_CLASSES or len(names) > MAX_CLASSES:
+    if label.distinct_count > MAX_CLASSES or len(names) > MAX_CLASSES:
         raise LinclassError(
             f"“{label.name}” has more than the limit of {MAX_CLASSES:,} classes. "
             "Choose another column as the label."

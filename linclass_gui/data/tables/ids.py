@@ -25,7 +25,7 @@ def is_id(table: Table, index: int) -> bool:
     if has_id_name(column, is_first=index == 0):
         return True
     if column.numbers is None:
-        return len(column.sample) >= _FEWEST and column.variety > 0.6 * len(column.sample)
+        return len(column.sample) >= _FEWEST and column.distinct_count > 0.6 * len(column.sample)
     if is_measure(column) or (index and len(table.columns) > _MANY_COLUMNS):
         return False
     if _numbers_groups(column):
@@ -65,7 +65,7 @@ def may_be_id(table: Table, index: int) -> bool:
 
 def may_number_rows(column: Column) -> bool:
     """Whether a column counts its way down the table, though it repeats or starts again."""
-    if column.numbers is None or not column.is_whole or column.variety < _FEWEST_GROUPS:
+    if column.numbers is None or not column.is_whole or column.distinct_count < _FEWEST_GROUPS:
         return False
     if is_measure(column) or _is_variable(column):
         return False
@@ -91,7 +91,7 @@ def has_id_name(column: Column, is_first: bool = False) -> bool:
     else:
         return False
     is_fractional = column.numbers is not None and not column.is_whole
-    return not is_fractional and column.variety > share * len(column.sample)
+    return not is_fractional and column.distinct_count > share * len(column.sample)
 
 
 def is_measure(column: Column) -> bool:
@@ -108,7 +108,7 @@ def _is_variable(column: Column) -> bool:
 def _numbers_groups(column: Column) -> bool:
     """Whether a column such as "patient" numbers things that each have several rows."""
     words = words_of(column.name)
-    if not words or not column.is_whole or column.variety < _FEWEST_GROUPS:
+    if not words or not column.is_whole or column.distinct_count < _FEWEST_GROUPS:
         return False
     return words[0].removesuffix("id") in THINGS_NUMBERED and set(words[1:]) <= NUMBERINGS
 
@@ -122,7 +122,7 @@ def _distinct_wholes(column: Column) -> np.ndarray | None:
     """A column's values, if they are whole, not negative, and mostly different."""
     if column.numbers is None or len(column.sample) < 3 or not column.is_whole:
         return None
-    if column.variety <= 0.6 * len(column.sample) or column.sample.min() < 0:
+    if column.distinct_count <= 0.6 * len(column.sample) or column.sample.min() < 0:
         return None
     return column.numbers[~column.unusable]
 

@@ -23,7 +23,7 @@ def could_be_label(column: Column) -> bool:
     if not is_text and not column.is_whole:
         return False
     most = min(MAX_CLASSES, rows // 2) if is_text else min(100, int(2 * rows**0.5), rows // 2)
-    return 2 <= column.variety <= max(most, 3 if rows <= 6 else 2)
+    return 2 <= column.distinct_count <= max(most, 3 if rows <= 6 else 2)
 
 
 def label_question(table: Table, candidates: tuple[int, ...]) -> str:
@@ -61,8 +61,10 @@ class LabelSearch:
             name = self._name(index)
             points = 4 * (name in SURE_LABEL_NAMES) + 2 * (name in LABEL_NAMES | LIKELY_LABEL_NAMES)
             points += 3 * (index == self._free[-1]) + (index == self._free[0])
-            points += (column.variety == 2) - 2 * (column.is_whole and column.variety > _FEW)
-            return points, column.numbers is None, -column.variety
+            points += (column.distinct_count == 2) - 2 * (
+                column.is_whole and column.distinct_count > _FEW
+            )
+            return points, column.numbers is None, -column.distinct_count
 
         if len(self._declared) > 1:
             return tuple(self._declared)
@@ -94,7 +96,7 @@ class LabelSearch:
 
     def _is_eligible(self, index: int) -> bool:
         column = self._columns[index]
-        if not column.variety or column.declared == "ignored":
+        if not column.distinct_count or column.declared == "ignored":
             return False
         return not (has_id_name(column) or is_about_split(column) or is_date(column))
 
@@ -120,7 +122,9 @@ class LabelSearch:
             column = self._columns[index]
             if index in self._possible or strictly or column.joined_from:
                 return index in self._possible
-            return column.variety <= 3 or column.numbers is None or _has_few_fractions(column)
+            return (
+                column.distinct_count <= 3 or column.numbers is None or _has_few_fractions(column)
+            )
 
         return [index for index in self._free if self._name(index) in names and fits(index)]
 
@@ -144,12 +148,14 @@ class LabelSearch:
         """Whether there is a row for each combination of the two-valued columns before the last."""
         inputs = [self._columns[index] for index in self._free[:-1]]
         rows = 2 ** len(inputs)
-        return len(inputs) > 1 and all(c.variety == 2 and len(c.cells) == rows for c in inputs)
+        return len(inputs) > 1 and all(
+            c.distinct_count == 2 and len(c.cells) == rows for c in inputs
+        )
 
     def _is_strong(self, index: int) -> bool:
         """Whether a column is possible, and is text or two numbers, as most labels are."""
         column = self._columns[index]
-        return index in self._possible and (column.numbers is None or column.variety == 2)
+        return index in self._possible and (column.numbers is None or column.distinct_count == 2)
 
     def _beside_text(self, texts: list[int]) -> int | None:
         """The label of a table in which some of the possible columns are text."""
@@ -157,7 +163,7 @@ class LabelSearch:
 
         def is_rival(index: int, most: int) -> bool:
             column = self._columns[index]
-            is_few = index in self._possible and column.is_whole and column.variety <= most
+            is_few = index in self._possible and column.is_whole and column.distinct_count <= most
             return is_few and not mirrors(text, column)
 
         if is_rival(last, 2):
@@ -171,23 +177,27 @@ class LabelSearch:
     def _among_numbers(self) -> int | None:
         """The label of a table in which all possible columns are numbers: one at an end."""
         first, last = self._free[0], self._free[-1]
-        variety = {index: self._columns[index].variety for index in self._possible}
-        if last not in variety or (first in variety and variety[last] > max(20, variety[first])):
-            return first if first in variety else None
+        distinct_count = {index: self._columns[index].distinct_count for index in self._possible}
+        if last not in distinct_count or (
+            first in distinct_count and distinct_count[last] > max(20, distinct_count[first])
+        ):
+            return first if first in distinct_count else None
         rivals = [
-            i for i in variety if i != last and not mirrors(self._columns[i], self._columns[last])
+            i
+            for i in distinct_count
+            if i != last and not mirrors(self._columns[i], self._columns[last])
         ]
         # Where nearly every column has few values, only the custom of a last label is left.
-        if 4 * len(variety) > 3 * len(self._free) and variety.get(first, 0) >= min(
-            3, variety[last]
+        if 4 * len(distinct_count) > 3 * len(self._free) and distinct_count.get(first, 0) >= min(
+            3, distinct_count[last]
         ):
             return last
-        if first in rivals and variety[first] <= min(_FEW, variety[last]):
+        if first in rivals and distinct_count[first] <= min(_FEW, distinct_count[last]):
             return None
-        counts = variety[last] > _FEW and self._columns[last].is_named
-        return None if counts and any(variety[index] == 2 for index in rivals) else last
+        counts = distinct_count[last] > _FEW and self._columns[last].is_named
+        return None if counts and any(distinct_count[index] == 2 for index in rivals) else last
 
 
 def _has_few_fractions(column: Column) -> bool:
-    is_few = 2 <= column.variety <= min(12, len(column.sample) // 4)
+    is_few = 2 <= column.distinct_count <= min(12, len(column.sample) // 4)
     return column.numbers is not None and not column.is_whole and is_few

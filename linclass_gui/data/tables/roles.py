@@ -91,7 +91,11 @@ def _guess_split(table: Table, free: list[int], has_label: bool) -> int | None:
             return index
         others = LabelSearch(table, [each for each in free if each != index]).candidates()
         for column in (table.columns[each] for each in others):
-            if column.numbers is None or column.variety <= 3 or folded(column.name) in LABEL_NAMES:
+            if (
+                column.numbers is None
+                or column.distinct_count <= 3
+                or folded(column.name) in LABEL_NAMES
+            ):
                 return index
     return None
 
@@ -132,7 +136,7 @@ def _label_note(table: Table, label: int, candidates: tuple[int, ...]) -> str:
         named = [each.name for each in others if folded(each.name) in LABEL_NAMES]
         instead = f", and not {quoted(named)}" if named else ""
         return f"Took “{column.name}” as the label, as the file's format declares{instead}."
-    rivals = [each.name for each in others if each.numbers is None or each.variety <= 3]
+    rivals = [each.name for each in others if each.numbers is None or each.distinct_count <= 3]
     if rivals and folded(column.name) not in LABEL_NAMES:
         return f"Took “{column.name}” as the label. It could also be {quoted(rivals, 3)}."
     return f"Took “{column.name}” as the label."

@@ -21,7 +21,7 @@ def held_out_rows(column: Column) -> np.ndarray | None:
     """The rows that a column holds out, or None if it does not part training from test rows."""
     if column.joined_from or column.declared == "label":
         return None
-    if column.numbers is None and 0 < column.variety <= 12:
+    if column.numbers is None and 0 < column.distinct_count <= 12:
         codes, texts = column.texts
         cores = np.array([_core(text) for text in texts], object)
         sets = set(cores) & _SETS
@@ -35,7 +35,7 @@ def held_out_rows(column: Column) -> np.ndarray | None:
 def _held_out_by_flag(column: Column) -> np.ndarray | None:
     """The rows that a column of yes and no holds out, if it has a name such as "is_train"."""
     word = _core(column.name)
-    if word not in _SETS or len(word) < 3 or not 0 < column.variety <= 6:
+    if word not in _SETS or len(word) < 3 or not 0 < column.distinct_count <= 6:
         return None
     codes, texts = column.texts
     answers = [text.casefold().removesuffix(".0") for text in texts]
@@ -71,7 +71,9 @@ def is_about_split(column: Column) -> bool:
     hints = words & SPLITS or (words & TRAINING and words & (TEST | VALIDATION))
     is_named_so = hints and words <= SPLITS | FILLERS | _SETS | {"k", "or"}
     return (
-        bool(is_named_so) and column.variety <= 20 and (column.is_whole or column.numbers is None)
+        bool(is_named_so)
+        and column.distinct_count <= 20
+        and (column.is_whole or column.numbers is None)
     )
 
 
@@ -79,7 +81,7 @@ def may_be_split(column: Column) -> bool:
     """Whether a column of two or three values has a name that hints at training and test rows."""
     words = {word for word in words_of(column.name) if len(word) > 2}
     is_named_so = words == {"set"} or not words.isdisjoint(_SETS | SPLITS)
-    return is_named_so and 2 <= column.variety <= 3
+    return is_named_so and 2 <= column.distinct_count <= 3
 
 
 def _core(text: str) -> str:

@@ -93,7 +93,7 @@ class Column:
         return np.array(names, object)[classes[indices]]
 
     @cached_property
-    def variety(self) -> int:
+    def distinct_count(self) -> int:
         """The number of different values in the sample."""
         return len(pd.unique(self.sample))
 

@@ -72,7 +72,10 @@ def _run(
         needed = run.pinned_steps(segment) - {checkpoint.step for checkpoint in trail.checkpoints}
         _require(not needed, "its weights are missing")
         trained = last > segment.first_step
-        _require(not (trained and segment.learner.obstacle), "it claims steps that cannot be taken")
+        _require(
+            not (trained and segment.learner.reason_disabled),
+            "it claims steps that cannot be taken",
+        )
         history.restore(segment, trail)
     return run
 

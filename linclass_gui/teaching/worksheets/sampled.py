@@ -24,7 +24,7 @@ PATIENCE = 150  # tries in a row that bring nothing new, before less is asked of
 FUSSY_TRIES = 30  # of those, after which a version need not be lively
 
 
-def obstacle(run: Run) -> str | None:
+def reason_disabled(run: Run) -> str | None:
     """Why this run cannot go on paper, if it cannot."""
     data = run.data
     if data.image_shape:
@@ -45,7 +45,7 @@ def sampled(
     run: Run, steps: int, versions: int = 1, seed: int | None = None, keeps_start: bool = False
 ) -> list[Problem]:
     """Problems that differ in their points or their order and, once those run out, their start."""
-    if reason := obstacle(run):
+    if reason := reason_disabled(run):
         raise LinclassError(reason)
     settings = run.settings if seed is None else run.settings.changed(seed=seed)
     check_request(settings, steps, versions)

@@ -19,7 +19,7 @@ class Command:
     do: Callable[[], object] | None  # None where the panel that shows it does the work
     key: str | tuple[str, ...] | Key = ""
     short: str = ""  # on a button, where that differs
-    obstacle: Callable[[], str | None] | None = None  # why it cannot apply now
+    reason_disabled: Callable[[], str | None] | None = None  # why it cannot apply now
     checked: Callable[[], bool] | None = None
 
 

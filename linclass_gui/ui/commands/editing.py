@@ -37,7 +37,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Take back the last change",
         stack.undo,
         Key.Undo,
-        obstacle=lambda: None if stack.canUndo() else "Nothing has been changed.",
+        reason_disabled=lambda: None if stack.canUndo() else "Nothing has been changed.",
     )
     yield Command(
         "redo",
@@ -45,7 +45,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Make the change again",
         stack.redo,
         Key.Redo,
-        obstacle=lambda: None if stack.canRedo() else "Nothing has been undone.",
+        reason_disabled=lambda: None if stack.canRedo() else "Nothing has been undone.",
     )
     for tool, key, tip in (
         ("add", "A", "Click to add a point; drag a point or a line to move it"),
@@ -58,7 +58,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
             tip,
             partial(session.selection.choose_tool, tool),
             key,
-            obstacle=lambda: (
+            reason_disabled=lambda: (
                 "Leave presenter mode first."
                 if session.selection.presenting
                 else not_in_plane(session)
@@ -88,7 +88,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Delete the selected points",
         lambda: editor.delete_points(session.selection.rows),
         ("Del", "Backspace"),  # A Mac's delete key is Backspace.
-        obstacle=unselected,
+        reason_disabled=unselected,
     )
     yield Command(
         "hold out",
@@ -96,14 +96,14 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Change the set of the selected points",
         swap_set,
         "H",
-        obstacle=unselected,
+        reason_disabled=unselected,
     )
     yield Command(
         "clear",
         "Clear all points",
         "Delete every point, and keep the classes",
         editor.clear,
-        obstacle=lambda: None if len(document.table.y) else "There are no points.",
+        reason_disabled=lambda: None if len(document.table.y) else "There are no points.",
     )
     yield Command(
         "add class",
@@ -112,7 +112,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
         editor.add_class,
         "C",
         "+ Add a class",
-        lambda: picture("plane").misfit(document.table),
+        lambda: picture("plane").reason_unsuitable(document.table),
     )
     yield Command("rename class", "Rename the class", "Rename the chosen class", None, "Ctrl+R")
     yield Command(
@@ -127,7 +127,9 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Remove the class",
         "Remove the chosen class and its points",
         lambda: editor.remove_class(session.selection.pen),
-        obstacle=lambda: None if len(document.table.class_names) > 1 else "It is the only class.",
+        reason_disabled=lambda: (
+            None if len(document.table.class_names) > 1 else "It is the only class."
+        ),
     )
     for number in range(1, 10):
         yield Command(
@@ -136,7 +138,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
             "Choose the class to draw",
             partial(session.selection.choose_pen, number - 1),
             str(number),
-            obstacle=partial(
+            reason_disabled=partial(
                 lambda n: (
                     None if n <= len(document.table.class_names) else "There is no such class."
                 ),

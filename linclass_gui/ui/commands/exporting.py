@@ -106,28 +106,28 @@ class Exporter(QObject):
             "Picture of weight space…",
             "As PNG, SVG or PDF",
             partial(self._ask_for_picture, "landscape"),
-            obstacle=no_map,
+            reason_disabled=no_map,
         )
         yield Command(
             "export roc",
             "Picture of the ROC curve…",
             "With the sigmoid, precision and recall, as PNG, SVG or PDF",
             partial(self._ask_for_picture, "threshold"),
-            obstacle=partial(why_not, "threshold"),
+            reason_disabled=partial(why_not, "threshold"),
         )
         yield Command(
             "export film",
             "Animation…",
             "The run so far, as a GIF",
             partial(self._choose, "animation", ["GIF (*.gif)"], self.film),
-            obstacle=lambda: no_picture() or untrained(),
+            reason_disabled=lambda: no_picture() or untrained(),
         )
         yield Command(
             "export page",
             "Web page…",
             "The run so far, with a slider and each worked step, as one file that needs no network",
             partial(self._choose, "web page", ["Web page (*.html)"], self.film),
-            obstacle=lambda: no_picture() or untrained(),
+            reason_disabled=lambda: no_picture() or untrained(),
         )
         yield Command(
             "copy picture",
@@ -135,7 +135,7 @@ class Exporter(QObject):
             "This view, with a legend",
             lambda: self._pictures.copy(),
             Key.Copy,
-            obstacle=no_picture,
+            reason_disabled=no_picture,
         )
         yield Command(
             "copy step",
@@ -143,14 +143,14 @@ class Exporter(QObject):
             "As text, for every class",
             partial(self._copy, "the worked step", lambda: str(document.snapshot.explanation)),
             "Ctrl+Shift+C",
-            obstacle=no_step,
+            reason_disabled=no_step,
         )
         yield Command(
             "copy latex",
             "Copy the worked step as LaTeX",
             "It needs the amsmath package",
             partial(self._copy, "the LaTeX", self._latex),
-            obstacle=no_step,
+            reason_disabled=no_step,
         )
         yield Command(
             "copy page",

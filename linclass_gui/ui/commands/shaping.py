@@ -35,7 +35,7 @@ def shaping_commands(session: Session) -> Iterator[Command]:
             f"{extra.title}:  {extra.example}",
             "Let the planes see these terms too, so that the boundary can curve. Restarts.",
             partial(toggle, name),
-            obstacle=for_tables,
+            reason_disabled=for_tables,
             checked=partial(is_on, name),
         )
     for units in USUAL_UNITS:
@@ -44,6 +44,6 @@ def shaping_commands(session: Session) -> Iterator[Command]:
             str(units or "None"),
             "Put so many units before the planes, to learn features for them. Restarts.",
             partial(change, "hidden", units),
-            obstacle=partial(document.why_fixed, "hidden"),
+            reason_disabled=partial(document.why_fixed, "hidden"),
             checked=partial(has, units),
         )

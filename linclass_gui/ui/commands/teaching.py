@@ -108,7 +108,9 @@ class Teaching(QObject):
             "Work out each step before you see it",
             lambda: document.change_view(practice=not document.view.practice),
             "P",
-            obstacle=lambda: None if document.view.practice else practice.obstacle(document.run),
+            reason_disabled=lambda: (
+                None if document.view.practice else practice.reason_disabled(document.run)
+            ),
             checked=lambda: document.view.practice,
         )
         yield Command(
@@ -125,7 +127,7 @@ class Teaching(QObject):
             "Back to the window",
             self._toggle_presenting,
             "Esc",
-            obstacle=not_presenting,
+            reason_disabled=not_presenting,
         )
         yield Command(
             "clicker run",
@@ -133,7 +135,7 @@ class Teaching(QObject):
             "A clicker's blank-screen button",
             self._session.player.toggle,
             (".", "B"),
-            obstacle=not_presenting,
+            reason_disabled=not_presenting,
         )
 
     def _go_on(self) -> None:

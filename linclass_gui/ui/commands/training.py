@@ -15,7 +15,7 @@ def training_commands(session: Session) -> Iterator[Command]:
     document, player, editor = session.document, session.player, session.editor
 
     def blocked() -> str | None:
-        return document.run.learner.obstacle
+        return document.run.learner.reason_disabled
 
     def every_feature() -> range:
         return range(len(document.table.feature_names))
@@ -50,16 +50,23 @@ def training_commands(session: Session) -> Iterator[Command]:
         editor.change_settings(confidence="distance" if on else "score")
 
     yield Command(
-        "run", "Run or pause", "Train at the chosen speed", player.toggle, "Space", obstacle=blocked
+        "run",
+        "Run or pause",
+        "Train at the chosen speed",
+        player.toggle,
+        "Space",
+        reason_disabled=blocked,
     )
-    yield Command("step", "Step", "Learn from the next sample", step, "Right", obstacle=blocked)
+    yield Command(
+        "step", "Step", "Learn from the next sample", step, "Right", reason_disabled=blocked
+    )
     yield Command(
         "back",
         "Back",
         "Go back one step",
         player.back,
         "Left",
-        obstacle=lambda: None if document.run.steps else "This is the start.",
+        reason_disabled=lambda: None if document.run.steps else "This is the start.",
     )
     yield Command(
         "mistake",
@@ -67,7 +74,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go on to the next sample that the model gets wrong",
         player.next_mistake,
         "M",
-        obstacle=lambda: blocked() or no_classes() or many_runs(),
+        reason_disabled=lambda: blocked() or no_classes() or many_runs(),
     )
     yield Command(
         "epoch",
@@ -75,7 +82,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go to the end of this pass through the points",
         player.finish_epoch,
         "Shift+Right",
-        obstacle=blocked,
+        reason_disabled=blocked,
     )
     yield Command(
         "by hand",
@@ -90,8 +97,8 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Train on all features",
         "Not only the two that are plotted",
         lambda: editor.choose_features(document.view.axes, () if has_all() else every_feature()),
-        obstacle=lambda: (
-            picture("plane").misfit(document.table)
+        reason_disabled=lambda: (
+            picture("plane").reason_unsuitable(document.table)
             or (None if document.table.X.shape[1] > 2 else "There are no others.")
         ),
         checked=has_all,
@@ -115,7 +122,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Classes compete on signed distance, not on score",
         lambda: use_distance(document.run.confidence == "score"),
         "D",
-        obstacle=no_classes,
+        reason_disabled=no_classes,
         checked=lambda: document.run.confidence == "distance",
     )
     yield Command(
@@ -123,21 +130,23 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Compare with lower rates",
         "Run this rate beside a tenth and a hundredth of it",
         compare_rates,
-        obstacle=blocked,
+        reason_disabled=blocked,
     )
     yield Command(
         "pin",
         "Pin this run",
         "Keep it as it is, to compare with what you change next",
         session.comparer.pin,
-        obstacle=blocked,
+        reason_disabled=blocked,
     )
     yield Command(
         "stop comparing",
         "Stop comparing",
         "Keep one run, and drop the others",
         session.comparer.stop,
-        obstacle=lambda: None if document.experiment.is_comparison else "There is only one run.",
+        reason_disabled=lambda: (
+            None if document.experiment.is_comparison else "There is only one run."
+        ),
     )
     yield Command(
         "train on point",
@@ -145,7 +154,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Take one step on the selected point",
         lambda: editor.train_on(int(session.selection.rows[0])),
         "T",
-        obstacle=lambda: blocked() or _one_training_point(session),
+        reason_disabled=lambda: blocked() or _one_training_point(session),
     )
 
 

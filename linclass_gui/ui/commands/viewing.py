@@ -21,7 +21,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             VIEWS[name].tip,
             lambda: document.change_view(name=name),
             key,
-            obstacle=lambda: picture(name).misfit(document.table),
+            reason_disabled=lambda: picture(name).reason_unsuitable(document.table),
             checked=lambda: document.view.name == name,
         )
 
@@ -34,14 +34,16 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             PANES[name].title,
             PANES[name].tip,
             lambda: document.change_view(pane="" if document.view.pane == name else name),
-            obstacle=lambda: (
-                None if document.view.pane == name else picture(name).obstacle(document.run.data)
+            reason_disabled=lambda: (
+                None
+                if document.view.pane == name
+                else picture(name).reason_disabled(document.run.data)
             ),
             checked=lambda: document.view.pane == name,
         )
 
     def overlay(name: str, title: str) -> Command:
-        def obstacle() -> str | None:
+        def reason_disabled() -> str | None:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             is_curved = not document.run.settings.is_linear and document.view.name == "plane"
@@ -65,7 +67,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             "Draw it on the plane",
             lambda: document.show_overlay(name, name not in document.view.overlays),
             "G" if name == "grid" else "",
-            obstacle=obstacle,
+            reason_disabled=reason_disabled,
             checked=lambda: name in document.view.overlays,
         )
 
@@ -79,7 +81,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "Undo any zooming and panning",
         document.fit,
         "F",
-        obstacle=lambda: (
+        reason_disabled=lambda: (
             None
             if {document.view.name, document.view.pane} & {"plane", "inside", "landscape"}
             else "This view always fits."
@@ -117,7 +119,7 @@ def _turning_commands(session: Session) -> Iterator[Command]:
     for way, across, down in (("Left", 10, 0), ("Right", -10, 0), ("Up", 0, -10), ("Down", 0, 10)):
         name, tip = f"turn {way.lower()}", "Turn the scene in three dimensions"
         yield Command(
-            name, way, tip, partial(turn, across, down), f"Ctrl+{way}", obstacle=not_solid
+            name, way, tip, partial(turn, across, down), f"Ctrl+{way}", reason_disabled=not_solid
         )
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTre
 from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import button, column, described, label, row, tooltip
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 MOST_ROWS = 6
 _HINTS = {
@@ -69,7 +69,9 @@ class ClassesPanel(SessionWidget):
     def _refresh(self) -> None:
         table, tree = self.document.table, self.list
         # Tick boxes and counts appear when they are asked for, or are needed.
-        too_many = self.document.run.learner.obstacle and len(table.y) and len(table.class_ids) > 2
+        too_many = (
+            self.document.run.learner.reason_disabled and len(table.y) and len(table.class_ids) > 2
+        )
         in_detail = self.selection.more_settings or bool(table.switched_off or too_many)
         tree.blockSignals(True)
         while tree.topLevelItemCount() > len(table.class_names):

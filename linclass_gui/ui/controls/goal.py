@@ -11,13 +11,13 @@ from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 
-class GoalPanel(Follower):
+class GoalPanel(Observer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.beats.changed, session.player.changed)
+        super().__init__(session, session.step_animation.changed, session.player.changed)
         self.text = Note("Goal", bold=True)
         layout = row(self.text)
         layout.setContentsMargins(6, 0, 0, 0)
@@ -27,7 +27,9 @@ class GoalPanel(Follower):
         own = VIEWS[self.document.view.name].goal
         if self.document.shows_all_runs:
             own = comparison_sentence(self.document.experiment)
-        self.text.present(own or sentence(self.beats.snapshot, self.session.player.running))
+        self.text.present(
+            own or sentence(self.step_animation.snapshot, self.session.player.running)
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.text.set_lines(1.1 if self.width() > 68 * em() else 2.1)

@@ -11,8 +11,8 @@ from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, Slider, allow, column, label, switch, titled
 from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.follower import Follower, SessionWidget
-from linclass_gui.ui.widgets.later import Later
+from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.sheet import Paragraph, Sheet
 
@@ -46,7 +46,7 @@ class LearnerPanel(SessionWidget):
         self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
         rate, epochs = map(titled, self.fields.values())
-        self.shape = Later(lambda: ShapeControls(session))
+        self.shape = LazyWidget(lambda: ShapeControls(session))
         self._heading = label("Learner", "heading")
         layout = column(self._heading, self.rule, self.shape, rate, self.rate, epochs)
         self.widest, self.margin = switch(session.actions["widest margin"]), MarginNote(session)
@@ -93,7 +93,7 @@ class LearnerPanel(SessionWidget):
         self.editor.change_setting("lr", float(f"{10 ** (notch / _NOTCHES):.2g}"))
 
 
-class MarginNote(Follower):
+class MarginNote(Observer):
     """How wide the margin is, and what its marks on the plot mean."""
 
     def __init__(self, session: Session) -> None:

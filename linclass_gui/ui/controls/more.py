@@ -20,8 +20,8 @@ from linclass_gui.ui.widgets.basics import (
     titled,
 )
 from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.follower import SessionWidget
-from linclass_gui.ui.widgets.later import Later
+from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
@@ -62,7 +62,7 @@ class MoreSettings(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.link = button(session.actions["more settings"], "link")
-        self._box = Later(lambda: RarerSettings(session))
+        self._box = LazyWidget(lambda: RarerSettings(session))
         self.setLayout(column(row(self.link, None), self._box))
         self.selection.mode_changed.connect(self._fold)
         self._fold()

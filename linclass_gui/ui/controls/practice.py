@@ -8,12 +8,12 @@ from linclass_gui.base.numerals import parse
 from linclass_gui.teaching import practice
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 _FIELDS = practice.MOST_FEATURES + 3
 
 
-class PracticePanel(Follower):
+class PracticePanel(Observer):
     """It stands above the worked step, which stays hidden while there is a question."""
 
     def __init__(self, session: Session) -> None:
@@ -43,7 +43,7 @@ class PracticePanel(Follower):
 
     def refresh(self) -> None:
         document, is_asking = self.document, self.selection.is_asking
-        upcoming, reason = document.snapshot.upcoming, practice.obstacle(document.run)
+        upcoming, reason = document.snapshot.upcoming, practice.reason_disabled(document.run)
         self._next.setVisible(not is_asking)
         self.title.setVisible(is_asking)
         self._form.setVisible(is_asking and not reason and upcoming is not None)
@@ -68,7 +68,7 @@ class PracticePanel(Follower):
         player = self.session.player
         if not (self.isVisible() and self.selection.is_asking) or player.running:
             return False
-        is_coming = not player.settled and not practice.obstacle(self.document.run)
+        is_coming = not player.settled and not practice.reason_disabled(self.document.run)
         return self._exercise is not None or is_coming
 
     def _present(self, exercise: practice.Exercise) -> None:

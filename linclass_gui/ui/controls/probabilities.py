@@ -7,25 +7,31 @@ from linclass_gui.core.model import softmax
 from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_BARS = 5
 _ONLY_A_RANKING = "These bars only rank the classes."
 
 
-class ProbabilitiesPanel(Follower):
+class ProbabilitiesPanel(Observer):
     def __init__(self, session: Session) -> None:
-        also = session.selection.pointed, session.beats.changed, session.preferences.changed
+        also = (
+            session.selection.pointed,
+            session.step_animation.changed,
+            session.preferences.changed,
+        )
         super().__init__(session, *also)
         self.sheet = Sheet("Softmax bars")
         self.setLayout(column(self.sheet))
 
     def refresh(self) -> None:
-        run, (title, pointer) = self.beats.snapshot.run, self.selection.subject
+        run, (title, pointer) = self.step_animation.snapshot.run, self.selection.subject
         x = pointer.point[list(run.examples.features)]
         if self.document.snapshot.update:
-            title += ", after the step" if self.beats.current is None else ", before the step"
+            title += (
+                ", after the step" if self.step_animation.current is None else ", before the step"
+            )
         heading: Row = [Cell(title, style="bold")]
         self.sheet.present([heading, *self._rows(run, x, pointer.row)])
 

@@ -1,16 +1,16 @@
 """The model as equations, and how many training and test points it gets right."""
 
 from linclass_gui.base.numerals import counted, percent, short
-from linclass_gui.core.metrics import Tally
+from linclass_gui.core.metrics import Predictions
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_EQUATIONS = 4
 
 
-class EquationsPanel(Follower):
+class EquationsPanel(Observer):
     """In presenter mode it also gives the rate, as the settings are out of sight."""
 
     def __init__(self, session: Session) -> None:
@@ -49,7 +49,7 @@ class EquationsPanel(Follower):
         self._table.setVisible(not presenting and not data.image_shape)
 
 
-class TallyPanel(Follower):
+class ConfusionPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet, self.heading = Sheet("Score"), label(role="heading")
@@ -61,11 +61,13 @@ class TallyPanel(Follower):
         self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
         absent = "…" if run.learner.classifies else "does not apply"
         training, test = (score.training, score.test) if score else (None, None)
-        self.sheet.present([_tally("Training", training, absent), _tally("Test", test, absent)])
+        self.sheet.present(
+            [_predictions("Training", training, absent), _predictions("Test", test, absent)]
+        )
 
 
-def _tally(name: str, tally: Tally | None, absent: str) -> Row:
-    if tally is None or tally.accuracy is None:
-        return [Cell(name), Cell("no points" if tally else absent, 10, "muted")]
-    count = f"{tally.correct:,} of {len(tally.rows):,}"
-    return [Cell(name), Cell(count, 11), Cell(percent(tally.accuracy), 5, "bold")]
+def _predictions(name: str, predictions: Predictions | None, absent: str) -> Row:
+    if predictions is None or predictions.accuracy is None:
+        return [Cell(name), Cell("no points" if predictions else absent, 10, "muted")]
+    count = f"{predictions.correct:,} of {len(predictions.rows):,}"
+    return [Cell(name), Cell(count, 11), Cell(percent(predictions.accuracy), 5, "bold")]

@@ -7,7 +7,7 @@ from linclass_gui.files.view import OVERLAYS
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, menu_button, row
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 ROOM_FOR_ALL = 40  # ems
 _TOOLS = ("tool add", "tool brush", "tool erase", "", "snap", "new point")
@@ -42,8 +42,10 @@ class ToolbarPanel(SessionWidget):
             offered.add("if there is room")
         for name, tab in self._tabs.items():
             helps = VIEWS[name].tab in offered or name == document.view.name
-            tab.setVisible(helps and not VIEWS[name].misfit(document.table))
-        self._pad.setVisible(not PANES["pad"].misfit(document.table) and not document.view.pane)
+            tab.setVisible(helps and not VIEWS[name].reason_unsuitable(document.table))
+        self._pad.setVisible(
+            not PANES["pad"].reason_unsuitable(document.table) and not document.view.pane
+        )
         self._tools.setVisible(
             VIEWS[document.view.name].has_plane and not document.table.image_shape
         )

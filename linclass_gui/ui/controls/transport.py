@@ -7,7 +7,7 @@ from linclass_gui.files.view import FULL_SPEED, SPEEDS
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import Choice, button, menu_button, row
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 _GAP = 3  # pixels
 _SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {

@@ -40,7 +40,7 @@ def draw_grid(canvas: Canvas, across: Ticks, up: Ticks, colour: QColor | str) ->
 
 def draw_numbers(canvas: Canvas, across: Ticks, up: Ticks) -> None:
     """Write the ticks' texts just outside the canvas's area: below it, and to its left."""
-    painter, area = canvas.painter, canvas.frame.area
+    painter, area = canvas.painter, canvas.coordinates.area
     metrics = painter.fontMetrics()
     painter.setPen(QColor(canvas.colours.muted))
     for x, text in across.items():

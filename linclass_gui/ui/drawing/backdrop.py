@@ -21,10 +21,12 @@ class Backdrop:
             draw(canvas)
             return
         ratio = canvas.painter.device().devicePixelRatioF()
-        if self._key != (key := (key, size, ratio, canvas.frame, canvas.colours, canvas.zoom)):
+        if self._key != (
+            key := (key, size, ratio, canvas.coordinates, canvas.colours, canvas.zoom)
+        ):
             self._key, self._pixels = key, QPixmap(size * ratio)
             self._pixels.setDevicePixelRatio(ratio)
             self._pixels.fill(Qt.GlobalColor.transparent)
             with QPainter(self._pixels) as painter:
-                draw(Canvas(painter, canvas.frame))
+                draw(Canvas(painter, canvas.coordinates))
         canvas.painter.drawPixmap(0, 0, self._pixels)

@@ -19,7 +19,7 @@ _FAR = 1e6  # pixels: Qt draws nothing sensible beyond this
 
 
 @dataclass(frozen=True)
-class Frame:
+class Coordinates:
     """The part `box` of the data's plane, shown in the pixels `area`."""
 
     box: Box
@@ -57,16 +57,18 @@ class Frame:
 
 
 class Canvas:
-    def __init__(self, painter: QPainter, frame: Frame) -> None:
-        self.painter, self.frame, self.box = painter, frame, frame.box
+    def __init__(self, painter: QPainter, coordinates: Coordinates) -> None:
+        self.painter, self.coordinates, self.box = painter, coordinates, coordinates.box
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
         self._is_figure = is_drawing_figure()
-        self._labels = LabelPlaces(frame.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure)
+        self._labels = LabelPlaces(
+            coordinates.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def place(self, point: np.ndarray) -> QPointF:
-        x, y = self.frame.to_pixels(np.asarray(point, float)).tolist()
+        x, y = self.coordinates.to_pixels(np.asarray(point, float)).tolist()
         return QPointF(min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR))
 
     def use_pen(self, colour: QColor | str, width: float, dashed: bool = False) -> None:
@@ -81,7 +83,7 @@ class Canvas:
     ) -> None:
         """Straight lines (n, 2, 2). Those with NaN for ends are left out."""
         self.use_pen(colour, width, dashed)
-        pixels = self.frame.to_pixels(np.asarray(ends, float)).reshape(-1, 4)
+        pixels = self.coordinates.to_pixels(np.asarray(ends, float)).reshape(-1, 4)
         for line in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
             self.painter.drawLine(QLineF(*line))
 
@@ -131,7 +133,9 @@ class Canvas:
         self.painter.drawPolygon(self._polygon(outline))
 
     def _polygon(self, points: np.ndarray) -> QPolygonF:
-        pixels = self.frame.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(-_FAR, _FAR)
+        pixels = self.coordinates.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(
+            -_FAR, _FAR
+        )
         if not len(pixels):
             return QPolygonF()
         polygon = pg.functions.create_qpolygonf(len(pixels))
@@ -159,8 +163,8 @@ class Canvas:
         """Draw a ring round each of the `points` (n, 2) or, if they are a crowd, round a sample."""
         if not len(points):
             return
-        pixels = self.frame.to_pixels(points)
-        pixels = pixels[within(pixels, self.frame.area)]
+        pixels = self.coordinates.to_pixels(points)
+        pixels = pixels[within(pixels, self.coordinates.area)]
         if len(pixels) > MOST_RINGS:  # Marking them all would hide the classes beneath.
             pixels, radius = pixels[:: len(pixels) // SAMPLED_RINGS], radius / 2
         self.use_pen(colour, width)
@@ -183,7 +187,7 @@ class Canvas:
     def keep_clear(self, points: np.ndarray) -> None:
         """Have labels stay off these `points` (n, 2). On screen, a crowd would take too long."""
         if len(points) and (self._is_figure or len(points) <= MOST_STAMPS):
-            self._labels.keep_clear(self.frame.to_pixels(points))
+            self._labels.keep_clear(self.coordinates.to_pixels(points))
 
     def label(self, near: QPointF, text: str, colour: QColor | str | None = None) -> None:
         """Text beside a place, kept inside the area, off the points and off the other labels."""
@@ -202,7 +206,7 @@ class Canvas:
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str, bool]:
-        area, metrics = self.frame.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
+        area, metrics = self.coordinates.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
         size = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2])
         box, is_free = self._labels.take(near, size)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import width_beside
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
 
@@ -41,7 +41,7 @@ class Layer(QGraphicsRectItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not self.rect().isEmpty():
             painter.setFont(QApplication.font())
-            canvas = Canvas(painter, self._plot.frame)
+            canvas = Canvas(painter, self._plot.coordinates)
             canvas.keep_clear(self._plot.kept_clear)
             self._draw(canvas)
 
@@ -79,9 +79,9 @@ class Plot(pg.PlotWidget):
         return self.layers[-1]
 
     @property
-    def frame(self) -> Frame:
+    def coordinates(self) -> Coordinates:
         (left, right), (bottom, top) = self.view_box.viewRange()
-        return Frame(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
+        return Coordinates(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
 
     def show_box(self, box: Box) -> None:
         self._heights = box.bottom, box.top
@@ -105,7 +105,7 @@ class Plot(pg.PlotWidget):
             self._restyle()
 
     def pixel_of(self, event: QMouseEvent) -> np.ndarray:
-        """Where an event is, in the pixels of `frame`."""
+        """Where an event is, in the pixels of `coordinates`."""
         place = event.position() - self.view_box.scenePos()
         return np.array([place.x(), place.y()])
 

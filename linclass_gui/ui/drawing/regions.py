@@ -7,26 +7,26 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from linclass_gui.analysis.slices import Grid, Slice
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.theme import class_colour
 
 _LEVELS = 64
 
 
-def grid_over(frame: Frame, classes: int) -> Grid:
+def grid_over(coordinates: Coordinates, classes: int) -> Grid:
     """A grid that is fine enough for a smooth picture, and no finer."""
-    area = frame.area
+    area = coordinates.area
     cell = max(6.0, (area.width() * area.height() * classes / 100_000) ** 0.5)
-    return frame.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
+    return coordinates.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
 
 
-def boundaries_in(frame: Frame, deciding: Slice) -> Sequence[np.ndarray]:
-    return deciding.boundaries(grid_over(frame, max(2, len(deciding.model.bias))))
+def boundaries_in(coordinates: Coordinates, deciding: Slice) -> Sequence[np.ndarray]:
+    return deciding.boundaries(grid_over(coordinates, max(2, len(deciding.model.bias))))
 
 
 def draw_regions(canvas: Canvas, deciding: Slice, class_ids: tuple[int, ...]) -> None:
     """The model is asked only for scores."""
-    scores = deciding.scores(grid_over(canvas.frame, len(class_ids)))
+    scores = deciding.scores(grid_over(canvas.coordinates, len(class_ids)))
     if not scores.any():
         return
     best, second = scores[0], np.full_like(scores[0], -np.inf)

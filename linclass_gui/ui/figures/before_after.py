@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.base.numerals import percent
 from linclass_gui.core.metrics import Score, score
-from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.views.plane.scene import Scene
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.basics import column, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
 def score_before(snapshot: Snapshot) -> Score | None:
@@ -28,10 +28,10 @@ class PlaneBefore(PlaneView):
     """The plane held at the beat when the sample has been scored and the line has yet to swing."""
 
     def _show(self, scene: Scene) -> None:
-        super()._show(replace(scene, score=score_before(scene.snapshot), time=float(Beat.SWING)))
+        super()._show(replace(scene, score=score_before(scene.snapshot), time=float(Phase.SWING)))
 
 
-class BeforeAndAfter(Follower):
+class BeforeAndAfter(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.planes = PlaneBefore(session), PlaneView(session)

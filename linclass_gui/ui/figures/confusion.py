@@ -8,7 +8,7 @@ from linclass_gui.ui.drawing.axes import upright
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.views.confusion import cell_colour
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 SMALLEST = 0.7  # of its usual size, to which a name may shrink
 _MIDDLE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
@@ -22,12 +22,14 @@ class ConfusionFigure(SessionWidget):
         if score is None:
             return
         tallies = {"Training": score.training, "Test": score.test}
-        shown = {title: tally for title, tally in tallies.items() if len(tally.rows)}
+        shown = {
+            title: predictions for title, predictions in tallies.items() if len(predictions.rows)
+        }
         with QPainter(self) as painter:
-            for index, (title, tally) in enumerate(shown.items()):
+            for index, (title, predictions) in enumerate(shown.items()):
                 width = self.width() / len(shown)
                 room = QRectF(index * width, 0, width, self.height())
-                self._draw(painter, room.adjusted(em(), 4, -em(), -4), title, tally.confusion)
+                self._draw(painter, room.adjusted(em(), 4, -em(), -4), title, predictions.confusion)
 
     def _draw(self, painter: QPainter, room: QRectF, title: str, counts: np.ndarray) -> None:
         names, metrics = self.document.run.data.class_names, self.fontMetrics()

@@ -19,7 +19,7 @@ from linclass_gui.ui.dialogs import choose_export
 from linclass_gui.ui.figures.dialog import ExportDialog, Order
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.film import Film
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
 
@@ -54,7 +54,7 @@ class PictureExporter(QObject):
     def _image(self, name: str, style: FigureStyle | None, scale: float) -> QImage:
         figure = self._figure(name, style)
         try:
-            figure.present(self._document.moment)
+            figure.present(self._document.frame)
             return figure.image(scale)
         finally:
             figure.finish()
@@ -91,7 +91,7 @@ class PictureExporter(QObject):
     def _save_picture(self, path: Path, _: str) -> None:
         figure = self._figure(self._order.name, self._order.style)
         try:
-            figure.present(self._document.moment)
+            figure.present(self._document.frame)
             figure.save(path, self._order.style.scale)
             self._report(path)
         except LinclassError as error:
@@ -110,8 +110,8 @@ class PictureExporter(QObject):
         figure = self._figure(name, _PAGE if is_page else None)
         film = Film(figure, document.experiment, document.run.reached, is_dark=False)
 
-        def draw(moment: Moment) -> None:
-            film.draw(moment)
+        def draw(frame: Frame) -> None:
+            film.draw(frame)
             if film.is_whole:
                 write, report = partial(film.write, path), partial(self._report, path)
                 self._jobs.start("write film", write, report, title)

@@ -16,7 +16,7 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.legend import Legend
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.plane.view import PlaneView
 
@@ -101,15 +101,15 @@ class Figure(QWidget):
         with theme.drawing_figure(self._colours):
             self.session.comparer.show_sweep(sweep)
 
-    def present(self, moment: Moment) -> None:
+    def present(self, frame: Frame) -> None:
         """Returns once anything that the view works out in the background is there."""
         with theme.drawing_figure(self._colours):
-            self.session.document.show(moment)
+            self.session.document.show(frame)
             self._legend = self._fit()
             self._settle()
             self.session.jobs.wait()
             for plane in self.findChildren(PlaneView):
-                if not moment.run.data.image_shape:
+                if not frame.run.data.image_shape:
                     plane.kept_clear = plane.scene_shown.places
 
     def finish(self) -> None:

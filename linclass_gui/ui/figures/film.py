@@ -10,7 +10,7 @@ from linclass_gui.files.atomic import write_text, writing
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.ui.figures.figure import Figure
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 
 MOST_FRAMES = 100
 
@@ -43,20 +43,20 @@ class Film:
     def is_whole(self) -> bool:
         return len(self._slides) == len(self._steps)
 
-    def replay(self, progress: Progress) -> Moment:
+    def replay(self, progress: Progress) -> Frame:
         """The moment of the next frame."""
         progress(len(self._slides) / len(self._steps))
-        return Moment.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
+        return Frame.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, frame: Frame) -> None:
         from PIL import Image  # It takes a while to load.
 
-        self.figure.present(moment)
-        frame = self.figure.image()
-        blue_first = np.frombuffer(frame.constBits(), np.uint8)
-        pixels = blue_first.reshape(frame.height(), frame.width(), 4)[:, :, 2::-1]
+        self.figure.present(frame)
+        image = self.figure.image()
+        blue_first = np.frombuffer(image.constBits(), np.uint8)
+        pixels = blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1]
         picture = Image.fromarray(np.ascontiguousarray(pixels))
-        self._slides.append(Slide(moment.run.steps, picture, moment.snapshot.explanation))
+        self._slides.append(Slide(frame.run.steps, picture, frame.snapshot.explanation))
 
     def write(self, path: Path, progress: Progress) -> None:
         if path.suffix.lower() == ".gif":

@@ -11,7 +11,7 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.explain.blocks import and_more
 from linclass_gui.files.catalogue import Picture
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.theme import em
@@ -67,7 +67,7 @@ class Legend:
         self._places.append((entry, QRectF(em() + left, self.height - line, width, line)))
 
     def paint(self, painter: QPainter) -> None:
-        canvas = Canvas(painter, Frame(Box(0, 1, 0, 1), QRectF()))
+        canvas = Canvas(painter, Coordinates(Box(0, 1, 0, 1), QRectF()))
         for entry, box in self._places:
             if entry.mark is not None:
                 draw_mark(canvas, entry.mark, QPointF(box.left() + em() / 2, box.center().y()))

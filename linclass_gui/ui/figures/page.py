@@ -16,7 +16,7 @@ from linclass_gui.teaching.questions import Choice
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.painting import paint_widget, save_painted
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.widgets.basics import label
 from linclass_gui.ui.widgets.prose import Prose
 
@@ -27,10 +27,10 @@ SHARPNESS = 4  # of formulas and pictures, which are pixels
 
 def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:
     """With no answers, hints or controls. A long text is set smaller, so that all of it fits."""
-    moment, colours = Moment.of(opened.experiment), theme.DARK if style.dark else theme.LIGHT
+    frame, colours = Frame.of(opened.experiment), theme.DARK if style.dark else theme.LIGHT
     size, unit = QSize(*style.size or (1280, 720)), theme.em()
     with theme.drawing_figure(colours):
-        parts = _words(page, State(moment.run, moment.snapshot.score, opened.view), colours)
+        parts = _words(page, State(frame.run, frame.snapshot.score, opened.view), colours)
     needed = sum(part.height() + unit for part in parts) + 2 * GAP * unit
     zoom = min(size.width() / ROOM[0], size.height() / ROOM[1]) / unit
     if style.font_size:
@@ -55,7 +55,7 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
         figure.paint(painter)
 
     try:
-        figure.present(moment)
+        figure.present(frame)
         with theme.drawing_figure(colours):
             save_painted(path, size, paint, zoom, style.scale)
     finally:

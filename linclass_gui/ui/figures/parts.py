@@ -5,13 +5,13 @@ from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
-from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.bars import BarsPane
 from linclass_gui.ui.widgets.basics import boxed, column, row
 from linclass_gui.ui.widgets.chart import Chart
-from linclass_gui.ui.widgets.follower import Follower, SessionWidget
+from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.sheet import Note, Paragraph, Row
 
 
@@ -29,7 +29,7 @@ class NetworkFigure(SessionWidget):
         self.setLayout(column(Diagram(session), margin=em() // 2))
 
 
-class StepFigure(Follower):
+class StepFigure(Observer):
     """The step's sentence above its picture, and its formula beside that."""
 
     def __init__(self, session: Session) -> None:

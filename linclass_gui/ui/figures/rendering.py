@@ -11,18 +11,18 @@ from linclass_gui.files.figure_style import STILLS, FigureStyle
 from linclass_gui.files.opening import Opened
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.film import Film
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 
 
 def render(opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None) -> None:
     """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
-    moment = Moment.of(opened.experiment)  # in which a run that diverges stands where it stopped
-    experiment = moment.experiment
-    figure = Figure(Opened(moment.run, opened.view, None, experiment), name, style=style)
+    frame = Frame.of(opened.experiment)  # in which a run that diverges stands where it stopped
+    experiment = frame.experiment
+    figure = Figure(Opened(frame.run, opened.view, None, experiment), name, style=style)
     try:
         figure.show_sweep(sweep)
         if path.suffix.lower() in STILLS:
-            figure.present(moment)
+            figure.present(frame)
             figure.save(path, style.scale)
             return
         film = Film(figure, experiment, experiment.run.steps, style.dark)

@@ -59,8 +59,8 @@ class Comparer(QObject):
 
     def look_at(self, index: int) -> None:
         """Show one run alone. The others keep up with it, out of sight."""
-        moment = replace(self.document.moment, focus=index)
-        self.document.show(moment, self._view(View.suited_to(moment.run).name))
+        frame = replace(self.document.frame, focus=index)
+        self.document.show(frame, self._view(View.suited_to(frame.run).name))
         self._player.pause()
 
     def _view(self, name: str) -> View:

@@ -14,7 +14,7 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.state.version import Revision, Version
 
@@ -41,11 +41,11 @@ class Document(QObject):
 
     @property
     def experiment(self) -> Experiment:
-        return self.moment.experiment
+        return self.frame.experiment
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.moment.snapshot
+        return self.frame.snapshot
 
     @property
     def run(self) -> Run:
@@ -86,7 +86,7 @@ class Document(QObject):
 
     @property
     def version(self) -> Version:
-        return Version(self.moment, self.view, self.revision, self.origin)
+        return Version(self.frame, self.view, self.revision, self.origin)
 
     @property
     def is_modified(self) -> bool:
@@ -101,7 +101,7 @@ class Document(QObject):
         self.set_aside: dict[tuple[Path, int], Version] = {}  # unsaved work on a lesson's pages
         self.undo_stack.clear()
         # An entry may hold a copy of the points.
-        size = 3 * version.moment.run.newest.table.X.nbytes + 1
+        size = 3 * version.frame.run.newest.table.X.nbytes + 1
         self.undo_stack.setUndoLimit(min(1000, max(5, UNDO_BYTES // size)))
         self._adopt(version)
 
@@ -119,16 +119,16 @@ class Document(QObject):
         self._adopt(version)
 
     def _adopt(self, version: Version) -> None:
-        self.moment, self.view, self.revision, self.origin = version
+        self.frame, self.view, self.revision, self.origin = version
         self.in_gesture = False
         for signal in (self.opened, self.setup_changed, self.stepped):
             signal.emit()
 
     # Stepping and editing
 
-    def show(self, moment: Moment, view: View | None = None) -> None:
-        old, is_same = self.run, moment.setup == self.moment.setup
-        self.moment, self.view = moment, view or self.view
+    def show(self, frame: Frame, view: View | None = None) -> None:
+        old, is_same = self.run, frame.setup == self.frame.setup
+        self.frame, self.view = frame, view or self.view
         if view or not is_same:
             self.run_replaced.emit(old)
             self.setup_changed.emit()
@@ -146,7 +146,7 @@ class Document(QObject):
             self.undo_stack.push(_Edit(label, self))
         self._gesture_recorded = True
         self.revision = Revision(object(), object() if handmade else self.revision.handmade)
-        self.show(self.moment.edited_to(experiment), view)
+        self.show(self.frame.edited_to(experiment), view)
         self.edited.emit()
 
     def travel_to(self, version: Version) -> None:
@@ -157,7 +157,7 @@ class Document(QObject):
         self.revision, self.in_gesture = version.revision, False
         axes, box = version.view.axes, version.view.box
         view = None if axes == self.view.axes else replace(self.view, axes=axes, box=box)
-        self.show(version.moment, view)
+        self.show(version.frame, view)
         self.travelled.emit()
 
     def begin_gesture(self) -> None:

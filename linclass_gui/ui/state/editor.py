@@ -79,7 +79,7 @@ class Editor:
         if (
             run.steps
             and run.learner.classifies
-            and not run.learner.obstacle
+            and not run.learner.reason_disabled
             and not self.document.in_gesture
         ):
             guess = run.model.predict(point[list(run.examples.features)])[0]
@@ -146,7 +146,7 @@ class Editor:
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
         experiment = self.document.to_adjust
-        run, snapshots = experiment.run, self.document.moment.snapshots
+        run, snapshots = experiment.run, self.document.frame.snapshots
         changing = (
             snapshots
             if experiment.varied and self.document.shows_all_runs

@@ -66,8 +66,8 @@ class Notices(QObject):
             return self.message
         if VIEWS[view.name].goal:  # This view is not about training.
             return None
-        if run.learner.obstacle:
-            return Finding(run.learner.obstacle, "warning" if len(run.data.y) else "info")
+        if run.learner.reason_disabled:
+            return Finding(run.learner.reason_disabled, "warning" if len(run.data.y) else "info")
         if run.examples.table is not run.newest.table:
             return _REWOUND
         if snapshot.stop == "diverged":

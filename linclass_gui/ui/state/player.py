@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.runs.run import Run
 from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.notices import Notices
 from linclass_gui.ui.state.worker import Request, Worker
 
@@ -157,19 +157,19 @@ class Player(QObject):
         if needs_a_peek or self.document.shows_all_runs != self._request.together:
             self.pause()
 
-    def _receive(self, moment: Moment, generation: int) -> None:
+    def _receive(self, frame: Frame, generation: int) -> None:
         try:
             if generation == self._request.generation:
-                self._show(moment)
+                self._show(frame)
         finally:
             self._shown.start()
 
-    def _show(self, moment: Moment) -> None:
-        if moment.snapshot.stop:
+    def _show(self, frame: Frame) -> None:
+        if frame.snapshot.stop:
             self.settled = True
             self.running = self.running and self._request.goal is None
-        self.document.show(moment)
-        if moment.snapshot.stop:
+        self.document.show(frame)
+        if frame.snapshot.stop:
             self.changed.emit()
 
     def _fail(self, error: Exception) -> None:

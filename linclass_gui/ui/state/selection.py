@@ -102,8 +102,8 @@ class Selection(QObject):
         if self.cell is None or score is None or score.examples is not self._document.examples:
             return self.rows
         is_test, truth, guess = self.cell
-        tally = score.test if is_test else score.training
-        return tally.rows[(tally.truth == truth) & (tally.predicted == guess)]
+        predictions = score.test if is_test else score.training
+        return predictions.rows[(predictions.truth == truth) & (predictions.predicted == guess)]
 
     @property
     def subject(self) -> tuple[str, Pointer]:

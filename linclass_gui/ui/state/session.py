@@ -6,7 +6,6 @@ from PySide6.QtGui import QAction
 from linclass_gui import engine
 from linclass_gui.files.opening import Opened
 from linclass_gui.ui.state.advisor import Advisor
-from linclass_gui.ui.state.beats import Beats
 from linclass_gui.ui.state.comparer import Comparer
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.editor import Editor
@@ -16,6 +15,7 @@ from linclass_gui.ui.state.player import Player
 from linclass_gui.ui.state.preferences import Preferences
 from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.state.selection import Selection
+from linclass_gui.ui.state.step_animation import StepAnimation
 from linclass_gui.ui.state.teacher import Teacher
 
 
@@ -25,7 +25,7 @@ class Session:
         # These connect before any widget does, so a widget never sees them out of date.
         self.selection, self.notices = Selection(self.document), Notices(self.document)
         self.player = Player(self.document, self.notices)
-        self.beats = Beats(self.document, self.player, self.preferences)
+        self.step_animation = StepAnimation(self.document, self.player, self.preferences)
         self.editor = Editor(self.document, self.selection, self.notices, self.player)
         self.jobs = Jobs(self.document)
         self.comparer = Comparer(self.document, self.notices, self.player, self.jobs)
@@ -54,7 +54,7 @@ class Session:
 
     def start(self) -> None:
         """Start the threads. A session that only draws a figure needs none."""
-        self._started = self.beats.is_on = True
+        self._started = self.step_animation.is_on = True
         engine.background.allow()
         self.advisor.start()
         self.player.start()

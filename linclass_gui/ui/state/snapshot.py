@@ -33,7 +33,7 @@ class Snapshot:
         A run that diverges on the way is shown at its last good step.
         """
         try:
-            if run.model.lengths.max() > RUNAWAY and not run.learner.obstacle:
+            if run.model.lengths.max() > RUNAWAY and not run.learner.reason_disabled:
                 run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
         except DivergedError as error:
             last = replace(run, steps=error.step - 1, reached=error.step - 1)
@@ -44,7 +44,7 @@ class Snapshot:
     def _measured(cls, run: Run, quick: bool) -> "Snapshot":
         update = run.update_at(run.steps) if _follows_from_its_step(run) else None
         segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
-        if run.steps and not segment.learner.obstacle:
+        if run.steps and not segment.learner.reason_disabled:
             now = Curve.at(segment, run.model, run.steps)
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
             curve = Curve.joined(before, now, after)
@@ -57,7 +57,7 @@ class Snapshot:
         return replace(self, score=score(self.run.learner, self.run.model, self.run.steps))
 
     def with_upcoming(self) -> "Snapshot":
-        if practice.obstacle(self.run):
+        if practice.reason_disabled(self.run):
             return self
         try:
             step = self.run.steps + 1

@@ -8,7 +8,7 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 
 
 class Revision(NamedTuple):
@@ -32,7 +32,7 @@ class Origin:
 class Version(NamedTuple):
     """The open work at one moment, which is all that Undo needs."""
 
-    moment: Moment
+    frame: Frame
     view: View
     revision: Revision
     origin: Origin
@@ -43,7 +43,7 @@ class Version(NamedTuple):
     ) -> "Version":
         revision = Revision(object(), object())
         origin = Origin(revision, opened.experiment.steps_taken, opened.path, lesson, page)
-        return cls(Moment.pending(opened.experiment), opened.view, revision, origin)
+        return cls(Frame.pending(opened.experiment), opened.view, revision, origin)
 
     @property
     def is_modified(self) -> bool:
@@ -52,6 +52,6 @@ class Version(NamedTuple):
         if origin.path:
             return (
                 self.revision != origin.saved
-                or self.moment.experiment.steps_taken > origin.saved_steps
+                or self.frame.experiment.steps_taken > origin.saved_steps
             )
         return self.revision.handmade is not origin.saved.handmade

@@ -14,7 +14,7 @@ from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.trainer import handover_due
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.pace import FRAME, Pace, shows_every_sample
 from linclass_gui.ui.state.snapshot import Stop
 
@@ -108,14 +108,14 @@ class Worker(QThread):
             run, stop = self._train(request) if request.goal else (request.run, "arrived")
         except DivergedError as error:
             run, stop = request.run.at(error.step), "diverged"
-        moment = self._moment(request, run.steps)
-        snapshot = moment.snapshot.with_upcoming() if request.peek else moment.snapshot
-        moment = moment.with_snapshot(replace(snapshot, stop=snapshot.stop or stop))
-        self._send(moment, request)
+        frame = self._frame(request, run.steps)
+        snapshot = frame.snapshot.with_upcoming() if request.peek else frame.snapshot
+        frame = frame.with_snapshot(replace(snapshot, stop=snapshot.stop or stop))
+        self._send(frame, request)
         if snapshot.score and snapshot.score.sampled:
             self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
-            whole = tuple(each.scored_in_full() for each in moment.snapshots)
-            self._send(replace(moment, snapshots=whole), request)
+            whole = tuple(each.scored_in_full() for each in frame.snapshots)
+            self._send(replace(frame, snapshots=whole), request)
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0
@@ -136,7 +136,7 @@ class Worker(QThread):
             if self._in_flight:
                 pace.still_painting(time.monotonic())
             if pace.is_frame_due(speed, began := time.monotonic()):
-                self._send(self._moment(request, run.steps), request)
+                self._send(self._frame(request, run.steps), request)
                 if shows_every_sample(speed) or not _trains_beside_painting(run):
                     self._await_acknowledgement()
                 pace.showed(began, time.monotonic())
@@ -168,14 +168,14 @@ class Worker(QThread):
             return run, "no mistakes"
         return run, "finished" if request.paced else "arrived"
 
-    def _moment(self, request: Request, step: int) -> Moment:
-        moment = Moment.of(request.experiment.at(step), quick=True)
-        return moment.led() if request.together else moment
+    def _frame(self, request: Request, step: int) -> Frame:
+        frame = Frame.of(request.experiment.at(step), quick=True)
+        return frame.led() if request.together else frame
 
-    def _send(self, moment: Moment, request: Request) -> None:
+    def _send(self, frame: Frame, request: Request) -> None:
         self._await_acknowledgement()
         self._in_flight = True
-        self.arrived.emit(moment, request.generation)
+        self.arrived.emit(frame, request.generation)
 
     def _await_acknowledgement(self) -> None:
         with self._news:

@@ -5,13 +5,13 @@ import numpy as np
 from linclass_gui.base.numerals import counted, fixed
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, scrolling
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_FEATURES = 40
 
 
-class BarsPane(Follower):
+class BarsPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.plane = Choice("Weights of", "Whose weights to show", self.selection.follow)

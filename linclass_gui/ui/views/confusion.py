@@ -8,14 +8,14 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
-from linclass_gui.core.metrics import Merits, Score, Tally
+from linclass_gui.core.metrics import ClassScores, Predictions, Score
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import boxed, button, column, label, row, scrolling
-from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 _MOST_NAMED_COLUMNS = 5
@@ -39,7 +39,7 @@ class ConfusionModel(GridModel):
         self.document, self.is_test = document, is_test
 
     @property
-    def tally(self) -> Tally | None:
+    def predictions(self) -> Predictions | None:
         score = self.document.snapshot.score
         return (score.test if self.is_test else score.training) if score else None
 
@@ -57,15 +57,15 @@ class ConfusionModel(GridModel):
         return str(section + 1) if is_column else f"{section + 1}. {names[section]}"
 
     def text(self, row: int, column: int) -> str:
-        return f"{self.tally.confusion[row, column]:,}" if self.tally else ""
+        return f"{self.predictions.confusion[row, column]:,}" if self.predictions else ""
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        if role != Role.BackgroundRole or not self.tally:
+        if role != Role.BackgroundRole or not self.predictions:
             return None
-        return cell_colour(self.tally.confusion, row, column)
+        return cell_colour(self.predictions.confusion, row, column)
 
 
-class ConfusionPane(Follower):
+class ConfusionPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.models = [ConfusionModel(self.document, is_test) for is_test in (False, True)]
@@ -78,7 +78,7 @@ class ConfusionPane(Follower):
             grid.clicked.connect(self._choose)
             grid.activated.connect(self._choose)
         hint = "Row: the true class. Column: the model's answer. Click a cell to see its points."
-        self.merits = Sheet("Precision, recall and F1")
+        self.class_scores = Sheet("Precision, recall and F1")
         self._threshold = button(session.actions["pane threshold"], "invitation")
         training, test = self.grids
         layout = column(
@@ -87,7 +87,7 @@ class ConfusionPane(Follower):
             label("Test"),
             test,
             label(hint, "muted", wrap=True),
-            self.merits,
+            self.class_scores,
             None,
             spacing=2,
         )
@@ -99,7 +99,7 @@ class ConfusionPane(Follower):
         data, score = self.document.run.data, self.document.snapshot.score
         self._threshold.setVisible(len(data.class_names) == 2)
         if changed:
-            self.merits.present(_merit_rows(data, score) if score else [])
+            self.class_scores.present(_merit_rows(data, score) if score else [])
         for model, grid in zip(self.models, self.grids, strict=True):
             if changed:
                 model.refresh()
@@ -130,14 +130,15 @@ class ConfusionPane(Follower):
 def _merit_rows(data: Dataset, score: Score) -> list[Row]:
     """Each figure is given for the training rows and then, if there are any, for the test rows."""
     tallies = [score.training, score.test] if len(score.test.rows) else [score.training]
-    merits = [Merits.of(tally.confusion) for tally in tallies]
-    corner = Cell("%, training / test" if len(merits) == 2 else "%", style="muted")
+    class_scores = [ClassScores.of(predictions.confusion) for predictions in tallies]
+    corner = Cell("%, training / test" if len(class_scores) == 2 else "%", style="muted")
     rows: list[Row] = [
         [corner, *(Cell(name, 5.8, "bold") for name in ("Precision", "Recall", "F1"))]
     ]
     for index, (name, class_id) in enumerate(zip(data.class_names, data.class_ids, strict=True)):
         texts = (
-            " / ".join(_share(each[index]) for each in pair) for pair in zip(*merits, strict=True)
+            " / ".join(_share(each[index]) for each in pair)
+            for pair in zip(*class_scores, strict=True)
         )
         rows.append([Cell(name, class_id=class_id), *(Cell(text, 5.8) for text in texts)])
     return [*rows, Paragraph("\n".join(_MEANINGS), len(_MEANINGS), "muted")]

@@ -21,7 +21,7 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 _BANDS = 14
 MOST_PARAMETERS = 2000
@@ -47,7 +47,7 @@ def survey(landscape: Landscape, box: Box | None, may_refit: bool, progress: Pro
     return Survey(landscape, box, landscape.losses(box), path, was_fitted=True)
 
 
-class LandscapePane(Follower):
+class LandscapePane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.picture, self.caption = LandscapePlot(session), label(role="muted", wrap=True)
@@ -71,14 +71,14 @@ class LandscapePane(Follower):
     def refresh(self) -> None:
         run, picture = self.document.run, self.picture
         count = run.learner.plane_count * run.learner.symbol_count
-        obstacle = run.learner.obstacle
+        reason_disabled = run.learner.reason_disabled
         if run.data.image_shape or count > MOST_PARAMETERS:
-            obstacle = "There are too many weights to map."
+            reason_disabled = "There are too many weights to map."
         elif run.learner.rule.loss is None:
-            obstacle = "This rule has no loss to map."
-        self._choosers.setVisible(not obstacle and count > 1)
-        if obstacle:
-            self.caption.setText(obstacle)
+            reason_disabled = "This rule has no loss to map."
+        self._choosers.setVisible(not reason_disabled and count > 1)
+        if reason_disabled:
+            self.caption.setText(reason_disabled)
             picture.landscape = self._fitted_for = None
             picture.present(None)
             return
@@ -100,7 +100,7 @@ class LandscapePane(Follower):
             picture.present(None)
         picture.landscape = landscape
         picture.redraw()
-        box = picture.frame.box if key == self._fitted_for else None
+        box = picture.coordinates.box if key == self._fitted_for else None
         asked = run.segment, run.steps, key, box, self._may_refit
         if asked != self._asked and not self.session.jobs.is_busy("survey"):
             self._asked = asked
@@ -222,7 +222,9 @@ class LandscapePlot(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.landscape and self.survey and event.button() == Qt.MouseButton.LeftButton:
             marker = self.landscape.place(self.landscape.run.model)
-            self._dragging = bool(len(self.frame.near(marker[None], self.pixel_of(event), 14)))
+            self._dragging = bool(
+                len(self.coordinates.near(marker[None], self.pixel_of(event), 14))
+            )
         if self._dragging:
             self.document.begin_gesture()
         else:
@@ -231,9 +233,11 @@ class LandscapePlot(Plot):
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and self.landscape:
-            area = self.frame.area
+            area = self.coordinates.area
             pixel = self.pixel_of(event).clip(0, [area.width(), area.height()])
-            model = self.landscape.model_at(self.frame.rounded(self.frame.to_data(pixel)))
+            model = self.landscape.model_at(
+                self.coordinates.rounded(self.coordinates.to_data(pixel))
+            )
             self.editor.set_model(model)
         else:
             super().mouseMoveEvent(event)

@@ -24,7 +24,7 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 # For each slider: its lowest, highest and resting values, and its unit.
 _SLIDERS = {
@@ -124,7 +124,7 @@ class Verdict(QWidget):
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
 
-class PadPane(Follower):
+class PadPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.pad, self.verdict = Pad(), Verdict()

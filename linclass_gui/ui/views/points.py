@@ -12,8 +12,8 @@ from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, label, row, tooltip
-from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.point_menu import show_point_menu
 
 _SETS = ("training", "test")
@@ -79,7 +79,7 @@ class PointsModel(GridModel):
             self.notices.tell(str(error))
 
 
-class PointsPane(Follower):
+class PointsPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.model = PointsModel(session)

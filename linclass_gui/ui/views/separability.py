@@ -11,7 +11,7 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 MOST_QUESTIONS = 300
 _ANSWERS = {True: "yes", False: "no", None: "cannot tell"}
@@ -27,7 +27,7 @@ def judge(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
     return answers, len(asked) - len(answers)
 
 
-class SeparabilityPane(Follower):
+class SeparabilityPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.player.changed)
         self.summary = label(role="muted", wrap=True)

@@ -17,7 +17,7 @@ from linclass_gui.ui.widgets.basics import (
     row,
     scrolling,
 )
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 MOST_SLIDERS = 60
 _NOTCHES = 200
@@ -35,7 +35,7 @@ def _caption(hidden_features: int) -> str:
     return text
 
 
-class SlicePane(Follower):
+class SlicePane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.sliders: dict[int, tuple[Slider, QLabel]] = {}

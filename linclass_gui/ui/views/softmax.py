@@ -20,7 +20,7 @@ from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
 from linclass_gui.ui.widgets.basics import boxed, column, label, row
 from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
 
@@ -30,7 +30,7 @@ def set_score(document: Document, index: int, value: float) -> None:
     document.change_view(scores=tuple(scores))
 
 
-class SoftmaxView(Follower):
+class SoftmaxView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.curve, self.sheet = (
@@ -117,14 +117,16 @@ class ExponentialPlot(Plot):
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointed = self.frame.to_data(self.pixel_of(event))[0]
+        pointed = self.coordinates.to_data(self.pixel_of(event))[0]
         self._held = int(np.abs(np.array(self.document.view.scores) - pointed).argmin())
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held >= 0:
             set_score(
-                self.document, self._held, round(self.frame.to_data(self.pixel_of(event))[0], 1)
+                self.document,
+                self._held,
+                round(self.coordinates.to_data(self.pixel_of(event))[0], 1),
             )
 
     @guarded
@@ -135,7 +137,7 @@ class ExponentialPlot(Plot):
 def _draw_key(canvas: Canvas, index: int, score: float) -> None:
     """Name a marker in the top left corner, where the curve never goes."""
     painter = canvas.painter
-    centre = canvas.frame.area.topLeft() + QPointF(1.3 * em(), (1.3 + 1.6 * index) * em())
+    centre = canvas.coordinates.area.topLeft() + QPointF(1.3 * em(), (1.3 + 1.6 * index) * em())
     draw_marker(painter, centre, index, 4.5 * canvas.zoom)
     painter.setPen(QColor(canvas.colours.ink))
     start = centre + QPointF(em(), painter.fontMetrics().capHeight() / 2)

@@ -11,8 +11,8 @@ from linclass_gui.core.model import Model
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import Choice, column, label
-from linclass_gui.ui.widgets.follower import Follower
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+from linclass_gui.ui.widgets.observer import Observer
 
 _MOST_CHARACTERS = 8  # that the narrowest column has room for
 
@@ -91,7 +91,7 @@ class WeightsModel(GridModel):
         return run.model.with_layers(layers)
 
 
-class WeightsPane(Follower):
+class WeightsPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.model = WeightsModel(session)

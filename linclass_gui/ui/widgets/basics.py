@@ -42,10 +42,10 @@ def described(widget: W, name: str, tip: str) -> W:
     return widget
 
 
-def allow(widget: QWidget, obstacle: str | None) -> None:
-    """Disable a control while there is an `obstacle`, and give that as its tooltip."""
-    widget.setEnabled(not obstacle)
-    widget.setToolTip(tooltip(obstacle or widget.property("tip")))
+def allow(widget: QWidget, reason_disabled: str | None) -> None:
+    """Disable a control while there is an `reason_disabled`, and give that as its tooltip."""
+    widget.setEnabled(not reason_disabled)
+    widget.setToolTip(tooltip(reason_disabled or widget.property("tip")))
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -15,14 +15,14 @@ from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
 from linclass_gui.ui.drawing.backdrop import Backdrop
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import DOTS, Scale, Trace, draw_legend
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.run_names import run_names
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import RUN_DASHES, em, faded, run_colour, scheme
 from linclass_gui.ui.widgets.axis_title import AxisTitle
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
 def measure_name(runs: Sequence[Run], track: str) -> str:
@@ -42,7 +42,7 @@ def measures(curve: Curve, name: str, confidence: str) -> np.ndarray:
     return 1 - values if name == "mistakes" else values
 
 
-class Chart(Follower):
+class Chart(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.preferences.changed)
         self.setAccessibleName("Chart")
@@ -120,7 +120,7 @@ class Chart(Follower):
         """Each run's training curve, placed by the samples that it has seen."""
         leader, traces = self.document.run, []
         names = run_names(self.document.experiment)
-        for index, snapshot in enumerate(self.document.moment.snapshots):
+        for index, snapshot in enumerate(self.document.frame.snapshots):
             curve, run = snapshot.curve, snapshot.run
             places = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
@@ -172,7 +172,7 @@ class Chart(Follower):
         self.refresh()
 
     def _draw_axes(self, canvas: Canvas, room_for_caption: int) -> None:
-        run, area = self.document.run, canvas.frame.area
+        run, area = self.document.run, canvas.coordinates.area
         epochs = round_ticks(
             0, run.planned_epochs, min(run.planned_epochs, area.width() / 6 / em())
         )
@@ -198,7 +198,7 @@ class Chart(Follower):
             else (box, run.planned_epochs, run.step_after(1), scale, titles, taken)
         )
         with QPainter(self) as painter:
-            canvas = Canvas(painter, Frame(box, area))
+            canvas = Canvas(painter, Coordinates(box, area))
             colours = canvas.colours
             painter.fillRect(self.rect(), QColor(colours.paper))
             self._axes.draw(

@@ -7,20 +7,20 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from linclass_gui.base.numerals import operand, percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import draw_run_name
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.run_names import run_names
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 _COLUMN = 5.2  # ems
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class RunTable(Follower):
+class RunTable(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.setAccessibleName("Compared runs")
@@ -29,7 +29,7 @@ class RunTable(Follower):
         self._rows: list[tuple[str, list[str], np.ndarray | None]] = []  # name, cells and bars
 
     def refresh(self) -> None:
-        snapshots, pointer = self.document.moment.snapshots, self.selection.pointer
+        snapshots, pointer = self.document.frame.snapshots, self.selection.pointer
         # Two rules' losses cannot be compared.
         has_loss = len({each.run.learner.rule for each in snapshots}) == 1
         self._header = ["loss", "accuracy", "on test"][0 if has_loss else 1 :]
@@ -52,7 +52,7 @@ class RunTable(Follower):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            canvas = Canvas(painter, Frame(Box(0, 1, 0, 1), QRectF(self.rect())))
+            canvas = Canvas(painter, Coordinates(Box(0, 1, 0, 1), QRectF(self.rect())))
             painter.setPen(QColor(canvas.colours.muted))
             _draw_cells(painter, self.line(-1), self._header)
             width = 2 if len(self._header) == 2 else 3
@@ -88,7 +88,7 @@ def _figures(snapshot: Snapshot, has_loss: bool) -> list[str]:
     run, score = snapshot.run, snapshot.score
     if snapshot.stop == "diverged":
         return ["diverged"]
-    if run.learner.obstacle:
+    if run.learner.reason_disabled:
         return ["cannot train"]
     now = snapshot.curve.between(run.steps, run.steps + 1).values("loss")[0]
     loss = [operand(now[0]) if len(now) else "–"] if has_loss else []

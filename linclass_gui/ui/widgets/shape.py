@@ -18,7 +18,7 @@ from linclass_gui.ui.widgets.basics import (
     titled,
 )
 from linclass_gui.ui.widgets.fields import TextField
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 _FEATURES_TIP = "Formulas of the features, such as x₁·x₂, with which the boundary can curve"
 _UNITS_TIP = (

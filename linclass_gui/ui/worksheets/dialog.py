@@ -27,10 +27,10 @@ class WorksheetDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Make a worksheet")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._run, self._obstacle = run, sampled.obstacle(run)
+        self._run, self._reason_disabled = run, sampled.reason_disabled(run)
         self.source = Choice("Points", "Where the points come from", lambda _: self._refresh())
         sources = {"invented": "Invented whole numbers"}
-        if not self._obstacle:
+        if not self._reason_disabled:
             sources["run"] = "From the open run"
         self.source.present(sources, "invented")
         self.rule = Choice("Rule", "The rule to practise", lambda _: self._refresh())
@@ -78,8 +78,8 @@ class WorksheetDialog(QDialog):
             text = "This rule uses exp, so students will need a calculator."
         else:
             text = "Small numbers that need no calculator, with at least two real updates."
-        if self._obstacle:
-            text += f"\n\nOnly invented points are on offer for this run. {self._obstacle}"
+        if self._reason_disabled:
+            text += f"\n\nOnly invented points are on offer for this run. {self._reason_disabled}"
         self.note.setText(text)
 
 

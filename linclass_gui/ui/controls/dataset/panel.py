@@ -14,7 +14,7 @@ from linclass_gui.ui.controls.dataset.thumbnails import thumbnail
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, plain_button, tooltip
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 
 class DatasetPanel(SessionWidget):

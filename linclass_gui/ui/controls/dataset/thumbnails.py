@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from linclass_gui.analysis.projections import some_rows
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.theme import class_colour, scheme
 
@@ -24,7 +24,7 @@ def thumbnail(data: Dataset, axes: tuple[int, int]) -> QIcon:
         else:
             rows = some_rows(data, 200)
             places = data.X[rows[:, None], list(axes)].astype(float)
-            canvas = Canvas(painter, Frame(Box.around(places), QRectF(picture.rect())))
+            canvas = Canvas(painter, Coordinates(Box.around(places), QRectF(picture.rect())))
             radius = (9 if len(rows) < 20 else 4) / canvas.zoom
             for place, label in zip(places, data.y[rows], strict=True):
                 canvas.dot(place, class_colour(data.class_ids[label]), radius)

@@ -8,10 +8,10 @@ from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
-class Legend(Follower):
+class Legend(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("Legend")

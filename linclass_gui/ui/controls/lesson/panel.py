@@ -7,11 +7,11 @@ from linclass_gui.ui.controls.lesson.question import QuestionPanel
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose
 
 
-class LessonPanel(Follower):
+class LessonPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.teacher.changed)
         self.place, self.title = label(role="muted", wrap=True), label(role="heading", wrap=True)

@@ -22,7 +22,7 @@ from linclass_gui.teaching.questions import (
 from linclass_gui.ui.state import record
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column, described, plain_button, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose
 
 
@@ -42,7 +42,7 @@ class Option(QPushButton):
         self.setLayout(layout)
 
 
-class QuestionPanel(Follower):
+class QuestionPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.quiz.changed)
         self.quiz = quiz = session.quiz

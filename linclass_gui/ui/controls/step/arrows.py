@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter
 from linclass_gui.base.numerals import round_number
 from linclass_gui.core.geometry import Box, clip
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_marker
-from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.selection import Term
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, faded
 
 ORIGIN = np.zeros(2)
@@ -29,26 +29,26 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     x = scene.explanation.direction
     towards = x * 1.15 * reach / np.hypot(*x) if x is not None and x.any() else None
     corners = [ORIGIN, old, new, kept + ghost * pull, *([] if towards is None else [towards])]
-    canvas = Canvas(painter, _frame_round(np.array(corners), reach, area))
+    canvas = Canvas(painter, _coordinates_round(np.array(corners), reach, area))
     along = np.vstack([_SHARES * old, _SHARES * new, kept + _SHARES * ghost * pull])
     canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
     if len(scene.explanation.update.plane_classes) == 1:
-        _draw_facing_line(canvas, old + scene.share(Beat.SWING) * (new - old))
+        _draw_facing_line(canvas, old + scene.share(Phase.SWING) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
     has_moved = pull.any() or (pulled != new).any()
     tips: dict[Term, tuple[np.ndarray, np.ndarray]] = {
-        "new": (ORIGIN, new if scene.share(Beat.PULL) == 1 and has_moved else ORIGIN),
+        "new": (ORIGIN, new if scene.share(Phase.PULL) == 1 and has_moved else ORIGIN),
         "old": (ORIGIN, old),
-        "pull": (kept, kept + scene.share(Beat.PULL) * ghost * pull),
+        "pull": (kept, kept + scene.share(Phase.PULL) * ghost * pull),
     }
     names = {"old": "old w", "new": "new w", "pull": f"pull (enlarged ×{ghost:,.0f})"}
     if ghost == 1:
         names["pull"] = "pull"
     if not pull.any():
-        names["old"] = "w: no pull" if scene.share(Beat.PULL) else "w"
+        names["old"] = "w: no pull" if scene.share(Phase.PULL) else "w"
     shafts = {term: QLineF(*map(canvas.place, ends)) for term, ends in tips.items()}
     # The new w is broad and pale, so that it shows even where the others lie along it.
     opacities = {"new": 0.55, "old": 1, "pull": 0.6 if ghost > 1 else 1}
@@ -59,7 +59,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         if shaft.length() > 1:
             canvas.name(shaft.pointAt(0.6), names[term], colour_of(term))
     shrink = QLineF(canvas.place(pulled), canvas.place(new))
-    if scene.share(Beat.PULL) == 1 and shrink.length() > em() / 2:
+    if scene.share(Phase.PULL) == 1 and shrink.length() > em() / 2:
         canvas.arrow(shrink.p1(), shrink.p2(), canvas.colours.ink, 1.2)
         canvas.name(shrink.center(), "L1", canvas.colours.ink)
     if not old.any():
@@ -68,22 +68,22 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     return shafts
 
 
-def _frame_round(corners: np.ndarray, reach: float, area: QRectF) -> Frame:
+def _coordinates_round(corners: np.ndarray, reach: float, area: QRectF) -> Coordinates:
     """With one scale for both axes, so that angles are true."""
     low, high = corners.min(axis=0), corners.max(axis=0)
     size = np.array([area.width(), area.height()])
     room = np.maximum(size - [5 * em(), 3.5 * em()], 1)
     half = size / 2 * max(*((high - low) / room), reach / room.max())
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
-    return Frame(Box(left, right, bottom, top), area)
+    return Coordinates(Box(left, right, bottom, top), area)
 
 
 def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
-    tip = place * scene.share(Beat.PICK)
+    tip = place * scene.share(Phase.PICK)
     canvas.segments(np.array([ORIGIN, tip]), colour_of("pull"), 1, dashed=True)
     draw_marker(canvas.painter, canvas.place(tip), scene.class_id, 5 * canvas.zoom)
     canvas.keep_clear(_SHARES * place)
-    if scene.share(Beat.PICK) == 1:
+    if scene.share(Phase.PICK) == 1:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 
 
@@ -93,4 +93,4 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
     if not np.isnan(ends).any():
         colour = faded(canvas.colours.ink, 0.55)
         canvas.segments(ends, colour, 1.2)
-        canvas.label_along(ends, -w / canvas.frame.scale, "the line's direction", colour)
+        canvas.label_along(ends, -w / canvas.coordinates.scale, "the line's direction", colour)

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.pictures import draw_picture, signed_image
-from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.selection import Term
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, scheme
 
 _TITLES: dict[Term, str] = {"old": "old", "pull": "+ pull", "new": "= new"}
@@ -67,8 +67,8 @@ def draw_pixels(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
 
 def _shown(scene: StepScene) -> dict[Term, np.ndarray]:
     old, pull, new = scene.move
-    swung = old + scene.share(Beat.SWING) * (new - old)
-    return {"old": old, "pull": pull * scene.share(Beat.PULL), "new": swung}
+    swung = old + scene.share(Phase.SWING) * (new - old)
+    return {"old": old, "pull": pull * scene.share(Phase.PULL), "new": swung}
 
 
 def _columns(painter: QPainter, area: QRectF) -> dict[Term, QRectF]:

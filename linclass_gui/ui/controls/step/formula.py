@@ -9,8 +9,8 @@ from linclass_gui.explain.expressions import Call
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.typeset import typeset
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.selection import Selection, Term
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.sheet import draw_fitted
 
@@ -109,14 +109,14 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     return lines
 
 
-def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Beat]]:
+def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase]]:
     """Each line, which starts with a sign or a space, and the beat at which it appears."""
     old, pull, total = explanation.in_brief(plane)
-    lines: list[tuple[Piece, Beat]] = []
+    lines: list[tuple[Piece, Phase]] = []
     if rate := explanation.decayed_rate:
-        lines.append(((f"  rate = {rate.working} {rate.result}", None), Beat.PICK))
-    lines += [((f"  {old}", "old"), Beat.PICK), ((f"+ {pull}", "pull"), Beat.PULL)]
+        lines.append(((f"  rate = {rate.working} {rate.result}", None), Phase.PICK))
+    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {pull}", "pull"), Phase.PULL)]
     if shrink := explanation.shrink_in_brief(plane):
-        lines += [((total, None), Beat.SWING), ((f"  {shrink[0]}", None), Beat.SWING)]
+        lines += [((total, None), Phase.SWING), ((f"  {shrink[0]}", None), Phase.SWING)]
         total = shrink[1]
-    return [*lines, ((total, "new"), Beat.SWING)]
+    return [*lines, ((total, "new"), Phase.SWING)]

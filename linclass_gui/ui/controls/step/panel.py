@@ -10,23 +10,27 @@ from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.working import Working
-from linclass_gui.ui.state.beats import Beat
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column
-from linclass_gui.ui.widgets.follower import Follower
-from linclass_gui.ui.widgets.later import Later
+from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 
-class StepPanel(Follower):
+class StepPanel(Observer):
     def __init__(self, session: Session) -> None:
-        also = session.beats.changed, session.selection.term_changed, session.player.changed
+        also = (
+            session.step_animation.changed,
+            session.selection.term_changed,
+            session.player.changed,
+        )
         super().__init__(session, *also, session.preferences.changed)
         self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
-        self.diagram, self.chooser = Diagram(session), Later(lambda: UnitChooser(session))
-        self.working = Later(lambda: Working(session))
+        self.diagram, self.chooser = Diagram(session), LazyWidget(lambda: UnitChooser(session))
+        self.working = LazyWidget(lambda: Working(session))
         pictures = self.picture, self.diagram, self.chooser
         layout = column(
             self.words, *pictures, self.formula, self.glossary, self.working, None, spacing=3
@@ -58,8 +62,8 @@ class StepPanel(Follower):
             self.words.present(self._waiting())
             return
         explanation, plane = self.selection.explained(explanation)
-        scene = StepScene(explanation, plane, self.beats.time, self.selection.term)
-        is_readable = maths or not self.beats.is_too_fast_to_read
+        scene = StepScene(explanation, plane, self.step_animation.time, self.selection.term)
+        is_readable = maths or not self.step_animation.is_too_fast_to_read
         self.words.present(self._words(scene, is_readable))
         self.picture.setMaximumHeight(24 * em())
         self.picture.present(scene)
@@ -80,7 +84,7 @@ class StepPanel(Follower):
                 [title],
                 Paragraph("Pause, or press Step, to read why the weights move.", 5, "muted"),
             ]
-        is_scored = scene.time >= Beat.SCORE
+        is_scored = scene.time >= Phase.SCORE
         text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
         return [[title], Paragraph(text, 5)]
 

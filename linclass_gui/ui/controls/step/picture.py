@@ -13,8 +13,8 @@ from linclass_gui.ui.controls.step.columns import draw_bars, draw_pixels
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.slope import draw_slope
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.beats import END
 from linclass_gui.ui.state.selection import Selection, Term
+from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.theme import em
 
 CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its pull", "4. The line swings")

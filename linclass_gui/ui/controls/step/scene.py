@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from linclass_gui.explain.blocks import Explanation, Move
-from linclass_gui.ui.state.beats import Beat, share_of
 from linclass_gui.ui.state.selection import Term
+from linclass_gui.ui.state.step_animation import Phase, share_of
 from linclass_gui.ui.theme import scheme
 
 
@@ -24,8 +24,8 @@ class StepScene:
         """The id of the sample's class."""
         return self.explanation.data.class_ids[self.explanation.labels[0]]
 
-    def share(self, beat: Beat) -> float:
-        return share_of(beat, self.time)
+    def share(self, phase: Phase) -> float:
+        return share_of(phase, self.time)
 
     def width(self, term: Term) -> float:
         """How thick to draw a term's arrow or line."""

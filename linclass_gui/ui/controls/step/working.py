@@ -3,13 +3,13 @@
 from linclass_gui.explain.blocks import Block, Explanation, Sum, Table
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
 
 MOST_IN_A_LINE = 7  # numbers and signs
 
 
-class Working(Follower):
+class Working(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.lead_up, self.changes = Sheet("The step's error"), Sheet("The step's update")

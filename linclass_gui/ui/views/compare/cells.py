@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.chart import draw_run_name
-from linclass_gui.ui.state.moment import Moment
+from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.state.run_names import run_names
 from linclass_gui.ui.theme import em
 
@@ -31,12 +31,12 @@ def cells_in(room: QRectF, count: int, title_height: float) -> list[QRectF]:
     ]
 
 
-def draw_titles(canvases: list[Canvas], moment: Moment) -> None:
+def draw_titles(canvases: list[Canvas], frame: Frame) -> None:
     """Name each run above its cell, or all in a row above a lone cell. Say if one has stopped."""
-    names = run_names(moment.experiment)
-    for index, (name, snapshot) in enumerate(zip(names, moment.snapshots, strict=True)):
+    names = run_names(frame.experiment)
+    for index, (name, snapshot) in enumerate(zip(names, frame.snapshots, strict=True)):
         canvas = canvases[min(index, len(canvases) - 1)]
-        area, line = canvas.frame.area, canvas.painter.fontMetrics().height() + 4
+        area, line = canvas.coordinates.area, canvas.painter.fontMetrics().height() + 4
         title = QRectF(area.left(), area.top() - line, area.width(), line)
         if len(canvases) == 1:
             title.setWidth(area.width() / len(names))
@@ -46,7 +46,7 @@ def draw_titles(canvases: list[Canvas], moment: Moment) -> None:
         if snapshot.stop == "diverged":
             text = f"{whose}diverged at step {snapshot.run.steps + 1:,}"
             canvas.label(area.topLeft(), text, canvas.colours.wrong)
-        elif snapshot.run.learner.obstacle:
+        elif snapshot.run.learner.reason_disabled:
             canvas.label(
-                area.topLeft(), whose + snapshot.run.learner.obstacle, canvas.colours.wrong
+                area.topLeft(), whose + snapshot.run.learner.reason_disabled, canvas.colours.wrong
             )

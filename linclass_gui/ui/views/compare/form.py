@@ -19,7 +19,7 @@ from linclass_gui.ui.widgets.basics import (
     row,
 )
 from linclass_gui.ui.widgets.fields import TextField
-from linclass_gui.ui.widgets.follower import Follower, SessionWidget
+from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 
 _QUESTIONS = {
     "lr": ("Three learning rates", "What does the learning rate do?"),
@@ -73,7 +73,7 @@ class Questions(SessionWidget):
         self.comparer.vary(name, usual_values(name, self.document.run), then_run=True)
 
 
-class VaryForm(Follower):
+class VaryForm(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setting = Choice("Vary", "The setting in which the runs differ", self._choose)

@@ -8,19 +8,19 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.compare.cells import cells_in, draw_titles
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 MOST_PLANES = 20
 
 
-class Templates(Follower):
+class Templates(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("The runs' weights")
@@ -55,11 +55,11 @@ class Templates(Follower):
         if not data.image_shape:
             return
         with QPainter(self) as painter:
-            canvases = [Canvas(painter, Frame(Box(0, 1, 0, 1), cell)) for cell in self.cells]
+            canvases = [Canvas(painter, Coordinates(Box(0, 1, 0, 1), cell)) for cell in self.cells]
             for canvas, run in zip(canvases, self.document.experiment.runs, strict=True):
                 if run.learner.classifies:
                     _draw_weights(canvas, run, data.image_shape)
-            draw_titles(canvases, self.document.moment)
+            draw_titles(canvases, self.document.frame)
             for row, place in self.strip.items():
                 draw_picture(
                     painter,
@@ -92,7 +92,7 @@ class Templates(Follower):
 
 
 def _draw_weights(canvas: Canvas, run: Run, shape: tuple[int, int, int]) -> None:
-    area, line = canvas.frame.area, canvas.painter.fontMetrics().height()
+    area, line = canvas.coordinates.area, canvas.painter.fontMetrics().height()
     pictures, names = run.model.all_layers[0].weights[:MOST_PLANES], run.learner.stage_names[1]
 
     def side(columns: int) -> float:

@@ -12,7 +12,7 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
 from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright, width_beside
 from linclass_gui.ui.drawing.backdrop import Backdrop
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions
 from linclass_gui.ui.guard import guarded
@@ -20,10 +20,10 @@ from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import RUN_DASHES, em, run_colour
 from linclass_gui.ui.views.compare.cells import cells_in, draw_titles
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
-class Planes(Follower):
+class Planes(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.setAccessibleName("The runs' plots")
@@ -44,13 +44,13 @@ class Planes(Follower):
         self._is_for_export = True
 
     @property
-    def frames(self) -> list[Frame]:
+    def frames(self) -> list[Coordinates]:
         """One for each plot. They all show the same part of the plane."""
         document, line = self.document, self.fontMetrics().height()
         count = 1 if document.view.overlaid else len(document.experiment.runs)
         left = max(4.4 * em(), width_beside(self.fontMetrics(), *self._box[2:]))
         room = QRectF(self.rect()).adjusted(left, 0, -4, -2 * line - 10)
-        return [Frame(self._box, cell) for cell in cells_in(room, count, line + 8)]
+        return [Coordinates(self._box, cell) for cell in cells_in(room, count, line + 8)]
 
     @property
     def _box(self) -> Box:
@@ -77,7 +77,7 @@ class Planes(Follower):
             return
         runs, overlaid = document.experiment.runs, document.view.overlaid
         with QPainter(self) as painter:
-            canvases = [Canvas(painter, frame) for frame in frames]
+            canvases = [Canvas(painter, coordinates) for coordinates in frames]
             flats = {i: self._flat(run) for i, run in enumerate(runs) if run.learner.has_line}
             if not overlaid and "regions" in document.view.overlays:
                 for index, flat in flats.items():
@@ -97,28 +97,28 @@ class Planes(Follower):
                     else (canvas.colours.ink, 1.8, ())
                 )
                 canvas.use_dashes(*style)
-                canvas.stroke(boundaries_in(canvas.frame, flat))
+                canvas.stroke(boundaries_in(canvas.coordinates, flat))
             if self._is_for_export:
                 for canvas, run in zip(canvases, runs, strict=False):
                     canvas.keep_clear(self._places(run))
-            draw_titles(canvases, document.moment)
+            draw_titles(canvases, document.frame)
             if (pointer := self.selection.pointer) and not self._is_for_export:
                 for canvas in canvases:
                     canvas.rings(
                         pointer.point[None, list(document.view.axes)], canvas.colours.ink, 5, 1.4
                     )
 
-    def _draw_points(self, frames: list[Frame], whole: Canvas) -> None:
+    def _draw_points(self, frames: list[Coordinates], whole: Canvas) -> None:
         """The points and the axes of every plot."""
         painter, document = whole.painter, self.document
         runs = [document.run] if document.view.overlaid else document.experiment.runs
-        for frame, run in zip(frames, runs, strict=True):
-            canvas, area, data = Canvas(painter, frame), frame.area, run.examples.shown
+        for coordinates, run in zip(frames, runs, strict=True):
+            canvas, area, data = Canvas(painter, coordinates), coordinates.area, run.examples.shown
             radius = (5 if len(data.y) <= 30 else 3.2 if len(frames) > 1 else 4.2) * canvas.zoom
             draw_points(
                 painter,
                 area,
-                frame.to_pixels(self._places(run)),
+                coordinates.to_pixels(self._places(run)),
                 data.y,
                 data.class_ids,
                 data.is_test,
@@ -128,9 +128,9 @@ class Planes(Follower):
             painter.drawRect(area)
             # A number at the very edge would run into the next plot's.
             inner = np.array([[area.left() + em() / 2, 0], [area.right() - em() / 2, 0]])
-            left, right = frame.to_data(inner)[:, 0]
+            left, right = coordinates.to_data(inner)[:, 0]
             across = round_ticks(left, right, area.width() / (3.5 * em()))
-            up = round_ticks(*frame.box[2:], area.height() / (4 * em()))
+            up = round_ticks(*coordinates.box[2:], area.height() / (4 * em()))
             is_lowest, is_first = (
                 area.top() == frames[-1].area.top(),
                 area.left() == frames[0].area.left(),
@@ -156,9 +156,9 @@ class Planes(Follower):
 
     def _under(self, position: QPointF) -> tuple[int, np.ndarray] | None:
         """Which plot is at a position, and the place in the data's units."""
-        for index, frame in enumerate(self.frames):
-            if frame.area.contains(position):
-                return index, frame.rounded(frame.to_data(np.array(position.toTuple())))
+        for index, coordinates in enumerate(self.frames):
+            if coordinates.area.contains(position):
+                return index, coordinates.rounded(coordinates.to_data(np.array(position.toTuple())))
         return None
 
     @guarded

@@ -8,12 +8,12 @@ from linclass_gui.ui.views.compare.images import Templates
 from linclass_gui.ui.views.compare.planes import Planes
 from linclass_gui.ui.widgets.basics import boxed, column, row
 from linclass_gui.ui.widgets.chart import Chart
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.run_table import RunTable
 from linclass_gui.ui.widgets.sheet import Note
 
 
-class CompareView(Follower):
+class CompareView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.questions, self.form = Questions(session), VaryForm(session)

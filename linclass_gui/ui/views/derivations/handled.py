@@ -14,7 +14,7 @@ from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import faded
 from linclass_gui.ui.widgets.basics import boxed, column
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Row, Sheet
 
 REACH = 14  # pixels
@@ -30,7 +30,7 @@ class HandledPlot(Plot):
         self.view_box.setMouseEnabled(False, False)
 
     def _handle_at(self, event: QMouseEvent) -> int | None:
-        near = self.frame.near(self.handles, self.pixel_of(event), REACH)
+        near = self.coordinates.near(self.handles, self.pixel_of(event), REACH)
         return int(near[0]) if len(near) else None
 
     @guarded
@@ -44,8 +44,8 @@ class HandledPlot(Plot):
             is_free = self._handle_at(event) is None
             self.viewport().setCursor(shapes.ArrowCursor if is_free else shapes.OpenHandCursor)
             return
-        left, right, bottom, top = np.clip(self.frame.box, -LIMIT, LIMIT)
-        place = self.frame.to_data(self.pixel_of(event))
+        left, right, bottom, top = np.clip(self.coordinates.box, -LIMIT, LIMIT)
+        place = self.coordinates.to_data(self.pixel_of(event))
         place = place.clip([left + SNAP, bottom + SNAP], [right - SNAP, top - SNAP])
         self._moved(self._held, np.round(place / SNAP) * SNAP + 0.0)
 
@@ -53,7 +53,7 @@ class HandledPlot(Plot):
         self._held = None
 
 
-class Derivation(Follower):
+class Derivation(Observer):
     """Each one says where its handles are, what a drag does, what to draw and what to write."""
 
     def __init__(self, session: Session, name: str, box: Box, titles: tuple[str, str]) -> None:

@@ -65,18 +65,23 @@ class Gallery(QListView):
             self.images.present(np.empty(0, int), np.empty(0, bool))
             return "Images"
         is_test = cell[0] if cell else bool(len(score.test.rows))
-        tally, names = score.test if is_test else score.training, score.examples.data.class_names
-        wrong = tally.truth != tally.predicted
+        predictions, names = (
+            score.test if is_test else score.training,
+            score.examples.data.class_names,
+        )
+        wrong = predictions.truth != predictions.predicted
         keys = {
-            "listed": tally.rows,
-            "mistakes": np.where(wrong, 0, 1) - tally.certainty,
-            "doubt": tally.certainty,
+            "listed": predictions.rows,
+            "mistakes": np.where(wrong, 0, 1) - predictions.certainty,
+            "doubt": predictions.certainty,
         }
         places, which = np.argsort(keys[order], kind="stable"), ""
         if cell:
-            places = places[(tally.truth[places] == cell[1]) & (tally.predicted[places] == cell[2])]
+            places = places[
+                (predictions.truth[places] == cell[1]) & (predictions.predicted[places] == cell[2])
+            ]
             which = f": {names[cell[1]]} taken for {names[cell[2]]}"
-        self.images.present(tally.rows[places[:MOST_IMAGES]], wrong[places[:MOST_IMAGES]])
+        self.images.present(predictions.rows[places[:MOST_IMAGES]], wrong[places[:MOST_IMAGES]])
         self.viewport().update()
         count = f"{len(places):,}"
         if len(places) > MOST_IMAGES:

@@ -8,11 +8,11 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.images.gallery import ORDERS, Gallery
 from linclass_gui.ui.views.images.templates import StepInPictures, Templates, Votes
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, divider, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 
-class ImagesView(Follower):
+class ImagesView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.templates, self.step, self.votes = (

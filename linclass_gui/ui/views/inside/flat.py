@@ -56,7 +56,7 @@ class FlatPlot(Plot):
         rows = [(-index, name) for index, name in enumerate(names)]
         self.set_row_names(rows if self._has_rows else None)
         self.view_box.setAspectLocked(bool(scene.dimensions and scene.view.overlays & GEOMETRY))
-        box, snug = self.frame.box, self._snug_box(0.0)
+        box, snug = self.coordinates.box, self._snug_box(0.0)
         lost = not box.contains(scene.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
         if titles != self.titles or (follow and lost):
             self.fit()
@@ -87,7 +87,7 @@ class FlatPlot(Plot):
         if not scene.dimensions:
             if len(class_ids) <= 3:
                 draw_regions(canvas, scene.deciding, class_ids)
-            canvas.paths(boundaries_in(canvas.frame, scene.deciding), canvas.colours.ink, 2)
+            canvas.paths(boundaries_in(canvas.coordinates, scene.deciding), canvas.colours.ink, 2)
         else:
             if scene.view.lift == 1:  # On the way there, the line says nothing about the points.
                 draw_model(canvas, scene)
@@ -108,7 +108,7 @@ class FlatPlot(Plot):
 
     def _pointer_at(self, event: QMouseEvent) -> Pointer | None:
         scene = self.scene_shown
-        return marks.pointer_at(scene, self.frame, scene.places, self.pixel_of(event))
+        return marks.pointer_at(scene, self.coordinates, scene.places, self.pixel_of(event))
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
 from linclass_gui.ui.state.selection import Pointer, Selection
 from linclass_gui.ui.views.inside.scene import InnerScene
@@ -20,8 +20,8 @@ def draw_rows(canvas: Canvas, scene: InnerScene, places: np.ndarray, order: np.n
     """Some of the scene's rows in this `order`, given all their `places` on the canvas."""
     data, rows = scene.examples.data, scene.rows[order]
     marks = data.y[rows], data.class_ids, data.is_test[rows]
-    pixels = canvas.frame.to_pixels(places[order])
-    draw_points(canvas.painter, canvas.frame.area, pixels, *marks, 4.5 * canvas.zoom)
+    pixels = canvas.coordinates.to_pixels(places[order])
+    draw_points(canvas.painter, canvas.coordinates.area, pixels, *marks, 4.5 * canvas.zoom)
 
 
 def draw_marks(canvas: Canvas, scene: InnerScene, flatten: Flatten) -> None:
@@ -52,9 +52,9 @@ def draw_pointer(canvas: Canvas, scene: InnerScene, selection: Selection, flatte
 
 
 def pointer_at(
-    scene: InnerScene, frame: Frame, places: np.ndarray, pixel: np.ndarray
+    scene: InnerScene, coordinates: Coordinates, places: np.ndarray, pixel: np.ndarray
 ) -> Pointer | None:
-    near = scene.rows[frame.near(places, pixel, REACH)]
+    near = scene.rows[coordinates.near(places, pixel, REACH)]
     return Pointer(scene.examples.shown.X[near[0]], int(near[0])) if len(near) else None
 
 

@@ -9,14 +9,14 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import class_scores
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.camera import Camera
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.selection import Pointer
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded
 from linclass_gui.ui.views.inside import marks
 from linclass_gui.ui.views.inside.scene import InnerScene
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 DEGREES_A_PIXEL = 0.5
 ROOM = 1.08  # the cube's size, for points that reach to 1
@@ -69,11 +69,11 @@ class Solid(SessionWidget):
         return self.camera.flatten(self._in_cube(places))
 
     @property
-    def frame(self) -> Frame:
+    def coordinates(self) -> Coordinates:
         """With one scale for both directions, at which the cube fits however it is turned."""
         room = min((self.width() - 6 * em()) / 2.85, (self.height() - 2.5 * em()) / 3.2)
         x, y = np.array(self.size().toTuple()) / max(room, 1) / 2
-        return Frame(Box(-x, x, -y, y), QRectF(self.rect()))
+        return Coordinates(Box(-x, x, -y, y), QRectF(self.rect()))
 
     # Drawing
 
@@ -83,7 +83,7 @@ class Solid(SessionWidget):
         if scene.dimensions != 3:
             return
         with QPainter(self) as painter:
-            canvas = Canvas(painter, self.frame)
+            canvas = Canvas(painter, self.coordinates)
             self._draw_walls(canvas, camera)
             sheet = [part for path in scene.sheet for part in _within_the_cube(self._in_cube(path))]
             canvas.paths(list(map(camera.flatten, sheet)), faded(canvas.colours.muted, 0.35), 0.8)
@@ -141,11 +141,11 @@ class Solid(SessionWidget):
         """`edge` is the middle of the cube's edge along which it runs."""
         middle, reach = (each[axis] for each in self._middle_and_reach)
         along, painter = np.eye(3)[axis], canvas.painter
-        run = camera.flatten(along) * canvas.frame.scale
+        run = camera.flatten(along) * canvas.coordinates.scale
         if (length := 2 * np.hypot(*run)) < 3 * em():  # It is seen end on.
             return
         outward = np.array([-run[1], run[0]]) * 2 / length
-        outward *= np.sign(outward @ (camera.flatten(edge) * canvas.frame.scale)) or 1
+        outward *= np.sign(outward @ (camera.flatten(edge) * canvas.coordinates.scale)) or 1
 
         def write(text: str, share: float, gap: float) -> float:
             """Gives how far out from the edge the text reaches."""
@@ -174,7 +174,7 @@ class Solid(SessionWidget):
 
     def _pointer_at(self, event: QMouseEvent) -> Pointer | None:
         scene, pixel = self.scene_shown, np.array(event.position().toTuple())
-        return marks.pointer_at(scene, self.frame, self.flatten(scene.places), pixel)
+        return marks.pointer_at(scene, self.coordinates, self.flatten(scene.places), pixel)
 
     def _turn(self, across: float, down: float) -> None:
         self.document.change_view(**self.document.view.turned(across, down))

@@ -10,16 +10,16 @@ from linclass_gui.ui.views.inside.scene import InnerScene
 from linclass_gui.ui.views.inside.solid import Solid
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.basics import Slider, boxed, check_box, column, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
 NOTCHES = 100  # of the slider
 
 
-class InsideView(Follower):
+class InsideView(Observer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.beats.changed)
+        super().__init__(session, session.step_animation.changed)
         self.plane, self.flat, self.solid = PlaneView(session), FlatPlot(session), Solid(session)
         self.plane.go_without_key()
         for plot in (self.plane, self.flat):

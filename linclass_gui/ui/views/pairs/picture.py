@@ -28,7 +28,7 @@ from linclass_gui.base.numerals import percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.session import Session
@@ -129,14 +129,14 @@ class PairsPicture(QWidget):
         with QPainter(self) as painter:
             for x, y, area in self.cells():
                 places = data.X[rows[:, None], [x, y]].astype(float)
-                canvas = Canvas(painter, self._frame(x, y, area))
+                canvas = Canvas(painter, self._coordinates(x, y, area))
                 if x == y:
                     _draw_histograms(canvas, places[:, 0], data.y[rows], data.class_ids)
                 else:
-                    pixels = canvas.frame.to_pixels(places)
+                    pixels = canvas.coordinates.to_pixels(places)
                     radius = np.clip(area.height() / 45, 1.6 * canvas.zoom, 3 * canvas.zoom)
                     marks = data.y[rows], data.class_ids, data.is_test[rows]
-                    draw_points(painter, canvas.frame.area, pixels, *marks, float(radius))
+                    draw_points(painter, canvas.coordinates.area, pixels, *marks, float(radius))
                 self._draw_heading(canvas, frozenset((x, y)), area)
                 self._draw_axes(canvas, x, y, area)
 
@@ -153,18 +153,20 @@ class PairsPicture(QWidget):
 
     def ticks(self, x: int, y: int, area: QRectF) -> tuple[Ticks, Ticks]:
         """The numbers below a cell and to its left. Only the cells at those edges have any."""
-        frame, metrics = self._frame(x, y, area), QFontMetrics(self._small_font)
+        coordinates, metrics = self._coordinates(x, y, area), QFontMetrics(self._small_font)
         across, up = dict[float, str](), dict[float, str]()
         if y == self.features[-1]:
-            room = max(self._widest_number(x) + 0.4 * em(), frame.area.width() / 6)
-            for value, text in _spaced_ticks(*frame.box[:2], frame.area.width(), room).items():
-                middle = (value - frame.box.left) * frame.scale[0]
+            room = max(self._widest_number(x) + 0.4 * em(), coordinates.area.width() / 6)
+            for value, text in _spaced_ticks(
+                *coordinates.box[:2], coordinates.area.width(), room
+            ).items():
+                middle = (value - coordinates.box.left) * coordinates.scale[0]
                 half = metrics.horizontalAdvance(text) / 2
                 if half <= middle <= area.width() + _GAP - half:  # clear of the next cell's
                     across[value] = text
         if x == self.features[0]:
-            room = max(metrics.height(), frame.area.height() / 5)
-            up = _spaced_ticks(*frame.box[2:], frame.area.height(), room)
+            room = max(metrics.height(), coordinates.area.height() / 5)
+            up = _spaced_ticks(*coordinates.box[2:], coordinates.area.height(), room)
         return across, up
 
     @property
@@ -178,9 +180,9 @@ class PairsPicture(QWidget):
         texts = round_ticks(*self._ends[feature], 10).values()
         return max(map(QFontMetrics(self._small_font).horizontalAdvance, texts), default=0)
 
-    def _frame(self, x: int, y: int, area: QRectF) -> Frame:
+    def _coordinates(self, x: int, y: int, area: QRectF) -> Coordinates:
         below_heading = area.adjusted(0, QFontMetrics(self._small_font).height() + 1, 0, 0)
-        return Frame(Box(*self._ends[x], *self._ends[y]), below_heading)
+        return Coordinates(Box(*self._ends[x], *self._ends[y]), below_heading)
 
     def _draw_heading(self, canvas: Canvas, pair: frozenset[int], area: QRectF) -> None:
         painter, colours, is_best = canvas.painter, canvas.colours, pair == self.best
@@ -245,7 +247,7 @@ def _spaced_ticks(low: float, high: float, pixels: float, room: float) -> dict[f
 def _draw_histograms(
     canvas: Canvas, values: np.ndarray, labels: np.ndarray, class_ids: tuple[int, ...]
 ) -> None:
-    area, box, bins = canvas.frame.area, canvas.box, 18
+    area, box, bins = canvas.coordinates.area, canvas.box, 18
     counts = np.zeros((len(class_ids), bins))
     np.add.at(
         counts, (labels, ((values - box.left) / (box.right - box.left) * bins).astype(int)), 1

@@ -22,7 +22,7 @@ from linclass_gui.files.view import MOST_PAIRED
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.pairs.picture import MOST_POINTS, PairsPicture, Ratings
 from linclass_gui.ui.widgets.basics import column, described, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
 def rate_pairs(data: Dataset, features: tuple[int, ...], progress: Progress) -> Ratings:
@@ -33,7 +33,7 @@ def rate_pairs(data: Dataset, features: tuple[int, ...], progress: Progress) -> 
     return ratings
 
 
-class PairsView(Follower):
+class PairsView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.picture = PairsPicture(session)

@@ -64,9 +64,11 @@ def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
     (ends,) = clip(line[None], canvas.box)
     if np.isnan(ends).any():
         return
-    foot, arrow = ends[0] + 0.4 * (ends[1] - ends[0]), line[:2] * canvas.frame.scale
+    foot, arrow = ends[0] + 0.4 * (ends[1] - ends[0]), line[:2] * canvas.coordinates.scale
     length = np.hypot(*arrow)
-    shown = np.clip(length, 35 * canvas.zoom, max(36 * canvas.zoom, canvas.frame.area.height() / 3))
+    shown = np.clip(
+        length, 35 * canvas.zoom, max(36 * canvas.zoom, canvas.coordinates.area.height() / 3)
+    )
     start = canvas.place(foot)
     tip = start + QPointF(*(arrow * shown / length))
     canvas.arrow(start, tip, colour, 2.2)

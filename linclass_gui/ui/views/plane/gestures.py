@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from linclass_gui.core.geometry import class_lines, with_lines_moved
-from linclass_gui.ui.drawing.canvas import Frame
+from linclass_gui.ui.drawing.canvas import Coordinates
 from linclass_gui.ui.state.editor import Editor
 from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.views.plane.handles import draggable_lines, grip_at, shows_own_lines
@@ -16,29 +16,29 @@ Gesture = Callable[[np.ndarray], None]  # takes a position in pixels
 BRUSH_RADIUS = 18
 
 
-def drag_point(editor: Editor, frame: Frame, row: int) -> Gesture:
+def drag_point(editor: Editor, coordinates: Coordinates, row: int) -> Gesture:
     editor.selection.select(np.array([row]))
 
     def move(pixel: np.ndarray) -> None:
         for held in editor.selection.rows[:1].tolist():
-            editor.drag_point(held, frame.rounded(frame.to_data(pixel)))
+            editor.drag_point(held, coordinates.rounded(coordinates.to_data(pixel)))
 
     return move
 
 
-def brush(editor: Editor, frame: Frame) -> Gesture:
+def brush(editor: Editor, coordinates: Coordinates) -> Gesture:
     random, dabs = np.random.default_rng(len(editor.document.table.y)), [np.full(2, np.inf)]
 
     def dab(pixel: np.ndarray) -> None:
         if np.hypot(*(pixel - dabs[-1])) >= BRUSH_RADIUS / 2:
             dabs.append(pixel)
             spray = pixel + random.uniform(-0.7, 0.7, (2, 2)) * BRUSH_RADIUS
-            editor.add_points(frame.rounded(frame.to_data(spray)))
+            editor.add_points(coordinates.rounded(coordinates.to_data(spray)))
 
     return dab
 
 
-def eraser(editor: Editor, frame: Frame) -> Gesture:
+def eraser(editor: Editor, coordinates: Coordinates) -> Gesture:
     trail: list[np.ndarray] = []
 
     def rub(pixel: np.ndarray) -> None:
@@ -46,23 +46,25 @@ def eraser(editor: Editor, frame: Frame) -> Gesture:
         places = places_of(editor.document.examples, editor.document.view.axes)
         # A quick hand skips pixels, so rub all the way from the last position.
         way = np.linspace(trail[-2:][0], pixel, int(np.hypot(*(pixel - trail[-2:][0])) / 8) + 1)
-        rows = np.concatenate([frame.near(places, at, BRUSH_RADIUS) for at in (*way, pixel)])
+        rows = np.concatenate([coordinates.near(places, at, BRUSH_RADIUS) for at in (*way, pixel)])
         if len(rows):
             editor.delete_points(rows)
 
     return rub
 
 
-def sketch(quiz: Quiz, frame: Frame, start: np.ndarray) -> Gesture:
+def sketch(quiz: Quiz, coordinates: Coordinates, start: np.ndarray) -> Gesture:
     """Draw the answer to a lesson's question."""
-    return lambda pixel: quiz.draw(frame.to_data(np.array([start, pixel])))
+    return lambda pixel: quiz.draw(coordinates.to_data(np.array([start, pixel])))
 
 
-def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> Gesture | None:
+def drag_line(
+    editor: Editor, scene: Scene, coordinates: Coordinates, pixel: np.ndarray
+) -> Gesture | None:
     """For the line at `pixel`, if there is one: its middle slides it, and its ends turn it."""
-    if (grip := grip_at(scene, frame, pixel)) is None:
+    if (grip := grip_at(scene, coordinates, pixel)) is None:
         return None
-    ends = draggable_lines(scene, frame)[grip.line]
+    ends = draggable_lines(scene, coordinates)[grip.line]
     # How much of the line's change each plane takes. A boundary is the difference of two.
     shares = np.zeros(len(scene.lines))
     if shows_own_lines(scene):
@@ -73,9 +75,9 @@ def drag_line(editor: Editor, scene: Scene, frame: Frame, pixel: np.ndarray) -> 
     pivot = None if grip.slides else ends[int(grip.along < 0.5)]
     if scene.snapshot.run.learner.through_origin:
         pivot = np.zeros(2)
-    grabbed = frame.to_data(pixel)
+    grabbed = coordinates.to_data(pixel)
     return lambda now: _move_line(
-        editor, scene, shares, pivot, grabbed, frame.rounded(frame.to_data(now))
+        editor, scene, shares, pivot, grabbed, coordinates.rounded(coordinates.to_data(now))
     )
 
 

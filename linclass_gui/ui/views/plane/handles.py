@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from linclass_gui.core.geometry import clip
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.views.plane.scene import Scene
 
 REACH = 8  # pixels within which the pointer is on a point or a line
@@ -29,20 +29,22 @@ def shows_own_lines(scene: Scene) -> bool:
     return len(scene.lines) == 1 or scene.has_own_lines
 
 
-def draggable_lines(scene: Scene, frame: Frame) -> np.ndarray:
+def draggable_lines(scene: Scene, coordinates: Coordinates) -> np.ndarray:
     """Their ends (n, 2, 2), in the data's units."""
     if not scene.has_model or not scene.is_straight or len(set(scene.view.axes)) < 2:
         return np.empty((0, 2, 2))
     if shows_own_lines(scene):
-        return clip(scene.held_lines, frame.box)
+        return clip(scene.held_lines, coordinates.box)
     # By distance, a boundary is not simply the difference of two planes.
     return (
-        np.empty((0, 2, 2)) if scene.model.confidence == "distance" else scene.boundaries(frame.box)
+        np.empty((0, 2, 2))
+        if scene.model.confidence == "distance"
+        else scene.boundaries(coordinates.box)
     )
 
 
-def grip_at(scene: Scene, frame: Frame, pixel: np.ndarray) -> Grip | None:
-    start, end = frame.to_pixels(draggable_lines(scene, frame)).transpose(1, 0, 2)
+def grip_at(scene: Scene, coordinates: Coordinates, pixel: np.ndarray) -> Grip | None:
+    start, end = coordinates.to_pixels(draggable_lines(scene, coordinates)).transpose(1, 0, 2)
     along = np.sum((pixel - start) * (end - start), 1) / (np.sum((end - start) ** 2, 1) + 1e-9)
     gaps = np.hypot(*(start + along.clip(0, 1)[:, None] * (end - start) - pixel).T)
     if not (gaps < REACH).any():
@@ -53,8 +55,8 @@ def grip_at(scene: Scene, frame: Frame, pixel: np.ndarray) -> Grip | None:
 
 def draw_handles(canvas: Canvas, scene: Scene, pixel: np.ndarray | None) -> None:
     """Among several lines, only the one under the pointer shows its handles for turning."""
-    lines = draggable_lines(scene, canvas.frame)
-    grip = None if pixel is None else grip_at(scene, canvas.frame, pixel)
+    lines = draggable_lines(scene, canvas.coordinates)
+    grip = None if pixel is None else grip_at(scene, canvas.coordinates, pixel)
     can_slide = not scene.snapshot.run.learner.through_origin
     for index, ends in enumerate(lines[:MOST_WITH_HANDLES]):
         if np.isnan(ends).any():

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.core.geometry import Box
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
@@ -34,7 +34,7 @@ class Key(QWidget):
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            canvas = Canvas(painter, Frame(Box(0, 1, 0, 1), QRectF(self.rect())))
+            canvas = Canvas(painter, Coordinates(Box(0, 1, 0, 1), QRectF(self.rect())))
             right = float(self.width())
             for meaning in reversed(self._entries):
                 width = self.fontMetrics().horizontalAdvance(meaning)

@@ -19,12 +19,12 @@ def draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -
         (ends,) = clip((line - [0, 0, level])[None], canvas.box)
         if not np.isnan(ends).any():
             canvas.segments(ends, colour, 0.9)
-            canvas.label_along(ends, level * line[:2] / canvas.frame.scale, text, colour)
+            canvas.label_along(ends, level * line[:2] / canvas.coordinates.scale, text, colour)
 
 
 def draw_curved_margins(canvas: Canvas, scene: Scene) -> None:
     for level in (1, -1):
-        paths = scene.sliced.level_lines(grid_over(canvas.frame, 2), 0, level)
+        paths = scene.sliced.level_lines(grid_over(canvas.coordinates, 2), 0, level)
         canvas.paths(paths, canvas.colours.ink, 0.9)
 
 

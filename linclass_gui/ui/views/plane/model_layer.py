@@ -38,7 +38,7 @@ def draw_model(canvas: Canvas, scene: Scene) -> None:
         else:
             paths = scene.slice_of(old.deciding).boundaries(_coarse_grid(canvas))
             canvas.paths(paths, colours.muted, 3 if scene.lit == "old" else 1.2, dashed=True)
-    paths = boundaries_in(canvas.frame, scene.deciding)
+    paths = boundaries_in(canvas.coordinates, scene.deciding)
     if scene.lit == "new":
         canvas.paths(paths, colours.accent, 4)
     else:
@@ -66,7 +66,7 @@ def _own_lines(
 
 
 def _draw_grid(canvas: Canvas) -> None:
-    (left, right, bottom, top), area = canvas.box, canvas.frame.area
+    (left, right, bottom, top), area = canvas.box, canvas.coordinates.area
     across = round_ticks(left, right, area.width() / (3 * em()))
     up = round_ticks(bottom, top, area.height() / (3 * em()))
     draw_grid(canvas, across, up, faded(canvas.colours.muted, 0.22))
@@ -80,7 +80,7 @@ def _draw_hyperplane(canvas: Canvas, line: np.ndarray, class_id: int) -> None:
         return
     colour = class_colour(class_id)
     canvas.segments(ends, colour, 2.2)
-    uphill = line[:2] / canvas.frame.scale  # in pixels
+    uphill = line[:2] / canvas.coordinates.scale  # in pixels
     step = QPointF(*(uphill / np.hypot(*uphill))) * canvas.zoom
     for share in (0.1, 0.5, 0.9):
         foot = canvas.place(ends[0] + share * (ends[1] - ends[0]))

@@ -36,7 +36,13 @@ class PointsLayer:
 
 
 def _draw_rows(canvas: Canvas, scene: Scene, first: int) -> None:
-    data, frame = scene.examples.shown, canvas.frame
+    data, coordinates = scene.examples.shown, canvas.coordinates
     radius = (6 if len(data.y) <= 30 else 4.5) * canvas.zoom
     marks = data.y[first:], data.class_ids, data.is_test[first:]
-    draw_points(canvas.painter, frame.area, frame.to_pixels(scene.places[first:]), *marks, radius)
+    draw_points(
+        canvas.painter,
+        coordinates.area,
+        coordinates.to_pixels(scene.places[first:]),
+        *marks,
+        radius,
+    )

@@ -13,10 +13,10 @@ from linclass_gui.core.metrics import Score
 from linclass_gui.core.model import Model
 from linclass_gui.core.update import Update
 from linclass_gui.files.view import View
-from linclass_gui.ui.state.beats import END, Beat, share_of
 from linclass_gui.ui.state.selection import Term, Unit
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.ui.state.step_animation import END, Phase, share_of
 
 
 @lru_cache(maxsize=2)
@@ -40,12 +40,22 @@ class Scene:
 
     @classmethod
     def of(cls, session: Session) -> Self:
-        document, beats, selection = session.document, session.beats, session.selection
+        document, step_animation, selection = (
+            session.document,
+            session.step_animation,
+            session.selection,
+        )
         chosen = selection.is_asking, selection.term, selection.unit
-        return cls(document.snapshot, document.view, beats.snapshot.score, beats.time, *chosen)
+        return cls(
+            document.snapshot,
+            document.view,
+            step_animation.snapshot.score,
+            step_animation.time,
+            *chosen,
+        )
 
-    def share(self, beat: Beat) -> float:
-        return share_of(beat, self.time)
+    def share(self, phase: Phase) -> float:
+        return share_of(phase, self.time)
 
     @property
     def examples(self) -> Examples:
@@ -77,7 +87,7 @@ class Scene:
         new = self.snapshot.model
         if self.time == END or self.snapshot.update is None:
             return new
-        return between(self.snapshot.update.old_model, new, self.share(Beat.SWING))
+        return between(self.snapshot.update.old_model, new, self.share(Phase.SWING))
 
     def slice_of(self, model: Model) -> Slice:
         """`model` as it acts in this plane."""

@@ -8,7 +8,7 @@ from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.numerals import short
 from linclass_gui.explain.blocks import Gap
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.state.beats import Beat
+from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.views.plane.scene import Scene
 
 PURPLE = "#8f4fe0"
@@ -28,12 +28,12 @@ def draw_marks(canvas: Canvas, scene: Scene) -> None:
         return
     samples = scene.located(update.examples, update.rows)
     radius, width = (12, 2.4) if len(samples) == 1 else (10, 1.3)
-    closing_in = 1 + 4 * (1 - scene.share(Beat.PICK))
+    closing_in = 1 + 4 * (1 - scene.share(Phase.PICK))
     canvas.rings(
         samples, colours.pull, radius * closing_in, width * (2 if scene.lit == "pull" else 1)
     )
     explanation = scene.snapshot.explanation
-    if explanation and explanation.gap and scene.share(Beat.SCORE):
+    if explanation and explanation.gap and scene.share(Phase.SCORE):
         _draw_error(canvas, scene, explanation.gap)
 
 
@@ -41,7 +41,7 @@ def _draw_error(canvas: Canvas, scene: Scene, gap: Gap) -> None:
     x, prediction, target = gap
     if not canvas.box.left <= x <= canvas.box.right:
         return
-    height = prediction + scene.share(Beat.SCORE) * (target - prediction)
+    height = prediction + scene.share(Phase.SCORE) * (target - prediction)
     start, end, aim = (canvas.place(np.array([x, y])) for y in (prediction, height, target))
     canvas.arrow(start, end, canvas.colours.pull, 2)
     canvas.dot(np.array([x, prediction]), canvas.colours.muted, 3.5)

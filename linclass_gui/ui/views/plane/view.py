@@ -72,7 +72,11 @@ class PlaneView(Plot):
         self.document.opened.connect(self._drop_gesture)
         self.document.travelled.connect(self._drop_gesture)
         self.document.setup_changed.connect(self._set_up)
-        for signal in (self.document.stepped, session.beats.changed, self.selection.term_changed):
+        for signal in (
+            self.document.stepped,
+            session.step_animation.changed,
+            self.selection.term_changed,
+        ):
             signal.connect(self._step)
         session.player.changed.connect(self._pointer_moved)
         session.teacher.changed.connect(self._set_up)
@@ -122,7 +126,7 @@ class PlaneView(Plot):
         return Box.around(places)
 
     def _remember_box(self) -> None:
-        self._box = self.frame.box
+        self._box = self.coordinates.box
         self.document.view = replace(self.document.view, box=self._box)
 
     def _name_axes(self) -> None:
@@ -168,7 +172,7 @@ class PlaneView(Plot):
     # Drawing
 
     def _draw_handles(self, canvas: Canvas) -> None:
-        is_still = not self.session.player.running and self.session.beats.current is None
+        is_still = not self.session.player.running and self.session.step_animation.current is None
         is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
         if is_still and is_editing and not self.is_for_export:
             draw_handles(canvas, self.scene_shown, self._pixel)
@@ -195,13 +199,13 @@ class PlaneView(Plot):
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pixel, frame, editor = self.pixel_of(event), self.frame, self.session.editor
+        pixel, coordinates, editor = self.pixel_of(event), self.coordinates, self.session.editor
         self.setFocus()
-        if self._gesture or not frame.area.contains(QPointF(*pixel)):
+        if self._gesture or not coordinates.area.contains(QPointF(*pixel)):
             return
         row, self._outline = self._row_at(pixel), _outline(self.session)
         if self.session.quiz.wants_drawing:
-            self._gesture = gestures.sketch(self.session.quiz, frame, pixel)
+            self._gesture = gestures.sketch(self.session.quiz, coordinates, pixel)
             self._gesture(pixel)
             return
         if event.button() == Qt.MouseButton.RightButton:
@@ -212,15 +216,15 @@ class PlaneView(Plot):
         if event.button() == Qt.MouseButton.LeftButton:
             if self.selection.tool != "add":
                 tool = gestures.brush if self.selection.tool == "brush" else gestures.eraser
-                self._gesture = tool(editor, frame)
+                self._gesture = tool(editor, coordinates)
                 self.document.begin_gesture()
                 self._gesture(pixel)
                 return
             self._pressed = pixel
             if row is None:
-                self._gesture = gestures.drag_line(editor, self.scene_shown, frame, pixel)
+                self._gesture = gestures.drag_line(editor, self.scene_shown, coordinates, pixel)
             else:
-                self._gesture = gestures.drag_point(editor, frame, row)
+                self._gesture = gestures.drag_point(editor, coordinates, row)
         if self._gesture is None:
             super().mousePressEvent(event)  # pyqtgraph pans
 
@@ -230,7 +234,7 @@ class PlaneView(Plot):
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pixel, area = self.pixel_of(event), self.frame.area
+        pixel, area = self.pixel_of(event), self.coordinates.area
         if self._pressed is not None and np.hypot(*(pixel - self._pressed)) > 4:
             self._pressed = None
             if self._gesture:
@@ -258,7 +262,9 @@ class PlaneView(Plot):
         if row is not None:
             self.selection.select(np.array([row]))
         elif page is None or page.takes_points:
-            self.session.editor.add_points(self.frame.rounded(self.frame.to_data(clicked))[None])
+            self.session.editor.add_points(
+                self.coordinates.rounded(self.coordinates.to_data(clicked))[None]
+            )
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -270,11 +276,11 @@ class PlaneView(Plot):
             self.document.end_gesture()
 
     def _row_at(self, pixel: np.ndarray) -> int | None:
-        rows = self.frame.near(self.scene_shown.places, pixel, REACH)
+        rows = self.coordinates.near(self.scene_shown.places, pixel, REACH)
         return int(rows[0]) if len(rows) else None
 
     def _hover(self, pixel: np.ndarray | None) -> None:
-        self._pixel, document, frame = pixel, self.document, self.frame
+        self._pixel, document, coordinates = pixel, self.document, self.coordinates
         if pixel is None:
             self.selection.point_at(None)
             self.selection.light(None)
@@ -284,8 +290,10 @@ class PlaneView(Plot):
             point, cursor = document.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
         else:
             point = document.view.held_values(document.run).copy()
-            point[list(document.view.axes[::-1])] = frame.rounded(frame.to_data(pixel))[::-1]
-            if grip_at(self.scene_shown, frame, pixel):
+            point[list(document.view.axes[::-1])] = coordinates.rounded(coordinates.to_data(pixel))[
+                ::-1
+            ]
+            if grip_at(self.scene_shown, coordinates, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
         is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
         self.viewport().setCursor(cursor if is_editing else Qt.CursorShape.CrossCursor)

@@ -8,14 +8,14 @@ from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import DOTS, Trace, draw_legend
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.state.run_names import VARIABLES, value_name
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.views.sweep.summary import MEASURES, Summary, held_out_measure
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 
 class SweepPicture(SessionWidget):
@@ -33,7 +33,7 @@ class SweepPicture(SessionWidget):
         self._hovered = None
         self.update()
 
-    def frame(self, sweep: Sweep) -> Frame:
+    def coordinates(self, sweep: Sweep) -> Coordinates:
         line, counts = (
             self.fontMetrics().height(),
             [len(values) for values in sweep.plan.vary.values()],
@@ -45,19 +45,19 @@ class SweepPicture(SessionWidget):
         left = 2 * em() + (widest if len(counts) == 2 else 3.4 * em())
         area = QRectF(self.rect()).adjusted(left, line + 8, -em(), -2 * line - 12)
         if len(counts) == 2:
-            return Frame(Box(-0.5, counts[0] - 0.5, -0.5, counts[1] - 0.5), area)
+            return Coordinates(Box(-0.5, counts[0] - 0.5, -0.5, counts[1] - 0.5), area)
         values = np.concatenate([sweep.scores(name).ravel() for name in _charted(sweep)])
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
         room = 0.08 * (high - low) or 0.02
-        return Frame(Box(-0.5, counts[0] - 0.5, low - room, high + room), area)
+        return Coordinates(Box(-0.5, counts[0] - 0.5, low - room, high + room), area)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         if (sweep := self.comparer.sweep) is None:
             return
         with QPainter(self) as painter:
-            canvas = Canvas(painter, self.frame(sweep))
+            canvas = Canvas(painter, self.coordinates(sweep))
             titles = [
                 VARIABLES[name].title if name in VARIABLES else name for name in sweep.plan.vary
             ]
@@ -69,7 +69,7 @@ class SweepPicture(SessionWidget):
             self._draw_titles(canvas, *titles)
 
     def _draw_curves(self, canvas: Canvas, sweep: Sweep) -> None:
-        box, area, colours = canvas.box, canvas.frame.area, canvas.colours
+        box, area, colours = canvas.box, canvas.coordinates.area, canvas.colours
         up = round_ticks(box.bottom, box.top, area.height() / (4 * em()))
         if held_out_measure(sweep) != "loss":
             up = {share: f"{short(100 * share, 4)}%" for share in up if 0 <= share <= 1 + 1e-9}
@@ -106,7 +106,7 @@ class SweepPicture(SessionWidget):
                 canvas.label(canvas.place(spot), word + summary.text(mean))
 
     def _draw_map(self, canvas: Canvas, sweep: Sweep) -> None:
-        painter, area, colours = canvas.painter, canvas.frame.area, canvas.colours
+        painter, area, colours = canvas.painter, canvas.coordinates.area, canvas.colours
         summary = Summary.of(sweep, held_out_measure(sweep))
         up = _names(sweep, 1)
         up = dict(list(up.items())[:: int(len(up) * 1.4 * em() / area.height()) + 1])
@@ -137,7 +137,7 @@ class SweepPicture(SessionWidget):
         return dict(list(names.items())[:: int(len(names) * widest / room) + 1])
 
     def _draw_titles(self, canvas: Canvas, across: str, up: str) -> None:
-        painter, area, line = canvas.painter, canvas.frame.area, self.fontMetrics().height()
+        painter, area, line = canvas.painter, canvas.coordinates.area, self.fontMetrics().height()
         painter.setPen(QColor(scheme().ink))
         painter.drawText(
             QRectF(area.left(), self.height() - line - 2, area.width(), line),
@@ -148,9 +148,11 @@ class SweepPicture(SessionWidget):
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, up)
 
     def _place_at(self, position: QPointF) -> tuple[int, ...] | None:
-        if (sweep := self.comparer.sweep) is None or not self.frame(sweep).area.contains(position):
+        if (sweep := self.comparer.sweep) is None or not self.coordinates(sweep).area.contains(
+            position
+        ):
             return None
-        spot = self.frame(sweep).to_data(np.array(position.toTuple()))
+        spot = self.coordinates(sweep).to_data(np.array(position.toTuple()))
         pairs = zip(spot, sweep.plan.vary.values(), strict=False)
         return tuple(int(np.clip(round(value), 0, len(values) - 1)) for value, values in pairs)
 

@@ -12,7 +12,7 @@ from linclass_gui.ui.views.sweep.picture import SweepPicture
 from linclass_gui.ui.views.sweep.summary import conclusion
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, plain_button
 from linclass_gui.ui.widgets.fields import TextField
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 _RANGES = {
@@ -38,7 +38,7 @@ _INVITATION = (
 )
 
 
-class SweepView(Follower):
+class SweepView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.comparer.swept)
         self._names, self._trials = ["lr", ""], (1, 5)

@@ -17,7 +17,7 @@ from linclass_gui.analysis.ranking import (
 from linclass_gui.base.numerals import fixed, round_number, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
-from linclass_gui.ui.drawing.canvas import Canvas, Frame
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import DOTS
 from linclass_gui.ui.drawing.markers import draw_marker, draw_points
 from linclass_gui.ui.theme import class_colour, em, faded
@@ -42,9 +42,9 @@ class Graph:
         return Box(0, 1, 0, 1)
 
     @cached_property
-    def frame(self) -> Frame:
+    def coordinates(self) -> Coordinates:
         area = self.room.adjusted(self.line + 4, self.line + 4, -5, -self.line - 6)
-        return Frame(self.box, area)
+        return Coordinates(self.box, area)
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -61,7 +61,7 @@ class Graph:
 
     def _draw_titles(self, canvas: Canvas, across: str, up: str) -> None:
         """Each stands between the numbers at the ends of its axis."""
-        painter, area, middle = canvas.painter, self.frame.area, Qt.AlignmentFlag.AlignCenter
+        painter, area, middle = canvas.painter, self.coordinates.area, Qt.AlignmentFlag.AlignCenter
         painter.setPen(QColor(canvas.colours.muted))
         under = QRectF(area.left(), area.bottom() + 6, area.width(), self.line)
         painter.drawText(under, middle, across)
@@ -86,7 +86,11 @@ class Sigmoid(Graph):
         return Box(gap * math.floor(low / gap - 0.1), gap * math.ceil(high / gap + 0.1), -0.1, 1.1)
 
     def draw(self, painter: QPainter) -> None:
-        canvas, model, area = Canvas(painter, self.frame), self.scene.model, self.frame.area
+        canvas, model, area = (
+            Canvas(painter, self.coordinates),
+            self.scene.model,
+            self.coordinates.area,
+        )
         left, right, bottom, top = self.box
         cut = min(max(model.cut, left), right)
         edge = canvas.place(np.array([cut, top])).x()
@@ -107,7 +111,7 @@ class Sigmoid(Graph):
         _draw_knob(canvas, marker)
 
     def _draw_axes(self, canvas: Canvas) -> None:
-        model, area, name = self.scene.model, self.frame.area, self.names[1]
+        model, area, name = self.scene.model, self.coordinates.area, self.names[1]
         rule = f"It says {name} if the probability is above {short(model.threshold, 9)}"
         self._draw_heading(canvas, f"{rule} (a sample)" if self.scene.sampled else rule)
         title = model.confidence if len(model.bias) == 1 else f"lead in {model.confidence}"
@@ -126,7 +130,7 @@ class Sigmoid(Graph):
 
     def _draw_key(self, canvas: Canvas) -> None:
         """Name each class on its own side, in the corner where the curve never goes."""
-        painter, area = canvas.painter, self.frame.area
+        painter, area = canvas.painter, self.coordinates.area
         metrics = painter.fontMetrics()
         right = area.right() - metrics.horizontalAdvance(self.names[1]) - 1.4 * em()
         places = (
@@ -144,14 +148,14 @@ class Sigmoid(Graph):
         class_ids, radius = self.scene.data.class_ids, 3 * canvas.zoom
         for pair, (_, is_test) in zip(self._leads[::-1], self.scene.sets[::-1], strict=True):
             for label, leads in enumerate(pair):
-                pixels = self.frame.to_pixels(np.column_stack([leads, sigmoid(leads)]))
+                pixels = self.coordinates.to_pixels(np.column_stack([leads, sigmoid(leads)]))
                 pixels[:, 1] += radius * (-1.4 if label else 1.4)
                 labels, hollow = np.full(len(leads), label), np.full(len(leads), is_test)
-                area = self.frame.area
+                area = self.coordinates.area
                 draw_points(canvas.painter, area, pixels, labels, class_ids, hollow, radius)
 
     def threshold_at(self, pixel: np.ndarray) -> float:
-        either_side = self.frame.to_data(pixel + np.array([[-0.7, 0], [0.7, 0]]))[:, 0]
+        either_side = self.coordinates.to_data(pixel + np.array([[-0.7, 0], [0.7, 0]]))[:, 0]
         return threshold_between(*either_side.clip(self.box.left, self.box.right))
 
 
@@ -164,7 +168,7 @@ class Curve(Graph):
         raise NotImplementedError
 
     def draw(self, painter: QPainter) -> None:
-        canvas = Canvas(painter, self.frame)
+        canvas = Canvas(painter, self.coordinates)
         self._draw_heading(canvas, self.heading)
         draw_grid(canvas, _ENDS, _ENDS, canvas.colours.rule)
         draw_numbers(canvas, _ENDS, _ENDS)
@@ -191,7 +195,7 @@ class Curve(Graph):
     def threshold_at(self, pixel: np.ndarray) -> float:
         """The threshold at the nearest place on the training rows' curve."""
         ranking = self.scene.training
-        gaps = np.hypot(*(self.frame.to_pixels(self.places(ranking.curve)) - pixel).T)
+        gaps = np.hypot(*(self.coordinates.to_pixels(self.places(ranking.curve)) - pixel).T)
         if np.isnan(gaps).all():
             return self.scene.model.threshold
         return ranking.threshold_for(ranking.cuts[np.nanargmin(gaps)])
@@ -216,7 +220,7 @@ class Roc(Curve):
         ]
         painter.setPen(QColor(canvas.colours.ink))
         corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-        painter.drawText(self.frame.area.adjusted(0, 0, -3, -1), corner, "\n".join(lines))
+        painter.drawText(self.coordinates.area.adjusted(0, 0, -3, -1), corner, "\n".join(lines))
 
 
 class PrecisionRecall(Curve):

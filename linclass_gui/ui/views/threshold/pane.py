@@ -12,10 +12,10 @@ from linclass_gui.ui.views.threshold.picture import ThresholdPicture
 from linclass_gui.ui.views.threshold.scene import Scene
 from linclass_gui.ui.widgets.basics import allow, column, label, row
 from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
-class ThresholdPane(Follower):
+class ThresholdPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.preferences.changed)
         self.picture = ThresholdPicture(session)
@@ -33,12 +33,14 @@ class ThresholdPane(Follower):
 
     def refresh(self) -> None:
         run = self.document.run
-        obstacle = PANES["threshold"].obstacle(run.data)
-        if not obstacle and not run.learner.classifies:
-            obstacle = "This rule cannot choose between these classes."
-        allow(self.field, obstacle)
+        reason_disabled = PANES["threshold"].reason_disabled(run.data)
+        if not reason_disabled and not run.learner.classifies:
+            reason_disabled = "This rule cannot choose between these classes."
+        allow(self.field, reason_disabled)
         self.field.present(run.model.threshold)
-        self.picture.present(None if obstacle else self._scene(), obstacle or "Working it out…")
+        self.picture.present(
+            None if reason_disabled else self._scene(), reason_disabled or "Working it out…"
+        )
 
     def _scene(self) -> Scene | None:
         """A threshold changes no ranking, so they are kept while it moves, and nothing is late."""

@@ -11,7 +11,7 @@ from linclass_gui.ui.views.threshold.counts import draw_matrix, sentences
 from linclass_gui.ui.views.threshold.graphs import Graph, PrecisionRecall, Roc, Sigmoid
 from linclass_gui.ui.views.threshold.scene import Scene
 from linclass_gui.ui.widgets.basics import tooltip
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.sheet import draw_fitted
 
 _TIPS = (
@@ -28,13 +28,13 @@ class ThresholdPicture(SessionWidget):
         self.setAccessibleName("Sigmoid, ROC and precision–recall curves")
         self.setMouseTracking(True)
         self.scene: Scene | None = None
-        self._excuse = ""
+        self._reason = ""
         self._held: int | None = None  # the graph in which the threshold is being dragged
 
-    def present(self, scene: Scene | None, excuse: str) -> None:
-        """Show the `scene` or, with none, the `excuse`."""
-        self.scene, self._excuse = scene, excuse
-        words = sentences(scene, scene.data.class_names) if scene else [excuse]
+    def present(self, scene: Scene | None, reason: str) -> None:
+        """Show the `scene` or, with none, the `reason`."""
+        self.scene, self._reason = scene, reason
+        words = sentences(scene, scene.data.class_names) if scene else [reason]
         self.setAccessibleDescription("\n".join(words))
         self.update()
 
@@ -74,7 +74,7 @@ class ThresholdPicture(SessionWidget):
         with QPainter(self) as painter:
             if self.scene is None:
                 painter.setPen(QColor(scheme().muted))
-                painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, self._excuse)
+                painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, self._reason)
                 return
             graphs = self.graphs()
             for graph in graphs:
@@ -99,7 +99,7 @@ class ThresholdPicture(SessionWidget):
             words.translate(0, words.height())
 
     def _graph_at(self, place: QPointF) -> int | None:
-        rooms = (graph.frame.area.adjusted(-8, -8, 8, 8) for graph in self.graphs())
+        rooms = (graph.coordinates.area.adjusted(-8, -8, 8, 8) for graph in self.graphs())
         return next((index for index, room in enumerate(rooms) if room.contains(place)), None)
 
     @guarded

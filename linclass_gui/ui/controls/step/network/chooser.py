@@ -3,10 +3,10 @@
 from linclass_gui.ui.state.selection import Unit
 from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import Choice, label, row
-from linclass_gui.ui.widgets.follower import Follower
+from linclass_gui.ui.widgets.observer import Observer
 
 
-class UnitChooser(Follower):
+class UnitChooser(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.unit = Choice("Unit", "Whose weights to work out", self._choose)

@@ -19,12 +19,12 @@ from linclass_gui.ui.controls.step.network.layout import (
 from linclass_gui.ui.controls.step.network.tiles import image_tiles, plane_tiles
 from linclass_gui.ui.drawing.pictures import MINUS, PLUS
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.beats import Beat, share_of
 from linclass_gui.ui.state.selection import Unit
 from linclass_gui.ui.state.session import Session
+from linclass_gui.ui.state.step_animation import Phase, share_of
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import tooltip
-from linclass_gui.ui.widgets.follower import SessionWidget
+from linclass_gui.ui.widgets.observer import SessionWidget
 
 CAPTIONS = (
     "1. Pick a sample",
@@ -50,10 +50,12 @@ class Diagram(SessionWidget):
     @property
     def _model(self) -> Model:
         snapshot = self.document.snapshot
-        if snapshot.update is None or self.beats.current is None:
+        if snapshot.update is None or self.step_animation.current is None:
             return snapshot.model
         return between(
-            snapshot.update.old_model, snapshot.model, share_of(Beat.SWING, self.beats.time)
+            snapshot.update.old_model,
+            snapshot.model,
+            share_of(Phase.SWING, self.step_animation.time),
         )
 
     @property
@@ -86,13 +88,13 @@ class Diagram(SessionWidget):
             self._draw_flow(painter)
             for stage, tiles in enumerate(self._tiles(model)):
                 self._draw_units(painter, stage, tiles)
-            if self.beats.current is None:
+            if self.step_animation.current is None:
                 painter.setPen(QColor(scheme().muted))
                 painter.drawText(
                     area, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, KEY
                 )
             else:
-                draw_caption(painter, area, CAPTIONS[self.beats.current])
+                draw_caption(painter, area, CAPTIONS[self.step_animation.current])
 
     def _arrange(self, area: QRectF) -> None:
         run = self.document.run
@@ -140,13 +142,13 @@ class Diagram(SessionWidget):
 
     def _draw_flow(self, painter: QPainter) -> None:
         """Dots travel along the links of one layer after another."""
-        if (beat := self.beats.current) not in (Beat.SCORE, Beat.PULL):
+        if (phase := self.step_animation.current) not in (Phase.SCORE, Phase.PULL):
             return
         stage, along = divmod(self._front, 1)
         stage = min(int(stage), len(self.columns) - 2)
         ends = links_between(*self.columns[stage : stage + 2]).reshape(-1, 2, 2)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(scheme().accent if beat == Beat.SCORE else scheme().pull))
+        painter.setBrush(QColor(scheme().accent if phase == Phase.SCORE else scheme().pull))
         radius = em() / (3.5 if len(ends) <= MOST_THICK else 7)
         for x, y in (ends[:, 0] + along * (ends[:, 1] - ends[:, 0])).tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
@@ -154,7 +156,9 @@ class Diagram(SessionWidget):
     @property
     def _front(self) -> float:
         """How far the flow has got, in stages from the inputs: out to the last, and back."""
-        out, back = (np.clip(self.beats.time - beat, 0, 1) for beat in (Beat.SCORE, Beat.PULL))
+        out, back = (
+            np.clip(self.step_animation.time - phase, 0, 1) for phase in (Phase.SCORE, Phase.PULL)
+        )
         return float((out - back) * (len(self.columns) - 1))
 
     def _draw_units(self, painter: QPainter, stage: int, tiles: list[QImage]) -> None:
@@ -173,17 +177,17 @@ class Diagram(SessionWidget):
 
     def _words_at(self, stage: int, place: int) -> tuple[str, str]:
         """A unit's name or, once the flow has passed, its value or its error; and the colour."""
-        explanation, beat = self.document.snapshot.explanation, self.beats.current
+        explanation, phase = self.document.snapshot.explanation, self.step_animation.current
         is_image = stage == 0 and self.document.run.data.image_shape
         if (
             isinstance(explanation, NetworkExplanation)
-            and beat
+            and phase
             and not (explanation.is_batch or is_image)
         ):
             flow = explanation.flow
-            if beat >= Beat.PULL and stage >= max(self._front, 1):
+            if phase >= Phase.PULL and stage >= max(self._front, 1):
                 return fixed(flow.errors[stage - 1][0, place], 2), scheme().pull
-            if beat >= Beat.PULL or stage <= self._front:
+            if phase >= Phase.PULL or stage <= self._front:
                 values = [*flow.inputs, explanation.update.scores][stage]
                 return fixed(values[0, place], 2), scheme().accent
         return "image" if is_image else self._name(stage, place), scheme().ink

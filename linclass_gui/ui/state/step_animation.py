@@ -14,27 +14,27 @@ from linclass_gui.ui.state.snapshot import Snapshot
 
 STEP_SECONDS = 2.8
 SWING_SECONDS = 0.25  # when the user is in a hurry, and only the last beat is played
-FASTEST_BEATS = 2  # steps a second
+FASTEST_ANIMATED = 2  # steps a second
 FASTEST_SWING = 10
 
 
-class Beat(IntEnum):
+class Phase(IntEnum):
     PICK = 0
     SCORE = 1
     PULL = 2
     SWING = 3
 
 
-END = float(len(Beat))
+END = float(len(Phase))
 
 
-def share_of(beat: Beat, moment: float) -> float:
+def share_of(phase: Phase, frame: float) -> float:
     """How much of a beat has been played, from 0 to 1, starting and ending gently."""
-    share = min(1.0, max(0.0, moment - beat))
+    share = min(1.0, max(0.0, frame - phase))
     return share * share * (3 - 2 * share)
 
 
-class Beats(QObject):
+class StepAnimation(QObject):
     changed = Signal()
 
     def __init__(self, document: Document, player: Player, preferences: Preferences) -> None:
@@ -51,8 +51,8 @@ class Beats(QObject):
         document.stepped.connect(self._follow)
 
     @property
-    def current(self) -> Beat | None:
-        return Beat(int(self.time)) if self.time < END else None
+    def current(self) -> Phase | None:
+        return Phase(int(self.time)) if self.time < END else None
 
     @property
     def snapshot(self) -> Snapshot:
@@ -82,13 +82,15 @@ class Beats(QObject):
             return
         self._before, self._began = old, time.monotonic()
         if self._player.is_single_stepping:
-            self._play(*((Beat.SWING, SWING_SECONDS) if in_a_hurry else (Beat.PICK, STEP_SECONDS)))
+            self._play(
+                *((Phase.SWING, SWING_SECONDS) if in_a_hurry else (Phase.PICK, STEP_SECONDS))
+            )
         elif 0 < self._speed <= FASTEST_SWING:
             self._play(
-                Beat.PICK if self._speed <= FASTEST_BEATS else Beat.SWING, 0.85 / self._speed
+                Phase.PICK if self._speed <= FASTEST_ANIMATED else Phase.SWING, 0.85 / self._speed
             )
 
-    def _play(self, first: Beat, seconds: float) -> None:
+    def _play(self, first: Phase, seconds: float) -> None:
         self.time = float(first)
         self._animation.setStartValue(self.time)
         self._animation.setDuration(round(1000 * seconds))
@@ -100,7 +102,7 @@ class Beats(QObject):
         self._animation.stop()
         self.time = END
 
-    def _tick(self, moment: float) -> None:
+    def _tick(self, frame: float) -> None:
         if self._animation.state() == QVariantAnimation.State.Running:
-            self.time = moment
+            self.time = frame
             self.changed.emit()

@@ -9,18 +9,18 @@ from linclass_gui.ui.state.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Frame:
     snapshots: tuple[Snapshot, ...]
     focus: int = 0
     varied: str = ""
 
     @classmethod
-    def pending(cls, experiment: Experiment) -> "Moment":
+    def pending(cls, experiment: Experiment) -> "Frame":
         """With nothing worked out yet."""
         return cls(tuple(map(Snapshot, experiment.runs)), experiment.focus, experiment.varied)
 
     @classmethod
-    def of(cls, experiment: Experiment, quick: bool = False) -> "Moment":
+    def of(cls, experiment: Experiment, quick: bool = False) -> "Frame":
         """Work it all out, which may mean training. `quick` scores a sample of a large set."""
         snapshots = tuple(Snapshot.of(run, quick) for run in experiment.runs)
         return cls(snapshots, experiment.focus, experiment.varied)
@@ -46,20 +46,20 @@ class Moment:
     def run(self) -> Run:
         return self.snapshot.run
 
-    def led(self) -> "Moment":
+    def led(self) -> "Frame":
         """With the focus on a run that can keep time for all, and so has not diverged."""
         diverged = [index for index, each in enumerate(self.snapshots) if each.stop == "diverged"]
         return replace(self, focus=self.experiment.led(diverged).focus)
 
-    def with_snapshot(self, snapshot: Snapshot) -> "Moment":
+    def with_snapshot(self, snapshot: Snapshot) -> "Frame":
         """With another snapshot of the run in focus."""
         before, after = self.snapshots[: self.focus], self.snapshots[self.focus + 1 :]
         return replace(self, snapshots=(*before, snapshot, *after))
 
-    def edited_to(self, experiment: Experiment) -> "Moment":
+    def edited_to(self, experiment: Experiment) -> "Frame":
         """What to show at once after an edit, until the worker has done the arithmetic."""
         if len(experiment.runs) != len(self.snapshots):
-            return Moment.pending(experiment)
+            return Frame.pending(experiment)
         pairs = zip(self.snapshots, experiment.runs, strict=True)
         snapshots = tuple(old.edited_to(run) for old, run in pairs)
-        return Moment(snapshots, experiment.focus, experiment.varied)
+        return Frame(snapshots, experiment.focus, experiment.varied)

@@ -15,10 +15,10 @@ class SessionWidget(QWidget):
         super().__init__()
         self.session, self.document, self.editor = session, session.document, session.editor
         self.selection, self.notices = session.selection, session.notices
-        self.beats, self.comparer = session.beats, session.comparer
+        self.step_animation, self.comparer = session.step_animation, session.comparer
 
 
-class Follower(SessionWidget):
+class Observer(SessionWidget):
     """While it can be seen, `refresh` is called at each step, change of set-up or `also` signal."""
 
     def __init__(self, session: Session, *also: SignalInstance) -> None:

@@ -11,7 +11,7 @@ from linclass_gui.ui.widgets.basics import column
 W = TypeVar("W", bound=QWidget)
 
 
-class Later(QWidget, Generic[W]):
+class LazyWidget(QWidget, Generic[W]):
     def __init__(self, build: Callable[[], W]) -> None:
         super().__init__()
         self._build = build
