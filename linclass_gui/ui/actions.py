@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import tooltip
 
 # A menu lists the names of its commands; "" is a line, and a dictionary holds submenus.

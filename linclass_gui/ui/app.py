@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest
+from linclass_gui.session.preferences import chosen_scheme
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
-from linclass_gui.ui.state.preferences import chosen_scheme
 from linclass_gui.ui.window import Window
 
 _open_windows: set[Window] = set()  # Nothing else holds one that `open_window` has left open.

@@ -14,7 +14,7 @@ from linclass_gui.base.numerals import short
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.opening import Opened, TableRequest, open_data
-from linclass_gui.ui.state.jobs import Jobs, catching
+from linclass_gui.session.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Choice, column, label, row
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role

@@ -9,6 +9,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
+from linclass_gui.session import record
+from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset.panel import DatasetPanel
 from linclass_gui.ui.controls.goal import GoalPanel
@@ -23,8 +25,6 @@ from linclass_gui.ui.controls.score import ConfusionPanel, EquationsPanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbar import ToolbarPanel
 from linclass_gui.ui.controls.transport import TransportPanel
-from linclass_gui.ui.state import record
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     boxed,

@@ -16,13 +16,13 @@ from linclass_gui.data.images.kinds import is_picture
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_experiment
+from linclass_gui.session.document import Version
+from linclass_gui.session.jobs import catching
+from linclass_gui.session.preferences import remember_file
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
-from linclass_gui.ui.state.jobs import catching
-from linclass_gui.ui.state.preferences import remember_file
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.version import Version
 
 TABLES = (
     "Tables (*.csv *.tsv *.tab *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json *.libsvm *.svm "

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.saved_run import SUFFIX, save_experiment
+from linclass_gui.session.document import Revision, Version
+from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import ask
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.version import Revision, Version
 
 DELAY = 2000  # milliseconds after a change
 

@@ -13,6 +13,8 @@ from linclass_gui.data.sources import TITLES
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS
+from linclass_gui.session.preferences import SCHEMES, recent_files
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
@@ -27,8 +29,6 @@ from linclass_gui.ui.commands.worksheets import worksheet_command
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.recovery import Recovery
-from linclass_gui.ui.state.preferences import SCHEMES, recent_files
-from linclass_gui.ui.state.session import Session
 
 
 def menus() -> Menus:

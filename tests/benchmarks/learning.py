@@ -17,7 +17,7 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.neural_network import MLPClassifier
 
 import linclass_gui as lc
-from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.session.frames import Snapshot
 from tests.benchmarks import FASHION
 
 

@@ -20,8 +20,8 @@ import linclass_gui as lc
 from linclass_gui.engine import warm_up
 from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
+from linclass_gui.session.step_animation import END
 from linclass_gui.ui.app import application
-from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.window import Window
 from tests.benchmarks import FASHION
 

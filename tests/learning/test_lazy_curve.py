@@ -14,7 +14,7 @@ from linclass_gui.runs import history
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.segment import sample_order
 from linclass_gui.runs.training import prepare, train_to
-from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.session.frames import Snapshot
 
 
 def watched(data, **options):

@@ -3,7 +3,7 @@
 import pytest
 
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.ui.state.pace import Pace
+from linclass_gui.session.worker import Pace
 
 
 def play(speed, step_time, frame_time, seconds=20):

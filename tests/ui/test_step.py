@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linclass_gui.ui.state.step_animation import Phase
+from linclass_gui.session.step_animation import Phase
 
 
 def in_motion(app):

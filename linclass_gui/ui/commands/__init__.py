@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 from linclass_gui.files.catalogue import VIEWS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 
 Key = QKeySequence.StandardKey
 

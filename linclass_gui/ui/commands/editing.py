@@ -7,8 +7,8 @@ import numpy as np
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.files.catalogue import picture
+from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, Key, not_in_plane
-from linclass_gui.ui.state.session import Session
 
 
 def editing_commands(session: Session) -> Iterator[Command]:

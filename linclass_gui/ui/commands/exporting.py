@@ -17,10 +17,10 @@ from linclass_gui.files.figure_style import why_not_drawn
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
 from linclass_gui.runs.run import Run
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.lesson_page import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_export
-from linclass_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
     from linclass_gui.ui.figures.exporter import PictureExporter

@@ -5,8 +5,8 @@ from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, wi
 from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import Settings
 from linclass_gui.files.view import View
+from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.state.session import Session
 
 
 def widest_margin_command(session: Session) -> Command:

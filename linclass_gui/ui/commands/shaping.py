@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from linclass_gui.core.features import EXTRAS
+from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.state.session import Session
 
 USUAL_UNITS = (0, 2, 4, 8, 16, 64)
 

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMainWindow
 
+from linclass_gui.session import record
+from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
 from linclass_gui.ui import theme
@@ -13,8 +15,6 @@ from linclass_gui.ui.commands import Command
 from linclass_gui.ui.controls.lesson.course_map import CourseMap
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.opener import Opener
-from linclass_gui.ui.state import record
-from linclass_gui.ui.state.session import Session
 
 
 class Teaching(QObject):

@@ -6,9 +6,9 @@ from functools import partial
 from linclass_gui.base.numerals import round_number
 from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import SPEEDS
+from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.commands.margin import widest_margin_command
-from linclass_gui.ui.state.session import Session
 
 
 def training_commands(session: Session) -> Iterator[Command]:

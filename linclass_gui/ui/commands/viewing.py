@@ -5,10 +5,10 @@ from functools import partial
 
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
+from linclass_gui.session.preferences import SCHEMES
+from linclass_gui.session.session import Session
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command, not_in_plane
-from linclass_gui.ui.state.preferences import SCHEMES
-from linclass_gui.ui.state.session import Session
 
 
 def viewing_commands(session: Session) -> Iterator[Command]:

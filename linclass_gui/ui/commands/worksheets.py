@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.analysis.findings import Finding
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.worksheets.problem import Problem
 from linclass_gui.teaching.worksheets.saving import save
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask, choose_file
-from linclass_gui.ui.state.session import Session
 
 _KINDS = ["PDF (*.pdf)", "LaTeX (*.tex)"]
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import button, column, described, label, row, tooltip
 from linclass_gui.ui.widgets.observer import SessionWidget
 

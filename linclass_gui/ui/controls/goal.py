@@ -6,9 +6,9 @@ from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.metrics import Score
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.run_names import comparison_sentence, in_words
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.run_names import comparison_sentence, in_words
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import row
 from linclass_gui.ui.widgets.observer import Observer

@@ -8,7 +8,7 @@ from linclass_gui.base.numerals import operand
 from linclass_gui.core.rules import RULES
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import Choice, Slider, allow, column, label, switch, titled
 from linclass_gui.ui.widgets.fields import NumberField
 from linclass_gui.ui.widgets.lazy import LazyWidget

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.data.generated import GENERATORS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     Choice,
     allow,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.files.catalogue import VIEWS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import plain_button, row
 from linclass_gui.ui.widgets.sheet import Note

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
+from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 

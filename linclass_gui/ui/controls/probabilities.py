@@ -5,7 +5,7 @@ import numpy as np
 from linclass_gui.base.numerals import fixed, point, short
 from linclass_gui.core.model import softmax
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet

@@ -2,7 +2,7 @@
 
 from linclass_gui.base.numerals import counted, percent, short
 from linclass_gui.core.metrics import Predictions
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet

@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.view import OVERLAYS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, menu_button, row
 from linclass_gui.ui.widgets.observer import SessionWidget

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 
 from linclass_gui.files.view import FULL_SPEED, SPEEDS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import Choice, button, menu_button, row
 from linclass_gui.ui.widgets.observer import SessionWidget

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.base.numerals import percent
 from linclass_gui.core.metrics import Score, score
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
-from linclass_gui.ui.state.step_animation import Phase
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.views.plane.scene import Scene
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.basics import column, label, row

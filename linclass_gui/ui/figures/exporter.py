@@ -15,13 +15,13 @@ from linclass_gui.files.catalogue import VIEWS, figures, picture
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
+from linclass_gui.session.frames import Frame
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_export
 from linclass_gui.ui.figures.dialog import ExportDialog, Order
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.film import Film
-from linclass_gui.ui.state.frame import Frame
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 
 _PICTURES = {".png": "PNG (*.png)", ".svg": "SVG (*.svg)", ".pdf": "PDF (*.pdf)"}
 _PAGE = FigureStyle(1280, 720, equation=True)

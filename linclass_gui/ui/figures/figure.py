@@ -13,11 +13,11 @@ from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.files.catalogue import VIEWS, picture
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
+from linclass_gui.session.frames import Frame
+from linclass_gui.session.session import Session
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.legend import Legend
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
-from linclass_gui.ui.state.frame import Frame
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.plane.view import PlaneView
 
 USUAL_SIZE = QSize(900, 560)

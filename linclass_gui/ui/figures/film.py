@@ -9,8 +9,8 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.files.atomic import write_text, writing
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.session.frames import Frame
 from linclass_gui.ui.figures.figure import Figure
-from linclass_gui.ui.state.frame import Frame
 
 MOST_FRAMES = 100
 

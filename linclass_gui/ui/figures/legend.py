@@ -11,9 +11,9 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.explain.blocks import and_more
 from linclass_gui.files.catalogue import Picture
 from linclass_gui.runs.run import Run
+from linclass_gui.session.document import Document
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
-from linclass_gui.ui.state.document import Document
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.sheet import draw_fitted
 

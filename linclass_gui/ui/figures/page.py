@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
+from linclass_gui.session.frames import Frame
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import Page
@@ -16,7 +17,6 @@ from linclass_gui.teaching.questions import Choice
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.painting import paint_widget, save_painted
-from linclass_gui.ui.state.frame import Frame
 from linclass_gui.ui.widgets.basics import label
 from linclass_gui.ui.widgets.prose import Prose
 

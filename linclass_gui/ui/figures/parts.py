@@ -1,12 +1,12 @@
 """Figures made of the window's smaller parts: the chart, the step, the network and the bars."""
 
 from linclass_gui.explain.blocks import and_more
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import END
 from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.bars import BarsPane
 from linclass_gui.ui.widgets.basics import boxed, column, row

@@ -9,9 +9,9 @@ from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.progress import unwatched
 from linclass_gui.files.figure_style import STILLS, FigureStyle
 from linclass_gui.files.opening import Opened
+from linclass_gui.session.frames import Frame
 from linclass_gui.ui.figures.figure import Figure
 from linclass_gui.ui.figures.film import Film
-from linclass_gui.ui.state.frame import Frame
 
 
 def render(opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None) -> None:

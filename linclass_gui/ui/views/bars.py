@@ -3,7 +3,7 @@
 import numpy as np
 
 from linclass_gui.base.numerals import counted, fixed
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, scrolling
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet

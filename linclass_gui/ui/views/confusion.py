@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHeaderView
 
 from linclass_gui.core.metrics import ClassScores, Predictions, Score
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.document import Document
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import boxed, button, column, label, row, scrolling
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role

@@ -15,10 +15,10 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.data.names import listed
 from linclass_gui.runs.segment import Segment
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.base.numerals import percent
 from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
+from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer

@@ -8,8 +8,8 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short
 from linclass_gui.data.names import find, folded
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, label, row, tooltip
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role

@@ -8,7 +8,7 @@ from linclass_gui.analysis.separability import SECONDS, Verdict, questions, verd
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.observer import Observer

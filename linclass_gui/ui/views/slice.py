@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from linclass_gui.base.numerals import short
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     Slider,
     allow,

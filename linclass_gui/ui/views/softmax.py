@@ -11,12 +11,12 @@ from linclass_gui.base.numerals import fixed, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import softmax
 from linclass_gui.files.view import SCORE_RANGE
+from linclass_gui.session.document import Document
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em
 from linclass_gui.ui.widgets.basics import boxed, column, label, row
 from linclass_gui.ui.widgets.fields import NumberField

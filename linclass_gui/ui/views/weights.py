@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short, subscript
 from linclass_gui.core.model import Model
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import Choice, column, label
 from linclass_gui.ui.widgets.grid import Grid, GridModel, Role

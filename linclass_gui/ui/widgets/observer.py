@@ -4,8 +4,8 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 
 
 class SessionWidget(QWidget):

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
-from linclass_gui.ui.state.session import Session
 
 
 def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPoint) -> None:

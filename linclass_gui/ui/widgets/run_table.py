@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from linclass_gui.base.numerals import operand, percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.run_names import run_names
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import draw_run_name
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.run_names import run_names
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
 from linclass_gui.ui.theme import class_colour, em
 from linclass_gui.ui.widgets.observer import Observer
 

@@ -5,7 +5,7 @@ from functools import partial
 from linclass_gui.base.settings import MAX_LAYERS, MAX_UNITS
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.core.layers import ACTIVATIONS
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     Choice,

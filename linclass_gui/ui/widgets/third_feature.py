@@ -1,6 +1,6 @@
 """A third feature to train on beside the two that are plotted, which Inside can show in 3-D."""
 
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import Choice
 
 

@@ -12,9 +12,9 @@ from linclass_gui.data.builtin import BUNDLED
 from linclass_gui.data.generated import GENERATORS
 from linclass_gui.data.images.downloads import DOWNLOADS
 from linclass_gui.data.sources import TITLES, load
+from linclass_gui.session.preferences import recent_files
+from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.dataset.thumbnails import thumbnail, word_thumbnail
-from linclass_gui.ui.state.preferences import recent_files
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, divider, label, plain_button, row
 from linclass_gui.ui.widgets.sheet import Note

@@ -9,9 +9,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.data.sources import TITLES
+from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.dataset.gallery import Gallery
 from linclass_gui.ui.controls.dataset.thumbnails import thumbnail
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, plain_button, tooltip
 from linclass_gui.ui.widgets.observer import SessionWidget

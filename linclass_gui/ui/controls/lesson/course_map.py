@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QToolButton, QWidget
 
 from linclass_gui.base.numerals import counted
+from linclass_gui.session import record
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.dialogs import ask
-from linclass_gui.ui.state import record
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row, scrolling
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.observer import Observer
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QSize, Qt
 
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.controls.lesson.question import QuestionPanel
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.observer import Observer

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short
+from linclass_gui.session import record
+from linclass_gui.session.session import Session
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.questions import (
     MOST_CHOICES,
@@ -19,8 +21,6 @@ from linclass_gui.teaching.questions import (
     Number,
     Question,
 )
-from linclass_gui.ui.state import record
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.widgets.basics import column, described, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose

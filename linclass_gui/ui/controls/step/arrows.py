@@ -6,11 +6,11 @@ from PySide6.QtGui import QPainter
 
 from linclass_gui.base.numerals import round_number
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.selection import Term
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_marker
-from linclass_gui.ui.state.selection import Term
-from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, faded
 
 ORIGIN = np.zeros(2)

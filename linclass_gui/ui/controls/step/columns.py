@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from linclass_gui.session.selection import Term
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.pictures import draw_picture, signed_image
-from linclass_gui.ui.state.selection import Term
-from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, scheme
 
 _TITLES: dict[Term, str] = {"old": "old", "pull": "+ pull", "new": "= new"}

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.expressions import Call
+from linclass_gui.session.selection import Selection, Term
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.typeset import typeset
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Selection, Term
-from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.sheet import draw_fitted
 

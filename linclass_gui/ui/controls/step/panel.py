@@ -3,6 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.markup import formula_as_svg
 from linclass_gui.ui.controls.step.formula import UpdateFormula
 from linclass_gui.ui.controls.step.network.chooser import UnitChooser
@@ -10,8 +12,6 @@ from linclass_gui.ui.controls.step.network.diagram import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.working import Working
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.lazy import LazyWidget

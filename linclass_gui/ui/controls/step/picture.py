@@ -7,14 +7,14 @@ from PySide6.QtCore import QEvent, QLineF, QRectF, QSize
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.session.selection import Selection, Term
+from linclass_gui.session.step_animation import END
 from linclass_gui.ui.controls.step.arrows import draw_arrows
 from linclass_gui.ui.controls.step.card import draw_caption, draw_card
 from linclass_gui.ui.controls.step.columns import draw_bars, draw_pixels
 from linclass_gui.ui.controls.step.scene import StepScene
 from linclass_gui.ui.controls.step.slope import draw_slope
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Selection, Term
-from linclass_gui.ui.state.step_animation import END
 from linclass_gui.ui.theme import em
 
 CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its pull", "4. The line swings")

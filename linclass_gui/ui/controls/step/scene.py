@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from linclass_gui.explain.blocks import Explanation, Move
-from linclass_gui.ui.state.selection import Term
-from linclass_gui.ui.state.step_animation import Phase, share_of
+from linclass_gui.session.selection import Term
+from linclass_gui.session.step_animation import Phase, share_of
 from linclass_gui.ui.theme import scheme
 
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter
 
 from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.selection import Term
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.controls.step.scene import StepScene, colour_of
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
-from linclass_gui.ui.state.selection import Term
-from linclass_gui.ui.state.step_animation import Phase
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:

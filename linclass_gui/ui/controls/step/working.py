@@ -1,7 +1,7 @@
 """The present step worked out in full, for one plane at a time."""
 
 from linclass_gui.explain.blocks import Block, Explanation, Sum, Table
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet

@@ -4,10 +4,10 @@ import math
 
 from PySide6.QtCore import QRectF
 
+from linclass_gui.session.frames import Frame
+from linclass_gui.session.run_names import run_names
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.chart import draw_run_name
-from linclass_gui.ui.state.frame import Frame
-from linclass_gui.ui.state.run_names import run_names
 from linclass_gui.ui.theme import em
 
 

@@ -8,8 +8,8 @@ from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.run_names import VARIABLES, variables_of
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.run_names import VARIABLES, variables_of
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     Choice,
     check_box,

@@ -8,11 +8,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.compare.cells import cells_in, draw_titles
 from linclass_gui.ui.widgets.observer import Observer

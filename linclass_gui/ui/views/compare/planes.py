@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright, width_beside
 from linclass_gui.ui.drawing.backdrop import Backdrop
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import RUN_DASHES, em, run_colour
 from linclass_gui.ui.views.compare.cells import cells_in, draw_titles
 from linclass_gui.ui.widgets.observer import Observer

@@ -1,7 +1,7 @@
 """The Compare view: questions to choose from, and then the runs with the form that varies them."""
 
-from linclass_gui.ui.state.run_names import comparison_sentence
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.run_names import comparison_sentence
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.compare.form import Questions, VaryForm
 from linclass_gui.ui.views.compare.images import Templates

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import faded
 from linclass_gui.ui.widgets.basics import boxed, column
 from linclass_gui.ui.widgets.observer import Observer

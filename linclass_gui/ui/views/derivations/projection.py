@@ -4,9 +4,9 @@ import numpy as np
 
 from linclass_gui.base.numerals import operand, point
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.derivations import PlaneThrough
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import faded
 from linclass_gui.ui.views.derivations.handled import Derivation
 from linclass_gui.ui.widgets.sheet import Cell, Row

@@ -4,9 +4,9 @@ import numpy as np
 
 from linclass_gui.base.numerals import operand, short
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.derivations import SlopeStep
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.views.derivations.handled import SNAP, Derivation
 from linclass_gui.ui.widgets.sheet import Cell, Row
 

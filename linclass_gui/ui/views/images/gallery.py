@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from linclass_gui.core.metrics import Score
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.grid import Index
 from linclass_gui.ui.widgets.point_menu import show_point_menu

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from linclass_gui.base.numerals import operand
+from linclass_gui.session.selection import Unit
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Unit
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy
 
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.images.gallery import ORDERS, Gallery
 from linclass_gui.ui.views.images.templates import StepInPictures, Templates, Votes

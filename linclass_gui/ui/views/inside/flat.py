@@ -8,12 +8,12 @@ from linclass_gui.analysis.projections import Along
 from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box
 from linclass_gui.files.view import GEOMETRY
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.drawing.regions import boundaries_in, draw_regions
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded
 from linclass_gui.ui.views.inside import marks
 from linclass_gui.ui.views.inside.scene import InnerScene

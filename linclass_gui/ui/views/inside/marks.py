@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from linclass_gui.session.selection import Pointer, Selection
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
-from linclass_gui.ui.state.selection import Pointer, Selection
 from linclass_gui.ui.views.inside.scene import InnerScene
 
 MOST_RINGED = 400  # of a batch or a selection

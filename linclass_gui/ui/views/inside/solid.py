@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from linclass_gui.analysis.solid import faces
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import class_scores
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.camera import Camera
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded
 from linclass_gui.ui.views.inside import marks
 from linclass_gui.ui.views.inside.scene import InnerScene

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.inside.flat import FlatPlot
 from linclass_gui.ui.views.inside.scene import InnerScene

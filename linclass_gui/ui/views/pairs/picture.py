@@ -27,11 +27,11 @@ from linclass_gui.analysis.projections import (
 from linclass_gui.base.numerals import percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 

@@ -19,7 +19,7 @@ from linclass_gui.analysis.projections import (
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import MOST_PAIRED
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.views.pairs.picture import MOST_POINTS, PairsPicture, Ratings
 from linclass_gui.ui.widgets.basics import column, described, label, row
 from linclass_gui.ui.widgets.observer import Observer

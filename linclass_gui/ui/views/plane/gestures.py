@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from linclass_gui.core.geometry import class_lines, with_lines_moved
+from linclass_gui.session.editor import Editor
+from linclass_gui.session.lesson_flow import Quiz
 from linclass_gui.ui.drawing.canvas import Coordinates
-from linclass_gui.ui.state.editor import Editor
-from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.views.plane.handles import draggable_lines, grip_at, shows_own_lines
 from linclass_gui.ui.views.plane.scene import Scene, places_of
 

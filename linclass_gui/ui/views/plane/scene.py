@@ -13,10 +13,10 @@ from linclass_gui.core.metrics import Score
 from linclass_gui.core.model import Model
 from linclass_gui.core.update import Update
 from linclass_gui.files.view import View
-from linclass_gui.ui.state.selection import Term, Unit
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.snapshot import Snapshot
-from linclass_gui.ui.state.step_animation import END, Phase, share_of
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.selection import Term, Unit
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import END, Phase, share_of
 
 
 @lru_cache(maxsize=2)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from linclass_gui.core.geometry import clip
+from linclass_gui.session.lesson_flow import Quiz
 from linclass_gui.teaching.questions import Line, Point
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.state.quiz import Quiz
 from linclass_gui.ui.theme import faded
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.numerals import short
 from linclass_gui.explain.blocks import Gap
+from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.state.step_animation import Phase
 from linclass_gui.ui.views.plane.scene import Scene
 
 PURPLE = "#8f4fe0"

@@ -8,11 +8,11 @@ from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.files.view import GEOMETRY
+from linclass_gui.session.selection import Pointer
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Pointer
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.geometry_layer import draw_geometry

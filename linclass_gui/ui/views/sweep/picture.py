@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box
+from linclass_gui.session.run_names import VARIABLES, value_name
+from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import DOTS, Trace, draw_legend
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.run_names import VARIABLES, value_name
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.views.sweep.summary import MEASURES, Summary, held_out_measure
 from linclass_gui.ui.widgets.observer import SessionWidget

@@ -6,7 +6,7 @@ import numpy as np
 
 from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import operand, percent
-from linclass_gui.ui.state.run_names import setting_name
+from linclass_gui.session.run_names import setting_name
 
 MEASURES = {
     "validation_accuracy": "validation",

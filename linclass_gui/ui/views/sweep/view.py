@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout
 
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.ui.state.run_names import VARIABLES, variables_of
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.run_names import VARIABLES, variables_of
+from linclass_gui.session.session import Session
 from linclass_gui.ui.views.sweep.picture import SweepPicture
 from linclass_gui.ui.views.sweep.summary import conclusion
 from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, plain_button

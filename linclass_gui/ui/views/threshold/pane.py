@@ -6,7 +6,7 @@ from functools import partial
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.core.metrics import Score
 from linclass_gui.files.catalogue import PANES
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.threshold.picture import ThresholdPicture
 from linclass_gui.ui.views.threshold.scene import Scene

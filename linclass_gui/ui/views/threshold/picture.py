@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
 
+from linclass_gui.session.session import Session
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.views.threshold.counts import draw_matrix, sentences
 from linclass_gui.ui.views.threshold.graphs import Graph, PrecisionRecall, Roc, Sigmoid

@@ -1,7 +1,7 @@
 """Two lists that say which unit and link of a network is worked out. They reach every one."""
 
-from linclass_gui.ui.state.selection import Unit
-from linclass_gui.ui.state.session import Session
+from linclass_gui.session.selection import Unit
+from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import Choice, label, row
 from linclass_gui.ui.widgets.observer import Observer
 

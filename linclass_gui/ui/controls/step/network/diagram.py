@@ -8,6 +8,9 @@ from linclass_gui.base.numerals import fixed, operand
 from linclass_gui.core.geometry import between
 from linclass_gui.core.model import Model
 from linclass_gui.explain.network import NetworkExplanation
+from linclass_gui.session.selection import Unit
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import Phase, share_of
 from linclass_gui.ui.controls.step.card import draw_caption, draw_card
 from linclass_gui.ui.controls.step.network.layout import (
     NAME,
@@ -19,9 +22,6 @@ from linclass_gui.ui.controls.step.network.layout import (
 from linclass_gui.ui.controls.step.network.tiles import image_tiles, plane_tiles
 from linclass_gui.ui.drawing.pictures import MINUS, PLUS
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.state.selection import Unit
-from linclass_gui.ui.state.session import Session
-from linclass_gui.ui.state.step_animation import Phase, share_of
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 from linclass_gui.ui.widgets.observer import SessionWidget

@@ -13,12 +13,11 @@ from linclass_gui.base.numerals import counted
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.training import changed_settings, keeping_split
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.jobs import Jobs
-from linclass_gui.ui.state.notices import Notices
-from linclass_gui.ui.state.player import Player
-from linclass_gui.ui.state.refusals import refusable
-from linclass_gui.ui.state.run_names import run_names
+from linclass_gui.session.document import Document
+from linclass_gui.session.jobs import Jobs
+from linclass_gui.session.notices import Notices, refusable
+from linclass_gui.session.player import Player
+from linclass_gui.session.run_names import run_names
 
 
 class Comparer(QObject):

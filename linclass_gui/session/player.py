@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.frame import Frame
-from linclass_gui.ui.state.notices import Notices
-from linclass_gui.ui.state.worker import Request, Worker
+from linclass_gui.session.document import Document
+from linclass_gui.session.frames import Frame
+from linclass_gui.session.notices import Notices
+from linclass_gui.session.worker import Request, Worker
 
 _ANSWER_FIRST = "That would show the answer. Press Check or Show the answer, or P to stop practice."
 

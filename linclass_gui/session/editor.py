@@ -19,12 +19,11 @@ from linclass_gui.data.generated import generate
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import changed_settings, usual_for
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.notices import Notices
-from linclass_gui.ui.state.player import Player
-from linclass_gui.ui.state.refusals import refusable
-from linclass_gui.ui.state.run_names import news_of_a_shape
-from linclass_gui.ui.state.selection import Selection
+from linclass_gui.session.document import Document
+from linclass_gui.session.notices import Notices, refusable
+from linclass_gui.session.player import Player
+from linclass_gui.session.run_names import news_of_a_shape
+from linclass_gui.session.selection import Selection
 
 # The settings under which every step can be worked out on paper
 BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}

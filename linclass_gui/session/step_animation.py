@@ -7,10 +7,10 @@ from enum import IntEnum
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
 from linclass_gui.files.view import FULL_SPEED
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.player import Player
-from linclass_gui.ui.state.preferences import Preferences
-from linclass_gui.ui.state.snapshot import Snapshot
+from linclass_gui.session.document import Document
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.player import Player
+from linclass_gui.session.preferences import Preferences
 
 STEP_SECONDS = 2.8
 SWING_SECONDS = 0.25  # when the user is in a hurry, and only the last beat is played

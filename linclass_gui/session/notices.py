@@ -1,15 +1,23 @@
 """What the window has to tell the user, and which of it comes first."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from linclass_gui.analysis.findings import Finding, Remedy, divergence, remark
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.run_names import in_words, run_names
+from linclass_gui.session.document import Document
+from linclass_gui.session.jobs import Jobs
+from linclass_gui.session.run_names import in_words, run_names
+
+if TYPE_CHECKING:
+    from linclass_gui.analysis.case import Evidence
 
 _CARRY_ON = "Drag along the chart to rewind, or add a point."
 _REWOUND = Finding(
@@ -125,3 +133,66 @@ class Notices(QObject):
             self.diagnosis = None
         if old.examples is not new.examples and self.message and len(self.message.rows):
             self.message = None
+
+
+class Changer(Protocol):
+    document: Document
+    notices: Notices
+
+
+C = TypeVar("C", bound=Changer)
+P = ParamSpec("P")
+
+
+def refusable(
+    change: Callable[Concatenate[C, P], None],
+) -> Callable[Concatenate[C, P], None]:
+    """Bad input becomes a notice, and the controls go back to what is true."""
+
+    @wraps(change)
+    def attempt(self: C, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            change(self, *args, **kwargs)
+        except LinclassError as error:
+            self.notices.tell(str(error))
+            self.document.setup_changed.emit()
+
+    return attempt
+
+
+class Advisor(QObject):
+    def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
+        super().__init__(document)
+        self._document, self._notices, self._jobs = document, notices, jobs
+        self._evidence: Evidence | None = None
+        self.timer = QTimer(self, singleShot=True, interval=400)
+        self.timer.timeout.connect(self._examine)
+
+    def start(self) -> None:
+        self._document.stepped.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self.timer.isActive():
+            self.timer.start()
+
+    def _examine(self) -> None:
+        page = self._document.origin.page
+        if self._document.shows_all_runs or (page and not page.diagnoses):
+            return
+        if self._jobs.is_busy("diagnosis") or self._document.in_gesture:
+            self.timer.start()
+            return
+        # Loaded here, so that the window's first picture does not wait for them.
+        from linclass_gui.analysis.case import Evidence
+        from linclass_gui.analysis.diagnosis import diagnose
+
+        if self._evidence is None or self._evidence.examples is not self._document.examples:
+            self._evidence = Evidence(self._document.examples)
+        run, evidence = self._document.run, self._evidence
+        self._jobs.start("diagnosis", lambda _: (run, diagnose(run, evidence)), self._report)
+
+    def _report(self, answer: tuple[Run, Finding | None]) -> None:
+        run, finding = answer
+        shown = self._document.run
+        if run.segment is shown.segment and run.threshold == shown.threshold:
+            self._notices.diagnose(finding)

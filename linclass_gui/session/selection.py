@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import Segment
-from linclass_gui.ui.state.document import Document
+from linclass_gui.session.document import Document
 
 NO_ROWS = np.empty(0, int)
 Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess

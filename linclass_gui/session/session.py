@@ -5,18 +5,16 @@ from PySide6.QtGui import QAction
 
 from linclass_gui import engine
 from linclass_gui.files.opening import Opened
-from linclass_gui.ui.state.advisor import Advisor
-from linclass_gui.ui.state.comparer import Comparer
-from linclass_gui.ui.state.document import Document
-from linclass_gui.ui.state.editor import Editor
-from linclass_gui.ui.state.jobs import Jobs
-from linclass_gui.ui.state.notices import Notices
-from linclass_gui.ui.state.player import Player
-from linclass_gui.ui.state.preferences import Preferences
-from linclass_gui.ui.state.quiz import Quiz
-from linclass_gui.ui.state.selection import Selection
-from linclass_gui.ui.state.step_animation import StepAnimation
-from linclass_gui.ui.state.teacher import Teacher
+from linclass_gui.session.comparer import Comparer
+from linclass_gui.session.document import Document
+from linclass_gui.session.editor import Editor
+from linclass_gui.session.jobs import Jobs
+from linclass_gui.session.lesson_flow import Quiz, Teacher
+from linclass_gui.session.notices import Advisor, Notices
+from linclass_gui.session.player import Player
+from linclass_gui.session.preferences import Preferences
+from linclass_gui.session.selection import Selection
+from linclass_gui.session.step_animation import StepAnimation
 
 
 class Session:
