@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from linclass_gui.data.images import cache, fetching
-from linclass_gui.data.images.downloads import DOWNLOADS
+from linclass_gui.data import downloads
+from linclass_gui.data.downloads import DOWNLOADS
 from tests.images import idx_files, serving
 from tests.ui.fixtures import start  # noqa: F401
 
@@ -27,8 +27,8 @@ settings.load_profile("seeded")
 def offline(monkeypatch, tmp_path):
     """No test can reach a public host, or the user's own cache, or waits to retry."""
     monkeypatch.setenv("LINCLASS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "user_cache_path", lambda _: tmp_path / "own-cache")
-    monkeypatch.setattr(fetching, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(downloads, "user_cache_path", lambda _: tmp_path / "own-cache")
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
     for name, download in DOWNLOADS.items():
         monkeypatch.setitem(DOWNLOADS, name, replace(download, address="nowhere://", mirrors=()))
 

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
-from linclass_gui.data.images.downloads import DOWNLOADS, Download
+from linclass_gui.data.downloads import DOWNLOADS, Download
 
 GREY = np.random.default_rng(0).integers(0, 256, (30, 6, 5), np.uint8)
 PLANES = np.random.default_rng(1).integers(0, 256, (12, 3, 32, 32), np.uint8)

@@ -93,8 +93,8 @@ def inspect(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     # pandas takes a while to load.
-    from linclass_gui.data.tables.files import read_table
-    from linclass_gui.data.tables.options import ReadOptions
+    from linclass_gui.data.tables.formats import read_table
+    from linclass_gui.data.tables.table import ReadOptions
     from linclass_gui.files.predictions import predict_table
 
     run, _ = read_run(arguments.run)

@@ -14,7 +14,7 @@ from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import SETTING_NAMES
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
+from linclass_gui.data.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load, narrowed
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data

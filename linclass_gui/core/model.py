@@ -15,7 +15,7 @@ from linclass_gui.core.feature_map import FeatureMap
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.layers import Layer
 from linclass_gui.data.dataset import frozen
-from linclass_gui.data.frames import in_feature_order
+from linclass_gui.data.names import in_feature_order
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:

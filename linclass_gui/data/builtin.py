@@ -1,13 +1,15 @@
 """The worked examples and real tables that ship with linclass."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linclass_gui.base.bundled import RESOURCES
-from linclass_gui.base.settings import Settings
+from linclass_gui.base.settings import MAX_SEED, Settings, number, whole_number
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.limits import MAX_ROWS
 
 
 @dataclass(frozen=True)
@@ -86,4 +88,185 @@ def read_bundled(name: str) -> Dataset:
         suggested=entry.suggested,
         axes=entry.axes,
         image_shape=entry.image_shape,
+    )
+
+
+# Where each row would lie without noise, (rows, 2), and its class.
+Layout = Callable[[np.ndarray, np.random.RandomState], tuple[np.ndarray, np.ndarray]]
+
+MAX_NOISE = 10.0
+_CORNERS = [(-3, 3), (3, 3), (3, -3), (-3, -3)]
+
+
+def _clusters(centres: list[tuple[int, int]], classes: int) -> Layout:
+    return lambda rows, _: (np.array(centres, float)[rows % len(centres)], rows % classes)
+
+
+def _rings(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels = rows % 2
+    angle = random.uniform(0, 2 * np.pi, len(rows))
+    radius = np.where(labels == 0, 1.5, 4.0)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), labels
+
+
+def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels = (rows % 20 == 1).astype(int)
+    return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
+
+
+def _truth_table(outputs: list[int]) -> Layout:
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], float)
+    return lambda rows, _: (corners[rows % 4], np.array(outputs)[rows % 4])
+
+
+def _moons(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    labels, angle = rows % 2, random.uniform(0, np.pi, len(rows))
+    upper = np.column_stack([3 * np.cos(angle) - 1.5, 3 * np.sin(angle) - 0.75])
+    return np.where(labels[:, None] == 0, upper, -upper), labels
+
+
+def _spirals(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Two arms of one and a half turns, opposite each other."""
+    labels, along = rows % 2, (rows // 2) / max(1, len(rows) // 2 - 1)
+    angle, radius = 3 * np.pi * along + np.pi * labels, 0.5 + 4.5 * along
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), labels
+
+
+_ON_PAPER = Settings("perceptron", 1.0, 20, order="listed", standardize=False, test_share=0.0)
+
+
+def _settings(rule: str, lr: float = 0.1, confidence: str = "score") -> Settings:
+    """Unscaled, so that a step can be checked straight from the plot's coordinates."""
+    return Settings(rule, lr, 20, start="random", standardize=False, confidence=confidence)
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    description: str
+    layout: Layout
+    size: int
+    noise: float
+    suggested: Settings
+    classes: tuple[str, ...] = ("A", "B")
+
+
+GENERATORS = {
+    "blobs": Generator(
+        "Two blobs",
+        "Two groups with a gap between them, so the perceptron is sure to find a line.",
+        _clusters([(1, 4), (4, 1)], 2),
+        size=60,
+        noise=0.8,
+        suggested=_settings("perceptron"),
+    ),
+    "overlap": Generator(
+        "Overlapping blobs",
+        "Two groups that mix, so the best line still makes mistakes.",
+        _clusters([(-1, -1), (1, 1)], 2),
+        size=120,
+        noise=1.2,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "rare": Generator(
+        "A rare class",
+        "One point in 20 is B, so never saying B is 95% right. A lower threshold finds them.",
+        _rare,
+        size=500,
+        noise=1.2,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "clouds": Generator(
+        "Four clouds",
+        "Four classes, each parted from the rest by its own line. The largest distance wins.",
+        _clusters(_CORNERS, 4),
+        size=120,
+        noise=0.7,
+        suggested=_settings("logistic", confidence="distance"),
+        classes=("A", "B", "C", "D"),
+    ),
+    "and": Generator(
+        "AND",
+        "A truth table of four rows: true only where both inputs are 1. Work it out on paper.",
+        _truth_table([0, 0, 0, 1]),
+        size=4,
+        noise=0.0,
+        suggested=_ON_PAPER,
+        classes=("false", "true"),
+    ),
+    "or": Generator(
+        "OR",
+        "A truth table of four rows: true where either input is 1. Work it out on paper.",
+        _truth_table([0, 1, 1, 1]),
+        size=4,
+        noise=0.0,
+        suggested=_ON_PAPER,
+        classes=("false", "true"),
+    ),
+    "xor": Generator(
+        "XOR",
+        "Opposite corners share a class, and no line can part them.",
+        _clusters(_CORNERS, 2),
+        size=80,
+        noise=0.7,
+        suggested=_settings("perceptron"),
+    ),
+    "rings": Generator(
+        "Rings",
+        "One class surrounds the other: easy for the eye, impossible for a line.",
+        _rings,
+        size=120,
+        noise=0.3,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "moons": Generator(
+        "Moons",
+        "Two arcs that hook into each other. A line comes close, and a curve gets there.",
+        _moons,
+        size=120,
+        noise=0.3,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "spirals": Generator(
+        "Spirals",
+        "Two arms wound round each other. It takes a network with many hidden units.",
+        _spirals,
+        size=200,
+        noise=0.08,
+        suggested=_settings("logistic", 0.02),
+    ),
+    "empty": Generator(
+        "Empty plane",
+        "Choose a class, and click to draw points of your own.",
+        _clusters([(0, 0)], 2),
+        size=0,
+        noise=2.0,
+        suggested=_settings("perceptron").changed(test_share=0.0),
+    ),
+}
+
+
+def generate(
+    name: str, size: int | None = None, noise: float | None = None, seed: int | None = None
+) -> Dataset:
+    kind = GENERATORS[name]
+    size = whole_number("size", kind.size if size is None else size, 0, MAX_ROWS)
+    noise = number("noise", kind.noise if noise is None else noise, 0, MAX_NOISE)
+    seed = whole_number("data's seed", seed or 0, 0, MAX_SEED)
+    random = np.random.RandomState(seed)
+    places, labels = kind.layout(np.arange(size), random)
+    # A normal scatter cut off at 2.5 deviations, so that a set meant to be separable always is.
+    radius = np.sqrt(-2 * np.log1p(random.uniform(0, 1, size) * np.expm1(-(2.5**2) / 2)))
+    scatter = noise * radius * np.exp(1j * random.uniform(0, 2 * np.pi, size))
+    points = places + np.column_stack([scatter.real, scatter.imag])
+    return Dataset(
+        points.round(2 if size <= 1000 else 5),
+        labels,
+        ("x1", "x2"),
+        kind.classes,
+        np.zeros(size, bool),
+        name=name,
+        description=kind.description,
+        suggested=kind.suggested,
+        recipe=(size, noise, seed),
     )

@@ -9,12 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted, round_number
 from linclass_gui.base.settings import MAX_VALUE, Settings
-from linclass_gui.data.classes import spelling_notes
 from linclass_gui.data.limits import check_size
-from linclass_gui.data.names import Choice, Choices, classes_of, spellings_of
-from linclass_gui.data.reading import Reading
-from linclass_gui.data.suggestions import settings_for_table
+from linclass_gui.data.names import Choice, Choices, classes_of, spelling_notes, spellings_of
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -22,6 +20,39 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
     array = np.ascontiguousarray(values, dtype)
     array.flags.writeable = False
     return array
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The layout of the table that a dataset came from, and the choices made in reading it."""
+
+    columns: tuple[str, ...]  # the name of each, used or not, in the file's order
+    decimals: tuple[str, ...]  # each column's decimal mark, or "" where nothing showed one
+    label_columns: tuple[str, ...]  # several, where the label was one-hot
+    has_header: bool
+    delimiter: str = ""  # of a text table
+    encoding: str = ""  # only if the user named one
+    sheet: str = ""  # only if the user chose one
+
+    @classmethod
+    def from_values(cls, values: dict[str, Any]) -> "Reading":
+        """The reading that a saved run holds as JSON. Raises ValueError if it is damaged."""
+        reading = cls(
+            tuple(map(str, values["columns"])),
+            tuple(map(str, values["decimals"])),
+            tuple(map(str, values["label_columns"])),
+            bool(values["has_header"]),
+            str(values["delimiter"]),
+            str(values["encoding"]),
+            str(values["sheet"]),
+        )
+        if (
+            len(reading.decimals) != len(reading.columns)
+            or not set(reading.decimals) <= {"", ".", ","}
+            or reading.delimiter not in ("", ",", ";", "\t", "|", " ")
+        ):
+            raise ValueError("its record of how the table was read does not add up")
+        return reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,7 +132,9 @@ class Dataset:
         cls, df: Any, label: Choice | None = None, features: Choices | None = None
     ) -> "Dataset":
         """From a pandas DataFrame, whose columns are read as those of a file would be."""
-        from linclass_gui.data.tables.fields import fields_of_frame  # pandas takes a while to load.
+        from linclass_gui.data.tables.conversion import (
+            fields_of_frame,  # pandas takes a while to load.
+        )
 
         return cls(**fields_of_frame(df, label, features))
 
@@ -192,3 +225,72 @@ def checked_points(X: ArrayLike) -> np.ndarray:
             f"Every value must be a number between −{MAX_VALUE:g} and {MAX_VALUE:g}."
         )
     return points
+
+
+FEWEST_TO_SPLIT = 10  # rows
+
+
+def settings_for_table(X: np.ndarray) -> Settings:
+    """Many features need smaller steps; many rows need smaller steps and fewer epochs."""
+    rows, features = X.shape
+    rate = min(0.1, 1 / features, 200 / max(rows, 1))
+    epochs = min(30, max(3, 1_000_000 // max(rows, 1)))
+    settings = Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)
+    if rows < FEWEST_TO_SPLIT or is_truth_table(X):
+        return settings.changed(test_share=0.0)
+    return settings
+
+
+def is_truth_table(X: np.ndarray) -> bool:
+    """Whether X lists each combination of some two-valued inputs exactly once."""
+    inputs = len(X).bit_length() - 1
+    if not 0 < inputs <= 12 or len(X) != 2**inputs:
+        return False
+    X = X[:, np.ptp(X, axis=0) > 0]  # A column of ones for the bias is no input.
+    if not 0 < X.shape[1] <= 2 * inputs or any(len(np.unique(feature)) != 2 for feature in X.T):
+        return False
+    # An input that is one-hot encoded has two features, and both differ from row 0 alike.
+    bits = np.unique(X[0] != X, axis=1)
+    return bits.shape[1] == inputs and len(np.unique(bits, axis=0)) == len(X)
+
+
+def settings_for_images(X: np.ndarray, channels: int, classes: int) -> Settings:
+    """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
+    sample = X[:: len(X) // 200 + 1].astype(np.float32)
+    size = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
+    # Colour photographs are far from separable, and settle only with small steps. With a few
+    # images of each class there is little time to learn, so the steps must be large.
+    reach = 1.0 if len(X) < 20 * classes else 0.2 if channels == 1 else 0.08
+    return Settings(lr=round_number(reach / size), epochs=10 if len(X) > 1000 else 30)
+
+
+def image_dataset(
+    name: str,
+    images: np.ndarray,
+    labels: np.ndarray,
+    is_test: np.ndarray,
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """`images` is (n, height, width, channels), of uint8. `labels` are names or numbers."""
+    count, height, width, channels = images.shape
+    if not images.size:
+        raise LinclassError("It holds no images.")
+    class_names, y = classes_of(labels)
+    check_size(count, images[0].size, len(class_names), value_bytes=1)
+    is_test = is_test & ~is_test.all()  # A test set alone is split like any other data.
+    X = images.reshape(count, -1)
+    pixels = f"{width}×{height} {'grey' if channels == 1 else 'colour'} pixels"
+    classes = counted(len(class_names), "class", "classes")
+    return Dataset(
+        X,
+        y,
+        tuple(f"pixel {number}" for number in range(1, X.shape[1] + 1)),
+        class_names,
+        is_test,
+        name=name,
+        description=f"{counted(count, 'image')} of {pixels}, in {classes}.",
+        notes=tuple(notes),
+        suggested=settings_for_images(X, channels, len(class_names)),
+        own_test=bool(is_test.any()),
+        image_shape=(height, width, channels),
+    )

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.data.builtin import BUNDLED, read_bundled
+from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate, read_bundled
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.generated import GENERATORS, generate
-from linclass_gui.data.images.downloads import DOWNLOADS, load_download
-from linclass_gui.data.images.kinds import holds_images, read_images
+from linclass_gui.data.downloads import DOWNLOADS, load_download
+from linclass_gui.data.images.formats import holds_images, read_images
 from linclass_gui.data.names import Choice, Choices, find_all, folded
 
 TITLES = {
@@ -101,11 +100,11 @@ def _load_table(
     progress: Progress,
 ) -> Dataset:
     # pandas takes a while to load.
-    from linclass_gui.data.conversion import to_dataset
-    from linclass_gui.data.tables.files import read_table
-    from linclass_gui.data.tables.one_hot import with_one_hot_joined
-    from linclass_gui.data.tables.options import ReadOptions
+    from linclass_gui.data.tables.conversion import to_dataset
+    from linclass_gui.data.tables.formats import read_table
+    from linclass_gui.data.tables.labels import with_one_hot_joined
     from linclass_gui.data.tables.roles import guess_roles
+    from linclass_gui.data.tables.table import ReadOptions
 
     table = with_one_hot_joined(
         read_table(path, ReadOptions(encoding, sheet, header_row), progress)

@@ -10,12 +10,12 @@ from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import quoted
 from linclass_gui.data.tables.cells import to_number
-from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.table import RawColumn, RawTable
 
 _FEWEST_FOR_A_RANGE = 10  # training rows, below which a feature's usual values are unknown
 
 
-def with_training_names(table: Table, data: Dataset) -> Table:
+def with_training_names(table: RawTable, data: Dataset) -> RawTable:
     """The table with its columns named after those of the file that `data` was read from."""
     trained, labels = _training_columns(data, len(table.columns))
     features = set(data.feature_names)
@@ -52,7 +52,7 @@ def _training_columns(data: Dataset, width: int) -> tuple[list[str], list[str]]:
     return names, [data.label_name]
 
 
-def _numbers_in_order(table: Table, used: list[str]) -> list[str]:
+def _numbers_in_order(table: RawTable, used: list[str]) -> list[str]:
     """The layout in which the columns of numbers are the features, and text is ignored."""
     numeric = [column for column in table.columns if column.numbers is not None]
     if len(numeric) != len(used):
@@ -62,7 +62,7 @@ def _numbers_in_order(table: Table, used: list[str]) -> list[str]:
 
 
 def _fits(
-    table: Table, layout: list[str], trained: list[str], labels: list[str], data: Dataset
+    table: RawTable, layout: list[str], trained: list[str], labels: list[str], data: Dataset
 ) -> bool:
     """Whether numbers, and classes if there are any, stand where the layout expects them."""
     columns = dict(zip(layout, table.columns, strict=True))
@@ -79,7 +79,7 @@ def _fits(
     return not any(_is_label_astray(table.columns[i], layout[i], data) for i in nearby)
 
 
-def _has_feature_astray(columns: dict[str, Column], data: Dataset) -> bool:
+def _has_feature_astray(columns: dict[str, RawColumn], data: Dataset) -> bool:
     """Whether a column's median is far from its feature's values, and among another feature's."""
     if len(data.X) < _FEWEST_FOR_A_RANGE or data.image_shape:
         return False
@@ -99,14 +99,14 @@ def _class_numbers(data: Dataset) -> list[float]:
     return [to_number(name) for name in data.class_names]
 
 
-def _could_be_labels(column: Column, data: Dataset) -> bool:
+def _could_be_labels(column: RawColumn, data: Dataset) -> bool:
     """Whether a column holds known classes, or nothing, or one stand-in for an unknown class."""
     if column.numbers is None or np.isin(column.sample, _class_numbers(data)).all():
         return True
     return column.is_whole and column.distinct_count == 1 and len(column.sample) > 1
 
 
-def _is_label_astray(column: Column, name: str, data: Dataset) -> bool:
+def _is_label_astray(column: RawColumn, name: str, data: Dataset) -> bool:
     """Whether a column holds only classes, as the training column of this name did not."""
     if column.numbers is None:
         is_encoded = any(feature.startswith(f"{name}=") for feature in data.feature_names)

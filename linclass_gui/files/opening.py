@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.downloads import check_agreed
+from linclass_gui.data.downloads import check_agreed
 from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View

@@ -12,8 +12,8 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import folded, listed, quoted
-from linclass_gui.data.tables.fields import bound_notes, usable_rows
-from linclass_gui.data.tables.table import Column, Table
+from linclass_gui.data.tables.conversion import bound_notes, usable_rows
+from linclass_gui.data.tables.table import RawColumn, RawTable
 from linclass_gui.files.alignment import with_training_names
 from linclass_gui.files.exports import prediction_rows
 from linclass_gui.runs.run import Run
@@ -22,11 +22,11 @@ from linclass_gui.runs.run import Run
 class Match(NamedTuple):
     """Where a feature is found in the new table."""
 
-    column: Column
+    column: RawColumn
     value: str | None = None  # for a one-hot feature: the "male" of "sex=male"
 
 
-def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str]]:
+def predict_table(run: Run, table: RawTable) -> tuple[Iterator[list[Any]], list[str]]:
     """The table's rows with class and probabilities added, and notes. Gaps get no prediction."""
     named = _lined_up(table, run.data)
     notes = list(named.notes)
@@ -51,7 +51,7 @@ def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str
     notes += [note.replace("Left out", "No prediction for") for note in losses]
     notes += bound_notes(columns)
     X = np.zeros((len(rows), len(matches)))
-    places: dict[Column, list[int]] = {column: [] for column in columns}
+    places: dict[RawColumn, list[int]] = {column: [] for column in columns}
     for place, match in enumerate(matches):
         places[match.column].append(place)
     for column, own in places.items():
@@ -67,7 +67,7 @@ def predict_table(run: Run, table: Table) -> tuple[Iterator[list[Any]], list[str
     return _joined(table, rows, next(predictions), predictions), notes
 
 
-def _lined_up(table: Table, data: Dataset) -> Table:
+def _lined_up(table: RawTable, data: Dataset) -> RawTable:
     """The table with the training file's names for its columns, where it has none of its own."""
     if table.is_sparse:
         return _with_omitted_zeros(table, data)
@@ -95,7 +95,7 @@ def _lined_up(table: Table, data: Dataset) -> Table:
     return table
 
 
-def _refuse_repeated_titles(table: Table, used: list[Column], data: Dataset) -> None:
+def _refuse_repeated_titles(table: RawTable, used: list[RawColumn], data: Dataset) -> None:
     """Raise an error if a feature's title stands over a second column, as it did not before."""
     trained = set(data.reading.columns if data.reading else data.feature_names)
     names = {column.name for column in used}
@@ -107,19 +107,19 @@ def _refuse_repeated_titles(table: Table, used: list[Column], data: Dataset) -> 
             )
 
 
-def _rows_cut_short(table: Table, data: Dataset) -> np.ndarray:
+def _rows_cut_short(table: RawTable, data: Dataset) -> np.ndarray:
     """Which rows lack a cell that may be any of theirs. A label at the end may be left off."""
     if folded(table.names[-1]) == folded(data.label_name):
         return np.zeros(len(table.lines), bool)
     return np.isin(table.lines, table.short_lines)
 
 
-def _lacks_only_the_label(table: Table, data: Dataset) -> bool:
+def _lacks_only_the_label(table: RawTable, data: Dataset) -> bool:
     empty = [column.name for column in table.columns if column.cells.isna().all()]
     return [folded(name) for name in empty] == [folded(data.label_name)]
 
 
-def _with_omitted_zeros(table: Table, data: Dataset) -> Table:
+def _with_omitted_zeros(table: RawTable, data: Dataset) -> RawTable:
     """A LIBSVM table with a column of zeros for each trained feature that it never mentions."""
     trained = set(data.reading.columns if data.reading else data.feature_names)
     if "x0" in table.names and "x0" not in trained:
@@ -134,11 +134,11 @@ def _with_omitted_zeros(table: Table, data: Dataset) -> Table:
         notes.append(f"Left out {quoted(unseen)}, which training never saw.")
     if "x0" in omitted:
         notes.append("Its indices are taken to count from 0, as those in training did.")
-    columns = (*table.columns, *(Column(name, zeros) for name in omitted))
+    columns = (*table.columns, *(RawColumn(name, zeros) for name in omitted))
     return replace(table, columns=columns, notes=tuple(notes))
 
 
-def _matches(table: Table, data: Dataset) -> list[Match]:
+def _matches(table: RawTable, data: Dataset) -> list[Match]:
     """The column of each feature. Case, spaces and dots in a name count only if they must."""
     numeric = [column for column in reversed(table.columns) if column.numbers is not None]
     exact = {column.name: column for column in numeric}
@@ -171,7 +171,7 @@ def _matches(table: Table, data: Dataset) -> list[Match]:
     return [Match(column if value is None else as_text[column], value) for column, value in matches]
 
 
-def _one_hot_match(table: Table, name: str) -> Match | None:
+def _one_hot_match(table: RawTable, name: str) -> Match | None:
     for sign in re.finditer("=", name):
         for column in table.columns:
             if folded(column.name) == folded(name[: sign.start()]):
@@ -183,7 +183,7 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s._]", "", folded(name))
 
 
-def _one_hot(column: Column, values: list[str]) -> np.ndarray:
+def _one_hot(column: RawColumn, values: list[str]) -> np.ndarray:
     """An array (rows, values) that marks each row's value. Case counts if it did in training."""
     codes, texts = column.texts
     spelt = folded if len(set(map(folded, values))) == len(values) else str
@@ -193,7 +193,7 @@ def _one_hot(column: Column, values: list[str]) -> np.ndarray:
 
 
 def _joined(
-    table: Table, rows: np.ndarray, header: list[str], predictions: Iterator[list[Any]]
+    table: RawTable, rows: np.ndarray, header: list[str], predictions: Iterator[list[Any]]
 ) -> Iterator[list[Any]]:
     yield [*table.names, *header]
     cells = (texts[codes] for codes, texts in (column.texts for column in table.columns))

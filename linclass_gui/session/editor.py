@@ -14,8 +14,8 @@ from linclass_gui.base.settings import SHAPE, number
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.model import Model
 from linclass_gui.data import edits
+from linclass_gui.data.builtin import generate
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.generated import generate
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import changed_settings, usual_for

@@ -8,8 +8,8 @@ import tomli_w
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.core.rules import is_listed
+from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.generated import GENERATORS
 from linclass_gui.data.sources import TITLES, load
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run

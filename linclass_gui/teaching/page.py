@@ -18,7 +18,7 @@ from linclass_gui.core.layers import Layer
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import find_rule
 from linclass_gui.data.dataset import Dataset, checked_points
-from linclass_gui.data.images.downloads import check_agreed
+from linclass_gui.data.downloads import check_agreed
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import find, find_all
 from linclass_gui.data.sources import built_in_name, load

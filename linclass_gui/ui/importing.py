@@ -21,7 +21,6 @@ from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 
 if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
     from linclass_gui.data.tables.roles import Roles
-    from linclass_gui.data.tables.table import Table
 
 PREVIEW_ROWS = 100
 ROLES = {"feature": "Feature", "label": "Label", "ignored": "Ignored", "split": "Train / test"}
@@ -49,10 +48,10 @@ _ENCODINGS = {None: "Automatic"} | {
 def read_request(
     request: TableRequest, progress: Progress
 ) -> "tuple[Table, Roles] | EncodingError":
-    from linclass_gui.data.tables.files import read_table, read_text
-    from linclass_gui.data.tables.one_hot import with_one_hot_joined
-    from linclass_gui.data.tables.options import ReadOptions
+    from linclass_gui.data.tables.formats import read_table, read_text
+    from linclass_gui.data.tables.labels import with_one_hot_joined
     from linclass_gui.data.tables.roles import guess_roles
+    from linclass_gui.data.tables.table import ReadOptions
 
     options = ReadOptions(request.encoding, request.sheet, request.header_row)
     try:
@@ -233,7 +232,7 @@ class ImportDialog(QDialog):
             )
 
     def _use(self, roles: "Roles") -> None:
-        from linclass_gui.data.conversion import to_dataset
+        from linclass_gui.data.tables.conversion import to_dataset
 
         table, options, self._roles = self.model.table, self._request.options or {}, roles
         assert table

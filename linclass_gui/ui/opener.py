@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import NeedsDownloadError
-from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder
-from linclass_gui.data.images.kinds import is_picture
+from linclass_gui.data.downloads import DOWNLOADS, cache_folder
+from linclass_gui.data.images.formats import is_picture
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_experiment

@@ -12,8 +12,8 @@ from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
 from linclass_gui.base.progress import CancelledError
-from linclass_gui.data.images import cache, fetching
-from linclass_gui.data.images.downloads import DOWNLOADS, cache_folder, is_cached
+from linclass_gui.data import downloads
+from linclass_gui.data.downloads import DOWNLOADS, cache_folder, is_cached
 from tests.images import GREY, idx_files, serving
 
 FILES = list(idx_files())
@@ -52,7 +52,7 @@ def lab(monkeypatch):
         folder = Path(name)
         folder.chmod(0o777)
         monkeypatch.setenv("LINCLASS_CACHE", str(folder / "shared"))
-        monkeypatch.setattr(cache, "user_cache_path", lambda _: folder / "own")
+        monkeypatch.setattr(downloads, "user_cache_path", lambda _: folder / "own")
         yield folder
 
 
@@ -80,7 +80,7 @@ def test_a_mirror_takes_over(monkeypatch, server, fault):
 
 
 def test_each_hosts_fault_is_named(monkeypatch, server):
-    monkeypatch.setattr(fetching, "TIMEOUT", 0.05)
+    monkeypatch.setattr(downloads, "TIMEOUT", 0.05)
     with with_mirror(monkeypatch, server) as mirror:
         server.fault = mirror.fault = "silent"
         with pytest.raises(lc.LinclassError, match=r"(At 127.0.0.1, the server was silent.*){2}"):
@@ -89,8 +89,8 @@ def test_each_hosts_fault_is_named(monkeypatch, server):
 
 @pytest.mark.parametrize("fault", ["silent", "503"])
 def test_cancel_waits_for_neither_a_silent_host_nor_the_next_try(monkeypatch, server, fault):
-    monkeypatch.setattr(fetching, "TIMEOUT", 3600)
-    monkeypatch.setattr(fetching, "PAUSES", (0, 3600))
+    monkeypatch.setattr(downloads, "TIMEOUT", 3600)
+    monkeypatch.setattr(downloads, "PAUSES", (0, 3600))
     server.fault = fault
 
     def cancel(_):

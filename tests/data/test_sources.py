@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from sklearn import datasets
 
 import linclass_gui as lc
-from linclass_gui.data.generated import GENERATORS
+from linclass_gui.data.builtin import GENERATORS
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])

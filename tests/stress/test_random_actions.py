@@ -20,8 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linclass_gui.data.builtin import BUNDLED
-from linclass_gui.data.generated import GENERATORS, generate
+from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate
 from linclass_gui.ui.controls.lesson.course_map import CourseMap
 from linclass_gui.ui.widgets.basics import Slider
 from linclass_gui.ui.widgets.fields import NumberField, TextField

@@ -12,11 +12,17 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
-from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.depth import Span, common_scale
-from linclass_gui.data.images.pictures import Outline, Shape, fitted, open_picture, outline_of
-from linclass_gui.data.images.pixels import image_dataset
-from linclass_gui.data.images.suffixes import FOREIGN, PICTURES, is_picture
+from linclass_gui.data.dataset import Dataset, image_dataset
+from linclass_gui.data.images.formats import FOREIGN, PICTURES, is_picture
+from linclass_gui.data.images.pictures import (
+    Outline,
+    Shape,
+    Span,
+    common_scale,
+    fitted,
+    open_picture,
+    outline_of,
+)
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded, listed
 

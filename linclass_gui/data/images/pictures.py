@@ -1,7 +1,7 @@
 """Read one picture file as a viewer would show it: upright, opaque and at one byte a value."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -11,8 +11,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.data.images.depth import Span, as_bytes, common_scale, span_of
-from linclass_gui.data.images.suffixes import FOREIGN
+from linclass_gui.data.images.formats import FOREIGN
 
 Shape = tuple[int, int, int]  # height, width and channels
 
@@ -30,6 +29,15 @@ _LOW_BYTE_LAYOUTS = {
 }
 _GREY_AND_ALPHA = "LA;16B"  # It has no opposite, but read as RGBA its low byte of grey is green.
 _LOW_BYTE_LAYOUTS[_GREY_AND_ALPHA] = "RGBA"
+
+
+@dataclass(frozen=True)
+class Span:
+    """The darkest and brightest of some pixels' values, or those that become black and white."""
+
+    low: float
+    high: float
+    floats: bool
 
 
 @dataclass(frozen=True)
@@ -148,3 +156,40 @@ def _deep_values(file: Path, image: Image.Image) -> np.ndarray:
     if layout == _GREY_AND_ALPHA:
         return high[:, :, 0] + low[:, :, 1]
     return high[:, :, :3] + low[:, :, :3]
+
+
+# Cameras and scanners often put 10, 12 or 14 bits in a file that has room for 16.
+_WHITES = tuple(2**bits - 1 for bits in (8, 10, 12, 14, 16))
+_FEWEST_SHADES = 32  # Values that would be left with fewer are stretched.
+
+
+def span_of(values: np.ndarray) -> Span:
+    """The span of the finite values."""
+    floats = values.dtype.kind == "f"
+    finite = values[np.isfinite(values)] if floats else values
+    if not finite.size:
+        return Span(0, 0, floats)
+    return Span(float(finite.min()), float(finite.max()), floats)
+
+
+def common_scale(spans: Sequence[Span]) -> Span:
+    """One black and one white for all these pictures, so that a dim one stays dimmer."""
+    low, high = min(span.low for span in spans), max(span.high for span in spans)
+    floats = spans[0].floats
+    whites = (1, *_WHITES) if floats else _WHITES
+    if low < 0 or high > whites[-1]:
+        return Span(low, high, floats) if low < high else Span(min(low, 0), max(high, 0), floats)
+    white = next(white for white in whites if high <= white)
+    loses_detail = floats or white > 255
+    if loses_detail and 0 < 255 * (high - low) / white < _FEWEST_SHADES:
+        return Span(low, high, floats)
+    return Span(0, white, floats)
+
+
+def as_bytes(values: np.ndarray, scale: Span) -> np.ndarray:
+    """The values from 0 to 255. One that is not a number becomes black."""
+    shades = values.astype(float)
+    shades -= scale.low
+    shades *= 255 / (scale.high - scale.low)
+    np.nan_to_num(shades, copy=False)
+    return shades.clip(0, 255, out=shades).round(out=shades).astype(np.uint8)

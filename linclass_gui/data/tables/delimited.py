@@ -1,10 +1,14 @@
 """Delimited or space-aligned text as a table."""
 
 import csv
+import io
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -12,31 +16,47 @@ import pandas as pd
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.data.dataset import Reading
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded, listed
-from linclass_gui.data.reading import Reading
-from linclass_gui.data.tables.body import parse_body
-from linclass_gui.data.tables.cells import from_inert
-from linclass_gui.data.tables.dialect import SPACES, Dialect, sniff
-from linclass_gui.data.tables.heading import (
-    Heading,
+from linclass_gui.data.tables.cells import from_inert, is_number
+from linclass_gui.data.tables.header import (
+    Header,
     Row,
     find_heading,
     heading_at,
     length,
     no_heading,
+    three_line_heading,
+    without_prefixes,
 )
-from linclass_gui.data.tables.options import ReadOptions
-from linclass_gui.data.tables.orange import three_line_heading, without_prefixes
-from linclass_gui.data.tables.separators import (
+from linclass_gui.data.tables.table import (
+    RawTable,
+    ReadOptions,
+    columns_of,
     commonest_mark,
     needing_spelling,
     with_decimal_marks,
 )
-from linclass_gui.data.tables.table import Table, columns_of
 
 _SPARE = 2  # columns read beyond the last, to notice rows that are too long
 _OFFERED = 40  # rows that the user may choose the header from
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str = '"'
+
+    def rows(self, lines: list[str]) -> list[tuple[Row, int]]:
+        """Each row, with the number of lines used up by its end."""
+        if self.delimiter == SPACES:
+            lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+        # Under the wrong delimiter a whole line is one cell, which may pass the csv module's limit.
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * max(map(len, lines), default=0)))
+        options = {"delimiter": self.delimiter, "quotechar": self.quote, "skipinitialspace": True}
+        reader = csv.reader(lines, **options)  # type: ignore[arg-type]
+        return [(row, reader.line_num) for row in reader]
 
 
 def read_delimited(
@@ -45,8 +65,8 @@ def read_delimited(
     options: ReadOptions,
     progress: Progress,
     dialect: Dialect | None = None,
-    heading: Heading | None = None,
-) -> Table:
+    heading: Header | None = None,
+) -> RawTable:
     """The table in `text`, whose lines end in \\n. A dialect or heading not given is guessed."""
     try:
         return _read(text, name, options, progress, dialect, heading)
@@ -61,8 +81,8 @@ def _read(
     options: ReadOptions,
     progress: Progress,
     dialect: Dialect | None,
-    given: Heading | None,
-) -> Table:
+    given: Header | None,
+) -> RawTable:
     line_count = text.count("\n") + (not text.endswith("\n"))
     check_size(rows=line_count - 100)
     above_header = max(0, (options.header_row or 0) - 1)
@@ -109,7 +129,7 @@ def _read(
     short_lines: tuple[int, ...] = ()
     if options.verbatim and not present[kept, len(titles) - 1].all():
         short_lines = _short_lines(text[start:], skipped, len(titles), dialect)
-    return Table(
+    return RawTable(
         name,
         tuple(columns),
         numbers[kept],
@@ -124,7 +144,7 @@ def _read(
     )
 
 
-def _is_header_short(heading: Heading, rows: list[Row], width: int) -> bool:
+def _is_header_short(heading: Header, rows: list[Row], width: int) -> bool:
     if heading.header_row is None or heading.class_names:
         return False
     return max(map(len, rows[heading.header_row : heading.first_row])) < width
@@ -149,7 +169,7 @@ def _first_lines(text: str, extra: int) -> list[str]:
     return lines[: extra + max(12, int(short_enough))]
 
 
-def _heading(rows: list[Row], starts: list[int], options: ReadOptions) -> Heading:
+def _heading(rows: list[Row], starts: list[int], options: ReadOptions) -> Header:
     """The heading that the user chose, or that the file declares, or else a guess."""
     if options.header_row == 0:
         return no_heading(rows)
@@ -178,7 +198,7 @@ def _heading(rows: list[Row], starts: list[int], options: ReadOptions) -> Headin
     return guessed
 
 
-def _titles(heading: Heading, line: str, dialect: Dialect) -> list[str]:
+def _titles(heading: Header, line: str, dialect: Dialect) -> list[str]:
     """The heading's titles, without a comment mark, and with aligned ones kept whole."""
     titles = heading.titles
     if heading.header_row != heading.first_row - 1 or heading.class_names or heading.declared:
@@ -223,7 +243,7 @@ def _line_numbers(
     return numbers, [note] if breaks.any() else []
 
 
-def _heading_notes(heading: Heading, rows: list[Row]) -> list[str]:
+def _heading_notes(heading: Header, rows: list[Row]) -> list[str]:
     notes = []
     above = heading.first_row if heading.header_row is None else heading.header_row
     if titles := sum(bool(length(row)) for row in rows[:above]):
@@ -233,3 +253,139 @@ def _heading_notes(heading: Heading, rows: list[Row]) -> list[str]:
     elif not any(heading.titles):
         notes.append("There is no header, so the columns are numbered.")
     return [*notes, *heading.notes]
+
+
+SPACES = " "  # as a delimiter: any run of spaces and tabs
+_MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
+_SINGLE_QUOTED = re.compile(r"(?:^|(?<=[,;\t| ]))'[^'\n]*'(?=[,;\t|]| *$| +['\d+-])", re.M)
+_SPACED = re.compile(r"\d +\d")
+
+
+def sniff(lines: list[str], likely: str = "") -> Dialect:
+    """The dialect of a table's first lines. Titles would mislead, so the later ones decide.
+
+    A single column shows no delimiter, and is given the `likely` one.
+    """
+    filled = [line for line in lines if re.search(r"[^\s,;|]", line)]
+    later = filled[len(filled) // 2 :] if len(filled) > 4 else filled[-2:]
+    if likely and filled and _is_one_column(filled):
+        return Dialect(likely)
+    sample = "".join(later)[:6000]
+    quote = "'" if len(_SINGLE_QUOTED.findall(sample)) > sample.count('"') // 2 else '"'
+
+    def regularity(delimiter: str, among: list[str]) -> float:
+        return _regularity(Dialect(delimiter, quote), among)
+
+    tabs, spaces = regularity("\t", filled), regularity(SPACES, filled)
+    if regularity(SPACES, later) == 1 and spaces > tabs > 0.5:
+        return Dialect(SPACES, quote)  # Tabs were doubled to line the columns up.
+    # Numbers with decimal commas look like a comma-separated list, and names like "sepal length"
+    # like a space-separated one. So a rarer separator that is on most lines takes precedence,
+    # unless commas part the header too and the rarer one does not.
+    rivals = [";", "\t", "|", ",", SPACES]
+    if " " in sample and _commas_are_decimal(sample[:300].split()[:-1]):
+        rivals.insert(2, SPACES)
+    if regularity(",", filled) == 1:
+        rivals = [each for each in rivals if each in filled[0] or each == ","]
+    for rival in rivals:
+        if regularity(rival, later) >= _MOSTLY:
+            return Dialect(rival, quote)
+    return Dialect(max(",;\t|", key=sample.count), quote)  # Its rows are ragged.
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether each line is one number, such as 7,5, under at most one title."""
+    has_one_title = is_number(lines[0]) or not re.search(r"[,;\t|]", lines[0])
+    return (
+        has_one_title and all(map(is_number, lines[1:] or lines)) and not _SPACED.search(lines[-1])
+    )
+
+
+def _commas_are_decimal(words: list[str]) -> bool:
+    return any("," in word for word in words) and all(
+        "," not in word or re.fullmatch(r"[-+]?\d+,\d+", word) for word in words
+    )
+
+
+def _regularity(dialect: Dialect, lines: list[str]) -> float:
+    """The share of rows that have the usual number of cells, if that is more than one."""
+    widths = Counter(len(row) for row, _ in dialect.rows(lines) if row)
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    return count / widths.total() if width > 1 else 0.0
+
+
+_LONG = 4_000_000  # characters, from which a second thread pays
+
+# Before 3.1, pandas misreads a float's last digit unless it is told to take its slower way.
+_IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _IS_OLD else {}
+
+
+def parse_body(
+    text: str,
+    start: int,
+    width: int,
+    dialect: Dialect,
+    decimal: str,
+    kinds: object,
+    progress: Progress,
+    only: list[int] | None = None,
+) -> pd.DataFrame:
+    """Parse `text` from `start` on as `width` columns named "0", "1", …, or `only` some of them.
+
+    A blank line is a row too.
+    """
+    header = dialect.delimiter.join(map(str, range(width))) + "\n"
+    has_spaces = text.find(" ", start) >= 0
+
+    def report() -> None:
+        progress(1 - sum(feed.unread for feed in feeds) / len(text))
+
+    def parse(feed: _Feed) -> list[pd.DataFrame]:
+        with pd.read_csv(
+            feed,
+            sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
+            quotechar=dialect.quote,
+            decimal=decimal,
+            dtype=kinds,
+            usecols=only or range(width),
+            index_col=False,
+            keep_default_na=False,
+            na_values=[""],
+            skipinitialspace=has_spaces,  # Skipping is slow even with nothing to skip.
+            skip_blank_lines=False,  # so that a row's place is its line
+            low_memory=False,
+            **_EXACT_FLOATS,
+            chunksize=max(2000, 400_000 // width),
+        ) as chunks:
+            return list(chunks)
+
+    feeds = [_Feed(header, text, *part, report) for part in pairwise(_cuts(text, start, dialect))]
+    with ThreadPoolExecutor() as threads:
+        return pd.concat(chain(*threads.map(parse, feeds)), ignore_index=True)
+
+
+def _cuts(text: str, start: int, dialect: Dialect) -> list[int]:
+    """A long body is cut in two at a line's end, unless a quoted cell might span that."""
+    middle = text.find("\n", (start + len(text)) // 2, -1) + 1
+    if len(text) - start < _LONG or not middle or text.find(dialect.quote, start) >= 0:
+        return [start, len(text)]
+    return [start, middle, len(text)]
+
+
+class _Feed(io.TextIOBase):
+    """A header and then a part of `text`, handed over piece by piece instead of copied."""
+
+    def __init__(
+        self, header: str, text: str, start: int, end: int, report: Callable[[], None]
+    ) -> None:
+        self._header, self._text, self._end, self._report = header, text, end, report
+        self.unread = end - start
+
+    def read(self, size: int | None = -1) -> str:
+        self._report()
+        place = self._end - self.unread
+        taken = min(size, self.unread) if size and size > 0 else self.unread
+        piece = self._header + self._text[place : place + taken]
+        self._header, self.unread = "", self.unread - taken
+        return piece

@@ -1,23 +1,30 @@
 """Guess which column is the label, or say which ones the user must choose from."""
 
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
 from linclass_gui.data.limits import MAX_CLASSES
 from linclass_gui.data.names import folded, quoted
-from linclass_gui.data.tables.copies import mirrors
-from linclass_gui.data.tables.dates import is_date
-from linclass_gui.data.tables.ids import has_id_name
-from linclass_gui.data.tables.splits import is_about_split
-from linclass_gui.data.tables.table import Column, Table
-from linclass_gui.data.tables.words import (
+from linclass_gui.data.tables.hints import (
     LABEL_NAMES,
     LIKELY_LABEL_NAMES,
+    NO,
     SURE_LABEL_NAMES,
     USUAL_LABEL_NAMES,
+    YES,
+    has_id_name,
+    is_about_split,
+    is_date,
 )
+from linclass_gui.data.tables.table import RawColumn, RawTable
 
 _FEW = 5  # values, up to which a column of whole numbers is more likely classes than counts
 
 
-def could_be_label(column: Column) -> bool:
+def could_be_label(column: RawColumn) -> bool:
     """Whether a column holds a few values, each on many rows."""
     rows, is_text = len(column.sample), column.numbers is None
     if not is_text and not column.is_whole:
@@ -26,7 +33,22 @@ def could_be_label(column: Column) -> bool:
     return 2 <= column.distinct_count <= max(most, 3 if rows <= 6 else 2)
 
 
-def label_question(table: Table, candidates: tuple[int, ...]) -> str:
+def mirrors(one: RawColumn, other: RawColumn) -> bool:
+    """Whether each value of one goes with just one value of the other, and the other way round."""
+    if one.distinct_count != other.distinct_count or len(one.sample) <= 2 * one.distinct_count:
+        return False
+    if one is other:
+        return True
+    for part in (slice(1000), slice(None)):  # The first rows rule most columns out.
+        rows = ~(one.unusable[part] | other.unusable[part])
+        a, b = (pd.factorize(column.values[part][rows])[0] for column in (one, other))
+        pairs = a * (b.max(initial=0) + 1) + b
+        if not len(pd.unique(pairs)) == len(pd.unique(a)) == len(pd.unique(b)):
+            return False
+    return True
+
+
+def label_question(table: RawTable, candidates: tuple[int, ...]) -> str:
     if not candidates:
         return "No column looks like a label: it would hold a few values, each on many rows."
     names = quoted((table.columns[index].name for index in candidates), 8)
@@ -36,7 +58,7 @@ def label_question(table: Table, candidates: tuple[int, ...]) -> str:
 class LabelSearch:
     """The search for a label among the `free` columns, which have no other role yet."""
 
-    def __init__(self, table: Table, free: list[int]) -> None:
+    def __init__(self, table: RawTable, free: list[int]) -> None:
         self._columns = columns = table.columns
         self._declared = [index for index in free if columns[index].declared == "label"]
         if table.class_names:
@@ -198,6 +220,85 @@ class LabelSearch:
         return None if counts and any(distinct_count[index] == 2 for index in rivals) else last
 
 
-def _has_few_fractions(column: Column) -> bool:
+def _has_few_fractions(column: RawColumn) -> bool:
     is_few = 2 <= column.distinct_count <= min(12, len(column.sample) // 4)
     return column.numbers is not None and not column.is_whole and is_few
+
+
+def with_one_hot_joined(table: RawTable) -> RawTable:
+    """The table with one more column at its end for each run of one-hot columns."""
+    count, taken, joined = len(table.columns), set(table.names), []
+    near_an_end = filter(table.is_near_an_end, range(count))
+    flags = {i: ones for i in near_an_end if (ones := indicator(table.columns[i])) is not None}
+    start = count - 1
+    while start > 0:  # Backwards, because a label mostly comes last.
+        run = _run_ending_at(table, flags, start)
+        if run:
+            joined.append(_joined(table, run, flags, taken))
+            taken.add(joined[-1].name)
+        start -= len(run) or 1
+    return replace(table, columns=(*table.columns, *reversed(joined)))
+
+
+def indicator(column: RawColumn) -> np.ndarray | None:
+    """The rows that hold 1 or a yes, if the column's only other value is 0, −1 or a no."""
+    if column.declared:
+        return None
+    if column.numbers is not None:
+        first = column.numbers[:50]
+        if not (np.isin(first, (-1, 0, 1)) | np.isnan(first)).all():
+            return None
+        ones = column.numbers == 1
+        others = column.numbers[~(ones | column.unusable)]
+        is_binary = bool((others == 0).all() or (others == -1).all())
+    else:
+        codes, texts = column.texts
+        words = [text.casefold() for text in texts[:8]]
+        is_binary = len(texts) <= 8 and set(words) <= YES | NO | {""}
+        ones = np.isin(codes, [index for index, word in enumerate(words) if word in YES])
+    return ones if is_binary and ones.any() else None
+
+
+def _run_ending_at(table: RawTable, flags: dict[int, np.ndarray], last: int) -> range:
+    """The neighbouring columns up to `last` that have exactly one 1 in each complete row."""
+    if last not in flags:
+        return range(0)
+    covered = np.zeros(len(table.lines), bool)
+    incomplete = covered.copy()
+    first = last
+    while first in flags and not (covered & flags[first]).any():
+        covered |= flags[first]
+        incomplete |= table.columns[first].unusable
+        run = range(first, last + 1)
+        if (covered | incomplete).all():
+            return run if len(run) > 1 and covered.sum() > 2 * len(run) else range(0)
+        first -= 1
+    return range(0)
+
+
+def _joined(
+    table: RawTable, run: range, flags: dict[int, np.ndarray], taken: set[str]
+) -> RawColumn:
+    """One column of text for a run: kind_oak and kind_pine make "kind", of oak and pine."""
+    names = [table.columns[index].name for index in run]
+    prefix = _shared_prefix(names) if table.columns[run[0]].is_named else ""
+    values = [name.removeprefix(prefix) for name in names]
+    stem = prefix.strip(" _-.=:")
+    is_named = stem not in ("", "is")
+    name = stem if is_named else "class"
+    while name in taken:
+        name += " (joined)"
+    codes = np.full(len(table.lines), -1)
+    for code, index in enumerate(run):
+        codes[flags[index]] = code
+    cells = pd.Series(pd.Categorical.from_codes(codes, values))
+    return RawColumn(name, cells, is_named=is_named, joined_from=tuple(run), is_text=True)
+
+
+def _shared_prefix(names: list[str]) -> str:
+    """The longest start that all names share, up to a separator or to their numbers."""
+    ends = [found.end() for found in re.finditer(r"[ _.=:-]|[^\W\d](?=\d)", names[0])]
+    for end in reversed(ends):
+        if all(name.startswith(names[0][:end]) and len(name) > end for name in names):
+            return names[0][:end]
+    return ""

@@ -2,18 +2,18 @@
 
 import io
 import math
+import struct
 import warnings
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.data.limits import check_bytes, check_size
+from linclass_gui.data.limits import MAX_BYTES, check_bytes, check_size
 from linclass_gui.data.names import quoted
-from linclass_gui.data.tables.frames import table_from_arrays
-from linclass_gui.data.tables.matlab_check import check_variables
-from linclass_gui.data.tables.table import Table
+from linclass_gui.data.tables.table import RawTable, table_from_arrays
 
 _SAVE_AGAIN = "Save it again with: save('-v7', 'data.mat', 'X', 'y')"
 
@@ -27,7 +27,7 @@ def is_matlab(content: bytes, name: str) -> bool:
     return name.lower().endswith(".mat") and b"\0" in content[:20]
 
 
-def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> Table:
+def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> RawTable:
     from scipy.io import loadmat, whosmat  # SciPy takes a while to load.
 
     if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
@@ -114,3 +114,60 @@ def _labels(y: np.ndarray, name: str, shape: tuple[int, ...]) -> tuple[np.ndarra
             f"Its features are {sizes[0]}, but “{name}” is {sizes[1]}. Each row needs a label."
         )
     return y.ravel().astype(object if y.dtype.kind == "U" else float), notes
+
+
+_VARIABLE, _COMPRESSED = 14, 15  # types of element
+_VALUES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # the types for numbers and letters
+_CELLS, _TEXT, _SPARSE, _LAST_NUMERIC = 1, 4, 5, 15  # kinds of variable
+_IS_COMPLEX = 0x800
+
+
+def check_variables(content: bytes, names: list[str]) -> None:
+    """Refuse a file unless the named variables are soundly built matrices, texts or cells."""
+    if b"\0" in content[:4]:  # The oldest files have no elements, and are read safely.
+        return
+    order = "<" if content[126:128] == b"IM" else ">"
+    try:
+        for kind, body in _elements(memoryview(content)[128:], order):
+            if kind == _COMPRESSED:
+                unpacked = zlib.decompressobj().decompress(body, MAX_BYTES + 1)
+                check_bytes(len(unpacked))
+                _, body = next(_elements(memoryview(unpacked), order))
+            parts = list(_elements(body, order))
+            name = bytes(parts[2][1]).decode("latin-1")
+            if name in names and not _is_sound(parts, order):
+                raise LinclassError(f"Its “{name}” is damaged, or is no matrix of numbers or text.")
+    except (struct.error, zlib.error, IndexError, StopIteration, RecursionError):
+        raise LinclassError("It is not a .mat file that can be read: it is damaged.") from None
+
+
+def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+    """The type and bytes of each element in `data`."""
+    place = 0
+    while place < len(data):
+        kind, size = struct.unpack_from(f"{order}II", data, place)
+        if kind >> 16:  # A small element packs its size beside its type.
+            yield kind & 0xFFFF, data[place + 4 : place + 4 + (kind >> 16)]
+            place += 8
+            continue
+        if place + 8 + size > len(data):
+            raise IndexError
+        yield kind, data[place + 8 : place + 8 + size]
+        place += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+
+
+def _is_sound(parts: list[tuple[int, memoryview]], order: str) -> bool:
+    """Whether a variable has the number and types of elements that its flags promise."""
+    flags, _ = struct.unpack(f"{order}II", parts[0][1])
+    kind, values = flags & 0xFF, parts[3:]
+    if len(parts[1][1]) < 8:  # A shape has at least two sizes.
+        return False
+    if kind == _CELLS:
+        sizes = struct.unpack(f"{order}II", parts[1][1])
+        return len(values) == sizes[0] * sizes[1] and all(
+            each == _VARIABLE and _is_sound(list(_elements(body, order)), order)
+            for each, body in values
+        )
+    expected = (3 if kind == _SPARSE else 1) + bool(flags & _IS_COMPLEX)
+    is_plain = _TEXT <= kind <= _LAST_NUMERIC
+    return is_plain and len(values) == expected and all(each in _VALUES for each, _ in values)

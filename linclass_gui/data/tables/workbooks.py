@@ -6,6 +6,7 @@ import re
 import zipfile
 from dataclasses import replace
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -14,11 +15,9 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.data.limits import check_bytes
 from linclass_gui.data.names import find, listed
 from linclass_gui.data.tables.cells import reads_two_ways
-from linclass_gui.data.tables.delimited import read_delimited
-from linclass_gui.data.tables.dialect import Dialect
-from linclass_gui.data.tables.merges import ods_merges, unmerge
-from linclass_gui.data.tables.options import ReadOptions
-from linclass_gui.data.tables.table import Table
+from linclass_gui.data.tables.delimited import Dialect, read_delimited
+from linclass_gui.data.tables.header import TIERS_NOTE
+from linclass_gui.data.tables.table import RawTable, ReadOptions
 
 _LONG_ENOUGH = 50  # rows, from which a sheet is no mere summary
 
@@ -27,7 +26,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))  # xlsx and ods; xls
 
 
-def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Progress) -> RawTable:
     try:
         if zipfile.is_zipfile(io.BytesIO(content)):
             check_bytes(
@@ -96,3 +95,88 @@ def _as_csv(rows: list[list[Any]], options: ReadOptions) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spelt, row) for row in rows)
     return text.getvalue()
+
+
+Rows = list[list[Any]]
+Merge = tuple[tuple[int, int], tuple[int, int]]  # row and column of its first and last cell
+
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+def unmerge(rows: Rows, merges: list[Merge]) -> list[str]:
+    """Fill in the merged cells of `rows`, join a header of several rows, and return notes."""
+    width = len(rows[0]) if rows else 0
+    merges = [
+        ((top, left), (min(bottom, len(rows) - 1), min(right, width - 1)))
+        for (top, left), (bottom, right) in sorted(merges)
+        if top < len(rows) and left < width and rows[top][left] != ""
+    ]
+    merges = [merge for merge in merges if not _is_title(rows, merge)]
+    tiers = _upper_tiers(rows, merges)
+    for (top, left), (bottom, right) in merges:
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = [rows[top][left]] * (right + 1 - left)
+    for index in tiers:
+        pairs = zip(rows[index], rows[index + 1], strict=True)
+        rows[index + 1] = [_joined(upper, lower) for upper, lower in pairs]
+        rows[index] = [""] * width
+    notes = [TIERS_NOTE] if tiers else []
+    if any(top > max(tiers, default=-1) for (top, _), _ in merges):
+        notes.append("A merged cell's value is taken for every row and column that it covers.")
+    return notes
+
+
+def ods_merges(content: bytes, sheet: str) -> list[Merge]:
+    """The merged ranges of a sheet in an ods file, which the workbook library does not give."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        document = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
+    if b"-spanned" not in document:
+        return []
+    tables = ElementTree.fromstring(document).iter(f"{_ODS}table")
+    table = next(each for each in tables if each.get(f"{_ODS}name") == sheet)
+
+    def number(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_ODS}number-{what}", 1))
+
+    merges, top = [], 0
+    for row in table.iter(f"{_ODS}table-row"):
+        left = 0
+        for cell in row:
+            height, width = number(cell, "rows-spanned"), number(cell, "columns-spanned")
+            if height * width > 1:
+                merges.append(((top, left), (top + height - 1, left + width - 1)))
+            left += number(cell, "columns-repeated")
+        top += number(row, "rows-repeated")
+    return merges
+
+
+def _is_title(rows: Rows, merge: Merge) -> bool:
+    """Whether a range is a line of text across the table: it is alone, and starts at the edge."""
+    (top, left), (bottom, right) = merge
+    is_alone = sum(cell != "" for cell in rows[top]) == 1
+    below = rows[bottom + 1][:left] if bottom + 1 < len(rows) else []
+    return right > left and is_alone and not any(cell != "" for cell in below)
+
+
+def _upper_tiers(rows: Rows, merges: list[Merge]) -> list[int]:
+    """The header rows whose merged titles each stand over several titles of the next row."""
+
+    def is_text(row: list[Any]) -> bool:
+        return all(isinstance(cell, str) for cell in row)
+
+    first_data = next((index for index, row in enumerate(rows) if not is_text(row)), 5)
+    wide = {top for (top, left), (_, right) in merges if right > left and top < first_data}
+    tall = {top for (top, _), (bottom, _) in merges if bottom > top}
+    return [
+        index
+        for index in sorted(wide)
+        if index + 2 < len(rows)
+        and any(rows[index + 1])
+        and (index in tall or is_text(rows[index + 1]))
+    ]
+
+
+def _joined(upper: Any, lower: Any) -> str:
+    if isinstance(lower, float) and lower.is_integer():
+        lower = int(lower)
+    return str(upper) if upper == lower else f"{upper} {lower}".strip()

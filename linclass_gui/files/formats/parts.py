@@ -15,10 +15,9 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import Layer
 from linclass_gui.core.learners import learner_for
 from linclass_gui.core.update import Parameters
-from linclass_gui.data.dataset import Dataset, checked_points
-from linclass_gui.data.images.downloads import DOWNLOADS, check_agreed, load_download
+from linclass_gui.data.dataset import Dataset, Reading, checked_points
+from linclass_gui.data.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
-from linclass_gui.data.reading import Reading
 from linclass_gui.files.archive import ArchiveReader
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.history import History, Trail

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
-from linclass_gui.data.generated import GENERATORS
+from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     Choice,

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.base.numerals import percent
-from linclass_gui.data.images.suffixes import FOREIGN, PICTURES
+from linclass_gui.data.images.formats import FOREIGN, PICTURES
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of

@@ -8,9 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
-from linclass_gui.data.builtin import BUNDLED
-from linclass_gui.data.generated import GENERATORS
-from linclass_gui.data.images.downloads import DOWNLOADS
+from linclass_gui.data.builtin import BUNDLED, GENERATORS
+from linclass_gui.data.downloads import DOWNLOADS
 from linclass_gui.data.sources import TITLES, load
 from linclass_gui.session.preferences import recent_files
 from linclass_gui.session.session import Session

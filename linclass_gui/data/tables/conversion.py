@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,13 @@ import pandas as pd
 
 from linclass_gui.base.errors import LinclassError, UnknownLabelError
 from linclass_gui.base.numerals import counted
-from linclass_gui.data.classes import spelling_notes
+from linclass_gui.data.dataset import (
+    Dataset,
+    Reading,
+    is_truth_table,
+    settings_for_images,
+    settings_for_table,
+)
 from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import (
     Choice,
@@ -21,19 +27,14 @@ from linclass_gui.data.names import (
     classes_of,
     listed,
     quoted,
+    spelling_notes,
     spellings_of,
 )
-from linclass_gui.data.reading import Reading
-from linclass_gui.data.suggestions import is_truth_table, settings_for_images, settings_for_table
 from linclass_gui.data.tables.cells import is_missing, to_number
-from linclass_gui.data.tables.frames import table_from_frame
-from linclass_gui.data.tables.labels import label_question
-from linclass_gui.data.tables.one_hot import with_one_hot_joined
-from linclass_gui.data.tables.pixels import image_shape_of
+from linclass_gui.data.tables.hints import TOTALS, held_out_rows, words_of
+from linclass_gui.data.tables.labels import label_question, with_one_hot_joined
 from linclass_gui.data.tables.roles import Roles, guess_roles
-from linclass_gui.data.tables.splits import held_out_rows
-from linclass_gui.data.tables.table import Column, Table
-from linclass_gui.data.tables.words import TOTALS, words_of
+from linclass_gui.data.tables.table import RawColumn, RawTable, table_from_frame
 
 _QUICK_TO_REREAD = 500_000  # values; a larger file is not parsed again only for a note
 
@@ -51,7 +52,7 @@ def fields_of_frame(
     return fields_of_table(table, guess_roles(table, names.get(label, label), features))
 
 
-def fields_of_table(table: Table, roles: Roles) -> dict[str, Any]:
+def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
     """The fields of a table's dataset, by name."""
     if not len(table.lines):
         raise LinclassError("It has no rows of data.")
@@ -121,7 +122,7 @@ def fields_of_table(table: Table, roles: Roles) -> dict[str, Any]:
     }
 
 
-def bound_notes(columns: list[Column]) -> list[str]:
+def bound_notes(columns: list[RawColumn]) -> list[str]:
     """A note for each column in which a cell such as "3+" is read as a plain number."""
     return [
         f"In “{column.name}”, {quoted(column.bounds, 3)} is read as the number in it."
@@ -130,7 +131,7 @@ def bound_notes(columns: list[Column]) -> list[str]:
     ]
 
 
-def _as_label(column: Column) -> Column:
+def _as_label(column: RawColumn) -> RawColumn:
     """The label's column, as text if reading numbers would make one class of 3.1 and 3.10."""
     if column.numbers is None:
         return column.as_spelt() if column.cells.dtype == object else column
@@ -150,7 +151,7 @@ def _as_label(column: Column) -> Column:
     return replace(column, cells=cells, is_text=True, read_spelling=None)
 
 
-def _is_total(label: Column, rows: np.ndarray) -> bool:
+def _is_total(label: RawColumn, rows: np.ndarray) -> bool:
     """Whether the last row, and no other, has a word such as "Total" in place of a class."""
     if label.numbers is not None or len(rows) <= 2 * label.distinct_count:
         return False
@@ -160,7 +161,7 @@ def _is_total(label: Column, rows: np.ndarray) -> bool:
     return bool(words) and words <= TOTALS and np.count_nonzero(codes == last) == 1
 
 
-def _feature_notes(features: list[Column], rows: np.ndarray) -> list[str]:
+def _feature_notes(features: list[RawColumn], rows: np.ndarray) -> list[str]:
     notes = bound_notes(features)
     texts = [column for column in features if column.numbers is None]
     if texts:
@@ -171,7 +172,7 @@ def _feature_notes(features: list[Column], rows: np.ndarray) -> list[str]:
     return notes
 
 
-def _spelling_notes(column: Column, rows: np.ndarray) -> list[str]:
+def _spelling_notes(column: RawColumn, rows: np.ndarray) -> list[str]:
     if column.numbers is not None:
         return []
     codes, texts = column.texts
@@ -179,7 +180,7 @@ def _spelling_notes(column: Column, rows: np.ndarray) -> list[str]:
     return spelling_notes(spellings_of(texts[counts > 0], counts[counts > 0])[2])
 
 
-def _respelt_number_notes(column: Column, label: Column, rows: np.ndarray) -> list[str]:
+def _respelt_number_notes(column: RawColumn, label: RawColumn, rows: np.ndarray) -> list[str]:
     """Notes on the ways to write one number, such as 7, 07 and 7.0, that make one class."""
     if column.numbers is None:
         return []
@@ -196,7 +197,7 @@ def _respelt_number_notes(column: Column, label: Column, rows: np.ndarray) -> li
     ][:5]
 
 
-def _reading(table: Table, label: Column) -> Reading:
+def _reading(table: RawTable, label: RawColumn) -> Reading:
     own = table.own_columns
     return Reading(
         columns=tuple(column.name for column in own),
@@ -222,7 +223,7 @@ def _summary(X: np.ndarray, classes: int, label_name: str, dropped_rows: int) ->
     )
 
 
-def usable_rows(table: Table, used: list[Column]) -> tuple[np.ndarray, list[str]]:
+def usable_rows(table: RawTable, used: list[RawColumn]) -> tuple[np.ndarray, list[str]]:
     """The rows that are whole in the `used` columns, and notes about the others."""
 
     def where(rows: np.ndarray) -> str:
@@ -246,7 +247,7 @@ def usable_rows(table: Table, used: list[Column]) -> tuple[np.ndarray, list[str]
     return np.flatnonzero(~lost), notes
 
 
-def categories(column: Column, rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
+def categories(column: RawColumn, rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
     """The sorted names of a column's values in `rows`, and each row's index among them."""
     if column.numbers is not None:
         return classes_of(column.numbers[rows])
@@ -258,7 +259,7 @@ def categories(column: Column, rows: np.ndarray) -> tuple[tuple[str, ...], np.nd
 
 
 def _classes(
-    label: Column, rows: np.ndarray, listed_names: tuple[str, ...]
+    label: RawColumn, rows: np.ndarray, listed_names: tuple[str, ...]
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The class names and each row's class. The file may list names for the labels 0, 1, 2, …"""
     if label.distinct_count <= MAX_CLASSES:
@@ -275,7 +276,7 @@ def _classes(
     return names, y
 
 
-def _features(columns: list[Column], rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
+def _features(columns: list[RawColumn], rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
     encoded = {column: categories(column, rows) for column in columns if column.numbers is None}
     names = [
         name
@@ -297,3 +298,22 @@ def _features(columns: list[Column], rows: np.ndarray) -> tuple[tuple[str, ...],
             X[:, place] = column.numbers[rows if len(rows) < len(column.numbers) else ...]
             place += 1
     return tuple(names), X
+
+
+def to_dataset(table: RawTable, roles: Roles) -> Dataset:
+    return Dataset(**fields_of_table(table, roles))
+
+
+_NUMBERED = re.compile(r"(column|pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
+
+
+def image_shape_of(X: np.ndarray, names: Sequence[str]) -> tuple[int, int, int] | None:
+    """The height, width and channels of the image in each row, or None if rows are no images."""
+    features = X.shape[1]
+    channels = 1 if math.isqrt(features) ** 2 == features else 3
+    side = math.isqrt(features // channels)
+    if side < 8 or channels * side**2 != features or not all(map(_NUMBERED.fullmatch, names)):
+        return None
+    if X.min() < 0 or not 1 < X.max() <= 255 or (X.astype(np.uint8) != X).any():
+        return None
+    return side, side, channels

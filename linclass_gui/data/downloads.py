@@ -1,17 +1,25 @@
 """The well-known image sets, fetched once into the user's cache and checked by their hashes."""
 
 import hashlib
+import io
 import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from platformdirs import user_cache_path
 
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.cache import cache_folders, is_intact, store
-from linclass_gui.data.images.fetching import fetch
-from linclass_gui.data.images.kinds import read_images
+from linclass_gui.data.images.formats import read_images
 
 
 @dataclass(frozen=True)
@@ -185,3 +193,145 @@ def _fetch_into(folder: Path, download: Download, files: list[str], progress: Pr
         addresses.remove(address)
         addresses.insert(0, address)
         done += size
+
+
+def cache_folders(name: str) -> list[Path]:
+    """The folders that may hold the set `name`. A download goes into the last of them.
+
+    The user's own cache stands behind a shared one that the user cannot write to.
+    """
+    own = user_cache_path("linclass") / name
+    if not os.environ.get("LINCLASS_CACHE"):
+        return [own]
+    shared = Path(os.environ["LINCLASS_CACHE"]) / name
+    return [shared] if _is_writable(shared) else [shared, own]
+
+
+def is_intact(file: Path, sha256: str) -> bool:
+    """Whether the file can be read and has this checksum."""
+    try:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
+    except OSError:
+        return False
+
+
+def store(file: Path, content: bytes) -> None:
+    """Write the file whole or not at all, with the permissions of any other new file."""
+    unfinished = _spare_name(file.parent)  # `tempfile` would let only its owner read it.
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _is_writable(folder: Path) -> bool:
+    """Whether the folder takes a new file, or could be made. On Windows only a trial tells."""
+    try:
+        while not folder.exists() and folder != folder.parent:
+            folder = folder.parent
+        trial = _spare_name(folder)
+        trial.touch()
+        trial.unlink()
+    except OSError:
+        return False
+    return True
+
+
+def _spare_name(folder: Path) -> Path:
+    return folder / f".{uuid4().hex}.part"
+
+
+TIMEOUT = 30  # seconds of silence
+PAUSES = (0, 1, 3)  # seconds before each round of the hosts
+_TICK = 0.1  # seconds between chances to cancel
+_BUSY = (408, 429)  # the refusals below 500 that mean "try again later"
+
+# Called with the number of bytes that have arrived. It may raise, to cancel.
+Arrived = Callable[[int], None]
+
+
+class _HostError(Exception):
+    """One host failed to give the file. If the fault is `lasting`, asking again is useless."""
+
+    def __init__(self, cause: str, lasting: bool = False) -> None:
+        super().__init__(cause)
+        self.lasting = lasting
+
+
+def fetch(
+    addresses: Sequence[str], file: str, size: int, sha256: str, arrived: Arrived
+) -> tuple[bytes, str]:
+    """The checked content of `file`, and which of the folders at `addresses` gave it."""
+    faults: dict[str, _HostError] = {}
+    hopeful = list(addresses)
+    for pause in PAUSES:
+        for _ in range(round(pause / _TICK)):
+            arrived(0)
+            time.sleep(_TICK)
+        for address in hopeful:
+            try:
+                return _fetch_once(address + file, size, sha256, arrived), address
+            except _HostError as fault:
+                faults[address] = fault
+        hopeful = [address for address in hopeful if not faults[address].lasting]
+        if not hopeful:
+            break
+    causes = [f"At {urlsplit(address).hostname}, {fault}." for address, fault in faults.items()]
+    raise LinclassError(" ".join(causes))
+
+
+def _fetch_once(url: str, size: int, sha256: str, arrived: Arrived) -> bytes:
+    """Ask one host. Another thread waits on it, so that a silent host cannot hold up Cancel."""
+    arrived(0)
+    outcome = Future[None]()
+    with io.BytesIO() as buffer:  # Closing it stops that thread at its next write.
+        threading.Thread(target=_receive, args=(url, buffer, outcome), daemon=True).start()
+        while wait([outcome], _TICK).not_done:
+            if buffer.tell() > size:
+                raise _HostError("the file is larger than it should be", lasting=True)
+            arrived(buffer.tell())
+        if error := outcome.exception():
+            raise _explained(error)
+        content = buffer.getvalue()
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise _HostError("what arrived has the wrong checksum")
+    arrived(size)
+    return content
+
+
+def _receive(url: str, buffer: io.BytesIO, outcome: Future[None]) -> None:
+    """Copy `url` into `buffer`, hang up, and leave any error in `outcome`."""
+    try:
+        import pooch  # It takes a while to load.
+
+        with ExitStack() as responses:
+            hooks = {"response": lambda response, **_: responses.enter_context(response)}
+            download = pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT, hooks=hooks)
+            download(url, buffer, None)
+    except Exception as error:
+        outcome.set_exception(error)
+    else:
+        outcome.set_result(None)
+
+
+def _explained(error: BaseException) -> _HostError:
+    """The fault in a user's words. The network libraries wrap its cause in errors of their own."""
+    import ssl  # It takes a while to load.
+
+    if status := getattr(getattr(error, "response", None), "status_code", 0):
+        lasting = status < 500 and status not in _BUSY
+        return _HostError(f"the server answered {status}", lasting)
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return _HostError(
+                "the security certificate could not be verified. Check this computer's date; if "
+                "your network has its own certificate, name its file in REQUESTS_CA_BUNDLE",
+                lasting=True,
+            )
+        if isinstance(cause, TimeoutError):
+            return _HostError(f"the server was silent for {TIMEOUT} seconds")
+        cause = cause.__cause__ or cause.__context__
+    return _HostError("the connection failed")

@@ -1,14 +1,15 @@
 """What stands above a table's data: titles, a header, or a line of counts and class names."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
 
 from linclass_gui.data.names import folded
 from linclass_gui.data.tables.cells import is_missing, is_number, to_number
-from linclass_gui.data.tables.words import LABEL_NAMES
+from linclass_gui.data.tables.hints import LABEL_NAMES
 
 Row = list[str]
 
@@ -16,7 +17,7 @@ TIERS_NOTE = "The header has more than one row, and their titles are joined."
 
 
 @dataclass(frozen=True)
-class Heading:
+class Header:
     first_row: int  # of the data
     titles: list[str]  # one for each column, blank where it has none
     header_row: int | None = None
@@ -30,19 +31,19 @@ def length(row: Row) -> int:
     return next((index + 1 for index in reversed(range(len(row))) if row[index].strip()), 0)
 
 
-def heading_at(rows: list[Row], header: int) -> Heading:
+def heading_at(rows: list[Row], header: int) -> Header:
     """The heading of a table whose header is known to be `rows[header]`."""
-    return Heading(header + 1, _fitted(rows[header], _body(rows[header:])), header)
+    return Header(header + 1, _fitted(rows[header], _body(rows[header:])), header)
 
 
-def no_heading(rows: list[Row]) -> Heading:
+def no_heading(rows: list[Row]) -> Header:
     """The heading of a table that is known to have no header. Titles are still skipped."""
     width = _width(_body(rows))
     first = next(index for index, row in enumerate(rows) if 2 * length(row) > width)
-    return Heading(first, [""] * width)
+    return Header(first, [""] * width)
 
 
-def find_heading(rows: list[Row], expects_header: bool = True) -> Heading:
+def find_heading(rows: list[Row], expects_header: bool = True) -> Header:
     """Guess the heading from a table's first rows, of which at least one is not blank.
 
     Unless it `expects_header`, only words above a column of numbers are taken for one.
@@ -56,7 +57,7 @@ def find_heading(rows: list[Row], expects_header: bool = True) -> Heading:
     full = [index for index in filled if 2 * _count(rows[index]) > used or used == 1]
     for index in filled[:10]:
         if names := _class_names(rows[index], body, width):
-            return Heading(index + 1, [""] * width, index, names)
+            return Header(index + 1, [""] * width, index, names)
 
     first = next((index for index in full if _is_data(rows[index], numeric)), len(rows))
     above = [index for index in full if index < first and _has_words(rows[index], numeric)]
@@ -70,15 +71,15 @@ def find_heading(rows: list[Row], expects_header: bool = True) -> Heading:
 
     if numeric and first >= 2 and _are_tiers(rows[first - 2], rows[first - 1], numeric, width):
         titles = _fitted(_joined_tiers(rows[first - 2], rows[first - 1]), body)
-        return Heading(first, titles, first - 2, notes=(TIERS_NOTE,))
+        return Header(first, titles, first - 2, notes=(TIERS_NOTE,))
     others = [rows[index] for index in full[1:]]
     if above:
         header = max(above, key=likeness_to_header)
     elif expects_header and first < len(rows) and _is_odd_one_out(rows[first], others, numeric):
         header = first
     else:
-        return Heading(min([first, *full]), [""] * width)
-    return Heading(header + 1, _fitted(rows[header], body), header)
+        return Header(min([first, *full]), [""] * width)
+    return Header(header + 1, _fitted(rows[header], body), header)
 
 
 def _body(rows: list[Row]) -> list[Row]:
@@ -195,3 +196,66 @@ def _class_names(row: Row, body: list[Row], width: int) -> tuple[str, ...]:
         return ()
     numbered = _is_numeric(_column(body, width - 1)) and not is_number(cells[-1])
     return tuple(cells[2:]) if numbered and not is_number(cells[2]) else ()
+
+
+_MEASURED = {"c", "continuous", "numeric", "d", "discrete", "categorical"}
+_NOT_MEASURED = {"s", "string", "text", "t", "time"}
+_ROLES = {"class": "label", "c": "label"} | dict.fromkeys(
+    ("meta", "m", "ignore", "i", "weight", "w"), "ignored"
+)
+_PREFIX = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)")
+
+
+def three_line_heading(rows: list[Row], first: int) -> Header | None:
+    """The heading, if `rows[first]` and the next two rows are Orange's names, types and flags."""
+    later = [index for index in range(first + 1, min(first + 6, len(rows))) if length(rows[index])]
+    # The line of types or of flags may be blank, and stray blank lines may stand between them.
+    for places in (later[:2], [first + 1, first + 2]):
+        if len(places) == 2 and places[1] < len(rows):
+            titles = rows[first][: length(rows[first])]
+            if declared := _declared(titles, rows[places[0]], rows[places[1]]):
+                note = "The two lines under the header give each column's role, as in Orange."
+                return Header(places[1] + 1, titles, first, declared=declared, notes=(note,))
+    return None
+
+
+def _declared(titles: Row, types: Row, flags: Row) -> tuple[str, ...]:
+    """Each column's role, or nothing if the rows are not Orange's types and flags."""
+    types, flags = ([cell.strip() for cell in row[: length(row)]] for row in (types, flags))
+    words = {word for cell in flags for word in re.split(r"(?<!\\) +", cell) if "=" not in word}
+    keywords = [kind for kind in types if kind in _MEASURED | _NOT_MEASURED]
+    # A type may also be left blank, or be a list of the column's values.
+    lists = [kind for kind in types if not kind or " " in kind]
+    if len(keywords) + len(lists) < len(types) or not words <= {"", *_ROLES}:
+        return ()
+    if not (keywords or "class" in words) or max(len(types), len(flags)) > len(titles):
+        return ()
+    if all(len(cell) == 1 for cell in (*types, *flags)) and len(flags) == len(titles):
+        return ()  # These are rows of one-letter codes.
+    return tuple(
+        _role(kind, flag.split()) for kind, flag in zip_longest(types, flags, fillvalue="")
+    )
+
+
+def without_prefixes(heading: Header) -> Header:
+    """The heading with prefixes such as the "cD#" of "cD#kind" turned into roles."""
+    matches = [_PREFIX.fullmatch(title.strip()) for title in heading.titles]
+    if heading.declared or not any(matches):
+        return heading
+    titles, declared = [], []
+    for title, match in zip(heading.titles, matches, strict=True):
+        letters = match[1] if match else ""
+        kind = "".join(filter(str.isupper, letters)).lower()
+        titles.append(match[2] if match else title)
+        declared.append(_role(kind, list(filter(str.islower, letters))))
+    note = "The letters before “#” in the header give each column's type and role, as in Orange."
+    return replace(heading, titles=titles, declared=tuple(declared), notes=(*heading.notes, note))
+
+
+def _role(kind: str, flags: list[str]) -> str:
+    for flag in flags:
+        if flag in _ROLES:
+            return _ROLES[flag]
+    if kind in _NOT_MEASURED:
+        return "ignored"
+    return "feature" if kind else ""
