@@ -1,10 +1,12 @@
 """Ways to look at many features through two: the best pairs, and the model's scores."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from linclass_gui.analysis.separability import questions, verdicts
+from linclass_gui.base.progress import Progress
 from linclass_gui.core.model import Model, softmax
 from linclass_gui.data.dataset import Dataset
 
@@ -18,7 +20,10 @@ class PairRating:
 
     separable: int | None  # pairs of classes that a line can part; None if that cannot be told
     pairs: int  # of classes, in all
-    accuracy: float  # of a linear model, on the rows that it was fitted to
+    accuracy: float  # of a linear model, on the training rows that it was fitted to
+
+
+Ratings = dict[frozenset[int], PairRating]  # for each pair of features
 
 
 def some_rows(data: Dataset, most: int = MOST_ROWS) -> np.ndarray:
@@ -27,8 +32,18 @@ def some_rows(data: Dataset, most: int = MOST_ROWS) -> np.ndarray:
     return np.arange(rows) if rows <= most else np.random.RandomState(0).randint(rows, size=most)
 
 
-def rate_pair(data: Dataset, features: tuple[int, int]) -> PairRating:
-    pair, rows = data.with_features(features), np.arange(len(data.y))
+def rate_pairs(data: Dataset, features: tuple[int, ...], progress: Progress) -> Ratings:
+    """Rate every pair of the `features`. The test rows take no part."""
+    training, ratings = data.with_rows(~data.is_test), Ratings()
+    pairs = list(combinations(features, 2))
+    for pair in pairs:
+        progress(len(ratings) / len(pairs))
+        ratings[frozenset(pair)] = _rate(training.with_features(pair))
+    return ratings
+
+
+def _rate(pair: Dataset) -> PairRating:
+    rows = np.arange(len(pair.y))
     asked = questions(pair, rows, against_rest=False)
     answers = (
         [v.separable for v in verdicts(pair, rows, asked, 1.0)] if len(asked) < 200 else [None]
@@ -40,17 +55,18 @@ def rate_pair(data: Dataset, features: tuple[int, int]) -> PairRating:
     return PairRating(separable, len(asked), accuracy(pair.X[sample], pair.y[sample]))
 
 
-def best_pair(ratings: dict[frozenset[int], PairRating]) -> frozenset[int] | None:
+def best_pair(ratings: Ratings) -> frozenset[int] | None:
     """The pair of features with the highest accuracy. Separating more classes breaks a tie."""
 
-    def merit(pair: frozenset[int]) -> tuple[float, int]:
+    def rank(pair: frozenset[int]) -> tuple[float, int]:
         return ratings[pair].accuracy, ratings[pair].separable or 0
 
-    return max(ratings, key=merit, default=None)
+    return max(ratings, key=rank, default=None)
 
 
 def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
-    """The `count` features that differ most between the classes, in the table's order."""
+    """The `count` features whose training rows differ most by class, in the table's order."""
+    data = data.with_rows(~data.is_test)
     rows = some_rows(data, 1000)
     if data.X.shape[1] <= count or not len(rows):
         return tuple(range(min(count, data.X.shape[1])))
@@ -60,7 +76,7 @@ def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
 
 
 def _standardised(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points scaled to mean 0 and spread 1, and each class's mean (classes, features)."""
+    """The standardised points, and each class's mean (classes, features)."""
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     sums = np.zeros((y.max() + 1, X.shape[1]))
     np.add.at(sums, y, X)

@@ -1,15 +1,19 @@
-"""A model as it appears in the plane of two features, with a straight or a curved boundary."""
+"""A model in the plane of two features, and the values at which the other features are held."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.numerals import short
 from linclass_gui.core import geometry
+from linclass_gui.core.examples import Examples
 from linclass_gui.core.feature_map import FeatureMap
 from linclass_gui.core.geometry import Box, grid_points, slice_through
 from linclass_gui.core.model import Model, chunks, class_scores
+from linclass_gui.data.names import abridged
 
 MOST_WORK = 2_000_000  # grid points times the work for each; a larger model gets a coarser grid
 _TRANSCENDENTAL = 10  # what a unit's activation or an extra term costs, counted in weights
@@ -109,3 +113,91 @@ def contours(values: np.ndarray, box: Box) -> list[np.ndarray]:
     values[:, [0, -1]] += (values[:, [0, -1]] - values[:, [1, -2]]) / 2
     paths = contour_generator(x, y, values, line_type="Separate").lines(0.0)
     return [np.asarray(path) for path in paths]
+
+
+# Where a slice lies. Each choice is made from the training rows alone.
+
+
+class Category(NamedTuple):
+    """A feature of 0s and 1s, or the one-hot features ("Sex=male") of one column of text."""
+
+    name: str
+    features: tuple[int, ...]
+    # What the features hold for each value of the column, commonest first, with its name
+    values: dict[tuple[float, ...], str]
+
+
+@lru_cache(maxsize=2)
+def categories(examples: Examples) -> list[Category]:
+    data, rows = examples.shown, examples.training_rows
+    if data.image_shape or not len(rows):
+        return []
+    groups: dict[str, list[int]] = {}
+    # A glance at a few rows rules out nearly every feature that is a measurement.
+    for feature in np.flatnonzero(_is_binary(data.X[rows[:50]]).all(axis=0)).tolist():
+        if _is_binary(data.X[rows, feature]).all():
+            groups.setdefault(data.feature_names[feature].partition("=")[0], []).append(feature)
+    found = []
+    for name, features in groups.items():
+        texts = [data.feature_names[feature].partition("=")[2] for feature in features]
+        patterns = _commonest_first(data.X[rows[:, None], features])
+        values = {tuple(each.tolist()): _value_name(each, texts) for each in patterns}
+        found.append(Category(name, tuple(features), values))
+    return found
+
+
+def _is_binary(values: np.ndarray) -> np.ndarray:
+    return (values == 0) | (values == 1)
+
+
+def _commonest_first(bits: np.ndarray) -> np.ndarray:
+    """The distinct rows of a table of 0s and 1s."""
+    packed = np.ascontiguousarray(np.packbits(bits == 1, axis=1))
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    return bits[first[np.argsort(-counts, kind="stable")]]
+
+
+def _value_name(pattern: np.ndarray, texts: list[str]) -> str:
+    """The value that a row of one-hot features stands for. Each feature has one of the `texts`."""
+    if not any(texts):
+        return short(pattern[0])
+    chosen = [text for text, is_on in zip(texts, pattern, strict=True) if is_on]
+    return " and ".join(chosen) or (f"not {texts[0]}" if len(texts) == 1 else "another value")
+
+
+@lru_cache(maxsize=2)
+def typical_values(examples: Examples) -> np.ndarray:
+    """For each feature of the table, its mean or, for a category, its commonest value."""
+    data = examples.shown
+    values = np.einsum("i,ij->j", 1.0 - data.is_test, data.X) / max(1, len(examples.training_rows))
+    for category in categories(examples):
+        values[list(category.features)] = next(iter(category.values))
+    values.flags.writeable = False
+    return values
+
+
+def describe_values(examples: Examples, features: Sequence[int], values: np.ndarray) -> list[str]:
+    """Texts such as "Age = 29.7" and "Sex = male" for some `features` of a row of `values`."""
+    names, texts = examples.table.feature_names, dict[int, str | None]()
+    for name, columns, value_names in categories(examples):
+        if value := value_names.get(tuple(values[list(columns)].tolist())):
+            first, *others = [each for each in columns if each in features] or [-1]
+            texts |= dict.fromkeys(others) | {first: f"{abridged(name)} = {abridged(value)}"}
+    described = (
+        texts[each] if each in texts else f"{abridged(names[each])} = {short(values[each], 3)}"
+        for each in features
+    )
+    return [text for text in described if text]
+
+
+def opening_axes(examples: Examples) -> tuple[int, int]:
+    """The two features to plot first: the table's own choice, unless one is constant or 0/1."""
+    data, rows = examples.shown, examples.training_rows
+    if data.image_shape or len(examples.features) <= 2 or not len(rows):
+        return data.axes
+    in_order = [each for each in (*data.axes, *examples.features) if each in examples.features]
+    candidates, sample = list(dict.fromkeys(in_order)), data.X[rows[:: len(rows) // 1000 + 1]]
+    faults = 2 * (np.ptp(sample, axis=0) == 0) + _is_binary(sample).all(axis=0)
+    x, y = sorted(sorted(candidates, key=faults.item)[:2], key=candidates.index)
+    return x, y

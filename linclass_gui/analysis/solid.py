@@ -1,5 +1,7 @@
-"""Planes as they appear in three dimensions: the faces that part the classes inside a cube."""
+"""Three dimensions on a flat screen: a camera, and the faces that part the classes in a cube."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +11,39 @@ from linclass_gui.core.model import Model, class_scores
 # The cube from −1 to 1, as six planes (a, b, c, d) that are positive inside it
 _WALLS = np.column_stack([np.vstack([np.eye(3), -np.eye(3)]), np.ones(6)])
 MOST_CLASSES = 10  # with more, the faces would hide each other
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A parallel projection of the cube from −1 to 1, whose third axis is up."""
+
+    turn: float  # degrees round the upright axis
+    tilt: float  # degrees above the floor
+
+    def turned(self, across: float, down: float) -> "Camera":
+        """The camera after the scene is turned by so many degrees."""
+        return Camera((self.turn + across) % 360, min(90, max(-90, self.tilt + down)))
+
+    @cached_property
+    def _axes(self) -> np.ndarray:
+        """The directions that are right, up and towards the viewer, as rows."""
+        turn, tilt = np.radians([self.turn, self.tilt])
+        right = np.array([np.cos(turn), -np.sin(turn), 0])
+        away, upright = np.array([np.sin(turn), np.cos(turn), 0]), np.eye(3)[2]
+        up = np.sin(tilt) * away + np.cos(tilt) * upright
+        return np.array([right, up, np.cross(right, up)])
+
+    def flatten(self, points: np.ndarray) -> np.ndarray:
+        """From (…, 3) to (…, 2)."""
+        return points @ self._axes[:2].T
+
+    def nearness(self, points: np.ndarray) -> np.ndarray:
+        return points @ self._axes[2]
+
+    @property
+    def far_corner(self) -> np.ndarray:
+        """The corner at which the three walls meet that lie behind the scene."""
+        return np.where(self._axes[2] > 0, -1.0, 1.0)
 
 
 def faces(planes: Model, middle: np.ndarray, reach: np.ndarray) -> list[np.ndarray]:

@@ -33,7 +33,7 @@ def set_up(parser: ArgumentParser) -> None:
     add("--page", type=count, metavar="N", help="of a lesson; the first by default")
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
     add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
-    add("--view", choices=figures(), help="“weights” is weight space; “along” means “inside”")
+    add("--view", choices=figures(), help="“weights” is weight space")
     add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
     add("--width", type=count, metavar="PX", help="of the whole figure; alone, it gives 16:9")
     add("--height", type=count, metavar="PX", help="of the whole figure, with its legend")

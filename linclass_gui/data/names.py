@@ -277,3 +277,8 @@ def _place(feature: str, titles: list[str]) -> int | None:
 def _bare(name: str) -> str:
     """What "Petal_length" and "petal length (cm)" have in common."""
     return re.sub(r"\(.*\)$|[\s._]", "", folded(name))
+
+
+def abridged(name: str, most: int = 32) -> str:
+    """A name that fits in a sentence. A long one loses its middle, as names differ at an end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

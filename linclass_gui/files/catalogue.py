@@ -3,10 +3,49 @@
 There is no Qt here, so that files and the command line can check a name without loading it.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import number, whole_number
 from linclass_gui.data.dataset import Dataset
+
+MOST_PAIRED = 6  # features in the Pairs view
+SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
+
+
+class Stored(NamedTuple):
+    """A value that one picture keeps in the saved view."""
+
+    default: Any
+    # It takes the key, a value from a file and the run's table, and gives the value to use.
+    check: Callable[[str, Any, Dataset], Any]
+
+
+def _number(default: float, low: float, high: float) -> Stored:
+    return Stored(default, lambda key, value, _: number(key, value, low, high))
+
+
+def _numbers(default: tuple[float, ...], low: float, high: float) -> Stored:
+    def check(key: str, values: Any, _: Dataset) -> tuple[float, ...]:
+        if len(values) != len(default):
+            raise LinclassError(f"“{key}” must be {len(default)} numbers.")
+        return tuple(number(f"value in “{key}”", value, low, high) for value in values)
+
+    return Stored(default, check)
+
+
+def _checked_features(_: str, values: Any, table: Dataset) -> tuple[int, ...]:
+    last = table.X.shape[1] - 1
+    return tuple(whole_number("feature", each, 0, last) for each in values[:MOST_PAIRED])
+
+
+def _checked_parameters(key: str, values: Any, _: Dataset) -> tuple[int, ...]:
+    chosen = tuple(whole_number("parameter", each, 0, 10**9) for each in values)
+    if len(chosen) != 2 or chosen[0] == chosen[1]:
+        raise LinclassError(f"“{key}” must be two different parameters.")
+    return chosen
 
 
 @dataclass(frozen=True)
@@ -22,6 +61,7 @@ class Picture:
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
     has_plane: bool = False  # it holds the plot in which points are added and dragged
+    state: Mapping[str, Stored] = field(default_factory=dict)  # its own part of the saved view
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
@@ -32,6 +72,11 @@ class Picture:
     has_points: bool = False  # so its legend names the classes
     has_model: bool = True  # so its legend gives the step and the accuracy
 
+    @property
+    def follows_training(self) -> bool:
+        """Whether it changes from step to step."""
+        return "transport" not in self.hides
+
     def reason_unsuitable(self, data: Dataset) -> str | None:
         """Why it cannot show this data, if it cannot."""
         if self.shows in ("anything", "images" if data.image_shape else "tables"):
@@ -39,7 +84,7 @@ class Picture:
         return "This is for tables, not images." if data.image_shape else "This is for images."
 
     def reason_disabled(self, data: Dataset) -> str | None:
-        """Why it has nothing to show for now. Unlike a misfit, an edit can bring that about."""
+        """Why it cannot be used with this data, or with the classes that the data has now."""
         if self.needs_two_classes and (count := len(data.class_names)) != 2:
             return f"It takes exactly two classes, not {count:,}."
         return self.reason_unsuitable(data)
@@ -71,6 +116,7 @@ VIEWS = {
         "Every pair of features, to find the best two",
         goal="Find the two features that separate the classes best.",
         hides=_ABOUT_TRAINING,
+        state={"paired": Stored((), _checked_features)},  # With none, the view chooses them.
         figure="pairs",
         figure_room=(70, 44),
         has_points=True,
@@ -91,6 +137,11 @@ VIEWS = {
         "anything",
         tab="past a line",
         has_plane=True,
+        state={
+            "turn": _number(-35.0, -360, 360),  # degrees round the upright axis
+            "tilt": _number(20.0, -90, 90),  # degrees above the floor
+            "lift": _number(1.0, 0, 1),  # how far the points have risen from the floor
+        },
         figure="inside",
         figure_room=(68, 36),
         has_points=True,
@@ -103,6 +154,7 @@ VIEWS = {
         goal="Softmax turns scores into probabilities that add up to 1.",
         tab="if there is room",
         hides=_ABOUT_TRAINING,
+        state={"scores": _numbers((2.1, 1.2, -1.5), *SCORE_RANGE)},
         figure="softmax",
         figure_widget=_in_views("softmax:SoftmaxFigure"),
         has_model=False,
@@ -116,6 +168,7 @@ VIEWS = {
         hides=frozenset({"bars", "worked", "score"}),
         hint="Point to see what each run says. Double-click a run to step through it alone.",
         compares=True,
+        state={"overlaid": Stored(False, lambda _, value, __: bool(value))},  # all on one plot
         figure="compare",
         figure_size=(1100, 620),
         figure_room=(88, 49),
@@ -143,6 +196,7 @@ VIEWS = {
         "anything",
         goal="Find the change of slope that would remove the error.",
         hint="Drag the target, or the line's handle.",
+        state={"slope_step": _numbers((4.0, 5.0, 0.5), -100, 100)},  # x, its target, and m
         hides=_ABOUT_TRAINING,
         tab="only while shown",
         has_model=False,
@@ -154,13 +208,12 @@ VIEWS = {
         "anything",
         goal="A plane is a direction w and one point x₀. Distances are projections on w.",
         hint="Drag x₀, x or the tip of w.",
+        state={"projection": _numbers((1.5, 2.0, 1.0, 3.0, 6.0, 3.0), -100, 100)},  # w, x₀ and x
         hides=_ABOUT_TRAINING,
         tab="only while shown",
         has_model=False,
     ),
 }
-
-FORMER_NAMES = {"along": "inside"}  # which files and flags may still use
 
 # What the side panel can hold
 PANES = {
@@ -174,6 +227,7 @@ PANES = {
         "Weight space",
         _in_views("landscape:LandscapePane"),
         "The loss as a map, and training's path across it",
+        state={"parameters": Stored((0, 1), _checked_parameters)},  # numbered as in a Landscape
         figure="weights",
         needs="a loss",
     ),
@@ -272,5 +326,9 @@ def picture(name: str) -> Picture:
 
 def figures() -> dict[str, str]:
     """For each name that `linclass render --view` takes, the picture's own name."""
-    own = {each.figure: name for name, each in (VIEWS | FIGURES | PANES).items() if each.figure}
-    return own | FORMER_NAMES
+    return {each.figure: name for name, each in (VIEWS | FIGURES | PANES).items() if each.figure}
+
+
+def own_state() -> dict[str, Stored]:
+    """The values that single pictures keep in the saved view, by key."""
+    return {key: kept for each in (VIEWS | PANES).values() for key, kept in each.state.items()}

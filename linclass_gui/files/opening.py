@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from linclass_gui.analysis.slices import opening_axes, typical_values
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
@@ -56,9 +57,16 @@ def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Ope
 def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False) -> Opened:
     """A run at step 0, which trains on the two plotted features unless `all_features`."""
     all_features = all_features or bool(data.image_shape)
-    examples = (
-        Examples.of(data) if all_features else Examples(data, tuple(dict.fromkeys(data.axes)))
-    )
-    run = prepare(examples, options)
-    _ = run.learner.scaling, data.means  # Worked out here, so that the window need not wait for it.
+    run = prepare(Examples.of(data) if all_features else plotted_examples(data, options), options)
+    # These are worked out here, so that the window need not wait for them.
+    _ = run.learner.scaling, typical_values(run.examples)
     return Opened(run, View.suited_to(run))
+
+
+def plotted_examples(data: Dataset, options: dict[str, Any]) -> Examples:
+    """The two features to plot first, judged by the rows that `options` leave for training."""
+    keys = "test_share", "seed", "split_seed"
+    named = {key: options[key] for key in keys if options.get(key) is not None}
+    settings = data.suggested.changed(**named)
+    axes = opening_axes(Examples.of(data.split(*settings.split)))
+    return Examples(data, tuple(dict.fromkeys(axes)))

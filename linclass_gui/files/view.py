@@ -1,17 +1,18 @@
 """How a run is looked at: the part of the window's state that is saved with it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
 
-from linclass_gui.analysis.slices import Slice
+from linclass_gui.analysis.slices import Slice, describe_values, opening_axes, typical_values
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import short
 from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
-from linclass_gui.files.catalogue import FORMER_NAMES, PANES, VIEWS, picture
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.files.catalogue import PANES, VIEWS, own_state, picture
 from linclass_gui.runs.run import Run
 
 OVERLAYS = {
@@ -28,15 +29,22 @@ OVERLAYS = {
 }
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
 TRACKS = ("loss", "loss-log-scale", "accuracy")
-MOST_PAIRED = 6
-SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
 FULL_SPEED = 0
 # Steps a second
 SPEEDS = (0.3, 1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 5000, 20_000, FULL_SPEED)
 
 
+def _own_defaults() -> dict[str, Any]:
+    return {key: stored.default for key, stored in own_state().items()}
+
+
 @dataclass(frozen=True)
 class View:
+    """The fields are shared by all pictures. `view["tilt"]` reads a value that belongs to one.
+
+    Each picture declares its own values in the catalogue.
+    """
+
     name: str = "plane"
     pane: str = ""  # what stands beside the picture
     axes: tuple[int, int] = (0, 1)  # features of the table
@@ -45,104 +53,98 @@ class View:
     speed: float = 10
     track: str = "loss"
     snap: bool = False
-    held: tuple[float, ...] | None = None  # a value for each feature; None holds the means
-    paired: tuple[int, ...] = ()  # the features of the Pairs view; none shows the most telling
-    parameters: tuple[int, int] = (0, 1)  # of weight space, numbered as a Landscape does
-    scores: tuple[float, ...] = (2.1, 1.2, -1.5)  # of the Softmax view
+    held: tuple[float, ...] | None = None  # a value for each feature; None holds typical values
     practice: bool = False
-    overlaid: bool = False  # compared runs are lines on one plot, and not a plot each
-    # The Inside view's scene in three dimensions
-    turn: float = -35.0  # degrees round the upright axis
-    tilt: float = 20.0  # degrees from which it is looked down on
-    lift: float = 1.0  # how far the points have risen from the flat, from 0 to 1
-    # The two derivations
-    slope_step: tuple[float, ...] = (4.0, 5.0, 0.5)  # x, its target, and m
-    projection: tuple[float, ...] = (1.5, 2.0, 1.0, 3.0, 6.0, 3.0)  # w, x₀ and x
+    own: Mapping[str, Any] = field(default_factory=_own_defaults)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.own[key]
+
+    def changed(self, **changes: Any) -> "View":
+        """A copy with some fields, or some of the pictures' own values, replaced."""
+        own = {key: changes.pop(key, value) for key, value in self.own.items()}
+        return replace(self, own=own, **changes)
 
     @classmethod
     def suited_to(cls, run: Run) -> "View":
-        """Slow enough to watch, yet through the planned steps within 15 seconds."""
+        """The view to open a run in, at a speed that plays its planned steps within 15 seconds."""
         examples = run.examples
         features = examples.features
         speed = next((each for each in SPEEDS if run.planned_steps <= 15 * each), FULL_SPEED)
         helpful = {"hyperplanes": run.confidence == "distance", "units": bool(run.settings.hidden)}
+        is_plane = len(features) <= 2
         return cls(
             name="images" if run.data.image_shape else "plane",
-            axes=(features[0], features[-1]) if len(features) <= 2 else examples.table.axes,
+            axes=(features[0], features[-1]) if is_plane else opening_axes(examples),
             overlays=cls.overlays | {name for name in helpful if helpful[name]},
             speed=speed if len(examples.training_rows) else cls.speed,
         )
 
-    def to_values(self) -> dict[str, Any]:
-        return vars(self) | {"overlays": sorted(self.overlays)}
+    # As plain data, for saved runs and lessons
 
-    def checked(self, run: Run) -> "View":
-        """This view with its values, which came from a file, checked and of their proper types."""
-        last = run.examples.table.X.shape[1] - 1
-        x, y = (whole_number("axis", axis, 0, last) for axis in self.axes)
-        box = self.box and Box(*(number("edge", edge, -1e102, 1e102) for edge in self.box))
-        if box and not (box.left < box.right and box.bottom < box.top):
-            raise LinclassError("The view's edges must be left, right, bottom, top.")
-        if self.speed not in SPEEDS:
-            raise LinclassError(f"The speed must be one of {SPEEDS}, not {self.speed}.")
-        shown = one_of("view", FORMER_NAMES.get(self.name, self.name), VIEWS)
-        one_of("pane", self.pane, ["", *PANES])
-        for name in filter(None, (shown, self.pane)):
-            if reason := picture(name).reason_unsuitable(run.data):
-                raise LinclassError(f"“{name}” cannot be shown. {reason}")
-        one_of("track", self.track, TRACKS)
-        overlays = frozenset(one_of("overlay", name, OVERLAYS) for name in self.overlays)
-        held = tuple(number("held value", value) for value in self.held or ()) or None
-        if held and len(held) != last + 1:
-            raise LinclassError("The slice needs one held value for each feature.")
-        paired = tuple(whole_number("feature", each, 0, last) for each in self.paired[:MOST_PAIRED])
-        across, up = (whole_number("parameter", each, 0, 10**9) for each in self.parameters)
-        scores = tuple(number("score", score, *SCORE_RANGE) for score in self.scores)
-        if across == up or len(scores) != 3:
-            raise LinclassError("A view needs two different parameters, and three scores.")
-        return replace(
-            self,
-            name=shown,
+    def to_values(self) -> dict[str, Any]:
+        shared = {each.name: vars(self)[each.name] for each in fields(self) if each.name != "own"}
+        return shared | {"overlays": sorted(self.overlays)} | dict(self.own)
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any], run: Run) -> "View":
+        """Check the `values` of a file's view of `run`. A key that is left out has its default."""
+        defaults, table = cls().to_values(), run.examples.table
+        values = defaults | {one_of("key", key, defaults): values[key] for key in values}
+        name = "inside" if values["name"] == "along" else values["name"]  # its name in format 1
+        pane = one_of("pane", values["pane"], ["", *PANES])
+        for shown in filter(None, (one_of("view", name, VIEWS), pane)):
+            if reason := picture(shown).reason_unsuitable(run.data):
+                raise LinclassError(f"“{shown}” cannot be shown. {reason}")
+        if values["speed"] not in SPEEDS:
+            raise LinclassError(f"The speed must be one of {SPEEDS}, not {values['speed']}.")
+        x, y = (whole_number("axis", axis, 0, table.X.shape[1] - 1) for axis in values["axes"])
+        return cls(
+            name=name,
+            pane=pane,
             axes=(x, y),
-            overlays=overlays,
-            box=box or None,
-            snap=bool(self.snap),
-            held=held,
-            paired=paired,
-            parameters=(across, up),
-            scores=scores,
-            practice=bool(self.practice),
-            overlaid=bool(self.overlaid),
-            turn=number("turn", self.turn, -360, 360),
-            tilt=number("tilt", self.tilt, -90, 90),
-            lift=number("lift", self.lift, 0, 1),
-            slope_step=_places("slope_step", self.slope_step, 3),
-            projection=_places("projection", self.projection, 6),
+            overlays=frozenset(one_of("overlay", each, OVERLAYS) for each in values["overlays"]),
+            box=_checked_box(values["box"]),
+            speed=values["speed"],
+            track=one_of("track", values["track"], TRACKS),
+            snap=bool(values["snap"]),
+            held=_checked_held(values["held"], table),
+            practice=bool(values["practice"]),
+            own={key: stored.check(key, values[key], table) for key, stored in own_state().items()},
         )
 
-    def turned(self, across: float, down: float) -> dict[str, float]:
-        """The `turn` and `tilt` after the scene is turned by so many degrees."""
-        return {"turn": (self.turn + across) % 360, "tilt": min(90, max(-90, self.tilt + down))}
+    # The slice that the plane shows
 
     def held_values(self, run: Run) -> np.ndarray:
-        """Where the features that are not on the axes are held."""
-        return run.examples.shown.means if self.held is None else np.array(self.held)
+        """A value for each feature of the table. Those that are not on the axes are held there."""
+        return typical_values(run.examples) if self.held is None else np.array(self.held)
 
     def slice_of(self, run: Run, model: Model) -> Slice:
         """One of the run's models, as it appears on this view's axes."""
         return Slice(model, run.examples.features, self.axes, self.held_values(run))
 
     def slice_name(self, run: Run) -> str:
-        """Empty unless the model has features that are not plotted."""
+        """Where the slice lies, in words; empty if all the model's features are plotted."""
         hidden = [each for each in run.examples.features if each not in self.axes]
-        names, values = run.examples.table.feature_names, self.held_values(run)
-        parts = [f"{names[each]} = {short(values[each], 3)}" for each in hidden[:2]]
-        where = "the means" if self.held is None else "chosen values"
-        more = f" and {len(hidden) - 2:,} more" if len(hidden) > 2 else ""
-        return f"Slice at {where}: {', '.join(parts)}{more}" if hidden else ""
+        if not hidden:
+            return ""
+        parts = describe_values(run.examples, hidden, self.held_values(run))
+        more = f" and {len(parts) - 2:,} more" if len(parts) > 2 else ""
+        where = "typical values" if self.held is None else "chosen values"
+        return f"Slice at {where}: {', '.join(parts[:2])}{more}"
 
 
-def _places(key: str, values: tuple[float, ...], count: int) -> tuple[float, ...]:
-    if len(values) != count:
-        raise LinclassError(f"“{key}” must be {count} numbers.")
-    return tuple(number(f"value in “{key}”", value, -100, 100) for value in values)
+def _checked_box(edges: Any) -> Box | None:
+    if not edges:
+        return None
+    box = Box(*(number("edge", edge, -1e102, 1e102) for edge in edges))
+    if not (box.left < box.right and box.bottom < box.top):
+        raise LinclassError("The view's edges must be left, right, bottom, top.")
+    return box
+
+
+def _checked_held(values: Any, table: Dataset) -> tuple[float, ...] | None:
+    held = tuple(number("held value", value) for value in values or ())
+    if held and len(held) != table.X.shape[1]:
+        raise LinclassError("The slice needs one held value for each feature.")
+    return held or None

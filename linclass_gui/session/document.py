@@ -219,7 +219,7 @@ class Document(QObject):
     # The view
 
     def change_view(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
+        self.view = self.view.changed(**changes)
         self.setup_changed.emit()
 
     def fit(self) -> None:

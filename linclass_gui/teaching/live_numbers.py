@@ -39,7 +39,7 @@ def _recall(state: State) -> float | None:
 
 
 def _plane(state: State) -> PlaneThrough:
-    return PlaneThrough.of(state.view.projection)
+    return PlaneThrough.of(state.view["projection"])
 
 
 FIRST_FORMAT = {
@@ -60,8 +60,8 @@ LIVE_NUMBERS = FIRST_FORMAT | {
     "terms": LiveNumber(lambda state: state.run.learner.expansion.width, _count),
     "units": LiveNumber(lambda state: sum(state.run.settings.hidden), _count),
     # Of the views that have numbers of their own
-    "probability": LiveNumber(lambda state: softmax(state.view.scores).max(), percent),
-    "delta_m": LiveNumber(lambda state: SlopeStep(*state.view.slope_step).change),
+    "probability": LiveNumber(lambda state: softmax(state.view["scores"]).max(), percent),
+    "delta_m": LiveNumber(lambda state: SlopeStep(*state.view["slope_step"]).change),
     "from_origin": LiveNumber(lambda state: _plane(state).from_origin),
     "distance": LiveNumber(lambda state: _plane(state).distance),
 }

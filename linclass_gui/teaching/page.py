@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path, PureWindowsPath
@@ -22,7 +22,7 @@ from linclass_gui.data.downloads import check_agreed
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import find, find_all
 from linclass_gui.data.sources import built_in_name, load
-from linclass_gui.files.opening import Opened
+from linclass_gui.files.opening import Opened, plotted_examples
 from linclass_gui.files.view import View
 from linclass_gui.runs.training import check_trainable, prepare, train_to
 from linclass_gui.teaching import markup
@@ -63,7 +63,7 @@ _KEYS = (
     "view",
     "controls",
 )
-_VIEW_KEYS = [field.name for field in fields(View)]
+_VIEW_KEYS = list(View().to_values())
 _LATER_KEYS = ("ask", "maths", "notices")  # from format 2 on
 
 Check = tuple[str, Callable[[Any], object]]  # a key, and what raises if its value is at fault
@@ -214,13 +214,12 @@ class Page:
     def _run_and_view(self, progress: Progress, agreed: str) -> Opened:
         data = self._data(progress, agreed)
         with self.key("features") as features:
-            usual = "all" if data.image_shape else [axis + 1 for axis in dict.fromkeys(data.axes)]
             examples = Examples.of(data)
-            if (features or usual) != "all":
-                examples = Examples(
-                    data, tuple(find_all("feature", features or usual, data.feature_names))
-                )
+            if features and features != "all":
+                examples = Examples(data, tuple(find_all("feature", features, data.feature_names)))
         with self.key("settings") as settings:
+            if not features and not data.image_shape:
+                examples = plotted_examples(data, settings or {})
             run = prepare(examples, settings or {})
         with self.key("bias") as bias:
             if self.has_markup and bias is not None and "weights" not in self.values:
@@ -251,7 +250,7 @@ class Page:
             view = View.suited_to(run)
             if not self.has_markup and 0 < view.speed < 1:  # Format 1 had no slower speed.
                 view = replace(view, speed=1)
-            return Opened(run, replace(view, **values).checked(run))
+            return Opened(run, View.from_values(view.to_values() | values, run))
 
     def _data(self, progress: Progress, agreed: str) -> Dataset:
         with self.key("data") as own:

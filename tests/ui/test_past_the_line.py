@@ -112,10 +112,10 @@ def test_the_rings_rise_apart_and_the_scene_turns(start):
     assert_allclose(solid.scene_shown.places[:, :2], X[rows])
     assert np.ptp(solid.scene_shown.places[:, 2]) < 1e-9
 
-    turn, tilt = app.document.view.turn, app.document.view.tilt
+    turn, tilt = app.document.view["turn"], app.document.view["tilt"]
     app.drag(app.spot(solid), app.spot(solid) + QPoint(-40, 20))
     app.keys("Ctrl+Down")
-    assert (app.document.view.turn, app.document.view.tilt) == ((turn + 20) % 360, tilt + 20)
+    assert (app.document.view["turn"], app.document.view["tilt"]) == ((turn + 20) % 360, tilt + 20)
 
 
 def test_a_third_feature_shows_iris_in_three_dimensions(start):
@@ -143,13 +143,10 @@ def test_a_hidden_weight_can_be_typed(start):
     assert app.document.run.model.layers[0].weights[0, 1] == 0.25
 
 
-@pytest.mark.parametrize("view", ["inside", "along"])
-def test_the_scene_exports_as_vectors_under_either_name(qapp, view, tmp_path):
+def test_the_scene_exports_as_vectors(qapp, tmp_path):
     path = tmp_path / "a.svg"
     assert (
-        main(
-            ["render", "rings", "--expand=radius", "--epochs=2", f"--view={view}", f"--out={path}"]
-        )
+        main(["render", "rings", "--expand=radius", "--epochs=2", "--view=inside", f"--out={path}"])
         == 0
     )
     drawing = path.read_text()

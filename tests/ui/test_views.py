@@ -31,10 +31,10 @@ def open_pairs(app):
 @pytest.mark.parametrize("name", ["iris", "penguins", "wine"])
 def test_the_framed_pair_is_the_one_that_scikit_learn_does_best_on(start, name):
     app, data = start(name), lc.load(name)
-    picture, accuracies = open_pairs(app), {}
-    for pair in combinations(range(data.X.shape[1]), 2):
+    picture, accuracies, data = open_pairs(app), {}, data.with_rows(~app.document.table.is_test)
+    for pair in combinations(picture.features, 2):
         X = scale(data.X[:, pair])
-        model = LogisticRegression(C=1000, max_iter=1000).fit(X, data.y)
+        model = LogisticRegression(C=1000, max_iter=1000, tol=1e-9).fit(X, data.y)
         accuracies[frozenset(pair)] = model.score(X, data.y)
     assert picture.best == max(accuracies, key=accuracies.get)
     for pair in picture.ratings:

@@ -114,7 +114,6 @@ def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
         "label_name": label.name,
         "notes": tuple(notes),
         "dropped_rows": dropped_rows,
-        "axes": _varying_axes(X),
         "suggested": suggested,
         "own_test": bool(is_test.any()),
         "image_shape": image_shape,
@@ -208,11 +207,6 @@ def _reading(table: RawTable, label: RawColumn) -> Reading:
         encoding=table.chosen_encoding,
         sheet=table.chosen_sheet,
     )
-
-
-def _varying_axes(X: np.ndarray) -> tuple[int, int]:
-    varying = np.flatnonzero(np.ptp(X[:: len(X) // 1000 + 1], axis=0)).tolist()
-    return (varying[0], varying[1]) if len(varying) > 1 else (0, 1)
 
 
 def _summary(X: np.ndarray, classes: int, label_name: str, dropped_rows: int) -> str:

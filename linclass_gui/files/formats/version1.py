@@ -12,7 +12,7 @@ def read(reader: ArchiveReader) -> tuple[Experiment, View]:
     document = reader.document
     whole = Settings(epochs=document["epochs"], confidence=document["confidence"])
     (run,) = read_runs(reader, [(document, whole)], settings_of)
-    return Experiment.of(run), view_of(document["view"]).checked(run)
+    return Experiment.of(run), View.from_values(document["view"], run)
 
 
 def settings_of(values: Values) -> Settings:
@@ -30,23 +30,4 @@ def settings_of(values: Values) -> Settings:
         test_share=values["test_share"],
         slope=values["slope"],
         target_offsets=values["target_offsets"],
-    )
-
-
-def view_of(values: Values) -> View:
-    """The saved view. The earliest files lack the keys from "held" on."""
-    return View(
-        name=values["name"],
-        axes=values["axes"],
-        overlays=values["overlays"],
-        box=values["box"],
-        speed=values["speed"],
-        track=values["track"],
-        snap=values["snap"],
-        pane=values["pane"],
-        held=values.get("held"),
-        paired=values.get("paired", ()),
-        parameters=values.get("parameters", (0, 1)),
-        scores=values.get("scores", (2.1, 1.2, -1.5)),
-        practice=values.get("practice", False),
     )

@@ -21,7 +21,7 @@ def read(reader: ArchiveReader) -> tuple[Experiment, View]:
     experiment = Experiment(runs, focus, varied)
     if not experiment.shares_points:
         raise ValueError("its runs do not share their points")
-    return experiment, view_of(document["view"]).checked(experiment.run)
+    return experiment, View.from_values(document["view"], experiment.run)
 
 
 def _whole_run(values: Values) -> Settings:
@@ -42,9 +42,3 @@ def settings_of(values: Values) -> Settings:
         hidden=values.get("hidden", ()),
         activation=values.get("activation", "tanh"),
     )
-
-
-def view_of(values: Values) -> View:
-    optional = ("turn", "tilt", "lift", "slope_step", "projection")
-    given = {key: values[key] for key in optional if key in values}
-    return replace(version1.view_of(values), overlaid=values["overlaid"], **given)

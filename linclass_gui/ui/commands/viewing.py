@@ -1,8 +1,10 @@
 """The commands for what is shown."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import partial
 
+from linclass_gui.analysis.solid import Camera
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.session.preferences import SCHEMES
@@ -114,7 +116,8 @@ def _turning_commands(session: Session) -> Iterator[Command]:
         return None if is_solid else "This turns the Inside view, when it has three dimensions."
 
     def turn(across: float, down: float) -> None:
-        document.change_view(**document.view.turned(across, down))
+        camera = Camera(document.view["turn"], document.view["tilt"])
+        document.change_view(**asdict(camera.turned(across, down)))
 
     for way, across, down in (("Left", 10, 0), ("Right", -10, 0), ("Up", 0, -10), ("Down", 0, 10)):
         name, tip = f"turn {way.lower()}", "Turn the scene in three dimensions"

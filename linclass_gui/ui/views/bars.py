@@ -33,7 +33,7 @@ class BarsPane(Observer):
         plane = self.selection.plane_for(x)
         weights, parts, bias = run.learner.score_parts(run.model, plane, x)
         class_id = run.data.class_ids[segment.learner.plane_classes[plane]]
-        shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES])
+        shown = np.argsort(-np.abs(weights), kind="stable")[:MOST_FEATURES]
 
         def bar(value: float, among: np.ndarray) -> list[Cell]:
             share = float(value / (np.abs(among).max() or 1))

@@ -82,7 +82,7 @@ class LandscapePane(Observer):
             picture.landscape = self._fitted_for = None
             picture.present(None)
             return
-        chosen = self.document.view.parameters
+        chosen = self.document.view["parameters"]
         if len(self._known) > 2000:
             self._known = {}
         landscape = Landscape(run, chosen if max(chosen) < count else (0, 1), self._known)

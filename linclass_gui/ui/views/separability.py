@@ -18,8 +18,8 @@ _ANSWERS = {True: "yes", False: "no", None: "cannot tell"}
 
 
 def judge(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
-    """The verdicts on all rows, and how many questions were left unasked."""
-    rows, answers = np.arange(len(data.y)), []
+    """The verdicts on the training rows, and how many questions were left unasked."""
+    rows, answers = np.flatnonzero(~data.is_test), []
     asked = list(dict.fromkeys(questions(data, rows, False) + questions(data, rows, True)))
     for verdict in verdicts(data, rows, asked[:MOST_QUESTIONS]):
         answers.append(verdict)
@@ -79,8 +79,8 @@ class SeparabilityPane(Observer):
             title = f"{names[verdict.first]} against {other}"
             item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
-        text = f"Judged on all {counted(len(data.y), 'row')}, training and test, "
         run = self.document.run
+        text = f"Judged on {counted(len(run.examples.training_rows), 'training row')}, "
         text += f"in {counted(len(run.learner.seen_names), 'feature')}"
         text += ". " if run.settings.is_linear else ", as the last planes see them. "
         text += "Click a “no” to ring the points that prove it."

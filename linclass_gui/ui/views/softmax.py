@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from linclass_gui.base.numerals import fixed, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import softmax
-from linclass_gui.files.view import SCORE_RANGE
+from linclass_gui.files.catalogue import SCORE_RANGE
 from linclass_gui.session.document import Document
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -25,7 +25,7 @@ from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
 
 def set_score(document: Document, index: int, value: float) -> None:
-    scores = list(document.view.scores)
+    scores = list(document.view["scores"])
     scores[index] = round(float(np.clip(value, *SCORE_RANGE)), 2)
     document.change_view(scores=tuple(scores))
 
@@ -57,7 +57,7 @@ class SoftmaxView(Observer):
         return self.width()
 
     def refresh(self) -> None:
-        scores = self.document.view.scores
+        scores = self.document.view["scores"]
         powers, chances = np.exp(scores), softmax(scores)
         bar_ems = max(4, self._sheet_width() / em() - 27)  # what the working and the number leave
         rows: list[Row] = [
@@ -109,7 +109,7 @@ class ExponentialPlot(Plot):
         scores = np.linspace(canvas.box.left, canvas.box.right, 120)
         canvas.path(np.column_stack([scores, 0 * scores]), canvas.colours.rule, 1)
         canvas.path(np.column_stack([scores, np.exp(scores)]), canvas.colours.ink, 1.8)
-        for index, score in enumerate(self.document.view.scores):
+        for index, score in enumerate(self.document.view["scores"]):
             top = np.array([score, np.exp(score)])
             canvas.segments(np.array([[score, 0], top]), class_colour(index), 3)
             draw_marker(canvas.painter, canvas.place(top), index, 7 * canvas.zoom)
@@ -118,7 +118,7 @@ class ExponentialPlot(Plot):
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointed = self.coordinates.to_data(self.pixel_of(event))[0]
-        self._held = int(np.abs(np.array(self.document.view.scores) - pointed).argmin())
+        self._held = int(np.abs(np.array(self.document.view["scores"]) - pointed).argmin())
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

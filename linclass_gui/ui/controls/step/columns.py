@@ -18,7 +18,7 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
     move, names = scene.move, scene.explanation.input_names
     line = 1.15 * painter.fontMetrics().height()
     count = min(len(move.pull), max(1, int(area.height() / line) - 2))
-    chosen = np.sort(np.argsort(-np.abs(move.pull), kind="stable")[:count])
+    chosen = np.argsort(-np.abs(move.pull), kind="stable")[:count]
     name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - 2 * line) / count)
     columns = _columns(painter, area.adjusted(name_width, 0, 0, 0))
     limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.pull).max())

@@ -122,7 +122,7 @@ class VaryForm(Observer):
                 typed([vars(run.settings)[varied] for run in experiment.runs])
             )
         self.overlaid.setVisible(not self.document.table.image_shape)
-        self.overlaid.setChecked(view.overlaid)
+        self.overlaid.setChecked(view["overlaid"])
 
     def _choose(self, name: str) -> None:
         if name and name != self.document.experiment.varied:

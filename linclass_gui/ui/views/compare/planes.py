@@ -47,7 +47,7 @@ class Planes(Observer):
     def frames(self) -> list[Coordinates]:
         """One for each plot. They all show the same part of the plane."""
         document, line = self.document, self.fontMetrics().height()
-        count = 1 if document.view.overlaid else len(document.experiment.runs)
+        count = 1 if document.view["overlaid"] else len(document.experiment.runs)
         left = max(4.4 * em(), width_beside(self.fontMetrics(), *self._box[2:]))
         room = QRectF(self.rect()).adjusted(left, 0, -4, -2 * line - 10)
         return [Coordinates(self._box, cell) for cell in cells_in(room, count, line + 8)]
@@ -75,7 +75,7 @@ class Planes(Observer):
         document, frames = self.document, self.frames
         if document.table.image_shape:
             return
-        runs, overlaid = document.experiment.runs, document.view.overlaid
+        runs, overlaid = document.experiment.runs, document.view["overlaid"]
         with QPainter(self) as painter:
             canvases = [Canvas(painter, coordinates) for coordinates in frames]
             flats = {i: self._flat(run) for i, run in enumerate(runs) if run.learner.has_line}
@@ -111,7 +111,7 @@ class Planes(Observer):
     def _draw_points(self, frames: list[Coordinates], whole: Canvas) -> None:
         """The points and the axes of every plot."""
         painter, document = whole.painter, self.document
-        runs = [document.run] if document.view.overlaid else document.experiment.runs
+        runs = [document.run] if document.view["overlaid"] else document.experiment.runs
         for coordinates, run in zip(frames, runs, strict=True):
             canvas, area, data = Canvas(painter, coordinates), coordinates.area, run.examples.shown
             radius = (5 if len(data.y) <= 30 else 3.2 if len(frames) > 1 else 4.2) * canvas.zoom
@@ -183,7 +183,7 @@ class Planes(Observer):
     @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._click.stop()
-        if (under := self._under(event.position())) and not self.document.view.overlaid:
+        if (under := self._under(event.position())) and not self.document.view["overlaid"]:
             self.comparer.look_at(under[0])
 
     def leaveEvent(self, event: QEvent) -> None:

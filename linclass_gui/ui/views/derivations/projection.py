@@ -21,7 +21,7 @@ class ProjectionView(Derivation):
 
     @property
     def _plane(self) -> PlaneThrough:
-        return PlaneThrough.of(self.document.view.projection)
+        return PlaneThrough.of(self.document.view["projection"])
 
     def handles(self) -> np.ndarray:
         w, x0, x = self._plane

@@ -19,7 +19,7 @@ class SlopeStepView(Derivation):
 
     @property
     def _step(self) -> SlopeStep:
-        return SlopeStep(*self.document.view.slope_step)
+        return SlopeStep(*self.document.view["slope_step"])
 
     def handles(self) -> np.ndarray:
         x, target, m = self._step

@@ -89,7 +89,7 @@ class FlatPlot(Plot):
                 draw_regions(canvas, scene.deciding, class_ids)
             canvas.paths(boundaries_in(canvas.coordinates, scene.deciding), canvas.colours.ink, 2)
         else:
-            if scene.view.lift == 1:  # On the way there, the line says nothing about the points.
+            if scene.view["lift"] == 1:  # On the way there, the line says nothing about the points.
                 draw_model(canvas, scene)
             canvas.paths(scene.sheet, faded(canvas.colours.muted, 0.4), 0.8)
         marks.draw_rows(canvas, scene, scene.places, np.arange(len(scene.rows)))
@@ -99,7 +99,7 @@ class FlatPlot(Plot):
         scene, pointer = self.scene_shown, self.selection.pointer
         if scene.dimensions == 3:
             return
-        if scene.dimensions and scene.view.lift == 1:
+        if scene.dimensions and scene.view["lift"] == 1:
             draw_geometry(canvas, scene, scene.pointed_at(pointer.point) if pointer else None)
         marks.draw_pointer(canvas, scene, self.selection, np.asarray)
 

@@ -61,7 +61,7 @@ class InnerScene(Scene):
     def lifted(self, points: np.ndarray) -> np.ndarray:
         """Points of the table, moved as far as the `lift` towards where the planes see them."""
         seen = self.model.transform(points[:, list(self.examples.features)])
-        if self.view.lift == 1:
+        if self.view["lift"] == 1:
             return seen
         (low, high), (left, right, bottom, top) = self.extent, self._flat_box
         shares = np.zeros_like(seen)  # A third dimension starts on the floor.
@@ -70,7 +70,7 @@ class InnerScene(Scene):
             top - bottom,
         ]
         flat = low + shares * (high - low)
-        return flat + self.view.lift * (seen - flat)
+        return flat + self.view["lift"] * (seen - flat)
 
     @cached_property
     def extent(self) -> np.ndarray:

@@ -1,16 +1,17 @@
 """What the last planes see in three dimensions: a scene that turns, with the separating plane."""
 
+from dataclasses import asdict
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
-from linclass_gui.analysis.solid import faces
+from linclass_gui.analysis.solid import Camera, faces
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import class_scores
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import round_ticks
-from linclass_gui.ui.drawing.camera import Camera
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded
@@ -63,7 +64,7 @@ class Solid(SessionWidget):
 
     @property
     def camera(self) -> Camera:
-        return Camera(self.document.view.turn, self.document.view.tilt)
+        return Camera(self.document.view["turn"], self.document.view["tilt"])
 
     def flatten(self, places: np.ndarray) -> np.ndarray:
         return self.camera.flatten(self._in_cube(places))
@@ -111,7 +112,7 @@ class Solid(SessionWidget):
     def _draw_faces(self, canvas: Canvas, camera: Camera) -> None:
         """They fade in with the last of the lift, as only then do they part the points."""
         scene = self.scene_shown
-        if not len(scene.rows) or (opacity := 5 * scene.view.lift - 4) <= 0:
+        if not len(scene.rows) or (opacity := 5 * scene.view["lift"] - 4) <= 0:
             return
         for face in faces(scene.model.deciding.planes, *self._middle_and_reach):
             outline = camera.flatten(np.vstack([face, face[:1]]))
@@ -177,7 +178,7 @@ class Solid(SessionWidget):
         return marks.pointer_at(scene, self.coordinates, self.flatten(scene.places), pixel)
 
     def _turn(self, across: float, down: float) -> None:
-        self.document.change_view(**self.document.view.turned(across, down))
+        self.document.change_view(**asdict(self.camera.turned(across, down)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held = self._pressed = event.position()

@@ -69,7 +69,7 @@ class InsideView(Observer):
         self.third.setVisible(offers_third)
         if offers_third:
             self.third.refresh()
-        self.lift.present(round(NOTCHES * scene.view.lift))
+        self.lift.present(round(NOTCHES * scene.view["lift"]))
         (self.solid if is_solid else self.flat).present(scene, self.follow.isChecked() or is_solid)
         for plot in (self.plane, self.flat):  # in one repaint, so that both show the same step
             plot.viewport().update()
@@ -101,7 +101,7 @@ def _caption(scene: InnerScene) -> str:
     run = scene.snapshot.run
     if not run.learner.classifies:
         return "This view needs a rule that chooses between classes."
-    if scene.dimensions and scene.view.lift < 1:
+    if scene.dimensions and scene.view["lift"] < 1:
         text = "The points start as you see them. Slide on, to where the boundary is flat."
     elif scene.dimensions == 3:
         text = "Here the boundary is flat. Drag to turn the scene, or press Ctrl and an arrow."

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from linclass_gui.analysis.projections import (
     PairRating,
+    Ratings,
     best_pair,
     some_rows,
 )
@@ -37,7 +38,6 @@ from linclass_gui.ui.widgets.basics import tooltip
 
 MOST_POINTS = 20_000
 _GAP = 4  # pixels between two cells
-Ratings = dict[frozenset[int], PairRating]
 
 
 def separation(rating: PairRating) -> str:
@@ -60,8 +60,8 @@ def wordings(rating: PairRating) -> list[str]:
 
 def explanation(rating: PairRating) -> str:
     """A rating in full sentences, for a tooltip."""
-    text = f"With these two features, straight lines get {percent(rating.accuracy)} of all the "
-    text += "points right, training and test together."
+    text = f"With these two features, straight lines get {percent(rating.accuracy)} of the "
+    text += "training points right."
     if rating.separable is not None and rating.pairs > 1:
         text += f" Of the {rating.pairs} pairs of classes, "
         text += f"a line can split {rating.separable} with no mistake."

@@ -1,7 +1,6 @@
 """The Pairs view: choose some features, and have each pair of them rated and drawn."""
 
 from functools import partial
-from itertools import combinations
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -13,24 +12,14 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.analysis.projections import (
-    rate_pair,
+    rate_pairs,
     telling_features,
 )
-from linclass_gui.base.progress import Progress
-from linclass_gui.data.dataset import Dataset
-from linclass_gui.files.view import MOST_PAIRED
+from linclass_gui.files.catalogue import MOST_PAIRED
 from linclass_gui.session.session import Session
-from linclass_gui.ui.views.pairs.picture import MOST_POINTS, PairsPicture, Ratings
+from linclass_gui.ui.views.pairs.picture import MOST_POINTS, PairsPicture
 from linclass_gui.ui.widgets.basics import column, described, label, row
 from linclass_gui.ui.widgets.observer import Observer
-
-
-def rate_pairs(data: Dataset, features: tuple[int, ...], progress: Progress) -> Ratings:
-    pairs, ratings = list(combinations(features, 2)), Ratings()
-    for pair in pairs:
-        progress(len(ratings) / len(pairs))
-        ratings[frozenset(pair)] = rate_pair(data, pair)
-    return ratings
 
 
 class PairsView(Observer):
@@ -57,12 +46,12 @@ class PairsView(Observer):
         self._shown: object = None
 
     def refresh(self) -> None:
-        data, chosen = self.document.examples.shown, self.document.view.paired
+        data, chosen = self.document.examples.shown, self.document.view["paired"]
         if self._shown == (data, chosen):
             return
         self._shown, features = (data, chosen), chosen or telling_features(data, 4)
         self.picture.present(data, features)
-        text = "Lines do best on the framed pair. Click any to open it."
+        text = "On the training points, lines do best on the framed pair. Click any to open it."
         if len(data.y) > MOST_POINTS:
             text += f" {MOST_POINTS:,} points are drawn."
         self.caption.setText(text)
