@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
-
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.base.numerals import counted
@@ -14,17 +12,16 @@ from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.training import changed_settings, keeping_split
 from linclass_gui.session.document import Document
+from linclass_gui.session.events import Signal
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
 from linclass_gui.session.run_names import run_names
 
 
-class Comparer(QObject):
-    swept = Signal()
-
+class Comparer:
     def __init__(self, document: Document, notices: Notices, player: Player, jobs: Jobs) -> None:
-        super().__init__(document)
+        self.swept = Signal()
         self.document, self.notices, self._player, self._jobs = document, notices, player, jobs
         self.sweep: Sweep | None = None
         document.opened.connect(self._forget_sweep)
@@ -37,21 +34,21 @@ class Comparer(QObject):
         view = self._view("compare")
         if experiment.run.planned_steps > 2 * self.document.run.planned_steps:
             view = replace(view, speed=View.suited_to(experiment.run).speed)
-        self.document.edit("Compare", experiment, view)
+        self.document.edit(experiment, view)
         if then_run:
             self._player.play()
 
     @refusable
     def pin(self) -> None:
         experiment = self.document.to_adjust.pinned()
-        self.document.edit("Pin the run", experiment, self._view("compare"))
+        self.document.edit(experiment, self._view("compare"), handmade=True)
         text = "The run is pinned. Now change any setting on the left, and press Run to compare."
         self.notices.tell(Finding(text, "info"))
 
     def stop(self) -> None:
         """Keep the run that the controls show, and drop the others."""
         experiment = self.document.to_adjust
-        self.document.edit("Stop comparing", Experiment.of(experiment.run))
+        self.document.edit(Experiment.of(experiment.run))
         kept = run_names(experiment)[experiment.focus]
         text = f"This run was kept: {kept}. To keep another, undo and double-click that one first."
         self.notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
@@ -90,9 +87,7 @@ class Comparer(QObject):
         }
         chosen = keeping_split(plan.settings, chosen)
         run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
-        self.document.edit(
-            "Open a swept run", Experiment.of(run), self._view(View.suited_to(run).name)
-        )
+        self.document.edit(Experiment.of(run), self._view(View.suited_to(run).name))
         self._player.seek(run.planned_steps)
         text = "This is that run, trained on all the training points."
         self.notices.tell(Finding(text, "info", (Remedy(action="view sweep"),)))

@@ -1,11 +1,10 @@
-"""The open work at one moment, and whether it differs from what was saved."""
+"""The open work: the experiment and its view, with their undo history and what is unsaved."""
 
+from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
@@ -14,16 +13,23 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.run import Run
+from linclass_gui.session.events import Signal
 from linclass_gui.session.frames import Frame, Snapshot
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 
+UNDO_BYTES = 256 * 2**20
+
 
 class Revision(NamedTuple):
-    """Tokens that are made anew at an edit, and come back with its undo."""
+    """Two unique tokens that identify a state of the work. Undo brings the old ones back."""
 
-    any_edit: object
-    handmade: object
+    any_edit: object  # replaced at every edit
+    handmade: object  # replaced at edits of points or weights, and when a run is pinned
+
+    @classmethod
+    def new(cls) -> "Revision":
+        return cls(object(), object())
 
 
 @dataclass(eq=False)
@@ -36,9 +42,14 @@ class Origin:
     lesson: Lesson | None = None
     page: Page | None = None
 
+    @property
+    def key(self) -> Hashable:
+        """Equal for two origins only if they are the same page of the same lesson."""
+        return self.page.place if self.page else self
+
 
 class Version(NamedTuple):
-    """The open work at one moment, which is all that Undo needs."""
+    """The open work at one time, which is all that Undo needs."""
 
     frame: Frame
     view: View
@@ -49,13 +60,13 @@ class Version(NamedTuple):
     def of(
         cls, opened: Opened, lesson: Lesson | None = None, page: Page | None = None
     ) -> "Version":
-        revision = Revision(object(), object())
+        revision = Revision.new()
         origin = Origin(revision, opened.experiment.steps_taken, opened.path, lesson, page)
         return cls(Frame.pending(opened.experiment), opened.view, revision, origin)
 
     @property
     def is_modified(self) -> bool:
-        """Points and weights are always worth saving. Settings and training are, in a saved run."""
+        """Handmade work is always worth saving. Settings and training are too, in a saved run."""
         origin = self.origin
         if origin.path:
             return (
@@ -65,24 +76,21 @@ class Version(NamedTuple):
         return self.revision.handmade is not origin.saved.handmade
 
 
-UNDO_BYTES = 256 * 2**20
+class Document:
+    """Views and controls read it and listen to it. They change the runs through the Editor.
 
+    Runs are frozen, so Undo and Redo only swap the present version for one that was kept.
+    """
 
-class Document(QObject):
-    """Views and controls read it and listen to it. They change the runs through the Editor."""
-
-    opened = Signal()  # another dataset, or another page of a lesson
-    editing = Signal()  # the user is about to replace the runs
-    edited = Signal()  # and has done so, which the worker must be told
-    travelled = Signal()  # likewise, by undo or redo
-    run_replaced = Signal(object)  # with the old run; it comes before the next two
-    setup_changed = Signal()  # points, classes, settings or the view
-    stepped = Signal()  # a new moment
-    fitted = Signal()  # the user wants to see all the points
-
-    def __init__(self, parent: QObject, opened: Opened) -> None:
-        super().__init__(parent)
-        self.undo_stack = QUndoStack(self)
+    def __init__(self, opened: Opened) -> None:
+        self.opened = Signal()  # another dataset, or another page of a lesson
+        self.editing = Signal()  # the user is about to replace the runs
+        self.edited = Signal()  # and has done so, which the worker must be told
+        self.travelled = Signal()  # likewise, by undo or redo
+        self.run_replaced = Signal()  # with the old run; it comes before the next two
+        self.setup_changed = Signal()  # points, classes, settings or the view
+        self.stepped = Signal()  # a new frame
+        self.fitted = Signal()  # the user wants to see all the points
         self._gesture_recorded = False
         self.open(Version.of(opened))
 
@@ -99,6 +107,16 @@ class Document(QObject):
         return self.snapshot.run
 
     @property
+    def examples(self) -> Examples:
+        return self.run.examples
+
+    @property
+    def table(self) -> Dataset:
+        return self.examples.table
+
+    # Comparisons
+
+    @property
     def shows_all_runs(self) -> bool:
         """Whether a comparison is on show, and not one of its runs alone."""
         return VIEWS[self.view.name].compares and self.experiment.is_comparison
@@ -112,7 +130,7 @@ class Document(QObject):
         return experiment
 
     def differs_in(self, setting: str) -> bool:
-        """Whether the varied runs on show have no one value of a setting."""
+        """Whether the varied runs on show have different values of a setting."""
         values = {vars(run.settings)[setting] for run in self.experiment.runs}
         return self.shows_all_runs and bool(self.experiment.varied) and len(values) > 1
 
@@ -120,14 +138,6 @@ class Document(QObject):
         """Why a setting cannot be changed by its own control now, if it cannot."""
         is_varied = self.shows_all_runs and setting == self.experiment.varied
         return "The compared runs differ in it. Type its values above them." if is_varied else None
-
-    @property
-    def examples(self) -> Examples:
-        return self.run.examples
-
-    @property
-    def table(self) -> Dataset:
-        return self.examples.table
 
     # Opening
 
@@ -140,32 +150,31 @@ class Document(QObject):
         return self.version.is_modified
 
     @property
-    def has_unsaved_work(self) -> bool:
-        return self.is_modified or bool(self.set_aside)
+    def unsaved(self) -> list[Version]:
+        """All unsaved work: that on other pages of a lesson first, and last what is on show."""
+        return [*self.set_aside.values(), *([self.version] if self.is_modified else [])]
 
-    def open(self, version: Version) -> None:
-        """Start afresh with a run that has been trained up to its step."""
-        self.set_aside: dict[tuple[Path, int], Version] = {}  # unsaved work on a lesson's pages
-        self.undo_stack.clear()
-        # An entry may hold a copy of the points.
-        size = 3 * version.frame.run.newest.table.X.nbytes + 1
-        self.undo_stack.setUndoLimit(min(1000, max(5, UNDO_BYTES // size)))
+    def open(self, version: Version, *others: Version) -> None:
+        """Start afresh with a trained run. The `others` are unsaved work to set aside."""
+        self.set_aside = {other.origin.key: other for other in others}
+        size = 3 * version.frame.run.newest.table.X.nbytes + 1  # An entry may copy the points.
+        self._past: deque[Version] = deque(maxlen=min(1000, max(5, UNDO_BYTES // size)))
+        self._future: deque[Version] = deque()
         self._adopt(version)
 
     def turn_to(self, version: Version) -> None:
         """Show another page of a lesson, undoably."""
-        self.undo_stack.push(_Edit("Turn the page", self))
+        self._record()
         self._swap_for(version)
 
     def _swap_for(self, version: Version) -> None:
-        """Work on the page that is left is set aside, until that page is shown again."""
-        if self.origin.page and self.is_modified:
-            self.set_aside[self.origin.page.place] = self.version
-        if version.origin.page:
-            self.set_aside.pop(version.origin.page.place, None)
+        """Unsaved work on the page that is left is set aside, until that page is shown again."""
+        if self.is_modified:
+            self.set_aside[self.origin.key] = self.version
         self._adopt(version)
 
     def _adopt(self, version: Version) -> None:
+        self.set_aside.pop(version.origin.key, None)
         self.frame, self.view, self.revision, self.origin = version
         self.in_gesture = False
         for signal in (self.opened, self.setup_changed, self.stepped):
@@ -182,22 +191,55 @@ class Document(QObject):
         self.stepped.emit()
 
     def edit(
-        self, label: str, experiment: Experiment, view: View | None = None, handmade: bool = False
+        self, experiment: Experiment, view: View | None = None, handmade: bool = False
     ) -> None:
         """Replace the runs, undoably. All the edits of one gesture make one entry.
 
-        Points and weights are `handmade`, and mere settings are not.
+        An edit is `handmade` if setting a few controls again would not bring it back.
         """
         self.editing.emit()
         if not (self.in_gesture and self._gesture_recorded):
-            self.undo_stack.push(_Edit(label, self))
+            self._record()
         self._gesture_recorded = True
         self.revision = Revision(object(), object() if handmade else self.revision.handmade)
         self.show(self.frame.edited_to(experiment), view)
         self.edited.emit()
 
-    def travel_to(self, version: Version) -> None:
-        """Go back or forth to a version from the undo stack. Most of the view stays as it is."""
+    def begin_gesture(self) -> None:
+        """Training holds still until `end_gesture`, so that a drag leaves one segment."""
+        self.in_gesture, self._gesture_recorded = True, False
+
+    def end_gesture(self) -> None:
+        was_editing, self.in_gesture = self.in_gesture and self._gesture_recorded, False
+        if was_editing:
+            self.edited.emit()
+
+    # Undo
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.version)
+            self._travel_to(self._past.pop())
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.version)
+            self._travel_to(self._future.pop())
+
+    def _record(self) -> None:
+        self._past.append(self.version)
+        self._future.clear()
+
+    def _travel_to(self, version: Version) -> None:
+        """Show a version from the undo history. The view stays as it is, but for its axes."""
         if version.origin is not self.origin:
             self._swap_for(version)
             return
@@ -206,15 +248,6 @@ class Document(QObject):
         view = None if axes == self.view.axes else replace(self.view, axes=axes, box=box)
         self.show(version.frame, view)
         self.travelled.emit()
-
-    def begin_gesture(self) -> None:
-        """Training holds still until `end_gesture`, so that a gesture leaves one segment."""
-        self.in_gesture, self._gesture_recorded = True, False
-
-    def end_gesture(self) -> None:
-        was_editing, self.in_gesture = self.in_gesture and self._gesture_recorded, False
-        if was_editing:
-            self.edited.emit()
 
     # The view
 
@@ -229,21 +262,3 @@ class Document(QObject):
     def show_overlay(self, name: str, on: bool) -> None:
         overlays = self.view.overlays
         self.change_view(overlays=overlays | {name} if on else overlays - {name})
-
-
-class _Edit(QUndoCommand):
-    """Runs are frozen, so undo and redo both swap the present version for the one kept here."""
-
-    def __init__(self, label: str, document: Document) -> None:
-        super().__init__(label)
-        self._document, self._fresh = document, True
-        self._kept = document.version
-
-    def undo(self) -> None:
-        kept, self._kept = self._kept, self._document.version
-        self._document.travel_to(kept)
-
-    def redo(self) -> None:
-        if not self._fresh:  # Qt also calls this on push, when the edit is yet to be made.
-            self.undo()
-        self._fresh = False

@@ -69,7 +69,7 @@ class Editor:
             return edits.add_points(edits.switch_class(old, label, on=True), points, label)
 
         added = document.experiment.with_points(add, lead=len(table.y) + len(points) - 1)
-        document.edit("Add points", added, handmade=True)
+        document.edit(added, handmade=True)
         if not (self._player.running or self.notices.message or document.shows_all_runs):
             self._comment_on_new_point(points[-1])
 
@@ -95,21 +95,20 @@ class Editor:
 
     @refusable
     def move_point(self, row: int, point: np.ndarray) -> None:
-        self._change("Move a point", edits.move_point, self._row(row), point)
+        self._change(edits.move_point, self._row(row), point)
 
     def delete_points(self, rows: edits.Rows) -> None:
-        self._change("Delete points", edits.delete_points, self._rows(rows))
+        self._change(edits.delete_points, self._rows(rows))
 
     def clear(self) -> None:
-        self._change("Clear", edits.delete_points, np.arange(len(self._table.y)))
+        self._change(edits.delete_points, np.arange(len(self._table.y)))
 
     @refusable
     def relabel(self, rows: edits.Rows, label: int) -> None:
-        self._change("Relabel", edits.relabel, self._rows(rows), self._class(label))
+        self._change(edits.relabel, self._rows(rows), self._class(label))
 
     def hold_out(self, rows: edits.Rows, is_test: bool) -> None:
-        label = "Move to test" if is_test else "Move to training"
-        self._change(label, edits.hold_out, self._rows(rows), is_test)
+        self._change(edits.hold_out, self._rows(rows), is_test)
 
     @refusable
     def train_on(self, row: int) -> None:
@@ -117,28 +116,27 @@ class Editor:
         for examples in (run.newest for run in self.document.experiment.runs):
             if lead not in examples.table_rows[examples.training_rows]:
                 raise LinclassError("That point is left out of training later, or in another run.")
-        self._edit("Train on a point", partial(Run.edited, lead=lead))
+        self._edit(partial(Run.edited, lead=lead))
         self._player.pause()
         self._player.step()
 
     # Classes
 
     def add_class(self) -> None:
-        self._change("Add a class", edits.add_class)
+        self._change(edits.add_class)
         self.selection.choose_pen(len(self.document.table.class_names) - 1)
 
     @refusable
     def rename_class(self, label: int, name: str) -> None:
-        self._change("Rename a class", edits.rename_class, self._class(label), name)
+        self._change(edits.rename_class, self._class(label), name)
 
     @refusable
     def switch_class(self, label: int, on: bool) -> None:
-        title = f"Switch a class {'on' if on else 'off'}"
-        self._change(title, edits.switch_class, self._class(label), on)
+        self._change(edits.switch_class, self._class(label), on)
 
     @refusable
     def remove_class(self, label: int) -> None:
-        self._change("Remove a class", edits.remove_class, self._class(label))
+        self._change(edits.remove_class, self._class(label))
 
     # Learning
 
@@ -158,9 +156,7 @@ class Editor:
         alters_training = run.with_settings(settings).segment is not run.segment
         # Weights that have run away are past mending.
         ran_away = alters_training and any(each.has_run_away for each in changing)
-        self.document.edit(
-            "Change settings", experiment.with_settings(changes, restart or ran_away)
-        )
+        self.document.edit(experiment.with_settings(changes, restart or ran_away))
         if settings.shape != run.settings.shape:  # It may take far more steps than the old one.
             suited, overlays = View.suited_to(self.document.run), self.document.view.overlays
             self.document.change_view(
@@ -205,7 +201,7 @@ class Editor:
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
         self._player.pause()
-        self._edit("Reset", lambda run: run.restarted(run.newest, run.newest_settings))
+        self._edit(lambda run: run.restarted(run.newest, run.newest_settings))
 
     def choose_axes(self, axes: tuple[int, int]) -> None:
         """Plot other features. One that is not trained on yet replaces one that was plotted."""
@@ -226,7 +222,6 @@ class Editor:
             view = replace(document.view, axes=axes, box=box)
             shared = cache(lambda table: Examples(table, features))
             self._edit(
-                "Choose features",
                 lambda run: run.restarted(shared(run.newest.table), run.settings),
                 view,
             )
@@ -241,7 +236,6 @@ class Editor:
             return Examples(edits.regenerated(table, before, after), examples.features)
 
         self._edit(
-            "Generate points",
             lambda run: run.restarted(regenerated(run.newest, run.settings.split), run.settings),
         )
         view = self.document.view
@@ -253,16 +247,16 @@ class Editor:
         largest = max(float(np.abs(part).max()) for layer in model.all_layers for part in layer)
         number("size of a weight", largest, high=1e30)
         experiment = self.document.experiment.with_run(self.document.run.edited(model=model))
-        self.document.edit("Set the weights", experiment, handmade=True)
+        self.document.edit(experiment, handmade=True)
 
     @refusable
-    def _change(self, label: str, change: Callable[..., Dataset], *arguments: Any) -> None:
+    def _change(self, change: Callable[..., Dataset], *arguments: Any) -> None:
         edited = self.document.experiment.with_points(lambda table: change(table, *arguments))
-        self.document.edit(label, edited, handmade=True)
+        self.document.edit(edited, handmade=True)
 
-    def _edit(self, label: str, change: Callable[[Run], Run], view: View | None = None) -> None:
+    def _edit(self, change: Callable[[Run], Run], view: View | None = None) -> None:
         """Make the same change to every run of the experiment."""
-        self.document.edit(label, self.document.experiment.changed(change), view)
+        self.document.edit(self.document.experiment.changed(change), view)
 
     # From what is shown to the newest points
 

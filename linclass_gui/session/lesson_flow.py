@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
 
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.base.errors import NeedsDownloadError
 from linclass_gui.files.opening import Opened
-from linclass_gui.session import record
 from linclass_gui.session.document import Document, Version
+from linclass_gui.session.events import Signal
 from linclass_gui.session.jobs import Jobs, catching
 from linclass_gui.session.notices import Notices
 from linclass_gui.session.player import Player
+from linclass_gui.session.preferences import CourseRecord
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
 from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import CONTROLS, Page
@@ -23,14 +23,15 @@ from linclass_gui.teaching.questions import Drawing, Goal, Line, Question, Reply
 LAST = 10**6  # a page number that stands for the last
 
 
-class Teacher(QObject):
-    changed = Signal()
-    finished = Signal()  # the student has turned past the last page
-    download_needed = Signal(str, object)  # the set's name, and what to call if the user agrees
-
-    def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
-        super().__init__(document)
+class Teacher:
+    def __init__(
+        self, document: Document, notices: Notices, jobs: Jobs, record: CourseRecord
+    ) -> None:
+        self.changed = Signal()
+        self.finished = Signal()  # the student has turned past the last page
+        self.download_needed = Signal()  # the set's name, and what to call if the user agrees
         self._document, self._notices, self._jobs = document, notices, jobs
+        self._record = record
         self.shows_maths: bool | None = None  # where the page decides, and not the preference
         document.opened.connect(self._arrive)
 
@@ -38,7 +39,7 @@ class Teacher(QObject):
         page = self.page
         self.shows_maths = page.values.get("maths", False) if page and page.has_markup else None
         if page:
-            record.note_seen(page)
+            self._record.note_seen(page)
         self.changed.emit()
 
     @property
@@ -137,12 +138,10 @@ class Teacher(QObject):
 TRIES_BEFORE_TELLING = 2
 
 
-class Quiz(QObject):
-    changed = Signal()
-
-    def __init__(self, document: Document, player: Player) -> None:
-        super().__init__(document)
-        self._document, self._player = document, player
+class Quiz:
+    def __init__(self, document: Document, player: Player, record: CourseRecord) -> None:
+        self.changed = Signal()
+        self._document, self._player, self._record = document, player, record
         self._begin()
         document.opened.connect(self._begin)
         for signal in (document.stepped, document.setup_changed, document.edited, player.changed):
@@ -189,7 +188,7 @@ class Quiz(QObject):
             return
         self.reply, self.tries = page.question.judge(answer), self.tries + 1
         if self.reply.is_right:
-            record.note_answered(page)
+            self._record.note_answered(page)
             self._play_it_out()
             # What was done was the answer, and is no work to be saved.
             if isinstance(page.question, Goal) and not page.takes_points:

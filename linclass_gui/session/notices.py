@@ -5,19 +5,20 @@ from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
 from linclass_gui.analysis.findings import Finding, Remedy, divergence, remark
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
+from linclass_gui.session.events import EventLoop, Signal, Timer
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.run_names import in_words, run_names
 
 if TYPE_CHECKING:
     from linclass_gui.analysis.case import Evidence
+
+DIAGNOSIS_DELAY = 0.4  # seconds after a step
 
 _CARRY_ON = "Drag along the chart to rewind, or add a point."
 _REWOUND = Finding(
@@ -40,11 +41,11 @@ def _without(action: str, finding: Finding) -> Finding:
     )
 
 
-class Notices(QObject):
-    changed = Signal()
+class Notices:
+    """The one line of advice above the plot."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document)
+        self.changed = Signal()
         self._document = document
         self.message: Finding | None = None  # about what the user has just done
         self.diagnosis: Finding | None = None  # of how training is going
@@ -160,27 +161,30 @@ def refusable(
     return attempt
 
 
-class Advisor(QObject):
-    def __init__(self, document: Document, notices: Notices, jobs: Jobs) -> None:
-        super().__init__(document)
+class Advisor:
+    """Keeps the diagnosis of the run up to date, in the background."""
+
+    def __init__(self, document: Document, notices: Notices, jobs: Jobs, loop: EventLoop) -> None:
         self._document, self._notices, self._jobs = document, notices, jobs
         self._evidence: Evidence | None = None
-        self.timer = QTimer(self, singleShot=True, interval=400)
-        self.timer.timeout.connect(self._examine)
+        self._timer = Timer(loop, self._examine)
 
     def start(self) -> None:
         self._document.stepped.connect(self._schedule)
 
+    def stop(self) -> None:
+        self._timer.stop()
+
     def _schedule(self) -> None:
-        if not self.timer.isActive():
-            self.timer.start()
+        if not self._timer.is_active:
+            self._timer.start(DIAGNOSIS_DELAY)
 
     def _examine(self) -> None:
         page = self._document.origin.page
         if self._document.shows_all_runs or (page and not page.diagnoses):
             return
         if self._jobs.is_busy("diagnosis") or self._document.in_gesture:
-            self.timer.start()
+            self._schedule()
             return
         # Loaded here, so that the window's first picture does not wait for them.
         from linclass_gui.analysis.case import Evidence

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
+from linclass_gui.session.events import EventLoop, Signal, Timer
 from linclass_gui.session.frames import Frame
 from linclass_gui.session.notices import Notices
 from linclass_gui.session.worker import Request, Worker
@@ -14,23 +13,17 @@ from linclass_gui.session.worker import Request, Worker
 _ANSWER_FIRST = "That would show the answer. Press Check or Show the answer, or P to stop practice."
 
 
-class Player(QObject):
-    changed = Signal()  # started or stopped
-
-    def __init__(self, document: Document, notices: Notices) -> None:
-        super().__init__(document)
+class Player:
+    def __init__(self, document: Document, notices: Notices, loop: EventLoop) -> None:
+        self.changed = Signal()  # started or stopped
         self.document, self.notices = document, notices
         self.running = False  # on its way to a goal
         self.settled = False  # the state shows the answer to the last request
         # While the next step is a practice question, the player will not stop on its answer.
         self.is_question_open: Callable[[], bool] = lambda: False
         self._request = Request(0, document.experiment)
-        self._worker = Worker(self)
-        # It fires after the repaint that a snapshot causes.
-        self._shown = QTimer(self, singleShot=True, interval=1)
-        self._shown.timeout.connect(self._worker.acknowledge)
-        self._worker.arrived.connect(self._receive)
-        self._worker.failed.connect(self._fail)
+        self._worker = Worker(loop, self._receive, self._fail)
+        self._shown = Timer(loop, self._worker.acknowledge)
         document.opened.connect(self.pause)
         document.travelled.connect(self.pause)
         document.edited.connect(self._resume)
@@ -38,7 +31,7 @@ class Player(QObject):
         self._follow_view()
 
     def start(self) -> None:
-        """Call `shut_down` afterwards: Qt aborts if a running thread is dropped."""
+        """Start the training thread, which runs until `shut_down`."""
         self._worker.start()
         self.pause()
 
@@ -162,7 +155,7 @@ class Player(QObject):
             if generation == self._request.generation:
                 self._show(frame)
         finally:
-            self._shown.start()
+            self._shown.start(0.001)  # It fires after the repaint that the frame causes.
 
     def _show(self, frame: Frame) -> None:
         if frame.snapshot.stop:

@@ -1,13 +1,16 @@
-"""The choices that are remembered from one launch to the next, whatever is open."""
+"""What is remembered from one launch to the next: preferences, recent files and progress."""
 
+import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from linclass_gui.session.events import Signal
+from linclass_gui.teaching.lessons import bundled_lessons
+from linclass_gui.teaching.page import Page
 
 MOST_RECENT = 8
 SCHEMES = ("light", "dark", "system")
-_DEFAULTS = {
+DEFAULTS = {
     "maths": False,
     "maths in lessons": True,  # A lesson's text may point at the working.
     "motion": True,
@@ -16,33 +19,79 @@ _DEFAULTS = {
 }
 
 
-class Preferences(QObject):
-    changed = Signal()
+class Store(Protocol):
+    """Values by name. The window keeps them on disk, and a dictionary will do elsewhere."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        stored = QSettings()
-        self._values = {
-            name: stored.value(name, default, type(default)) for name, default in _DEFAULTS.items()
-        }
+    def get(self, name: str, default: Any, /) -> Any: ...
+
+    def __setitem__(self, name: str, value: Any, /) -> None: ...
+
+    def keys(self) -> Any: ...
+
+    def __delitem__(self, name: str, /) -> None: ...
+
+
+class Preferences:
+    """The user's choices that hold whatever is open, and the files that were opened last."""
+
+    def __init__(self, store: Store) -> None:
+        self.changed = Signal()
+        self._store = store
+        self._values = {name: store.get(name, default) for name, default in DEFAULTS.items()}
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
 
     def choose(self, name: str, value: object) -> None:
-        self._values[name] = value
-        QSettings().setValue(name, value)
+        self._values[name] = self._store[name] = value
         self.changed.emit()
 
+    @property
+    def recent_files(self) -> list[str]:
+        return self._store.get("recent", [])
 
-def chosen_scheme() -> str:
-    return str(QSettings().value("scheme", _DEFAULTS["scheme"]))
+    def remember_file(self, path: Path) -> None:
+        recent = dict.fromkeys([str(path.absolute()), *self.recent_files])
+        self._store["recent"] = list(recent)[:MOST_RECENT]
 
 
-def recent_files() -> list[str]:
-    return QSettings().value("recent", [], list)  # type: ignore[return-value]
+class CourseRecord:
+    """Which pages of which lessons the student has seen and answered."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def was_answered(self, page: Page) -> bool:
+        return self._store.get(_key(page), "") == "answered"
+
+    def is_done(self, page: Page) -> bool:
+        """Whether its question was answered or, if it asks nothing, it was seen."""
+        return self.was_answered(page) if page.question else bool(self._store.get(_key(page), ""))
+
+    def note_seen(self, page: Page) -> None:
+        if not self.was_answered(page):
+            self._store[_key(page)] = "seen"
+        if page.path in bundled_lessons():
+            self._store["course/lesson"] = page.path.name
+            self._store["course/page"] = page.number
+
+    def note_answered(self, page: Page) -> None:
+        self._store[_key(page)] = "answered"
+
+    @property
+    def last_place(self) -> tuple[Path, int] | None:
+        """The lesson and the page number at which the student left the course."""
+        name, number = self._store.get("course/lesson", ""), self._store.get("course/page", 1)
+        return next(((path, number) for path in bundled_lessons() if path.name == name), None)
+
+    def forget(self) -> None:
+        for name in list(self._store.keys()):
+            if name.startswith("course/"):
+                del self._store[name]
 
 
-def remember_file(path: Path) -> None:
-    recent = dict.fromkeys([str(path.absolute()), *recent_files()])
-    QSettings().setValue("recent", list(recent)[:MOST_RECENT])
+def _key(page: Page) -> str:
+    """A page is known by its title, so that others can be added round it."""
+    path = page.path.name if page.path in bundled_lessons() else page.path.resolve()
+    name = f"{path}\n{page.values['title']}".encode(errors="replace")
+    return f"course/{hashlib.sha256(name).hexdigest()[:16]}"

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
 
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import Segment
 from linclass_gui.session.document import Document
+from linclass_gui.session.events import Signal
 
 NO_ROWS = np.empty(0, int)
 Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
@@ -29,15 +29,13 @@ class Unit(NamedTuple):
     place: int  # within its layer
 
 
-class Selection(QObject):
-    pointed = Signal()  # the pointer, the chosen rows or the user's own image
-    term_changed = Signal()
-    tool_changed = Signal()  # the tool, or the class that it draws
-    mode_changed = Signal()  # the followed plane, a practice question, or what is unfolded
-    picture_dropped = Signal(object)  # a Path
-
+class Selection:
     def __init__(self, document: Document) -> None:
-        super().__init__(document)
+        self.pointed = Signal()  # the pointer, the chosen rows or the user's own image
+        self.term_changed = Signal()
+        self.tool_changed = Signal()  # the tool, or the class that it draws
+        self.mode_changed = Signal()  # the followed plane, a practice question, or what is unfolded
+        self.picture_dropped = Signal()  # a Path
         self._document = document
         self.presenting = self.more_settings = False
         self._clear()

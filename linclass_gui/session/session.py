@@ -1,36 +1,40 @@
 """The parts of a window's state, wired together. Every view and control is handed one."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
+from typing import Any
 
 from linclass_gui import engine
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.comparer import Comparer
 from linclass_gui.session.document import Document
 from linclass_gui.session.editor import Editor
+from linclass_gui.session.events import EventLoop
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.lesson_flow import Quiz, Teacher
 from linclass_gui.session.notices import Advisor, Notices
 from linclass_gui.session.player import Player
-from linclass_gui.session.preferences import Preferences
+from linclass_gui.session.preferences import CourseRecord, Preferences, Store
 from linclass_gui.session.selection import Selection
 from linclass_gui.session.step_animation import StepAnimation
 
 
 class Session:
-    def __init__(self, parent: QObject, opened: Opened) -> None:
-        self.document, self.preferences = Document(parent, opened), Preferences(parent)
+    """`loop` runs its timers and brings results back from threads. `store` keeps preferences."""
+
+    def __init__(self, opened: Opened, loop: EventLoop, store: Store) -> None:
+        self.loop = loop
+        self.document = document = Document(opened)
+        self.preferences, self.record = Preferences(store), CourseRecord(store)
         # These connect before any widget does, so a widget never sees them out of date.
-        self.selection, self.notices = Selection(self.document), Notices(self.document)
-        self.player = Player(self.document, self.notices)
-        self.step_animation = StepAnimation(self.document, self.player, self.preferences)
-        self.editor = Editor(self.document, self.selection, self.notices, self.player)
-        self.jobs = Jobs(self.document)
-        self.comparer = Comparer(self.document, self.notices, self.player, self.jobs)
-        self.advisor = Advisor(self.document, self.notices, self.jobs)
-        self.teacher = Teacher(self.document, self.notices, self.jobs)
-        self.quiz = Quiz(self.document, self.player)
-        self.actions: dict[str, QAction] = {}
+        self.selection, self.notices = Selection(document), Notices(document)
+        self.player = Player(document, self.notices, loop)
+        self.step_animation = StepAnimation(document, self.player, self.preferences, loop)
+        self.editor = Editor(document, self.selection, self.notices, self.player)
+        self.jobs = Jobs(loop)
+        self.comparer = Comparer(document, self.notices, self.player, self.jobs)
+        self.advisor = Advisor(document, self.notices, self.jobs, loop)
+        self.teacher = Teacher(document, self.notices, self.jobs, self.record)
+        self.quiz = Quiz(document, self.player, self.record)
+        self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
         self._started = False
         self.jobs.refused.connect(self.notices.tell)
 
@@ -58,7 +62,7 @@ class Session:
         self.player.start()
 
     def shut_down(self) -> None:
-        self.advisor.timer.stop()
+        self.advisor.stop()
         self.player.shut_down()
         if self._started:
             self._started = False

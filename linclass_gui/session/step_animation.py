@@ -1,19 +1,19 @@
-"""Play a step in four beats that the eye can follow. Every picture of the step keeps this time."""
+"""Animate a step in four phases. Every picture of the step follows this one clock."""
 
 import math
 import time
 from enum import IntEnum
 
-from PySide6.QtCore import QObject, QVariantAnimation, Signal
-
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.session.document import Document
+from linclass_gui.session.events import EventLoop, Signal, Timer
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.player import Player
 from linclass_gui.session.preferences import Preferences
 
+TICK_SECONDS = 1 / 60
 STEP_SECONDS = 2.8
-SWING_SECONDS = 0.25  # when the user is in a hurry, and only the last beat is played
+SWING_SECONDS = 0.25  # when the user is in a hurry, and only the last phase is played
 FASTEST_ANIMATED = 2  # steps a second
 FASTEST_SWING = 10
 
@@ -28,25 +28,25 @@ class Phase(IntEnum):
 END = float(len(Phase))
 
 
-def share_of(phase: Phase, frame: float) -> float:
-    """How much of a beat has been played, from 0 to 1, starting and ending gently."""
-    share = min(1.0, max(0.0, frame - phase))
+def share_of(phase: Phase, clock: float) -> float:
+    """How much of a phase has been played, from 0 to 1, starting and ending gently."""
+    share = min(1.0, max(0.0, clock - phase))
     return share * share * (3 - 2 * share)
 
 
-class StepAnimation(QObject):
-    changed = Signal()
-
-    def __init__(self, document: Document, player: Player, preferences: Preferences) -> None:
-        super().__init__(document)
+class StepAnimation:
+    def __init__(
+        self, document: Document, player: Player, preferences: Preferences, loop: EventLoop
+    ) -> None:
+        self.changed = Signal()
         self._document, self._player, self._preferences = document, player, preferences
-        self.time = END  # in beats since the step began
+        self.time = END  # in phases since the step began
         self.is_on = False  # A figure shows each step as it ends.
         self._before = self._after = document.snapshot
         self._began = -math.inf
-        self._animation = QVariantAnimation(self, endValue=END)
-        self._animation.valueChanged.connect(self._tick)
-        document.run_replaced.connect(self._stop)
+        self._first, self._seconds = Phase.PICK, 0.0  # of the animation that is playing
+        self._timer = Timer(loop, self._tick)
+        document.run_replaced.connect(lambda _: self._stop())
         document.opened.connect(self._stop)
         document.stepped.connect(self._follow)
 
@@ -56,7 +56,7 @@ class StepAnimation(QObject):
 
     @property
     def snapshot(self) -> Snapshot:
-        """The one whose score is true of the line on screen: the old one until that has swung."""
+        """The snapshot whose score fits the line on screen: the old one until the line moves."""
         return self._document.snapshot if self.current is None else self._before
 
     @property
@@ -91,18 +91,16 @@ class StepAnimation(QObject):
             )
 
     def _play(self, first: Phase, seconds: float) -> None:
-        self.time = float(first)
-        self._animation.setStartValue(self.time)
-        self._animation.setDuration(round(1000 * seconds))
-        self._animation.blockSignals(True)  # The step's own signal is about to repaint it all.
-        self._animation.start()
-        self._animation.blockSignals(False)
+        self.time, self._first, self._seconds = float(first), first, seconds
+        self._timer.start(TICK_SECONDS)
 
     def _stop(self) -> None:
-        self._animation.stop()
+        self._timer.stop()
         self.time = END
 
-    def _tick(self, frame: float) -> None:
-        if self._animation.state() == QVariantAnimation.State.Running:
-            self.time = frame
-            self.changed.emit()
+    def _tick(self) -> None:
+        share = (time.monotonic() - self._began) / self._seconds
+        self.time = min(END, self._first + share * (END - self._first))
+        if self.time < END:
+            self._timer.start(TICK_SECONDS)
+        self.changed.emit()

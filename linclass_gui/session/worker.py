@@ -1,20 +1,20 @@
-"""How training shares its time with the frames that show it. It is told the time, in seconds."""
+"""The training thread, which takes requests and sends back frames at the chosen speed."""
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from threading import Condition
-
-from PySide6.QtCore import QObject, QThread, Signal
+from functools import partial
+from threading import Condition, Thread
 
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.core.metrics import is_large
 from linclass_gui.engine import is_ready, should_take_over
-from linclass_gui.engine.background import STACK_BYTES
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.trainer import handover_due
+from linclass_gui.session.events import EventLoop, start_thread
 from linclass_gui.session.frames import Frame, Stop
 
 FRAME = 1 / 60
@@ -110,19 +110,28 @@ class _SupersededError(Exception):
     """A newer request has come, or it is time to quit."""
 
 
-class Worker(QThread):
-    """Its public methods are for the GUI thread. Never more than one snapshot is in flight."""
+class Worker:
+    """Trains on a thread of its own. Its public methods are for the session's thread.
 
-    arrived = Signal(object, int)  # a Moment, and the generation of the request that it answers
-    failed = Signal(object)
+    It passes each frame to `arrived`, with the generation of the request that it answers, and
+    sends no other until that one is acknowledged.
+    """
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.setStackSize(STACK_BYTES)
+    def __init__(
+        self,
+        loop: EventLoop,
+        arrived: Callable[[Frame, int], None],
+        failed: Callable[[Exception], None],
+    ) -> None:
+        self._loop, self._arrived, self._failed = loop, arrived, failed
+        self._thread: Thread | None = None
         self._news = Condition()
         self._waiting: Request | None = None
         self._speed: float = FULL_SPEED
         self._in_flight = self._quitting = False
+
+    def start(self) -> None:
+        self._thread = start_thread("training", self._run)
 
     def request(self, request: Request) -> None:
         with self._news:
@@ -144,9 +153,10 @@ class Worker(QThread):
         with self._news:
             self._quitting = True
             self._news.notify()
-        self.wait()
+        if self._thread:
+            self._thread.join()
 
-    def run(self) -> None:
+    def _run(self) -> None:
         while True:
             with self._news:
                 self._news.wait_for(self._is_superseded)
@@ -158,7 +168,7 @@ class Worker(QThread):
             except _SupersededError:
                 pass
             except Exception as error:
-                self.failed.emit(error)
+                self._loop.call_soon_threadsafe(partial(self._failed, error))
 
     def _serve(self, request: Request) -> None:
         stop: Stop
@@ -237,7 +247,7 @@ class Worker(QThread):
     def _send(self, frame: Frame, request: Request) -> None:
         self._await_acknowledgement()
         self._in_flight = True
-        self.arrived.emit(frame, request.generation)
+        self._loop.call_soon_threadsafe(partial(self._arrived, frame, request.generation))
 
     def _await_acknowledgement(self) -> None:
         with self._news:

@@ -15,9 +15,10 @@ from PySide6.QtWidgets import QApplication
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest
-from linclass_gui.session.preferences import chosen_scheme
+from linclass_gui.session.preferences import Preferences
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
+from linclass_gui.ui.qt_session import QtStore
 from linclass_gui.ui.window import Window
 
 _open_windows: set[Window] = set()  # Nothing else holds one that `open_window` has left open.
@@ -35,9 +36,13 @@ def application(is_offscreen: bool = False) -> QApplication:
         app.setStyle("Fusion")
         # On macOS, Tab would otherwise skip the buttons.
         app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
-        theme.apply(chosen_scheme())
-        app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(chosen_scheme()))
+        _apply_scheme()
+        app.styleHints().colorSchemeChanged.connect(_apply_scheme)
     return app
+
+
+def _apply_scheme() -> None:
+    theme.apply(Preferences(QtStore())["scheme"])
 
 
 def start_for_drawing(is_offscreen: bool) -> None:

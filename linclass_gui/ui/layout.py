@@ -9,7 +9,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
-from linclass_gui.session import record
 from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset.panel import DatasetPanel
@@ -203,7 +202,9 @@ class Workspace(SessionWidget):
         ):
             part.setVisible(shown)
         invitation = (
-            "Go on with the course" if record.last_place() else "New here? Start the course"
+            "Go on with the course"
+            if self.session.record.last_place
+            else "New here? Start the course"
         )
         self.course.defaultAction().setIconText(invitation)
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")

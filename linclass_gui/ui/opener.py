@@ -18,7 +18,6 @@ from linclass_gui.files.opening import Opened, TableRequest, open_source
 from linclass_gui.files.saved_run import SUFFIX, save_experiment
 from linclass_gui.session.document import Version
 from linclass_gui.session.jobs import catching
-from linclass_gui.session.preferences import remember_file
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
@@ -111,7 +110,7 @@ class Opener(QObject):
         def open_it() -> None:
             self._document.open(Version.of(opened))
             if opened.path:
-                remember_file(opened.path)
+                self._session.preferences.remember_file(opened.path)
 
         self.when_safe(open_it)
 
@@ -120,7 +119,7 @@ class Opener(QObject):
 
         def imported(opened: Opened) -> None:
             if isinstance(request.source, Path):
-                remember_file(request.source)
+                self._session.preferences.remember_file(request.source)
             self.adopt(opened)
 
         jobs.start(
@@ -132,7 +131,7 @@ class Opener(QObject):
 
     def when_safe(self, then: Callable[[], object]) -> None:
         document = self._document
-        if not document.has_unsaved_work:
+        if not document.unsaved:
             then()
             return
         self._session.player.pause()
@@ -161,7 +160,7 @@ class Opener(QObject):
         run = frame.run
 
         def saved(_: None) -> None:
-            remember_file(path)
+            self._session.preferences.remember_file(path)
             origin.path, origin.saved, origin.saved_steps = (
                 path,
                 revision,

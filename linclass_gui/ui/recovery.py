@@ -81,7 +81,7 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         document = self._document
-        if (document.has_unsaved_work or self._kept) and not self.timer.isActive():
+        if (document.unsaved or self._kept) and not self.timer.isActive():
             # Large sets take a while to write, so they are written less often.
             self.timer.start(DELAY + len(document.run.segments) * document.table.X.nbytes // 5000)
 

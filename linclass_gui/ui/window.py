@@ -13,8 +13,7 @@ from linclass_gui.data.sources import TITLES
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import OVERLAYS
-from linclass_gui.session.preferences import SCHEMES, recent_files
-from linclass_gui.session.session import Session
+from linclass_gui.session.preferences import SCHEMES
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
@@ -28,6 +27,7 @@ from linclass_gui.ui.commands.viewing import viewing_commands
 from linclass_gui.ui.commands.worksheets import worksheet_command
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.opener import Opener, local_files
+from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.recovery import Recovery
 
 
@@ -77,7 +77,7 @@ class Window(QMainWindow):
     def __init__(self, opened: Opened) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.session = session = Session(self, opened)
+        self.session = session = qt_session(self, opened)
         self.opener, self.recovery = Opener(self, session), Recovery(self, session)
         self.teaching = Teaching(self, session, self.opener)
         self.exporter = Exporter(self, session, lambda: self.workspace.views.size())
@@ -143,7 +143,7 @@ class Window(QMainWindow):
     def _list_recent(self) -> None:
         menu = self._actions.menus["Open recent"]
         menu.clear()
-        for path in recent_files():
+        for path in self.session.preferences.recent_files:
             menu.addAction(path.replace("&", "&&"), partial(self.opener.open, Path(path)))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
@@ -160,7 +160,7 @@ class Window(QMainWindow):
         if self._closing:
             event.ignore()
             return
-        if self.session.document.has_unsaved_work and not self._may_close:
+        if self.session.document.unsaved and not self._may_close:
             event.ignore()
             self.opener.when_safe(self.close_without_asking)
             return
@@ -175,7 +175,7 @@ class Window(QMainWindow):
         if self._closing and not self.session.jobs.is_writing:
             self.close()
 
-    def _stay_open(self) -> None:
+    def _stay_open(self, refusal: str) -> None:
         """The user must see that a file was not written."""
         self._closing = False
 

@@ -1,5 +1,7 @@
+import threading
+
 import pytest
-from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt, QThread
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
@@ -30,8 +32,8 @@ def start(qtbot, tmp_path, monkeypatch):
     for window in windows:
         window.session.jobs.wait()
         window.close_without_asking()
-        assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("linclass ")]
     if theme.scheme() is theme.DARK:
         theme.apply("light")

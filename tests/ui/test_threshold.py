@@ -71,7 +71,7 @@ def test_a_drag_in_any_graph_moves_everything_and_is_one_undo(start, graph, path
     assert (app.document.snapshot.score.training.predicted == guess).all()
     assert run.model.scores(boundary(app))[:, 1] == pytest.approx([logit(run.threshold)] * 2)
     app.keys("Ctrl+Z")
-    assert app.pane.field.text() == "0.5" and not app.document.undo_stack.canUndo()
+    assert app.pane.field.text() == "0.5" and not app.document.can_undo
 
 
 @pytest.mark.parametrize("along", [0.5, 0.12])

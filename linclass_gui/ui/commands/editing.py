@@ -12,7 +12,7 @@ from linclass_gui.ui.commands import Command, Key, not_in_plane
 
 
 def editing_commands(session: Session) -> Iterator[Command]:
-    document, editor, stack = session.document, session.editor, session.document.undo_stack
+    document, editor = session.document, session.editor
 
     def unselected() -> str | None:
         return None if len(session.selection.rows) else "Click a point first."
@@ -35,17 +35,17 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "undo",
         "Undo",
         "Take back the last change",
-        stack.undo,
+        document.undo,
         Key.Undo,
-        reason_disabled=lambda: None if stack.canUndo() else "Nothing has been changed.",
+        reason_disabled=lambda: None if document.can_undo else "Nothing has been changed.",
     )
     yield Command(
         "redo",
         "Redo",
         "Make the change again",
-        stack.redo,
+        document.redo,
         Key.Redo,
-        reason_disabled=lambda: None if stack.canRedo() else "Nothing has been undone.",
+        reason_disabled=lambda: None if document.can_redo else "Nothing has been undone.",
     )
     for tool, key, tip in (
         ("add", "A", "Click to add a point; drag a point or a line to move it"),

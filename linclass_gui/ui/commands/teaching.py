@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMainWindow
 
-from linclass_gui.session import record
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
@@ -139,8 +138,7 @@ class Teaching(QObject):
         )
 
     def _go_on(self) -> None:
-        lesson, page = record.last_place() or (0, 1)
-        self._opener.open_lesson(bundled_lessons()[lesson], page)
+        self._opener.open_lesson(*self._session.record.last_place or (bundled_lessons()[0], 1))
 
     def _show_map(self, has_ended: bool = False) -> None:
         """Of the course or, while one of the user's own lessons is open, of that."""
@@ -149,7 +147,8 @@ class Teaching(QObject):
             lessons = [teacher.lesson]
         else:
             lessons = list(map(read_lesson, bundled_lessons()))
-        CourseMap(self._window, lessons, teacher.page, has_ended, self._opener.open_lesson).open()
+        record, go_to = self._session.record, self._opener.open_lesson
+        CourseMap(self._window, lessons, record, teacher.page, has_ended, go_to).open()
 
     def _show_ending(self) -> None:
         self._show_map(has_ended=True)

@@ -14,10 +14,10 @@ from linclass_gui.files.catalogue import VIEWS, picture
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.frames import Frame
-from linclass_gui.session.session import Session
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.legend import Legend
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
+from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.views.plane.view import PlaneView
 
 USUAL_SIZE = QSize(900, 560)
@@ -46,7 +46,7 @@ class Figure(QWidget):
         self._style = style = style or FigureStyle(dark=theme.scheme() is theme.DARK)
         self._colours, self._kind = theme.DARK if style.dark else theme.LIGHT, picture(name)
         view = replace(opened.view, name=name) if name in VIEWS else opened.view
-        self.session = Session(self, opened._replace(view=style.applied_to(view)))
+        self.session = qt_session(self, opened._replace(view=style.applied_to(view)))
         with theme.drawing_figure(self._colours):
             theme.dress(self, self._colours)
             self.picture = self._build()

@@ -1,9 +1,9 @@
 """The base classes of widgets that show the state of a session."""
 
-from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.session.events import Signal
 from linclass_gui.session.session import Session
 from linclass_gui.ui.guard import guarded
 
@@ -21,7 +21,7 @@ class SessionWidget(QWidget):
 class Observer(SessionWidget):
     """While it can be seen, `refresh` is called at each step, change of set-up or `also` signal."""
 
-    def __init__(self, session: Session, *also: SignalInstance) -> None:
+    def __init__(self, session: Session, *also: Signal) -> None:
         super().__init__(session)
         usual = self.document.stepped, self.document.setup_changed, self.selection.mode_changed
         for signal in (*usual, *also):

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 from linclass_gui.data.builtin import BUNDLED, GENERATORS
 from linclass_gui.data.downloads import DOWNLOADS
 from linclass_gui.data.sources import TITLES, load
-from linclass_gui.session.preferences import recent_files
 from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.dataset.thumbnails import thumbnail, word_thumbnail
 from linclass_gui.ui.theme import em
@@ -46,7 +45,8 @@ class Gallery(QFrame):
             self._button(text, session.actions[name].statusTip(), session.actions[name].trigger)
             for name, text in (("open", "Open your own…"), ("open folder", "A folder of images…"))
         ]
-        recent = [self._recent(Path(path), open_file) for path in recent_files()[:MOST_RECENT]]
+        paths = session.preferences.recent_files[:MOST_RECENT]
+        recent = [self._recent(Path(path), open_file) for path in paths]
         lines = [row(label("Recent:", "muted"), *recent, None)] if recent else []
         self.setLayout(
             column(grid, self.description, divider(), row(*own, None), *lines, margin=10)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QToolButton, QWidget
 
 from linclass_gui.base.numerals import counted
-from linclass_gui.session import record
+from linclass_gui.session.preferences import CourseRecord
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.dialogs import ask
@@ -19,15 +19,12 @@ _KEY = "A page is green once it is done. A ? marks a question that is still open
 PAGES_IN_A_ROW = 8
 
 
-def is_done(page: Page) -> bool:
-    return record.standing_of(page) == ("answered" if page.question else "seen")
-
-
 class CourseMap(QDialog):
     def __init__(
         self,
         parent: QWidget,
         lessons: Sequence[Lesson],
+        record: CourseRecord,
         here: Page | None,
         has_ended: bool,
         go_to: Callable[[Path, int], None],
@@ -35,7 +32,7 @@ class CourseMap(QDialog):
         super().__init__(parent)
         self.setWindowTitle("The course" if len(lessons) > 1 else "The lesson")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._go_to, grid = go_to, QGridLayout()
+        self._go_to, self._record, grid = go_to, record, QGridLayout()
         for number, lesson in enumerate(lessons, 1):
             top = grid.rowCount()
             name = f"{number}  {lesson.title}" if len(lessons) > 1 else lesson.title
@@ -45,7 +42,7 @@ class CourseMap(QDialog):
                 is_here = here is not None and here.place == page.place
                 grid.addWidget(self._button(page, is_here), top + down, 1 + across)
         grid.setColumnStretch(0, 1)
-        self.summary = label(_summary(lessons, has_ended), "heading", wrap=True)
+        self.summary = label(_summary(lessons, record, has_ended), "heading", wrap=True)
         forget = plain_button("Forget my progress", "For every lesson", self._forget, "link")
         close = plain_button("Close", "Back to the window", self.reject)
         pages = scrolling(boxed(column(grid, None)))
@@ -57,11 +54,11 @@ class CourseMap(QDialog):
         self.resize(48 * em(), min(parent.height(), round((13 + 2.7 * grid.rowCount()) * em())))
 
     def _button(self, page: Page, is_here: bool) -> QToolButton:
-        mark = "?" if page.question and not is_done(page) else ""
+        mark = "?" if page.question and not self._record.is_done(page) else ""
         title = " ".join(page.values["title"].split())
         button = plain_button(f"{page.number}{mark}", title, partial(self._open, page), "page")
         button.setAccessibleName(title)
-        button.setProperty("done", is_done(page))
+        button.setProperty("done", self._record.is_done(page))
         button.setProperty("here", is_here)
         button.setFixedWidth(round(2.9 * em()))
         return button
@@ -72,7 +69,7 @@ class CourseMap(QDialog):
 
     def _forget(self) -> None:
         def forget() -> None:
-            record.forget()
+            self._record.forget()
             self.reject()
 
         ask(
@@ -82,9 +79,9 @@ class CourseMap(QDialog):
         )
 
 
-def _summary(lessons: Sequence[Lesson], has_ended: bool) -> str:
+def _summary(lessons: Sequence[Lesson], record: CourseRecord, has_ended: bool) -> str:
     asking = [page for lesson in lessons for page in lesson.pages if page.question]
-    answered, whole = sum(map(is_done, asking)), "course" if len(lessons) > 1 else "lesson"
+    answered, whole = sum(map(record.is_done, asking)), "course" if len(lessons) > 1 else "lesson"
     count = f"You have answered {answered} of {counted(len(asking), 'question')}." if asking else ""
     if not has_ended:
         return count or "Choose a page."

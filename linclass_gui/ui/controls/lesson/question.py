@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short
-from linclass_gui.session import record
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.questions import (
@@ -87,7 +86,7 @@ class QuestionPanel(Observer):
         # A reply is about the moment of its answer, so its numbers do not stay live.
         if self._said != (said := (page, quiz.reply, quiz.tries, quiz.shows_hint, quiz.was_told)):
             self._said = said
-            was_answered = record.standing_of(page) == "answered"
+            was_answered = self.session.record.was_answered(page)
             self._say(markup.filled(self._words(question, was_answered), quiz.state), folder)
 
     def _words(self, question: Question, was_answered: bool) -> str:

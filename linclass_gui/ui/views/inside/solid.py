@@ -33,7 +33,7 @@ class Solid(SessionWidget):
         self._extent: np.ndarray | None = None
         self._held = self._pressed = QPointF()
         self.selection.pointed.connect(self.update)
-        self.document.run_replaced.connect(self.fit)
+        self.document.run_replaced.connect(lambda _: self.fit())
         self.document.opened.connect(self.fit)
 
     def present(self, scene: InnerScene, follow: bool) -> None:
