@@ -117,7 +117,7 @@ def discriminant_accuracy(X: np.ndarray, y: np.ndarray) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Along:
+class ScoreAxes:
     """Axes made of the model's own scores, so that each point lies on the side it is classed on."""
 
     model: Model

@@ -66,9 +66,9 @@ def render(
 ) -> None:
     style.check_suits(path)
     start_for_drawing(may_show)
-    from linclass_gui.ui.figures import rendering
+    from linclass_gui.ui.figures.animation import write_figure
 
-    rendering.render(opened, name, path, style, sweep)
+    write_figure(opened, name, path, style, sweep)
 
 
 def render_page(page: Page, path: Path, style: FigureStyle) -> None:

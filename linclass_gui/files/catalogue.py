@@ -124,7 +124,7 @@ VIEWS = {
     ),
     "images": Picture(
         "Images",
-        _in_views("images.view:ImagesView"),
+        _in_views("images:ImagesView"),
         "The weights as pictures, and the test images",
         "images",
         figure="images",
@@ -178,7 +178,7 @@ VIEWS = {
     ),
     "sweep": Picture(
         "Sweep",
-        _in_views("sweep.view:SweepView"),
+        _in_views("sweep:SweepView"),
         "Train at many values of a setting, to find the best",
         "anything",
         goal="Try a whole range of a setting, and find the value that does best.",
@@ -191,7 +191,7 @@ VIEWS = {
     ),
     "slope-step": Picture(
         "Where Δm comes from",
-        _in_views("derivations.slope_step:SlopeStepView"),
+        _in_views("derivations:SlopeStepView"),
         "The slope rule, derived in a picture to handle",
         "anything",
         goal="Find the change of slope that would remove the error.",
@@ -203,7 +203,7 @@ VIEWS = {
     ),
     "projection": Picture(
         "A plane and its distances",
-        _in_views("derivations.projection:ProjectionView"),
+        _in_views("derivations:ProjectionView"),
         "A plane from w and a point on it, and both distances as projections",
         "anything",
         goal="A plane is a direction w and one point x₀. Distances are projections on w.",
@@ -218,10 +218,10 @@ VIEWS = {
 # What the side panel can hold
 PANES = {
     "points": Picture(
-        "Table of points", _in_views("points:PointsPane"), "Read or type their values"
+        "Table of points", _in_views("tables:PointsPane"), "Read or type their values"
     ),
     "model": Picture(
-        "Table of weights", _in_views("weights:WeightsPane"), "Read or type the weights"
+        "Table of weights", _in_views("tables:WeightsPane"), "Read or type the weights"
     ),
     "landscape": Picture(
         "Weight space",
@@ -262,7 +262,7 @@ PANES = {
     ),
     "threshold": Picture(
         "Threshold and ROC curve",
-        _in_views("threshold.pane:ThresholdPane"),
+        _in_views("threshold:ThresholdPane"),
         "Choose how sure the model must be, and trade misses against false alarms",
         "anything",
         needs_two_classes=True,
@@ -282,7 +282,7 @@ PANES = {
 FIGURES = {
     "before-after": Picture(
         "Before and after the step",
-        _in_figures("before_after:BeforeAndAfter"),
+        _in_figures("parts:BeforeAndAfter"),
         "The plane as the step found it, and as it left it",
         has_plane=True,
         figure="before-after",
@@ -293,7 +293,7 @@ FIGURES = {
     "step": Picture(
         "The step in a picture",
         _in_figures("parts:StepFigure"),
-        "The pull that is added to the weights",
+        "The update that is added to the weights",
         "anything",
         figure="step",
         figure_room=(56, 30),

@@ -13,7 +13,7 @@ from linclass_gui.session.events import Signal
 
 NO_ROWS = np.empty(0, int)
 Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
-Term = Literal["old", "pull", "new"]  # of the update: old weights + pull = new weights
+Term = Literal["old", "update", "new"]  # of the update: old weights + pull = new weights
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,8 +21,8 @@ FASTEST_SWING = 10
 class Phase(IntEnum):
     PICK = 0
     SCORE = 1
-    PULL = 2
-    SWING = 3
+    UPDATE = 2
+    MOVE = 3
 
 
 END = float(len(Phase))
@@ -82,12 +82,10 @@ class StepAnimation:
             return
         self._before, self._began = old, time.monotonic()
         if self._player.is_single_stepping:
-            self._play(
-                *((Phase.SWING, SWING_SECONDS) if in_a_hurry else (Phase.PICK, STEP_SECONDS))
-            )
+            self._play(*((Phase.MOVE, SWING_SECONDS) if in_a_hurry else (Phase.PICK, STEP_SECONDS)))
         elif 0 < self._speed <= FASTEST_SWING:
             self._play(
-                Phase.PICK if self._speed <= FASTEST_ANIMATED else Phase.SWING, 0.85 / self._speed
+                Phase.PICK if self._speed <= FASTEST_ANIMATED else Phase.MOVE, 0.85 / self._speed
             )
 
     def _play(self, first: Phase, seconds: float) -> None:

@@ -16,8 +16,8 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.session.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.basics import Choice, column, label, row
-from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
+from linclass_gui.ui.widgets.basics import DropDown, column, label, row
+from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
 
 if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
     from linclass_gui.data.tables.roles import Roles
@@ -75,7 +75,7 @@ def header_choices(table: "Table") -> dict[int | None, str]:
     return choices
 
 
-class PreviewModel(GridModel):
+class PreviewModel(TableModel):
     """A table's first rows, under one row that is left for the choices of role."""
 
     table: "Table | None" = None
@@ -119,7 +119,7 @@ class ImportDialog(QDialog):
         self._jobs, self._request, self._then = jobs, request, then
         self._roles: Roles | None = None
         self._opened: Opened | None = None
-        self._boxes: dict[int, Choice] = {}
+        self._boxes: dict[int, DropDown] = {}
         # These outlast a reading that fails, so that the user can choose again.
         self._sheets: tuple[str, ...] = ()
         self._headers: dict[int | None, str] = {}
@@ -127,19 +127,19 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import {name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.model = PreviewModel()
-        self.grid = Grid("Preview", self.model, 9.5)
-        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid = TableView("Preview", self.model, 9.5)
+        self.grid.setSelectionMode(TableView.SelectionMode.NoSelection)
         self.grid.horizontalScrollBar().valueChanged.connect(self._offer_roles)
-        self.label = Choice(
+        self.label = DropDown(
             "Label", "The column that holds the classes", lambda i: self._assign(i, "label")
         )
-        self.header = Choice(
+        self.header = DropDown(
             "Header", "The row that names the columns", lambda row: self._reread(header_row=row)
         )
-        self.sheet = Choice(
+        self.sheet = DropDown(
             "Sheet", "The sheet to read", lambda name: self._reread(sheet=name, header_row=None)
         )
-        self.encoding = Choice(
+        self.encoding = DropDown(
             "Encoding", "Change it if letters look wrong", lambda name: self._reread(encoding=name)
         )
         self._titles = {
@@ -252,7 +252,7 @@ class ImportDialog(QDialog):
         first = max(0, self.grid.columnAt(0))
         for index in range(first, min(first + 40, self.model.shape[1])):
             if index not in self._boxes:
-                box = Choice(
+                box = DropDown(
                     f"Role of {self.model.title(index, True)}",
                     "What this column is for",
                     partial(self._assign, index),

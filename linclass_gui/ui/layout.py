@@ -11,21 +11,20 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStac
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
-from linclass_gui.ui.controls.dataset.panel import DatasetPanel
-from linclass_gui.ui.controls.goal import GoalPanel
+from linclass_gui.ui.controls.dataset import DatasetPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
 from linclass_gui.ui.controls.lesson.legend import Legend
 from linclass_gui.ui.controls.lesson.panel import LessonPanel
 from linclass_gui.ui.controls.more import MoreSettings
-from linclass_gui.ui.controls.notice import NoticePanel
 from linclass_gui.ui.controls.practice import PracticePanel
-from linclass_gui.ui.controls.probabilities import ProbabilitiesPanel
-from linclass_gui.ui.controls.score import ConfusionPanel, EquationsPanel
+from linclass_gui.ui.controls.scores import ConfusionPanel, EquationsPanel, ProbabilitiesPanel
+from linclass_gui.ui.controls.status import GoalPanel, NoticePanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbar import ToolbarPanel
 from linclass_gui.ui.controls.transport import TransportPanel
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
+    LazyWidget,
     boxed,
     button,
     column,
@@ -36,7 +35,6 @@ from linclass_gui.ui.widgets.basics import (
     scrolling,
 )
 from linclass_gui.ui.widgets.chart import Chart
-from linclass_gui.ui.widgets.lazy import LazyWidget
 from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.run_table import RunTable
 

@@ -21,7 +21,7 @@ class Scheme:
     rule: str
     chosen: str
     accent: str
-    pull: str  # a step's sample, and what it adds to the weights
+    update: str  # a step's sample, and what it adds to the weights
     unit: str  # a hidden unit's line
     wrong: str
     good: str  # behind notices
@@ -36,7 +36,7 @@ LIGHT = Scheme(
     rule="#d5d9e0",
     chosen="#dde5f5",
     accent="#2456c7",
-    pull="#b0309b",
+    update="#b0309b",
     unit="#0b7a7a",
     wrong="#d12f2f",
     good="#e0f3e6",
@@ -50,7 +50,7 @@ DARK = Scheme(
     rule="#3b414d",
     chosen="#313d57",
     accent="#5b8af5",
-    pull="#f07ede",
+    update="#f07ede",
     unit="#4fd1c5",
     wrong="#ff6b6b",
     good="#1d3a2a",

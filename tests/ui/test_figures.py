@@ -26,8 +26,9 @@ from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
-from linclass_gui.ui.figures import Figure, save_widget
-from linclass_gui.ui.figures.film import film_steps
+from linclass_gui.ui.figures.animation import animation_steps
+from linclass_gui.ui.figures.figure import FigureWidget
+from linclass_gui.ui.figures.painting import save_widget
 from linclass_gui.ui.widgets.basics import label
 
 pytestmark = pytest.mark.usefixtures("start")
@@ -116,7 +117,7 @@ def test_the_window_exports_a_web_page(start, tmp_path):
         ("iris --view confusion", "versicolor"),
         ("iris --view bars", "score, their sum"),
         ("fruit --view before-after --step 2", "Before step 2"),
-        ("clouds --view step --step 1", "pull"),
+        ("clouds --view step --step 1", "update"),
         ("xor --hidden 3 --view network", "h₃"),
     ],
 )
@@ -250,7 +251,7 @@ def test_a_perceptrons_page_has_a_frame_for_each_update_and_no_idle_ones():
     run = lc.train(lc.load("blobs"))
     weights = np.array([run.model_at(step).weights.ravel() for step in range(run.steps + 1)])
     updates = np.flatnonzero(np.diff(weights, axis=0).any(axis=1)) + 1
-    assert film_steps(Experiment.of(run), run.steps) == [0, *updates, run.steps]
+    assert animation_steps(Experiment.of(run), run.steps) == [0, *updates, run.steps]
 
 
 @pytest.mark.parametrize("options", [{}, {"hidden": 2}, {"expand": "product"}, {"rule": "slope"}])
@@ -262,7 +263,7 @@ def test_every_figure_copes_with_every_class_switched_off(start, options):
     opened = Opened(app.document.run, app.document.view)
     for name in figures().values():
         if not why_not_drawn(name, app.document.experiment):
-            figure = Figure(opened, name, parent=app.window, style=FigureStyle(equation=True))
+            figure = FigureWidget(opened, name, parent=app.window, style=FigureStyle(equation=True))
             figure.present(app.document.frame)
             assert figure.image().width() > 100
             figure.finish()

@@ -31,7 +31,7 @@ def test_a_step_plays_in_four_beats_and_the_line_moves_in_the_last(start):
     app.keys("Right")
     app.until(lambda: None in seen)
     assert list(seen) == [*Phase, None]
-    for phase in (Phase.PICK, Phase.SCORE, Phase.PULL):
+    for phase in (Phase.PICK, Phase.SCORE, Phase.UPDATE):
         assert_array_equal(seen[phase][0], before)
         assert "before the step" in seen[phase][1] and seen[phase][2] == goal
     assert_array_equal(seen[None][0], app.document.run.model.weights)
@@ -43,7 +43,7 @@ def test_a_second_press_skips_ahead_and_no_press_is_lost(start):
     app.keys("Right")
     assert app.session.step_animation.current is not None
     app.keys("Right")
-    assert app.document.run.steps == 2 and app.session.step_animation.current in (Phase.SWING, None)
+    assert app.document.run.steps == 2 and app.session.step_animation.current in (Phase.MOVE, None)
 
 
 def test_without_motion_a_step_is_shown_as_it_ends(start):
@@ -59,9 +59,9 @@ def test_the_pull_is_drawn_tip_to_tail_along_the_sample(start):
     run, shafts = app.document.run, app.ui.step.picture.shafts
     old, new = run.model_at(run.steps - 1).weights[0], run.model.weights[0]
     scale = shafts["old"].length() / np.hypot(*old)
-    for term, vector in (("old", old), ("pull", new - old), ("new", new)):
+    for term, vector in (("old", old), ("update", new - old), ("new", new)):
         assert_allclose([shafts[term].dx(), -shafts[term].dy()], scale * vector, atol=1e-6)
-    assert shafts["pull"].p1() == shafts["old"].p2()
+    assert shafts["update"].p1() == shafts["old"].p2()
 
 
 def test_pointing_at_a_term_lights_its_arrow_and_the_other_way_round(start):
@@ -70,8 +70,8 @@ def test_pointing_at_a_term_lights_its_arrow_and_the_other_way_round(start):
     app.window.grab()
     picture, formula = app.ui.step.picture, app.ui.step.formula
     plain = picture.grab().toImage(), formula.grab().toImage()
-    app.hover(app.spot(formula, dict(formula.places)["pull"].center().toPoint()))
-    assert app.selection.term == "pull" and picture.grab().toImage() != plain[0]
+    app.hover(app.spot(formula, dict(formula.places)["update"].center().toPoint()))
+    assert app.selection.term == "update" and picture.grab().toImage() != plain[0]
     app.hover(app.spot(picture, picture.shafts["old"].pointAt(0.6).toPoint()))
     assert app.selection.term == "old" and formula.grab().toImage() != plain[1]
     app.hover(app.spot(app.ui.goal))
@@ -107,7 +107,7 @@ def test_the_slope_has_its_own_picture_and_no_softmax_table(start):
     app.keys("Right")
     app.window.grab()
     assert "%" not in app.bars and "exp" not in app.bars and "predicts" in app.bars
-    error = app.ui.step.picture.shafts["pull"]
+    error = app.ui.step.picture.shafts["update"]
     assert error.dx() == 0 and error.dy() < 0  # from the prediction 5.25 up to the target 8
 
 
@@ -119,5 +119,5 @@ def test_many_weights_are_drawn_in_three_columns(start, source):
     app.keys("Right")
     app.window.grab()
     shafts = app.ui.step.picture.shafts
-    assert shafts["old"].x1() < shafts["pull"].x1() < shafts["new"].x1()
+    assert shafts["old"].x1() < shafts["update"].x1() < shafts["new"].x1()
     assert all(shaft.dx() == 0 for shaft in shafts.values())

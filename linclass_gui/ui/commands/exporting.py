@@ -23,7 +23,7 @@ from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_export
 
 if TYPE_CHECKING:
-    from linclass_gui.ui.figures.exporter import PictureExporter
+    from linclass_gui.ui.figures.export import PictureExporter
 
 EXPORTS = (
     "picture",
@@ -52,7 +52,7 @@ class Exporter(QObject):
     @cached_property
     def _pictures(self) -> "PictureExporter":
         """Its modules are loaded only now, so that the window opens sooner."""
-        from linclass_gui.ui.figures.exporter import PictureExporter
+        from linclass_gui.ui.figures.export import PictureExporter
 
         return PictureExporter(self._window, self._session, self._size_of_view)
 

@@ -9,12 +9,20 @@ from linclass_gui.core.rules import RULES
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
 from linclass_gui.session.session import Session
-from linclass_gui.ui.widgets.basics import Choice, Slider, allow, column, label, switch, titled
-from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    LazyWidget,
+    NumberField,
+    Slider,
+    allow,
+    column,
+    label,
+    switch,
+    titled,
+)
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.shape import ShapeControls
-from linclass_gui.ui.widgets.sheet import Paragraph, Sheet
+from linclass_gui.ui.widgets.sheet import Sheet, TextRow
 
 _NETWORK = object()  # It is listed with the rules, where a newcomer looks for it.
 _NOTCHES = 10  # of the rate's slider, for each power of ten
@@ -31,7 +39,7 @@ class LearnerPanel(SessionWidget):
         super().__init__(session)
         self._rules: dict[object, str] = {}
         tip = "How the weights learn. Starts again, with a rate that suits it."
-        self.rule = Choice("Rule", tip, self._choose_rule)
+        self.rule = DropDown("Rule", tip, self._choose_rule)
         self.fields = {
             "lr": NumberField("Learning rate", _RATE_TIP),
             "epochs": NumberField(
@@ -107,7 +115,7 @@ class MarginNote(Observer):
             text, lines = f"{_MARGIN} {_RINGS}", 7
         elif self.document.view.name == "plane":
             text, lines = f"{_MARGIN} Keep two classes to see the support vectors.", 4
-        self.sheet.present([Paragraph(_width_in_words(run)), Paragraph(text, lines, "muted")])
+        self.sheet.present([TextRow(_width_in_words(run)), TextRow(text, lines, "muted")])
 
 
 def _width_in_words(run: Run) -> str:

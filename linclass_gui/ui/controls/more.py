@@ -8,7 +8,9 @@ from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
 from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
-    Choice,
+    DropDown,
+    LazyWidget,
+    NumberField,
     allow,
     boxed,
     button,
@@ -19,8 +21,6 @@ from linclass_gui.ui.widgets.basics import (
     switch,
     titled,
 )
-from linclass_gui.ui.widgets.fields import NumberField
-from linclass_gui.ui.widgets.lazy import LazyWidget
 from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.third_feature import ThirdFeature
@@ -97,7 +97,7 @@ class RarerSettings(SessionWidget):
             for name, (title, tip) in _FIELDS.items()
         }
         self.choices = {
-            name: Choice(title, tip, partial(change, name))
+            name: DropDown(title, tip, partial(change, name))
             for name, (title, tip, _) in _CHOICES.items()
         }
         for name, field in self.fields.items():

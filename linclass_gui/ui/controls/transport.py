@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 from linclass_gui.files.view import FULL_SPEED, SPEEDS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import Choice, button, menu_button, row
+from linclass_gui.ui.widgets.basics import DropDown, button, menu_button, row
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 _GAP = 3  # pixels
@@ -26,7 +26,7 @@ class TransportPanel(SessionWidget):
         back, step, self._reset = (button(actions[name]) for name in ("back", "step", "reset"))
         places = (actions[name] for name in ("mistake", "epoch", "first", "last"))
         self._skip = menu_button("Skip to", "Jump to another step", places)
-        self.speed = Choice("Speed", "How many steps Run takes each second", self._choose_speed)
+        self.speed = DropDown("Speed", "How many steps Run takes each second", self._choose_speed)
         self._parts = self._run, back, step, self._skip, self._reset, self.speed
         self.setLayout(row(*self._parts, None, spacing=_GAP))
         self.document.setup_changed.connect(self._refresh)

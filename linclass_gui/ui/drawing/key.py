@@ -21,7 +21,7 @@ def draw_mark(canvas: Canvas, mark: int | str, middle: QPointF) -> None:
         rings = {
             TEST: (colours.muted, 1.5, 0.3),
             WRONG: (colours.wrong, 1.1, 0.5),
-            SAMPLE: (colours.pull, 2, 0.5),
+            SAMPLE: (colours.update, 2, 0.5),
         }
         colour, width, radius = rings[mark]
         canvas.use_pen(colour, width)

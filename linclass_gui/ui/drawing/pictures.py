@@ -1,10 +1,17 @@
 """Pixels and weights as Qt images."""
 
-import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from collections.abc import Sequence
+from functools import lru_cache
 
-from linclass_gui.ui.theme import scheme
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from linclass_gui.analysis.slices import Grid, Slice
+from linclass_gui.teaching.markup import formula_as_svg
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.theme import class_colour, scheme
 
 Shape = tuple[int, int, int]
 
@@ -55,3 +62,60 @@ def draw_picture(painter: QPainter, area: QRectF, image: QImage, caption: str = 
         below = QRectF(area.left(), place.bottom() + 1, area.width(), line)
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, text)
     return place
+
+
+_LEVELS = 64
+
+
+def grid_over(coordinates: Coordinates, classes: int) -> Grid:
+    """A grid that is fine enough for a smooth picture, and no finer."""
+    area = coordinates.area
+    cell = max(6.0, (area.width() * area.height() * classes / 100_000) ** 0.5)
+    return coordinates.box, int(area.width() / cell) + 2, int(area.height() / cell) + 2
+
+
+def boundaries_in(coordinates: Coordinates, deciding: Slice) -> Sequence[np.ndarray]:
+    return deciding.boundaries(grid_over(coordinates, max(2, len(deciding.model.bias))))
+
+
+def draw_regions(canvas: Canvas, deciding: Slice, class_ids: tuple[int, ...]) -> None:
+    """The model is asked only for scores."""
+    scores = deciding.scores(grid_over(canvas.coordinates, len(class_ids)))
+    if not scores.any():
+        return
+    best, second = scores[0], np.full_like(scores[0], -np.inf)
+    winner = np.zeros(best.shape, np.intp)
+    for index in range(1, len(scores)):
+        winner[scores[index] > best] = index
+        second = np.maximum(second, np.minimum(best, scores[index]))
+        best = np.maximum(best, scores[index])
+    # Between the two likeliest classes, this is the difference of their probabilities.
+    lead = np.tanh((best - second).clip(max=50).astype(np.float32) / 2)
+    shades = _shades(class_ids, canvas.colours.paper)
+    canvas.picture(shades.take(winner * _LEVELS + (lead * (_LEVELS - 1)).astype(np.intp)))
+
+
+@lru_cache(maxsize=4)
+def _shades(class_ids: tuple[int, ...], paper: str) -> np.ndarray:
+    """(classes, levels) of 0xffRRGGBB, from nearly the paper to a light wash of the class."""
+    colours = np.array([class_colour(each).getRgb() for each in class_ids])[:, None, :3]
+    ground = np.array(QColor(paper).getRgb())[:3]
+    mixed = ground + (colours - ground) * np.linspace(0.06, 0.3, _LEVELS)[:, None]
+    return (mixed.round() @ [0x10000, 0x100, 1] + 0xFF000000).astype(np.uint32)
+
+
+class Typeset:
+    def __init__(self, latex: str, colour: str) -> None:
+        self._drawing = QSvgRenderer(formula_as_svg(latex, colour))
+        self.width = self._drawing.viewBoxF().width() / 100  # for a type size of 1
+
+    def draw(self, painter: QPainter, start: QPointF, size: float) -> None:
+        """`start` is the left end of the baseline, and `size` the type size in pixels."""
+        box, scale = self._drawing.viewBoxF(), size / 100
+        place = QRectF(start + QPointF(0, box.top() * scale), box.size() * scale)
+        self._drawing.render(painter, place)
+
+
+@lru_cache(maxsize=256)
+def typeset(latex: str, colour: str) -> Typeset:
+    return Typeset(latex, colour)

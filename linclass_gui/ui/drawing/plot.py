@@ -27,7 +27,7 @@ class Axis(pg.AxisItem):
         return [f"{value:z.{digits}g}".replace("-", "−") for value in rounded]
 
 
-class Layer(QGraphicsRectItem):
+class PlotLayer(QGraphicsRectItem):
     """Call `update` when what it shows has changed. A cached one is not redrawn until then."""
 
     def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], cached: bool) -> None:
@@ -52,7 +52,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, name: str) -> None:
         axes = {side: Axis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
-        self.layers: list[Layer] = []
+        self.layers: list[PlotLayer] = []
         self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
         self.titles, self.is_for_export = ("", ""), False
         self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
@@ -74,8 +74,8 @@ class Plot(pg.PlotWidget):
             axis.setTickDensity(1.3)
         self._restyle()
 
-    def add_layer(self, draw: Callable[[Canvas], None], cached: bool = False) -> Layer:
-        self.layers.append(Layer(self, draw, cached))
+    def add_layer(self, draw: Callable[[Canvas], None], cached: bool = False) -> PlotLayer:
+        self.layers.append(PlotLayer(self, draw, cached))
         return self.layers[-1]
 
     @property

@@ -15,7 +15,7 @@ from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.frames import Frame
 from linclass_gui.ui import theme
-from linclass_gui.ui.figures.legend import Legend
+from linclass_gui.ui.figures.legend import FigureLegend
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
 from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.views.plane.view import PlaneView
@@ -24,7 +24,7 @@ USUAL_SIZE = QSize(900, 560)
 MARGIN = 6  # pixels above and beside the picture, before it is enlarged
 
 
-class Figure(QWidget):
+class FigureWidget(QWidget):
     """A view of its own, off the screen, so that no selection or control gets into the picture.
 
     It is laid out in the window's type, and enlarged as it is painted. Unless the `style` gives a
@@ -78,10 +78,10 @@ class Figure(QWidget):
             zoom = style.font_size * PIXELS_A_POINT / QFontInfo(QApplication.font()).pixelSize()
         return QSize(width, height), zoom
 
-    def _legend_for(self, width: int) -> Legend:
-        return Legend(self.session.document, self._kind, width, self._style.equation)
+    def _legend_for(self, width: int) -> FigureLegend:
+        return FigureLegend(self.session.document, self._kind, width, self._style.equation)
 
-    def _fit(self) -> Legend:
+    def _fit(self) -> FigureLegend:
         """Give the picture the room that the legend leaves, and never less than half."""
         width, height = (
             int(self.whole_size.width() / self._zoom),

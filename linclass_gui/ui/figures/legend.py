@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     room: str = ""  # its longest form, so that nothing moves from frame to frame
 
 
-class Legend:
+class FigureLegend:
     def __init__(self, document: Document, kind: Picture, width: int, has_equation: bool) -> None:
         self._metrics = QFontMetrics(QApplication.font())
         self._places: list[tuple[Entry, QRectF]] = []

@@ -15,7 +15,7 @@ from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import Page
 from linclass_gui.teaching.questions import Choice
 from linclass_gui.ui import theme
-from linclass_gui.ui.figures.figure import Figure
+from linclass_gui.ui.figures.figure import FigureWidget
 from linclass_gui.ui.figures.painting import paint_widget, save_painted
 from linclass_gui.ui.widgets.basics import label
 from linclass_gui.ui.widgets.prose import Prose
@@ -39,7 +39,7 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
     left = round((WORDS + 2 * GAP) * unit)
     room = size / zoom - QSize(left, 0)
     plain = replace(style, width=None, height=None, font_size=None)
-    figure = Figure(opened, opened.view.name, room - QSize(0, 4 * unit), style=plain)
+    figure = FigureWidget(opened, opened.view.name, room - QSize(0, 4 * unit), style=plain)
 
     def paint(painter: QPainter) -> None:
         painter.save()

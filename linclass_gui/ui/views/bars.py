@@ -4,9 +4,9 @@ import numpy as np
 
 from linclass_gui.base.numerals import counted, fixed
 from linclass_gui.session.session import Session
-from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, scrolling
+from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, scrolling
 from linclass_gui.ui.widgets.observer import Observer
-from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
 
 MOST_FEATURES = 40
 
@@ -14,7 +14,7 @@ MOST_FEATURES = 40
 class BarsPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
-        self.plane = Choice("Weights of", "Whose weights to show", self.selection.follow)
+        self.plane = DropDown("Weights of", "Whose weights to show", self.selection.follow)
         self.sheet, self.caption = Sheet("Weights"), label(role="muted", wrap=True)
         bars = scrolling(boxed(column(self.sheet, None, margin=2)))
         self.setLayout(column(self.plane, bars, self.caption))
@@ -24,7 +24,7 @@ class BarsPane(Observer):
         for widget in (self.plane, self.caption):
             widget.setVisible(segment.learner.classifies)
         if not segment.learner.classifies:
-            self.sheet.present([Paragraph("There are no classes to weigh up.", 2, "muted")])
+            self.sheet.present([TextRow("There are no classes to weigh up.", 2, "muted")])
             return
         x = self.selection.subject[1].point[list(segment.examples.features)]
         names = [run.data.class_names[own] for own in segment.learner.plane_classes]

@@ -14,9 +14,9 @@ from linclass_gui.session.document import Document
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import boxed, button, column, label, row, scrolling
-from linclass_gui.ui.widgets.grid import Grid, GridModel, Role
 from linclass_gui.ui.widgets.observer import Observer
-from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
+from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
 
 _MOST_NAMED_COLUMNS = 5
 _MOST_ROWS_IN_VIEW = 10
@@ -33,7 +33,7 @@ def cell_colour(counts: np.ndarray, row: int, column: int) -> QColor:
     return faded(scheme().accent if row == column else scheme().wrong, 0.4 * share**0.5)
 
 
-class ConfusionModel(GridModel):
+class ConfusionModel(TableModel):
     def __init__(self, document: Document, is_test: bool) -> None:
         super().__init__()
         self.document, self.is_test = document, is_test
@@ -69,10 +69,12 @@ class ConfusionPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.models = [ConfusionModel(self.document, is_test) for is_test in (False, True)]
-        self.grids = [Grid(n, m) for n, m in zip(("Training", "Test"), self.models, strict=True)]
+        self.grids = [
+            TableView(n, m) for n, m in zip(("Training", "Test"), self.models, strict=True)
+        ]
         self._shown: object = None
         for grid in self.grids:
-            grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
+            grid.setSelectionMode(TableView.SelectionMode.SingleSelection)
             for header in (grid.horizontalHeader(), grid.verticalHeader()):
                 header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             grid.clicked.connect(self._choose)
@@ -107,7 +109,7 @@ class ConfusionPane(Observer):
             if cell is None or cell[0] != model.is_test:
                 grid.clearSelection()
 
-    def _size_cells(self, grid: Grid, classes: int) -> None:
+    def _size_cells(self, grid: TableView, classes: int) -> None:
         """The cells share the room there is, but each keeps enough for the largest count."""
         font = self.font()
         if classes > _MOST_NAMED_COLUMNS:  # so that ten columns fit beside a scroll bar
@@ -141,7 +143,7 @@ def _merit_rows(data: Dataset, score: Score) -> list[Row]:
             for pair in zip(*class_scores, strict=True)
         )
         rows.append([Cell(name, class_id=class_id), *(Cell(text, 5.8) for text in texts)])
-    return [*rows, Paragraph("\n".join(_MEANINGS), len(_MEANINGS), "muted")]
+    return [*rows, TextRow("\n".join(_MEANINGS), len(_MEANINGS), "muted")]
 
 
 def _share(value: float) -> str:

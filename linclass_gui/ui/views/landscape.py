@@ -20,7 +20,7 @@ from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.basics import Choice, boxed, column, label, row
+from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
 
 _BANDS = 14
@@ -53,7 +53,7 @@ class LandscapePane(Observer):
         self.picture, self.caption = LandscapePlot(session), label(role="muted", wrap=True)
         self.caption.setFixedHeight(3 * self.fontMetrics().height() + 2)
         self.choices = [
-            Choice(
+            DropDown(
                 f"Parameter {way}", f"The parameter that varies {way}", partial(self._choose, axis)
             )
             for axis, way in enumerate(("across", "up"))
@@ -215,7 +215,7 @@ class LandscapePlot(Plot):
         here = landscape.place(landscape.run.model)
         if update := self.document.snapshot.update:
             before = landscape.place(update.old_model)
-            canvas.arrow(canvas.place(before), canvas.place(here), colours.pull, 2.2)
+            canvas.arrow(canvas.place(before), canvas.place(here), colours.update, 2.2)
         canvas.rings(here[None], colours.ink, 6, 2.4)
 
     @guarded

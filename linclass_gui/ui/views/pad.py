@@ -79,7 +79,7 @@ class Pad(QWidget):
                 painter.drawPolyline(stroke)
 
 
-class Verdict(QWidget):
+class ModelAnswer(QWidget):
     """The model's answer in large type, above a line of detail. Its height never changes."""
 
     def __init__(self) -> None:
@@ -127,7 +127,7 @@ class Verdict(QWidget):
 class PadPane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.pad, self.verdict = Pad(), Verdict()
+        self.pad, self.verdict = Pad(), ModelAnswer()
         self.sliders, self._values, grid = dict[str, Slider](), [], QGridLayout()
         for line, (name, (low, high, rest, _)) in enumerate(_SLIDERS.items()):
             slider = self.sliders[name] = Slider(

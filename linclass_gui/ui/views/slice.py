@@ -11,7 +11,7 @@ from linclass_gui.base.numerals import short
 from linclass_gui.data.names import abridged
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
-    Choice,
+    DropDown,
     Slider,
     allow,
     boxed,
@@ -46,7 +46,7 @@ class SlicePane(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.sliders: dict[int, tuple[Slider, QLabel]] = {}
-        self._lists: list[tuple[Category, Choice]] = []
+        self._lists: list[tuple[Category, DropDown]] = []
         self._area = scrolling(label())
         self._built_for: object = None
         self.caption = label(role="muted", wrap=True)
@@ -98,7 +98,7 @@ class SlicePane(Observer):
 
     def _list_for(self, category: Category) -> QLayout:
         name = abridged(category.name)
-        choice = Choice(name, f"Where {name} is held", partial(self._hold, category.features))
+        choice = DropDown(name, f"Where {name} is held", partial(self._hold, category.features))
         self._lists.append((category, choice))
         return titled(choice)
 

@@ -18,8 +18,7 @@ from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import class_colour, em
-from linclass_gui.ui.widgets.basics import boxed, column, label, row
-from linclass_gui.ui.widgets.fields import NumberField
+from linclass_gui.ui.widgets.basics import NumberField, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.basics import Choice
+from linclass_gui.ui.widgets.basics import DropDown
 
 
-class AxisTitle(Choice):
+class AxisTitle(DropDown):
     def __init__(self, name: str, tip: str, chosen: Callable[[Any], object], upright: bool) -> None:
         super().__init__(name, tip, chosen)
         self._upright, self.is_plain = upright, False

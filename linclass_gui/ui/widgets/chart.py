@@ -16,8 +16,7 @@ from linclass_gui.runs.run import Run
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
-from linclass_gui.ui.drawing.backdrop import Backdrop
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates
 from linclass_gui.ui.drawing.chart import DOTS, Scale, Trace, draw_legend
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import RUN_DASHES, em, faded, run_colour, scheme

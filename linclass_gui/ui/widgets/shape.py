@@ -8,7 +8,8 @@ from linclass_gui.core.layers import ACTIVATIONS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
-    Choice,
+    DropDown,
+    TextField,
     allow,
     boxed,
     column,
@@ -17,7 +18,6 @@ from linclass_gui.ui.widgets.basics import (
     row,
     titled,
 )
-from linclass_gui.ui.widgets.fields import TextField
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 _FEATURES_TIP = "Formulas of the features, such as x₁·x₂, with which the boundary can curve"
@@ -39,7 +39,7 @@ class ShapeControls(SessionWidget):
         self.units.setPlaceholderText("none")
         self.units.entered.connect(partial(change, "hidden"))
         tip = "The curve that bends each unit's sum. Restarts."
-        self.activation = Choice("Activation", tip, partial(change, "activation"))
+        self.activation = DropDown("Activation", tip, partial(change, "activation"))
         for control in (self.features, self.units, self.activation):
             control.setFixedWidth(_WIDTH * em())
         self._features = boxed(titled(self.features))

@@ -33,13 +33,13 @@ class Cell(NamedTuple):
     signed: bool = False  # the bar runs from −1 to 1
 
 
-class Paragraph(NamedTuple):
+class TextRow(NamedTuple):
     text: str
     lines: int = 1
     style: str = ""
 
 
-Row = list[Cell] | Paragraph
+Row = list[Cell] | TextRow
 
 
 class Sheet(QWidget):
@@ -84,7 +84,7 @@ class Sheet(QWidget):
                 if not event.region().intersects(place.toRect()):
                     continue
                 area = QRectF(place)
-                if isinstance(row, Paragraph):
+                if isinstance(row, TextRow):
                     painter.setPen(pens.get(row.style, ink))
                     draw_fitted(painter, area, row.text, font, row.lines > 1)
                     continue
@@ -102,7 +102,7 @@ class Sheet(QWidget):
     def _fit_height(self) -> None:
         line, top, width, self._places = self.fontMetrics().height(), 0, self.width(), []
         for row in self.rows:
-            height = line * (row.lines if isinstance(row, Paragraph) else 1) + line // 3
+            height = line * (row.lines if isinstance(row, TextRow) else 1) + line // 3
             self._places.append((row, QRectF(0, top, width, height)))
             top += height
         if top != self.maximumHeight():
@@ -147,7 +147,7 @@ class Note(QWidget):
 
 
 def _row_text(row: Row) -> str:
-    return row.text if isinstance(row, Paragraph) else " ".join(c.text for c in row if c.text)
+    return row.text if isinstance(row, TextRow) else " ".join(c.text for c in row if c.text)
 
 
 def _draw_cell(painter: QPainter, area: QRectF, cell: Cell, font: QFont, unit: int) -> None:

@@ -1,10 +1,10 @@
 """A third feature to train on beside the two that are plotted, which Inside can show in 3-D."""
 
 from linclass_gui.session.session import Session
-from linclass_gui.ui.widgets.basics import Choice
+from linclass_gui.ui.widgets.basics import DropDown
 
 
-class ThirdFeature(Choice):
+class ThirdFeature(DropDown):
     def __init__(self, session: Session) -> None:
         tip = "Train on one more feature, and see the hyperplanes whole, in 3-D. Restarts."
         super().__init__("Third feature", tip, self._choose)

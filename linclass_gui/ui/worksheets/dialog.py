@@ -19,7 +19,7 @@ from linclass_gui.teaching.worksheets import sampled
 from linclass_gui.teaching.worksheets.invented import FEWEST_UPDATES, invented
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, MOST_VERSIONS, Problem
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import Choice, allow, column, described, label
+from linclass_gui.ui.widgets.basics import DropDown, allow, column, described, label
 
 
 class WorksheetDialog(QDialog):
@@ -28,12 +28,12 @@ class WorksheetDialog(QDialog):
         self.setWindowTitle("Make a worksheet")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._run, self._reason_disabled = run, sampled.reason_disabled(run)
-        self.source = Choice("Points", "Where the points come from", lambda _: self._refresh())
+        self.source = DropDown("Points", "Where the points come from", lambda _: self._refresh())
         sources = {"invented": "Invented whole numbers"}
         if not self._reason_disabled:
             sources["run"] = "From the open run"
         self.source.present(sources, "invented")
-        self.rule = Choice("Rule", "The rule to practise", lambda _: self._refresh())
+        self.rule = DropDown("Rule", "The rule to practise", lambda _: self._refresh())
         self.steps = _counter("Steps", "How many steps to work out", FEWEST_UPDATES, MOST_STEPS, 4)
         self.versions = _counter("Versions", "Each is different", 1, MOST_VERSIONS, 1)
         tip = "The same seed gives the same versions"

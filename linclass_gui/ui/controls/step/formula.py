@@ -1,18 +1,69 @@
-"""The update as a typeset formula, and beneath it in numbers. Each term has its arrow's colour."""
+"""What the picture and the formula both need to know about the step on show."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.blocks import Explanation, Move
 from linclass_gui.explain.expressions import Call
 from linclass_gui.session.selection import Selection, Term
-from linclass_gui.session.step_animation import Phase
-from linclass_gui.ui.controls.step.scene import StepScene, colour_of
-from linclass_gui.ui.drawing.typeset import typeset
+from linclass_gui.session.step_animation import Phase, share_of
+from linclass_gui.ui.drawing.pictures import typeset
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.sheet import draw_fitted
+
+
+@dataclass(frozen=True, eq=False)
+class StepScene:
+    explanation: Explanation
+    plane: int
+    time: float  # in beats
+    lit: Term | None
+
+    @property
+    def move(self) -> Move:
+        return self.explanation.move(self.plane)
+
+    @property
+    def class_id(self) -> int:
+        """The id of the sample's class."""
+        return self.explanation.data.class_ids[self.explanation.labels[0]]
+
+    def share(self, phase: Phase) -> float:
+        return share_of(phase, self.time)
+
+    def width(self, term: Term) -> float:
+        """How thick to draw a term's arrow or line."""
+        return 3.8 if term == self.lit else 2.2
+
+
+def colour_of(term: Term) -> str:
+    return {"old": scheme().muted, "update": scheme().update, "new": scheme().accent}[term]
+
+
+def draw_card(painter: QPainter, whole: QRect) -> QRectF:
+    """Gives the room on it."""
+    card = QRectF(whole).adjusted(0.5, 0.5, -0.5, -0.5)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(scheme().rule))
+    painter.setBrush(QColor(scheme().paper))
+    painter.drawRoundedRect(card, 4, 4)
+    return card.adjusted(6, 4, -6, -4)
+
+
+def draw_caption(painter: QPainter, area: QRectF, text: str) -> None:
+    metrics = painter.fontMetrics()
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + em(), metrics.height() + 4)
+    box.moveBottomLeft(area.bottomLeft())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(scheme().chosen))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(scheme().ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
 
 _GAP = 0.3  # between the pieces, in type sizes
 _FORMULA, _NUMBERS = 2.3, 1.5  # the heights of their lines, in ems
@@ -103,7 +154,7 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     assert isinstance(right, Call)
     kept, pull = right.operands
     start: list[Piece] = [(left.latex(), "new"), (r"\leftarrow", None)]
-    lines = [[*start, (kept.latex(), "old"), ("+", None), (pull.latex(), "pull")]]
+    lines = [[*start, (kept.latex(), "old"), ("+", None), (pull.latex(), "update")]]
     if explanation.shrink:
         lines.append([*start, (explanation.shrink.right.latex(), None)])
     return lines
@@ -115,8 +166,8 @@ def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase
     lines: list[tuple[Piece, Phase]] = []
     if rate := explanation.decayed_rate:
         lines.append(((f"  rate = {rate.working} {rate.result}", None), Phase.PICK))
-    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {pull}", "pull"), Phase.PULL)]
+    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {pull}", "update"), Phase.UPDATE)]
     if shrink := explanation.shrink_in_brief(plane):
-        lines += [((total, None), Phase.SWING), ((f"  {shrink[0]}", None), Phase.SWING)]
+        lines += [((total, None), Phase.MOVE), ((f"  {shrink[0]}", None), Phase.MOVE)]
         total = shrink[1]
-    return [*lines, ((total, "new"), Phase.SWING)]
+    return [*lines, ((total, "new"), Phase.MOVE)]

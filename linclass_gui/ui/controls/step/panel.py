@@ -3,20 +3,18 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
+from linclass_gui.explain.blocks import Block, Explanation, Sum, Table
+from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.markup import formula_as_svg
-from linclass_gui.ui.controls.step.formula import UpdateFormula
-from linclass_gui.ui.controls.step.network.chooser import UnitChooser
-from linclass_gui.ui.controls.step.network.diagram import Diagram
+from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
+from linclass_gui.ui.controls.step.network import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
-from linclass_gui.ui.controls.step.scene import StepScene
-from linclass_gui.ui.controls.step.working import Working
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import column
-from linclass_gui.ui.widgets.lazy import LazyWidget
+from linclass_gui.ui.widgets.basics import DropDown, LazyWidget, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
-from linclass_gui.ui.widgets.sheet import Cell, Paragraph, Row, Sheet
+from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
 
 
 class StepPanel(Observer):
@@ -69,7 +67,7 @@ class StepPanel(Observer):
         self.picture.present(scene)
         self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
         self.glossary.present(
-            [Paragraph(explanation.glossary(plane) if is_readable else "", 5, "muted")]
+            [TextRow(explanation.glossary(plane) if is_readable else "", 5, "muted")]
         )
 
     def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:
@@ -77,16 +75,16 @@ class StepPanel(Observer):
         if self.session.shows_maths:
             return [
                 [title, Cell(explanation.sample, 17, "muted")],
-                Paragraph(explanation.sentence, 2),
+                TextRow(explanation.sentence, 2),
             ]
         if not is_readable:
             return [
                 [title],
-                Paragraph("Pause, or press Step, to read why the weights move.", 5, "muted"),
+                TextRow("Pause, or press Step, to read why the weights move.", 5, "muted"),
             ]
         is_scored = scene.time >= Phase.SCORE
         text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
-        return [[title], Paragraph(text, 5)]
+        return [[title], TextRow(text, 5)]
 
     def _waiting(self) -> list[Row]:
         run = self.document.run
@@ -97,4 +95,104 @@ class StepPanel(Observer):
         if run.segment.by_hand:
             text = "These weights were set by hand. Press Step to train on from them."
         title = f"Step {run.steps:,}" if run.steps else "No step yet"
-        return [[Cell(title, style="bold")], Paragraph(text, 3, "muted")]
+        return [[Cell(title, style="bold")], TextRow(text, 3, "muted")]
+
+
+MOST_IN_A_LINE = 7  # numbers and signs
+
+
+class Working(Observer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.lead_up, self.changes = Sheet("The step's error"), Sheet("The step's update")
+        self.plane = DropDown("Class", "Whose weights to work out", self.selection.follow)
+        self._chooser = boxed(row(label("Worked out for", "muted"), self.plane))
+        self.setLayout(column(self.lead_up, self.changes, self._chooser, spacing=2))
+
+    def refresh(self) -> None:
+        explanation = self.document.snapshot.explanation
+        if explanation is None:
+            return
+        explanation, plane = self.selection.explained(explanation)
+        names, is_network = explanation.owners, bool(explanation.settings.hidden)
+        self._chooser.setVisible(len(names) > 1 and not is_network)  # which has its own
+        self.plane.present(
+            {None: "the sample's class", **dict(enumerate(names))},
+            plane if self.selection.followed == plane else None,
+        )
+        # There is room to spell out four features, or fewer with a note about the rest.
+        most = 4 if len(explanation.input_names) == 4 else 3
+        if explanation.data.image_shape:
+            most = 1
+        whose = f" of {names[plane]}" if len(names) > 1 else ""
+        for sheet, title, blocks in (
+            (self.lead_up, "Before the step", explanation.lead_up(plane, most)),
+            (self.changes, f"The new weights{whose}", explanation.changes(plane, most)),
+        ):
+            sheet.present([[Cell(title, style="bold")], *rows_of(explanation, blocks)])
+
+
+def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
+    rows: list[Row] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            rows.append([Cell(), *(Cell(title, 4.9, "muted") for title in block.header)])
+            for index, cells in zip(block.classes, block.rows, strict=True):
+                data = explanation.data
+                name = Cell(data.class_names[index], class_id=data.class_ids[index])
+                rows.append([name, *(Cell(text, 4.9) for text in cells)])
+        elif isinstance(block, Sum):
+            *earlier, last = _lines_of(block)
+            rows += [[Cell(line)] for line in earlier]
+            rows.append([Cell(last), Cell(block.result, 6.2, "bold")])
+        else:
+            rows.append(TextRow(str(block), 1, "muted"))
+    return rows
+
+
+def _lines_of(worked: Sum) -> list[str]:
+    """Terms are counted, and not digits, so that a sum keeps its shape from step to step."""
+    whole = f"{worked.name} = {worked.working}"
+    if len(worked.working.split()) <= MOST_IN_A_LINE:
+        return [whole]
+    first, *rest = whole.split(" + ")
+    lines = [first]
+    for term in rest:
+        if len(lines[-1].split()) + len(term.split()) > MOST_IN_A_LINE:
+            lines.append("   ")
+        lines[-1] += f" + {term}"
+    return lines if len(lines) > 1 else [whole, ""]
+
+
+class UnitChooser(Observer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.unit = DropDown("Unit", "Whose weights to work out", self._choose)
+        self.link = DropDown("Link", "Which of its weights to work out", self._choose_link)
+        self.setLayout(row(label("Into", "muted"), self.unit, label("from", "muted"), self.link))
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        selection, learner = self.selection, self.document.run.learner
+        chosen = selection.unit or selection.followed
+        if not learner.settings.hidden or self._shown == (learner, chosen, selection.link):
+            return
+        self._shown = learner, chosen, selection.link
+        *_, planes = names = learner.stage_names
+        units: dict[object, str] = {None: "the score"}
+        if len(planes) > 1:
+            units |= dict(enumerate(planes))
+        for layer, layer_names in enumerate(names[1:-1]):
+            units |= {Unit(layer, place): name for place, name in enumerate(layer_names)}
+        self.unit.present(units, chosen if chosen in units else None)
+        sources = names[selection.unit.layer if selection.unit else -2]
+        self.link.present({None: "all"} | dict(enumerate(sources)), selection.link)
+
+    def _choose(self, chosen: Unit | int | None, link: int | None = None) -> None:
+        if isinstance(chosen, Unit):
+            self.selection.follow_unit(chosen, link)
+        else:
+            self.selection.follow(chosen, link)
+
+    def _choose_link(self, link: int | None) -> None:
+        self._choose(self.unit.value, link)

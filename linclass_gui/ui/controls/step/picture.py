@@ -1,24 +1,230 @@
-"""The card that draws the step, in whichever way suits its weights."""
+"""The update of two weights as arrows: the pull is added to w, tip to tail."""
 
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QRectF, QSize
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.base.numerals import round_number, short
+from linclass_gui.core.geometry import Box, clip
 from linclass_gui.session.selection import Selection, Term
-from linclass_gui.session.step_animation import END
-from linclass_gui.ui.controls.step.arrows import draw_arrows
-from linclass_gui.ui.controls.step.card import draw_caption, draw_card
-from linclass_gui.ui.controls.step.columns import draw_bars, draw_pixels
-from linclass_gui.ui.controls.step.scene import StepScene
-from linclass_gui.ui.controls.step.slope import draw_slope
+from linclass_gui.session.step_animation import END, Phase
+from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_caption, draw_card
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.pictures import draw_picture, signed_image
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em
+from linclass_gui.ui.theme import em, faded, scheme
 
-CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its pull", "4. The line swings")
-UNMOVED = (*CAPTIONS[:2], "3. It has no pull", "4. The line stays")
+ORIGIN = np.zeros(2)
+_SHARES = np.linspace(0, 1, 12)[:, None]  # of the way along an arrow
+
+
+def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    old, pull, new = scene.move
+    pulled = scene.explanation.pulled(scene.plane)  # the new w, but for what L1 takes
+    kept = pulled - pull  # the old w, less what L2 takes
+    reach = max(np.hypot(*old), np.hypot(*pulled), np.hypot(*new)) or 1.0
+    # A pull that is too short to see gets a longer ghost.
+    length = np.hypot(*pull)
+    ghost = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.08 * reach else 1
+    # Only the sample's direction matters here, so it is set at a distance that suits the arrows.
+    x = scene.explanation.direction
+    towards = x * 1.15 * reach / np.hypot(*x) if x is not None and x.any() else None
+    corners = [ORIGIN, old, new, kept + ghost * pull, *([] if towards is None else [towards])]
+    canvas = Canvas(painter, _coordinates_round(np.array(corners), reach, area))
+    along = np.vstack([_SHARES * old, _SHARES * new, kept + _SHARES * ghost * pull])
+    canvas.keep_clear(along)
+
+    canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
+    if len(scene.explanation.update.plane_classes) == 1:
+        _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
+    if towards is not None:
+        _draw_sample(canvas, scene, towards)
+    has_moved = pull.any() or (pulled != new).any()
+    tips: dict[Term, tuple[np.ndarray, np.ndarray]] = {
+        "new": (ORIGIN, new if scene.share(Phase.UPDATE) == 1 and has_moved else ORIGIN),
+        "old": (ORIGIN, old),
+        "update": (kept, kept + scene.share(Phase.UPDATE) * ghost * pull),
+    }
+    names = {"old": "old w", "new": "new w", "update": f"update (enlarged ×{ghost:,.0f})"}
+    if ghost == 1:
+        names["update"] = "update"
+    if not pull.any():
+        names["old"] = "w: no update" if scene.share(Phase.UPDATE) else "w"
+    shafts = {term: QLineF(*map(canvas.place, ends)) for term, ends in tips.items()}
+    # The new w is broad and pale, so that it shows even where the others lie along it.
+    opacities = {"new": 0.55, "old": 1, "update": 0.6 if ghost > 1 else 1}
+    for term, shaft in shafts.items():
+        width = scene.width(term) + (2 if term == "new" else 0)
+        canvas.arrow(shaft.p1(), shaft.p2(), faded(colour_of(term), opacities[term]), width)
+    for term, shaft in shafts.items():
+        if shaft.length() > 1:
+            canvas.name(shaft.pointAt(0.6), names[term], colour_of(term))
+    shrink = QLineF(canvas.place(pulled), canvas.place(new))
+    if scene.share(Phase.UPDATE) == 1 and shrink.length() > em() / 2:
+        canvas.arrow(shrink.p1(), shrink.p2(), canvas.colours.ink, 1.2)
+        canvas.name(shrink.center(), "L1", canvas.colours.ink)
+    if not old.any():
+        canvas.dot(ORIGIN, colour_of("old"), 3.5)
+        canvas.name(canvas.place(ORIGIN), "old w = 0", colour_of("old"))
+    return shafts
+
+
+def _coordinates_round(corners: np.ndarray, reach: float, area: QRectF) -> Coordinates:
+    """With one scale for both axes, so that angles are true."""
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    size = np.array([area.width(), area.height()])
+    room = np.maximum(size - [5 * em(), 3.5 * em()], 1)
+    half = size / 2 * max(*((high - low) / room), reach / room.max())
+    (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
+    return Coordinates(Box(left, right, bottom, top), area)
+
+
+def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
+    tip = place * scene.share(Phase.PICK)
+    canvas.segments(np.array([ORIGIN, tip]), colour_of("update"), 1, dashed=True)
+    draw_marker(canvas.painter, canvas.place(tip), scene.class_id, 5 * canvas.zoom)
+    canvas.keep_clear(_SHARES * place)
+    if scene.share(Phase.PICK) == 1:
+        canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
+
+
+def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
+    """The way that the boundary runs, which is always at right angles to w."""
+    (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
+    if not np.isnan(ends).any():
+        colour = faded(canvas.colours.ink, 0.55)
+        canvas.segments(ends, colour, 1.2)
+        canvas.label_along(ends, -w / canvas.coordinates.scale, "the line's direction", colour)
+
+
+def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    assert scene.explanation.gap
+    x, prediction, target = scene.explanation.gap
+    old, change, new = (float(each[0]) for each in scene.move)
+    # The labels need room beyond x.
+    corners = np.array([[0, 0], [1.6 * x, prediction], [x, target], [x, new * x]])
+    canvas = Canvas(painter, Coordinates(Box.around(corners, 0.12), area))
+    canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
+
+    swung = old + scene.share(Phase.MOVE) * change
+    error_end = prediction + scene.share(Phase.SCORE) * (target - prediction)
+    ends: dict[Term, np.ndarray] = {
+        "old": np.array([[0, 0], [x, prediction]]),
+        "new": np.array([[0, 0], [x, swung * x]]),
+        "update": np.array([[x, prediction], [x, error_end]]),
+    }
+    shafts = {term: QLineF(*map(canvas.place, pair)) for term, pair in ends.items()}
+    for start, end in (
+        ((0, 0), (x, prediction)),
+        ((0, 0), (x, new * x)),
+        ((x, prediction), (x, target)),
+    ):
+        canvas.keep_clear(np.linspace(start, end, 14))
+    canvas.segments(ends["old"], colour_of("old"), scene.width("old"))
+    if scene.share(Phase.MOVE):
+        canvas.segments(ends["new"], colour_of("new"), scene.width("new"))
+    canvas.arrow(
+        shafts["update"].p1(), shafts["update"].p2(), colour_of("update"), scene.width("update")
+    )
+
+    aim = canvas.place(np.array([x, target]))
+    canvas.rings(np.array([[x, target]]), canvas.colours.ink, 4.5, 1.6)
+    canvas.name(aim, "target", canvas.colours.ink)
+    if scene.share(Phase.SCORE):
+        canvas.dot(ends["old"][1], colour_of("old"), 3.5)
+        canvas.name(shafts["old"].p2(), "prediction", colour_of("old"))
+        canvas.name(QLineF(shafts["old"].p2(), aim).center(), "error", colour_of("update"))
+    if scene.share(Phase.UPDATE):
+        between = canvas.place(0.55 * np.array([x, new * x]))
+        canvas.name(between, f"Δm = {short(change, 3)}", colour_of("update"))
+    return shafts
+
+
+_TITLES: dict[Term, str] = {"old": "old", "update": "+ update", "new": "= new"}
+
+
+def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    """As many weights as there is room for: those with the largest pull."""
+    move, names = scene.move, scene.explanation.input_names
+    line = 1.15 * painter.fontMetrics().height()
+    count = min(len(move.pull), max(1, int(area.height() / line) - 2))
+    chosen = np.argsort(-np.abs(move.pull), kind="stable")[:count]
+    name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - 2 * line) / count)
+    columns = _columns(painter, area.adjusted(name_width, 0, 0, 0))
+    limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.pull).max())
+    limits = dict.fromkeys(_TITLES, limit)
+    if 0 < strongest < limit / 20:  # It would be too short to see.
+        limits["update"] = 2 * strongest
+        painter.setPen(QColor(colour_of("update")))
+        note = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+        painter.drawText(area, note, f"the update is enlarged ×{limit / limits['update']:,.0f}")
+    for place, feature in enumerate(chosen.tolist()):
+        box = QRectF(area.left(), area.top() + line + place * height, name_width, height)
+        name = painter.fontMetrics().elidedText(
+            names[feature], Qt.TextElideMode.ElideMiddle, int(name_width)
+        )
+        painter.setPen(QColor(scheme().ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+        for term, values in _shown(scene).items():
+            foot = QPointF(columns[term].center().x(), box.center().y())
+            length = values[feature] / limits[term] * (columns[term].width() / 2 - 2)
+            half = scene.width(term) * em() / 7
+            bar = QRectF(foot - QPointF(0, half), foot + QPointF(length, half))
+            painter.fillRect(bar.normalized(), QColor(colour_of(term)))
+    painter.setPen(QColor(scheme().rule))
+    bottom = area.top() + line + count * height
+    spines = _spines(
+        {term: box.adjusted(0, 0, 0, bottom - box.bottom()) for term, box in columns.items()}
+    )
+    painter.drawLines(list(spines.values()))
+    return spines
+
+
+def draw_pixels(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    """The pull is drawn as strongly as the weights, or it would often be too faint to see."""
+    shape, move = scene.explanation.data.image_shape, scene.move
+    assert shape
+    spare = max(0.0, area.height() - area.width() / 3 - 2 * em()) / 2
+    columns = _columns(painter, area.adjusted(0, spare, 0, -spare))
+    weights = float(max(np.abs(move.old).max(), np.abs(move.new).max()))
+    for term, values in _shown(scene).items():
+        limit = float(np.abs(move.pull).max()) if term == "update" else weights
+        place = draw_picture(painter, columns[term], signed_image(values, shape, limit))
+        painter.setPen(QPen(QColor(colour_of(term)), scene.width(term) - 1))
+        painter.drawRect(place)
+    return _spines(columns)
+
+
+def _shown(scene: StepScene) -> dict[Term, np.ndarray]:
+    old, pull, new = scene.move
+    swung = old + scene.share(Phase.MOVE) * (new - old)
+    return {"old": old, "update": pull * scene.share(Phase.UPDATE), "new": swung}
+
+
+def _columns(painter: QPainter, area: QRectF) -> dict[Term, QRectF]:
+    """Write the three titles, and give the room under each."""
+    columns, line = {}, 1.15 * painter.fontMetrics().height()
+    for place, (term, title) in enumerate(_TITLES.items()):
+        box = QRectF(area.left() + place * area.width() / 3, area.top(), area.width() / 3, line)
+        painter.setPen(QColor(colour_of(term)))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, title)
+        columns[term] = QRectF(box.bottomLeft(), QPointF(box.right(), area.bottom()))
+    return columns
+
+
+def _spines(columns: dict[Term, QRectF]) -> dict[Term, QLineF]:
+    return {
+        term: QLineF(box.center().x(), box.top(), box.center().x(), box.bottom())
+        for term, box in columns.items()
+    }
+
+
+CAPTIONS = ("1. Pick a sample", "2. Score it", "3. Add its update", "4. The line moves")
+UNMOVED = (*CAPTIONS[:2], "3. It has no update", "4. The line stays")
 
 # It draws the step, and gives the line along which each term can be pointed at.
 Drawing = Callable[[QPainter, QRectF, StepScene], dict[Term, QLineF]]

@@ -1,21 +1,26 @@
 """The state as the last planes see it: in their own two or three features, or else by score."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
-from linclass_gui.analysis.projections import Along
+from linclass_gui.analysis.projections import ScoreAxes
 from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.metrics import judged_rows
 from linclass_gui.core.model import Model
-from linclass_gui.ui.views.plane.scene import Scene, places_of
+from linclass_gui.session.selection import Pointer, Selection
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
+from linclass_gui.ui.views.plane.scene import PlaneScene, places_of
 
 SHEET_LINES, SHEET_POINTS = 9, 40  # of the grid that shows how the plane is bent, in each direction
 
 
-class InnerScene(Scene):
+class InsideScene(PlaneScene):
     """The layers of the plane can draw it, as it tells them where each point lies."""
 
     @property
@@ -26,8 +31,8 @@ class InnerScene(Scene):
         return count if is_plain else 0
 
     @cached_property
-    def along(self) -> Along:
-        return Along(self.model, self.examples.data.class_names)
+    def score_axes(self) -> ScoreAxes:
+        return ScoreAxes(self.model, self.examples.data.class_names)
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -45,16 +50,16 @@ class InnerScene(Scene):
             return self.lifted(examples.shown.X[rows])
         if not len(rows):
             return np.empty((0, 2))
-        return self.along.places(examples.data, rows)
+        return self.score_axes.places(examples.data, rows)
 
     def slice_of(self, model: Model) -> Slice:
-        return Slice(model.planes if self.dimensions else self.along.flat)
+        return Slice(model.planes if self.dimensions else self.score_axes.flat)
 
     def pointed_at(self, point: np.ndarray) -> np.ndarray | None:
         """Where a point of the table lies, if that can be said without knowing its class."""
         if self.dimensions:
             return self.lifted(point[None])[0]
-        return self.along.place_of(point[list(self.examples.features)])
+        return self.score_axes.place_of(point[list(self.examples.features)])
 
     # Lifting the points from the flat
 
@@ -117,3 +122,57 @@ class InnerScene(Scene):
         if not score or score.examples is not self.examples or "mistakes" not in self.view.overlays:
             return np.zeros(len(self.rows), bool)
         return np.isin(self.rows, np.append(score.training.mistakes, score.test.mistakes))
+
+
+MOST_RINGED = 400  # of a batch or a selection
+REACH = 10  # pixels within which the pointer is on a point
+
+Flatten = Callable[[np.ndarray], np.ndarray]  # from the scene's places to the canvas's
+
+
+def draw_rows(canvas: Canvas, scene: InsideScene, places: np.ndarray, order: np.ndarray) -> None:
+    """Some of the scene's rows in this `order`, given all their `places` on the canvas."""
+    data, rows = scene.examples.data, scene.rows[order]
+    marks = data.y[rows], data.class_ids, data.is_test[rows]
+    pixels = canvas.coordinates.to_pixels(places[order])
+    draw_points(canvas.painter, canvas.coordinates.area, pixels, *marks, 4.5 * canvas.zoom)
+
+
+def draw_marks(canvas: Canvas, scene: InsideScene, flatten: Flatten) -> None:
+    """Ring the mistakes and the step's samples."""
+    radius = 8 if len(scene.rows) <= MOST_OUTLINES else 5  # Many points are drawn smaller.
+    canvas.rings(flatten(scene.places[scene.mistakes]), canvas.colours.wrong, radius, 1.1)
+    if update := scene.update:
+        samples = scene.located(update.examples, update.rows[:MOST_RINGED])
+        canvas.rings(flatten(samples), canvas.colours.update, 12, 2.2)
+
+
+def draw_pointer(
+    canvas: Canvas, scene: InsideScene, selection: Selection, flatten: Flatten
+) -> None:
+    """Ring what is selected, and mark the place that is pointed at in either picture."""
+    if not len(scene.rows):
+        return
+    chosen = scene.located(scene.examples, selection.highlighted[:MOST_RINGED])
+    canvas.rings(flatten(chosen), canvas.colours.accent, 10, 2.2)
+    if (pointer := selection.pointer) is None:
+        return
+    if pointer.row is not None:
+        place = scene.located(scene.examples, np.array([pointer.row]))
+        canvas.rings(flatten(place), canvas.colours.ink, 9, 1.5)
+    elif (spot := scene.pointed_at(pointer.point)) is not None:
+        middle = canvas.place(flatten(spot[None])[0])
+        canvas.use_pen(canvas.colours.ink, 1.6)
+        for arm in (QPointF(8, 0) * canvas.zoom, QPointF(0, 8) * canvas.zoom):
+            canvas.painter.drawLine(middle - arm, middle + arm)
+
+
+def pointer_at(
+    scene: InsideScene, coordinates: Coordinates, places: np.ndarray, pixel: np.ndarray
+) -> Pointer | None:
+    near = scene.rows[coordinates.near(places, pixel, REACH)]
+    return Pointer(scene.examples.shown.X[near[0]], int(near[0])) if len(near) else None
+
+
+def select(selection: Selection, pointer: Pointer | None) -> None:
+    selection.select(np.array([] if pointer is None else [pointer.row], int))

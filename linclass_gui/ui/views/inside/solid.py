@@ -15,28 +15,34 @@ from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded
-from linclass_gui.ui.views.inside import marks
-from linclass_gui.ui.views.inside.scene import InnerScene
+from linclass_gui.ui.views.inside.scene import (
+    InsideScene,
+    draw_marks,
+    draw_pointer,
+    draw_rows,
+    pointer_at,
+    select,
+)
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 DEGREES_A_PIXEL = 0.5
 ROOM = 1.08  # the cube's size, for points that reach to 1
 
 
-class Solid(SessionWidget):
+class SolidPlot(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("What the planes see, in three dimensions")
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.scene_shown = InnerScene.of(session)
+        self.scene_shown = InsideScene.of(session)
         self._extent: np.ndarray | None = None
         self._held = self._pressed = QPointF()
         self.selection.pointed.connect(self.update)
         self.document.run_replaced.connect(lambda _: self.fit())
         self.document.opened.connect(self.fit)
 
-    def present(self, scene: InnerScene, follow: bool) -> None:
+    def present(self, scene: InsideScene, follow: bool) -> None:
         """If it is to `follow`, the cube is resized once the points leave it or shrink in it."""
         self.scene_shown, (low, high) = scene, scene.extent
         if self._extent is not None and follow:
@@ -93,11 +99,11 @@ class Solid(SessionWidget):
                 camera.nearness(self._in_cube(scene.places)).argsort(),
             )
             is_behind = self._behind_the_plane()[order]
-            marks.draw_rows(canvas, scene, places, order[is_behind])
+            draw_rows(canvas, scene, places, order[is_behind])
             self._draw_faces(canvas, camera)
-            marks.draw_rows(canvas, scene, places, order[~is_behind])
-            marks.draw_marks(canvas, scene, self.flatten)
-            marks.draw_pointer(canvas, scene, self.selection, self.flatten)
+            draw_rows(canvas, scene, places, order[~is_behind])
+            draw_marks(canvas, scene, self.flatten)
+            draw_pointer(canvas, scene, self.selection, self.flatten)
 
     def _behind_the_plane(self) -> np.ndarray:
         """Which rows the one plane between two classes hides. Of several planes, none hides any."""
@@ -175,7 +181,7 @@ class Solid(SessionWidget):
 
     def _pointer_at(self, event: QMouseEvent) -> Pointer | None:
         scene, pixel = self.scene_shown, np.array(event.position().toTuple())
-        return marks.pointer_at(scene, self.coordinates, self.flatten(scene.places), pixel)
+        return pointer_at(scene, self.coordinates, self.flatten(scene.places), pixel)
 
     def _turn(self, across: float, down: float) -> None:
         self.document.change_view(**asdict(self.camera.turned(across, down)))
@@ -194,7 +200,7 @@ class Solid(SessionWidget):
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (event.position() - self._pressed).manhattanLength() <= 4:
-            marks.select(self.selection, self._pointer_at(event))
+            select(self.selection, self._pointer_at(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.selection.point_at(None)

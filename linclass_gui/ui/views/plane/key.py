@@ -9,7 +9,7 @@ from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.key import BEFORE, SAMPLE, TEST, WRONG, draw_mark
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.views.plane.scene import Scene
+from linclass_gui.ui.views.plane.scene import PlaneScene
 
 
 class Key(QWidget):
@@ -17,7 +17,7 @@ class Key(QWidget):
         super().__init__(parent, accessibleName="Key")
         self._entries: list[str] = []
 
-    def present(self, scene: Scene) -> None:
+    def present(self, scene: PlaneScene) -> None:
         """List only the marks that can be on the plot now."""
         has_rings = scene.snapshot.run.learner.classifies and "mistakes" in scene.view.overlays
         applies = {

@@ -29,7 +29,7 @@ def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class PlaneScene:
     snapshot: Snapshot
     view: View
     score: Score | None  # of the line as it is drawn, which is the old one until it has swung
@@ -87,7 +87,7 @@ class Scene:
         new = self.snapshot.model
         if self.time == END or self.snapshot.update is None:
             return new
-        return between(self.snapshot.update.old_model, new, self.share(Phase.SWING))
+        return between(self.snapshot.update.old_model, new, self.share(Phase.MOVE))
 
     def slice_of(self, model: Model) -> Slice:
         """`model` as it acts in this plane."""

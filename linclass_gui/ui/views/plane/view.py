@@ -15,16 +15,19 @@ from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane import gestures
-from linclass_gui.ui.views.plane.geometry_layer import draw_geometry
-from linclass_gui.ui.views.plane.handles import REACH, draw_handles, grip_at
+from linclass_gui.ui.views.plane.gestures import REACH, draw_handles, grip_at
 from linclass_gui.ui.views.plane.key import Key
-from linclass_gui.ui.views.plane.model_layer import draw_model
-from linclass_gui.ui.views.plane.points_layer import PointsLayer
-from linclass_gui.ui.views.plane.scene import Scene
-from linclass_gui.ui.views.plane.sketch_layer import draw_sketch
-from linclass_gui.ui.views.plane.step_layer import draw_evidence, draw_marks
+from linclass_gui.ui.views.plane.layers import (
+    PointsLayer,
+    draw_evidence,
+    draw_marks,
+    draw_model,
+    draw_sketch,
+)
+from linclass_gui.ui.views.plane.measures import draw_geometry
+from linclass_gui.ui.views.plane.scene import PlaneScene
 from linclass_gui.ui.widgets.axis_title import AxisTitle
-from linclass_gui.ui.widgets.point_menu import show_point_menu
+from linclass_gui.ui.widgets.observer import show_point_menu
 
 
 def _outline(session: Session) -> object:
@@ -45,7 +48,7 @@ class PlaneView(Plot):
         super().__init__("Plane")
         self.session, self.document = session, session.document
         self.selection, self.notices = session.selection, session.notices
-        self.scene_shown = Scene.of(self.session)
+        self.scene_shown = PlaneScene.of(self.session)
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
@@ -98,7 +101,7 @@ class PlaneView(Plot):
         document, view = self.document, self.document.view
         if document.table.image_shape:
             return
-        self._show(Scene.of(self.session))
+        self._show(PlaneScene.of(self.session))
         self._name_axes()
         equal = bool(view.overlays & GEOMETRY) or self._shows_a_circle()
         if view.box is None:
@@ -153,9 +156,9 @@ class PlaneView(Plot):
 
     def _step(self) -> None:
         if not self.document.table.image_shape:
-            self._show(Scene.of(self.session))
+            self._show(PlaneScene.of(self.session))
 
-    def _show(self, scene: Scene) -> None:
+    def _show(self, scene: PlaneScene) -> None:
         self.scene_shown = scene
         self._model.update()
         self.key.present(scene)
@@ -299,4 +302,6 @@ class PlaneView(Plot):
         self.viewport().setCursor(cursor if is_editing else Qt.CursorShape.CrossCursor)
         self.selection.point_at(Pointer(point, row))
         update = self.scene_shown.update
-        self.selection.light("pull" if update and row is not None and row in update.rows else None)
+        self.selection.light(
+            "update" if update and row is not None and row in update.rows else None
+        )

@@ -1,1 +1,0 @@
-"""Choose what to learn from, in a gallery of thumbnails."""

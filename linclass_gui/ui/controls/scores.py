@@ -1,0 +1,191 @@
+"""Softmax bars for the place or the point under the pointer."""
+
+import numpy as np
+
+from linclass_gui.base.numerals import counted, fixed, percent, point, short
+from linclass_gui.core.metrics import Predictions
+from linclass_gui.core.model import softmax
+from linclass_gui.runs.run import Run
+from linclass_gui.session.session import Session
+from linclass_gui.ui.widgets.basics import button, column, divider, label, row
+from linclass_gui.ui.widgets.observer import Observer
+from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
+
+MOST_BARS = 5
+_ONLY_A_RANKING = "These bars only rank the classes."
+
+
+class ProbabilitiesPanel(Observer):
+    def __init__(self, session: Session) -> None:
+        also = (
+            session.selection.pointed,
+            session.step_animation.changed,
+            session.preferences.changed,
+        )
+        super().__init__(session, *also)
+        self.sheet = Sheet("Softmax bars")
+        self.setLayout(column(self.sheet))
+
+    def refresh(self) -> None:
+        run, (title, pointer) = self.step_animation.snapshot.run, self.selection.subject
+        x = pointer.point[list(run.examples.features)]
+        if self.document.snapshot.update:
+            title += (
+                ", after the step" if self.step_animation.current is None else ", before the step"
+            )
+        heading: Row = [Cell(title, style="bold")]
+        self.sheet.present([heading, *self._rows(run, x, pointer.row)])
+
+    def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
+        if not len(run.data.y):
+            return [TextRow("Bars appear here once there are points.", 2, "muted")]
+        if prediction := run.learner.prediction(run.model, x):
+            verdict = [_verdict(run, x, row)] if run.learner.classifies else []
+            return [TextRow(f"It predicts {prediction}"), *verdict]
+        if not run.learner.classifies:
+            return [TextRow("Bars appear once the rule has classes to choose from.", 2, "muted")]
+        scores, guess = run.model.confident.scores(x)[0], run.model.predict(x)[0]
+        shown = _leading_classes(scores, None if row is None else int(run.data.y[row]))
+        if self.session.shows_maths:
+            place = TextRow(_place(x, row), 1, "muted")
+            return [place, *_worked_bars(run, scores, shown, guess, _verdict(run, x, row))]
+        chances = softmax(scores)
+        bars: list[Row] = [
+            [
+                Cell(run.data.class_names[index], class_id=run.data.class_ids[index]),
+                Cell(width=10.5, class_id=run.data.class_ids[index], bar=float(chances[index])),
+                Cell(f"{chances[index]:.0%}", 3.6, "bold" if index == guess else ""),
+            ]
+            for index in shown
+        ]
+        if _gives_probabilities(run):
+            return [*bars, _verdict(run, x, row)]
+        return [*bars, _verdict(run, x, row), TextRow(_ONLY_A_RANKING, 1, "muted")]
+
+
+def _gives_probabilities(run: Run) -> bool:
+    """Whether the bars are the very numbers that the rule was trained to get right."""
+    rule, has_two_classes = run.learner.rule, len(run.data.class_names) == 2
+    return rule.probabilities and (rule.joint or has_two_classes) and run.confidence == "score"
+
+
+def _leading_classes(scores: np.ndarray, truth: int | None) -> np.ndarray:
+    """All the classes or, of many, those that score highest and the true one."""
+    if len(scores) <= MOST_BARS:
+        return np.arange(len(scores))
+    shown = np.argsort(-scores, kind="stable")[:MOST_BARS]
+    if truth is not None and truth not in shown:
+        shown[-1] = truth
+    return shown
+
+
+def _worked_bars(
+    run: Run, scores: np.ndarray, shown: np.ndarray, guess: int, verdict: Row
+) -> list[Row]:
+    # Shifting every score alike changes no probability, and keeps the exponentials readable.
+    shift = scores.max() if not -4 <= scores.max() <= 11 else 0.0
+    powers, chances = np.exp(scores - shift), softmax(scores)
+    places = 3 if powers.max() < 100 else 1
+    titles = (run.confidence, 5.6), ("exp", 5.6), ("probability", 8.6)
+    rows: list[Row] = [[Cell(), *(Cell(title, width, "muted") for title, width in titles)]]
+    for index in shown:
+        class_id = run.data.class_ids[index]
+        rows.append(
+            [
+                Cell(run.data.class_names[index], class_id=class_id),
+                Cell(fixed(scores[index]), 5.2),
+                Cell(fixed(powers[index], places), 5.6),
+                Cell(width=4.9, class_id=class_id, bar=float(chances[index])),
+                Cell(fixed(chances[index]), 3.7, "bold" if index == guess else ""),
+            ]
+        )
+    power = f"exp({run.confidence}{' − the largest' if shift else ''})"
+    whole = f"the sum of all {len(scores)}" if len(scores) > MOST_BARS else "the sum"
+    note = f"Each is {power} ÷ {fixed(powers.sum(), places)}, {whole}."
+    if _gives_probabilities(run):
+        return [*rows, verdict, TextRow(note, 1, "muted")]
+    note += " They rank the classes, but were not trained as probabilities."
+    return [*rows, verdict, TextRow(note, 2, "muted")]
+
+
+def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
+    names, guess = run.data.class_names, run.model.predict(x)[0]
+    if row is None:
+        why = f", at threshold {short(run.threshold, 9)}" if run.model.cut else ""
+        return TextRow(f"Here the model says {names[guess]}{why}.")
+    truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
+    if truth == guess:
+        return TextRow(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.")
+    return TextRow(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", style="wrong")
+
+
+def _place(x: np.ndarray, row: int | None) -> str:
+    if len(x) <= 4:
+        return f"x = {point(x)}"
+    return "" if row is None else f"row {row + 1:,}"
+
+
+MOST_EQUATIONS = 4
+
+
+class EquationsPanel(Observer):
+    """In presenter mode it also gives the rate, as the settings are out of sight."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet, self.title, self.rate = Sheet("Equations"), label(role="heading"), label()
+        self._table = button(session.actions["pane model"], "link")
+        self.title.setMinimumWidth(1)
+        heading = row(self.title, None, self.rate, self._table)
+        self.setLayout(column(divider(), heading, self.sheet, spacing=3))
+
+    def refresh(self) -> None:
+        run, presenting = self.document.run, self.selection.presenting
+        learner, data, rows = run.learner, run.data, list[Row]()
+        planes, noun = (
+            learner.plane_classes,
+            "line" if len(learner.seen_names) == 2 else "hyperplane",
+        )
+        title = counted(len(planes), noun)
+        is_unscaled = learner.is_scaled and not presenting and not run.settings.hidden
+        if 0 < len(planes) <= MOST_EQUATIONS and not data.image_shape:
+            title = noun.title() + ("s" if len(planes) > 1 else "")
+            title += ", in the data's units" if is_unscaled else ""
+            for plane, own in enumerate(planes):
+                marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
+                rows.append([*marker, Cell(learner.equation(run.model, plane))])
+        if rows and run.model.cut:
+            lead = run.confidence if len(rows) == 1 else "a lead of"
+            moved = f"The threshold puts the boundary at {lead} {short(run.model.cut, 4)}."
+            rows.append(TextRow(moved, 1, "muted"))
+        elif len(rows) > 1 and not presenting:
+            rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))
+        self.title.setText(title)
+        self.sheet.present(rows)
+        self.rate.setText(f"learning rate {short(run.rate, 3 if run.settings.decay else 6)}")
+        self.rate.setVisible(presenting)
+        self._table.setVisible(not presenting and not data.image_shape)
+
+
+class ConfusionPanel(Observer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet, self.heading = Sheet("Score"), label(role="heading")
+        confusion = button(session.actions["pane confusion"], "link")
+        self.setLayout(column(divider(), row(self.heading, None, confusion), self.sheet, spacing=3))
+
+    def refresh(self) -> None:
+        run, score = self.document.run, self.document.snapshot.score
+        self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
+        absent = "…" if run.learner.classifies else "does not apply"
+        training, test = (score.training, score.test) if score else (None, None)
+        self.sheet.present(
+            [_predictions("Training", training, absent), _predictions("Test", test, absent)]
+        )
+
+
+def _predictions(name: str, predictions: Predictions | None, absent: str) -> Row:
+    if predictions is None or predictions.accuracy is None:
+        return [Cell(name), Cell("no points" if predictions else absent, 10, "muted")]
+    count = f"{predictions.correct:,} of {len(predictions.rows):,}"
+    return [Cell(name), Cell(count, 11), Cell(percent(predictions.accuracy), 5, "bold")]

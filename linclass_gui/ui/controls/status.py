@@ -1,0 +1,233 @@
+"""The sentence above the picture: what the goal is, and how far off."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
+
+from linclass_gui.analysis.findings import Finding, Remedy
+from linclass_gui.base.numerals import operand, percent, short
+from linclass_gui.core.features import EXTRAS
+from linclass_gui.core.metrics import Score
+from linclass_gui.files.catalogue import VIEWS
+from linclass_gui.runs.run import Run
+from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.run_names import comparison_sentence, in_words
+from linclass_gui.session.session import Session
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import plain_button, row
+from linclass_gui.ui.widgets.observer import Observer
+from linclass_gui.ui.widgets.sheet import Note
+
+
+class GoalPanel(Observer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.step_animation.changed, session.player.changed)
+        self.text = Note("Goal", bold=True)
+        layout = row(self.text)
+        layout.setContentsMargins(6, 0, 0, 0)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        own = VIEWS[self.document.view.name].goal
+        if self.document.shows_all_runs:
+            own = comparison_sentence(self.document.experiment)
+        self.text.present(
+            own or sentence(self.step_animation.snapshot, self.session.player.running)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.text.set_lines(1.1 if self.width() > 68 * em() else 2.1)
+
+
+def sentence(snapshot: Snapshot, is_running: bool) -> str:
+    run, score = snapshot.run, snapshot.score
+    if not len(run.data.y):
+        return "Draw points of two classes, and a line will learn to separate them."
+    if not run.learner.classifies:
+        return _fitting(snapshot) if run.learner.has_line else "There is nothing to separate yet."
+    if score is None or not len(score.training.rows):
+        return _goal(run)
+    parts = [_goal(run), _distance_left(run, score)]
+    if run.steps and not is_running and score.test.accuracy is not None and not score.sampled:
+        parts.append(f"Test: {score.test.correct:,} of {len(score.test.rows):,} right.")
+    return " ".join(parts)
+
+
+def _goal(run: Run) -> str:
+    count = len(run.data.class_names)
+    classes = f"the {in_words(count)} classes"
+    if run.model.cut:
+        return f"Threshold {short(run.threshold, 9)}: separate {classes}."
+    if len(run.examples.features) != 2:
+        return f"Tell {classes} apart."
+    if not run.settings.is_linear:
+        return f"Separate {classes} with {'a curve' if count == 2 else 'curves'}."
+    return f"Separate {classes} with {'a line' if count == 2 else 'lines'}."
+
+
+def _distance_left(run: Run, score: Score) -> str:
+    wrong, total = len(score.training.mistakes), len(score.training.rows)
+    noun = "images" if run.data.image_shape else "points"
+    in_plane = len(run.examples.features) == 2
+    if score.sampled:
+        return f"About {percent(wrong / total)} of the {noun} are wrong."
+    if not wrong:
+        noun = f"training {noun}" if len(score.test.mistakes) else noun
+        return f"No {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
+    verb = "is" if wrong == 1 else "are"
+    noun = f"training {noun}" if len(score.test.rows) else noun
+    return f"{wrong:,} of {total:,} {noun} {verb} {'on the wrong side' if in_plane else 'wrong'}."
+
+
+def _fitting(snapshot: Snapshot) -> str:
+    """The goal of a line that predicts, and parts nothing."""
+    now = snapshot.curve.between(snapshot.run.steps, snapshot.run.steps + 1)
+    goal = "Turn the line until it passes through the points."
+    if not len(now.steps):
+        return goal
+    return f"{goal} The loss says how far off it is: {operand(now.values('loss')[0, 0], 2)}."
+
+
+_CANCEL = Remedy(action="cancel")
+_ACTIONS = {
+    "cancel": "Cancel",
+    "all features": "Use all features",
+    "compare rates": "Compare rates",
+    "distance": "Use score",
+    "pane separability": "Details",
+    "pane slice": "Move the slice",
+    "pane threshold": "Move the threshold",
+    "reset": "Start again instead",
+    "undo": "Undo",
+    "view compare": "Show them all",
+    "view sweep": "Back to the sweep",
+    "view inside": "Look inside",
+}
+_SETTINGS = {
+    "rule": "Use {}",
+    "standardize": "Standardise",
+    "lr": "Use rate {:g}",
+    "l2": "Use no L2",
+    "l1": "Use no L1",
+    "decay": "Use no decay",
+    "bias": "Learn a bias",
+    "order": "Shuffle each epoch",
+    "seed": "Start elsewhere",
+    "activation": "Use {}",
+    "epochs": "Train for {:,} epochs",
+}
+
+
+def remedy_label(remedy: Remedy) -> str:
+    """A remedy of several settings is named after the first."""
+    if remedy.action:
+        return _ACTIONS[remedy.action]
+    name, value = next(iter(remedy.settings.items()))
+    if name == "expand":
+        extra = EXTRAS[value[0]]
+        return f"Add terms of degree {extra.degree}" if extra.degree else f"Add {extra.example}"
+    if name == "hidden":
+        return f"Use {' + '.join(map(str, value))} hidden units"
+    if name == "l2" and value:
+        return f"Use L2 {value:g}"
+    return _SETTINGS[name].format(value)
+
+
+class NoticePanel(QFrame):
+    """It is always there and always as high, so that the picture never jumps."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.session, self.document, self.notices = session, session.document, session.notices
+        self.selection, self.text = session.selection, Note("Notice")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(10 * em())
+        self.buttons = [plain_button("", "", partial(self._apply, index)) for index in range(2)]
+        self._remedies: tuple[Remedy, ...] = ()
+        self._choices = row(*self.buttons, spacing=2)
+        layout = row(self.text, self.progress, self._choices)
+        layout.setContentsMargins(6, 0, 4, 0)
+        self.setLayout(layout)
+        self._poll = QTimer(self, interval=150)  # Quick jobs end before they are ever shown.
+        self._poll.timeout.connect(self._show_progress)
+        self._job_shown = False
+        for signal in (self.document.stepped, self.notices.changed, self.document.setup_changed):
+            signal.connect(self._refresh)
+        session.player.changed.connect(self._refresh)
+        session.selection.mode_changed.connect(self._refresh)
+        session.jobs.changed.connect(self._watch_jobs)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where it is narrow, the text gets a third line and the buttons stand in a pile."""
+        is_narrow, way = self.width() < 58 * em(), QBoxLayout.Direction
+        self.text.set_lines(3.1 if is_narrow else 2)
+        self._choices.setDirection(way.TopToBottom if is_narrow else way.LeftToRight)
+        self.setFixedHeight(self.text.sizeHint().height())
+
+    def _hint(self) -> str:
+        """What to try, when there is nothing to report."""
+        run, view = self.document.run, self.document.view
+        if self.session.teacher.page or self.selection.presenting:
+            return ""
+        if VIEWS[view.name].goal:
+            has_begun = self.document.shows_all_runs or not VIEWS[view.name].compares
+            if self.document.shows_all_runs and not run.reached:
+                return "Press Run or Step to train them all together."
+            return VIEWS[view.name].hint if has_begun else ""
+        if not run.reached:
+            sample = "image" if run.data.image_shape else "point"
+            return f"Press Step to learn from one {sample}, or Run to keep going."
+        if view.name == "plane" and not self.session.player.running:
+            if not run.settings.is_linear:
+                return "Click the plot to add a point. Inside shows where the boundary is flat."
+            return (
+                "Click the plot to add a point. Drag a point, or a handle on the line, to move it."
+            )
+        return ""
+
+    def _watch_jobs(self) -> None:
+        if not self.session.jobs.visible:
+            self._poll.stop()
+            self._job_shown = False
+            self._refresh()
+        elif not self._poll.isActive():
+            self._poll.start()
+
+    def _show_progress(self) -> None:
+        self._job_shown = True
+        self._refresh()
+
+    def _refresh(self) -> None:
+        finding, busy = self.notices.current, self._job_shown and self.session.jobs.visible
+        if busy:
+            job = busy[1]
+            finding = Finding(job.title, "info", (_CANCEL,))
+            self.progress.setMaximum(0 if job.share is None else 100)
+            self.progress.setValue(round(100 * (job.share or 0)))
+        self.progress.setVisible(bool(busy))
+        self.text.present(finding.text if finding else self._hint(), muted=not finding)
+        self._remedies = finding.remedies if finding else ()
+        for index, widget in enumerate(self.buttons):
+            widget.setVisible(index < len(self._remedies))
+            if index < len(self._remedies):
+                widget.setText(remedy_label(self._remedies[index]))
+                widget.setAccessibleName(widget.text())
+        if (tone := finding.tone if finding else "") != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+            self.update()
+
+    def _apply(self, index: int) -> None:
+        remedy = self._remedies[index]
+        if remedy is _CANCEL and (busy := self.session.jobs.visible):
+            self.session.jobs.cancel(busy[0])
+        elif remedy.action.startswith("pane "):  # Its command would also put it away.
+            self.document.change_view(pane=remedy.action.removeprefix("pane "))
+        elif remedy.action:
+            self.session.actions[remedy.action].trigger()
+        elif remedy.settings:
+            self.session.editor.change_settings(restart=True, **remedy.settings)

@@ -1,0 +1,347 @@
+"""Where each unit and link of a network's diagram lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+
+from linclass_gui.base.numerals import fixed, operand
+from linclass_gui.core.geometry import Box, between, grid_points
+from linclass_gui.core.model import Model
+from linclass_gui.explain.network import NetworkExplanation
+from linclass_gui.files.view import View
+from linclass_gui.runs.run import Run
+from linclass_gui.session.selection import Unit
+from linclass_gui.session.session import Session
+from linclass_gui.session.step_animation import Phase, share_of
+from linclass_gui.ui.controls.step.formula import draw_caption, draw_card
+from linclass_gui.ui.drawing.pictures import MINUS, PLUS, image_of, signed_image
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.theme import em, faded, scheme
+from linclass_gui.ui.widgets.basics import tooltip
+from linclass_gui.ui.widgets.observer import SessionWidget
+
+LARGEST, SMALLEST = 4.4, 1.15  # of a tile, in ems
+NAME = 1.3  # the height of a name, in ems
+
+
+@dataclass(frozen=True, eq=False)
+class UnitColumn:
+    """One stage: the inputs, a hidden layer or the scores."""
+
+    count: int  # of its units, which may be more than are shown
+    places: np.ndarray  # of those that are shown
+    middles: np.ndarray  # of their tiles, (shown, 2)
+    side: float
+    has_names: bool
+
+    @classmethod
+    def of(cls, count: int, chosen: int, room: QRectF) -> "UnitColumn":
+        """Too many are shown a page at a time: the page with the `chosen` one."""
+        height, name = room.height(), NAME * em()
+        shown = count
+        if count * SMALLEST * em() > height:
+            height -= name  # for the number of the rest
+            shown = max(1, int(height / (1.8 * em())))
+        first = min(chosen // shown * shown, count - shown)
+        pitch = height / shown
+        has_names = pitch - name >= 1.6 * em()
+        side = min(LARGEST * em(), room.width(), pitch - (name + 2 if has_names else 2))
+        y = room.top() + (np.arange(shown) + 0.5) * pitch - (name / 2 if has_names else 0)
+        middles = np.column_stack([np.full(shown, room.center().x()), y])
+        return cls(count, np.arange(first, first + shown), middles, side, has_names)
+
+    def tile(self, row: int) -> QRectF:
+        x, y = self.middles[row] - self.side / 2
+        return QRectF(x, y, self.side, self.side)
+
+
+def columns_in(area: QRectF, counts: Sequence[int], chosen: Sequence[int]) -> list[UnitColumn]:
+    width = min(LARGEST * em(), 0.6 * area.width() / len(counts))
+    lefts = np.linspace(area.left() + 2, area.right() - width - 2, len(counts))
+    return [
+        UnitColumn.of(count, place, QRectF(left, area.top(), width, area.height()))
+        for count, place, left in zip(counts, chosen, lefts, strict=True)
+    ]
+
+
+def links_between(source: UnitColumn, target: UnitColumn) -> np.ndarray:
+    """The ends of every link, (target's rows, source's rows, 2, 2)."""
+    starts = source.middles + np.array([source.side / 2, 0])
+    ends = target.middles - np.array([target.side / 2, 0])
+    return np.stack(np.broadcast_arrays(starts[None], ends[:, None]), axis=2)
+
+
+def part_at(columns: list[UnitColumn], at: QPointF) -> tuple[int, int, int | None] | None:
+    """The stage and place of the unit at a pixel or, for a link into it, also its source."""
+    for stage, column in enumerate(columns):
+        for row, place in enumerate(column.places.tolist()):
+            if column.tile(row).adjusted(-1, -1, 1, 1).contains(at):
+                return stage, place, None
+    for stage in range(1, len(columns)):
+        source, target = columns[stage - 1 : stage + 1]
+        ends = links_between(source, target)
+        (left, right), heights = ends[0, 0, :, 0], ends[:, :, :, 1]
+        if left < at.x() < right:
+            rise = heights[:, :, 1] - heights[:, :, 0]
+            above = heights[:, :, 0] + rise * (at.x() - left) / (right - left) - at.y()
+            gaps = np.abs(above) * (right - left) / np.hypot(right - left, rise)
+            row, source_row = np.unravel_index(gaps.argmin(), gaps.shape)
+            if gaps.min() < 0.6 * em():
+                return stage, int(target.places[row]), int(source.places[source_row])
+    return None
+
+
+SIDE = 24  # of a tile of the plane, in samples
+STRENGTH = 0.7  # of its strongest colour, so that the tiles do not shout over the plot
+
+Shown = list[np.ndarray]  # for each stage, the places of the units that there is room for
+
+
+def plane_tiles(run: Run, model: Model, view: View, shown: Shown) -> list[list[QImage]]:
+    """Each one's value across the plotted plane."""
+    box = view.box or Box.around(run.examples.shown.X[:, list(view.axes)])
+    points = view.slice_of(run, model).points(grid_points(box, SIDE, SIDE).reshape(-1, 2))
+    inputs, *hidden = model.feature_map.stages(points)
+    ends = model.feature_map.activation.ends
+    scores = hidden[-1] @ model.weights.T + model.bias
+    if run.learner.rule.joint:  # Only the differences of its scores mean anything.
+        scores -= scores.mean(axis=1, keepdims=True)
+    stages = [run.learner.scaling.apply(inputs), *hidden, np.tanh(scores / 2)]
+    tiles = []
+    for stage, (values, places) in enumerate(zip(stages, shown, strict=True)):
+        is_bounded = stage > 0 and (len(ends) == 2 or stage == len(stages) - 1)
+        shown_values = values.T[places]
+        limits = np.ones(len(places)) if is_bounded else np.abs(shown_values).max(axis=1)
+        pairs = zip(shown_values, (limits / STRENGTH).tolist(), strict=True)
+        tiles.append([signed_image(each, (SIDE, SIDE, 1), limit) for each, limit in pairs])
+    return tiles
+
+
+def image_tiles(run: Run, model: Model, sample: np.ndarray, shown: Shown) -> list[list[QImage]]:
+    """The `sample`, the first layer's weights, and for later ones their mix of those."""
+    shape = run.data.image_shape
+    assert shape
+    tiles, pictures = [[image_of(sample, shape, run.data.brightest)]], None
+    for (weights, _), places in zip(model.all_layers, shown[1:], strict=True):
+        pictures = weights if pictures is None else weights @ pictures
+        tiles.append([signed_image(pictures[each], shape) for each in places])
+    return tiles
+
+
+NETWORK_CAPTIONS = (
+    "1. Pick a sample",
+    "2. Values flow forward",
+    "3. Errors flow back",
+    "4. All the weights move",
+)
+KEY = "red is plus, blue is minus"
+STRENGTHS = 6  # the thicknesses that a link can have
+MOST_THICK = 24  # more links than this, between two stages, are all drawn thin
+
+
+class Diagram(SessionWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setAccessibleName("The network")
+        self.setMouseTracking(True)
+        self.columns: list[UnitColumn] = []
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 13 * em())
+
+    @property
+    def _model(self) -> Model:
+        snapshot = self.document.snapshot
+        if snapshot.update is None or self.step_animation.current is None:
+            return snapshot.model
+        return between(
+            snapshot.update.old_model,
+            snapshot.model,
+            share_of(Phase.MOVE, self.step_animation.time),
+        )
+
+    @property
+    def _chosen(self) -> tuple[int, int] | None:
+        """The stage and place of the unit or plane that is worked out."""
+        if unit := self.selection.unit:
+            return unit.layer + 1, unit.place
+        explanation, last = (
+            self.document.snapshot.explanation,
+            len(self.document.run.settings.hidden) + 1,
+        )
+        plane = (
+            self.selection.plane_to_explain(explanation) if explanation else self.selection.followed
+        )
+        return None if plane is None else (last, plane)
+
+    # Drawing
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        run, model = self.document.run, self._model
+        if not model.layers:
+            return
+        with QPainter(self) as painter:
+            area = draw_card(painter, self.rect())
+            self._arrange(area.adjusted(0, 0, 0, -1.4 * em()))
+            layers = run.learner.parameters_of(model, run.learner.scaling).layers
+            for stage, (weights, _) in enumerate(layers, 1):
+                self._draw_links(painter, stage, weights)
+            self._draw_flow(painter)
+            for stage, tiles in enumerate(self._tiles(model)):
+                self._draw_units(painter, stage, tiles)
+            if self.step_animation.current is None:
+                painter.setPen(QColor(scheme().muted))
+                painter.drawText(
+                    area, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, KEY
+                )
+            else:
+                draw_caption(painter, area, NETWORK_CAPTIONS[self.step_animation.current])
+
+    def _arrange(self, area: QRectF) -> None:
+        run = self.document.run
+        counts = [*run.model.feature_map.widths, len(run.model.bias)]
+        chosen = [0] * len(counts)
+        if self._chosen:
+            stage, chosen[stage] = self._chosen
+            chosen[stage - 1] = self.selection.link or 0
+        if run.data.image_shape:  # All the pixels are one picture.
+            counts[0], chosen[0] = 1, 0
+        self.columns = columns_in(area, counts, chosen)
+
+    def _tiles(self, model: Model) -> list[list[QImage]]:
+        run, shown = self.document.run, [column.places for column in self.columns]
+        if not run.data.image_shape:
+            return plane_tiles(run, model, self.document.view, shown)
+        update = self.document.snapshot.update
+        return image_tiles(
+            run, model, update.data.X[update.rows[0]] if update else run.data.means, shown
+        )
+
+    def _draw_links(self, painter: QPainter, stage: int, weights: np.ndarray) -> None:
+        """A link is as thick as its weight is large. Those into the chosen unit stand out."""
+        source, target = self.columns[stage - 1 : stage + 1]
+        ends = links_between(source, target).reshape(len(target.places), -1, 4)
+        if stage == 1 and self.document.run.data.image_shape:
+            painter.setPen(QPen(QColor(scheme().rule), 1))
+            painter.drawLines([QLineF(*line) for line in ends[:, 0].tolist()])
+            return
+        is_chosen = np.array([self._chosen == (stage, place) for place in target.places])
+        if self.selection.link is not None:
+            painter.setPen(QPen(faded(scheme().accent, 0.35), 0.8 * em()))
+            lit = ends[is_chosen][:, source.places == self.selection.link].reshape(-1, 4)
+            painter.drawLines([QLineF(*line) for line in lit.tolist()])
+        shown = weights[np.ix_(target.places, source.places)]
+        levels = np.ceil(STRENGTHS * (np.abs(shown) / max(np.abs(weights).max(), 1.0))) * np.sign(
+            shown
+        )
+        for level in np.unique(levels[levels != 0]).tolist():
+            strength = abs(level) / STRENGTHS
+            width = strength * em() / 3 if shown.size <= MOST_THICK else 1
+            colour = faded(PLUS if level > 0 else MINUS, 0.25 + 0.7 * strength)
+            painter.setPen(QPen(colour, max(1.0, width)))
+            painter.drawLines([QLineF(*line) for line in ends[levels == level].tolist()])
+
+    def _draw_flow(self, painter: QPainter) -> None:
+        """Dots travel along the links of one layer after another."""
+        if (phase := self.step_animation.current) not in (Phase.SCORE, Phase.UPDATE):
+            return
+        stage, along = divmod(self._front, 1)
+        stage = min(int(stage), len(self.columns) - 2)
+        ends = links_between(*self.columns[stage : stage + 2]).reshape(-1, 2, 2)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(scheme().accent if phase == Phase.SCORE else scheme().update))
+        radius = em() / (3.5 if len(ends) <= MOST_THICK else 7)
+        for x, y in (ends[:, 0] + along * (ends[:, 1] - ends[:, 0])).tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    @property
+    def _front(self) -> float:
+        """How far the flow has got, in stages from the inputs: out to the last, and back."""
+        out, back = (
+            np.clip(self.step_animation.time - phase, 0, 1) for phase in (Phase.SCORE, Phase.UPDATE)
+        )
+        return float((out - back) * (len(self.columns) - 1))
+
+    def _draw_units(self, painter: QPainter, stage: int, tiles: list[QImage]) -> None:
+        column, colours = self.columns[stage], scheme()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for row, (place, image) in enumerate(zip(column.places.tolist(), tiles, strict=True)):
+            tile, is_chosen = column.tile(row), self._chosen == (stage, place)
+            painter.drawImage(tile, image)
+            painter.setPen(QPen(QColor(colours.ink), 2) if is_chosen else QColor(colours.rule))
+            painter.drawRect(tile)
+            if column.has_names:
+                self._write_below(painter, tile, *self._words_at(stage, place))
+        if rest := column.count - len(tiles):
+            self._write_below(painter, tile, f"+{rest:,} more", colours.muted)
+
+    def _words_at(self, stage: int, place: int) -> tuple[str, str]:
+        """A unit's name or, once the flow has passed, its value or its error; and the colour."""
+        explanation, phase = self.document.snapshot.explanation, self.step_animation.current
+        is_image = stage == 0 and self.document.run.data.image_shape
+        if (
+            isinstance(explanation, NetworkExplanation)
+            and phase
+            and not (explanation.is_batch or is_image)
+        ):
+            flow = explanation.flow
+            if phase >= Phase.UPDATE and stage >= max(self._front, 1):
+                return fixed(flow.errors[stage - 1][0, place], 2), scheme().update
+            if phase >= Phase.UPDATE or stage <= self._front:
+                values = [*flow.inputs, explanation.update.scores][stage]
+                return fixed(values[0, place], 2), scheme().accent
+        return "image" if is_image else self._name(stage, place), scheme().ink
+
+    def _name(self, stage: int, place: int) -> str:
+        learner = self.document.run.learner
+        if stage == 0:
+            return learner.expansion.symbols[place]
+        is_lone_score = stage == len(self.columns) - 1 and learner.plane_count == 1
+        return "score" if is_lone_score else learner.stage_names[stage][place]
+
+    def _write_below(self, painter: QPainter, tile: QRectF, text: str, colour: str) -> None:
+        box = QRectF(0, tile.bottom(), 5.2 * em(), NAME * em())
+        box.moveLeft(
+            min(max(2, tile.center().x() - box.width() / 2), self.width() - box.width() - 2)
+        )
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.setPen(QColor(colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    # The mouse
+
+    def _part_at(self, event: QMouseEvent) -> tuple[int, int, int | None] | None:
+        """The unit or link at the pointer. Inputs have no weights, and an image is no one link."""
+        part = part_at(self.columns, event.position())
+        if part and part[0] == 1 and self.document.run.data.image_shape:
+            return 1, part[1], None
+        return part if part and part[0] else None
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        stage, place, link = self._part_at(event) or (0, 0, None)
+        if stage == 0:
+            self.selection.follow(None)
+        elif stage == len(self.columns) - 1:
+            self.selection.follow(place, link)
+        else:
+            self.selection.follow_unit(Unit(stage - 1, place), link)
+
+    @guarded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        part, run = self._part_at(event), self.document.run
+        self.setCursor(Qt.CursorShape.PointingHandCursor if part else Qt.CursorShape.ArrowCursor)
+        text = "Each picture shows what a unit responds to. Click a unit or a link to work it out."
+        stage, place, link = part or (0, 0, None)
+        if link is not None:
+            layer = run.learner.parameters_of(run.model, run.learner.scaling).layers[stage - 1]
+            names = f"{self._name(stage - 1, link)} to {self._name(stage, place)}"
+            text = f"The weight from {names} is {operand(layer.weights[place, link])}."
+        elif part:
+            text = f"{self._name(stage, place)}: click to work out its update."
+        self.setToolTip(tooltip(text))

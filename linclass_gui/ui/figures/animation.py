@@ -1,0 +1,117 @@
+"""A figure at step after step of a run, written as a GIF or as a web page with a slider."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from linclass_gui.analysis.sweep import Sweep
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.files.atomic import write_text, writing
+from linclass_gui.files.figure_style import STILLS, FigureStyle
+from linclass_gui.files.opening import Opened
+from linclass_gui.files.slider_page import Slide, slider_page
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.session.frames import Frame
+from linclass_gui.ui.figures.figure import FigureWidget
+
+MOST_FRAMES = 100
+
+
+def animation_steps(experiment: Experiment, last: int) -> list[int]:
+    """Every step or, of more than fit, those that change the weights; or else an even choice.
+
+    An even choice of a perceptron's steps would show hardly any of its updates.
+    """
+    run, rule = experiment.run, experiment.run.learner.rule
+    if last >= MOST_FRAMES and (rule.mistakes_only or rule.margin) and not experiment.is_comparison:
+        changes, step = {0, last}, last
+        while step > 0 and len(changes) <= MOST_FRAMES:
+            step = run.history.reach(run.segment_at(step - 1), step).last_change
+            changes.add(step)
+            step -= 1
+        if len(changes) <= MOST_FRAMES:
+            return sorted(changes)
+    return sorted(set(np.linspace(0, last, MOST_FRAMES).round().astype(int).tolist()))
+
+
+class AnimationWriter:
+    """Only `draw` needs the GUI's thread."""
+
+    def __init__(
+        self, figure: FigureWidget, experiment: Experiment, last: int, is_dark: bool
+    ) -> None:
+        self.figure, self._experiment, self._is_dark = figure, experiment, is_dark
+        self._steps, self._slides = animation_steps(experiment, last), list[Slide]()
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self._slides) == len(self._steps)
+
+    def replay(self, progress: Progress) -> Frame:
+        """The moment of the next frame."""
+        progress(len(self._slides) / len(self._steps))
+        return Frame.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
+
+    def draw(self, frame: Frame) -> None:
+        from PIL import Image  # It takes a while to load.
+
+        self.figure.present(frame)
+        image = self.figure.image()
+        blue_first = np.frombuffer(image.constBits(), np.uint8)
+        pixels = blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1]
+        picture = Image.fromarray(np.ascontiguousarray(pixels))
+        self._slides.append(Slide(frame.run.steps, picture, frame.snapshot.explanation))
+
+    def write(self, path: Path, progress: Progress) -> None:
+        if path.suffix.lower() == ".gif":
+            _write_gif(path, self._slides, progress)
+            return
+        run = self._experiment.run
+        title = f"{run.learner.rule.title} on {run.data.name}"
+        write_text(path, slider_page(title, self._slides, self._is_dark, progress))
+
+
+def _write_gif(path: Path, slides: list[Slide], progress: Progress) -> None:
+    from PIL import Image
+
+    # One palette for all the frames, so that what stands still does not flicker.
+    frames = [slide.picture for slide in slides]
+    sample = np.vstack([np.asarray(f) for f in frames[:: len(frames) // 4 + 1] + frames[-1:]])
+    palette = Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    images = []
+    for done, frame in enumerate(frames):
+        progress(done / len(frames))
+        images.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+    pause = int(np.clip(10_000 // len(frames), 100, 700))
+    content = io.BytesIO()
+    durations = [pause] * (len(frames) - 1) + [2000]
+    images[0].save(
+        content, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
+    with writing(path) as file:
+        file.write(content.getvalue())
+
+
+def write_figure(
+    opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None
+) -> None:
+    """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
+    frame = Frame.of(opened.experiment)  # in which a run that diverges stands where it stopped
+    experiment = frame.experiment
+    figure = FigureWidget(Opened(frame.run, opened.view, None, experiment), name, style=style)
+    try:
+        figure.show_sweep(sweep)
+        if path.suffix.lower() in STILLS:
+            figure.present(frame)
+            figure.save(path, style.scale)
+            return
+        film = AnimationWriter(figure, experiment, experiment.run.steps, style.dark)
+        while not film.is_whole:
+            film.draw(film.replay(unwatched))
+        film.write(path, unwatched)
+    finally:
+        figure.finish()
+        QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

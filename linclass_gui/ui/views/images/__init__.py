@@ -1,1 +1,0 @@
-"""Weights, steps and test images as pictures."""
