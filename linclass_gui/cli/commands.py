@@ -24,7 +24,7 @@ from linclass_gui.cli.sources import (
     training_options,
 )
 from linclass_gui.core.examples import Examples
-from linclass_gui.data.sources import load, narrowed
+from linclass_gui.data.sources import load
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.opening import TableRequest, open_data
 from linclass_gui.files.saved_run import is_saved_run, read_run, save_run, with_suffix
@@ -84,7 +84,7 @@ def compare(arguments: Namespace) -> None:
 
 def inspect(arguments: Namespace) -> None:
     if is_saved_run(arguments.source):
-        data = narrowed(read_run(arguments.source)[0].data, arguments.features, arguments.classes)
+        data = read_run(arguments.source)[0].data.narrowed(arguments.features, arguments.classes)
     else:
         data = load_data(arguments)
     values = report.data_values(data)

@@ -15,7 +15,7 @@ from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import SETTING_NAMES
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, cache_folder, is_cached
-from linclass_gui.data.sources import built_in_name, load, narrowed
+from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
@@ -52,7 +52,7 @@ def open_source(arguments: Namespace, all_features: bool) -> Opened:
     saved = Opened.saved_in(Path(arguments.source), unwatched)
     run, view = saved.run, saved.view
     if arguments.features or arguments.classes:
-        table = narrowed(run.newest.table, arguments.features, arguments.classes)
+        table = run.newest.table.narrowed(arguments.features, arguments.classes)
         return open_data(replace(table, suggested=run.settings), options, all_features)
     if options:
         return Opened(prepare(run.newest, options, run.settings), view)

@@ -9,7 +9,6 @@ import numpy as np
 
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.layers import Layer
-from linclass_gui.core.model import chunks
 from linclass_gui.data.dataset import Dataset
 
 
@@ -116,12 +115,9 @@ class Examples:
 
     def _image_summary(self) -> np.ndarray:
         """The summary of images. All pixels share one range, which stands in for the deviation."""
-        X = self.data.X
-        low, high, total = float(X.min()), float(X.max()), self.data.means * len(X)
-        for part in chunks(len(self.test_rows), X.shape[1] // 8 + 1):
-            total -= X[self.test_rows[part]].sum(axis=0, dtype=np.uint32)
-        mean = total.round() / len(self.training_rows)
-        return np.array(np.broadcast_arrays(low, high, mean, high - low))
+        X, rows = self.data.X, self.training_rows
+        low, high = float(X.min(axis=1)[rows].min()), float(X.max(axis=1)[rows].max())
+        return np.array(np.broadcast_arrays(low, high, self.data.means, high - low))
 
     @property
     def extremes(self) -> np.ndarray:

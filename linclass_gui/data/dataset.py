@@ -1,4 +1,4 @@
-"""A frozen set of labelled points."""
+"""A frozen set of labelled points or images, with the settings that suit it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,17 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, round_number
 from linclass_gui.base.settings import MAX_VALUE, Settings
 from linclass_gui.data.limits import check_size
-from linclass_gui.data.names import Choice, Choices, classes_of, spelling_notes, spellings_of
+from linclass_gui.data.names import (
+    Choice,
+    Choices,
+    classes_of,
+    declared_order,
+    find_all,
+    frame_titles,
+    spelling_notes,
+)
+
+FEWEST_TO_SPLIT = 10  # rows
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -31,8 +41,9 @@ class Reading:
     label_columns: tuple[str, ...]  # several, where the label was one-hot
     has_header: bool
     delimiter: str = ""  # of a text table
-    encoding: str = ""  # only if the user named one
+    encoding: str = ""  # if the user named one, or if it was not Unicode
     sheet: str = ""  # only if the user chose one
+    percentages: tuple[str, ...] | None = None  # the columns written as 10%; None if unknown
 
     @classmethod
     def from_values(cls, values: dict[str, Any]) -> "Reading":
@@ -45,6 +56,7 @@ class Reading:
             str(values["delimiter"]),
             str(values["encoding"]),
             str(values["sheet"]),
+            None if values.get("percentages") is None else tuple(map(str, values["percentages"])),
         )
         if (
             len(reading.decimals) != len(reading.columns)
@@ -104,8 +116,13 @@ class Dataset:
         X: ArrayLike,
         y: ArrayLike,
         feature_names: Iterable[str] | None = None,
+        classes: Choices | None = None,
     ) -> "Dataset":
-        """Copy X (rows, features) and the labels y (rows,), which may be numbers or text."""
+        """Copy X (rows, features) and the labels y (rows,), which may be numbers or text.
+
+        A DataFrame's columns name the features, and an ordered Categorical orders the classes.
+        `classes` keeps only those named, in that order. Of two, the second is the positive one.
+        """
         points = checked_points(X)
         labels = np.asarray(y)
         if labels.shape != (len(points),):
@@ -113,30 +130,31 @@ class Dataset:
                 f"X has {len(points):,} rows, so y must hold as many labels, "
                 f"but its shape is {labels.shape}."
             )
-        class_names, indices = classes_of(labels)
+        class_names, indices = classes_of(labels, order=declared_order(y))
         check_size(len(points), points.shape[1], len(class_names))
         if feature_names is None:
-            feature_names = (f"x{number + 1}" for number in range(points.shape[1]))
+            feature_names = frame_titles(X) or [f"x{n + 1}" for n in range(points.shape[1])]
         names = tuple(map(str, feature_names))
         if len(names) != points.shape[1]:
             raise LinclassError(f"X has {points.shape[1]} features but {len(names)} names.")
-        held_out = np.zeros(len(points), bool)
-        notes = () if labels.dtype.kind in "biuf" else spelling_notes(spellings_of(labels)[2])
-        suggested = settings_for_table(points)
-        return cls(
-            points, indices, names, class_names, held_out, notes=tuple(notes), suggested=suggested
-        )
+        notes = () if labels.dtype.kind in "biuf" else tuple(spelling_notes(labels))
+        suggested = suggested_settings(points, len(class_names))
+        is_test = np.zeros(len(points), bool)
+        data = cls(points, indices, names, class_names, is_test, notes=notes, suggested=suggested)
+        return data.narrowed(classes=classes)
 
-    @classmethod
+    @staticmethod
     def from_frame(
-        cls, df: Any, label: Choice | None = None, features: Choices | None = None
+        df: Any,
+        label: Choice | None = None,
+        features: Choices | None = None,
+        classes: Choices | None = None,
     ) -> "Dataset":
         """From a pandas DataFrame, whose columns are read as those of a file would be."""
-        from linclass_gui.data.tables.conversion import (
-            fields_of_frame,  # pandas takes a while to load.
-        )
+        # pandas takes a while to load.
+        from linclass_gui.data.tables.conversion import dataset_from_frame
 
-        return cls(**fields_of_frame(df, label, features))
+        return dataset_from_frame(df, label, features).narrowed(classes=classes)
 
     @cached_property
     def class_counts(self) -> np.ndarray:
@@ -144,21 +162,25 @@ class Dataset:
 
     @cached_property
     def means(self) -> np.ndarray:
-        """The mean of each feature over all rows, or zeros when there are no rows."""
-        if self.image_shape:  # Whole numbers add up several times faster.
-            return self.X.sum(axis=0, dtype=np.uint32) / max(len(self.X), 1)
-        return np.einsum("ij->j", self.X) / max(len(self.X), 1)
+        """The mean of each feature in the training rows, or zeros when there are none."""
+        count = max(len(self.X) - np.count_nonzero(self.is_test), 1)
+        if self.image_shape:  # Whole numbers add up several times faster, and exactly.
+            total, test = (X.sum(axis=0, dtype=np.uint32) for X in (self.X, self.X[self.is_test]))
+            return (total - test) / count
+        return np.einsum("i,ij->j", (~self.is_test).astype(float), self.X) / count
 
     @cached_property
     def brightest(self) -> int:
         """The value of white in its images, such as 255."""
-        return int(self.X[:: len(self.X) // 200 + 1].max(initial=1))
+        return int(sample_of(self.X, ~self.is_test, 200).max(initial=1))
 
     def axis_title(self, feature: int) -> str:
+        """The feature's name, with its unit in brackets if it has one."""
         name, unit = self.feature_names[feature], self.units[feature]
         return f"{name} ({unit})" if unit else name
 
     def with_rows(self, rows: np.ndarray, **changes: Any) -> "Dataset":
+        """Only these rows, given as indices or as a mask."""
         taken = {
             "X": self.X[rows],
             "y": self.y[rows],
@@ -168,6 +190,7 @@ class Dataset:
         return replace(self, **(taken | changes))
 
     def with_features(self, features: Sequence[int]) -> "Dataset":
+        """Only these features, in the order given."""
         features = list(features)
         if features == list(range(len(self.feature_names))):
             return self
@@ -184,19 +207,36 @@ class Dataset:
         )
 
     def with_classes(self, classes: Iterable[int]) -> "Dataset":
-        """Only these classes and their rows, renumbered in their present order."""
-        kept = sorted(set(classes))
-        if len(kept) == len(self.class_names):
+        """Only these classes and their rows, numbered in the order given."""
+        kept = list(classes)
+        if kept == list(range(len(self.class_names))):
             return self
+        renumbered = np.zeros(len(self.class_names), np.int64)
+        renumbered[kept] = range(len(kept))
         rows = np.isin(self.y, kept)
+        data = self if rows.all() else self.with_rows(rows)
         ids = tuple(self.class_ids[index] for index in kept)
-        return self.with_rows(
-            rows,
-            y=np.searchsorted(kept, self.y[rows]),
+        return replace(
+            data,
+            y=renumbered[data.y],
             class_names=tuple(self.class_names[index] for index in kept),
             class_ids=ids,
             switched_off=self.switched_off.intersection(ids),
+            download=None,
         )
+
+    def narrowed(
+        self, features: Choices | None = None, classes: Choices | None = None
+    ) -> "Dataset":
+        """Only the features and classes that a user chose, in the order chosen."""
+        data = self
+        if features is not None:
+            data = data.with_features(find_all("feature", features, data.feature_names))
+        if classes is not None:
+            data = data.with_classes(find_all("class", classes, data.class_names))
+        if len(data.class_names) == 2 < len(self.class_names) and self.suggested.rule == "softmax":
+            data = replace(data, suggested=self.suggested.changed(rule="logistic"))
+        return data
 
     def split(self, share: float, seed: int) -> "Dataset":
         """Hold out `share` of each class, but never the whole of one."""
@@ -227,43 +267,6 @@ def checked_points(X: ArrayLike) -> np.ndarray:
     return points
 
 
-FEWEST_TO_SPLIT = 10  # rows
-
-
-def settings_for_table(X: np.ndarray) -> Settings:
-    """Many features need smaller steps; many rows need smaller steps and fewer epochs."""
-    rows, features = X.shape
-    rate = min(0.1, 1 / features, 200 / max(rows, 1))
-    epochs = min(30, max(3, 1_000_000 // max(rows, 1)))
-    settings = Settings(lr=round_number(max(rate, min(0.002, 1 / features))), epochs=epochs)
-    if rows < FEWEST_TO_SPLIT or is_truth_table(X):
-        return settings.changed(test_share=0.0)
-    return settings
-
-
-def is_truth_table(X: np.ndarray) -> bool:
-    """Whether X lists each combination of some two-valued inputs exactly once."""
-    inputs = len(X).bit_length() - 1
-    if not 0 < inputs <= 12 or len(X) != 2**inputs:
-        return False
-    X = X[:, np.ptp(X, axis=0) > 0]  # A column of ones for the bias is no input.
-    if not 0 < X.shape[1] <= 2 * inputs or any(len(np.unique(feature)) != 2 for feature in X.T):
-        return False
-    # An input that is one-hot encoded has two features, and both differ from row 0 alike.
-    bits = np.unique(X[0] != X, axis=1)
-    return bits.shape[1] == inputs and len(np.unique(bits, axis=0)) == len(X)
-
-
-def settings_for_images(X: np.ndarray, channels: int, classes: int) -> Settings:
-    """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
-    sample = X[:: len(X) // 200 + 1].astype(np.float32)
-    size = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
-    # Colour photographs are far from separable, and settle only with small steps. With a few
-    # images of each class there is little time to learn, so the steps must be large.
-    reach = 1.0 if len(X) < 20 * classes else 0.2 if channels == 1 else 0.08
-    return Settings(lr=round_number(reach / size), epochs=10 if len(X) > 1000 else 30)
-
-
 def image_dataset(
     name: str,
     images: np.ndarray,
@@ -271,7 +274,7 @@ def image_dataset(
     is_test: np.ndarray,
     notes: Sequence[str] = (),
 ) -> Dataset:
-    """`images` is (n, height, width, channels), of uint8. `labels` are names or numbers."""
+    """A dataset with a feature for each pixel of `images` (n, height, width, channels)."""
     count, height, width, channels = images.shape
     if not images.size:
         raise LinclassError("It holds no images.")
@@ -290,7 +293,61 @@ def image_dataset(
         name=name,
         description=f"{counted(count, 'image')} of {pixels}, in {classes}.",
         notes=tuple(notes),
-        suggested=settings_for_images(X, channels, len(class_names)),
+        suggested=suggested_image_settings(X, is_test, channels, len(class_names)),
         own_test=bool(is_test.any()),
         image_shape=(height, width, channels),
     )
+
+
+def sample_of(X: np.ndarray, among: np.ndarray, size: int) -> np.ndarray:
+    """At most `size` of the rows that the mask `among` marks, evenly spaced."""
+    rows = np.flatnonzero(among)
+    return X[rows[:: len(rows) // size + 1]]
+
+
+def suggested_settings(training: np.ndarray, classes: int) -> Settings:
+    """The settings for these training points. More rows or features need smaller steps."""
+    rows, features = training.shape
+    rate = min(0.1, 1 / features, 200 / max(rows, 1))
+    settings = Settings(
+        rule=_suggested_rule(classes),
+        lr=round_number(max(rate, min(0.002, 1 / features))),
+        epochs=min(30, max(3, 1_000_000 // max(rows, 1))),
+    )
+    if rows < FEWEST_TO_SPLIT or is_truth_table(training):
+        return settings.changed(test_share=0.0)
+    return settings
+
+
+def suggested_image_settings(
+    X: np.ndarray, is_test: np.ndarray, channels: int, classes: int
+) -> Settings:
+    """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
+    rows, sample = np.count_nonzero(~is_test), sample_of(X, ~is_test, 200).astype(np.float32)
+    squared_norm = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
+    # Colour photographs are far from separable, and settle only with small steps. With a few
+    # images of each class there is little time to learn, so the steps must be large.
+    move = 1.0 if rows < 20 * classes else 0.2 if channels == 1 else 0.08
+    return Settings(
+        rule=_suggested_rule(classes),
+        lr=round_number(move / squared_norm),
+        epochs=10 if rows > 1000 else 30,
+    )
+
+
+def _suggested_rule(classes: int) -> str:
+    """Two classes need only one line. Softmax would give them two that mirror each other."""
+    return "logistic" if classes == 2 else "softmax"
+
+
+def is_truth_table(X: np.ndarray) -> bool:
+    """Whether X lists each combination of some two-valued inputs exactly once."""
+    inputs = len(X).bit_length() - 1
+    if not 0 < inputs <= 12 or len(X) != 2**inputs:
+        return False
+    X = X[:, np.ptp(X, axis=0) > 0]  # A column of ones for the bias is no input.
+    if not 0 < X.shape[1] <= 2 * inputs or any(len(np.unique(feature)) != 2 for feature in X.T):
+        return False
+    # An input that is one-hot encoded has two features, and both differ from row 0 alike.
+    bits = np.unique(X[0] != X, axis=1)
+    return bits.shape[1] == inputs and len(np.unique(bits, axis=0)) == len(X)

@@ -103,8 +103,9 @@ def regenerated(data: Dataset, before: Dataset, after: Dataset) -> Dataset:
 
 
 def typical_point(data: Dataset, label: int) -> np.ndarray:
-    """The class's mean, which fills in the features that a click cannot give."""
-    return data.X[data.y == label].mean(axis=0) if data.class_counts[label] else data.means.copy()
+    """The mean of the class's training points, for the features that a click cannot give."""
+    own = data.X[(data.y == label) & ~data.is_test]
+    return own.mean(axis=0) if len(own) else data.means.copy()
 
 
 def _fingerprints(data: Dataset) -> np.ndarray:

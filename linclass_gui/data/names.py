@@ -1,4 +1,4 @@
-"""Names of classes and columns: how they are made, sorted and looked up."""
+"""Names of classes, categories and columns: how they are made from labels, and looked up."""
 
 import difflib
 import math
@@ -6,73 +6,38 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 
-Choice = str | int
+Choice = str | int  # a name, or a number from 1
 Choices = Choice | Iterable[Choice]
+
+_GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+")  # aa, a/a or aabb, once in small letters
+_SHORT_ANSWERS = {"m", "f", "w", "y", "n", "t", "j", "no", "ja", "si", "sí", "ok", "na"}
+_MOST_NOTES = 5
 
 
 def folded(name: object) -> str:
-    """What is left of a name when case, outer spaces and how accents are stored do not count."""
+    """The name in a form for comparing: small letters, no outer spaces, accents stored one way."""
     return unicodedata.normalize("NFC", str(name).strip().casefold())
 
 
-def class_name(label: object) -> str:
-    if (
-        label is None
-        or repr(label) in ("<NA>", "NaT")
-        or (isinstance(label, float) and math.isnan(label))
-    ):
-        raise LinclassError("Some labels are missing. Give every row a class, or leave it out.")
-    return f"{label:z.15g}" if isinstance(label, float) else str(label).strip()
+def listed(names: Sequence[object], most: int = 12) -> str:
+    """The first few names with commas between, and a count of the rest."""
+    shown = ", ".join(map(str, names[:most]))
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def sort_key(name: str) -> tuple[float, str, str]:
-    """The key that sorts numbers by value, and then text by the alphabet."""
-    try:
-        value = float(name)
-    except ValueError:
-        value = math.inf
-    return (value if math.isfinite(value) else math.inf, folded(name), name)
+def quoted(names: Iterable[str], most: int = 6) -> str:
+    """The first few of a user's names, each in quotation marks."""
+    return listed([f"“{name}”" for name in names], most)
 
 
-def spellings_of(
-    labels: np.ndarray, weights: np.ndarray | None = None
-) -> tuple[list[str], np.ndarray, Counter[str]]:
-    """The name of each distinct label, each label's index among those, and each name's rows.
-
-    `weights` says how many rows each label stands for.
-    """
-    if labels.dtype == object:
-        labels = np.array([class_name(label) for label in labels])
-    distinct, _ = np.unique(labels, return_counts=True)  # With no counts it loads numpy.ma.
-    indices = distinct.searchsorted(labels)
-    names = [class_name(label) for label in distinct.tolist()]
-    counts: Counter[str] = Counter()
-    for name, count in zip(names, np.bincount(indices, weights).tolist(), strict=True):
-        counts[name] += int(count)
-    return names, indices, counts
-
-
-def classes_of(
-    labels: np.ndarray, weights: np.ndarray | None = None
-) -> tuple[tuple[str, ...], np.ndarray]:
-    """The sorted class names, and each label's index among them.
-
-    Spellings of one class, such as "Oak" and "oak ", go under the commonest of them.
-    `weights` says how many rows each label stands for.
-    """
-    names, indices, counts = spellings_of(labels, weights)
-    classes = spellings_merged(counts)
-    ordered = sorted(set(classes.values()), key=sort_key)
-    places = {name: place for place, name in enumerate(ordered)}
-    renumbered = np.array([places[classes[name]] for name in names], np.int64)
-    return tuple(ordered), renumbered[indices]
+# What a user chose
 
 
 def find(what: str, choice: Choice, names: Sequence[str]) -> int:
@@ -85,21 +50,6 @@ def find(what: str, choice: Choice, names: Sequence[str]) -> int:
     if wanted in known and (isinstance(choice, str) or what == "class"):
         return known.index(wanted)
     return _numbered(what, choice, names)
-
-
-def _numbered(what: str, choice: Choice, names: Sequence[str]) -> int:
-    number = folded(choice)
-    if number.isdecimal() and len(number) < 20 and 1 <= int(number) <= len(names):
-        return int(number) - 1
-    raise LinclassError(
-        f"There is no {what} “{choice}”. Choose from {listed(names)}, "
-        f"or give a number from 1 to {len(names)}."
-    )
-
-
-def means_all(choices: Choices | None, names: Sequence[str]) -> bool:
-    """Whether `choices` is the word "all", and nothing has that as its name."""
-    return isinstance(choices, str) and folded(choices) == "all" and not _is_name(choices, names)
 
 
 def find_all(what: str, choices: Choices, names: Sequence[str]) -> list[int]:
@@ -119,14 +69,16 @@ def find_all(what: str, choices: Choices, names: Sequence[str]) -> list[int]:
     return found
 
 
-def _is_name(choice: Choice, names: Sequence[str]) -> bool:
-    return folded(choice) in map(folded, names)
+def means_all(choices: Choices | None, names: Sequence[str]) -> bool:
+    """Whether `choices` is the word "all", and nothing has that as its name."""
+    is_all = isinstance(choices, str) and folded(choices) == "all"
+    return is_all and "all" not in map(folded, names)
 
 
 def _find_range(what: str, choice: Choice, names: Sequence[str]) -> list[int]:
     """The indices for one choice, of which "2-4" is short for "2,3,4"."""
     ends = re.fullmatch(r"(\d{1,9}) *[-–] *(\d{1,9})", folded(choice))
-    if not ends or _is_name(choice, names):
+    if not ends or folded(choice) in map(folded, names):
         return [find(what, choice, names)]
     first, last = int(ends[1]), int(ends[2])
     if first > last:
@@ -136,49 +88,72 @@ def _find_range(what: str, choice: Choice, names: Sequence[str]) -> list[int]:
     return [places[str(n)] if str(n) in places else _numbered(what, n, names) for n in numbers]
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
-    shown = ", ".join(map(str, names[:most]))
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def _numbered(what: str, choice: Choice, names: Sequence[str]) -> int:
+    number = folded(choice)
+    if number.isdecimal() and len(number) < 20 and 1 <= int(number) <= len(names):
+        return int(number) - 1
+    raise LinclassError(
+        f"There is no {what} “{choice}”. Choose from {listed(names)}, "
+        f"or give a number from 1 to {len(names)}."
+    )
 
 
-def quoted(names: Iterable[str], most: int = 6) -> str:
-    """The first few of a user's names, each in quotation marks."""
-    return listed([f"“{name}”" for name in names], most)
+# From labels to classes
 
 
-Counts = Mapping[str, float]  # the number of rows under each spelling
-
-_GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+")  # aa, a/a or aabb, once in small letters
-_SHORT_ANSWERS = {"m", "f", "w", "y", "n", "t", "j", "no", "ja", "si", "sí", "ok", "na"}
-_MOST_NOTES = 5
-
-
-def spellings_merged(counts: Counts) -> dict[str, str]:
-    """The class of each spelling, which is named by the commonest way to spell it."""
-    groups = _grouped(counts, _identity)
-    if _case_matters(groups, counts):
-        groups = _grouped(counts, lambda name: _identity(name, keep_case=True))
-    classes: dict[str, str] = {}
-    for group in groups:
-        commonest = max(group, key=lambda name: (counts[name], name))
-        classes |= dict.fromkeys(group, commonest)
-    return classes
+def class_name(label: object) -> str:
+    """A label as text. The number 1.0 becomes "1"."""
+    if _is_missing(label):
+        raise LinclassError("Some labels are missing. Give every row a class, or leave it out.")
+    return f"{label:z.15g}" if isinstance(label, float) else str(label).strip()
 
 
-def spelling_notes(counts: Counts) -> list[str]:
-    """Notes on the spellings that were merged, and on classes so alike that they may be one."""
-    classes = spellings_merged(counts)
+def classes_of(
+    labels: np.ndarray, weights: np.ndarray | None = None, order: Iterable[object] = ()
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """The class names, and each label's index among them.
+
+    Spellings of one class, such as "Oak" and "oak ", go under the commonest of them.
+    `weights` says how many rows each label stands for. The classes follow `order` if it is
+    given; otherwise numbers are sorted by value, and then text by the alphabet.
+    """
+    names, indices, counts = _spellings(labels, weights)
+    classes = _merged_spellings(counts)
+    given = [classes[name] for name in map(class_name, order) if name in classes]
+    ordered = tuple(dict.fromkeys([*given, *sorted(set(classes.values()), key=_sort_key)]))
+    places = {name: place for place, name in enumerate(ordered)}
+    renumbered = np.array([places[classes[name]] for name in names], np.int64)
+    return ordered, renumbered[indices]
+
+
+def declared_order(labels: Any) -> list[object]:
+    """The categories of an ordered pandas Categorical. Other labels declare no order."""
+    dtype: Any = getattr(labels, "dtype", None)
+    return list(dtype.categories) if getattr(dtype, "ordered", False) else []
+
+
+def category_indices(texts: Iterable[str], categories: Sequence[str]) -> np.ndarray:
+    """Each text's index among the `categories`, or −1. Case counts only if it tells two apart."""
+    keep_case = len(set(map(_spelling_key, categories))) < len(categories)
+    places = {_spelling_key(name, keep_case): place for place, name in enumerate(categories)}
+    return np.array([places.get(_spelling_key(text, keep_case), -1) for text in texts], int)
+
+
+def spelling_notes(labels: np.ndarray, weights: np.ndarray | None = None) -> list[str]:
+    """Notes on the spellings that are merged, and on classes so alike that they may be one."""
+    counts = _spellings(labels, weights)[2]
+    classes = _merged_spellings(counts)
     sizes: Counter[str] = Counter()
     for name, chosen in classes.items():
-        sizes[chosen] += int(counts[name])
+        sizes[chosen] += counts[name]
     notes = [
-        f"“{name}” ({counted(int(counts[name]), 'row')}) is taken as “{chosen}”."
+        f"“{name}” ({counted(counts[name], 'row')}) is taken as “{chosen}”."
         for name, chosen in classes.items()
         if name != chosen
     ]
-    alike = [group for group in _grouped(sizes, _skeleton) if len(group) > 1]
-    misspelt = [pair for pair in _misspelt(sizes) if _skeleton(pair[0]) != _skeleton(pair[1])]
-    for group in alike + misspelt:
+    alike = [group for group in _grouped(sizes, _bare_letters) if len(group) > 1]
+    typos = [pair for pair in _typos(sizes) if _bare_letters(pair[0]) != _bare_letters(pair[1])]
+    for group in alike + typos:
         names = " and ".join(f"“{name}” ({counted(sizes[name], 'row')})" for name in group)
         notes.append(f"{names} are kept apart. If they mean the same, spell them alike.")
     if len(notes) > _MOST_NOTES:
@@ -186,11 +161,9 @@ def spelling_notes(counts: Counts) -> list[str]:
     return notes
 
 
-def _grouped(names: Iterable[str], key: Callable[[str], Hashable]) -> list[list[str]]:
-    groups = defaultdict(list)
-    for name in names:
-        groups[key(name)].append(name)
-    return list(groups.values())
+def _is_missing(label: object) -> bool:
+    is_nan = isinstance(label, float) and math.isnan(label)
+    return is_nan or label is None or repr(label) in ("<NA>", "NaT")
 
 
 def _value(name: str) -> float:
@@ -200,14 +173,51 @@ def _value(name: str) -> float:
         return math.nan
 
 
-def _identity(name: str, keep_case: bool = False) -> str | float:
+def _sort_key(name: str) -> tuple[float, str, str]:
+    return (_value(name) if math.isfinite(_value(name)) else math.inf, folded(name), name)
+
+
+def _spellings(
+    labels: np.ndarray, weights: np.ndarray | None
+) -> tuple[list[str], np.ndarray, Counter[str]]:
+    """The name of each distinct label, each label's index among those, and each name's rows."""
+    if labels.dtype == object:
+        labels = np.array([class_name(label) for label in labels])
+    distinct, _ = np.unique(labels, return_counts=True)  # With no counts it loads numpy.ma.
+    indices = distinct.searchsorted(labels)
+    names = [class_name(label) for label in distinct.tolist()]
+    counts: Counter[str] = Counter()
+    for name, count in zip(names, np.bincount(indices, weights).tolist(), strict=True):
+        counts[name] += int(count)
+    return names, indices, counts
+
+
+def _merged_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """The class of each spelling, which is named by the commonest way to spell it."""
+    groups = _grouped(counts, _spelling_key)
+    if _case_matters(groups, counts):
+        groups = _grouped(counts, lambda name: _spelling_key(name, keep_case=True))
+    classes: dict[str, str] = {}
+    for group in groups:
+        classes |= dict.fromkeys(group, max(group, key=lambda name: (counts[name], name)))
+    return classes
+
+
+def _grouped(names: Iterable[str], key: Callable[[str], Hashable]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[key(name)].append(name)
+    return list(groups.values())
+
+
+def _spelling_key(name: str, keep_case: bool = False) -> str | float:
     """What all spellings of a class share. 1 and 1.0 are one class, but 3.1 and 3.10 are two."""
     if _value(name).is_integer():
         return _value(name)
     return unicodedata.normalize("NFC", name if keep_case else name.casefold())
 
 
-def _case_matters(groups: list[list[str]], counts: Counts) -> bool:
+def _case_matters(groups: list[list[str]], counts: Mapping[str, int]) -> bool:
     """Whether capitals tell classes apart, as in Aa and aa, or are slips, as in Oak and oak."""
 
     def is_deliberate(group: list[str]) -> bool:
@@ -219,13 +229,11 @@ def _case_matters(groups: list[list[str]], counts: Counts) -> bool:
             both_are_common and (is_symbol or len(groups) == 1)
         )
 
-    varied = [
-        group for group in groups if len({_identity(name, keep_case=True) for name in group}) > 1
-    ]
+    varied = [group for group in groups if len({_spelling_key(name, True) for name in group}) > 1]
     return 0 < len(varied) <= 2 * sum(map(is_deliberate, varied))
 
 
-def _skeleton(name: str) -> str | float:
+def _bare_letters(name: str) -> str | float:
     """A name without its accents, spacing and stray marks. The signs of A+ and <5 stay."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     if math.isfinite(_value(letters)):
@@ -234,7 +242,7 @@ def _skeleton(name: str) -> str | float:
     return bare.strip(".,;:!?*'\"`“”‘’。") or name
 
 
-def _misspelt(sizes: Counter[str]) -> list[list[str]]:
+def _typos(sizes: Counter[str]) -> list[list[str]]:
     """Pairs of a common class and a rare one that is a letter or so away from it, or holds it."""
     words = [name for name in sizes if len(name) < 50 and not re.search(r"\d", name)]
     if len(words) > 100:
@@ -249,36 +257,83 @@ def _misspelt(sizes: Counter[str]) -> list[list[str]]:
     return pairs
 
 
-def in_feature_order(X: Any, features: Sequence[str]) -> Any:
-    """The columns of `X` that are named as the `features`, or `X` as it is if none is out of place.
+# From a new table's columns to a model's features
 
-    `X` may be a DataFrame, one of its rows, or anything else that holds numbers.
+
+class FeatureSource(NamedTuple):
+    """Where a feature's values are in a new table."""
+
+    column: int
+    category: str | None = None  # of a one-hot feature: the "male" of "sex=male"
+
+
+def find_features(features: Sequence[str], titles: Sequence[str]) -> list[FeatureSource | None]:
+    """The source of each feature among columns with these titles, or None if it has none.
+
+    Case, spaces, dots and underscores count only where they must. A title that comes twice, or
+    that fits two features, is the source of none.
     """
-    if not hasattr(X, "iloc") or not features:
+    exact, loose = defaultdict(list), defaultdict(list)
+    for column, title in enumerate(titles):
+        exact[title].append(column)
+        loose[_loose_name(title)].append(column)
+    rivals = Counter(map(_loose_name, features))
+
+    def column_named(name: str) -> int | None:
+        key = _loose_name(name)
+        found = exact[name] or (loose[key] if rivals[key] <= 1 else [])
+        return found[0] if len(found) == 1 else None
+
+    def source(feature: str) -> FeatureSource | None:
+        if (column := column_named(feature)) is not None:
+            return FeatureSource(column)
+        for sign in re.finditer("=", feature):
+            if (column := column_named(feature[: sign.start()])) is not None:
+                return FeatureSource(column, feature[sign.end() :])
+        return None
+
+    return [source(feature) for feature in features]
+
+
+def frame_titles(X: Any) -> list[str]:
+    """The titles of a DataFrame's columns. An array has none, nor has a frame titled 0, 1, 2, …"""
+    titles = list(getattr(X, "columns", ()))
+    return [] if titles == list(range(len(titles))) else list(map(str, titles))
+
+
+def in_feature_order(X: Any, features: Sequence[str]) -> Any:
+    """The values of a DataFrame, or of one of its rows, with a column for each of the `features`.
+
+    Columns are matched by name, and text is one-hot encoded. If `X` or the features have no
+    names of their own, `X` is given back as it is.
+    """
+    if hasattr(X, "iloc") and X.ndim == 1:
+        X = X.to_frame().T
+    if not features or not hasattr(X, "columns"):
         return X
-    titles = [str(title) for title in X.axes[-1]]
-    places = [_place(feature, titles) for feature in features]
-    if None not in places and len(set(places)) == len(places):
-        return X.take(places, axis=X.ndim - 1)
-    if any(place not in (None, index) for index, place in enumerate(places)):
+    titles, known = list(map(str, X.columns)), set(features)
+    # scikit-learn's frames give units that the features lack, as in "petal length (cm)".
+    bare = [title if title in known else re.sub(r" *\(.*\)$", "", title) for title in titles]
+    pairs = zip(find_features(features, titles), find_features(features, bare), strict=True)
+    sources = [first or second for first, second in pairs]
+    if missing := [name for name, source in zip(features, sources, strict=True) if not source]:
+        are_numbered = all(re.fullmatch(r"(x|column )\d+", name) for name in features)
+        if not frame_titles(X) or (are_numbered and not any(sources)):
+            return X
         raise LinclassError(
-            f"The model's features are {listed(features)}, but X has the columns {listed(titles)}."
+            f"X needs one column for each of {quoted(missing)}, but its columns are "
+            f"{listed(titles)}. Name them as in training, or pass an array in the model's order."
         )
-    return X
+    found = [source for source in sources if source]
+    values = [np.asarray(X[X.columns[source.column]]) for source in found]
+    for column in {source.column for source in found if source.category is not None}:
+        own = [place for place, source in enumerate(found) if source.column == column]
+        texts = ("" if _is_missing(cell) else class_name(cell) for cell in values[own[0]].tolist())
+        indices = category_indices(texts, [str(found[place].category) for place in own])
+        for index, place in enumerate(own):
+            values[place] = indices == index
+    return np.column_stack(values)
 
 
-def _place(feature: str, titles: list[str]) -> int | None:
-    if feature in titles:
-        return titles.index(feature)
-    alike = [place for place, title in enumerate(titles) if _bare(title) == _bare(feature)]
-    return alike[0] if len(alike) == 1 else None
-
-
-def _bare(name: str) -> str:
-    """What "Petal_length" and "petal length (cm)" have in common."""
-    return re.sub(r"\(.*\)$|[\s._]", "", folded(name))
-
-
-def abridged(name: str, most: int = 32) -> str:
-    """A name that fits in a sentence. A long one loses its middle, as names differ at an end."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+def _loose_name(name: str) -> str:
+    return re.sub(r"[\s._]", "", folded(name))

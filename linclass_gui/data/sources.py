@@ -9,7 +9,7 @@ from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate, read_bundle
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, load_download
 from linclass_gui.data.images.formats import holds_images, read_images
-from linclass_gui.data.names import Choice, Choices, find_all, folded
+from linclass_gui.data.names import Choice, Choices, folded
 
 TITLES = {
     name: entry.title for group in (BUNDLED, GENERATORS, DOWNLOADS) for name, entry in group.items()
@@ -36,6 +36,7 @@ def load(
 
     Naming a set that must be downloaded, such as "mnist", agrees to the download.
     `label`, `features`, `classes` and `sheet` choose by name, or by number from 1.
+    Features and classes keep the order given; of two classes, the second is the positive one.
     `features` may also be "all", or hold ranges such as "2-9".
     `header_row` is the line of a table's header, from 1, or 0 if it has none.
     `size`, `noise` and `seed` shape a generated set.
@@ -45,8 +46,8 @@ def load(
         raise LinclassError(f"Size, noise and seed shape only these sets: {', '.join(GENERATORS)}.")
     if is_table(source):
         data = _load_table(Path(source), label, features, encoding, sheet, header_row, progress)
-        return narrowed(data, None, classes)
-    if encoding or sheet or header_row is not None:
+        return data.narrowed(classes=classes)
+    if (encoding, sheet, header_row) != (None, None, None):
         raise LinclassError(
             "An encoding, a sheet or a header row can be chosen only for a table's file."
         )
@@ -58,7 +59,7 @@ def load(
         data = generate(name, size, noise, seed) if name in GENERATORS else read_bundled(name)
     if label is not None and folded(label) != data.label_name:
         raise LinclassError(f"The label of {source} is its {data.label_name}, not “{label}”.")
-    return narrowed(data, features, classes)
+    return data.narrowed(features, classes)
 
 
 def built_in_name(source: Source) -> str | None:
@@ -80,14 +81,6 @@ def is_table(source: Source) -> bool:
     if path.suffix.lower() == ".linclass":
         raise LinclassError(f"{source} is a saved run. Open it with open_run.")
     return not holds_images(path)
-
-
-def narrowed(data: Dataset, features: Choices | None, classes: Choices | None) -> Dataset:
-    if features is not None:
-        data = data.with_features(find_all("feature", features, data.feature_names))
-    if classes is not None:
-        data = data.with_classes(find_all("class", classes, data.class_names))
-    return data
 
 
 def _load_table(

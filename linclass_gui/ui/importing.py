@@ -21,6 +21,7 @@ from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
 
 if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
     from linclass_gui.data.tables.roles import Roles
+    from linclass_gui.data.tables.table import RawTable
 
 PREVIEW_ROWS = 100
 ROLES = {"feature": "Feature", "label": "Label", "ignored": "Ignored", "split": "Train / test"}
@@ -47,7 +48,7 @@ _ENCODINGS = {None: "Automatic"} | {
 
 def read_request(
     request: TableRequest, progress: Progress
-) -> "tuple[Table, Roles] | EncodingError":
+) -> "tuple[RawTable, Roles] | EncodingError":
     from linclass_gui.data.tables.formats import read_table, read_text
     from linclass_gui.data.tables.labels import with_one_hot_joined
     from linclass_gui.data.tables.roles import guess_roles
@@ -65,7 +66,7 @@ def read_request(
     return table, guess_roles(table)
 
 
-def header_choices(table: "Table") -> dict[int | None, str]:
+def header_choices(table: "RawTable") -> dict[int | None, str]:
     """The rows that could be the header, each shown by its line and its first cells."""
     choices: dict[int | None, str] = {None: "Automatic", 0: "None"}
     for line, cells in table.first_rows:
@@ -78,7 +79,7 @@ def header_choices(table: "Table") -> dict[int | None, str]:
 class PreviewModel(TableModel):
     """A table's first rows, under one row that is left for the choices of role."""
 
-    table: "Table | None" = None
+    table: "RawTable | None" = None
     used: frozenset[int | None] = frozenset()
 
     def size(self) -> tuple[int, int]:
@@ -112,7 +113,7 @@ class ImportDialog(QDialog):
         parent: QWidget,
         jobs: Jobs,
         request: TableRequest,
-        reading: "tuple[Table, Roles] | EncodingError",
+        reading: "tuple[RawTable, Roles] | EncodingError",
         then: Callable[[Opened], object],
     ) -> None:
         super().__init__(parent)
@@ -188,7 +189,7 @@ class ImportDialog(QDialog):
         request = self._request = self._request._replace(**changes)
         self._work(lambda progress: read_request(request, progress), self._show_table)
 
-    def _show_table(self, reading: "tuple[Table, Roles] | LinclassError") -> None:
+    def _show_table(self, reading: "tuple[RawTable, Roles] | LinclassError") -> None:
         self.model.table = None
         self.model.refresh()  # which also deletes the choices of role
         self._boxes, self._roles = {}, None

@@ -1,6 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets
 
 import linclass_gui as lc
@@ -38,7 +39,7 @@ def test_generated_sets_follow_size_noise_and_seed(name):
 def test_features_and_classes_by_name_or_number():
     data = lc.load("Iris", features="Petal Width, 1", classes=["virginica", "setosa"])
     assert data.feature_names == ("petal width", "sepal length")
-    assert data.class_names == ("setosa", "virginica")
+    assert data.class_names == ("virginica", "setosa")
     assert data.X[0].tolist() == [0.2, 5.1]
     with pytest.raises(lc.LinclassError, match=r"no feature “stem”.*sepal length"):
         lc.load("iris", features=["stem"])
@@ -66,3 +67,54 @@ def test_a_dataset_does_not_share_the_callers_array():
     data = lc.Dataset.from_arrays(X, [0, 1])
     X[0, 0] = 7
     assert data.X[0, 0] == 1
+
+
+def test_classes_keep_the_order_named_and_the_last_of_two_is_positive():
+    X, y = np.arange(12.0)[:, None], ["healthy"] * 8 + ["cancer"] * 4
+    ordered = pd.Categorical(y, ["healthy", "benign", "cancer"], ordered=True)
+    frame = pd.DataFrame({"marker": X[:, 0] / 7, "result": y})
+    for data in (
+        lc.Dataset.from_arrays(X, y, classes="healthy,cancer"),
+        lc.Dataset.from_arrays(X, ordered),
+        lc.Dataset.from_arrays(X, pd.Series(ordered)),
+        lc.Dataset.from_frame(frame, classes=["healthy", "cancer"]),
+        lc.Dataset.from_frame(frame.assign(result=ordered)),
+    ):
+        assert (data.class_names, data.y.tolist()) == (("healthy", "cancer"), [0] * 8 + [1] * 4)
+        assert lc.train(data, threshold=0.01, epochs=1).model.predict(data.X).all()
+    assert lc.Dataset.from_arrays(X, pd.Categorical(ordered, ordered=False)).y[0] == 1
+
+
+def test_two_classes_get_one_line_and_more_get_softmax():
+    iris = lc.load("iris")
+    for data in (
+        lc.load("iris", classes=[2, 3]),
+        lc.load("digits", classes=[3, 8]),
+        lc.Dataset.from_arrays(iris.X, iris.y > 0),
+        lc.Dataset.from_frame(pd.DataFrame(iris.X).assign(label=iris.y > 0)),
+    ):
+        assert (data.suggested.rule, len(lc.train(data, epochs=1).model.bias)) == ("logistic", 1)
+    assert lc.Dataset.from_arrays(iris.X, iris.y).suggested.rule == "softmax"
+
+
+def test_a_frames_columns_are_matched_by_name_or_refused():
+    iris = lc.load("iris")
+    frame = pd.DataFrame(iris.X, columns=list("abcd"))
+    model = lc.train(lc.Dataset.from_arrays(frame, iris.y), epochs=1).model
+    for same in (frame[list("dcba")], frame.assign(e=0), frame.add_suffix(" (cm)"), frame.values):
+        assert_array_equal(model.predict(same), model.predict(iris.X))
+        assert_allclose(model.probabilities(same), model.probabilities(iris.X))
+    assert_allclose(model.scores(frame.iloc[7, ::-1]), model.scores(iris.X[7]))
+    for titles in ("wxyz", "abcx", "abcc", [3, 2, 1, 0]):
+        with pytest.raises(lc.LinclassError, match="“d”"):
+            model.predict(frame.set_axis(list(titles), axis=1))
+    unnamed = lc.train(lc.Dataset.from_arrays(iris.X, iris.y), epochs=1).model
+    assert_array_equal(unnamed.predict(frame), unnamed.predict(iris.X))
+
+
+def test_a_frames_text_is_one_hot_encoded_as_in_training():
+    model = lc.Model([[1, 10, 100]], [0], feature_names=("age", "sex=f", "sex=m"))
+    frame = pd.DataFrame({"sex": ["m", "F", None, "x"], "age": [1, 2, 3, 4]})
+    assert model.scores(frame)[:, 1].tolist() == [101, 12, 3, 4]
+    with pytest.raises(lc.LinclassError, match="mass"):
+        lc.Model([[1]], [0], feature_names=("mass (g)",)).predict(pd.DataFrame({"mass (kg)": [1]}))

@@ -16,8 +16,8 @@ from linclass_gui.data.dataset import (
     Dataset,
     Reading,
     is_truth_table,
-    settings_for_images,
-    settings_for_table,
+    suggested_image_settings,
+    suggested_settings,
 )
 from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import (
@@ -25,10 +25,10 @@ from linclass_gui.data.names import (
     Choices,
     class_name,
     classes_of,
+    declared_order,
     listed,
     quoted,
     spelling_notes,
-    spellings_of,
 )
 from linclass_gui.data.tables.cells import is_missing, to_number
 from linclass_gui.data.tables.hints import TOTALS, held_out_rows, words_of
@@ -39,9 +39,9 @@ from linclass_gui.data.tables.table import RawColumn, RawTable, table_from_frame
 _QUICK_TO_REREAD = 500_000  # values; a larger file is not parsed again only for a note
 
 
-def fields_of_frame(
+def dataset_from_frame(
     frame: pd.DataFrame, label: Choice | None, features: Choices | None
-) -> dict[str, Any]:
+) -> Dataset:
     """The fields of a DataFrame's dataset, by name. A role that is not given is guessed."""
     table = table_from_frame(frame)
     # A frame's columns may be named 0, 1, 2, and such a name wins over a number from 1.
@@ -49,7 +49,7 @@ def fields_of_frame(
     if isinstance(features, Iterable) and not isinstance(features, str):
         features = [names.get(feature, feature) for feature in features]
     table = with_one_hot_joined(table)
-    return fields_of_table(table, guess_roles(table, names.get(label, label), features))
+    return to_dataset(table, guess_roles(table, names.get(label, label), features))
 
 
 def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
@@ -92,13 +92,13 @@ def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
     if image_shape := image_shape_of(X, names):
         height, width, channels = image_shape
         X = X.astype(np.uint8)
-        suggested = settings_for_images(X, channels, len(class_names))
+        suggested = suggested_image_settings(X, is_test, channels, len(class_names))
         notes.append(
             f"Its {len(names):,} numbers are taken as the pixels of {width}×{height} images, "
             "row by row."
         )
     else:
-        suggested = settings_for_table(X)
+        suggested = suggested_settings(X[~is_test], len(class_names))
     if not suggested.test_share and not is_test.any():
         why = "is a truth table" if is_truth_table(X) else "has too few rows to spare any"
         notes.append(f"It {why}, so none is held out for testing.")
@@ -176,7 +176,7 @@ def _spelling_notes(column: RawColumn, rows: np.ndarray) -> list[str]:
         return []
     codes, texts = column.texts
     counts = np.bincount(codes[rows], minlength=len(texts))
-    return spelling_notes(spellings_of(texts[counts > 0], counts[counts > 0])[2])
+    return spelling_notes(texts[counts > 0], counts[counts > 0])
 
 
 def _respelt_number_notes(column: RawColumn, label: RawColumn, rows: np.ndarray) -> list[str]:
@@ -244,11 +244,11 @@ def usable_rows(table: RawTable, used: list[RawColumn]) -> tuple[np.ndarray, lis
 def categories(column: RawColumn, rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
     """The sorted names of a column's values in `rows`, and each row's index among them."""
     if column.numbers is not None:
-        return classes_of(column.numbers[rows])
+        return classes_of(column.numbers[rows], order=declared_order(column.cells))
     codes, texts = column.texts
     counts = np.bincount(codes[rows], minlength=len(texts))
     used = np.flatnonzero(counts)
-    names, indices = classes_of(texts[used], counts[used])
+    names, indices = classes_of(texts[used], counts[used], declared_order(column.cells))
     return names, indices[np.cumsum(counts > 0)[codes[rows]] - 1]
 
 

@@ -125,7 +125,7 @@ class RawColumn:
         codes, texts = self.texts
         return classes_of(texts, np.bincount(codes, minlength=len(texts)))[1][codes]
 
-    def as_spelt(self) -> "Column":
+    def as_spelt(self) -> "RawColumn":
         """The column with its cells as the file spells them, so that 3.10 is not 3.1."""
         if self.read_spelling is None:
             return self
