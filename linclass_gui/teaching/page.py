@@ -260,7 +260,12 @@ class Page:
             check_agreed(built_in_name(source), agreed)
             options = {name: self.values[name] for name in _LOADING if name in self.values}
             place = source if built_in_name(source) else self.path.parent / source
-            return load(place, progress=progress, **options)
+            data = load(place, progress=progress, **options)
+        # Two classes used to suggest softmax, and earlier pages count on its two planes.
+        needs_softmax = not self.has_markup or len(self.values.get("weights", ())) == 2
+        if needs_softmax and data.suggested.rule == "logistic" and not data.recipe:
+            return replace(data, suggested=data.suggested.changed(rule="softmax"))
+        return data
 
 
 def _with_hidden_layers(model: Model, values: list[dict[str, Any]]) -> Model:
