@@ -37,6 +37,11 @@ def quoted(names: Iterable[str], most: int = 6) -> str:
     return listed([f"“{name}”" for name in names], most)
 
 
+def abridged(name: str, most: int = 32) -> str:
+    """A name that fits in a sentence. A long one loses its middle, as names differ at an end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
 # What a user chose
 
 
