@@ -7,7 +7,6 @@ from typing import Any
 
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.numerals import counted
-from linclass_gui.base.progress import unwatched
 from linclass_gui.core.metrics import score
 from linclass_gui.teaching.lessons import read_unchecked
 from linclass_gui.teaching.live_numbers import State
@@ -23,7 +22,7 @@ def set_up(parser: ArgumentParser) -> None:
 def check(arguments: Namespace) -> None:
     lesson, faults, pages = read_unchecked(Path(arguments.lesson)), [], []
     for page in lesson.pages:
-        faults += page.faults(in_depth=True)
+        faults += page.faults() + page.markup_faults()
         if page.faults():  # It cannot even be set up.
             continue
         try:
@@ -45,7 +44,7 @@ def check(arguments: Namespace) -> None:
 
 
 def _as_shown(page: Page) -> dict[str, Any]:
-    run, view, *_ = page.stage(unwatched)
+    run, view, *_ = page.run_and_view()
     state = State(run, score(run.learner, run.model, run.steps), view)
     asks = page.question is not None or view.practice
     return {"title": page.title_at(state), "text": page.text_at(state), "asks": asks}

@@ -17,6 +17,12 @@ from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
 from linclass_gui.teaching.worksheets.sampled import reason_disabled, sampled
 from linclass_gui.teaching.worksheets.saving import check_name, save
 
+_NOT_ON_PAPER = {
+    "epochs": "its length is set by --steps",
+    "confidence": "it asks for no predictions",
+    "activation": "it has no hidden units",
+}
+
 
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=worksheet)
@@ -38,6 +44,9 @@ def worksheet(arguments: Namespace) -> None:
         raise LinclassError("Say where the worksheet goes: --out SHEET.pdf, or --json.")
     for path in outputs:
         check_name(path)
+    for name, reason in _NOT_ON_PAPER.items():
+        if vars(arguments)[name] is not None:
+            raise LinclassError(f"A worksheet takes no --{name}: {reason}.")
     problems = _from_source(arguments) if arguments.source else _invented(arguments)
     check_outputs(arguments.source or "", *outputs)
     print_notes(save(problems, arguments.out, arguments.key, _as_pdf))
@@ -49,7 +58,7 @@ def worksheet(arguments: Namespace) -> None:
 def _invented(arguments: Namespace) -> list[Problem]:
     data_options = ArgumentParser()
     add_data_options(data_options)
-    for name in vars(data_options.parse_args([])):
+    for name in [*vars(data_options.parse_args([])), "test_share"]:
         if vars(arguments)[name] is not None:
             raise LinclassError(f"--{name.replace('_', '-')} needs a source. Name one.")
     problems = invented(training_options(arguments), arguments.steps, arguments.versions)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded
@@ -75,6 +76,28 @@ def remove_class(data: Dataset, label: int) -> Dataset:
     if len(data.class_names) == 1:
         raise LinclassError("The last class cannot be removed. Add another one first.")
     return data.with_classes(index for index in range(len(data.class_names)) if index != label)
+
+
+def make_positive(data: Dataset, label: int) -> Dataset:
+    """Move a class to the end of the order. Of two classes, the last is the positive one."""
+    others = [index for index in range(len(data.class_names)) if index != label]
+    reordered = data.with_classes([*others, label])
+    return replace(reordered, suggested=with_offsets_swapped(data.suggested))
+
+
+def with_offsets_swapped(settings: Settings) -> Settings:
+    """The slope rule's target offsets go by the order of the two classes, so they follow it."""
+    if not settings.target_offsets:
+        return settings
+    return settings.changed(target_offsets=tuple(settings.offsets[::-1]))
+
+
+def has_edited_split(data: Dataset) -> bool:
+    """Whether the test rows are no longer just those that the seed drew."""
+    if data.drawn_with is None:
+        return False
+    drawn = replace(data, drawn_with=None).split(*data.drawn_with)
+    return not np.array_equal(drawn.is_test, data.is_test)
 
 
 def same_rows(old: Dataset, rows: Rows, new: Dataset) -> np.ndarray:

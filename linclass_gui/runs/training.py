@@ -13,6 +13,7 @@ from linclass_gui.core.features import Expansion
 from linclass_gui.core.learners import learner_for
 from linclass_gui.core.metrics import is_large, measure
 from linclass_gui.core.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
+from linclass_gui.data.edits import has_edited_split
 from linclass_gui.runs.run import Run
 
 FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
@@ -56,6 +57,9 @@ def check_trainable(run: Run) -> None:
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
     """Apply `changes`. A new rule or shape brings the settings that suit it, unless named."""
+    keeps_share = changes.get("test_share", old.test_share) == old.test_share
+    if "seed" in changes and keeps_share and has_edited_split(examples.table):
+        changes = keeping_split(old, changes) | changes
     if "threshold" in changes:
         checked_threshold(changes["threshold"], len(examples.table_classes))
     if (new := old.changed(**changes)).shape != old.shape:

@@ -21,6 +21,23 @@ from linclass_gui.teaching.page import Page
 UNDO_BYTES = 256 * 2**20
 
 
+class FileStamp(NamedTuple):
+    """What tells one write of a file from the next."""
+
+    modified: int  # in nanoseconds
+    size: int
+    inode: int  # Each save makes a new file, which shows even where times are coarse.
+
+
+def stamp_of(path: Path) -> FileStamp | None:
+    """None if there is no such file."""
+    try:
+        status = path.expanduser().stat()
+    except OSError:
+        return None
+    return FileStamp(status.st_mtime_ns, status.st_size, status.st_ino)
+
+
 class Revision(NamedTuple):
     """Two unique tokens that identify a state of the work. Undo brings the old ones back."""
 
@@ -41,6 +58,7 @@ class Origin:
     path: Path | None = None  # where Save writes
     lesson: Lesson | None = None
     page: Page | None = None
+    stamp: FileStamp | None = None  # of `path`, when it was opened or last saved
 
     @property
     def key(self) -> Hashable:
@@ -62,6 +80,7 @@ class Version(NamedTuple):
     ) -> "Version":
         revision = Revision.new()
         origin = Origin(revision, opened.experiment.steps_taken, opened.path, lesson, page)
+        origin.stamp = stamp_of(opened.path) if opened.path else None
         return cls(Frame.pending(opened.experiment), opened.view, revision, origin)
 
     @property

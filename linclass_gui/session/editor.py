@@ -138,6 +138,20 @@ class Editor:
     def remove_class(self, label: int) -> None:
         self._change(edits.remove_class, self._class(label))
 
+    @refusable
+    def make_positive(self, label: int) -> None:
+        """Swap the two classes that are trained on, if `label` is the first. The boundary stays."""
+        if label == self.document.examples.table_classes[-1]:
+            return
+        name, newest = self.document.table.class_names[label], self._class(label)
+        swapped = self.document.experiment.with_points(
+            lambda table: edits.make_positive(table, newest)
+        ).changed(lambda run: run.edited(settings=edits.with_offsets_swapped(run.settings)))
+        self.document.edit(swapped, handmade=True)
+        self.selection.choose_pen(len(self.document.table.class_names) - 1)
+        text = f"“{name}” is now the positive class: the threshold and the recall are about it."
+        self.notices.tell(Finding(text, "info"))
+
     # Learning
 
     @refusable

@@ -1,5 +1,6 @@
 """Which lesson and page is open, and turning the pages."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,12 +33,14 @@ class Teacher:
         self.download_needed = Signal()  # the set's name, and what to call if the user agrees
         self._document, self._notices, self._jobs = document, notices, jobs
         self._record = record
-        self.shows_maths: bool | None = None  # where the page decides, and not the preference
+        # It is given what replaces the open work. A window first asks about anything unsaved.
+        self.when_safe: Callable[[Callable[[], object]], object] = lambda replace: replace()
+        self.shows_maths = False  # on the open page
         document.opened.connect(self._arrive)
 
     def _arrive(self) -> None:
         page = self.page
-        self.shows_maths = page.values.get("maths", False) if page and page.has_markup else None
+        self.shows_maths = page is not None and page.shows_maths
         if page:
             self._record.note_seen(page)
         self.changed.emit()
@@ -81,10 +84,10 @@ class Teacher:
                 self.download_needed.emit(
                     result.name, partial(self._set_up, lesson, page, result.name)
                 )
-            elif self.lesson:
+            elif self.lesson or self._document.set_aside:  # Unsaved work is set aside, not lost.
                 self._turn_to(Version.of(result, lesson, page))
             else:
-                self._document.open(Version.of(result, lesson, page))
+                self.when_safe(partial(self._document.open, Version.of(result, lesson, page)))
 
         work = catching(NeedsDownloadError, partial(page.set_up, agreed=agreed))
         self._jobs.start("open", work, done, "Setting up the page…")
@@ -102,13 +105,11 @@ class Teacher:
     def can_turn(self, pages: int) -> bool:
         if not self.lesson or not self.page:
             return False
-        has_ending = pages > 0 and self.page.has_markup
-        is_within = 1 <= self.page.number + pages <= len(self.lesson.pages)
-        return has_ending or is_within or self._neighbour(pages) is not None
+        return self.page.number + pages >= 1 or self._neighbour(pages) is not None
 
     @property
     def is_at_the_end(self) -> bool:
-        if not (self.lesson and self.page and self.page.has_markup):
+        if not (self.lesson and self.page):
             return False
         return self.page is self.lesson.pages[-1] and not self._neighbour(1)
 
@@ -128,7 +129,7 @@ class Teacher:
     def _turn_to(self, version: Version) -> None:
         had_work, left = self._document.is_modified, self.page
         self._document.turn_to(version)
-        if had_work and left and left.has_markup and self.page and left.place != self.page.place:
+        if had_work and left and self.page and left.place != self.page.place:
             self._notices.tell(Finding("Your changes stay on the page that you left.", "info"))
         elif had_work:
             text = "What you did is not lost. Undo brings it back."

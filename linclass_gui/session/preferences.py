@@ -12,7 +12,6 @@ MOST_RECENT = 8
 SCHEMES = ("light", "dark", "system")
 DEFAULTS = {
     "maths": False,
-    "maths in lessons": True,  # A lesson's text may point at the working.
     "motion": True,
     "scheme": "system",
     "chart height": 10.5,  # in ems

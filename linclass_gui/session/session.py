@@ -13,6 +13,7 @@ from linclass_gui.session.lesson_flow import Quiz, Teacher
 from linclass_gui.session.notices import Advisor, Notices
 from linclass_gui.session.player import Player
 from linclass_gui.session.preferences import CourseRecord, Preferences, Store
+from linclass_gui.session.saving import Saver
 from linclass_gui.session.selection import Selection
 from linclass_gui.session.step_animation import StepAnimation
 
@@ -34,25 +35,22 @@ class Session:
         self.advisor = Advisor(document, self.notices, self.jobs, loop)
         self.teacher = Teacher(document, self.notices, self.jobs, self.record)
         self.quiz = Quiz(document, self.player, self.record)
+        self.saver = Saver(document, self.notices, self.jobs, self.preferences)
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
         self._started = False
         self.jobs.refused.connect(self.notices.tell)
 
     @property
     def shows_maths(self) -> bool:
-        on_this_page = self.teacher.shows_maths
-        return self.preferences[self._maths_preference] if on_this_page is None else on_this_page
+        """A lesson's page decides this for itself. Elsewhere it is a preference."""
+        return self.teacher.shows_maths if self.teacher.page else self.preferences["maths"]
 
     def toggle_maths(self) -> None:
-        if self.teacher.shows_maths is None:
-            self.preferences.choose(self._maths_preference, not self.shows_maths)
-        else:
-            self.teacher.shows_maths = not self.teacher.shows_maths
+        if self.teacher.page:
+            self.teacher.shows_maths = not self.shows_maths
             self.preferences.changed.emit()
-
-    @property
-    def _maths_preference(self) -> str:
-        return "maths in lessons" if self.teacher.page else "maths"
+        else:
+            self.preferences.choose("maths", not self.shows_maths)
 
     def start(self) -> None:
         """Start the threads. A session that only draws a figure needs none."""

@@ -1,18 +1,28 @@
-"""Lessons: TOML files of pages. See docs/lessons.md."""
+"""Read a lesson from a TOML file, and write a run as a page of one. See docs/lessons.md."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
 
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
 from linclass_gui.base.settings import one_of
-from linclass_gui.teaching.page import Page
+from linclass_gui.core.rules import is_listed
+from linclass_gui.data.builtin import GENERATORS
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.sources import TITLES, load
+from linclass_gui.files.view import View
+from linclass_gui.runs.run import Run
+from linclass_gui.teaching.lesson_formats import NEWEST, migrated
+from linclass_gui.teaching.page import CONTROLS, Page
 
 MAX_BYTES = 2**20
-NEWEST_FORMAT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +46,7 @@ def bundled_lessons() -> list[Path]:
 
 
 def bundled_title(path: Path) -> str:
-    """For the menu, which must not wait for every page to be read."""
+    """A lesson's title, read without its pages so that the menu is built quickly."""
     return tomllib.loads(path.read_text(encoding="utf-8").partition("[[page]]")[0])["title"]
 
 
@@ -50,6 +60,7 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def read_unchecked(path: Path) -> Lesson:
+    """A lesson in the newest format, whose pages may have faults."""
     note_input(path)
     with about(path):
         if path.stat().st_size > MAX_BYTES:
@@ -59,14 +70,80 @@ def read_unchecked(path: Path) -> Lesson:
         except (ValueError, RecursionError) as error:
             raise LinclassError(f"It is not TOML in UTF-8: {error}.") from None
         version = document.get("format", 1)
-        if type(version) is not int or not 1 <= version <= NEWEST_FORMAT:
+        if type(version) is not int or not 1 <= version <= NEWEST:
             raise LinclassError(
-                f"Its format is {version!r}, and this linclass reads formats 1 and {NEWEST_FORMAT}."
+                f"Its format is {version!r}, and this linclass reads formats 1 to {NEWEST}."
             )
         for name in document:
             one_of("key", name, ("format", "title", "page"))
-        pages = document.get("page")
-        if not (pages and isinstance(pages, list) and all(isinstance(p, dict) for p in pages)):
+        tables = document.get("page")
+        if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
             raise LinclassError("A lesson needs at least one [[page]].")
-    numbered = (Page(path, number, values, version) for number, values in enumerate(pages, 1))
-    return Lesson(str(document.get("title", path.stem)), tuple(numbered))
+        pages = tuple(
+            Page(path, number, migrated(values, version), version < NEWEST)
+            for number, values in enumerate(tables, 1)
+        )
+    return Lesson(str(document.get("title", path.stem)), pages)
+
+
+MOST_VALUES = 10_000  # written into a page
+
+
+def page_text(run: Run, view: View) -> str:
+    """The page as TOML. A run with edits in its past becomes its present weights, at step 0."""
+    if not is_listed(run.learner.rule):
+        raise LinclassError("A lesson runs no code, so a page cannot hold a rule of your own.")
+    segment, table = run.segment, run.examples.shown
+    page: dict[str, Any] = {"title": "A title", "text": "What to look at, and what to try."}
+    page |= _source(table, run)
+    features = [table.feature_names[feature] for feature in segment.examples.features]
+    page["features"] = "all" if table.image_shape else features
+    fresh = run.learner.first_model()
+    if (
+        segment.first_step == 0
+        and segment.lead is None
+        and np.array_equal(fresh.weights, segment.start.weights)
+        and not segment.by_hand
+    ):
+        page["step"] = run.steps
+    elif run.model.size <= MOST_VALUES:
+        page |= {"weights": run.model.weights.tolist(), "bias": run.model.bias.tolist()}
+        if layers := run.model.layers:
+            page["layers"] = [{"weights": w.tolist(), "bias": b.tolist()} for w, b in layers]
+    else:
+        raise LinclassError("This edited run has too many weights for a page. Reset it first.")
+    page["controls"] = CONTROLS
+    looks = {name: value for name, value in view.to_values().items() if value not in (None, ())}
+    looks["axes"] = [table.feature_names[axis] for axis in view.axes]
+    settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
+    settings = {name: value for name, value in settings.items() if value is not None}
+    settings["threshold"] = run.model.threshold  # A third class may have put it out of use.
+    settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
+    return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
+
+
+def _source(table: Dataset, run: Run) -> dict[str, Any]:
+    """The table's name, if loading that gives these very points; else the points themselves."""
+    if table.download:
+        return {"source": table.name}
+    if table.name in TITLES and not (table.image_shape and table.name != "digits"):
+        recipe = dict(zip(("size", "noise", "seed"), table.recipe or (), strict=False))
+        options: dict[str, Any] = recipe if table.name in GENERATORS else {}
+        original = load(table.name, **options).split(*run.settings.split)
+        parts = ("X", "y", "is_test", "class_names")
+        if all(np.array_equal(getattr(table, part), getattr(original, part)) for part in parts):
+            return {"source": table.name, **options}
+    if table.X.size > MOST_VALUES or table.image_shape:
+        raise LinclassError(
+            "There are too many values to write into a page. Put the data's file beside the "
+            "lesson, and name it as the page's source."
+        )
+    points = [
+        [*point, table.class_names[label], *(["test"] if is_test else [])]
+        for point, label, is_test in zip(
+            table.X.tolist(), table.y, table.is_test.tolist(), strict=True
+        )
+    ]
+    return {
+        "data": {"features": table.feature_names, "classes": table.class_names, "points": points}
+    }

@@ -42,7 +42,7 @@ def _plane(state: State) -> PlaneThrough:
     return PlaneThrough.of(state.view["projection"])
 
 
-FIRST_FORMAT = {
+LIVE_NUMBERS = {
     "step": LiveNumber(lambda state: state.run.steps, _count),
     "rate": LiveNumber(lambda state: state.run.rate, short),
     "m": LiveNumber(lambda state: slope_of(state.run.model), lambda m: short(m, 5)),
@@ -51,8 +51,6 @@ FIRST_FORMAT = {
     "accuracy": LiveNumber(lambda s: s.score.training.accuracy if s.score else None, percent),
     "test_accuracy": LiveNumber(lambda s: s.score.test.accuracy if s.score else None, percent),
     "mistakes": LiveNumber(lambda s: len(s.score.training.mistakes) if s.score else None, _count),
-}
-LIVE_NUMBERS = FIRST_FORMAT | {
     "epochs": LiveNumber(lambda state: state.run.position(state.run.steps)[0], _count),
     "recall": LiveNumber(_recall, percent),
     "threshold": LiveNumber(lambda state: state.run.threshold, short),
@@ -80,9 +78,3 @@ def with_numbers(text: str, state: State) -> str:
         return "…" if math.isnan(value) else LIVE_NUMBERS[found[1]].written(value)
 
     return PLACEHOLDER.sub(written, text)
-
-
-def filled_in(text: str, run: Run, score: Score | None) -> str:
-    """Plain `text` in paragraphs, with its numbers, as the first format of lessons shows it."""
-    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text.strip()))
-    return with_numbers("\n\n".join(paragraphs), State(run, score, View()))

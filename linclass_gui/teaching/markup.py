@@ -4,15 +4,20 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.teaching.live_numbers import State, with_numbers
 
 LONGEST_TEXT, LONGEST_FORMULA = 20_000, 400  # characters
+MOST_FORMULAS = 100  # in a page, with its question
+DEEPEST_NESTING = 8  # groups within groups
+MOST_SYMBOLS = 5_000  # in a page's formulas, as `_typesetting_work` counts them
 PICTURE_FORMATS = ("PNG", "JPEG", "GIF")
 MOST_PIXELS = 16_000_000
 
@@ -36,6 +41,8 @@ _SPECIAL = re.compile(
 # What double quotes in TOML make of \beta, \frac, \rho, \theta, \times, \text, \nabla and \neq
 _SWALLOWED = re.compile(r"[\x08\x0c\r]|\t(?:heta|imes|ext|anh|au\b|o\b|op\b)|\n(?:abla|eq\b|u\b)")
 _ENVIRONMENTS = r"[pbBvV]?matrix|smallmatrix|array|cases|align\*?|aligned|split"
+# The MathML elements whose contents the typesetter sets twice: to measure them, and for real
+_GROUPS = {"mrow", "mstyle", "mtd", "mpadded", "mphantom", "menclose"}
 
 
 class Piece(NamedTuple):
@@ -45,7 +52,7 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str) -> Iterator[Piece]:
-    """An indent that the whole text has is the file's layout, and not Markdown's mark of code."""
+    """Split Markdown into plain text, code, formulas and pictures. A common indent is removed."""
     text, done = textwrap.dedent(text).strip(), 0
     for found in _SPECIAL.finditer(text):
         yield Piece("text", text[done : found.start()], text[done : found.start()])
@@ -95,38 +102,97 @@ def check_picture(path: Path) -> None:
 
 @lru_cache(maxsize=512)
 def formula_as_svg(latex: str, colour: str = "black", inline: bool = True) -> bytes:
-    """At a size of 100, with the baseline at y = 0. Any thread may call."""
+    """The formula at a size of 100, with its baseline at y = 0. Any thread may call.
+
+    Raises a LinclassError at once for a formula that is beyond the limits.
+    """
     import ziamath  # It takes a while to load.
 
     ziamath.config.svg2 = False  # Qt would drop the glyphs.
-    if r"\frac" in latex:  # Rows have no gap of their own, so a tall blank goes into each.
-        latex = latex.replace("\\\\", r"\\ \vphantom{\frac{\frac{1}{1}}{1}}")
-    return ziamath.Latex(latex, size=100, color=colour, inline=inline).svg().encode()
+    with _typesetting(latex):
+        _check_work(_typesetting_work(latex))
+        return ziamath.Latex(_spaced(latex), size=100, color=colour, inline=inline).svg().encode()
+
+
+def _spaced(latex: str) -> str:
+    """Rows of fractions have no gap of their own, so a tall blank goes into each."""
+    if r"\frac" not in latex:
+        return latex
+    return latex.replace("\\\\", r"\\ \vphantom{\frac{\frac{1}{1}}{1}}")
+
+
+@contextmanager
+def _typesetting(latex: str) -> Iterator[None]:
+    """Name the formula in any error. Bad LaTeX can make the typesetter raise anything."""
+    try:
+        yield
+    except Exception as error:
+        reason = f" {error}" if isinstance(error, LinclassError) else ""
+        shown = latex if len(latex) <= 60 else f"{latex[:60]}…"
+        raise LinclassError(f"The formula “{shown}” cannot be typeset.{reason}") from None
+
+
+def _typesetting_work(latex: str) -> int:
+    """A formula's symbols, each counted double for every group that it lies in.
+
+    The typesetter's time grows in the same way, so deep nesting would never finish.
+    """
+    from ziamath.tex import tex2mml
+
+    def work(element: ElementTree.Element, depth: int) -> int:
+        if depth > DEEPEST_NESTING:
+            raise LinclassError(f"It nests groups more than {DEEPEST_NESTING} deep.")
+        is_group = element.tag.rpartition("}")[2] in _GROUPS
+        return sum(work(child, depth + is_group) for child in element) or 2**depth
+
+    if len(latex) > LONGEST_FORMULA:
+        raise LinclassError(f"It is over {LONGEST_FORMULA} characters.")
+    if re.search(r"\\(newcommand|newenvironment|def)(?![A-Za-z])", latex):
+        raise LinclassError("A formula cannot define commands, as those can grow without limit.")
+    whole_formula = ElementTree.fromstring(tex2mml(_spaced(latex)))[0]
+    return sum(work(element, 0) for element in whole_formula)
+
+
+def _check_work(work: int) -> None:
+    if work > MOST_SYMBOLS:
+        raise LinclassError(
+            f"A page's formulas may hold {MOST_SYMBOLS:,} symbols, and each level of nesting "
+            f"doubles a symbol's count. Here they come to {work:,}."
+        )
 
 
 def check_formula(latex: str) -> None:
-    """The typesetter passes over many slips in silence, so some are looked for here."""
+    """Typeset a formula, and look for the mistakes that the typesetter passes over in silence."""
     from latex2mathml.converter import convert
 
-    if len(latex) > LONGEST_FORMULA:
-        raise LinclassError(f"The formula “{latex[:30]}…” is over {LONGEST_FORMULA} characters.")
-    bare, fault = re.sub(r"\\.", "", latex), ""
-    try:
+    with _typesetting(latex):
+        bare = re.sub(r"\\.", "", latex)
         if bare.count("{") != bare.count("}"):
-            fault = ": its braces do not pair up"
-        elif unknown := re.search(rf"\\begin\{{(?!(?:{_ENVIRONMENTS})\}})([^}}]*)", latex):
-            fault = f": there is no environment {unknown[1]}"
-        elif unknown := re.search(r">(\\[A-Za-z]+)<", convert(latex)):
-            fault = f": there is no command {unknown[1]}"
-        else:
-            formula_as_svg(latex)
-            return
-    except Exception:  # Bad LaTeX can raise anything there.
-        pass
-    raise LinclassError(f"The formula “{latex}” cannot be typeset{fault}.")
+            raise LinclassError("Its braces do not pair up.")
+        if unknown := re.search(rf"\\begin\{{(?!(?:{_ENVIRONMENTS})\}})([^}}]*)", latex):
+            raise LinclassError(f"There is no environment {unknown[1]}.")
+    formula_as_svg(latex)
+    with _typesetting(latex):
+        if unknown := re.search(r">(\\[A-Za-z]+)<", convert(latex)):
+            raise LinclassError(f"There is no command {unknown[1]}.")
+
+
+def check_page(pieces: list[Piece]) -> None:
+    """Refuse a page whose formulas are together too many or too large, before any is typeset."""
+    formulas = [piece.content for piece in pieces if piece.kind in ("formula", "display")]
+    if len(formulas) > MOST_FORMULAS:
+        raise LinclassError(
+            f"A page may have {MOST_FORMULAS} formulas, and this one has {len(formulas):,}."
+        )
+    work = 0
+    for latex in formulas:
+        with suppress(LinclassError), _typesetting(latex):  # `check_formula` names its own fault.
+            work += _typesetting_work(latex)
+    _check_work(work)
 
 
 def check_quoting(text: str) -> None:
+    """Refuse a text that is too long, or whose backslashes TOML has turned into other things."""
     if len(text) > LONGEST_TEXT:
         raise LinclassError(f"It is over {LONGEST_TEXT:,} characters. Spread it over more pages.")
     if "$" in text and _SWALLOWED.search(text):

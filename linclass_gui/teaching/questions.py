@@ -12,12 +12,14 @@ from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.metrics import score
 from linclass_gui.files.opening import Opened
+from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import check_trainable, train_to
 from linclass_gui.teaching import sketches
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 
 Values = dict[str, Any]
 MOST_CHOICES = 8
+MOST_STEPS = 1_000_000  # that a page trains for before it is shown
 _NOT_YET = "Not yet."
 
 
@@ -39,6 +41,15 @@ def _tables(values: Values, key: str, keys: tuple[str, ...]) -> list[Values]:
     for name in (name for table in tables for name in table):
         one_of(f"key of “{key}”", name, keys)
     return tables
+
+
+def trained_for_page(run: Run, step: int, progress: Progress) -> Run:
+    """The run at `step`. One beyond the limit is refused before any training."""
+    if step > MOST_STEPS:
+        raise LinclassError(f"That is step {step:,}, and a page trains up to {MOST_STEPS:,}.")
+    if step:
+        check_trainable(run)
+    return train_to(run, step, progress)
 
 
 class Question(ABC):
@@ -85,7 +96,7 @@ class Choice(Question):
         choices = _tables(values, "choices", ("text", "right", "says"))
         whole_number("number of choices", len(choices), 2, MOST_CHOICES)
         self.choices = [_text(choice, "text") for choice in choices]
-        self.replies = [_text(choice, "says", "Not that one.") for choice in choices]
+        self.replies = [_text(choice, "says", "") for choice in choices]
         if not all(isinstance(choice.get("right", False), bool) for choice in choices):
             raise LinclassError("A choice's “right” must be true or false, with no quotes.")
         self.rights = [index for index, each in enumerate(choices) if each.get("right")]
@@ -96,8 +107,14 @@ class Choice(Question):
     def texts(self) -> list[str]:
         return [*super().texts, *self.choices]
 
+    def judge(self, answer: int) -> Reply:
+        reply = super().judge(answer)
+        if reply.is_right:
+            return Reply(True, f"{self.replies[answer]} {reply.text}".strip())
+        return reply
+
     def _objection(self, answer: int) -> str | None:
-        return None if answer in self.rights else self.replies[answer]
+        return None if answer in self.rights else self.replies[answer] or "Not that one."
 
 
 class Number(Question):
@@ -217,7 +234,7 @@ class Line(Drawing):
         super().__init__(values)
         self._steps = values["line"]
         if self._steps != "end":
-            whole_number("number of steps ahead", self._steps, 1, 10**6)
+            whole_number("number of steps ahead", self._steps, 1, MOST_STEPS)
         self.slips = [
             one_of("slip", slip, sketches.SLIPS) for slip in self._read_slips(values, "when")
         ]
@@ -226,10 +243,10 @@ class Line(Drawing):
     def prepare(self, opened: Opened, progress: Progress) -> None:
         super().prepare(opened, progress)
         run = opened.run
-        check_trainable(run)
         self.step = run.planned_steps if self._steps == "end" else run.steps + self._steps
         self.old = sketches.boundary_of(run, opened.view, self.box)
-        self.new = sketches.boundary_of(train_to(run, self.step, progress), opened.view, self.box)
+        later = trained_for_page(run, self.step, progress)
+        self.new = sketches.boundary_of(later, opened.view, self.box)
         if np.isnan(self.new).any():
             raise LinclassError("By then there must be one straight boundary, within the plot.")
 

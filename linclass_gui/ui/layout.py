@@ -39,7 +39,7 @@ from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
-LEFT, LEFT_WITH_LESSON, LEFT_WITH_PROSE = 17.5, 21.5, 28
+LEFT, LEFT_WITH_LESSON = 17.5, 28
 RIGHT, RIGHT_WITH_MATHS = 25, 30.5
 PANE = 28
 LEAST_PICTURE = 33  # with less than this left, a pane moves into the right column
@@ -176,7 +176,7 @@ class Workspace(SessionWidget):
         offered -= VIEWS[view.name].hides
         if VIEWS[view.name].compares and not self.document.shows_all_runs:
             offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
-        needs_legend = bool(page and page.has_markup and VIEWS[view.name].has_points)
+        needs_legend = bool(page and VIEWS[view.name].has_points)
         for part, shown in (
             (self.legend, needs_legend),
             (self.lesson, page is not None),
@@ -219,7 +219,7 @@ class Workspace(SessionWidget):
     def _share_out_room(self, has_right: bool) -> None:
         view, width = self.document.view, self.width() / em()
         page = self.session.teacher.page
-        left = LEFT if page is None else LEFT_WITH_PROSE if page.has_markup else LEFT_WITH_LESSON
+        left = LEFT if page is None else LEFT_WITH_LESSON
         right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
         left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
         is_in_column = bool(view.pane) and width - left - right - PANE < LEAST_PICTURE

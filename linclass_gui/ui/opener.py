@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import NeedsDownloadError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.formats import is_picture
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened, TableRequest, open_source
-from linclass_gui.files.saved_run import SUFFIX, save_experiment
+from linclass_gui.files.saved_run import SUFFIX
 from linclass_gui.session.document import Version
 from linclass_gui.session.jobs import catching
 from linclass_gui.session.session import Session
@@ -40,6 +40,7 @@ class Opener(QObject):
         self._window, self._session, self._document = window, session, session.document
         self._selection, self._notices = session.selection, session.notices
         session.teacher.download_needed.connect(self._offer_download)
+        session.teacher.when_safe = self.when_safe
 
     def choose(self) -> None:
         choose_file(
@@ -52,7 +53,7 @@ class Opener(QObject):
     def open(self, source: str | Path, agreed: str = "") -> None:
         """`agreed` names a set that the user has agreed to download."""
         if isinstance(source, Path) and is_lesson(source):
-            self.open_lesson(source)
+            self._session.teacher.begin(source)
             return
         if isinstance(source, Path) and is_picture(source) and self._document.table.image_shape:
             self._document.change_view(pane="pad")
@@ -70,14 +71,6 @@ class Opener(QObject):
         )
         work = catching(NeedsDownloadError, partial(open_source, source, agreed=agreed))
         self._session.jobs.start("open", work, done, title)
-
-    def open_lesson(self, path: Path, number: int = 1) -> None:
-        """Work on a lesson's pages is set aside, so only other work is asked about."""
-        begin = partial(self._session.teacher.begin, path, number)
-        if self._session.teacher.lesson:
-            begin()
-        else:
-            self.when_safe(begin)
 
     def _offer_download(self, name: str, then: Callable[[], object]) -> None:
         download = DOWNLOADS[name]
@@ -107,8 +100,10 @@ class Opener(QObject):
         if VIEWS[name := self._document.view.name].compares and not opened.path:
             opened = opened._replace(view=replace(opened.view, name=name))  # The user stays there.
 
+        version = Version.of(opened)
+
         def open_it() -> None:
-            self._document.open(Version.of(opened))
+            self._document.open(version)
             if opened.path:
                 self._session.preferences.remember_file(opened.path)
 
@@ -130,49 +125,53 @@ class Opener(QObject):
         )
 
     def when_safe(self, then: Callable[[], object]) -> None:
+        """Call `then`, which drops the open work, once the user has saved that or given it up."""
         document = self._document
         if not document.unsaved:
             then()
             return
         self._session.player.pause()
-        if document.is_modified:
-            answers = {"Save": lambda: self.save(then), "Discard": then, "Cancel": None}
-            ask(self._window, "Your work is not saved. Save it first?", answers)
+        if not document.is_modified:
+            self._ask_about_other_pages(then)
             return
-        left = next(iter(document.set_aside.values()))
-        assert left.origin.lesson and left.origin.page
-        where = f"page {left.origin.page.number} of “{left.origin.lesson.title}”"
-        answers = {"Go back to it": lambda: document.turn_to(left), "Discard": then, "Cancel": None}
-        ask(self._window, f"Your changes on {where} are not saved. Your progress is.", answers)
+        answers = {
+            # There may be more edits while it saves, so the check is made again.
+            "Save": partial(self.save, partial(self.when_safe, then)),
+            "Discard": partial(self._ask_about_other_pages, then),
+            "Cancel": None,
+        }
+        ask(self._window, "Your work is not saved. Save it first?", answers)
+
+    def _ask_about_other_pages(self, then: Callable[[], object]) -> None:
+        if not (others := list(self._document.set_aside.values())):
+            then()
+            return
+        text = "Some earlier changes are not saved."
+        if (lesson := others[0].origin.lesson) and (page := others[0].origin.page):
+            text = f"Your changes on page {page.number} of “{lesson.title}” are not saved."
+        if len(others) > 1:
+            text += f" Nor are those on {counted(len(others) - 1, 'other page')}."
+        go_back = partial(self._document.turn_to, others[0])
+        ask(self._window, text, {"Go back to it": go_back, "Discard": then, "Cancel": None})
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._document.origin.path:
-            self._write(self._document.origin.path, then)
-        else:
+        path, saver = self._document.origin.path, self._session.saver
+        if path is None:
             self.save_as(then)
+        elif saver.file_has_changed:
+            text = (
+                f"{path.name} has been changed by another window or program. "
+                "Saving over it would lose those changes."
+            )
+            answers = {
+                "Save as…": partial(self.save_as, then),
+                "Replace": partial(saver.write, path, then),
+                "Cancel": None,
+            }
+            ask(self._window, text, answers)
+        else:
+            saver.write(path, then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = Path(self._document.table.name).stem + SUFFIX
-        choose_file(self._window, "Save as", [RUNS], lambda path, _: self._write(path, then), name)
-
-    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        frame, view, revision, origin = self._document.version
-        run = frame.run
-
-        def saved(_: None) -> None:
-            self._session.preferences.remember_file(path)
-            origin.path, origin.saved, origin.saved_steps = (
-                path,
-                revision,
-                frame.experiment.steps_taken,
-            )
-            self._notices.tell(Finding(f"Saved {path.name} at step {run.steps:,}.", "good"))
-            if then:
-                self.when_safe(then)  # There may have been more edits meanwhile.
-
-        self._session.jobs.start(
-            f"write {path}",
-            lambda progress: save_experiment(path, frame.experiment, view, progress),
-            saved,
-            "Saving…",
-        )
+        name, write = Path(self._document.table.name).stem + SUFFIX, self._session.saver.write
+        choose_file(self._window, "Save as", [RUNS], lambda path, _: write(path, then), name)

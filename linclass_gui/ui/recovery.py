@@ -1,116 +1,107 @@
-"""Keep a copy of unsaved work, and offer it back after a crash."""
+"""Copy unsaved work to disk every few seconds, and offer it back after a crash."""
 
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QStandardPaths
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.files.opening import Opened
-from linclass_gui.files.saved_run import SUFFIX, save_experiment
-from linclass_gui.session.document import Revision, Version
+from linclass_gui.files.saved_run import SUFFIX
+from linclass_gui.session.document import Version
+from linclass_gui.session.events import Timer
+from linclass_gui.session.saving import RecoveryCopies
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import ask
 
-DELAY = 2000  # milliseconds after a change
+DELAY = 2.0  # seconds after a change
+BYTES_A_SECOND = 5e6  # of further delay: large sets take a while to write
 
 
-def _lock_for(copy: Path) -> QLockFile:
-    """It is held for as long as the window that owns `copy` lives."""
-    lock = QLockFile(f"{copy}.lock")
+def _lock_for(copies: RecoveryCopies) -> QLockFile:
+    """It is held for as long as the window that owns the `copies` lives."""
+    lock = QLockFile(str(copies.folder / f"{copies.owner}{SUFFIX}.lock"))
     lock.setStaleLockTime(0)  # Only the end of its process frees it.
     return lock
 
 
-class Recovery(QObject):
+class Recovery:
     def __init__(self, window: QWidget, session: Session) -> None:
-        super().__init__(window)
         self._window, self._document, self._jobs = window, session.document, session.jobs
         place = QStandardPaths.StandardLocation.AppLocalDataLocation
-        self._folder = Path(QStandardPaths.writableLocation(place)) / "unsaved"
-        self._copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock = _lock_for(self._copy)
-        self._kept = False
-        self.timer = QTimer(self, singleShot=True)
-        self.timer.timeout.connect(self.keep)
+        self._copies = RecoveryCopies(Path(QStandardPaths.writableLocation(place)) / "unsaved")
+        self._lock = _lock_for(self._copies)
+        self._has_copies = False
+        self._timer = Timer(session.loop, self._keep)
         self._document.stepped.connect(self._schedule)
         session.notices.changed.connect(self._schedule)
 
     def offer(self, otherwise: Callable[[], object] = lambda: None) -> None:
-        """Offer what an earlier window left. `otherwise` is called unless that is restored."""
-        for copy in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda f: -f.stat().st_mtime):
-            if (lock := _lock_for(copy)).tryLock(0):
+        """Offer what a dead window left. `otherwise` is called unless that is restored."""
+        for copies in RecoveryCopies.all_in(self._copies.folder):
+            if (lock := _lock_for(copies)).tryLock(0):
                 lock.unlock()
-                self._ask_about(copy, otherwise)
+                self._ask_about(copies, otherwise)
                 return
         otherwise()
 
-    def keep(self) -> None:
-        if self._jobs.is_busy("recovery"):
-            self._schedule()
-        elif work := self._unsaved():
-            self._kept = True
-            self._jobs.start("recovery", lambda _: self._write(work))
-        else:
-            self.discard()
-
     def leave_behind(self) -> None:
-        """Write the copy now, and let it outlive this window."""
+        """Write the copies now, and let them outlive this window."""
         self._jobs.shut_down()
-        if work := self._unsaved():
-            self._write(work)
+        if unsaved := self._document.unsaved:
+            self._write(unsaved)
             self._lock.unlock()
-            self._kept = False
+            self._has_copies = False
 
     def discard(self) -> None:
-        self.timer.stop()
-        if self._kept and self._folder.is_dir():
-            self._copy.unlink(missing_ok=True)
+        self._timer.stop()
+        if self._has_copies:
+            self._copies.discard()
             self._lock.unlock()
-        self._kept = False
-
-    def _unsaved(self) -> Version | None:
-        document = self._document
-        return (
-            document.version
-            if document.is_modified
-            else next(reversed(document.set_aside.values()), None)
-        )
+        self._has_copies = False
 
     def _schedule(self) -> None:
         document = self._document
-        if (document.unsaved or self._kept) and not self.timer.isActive():
-            # Large sets take a while to write, so they are written less often.
-            self.timer.start(DELAY + len(document.run.segments) * document.table.X.nbytes // 5000)
+        if (self._has_copies or document.unsaved) and not self._timer.is_active:
+            size = len(document.run.segments) * document.table.X.nbytes
+            self._timer.start(DELAY + size / BYTES_A_SECOND)
 
-    def _write(self, work: Version) -> None:
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+    def _keep(self) -> None:
+        if self._jobs.is_busy("recovery"):
+            self._schedule()
+        elif unsaved := self._document.unsaved:
+            self._has_copies = True
+            self._jobs.start("recovery", lambda _: self._write(unsaved))
+        else:
+            self.discard()
+
+    def _write(self, unsaved: list[Version]) -> None:
+        # Nobody asked for these copies, so a failure must not interrupt a lecture.
+        with suppress(OSError, ValueError):
+            self._copies.folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            save_experiment(self._copy, work.frame.experiment, work.view)
-        except (OSError, ValueError):
-            pass  # Nobody asked for this copy, so its failure must not interrupt a lecture.
+            self._copies.write(unsaved)
 
-    def _ask_about(self, copy: Path, otherwise: Callable[[], object]) -> None:
-        def restored(opened: Opened) -> None:
-            version = Version.of(opened._replace(path=None))
-            self._document.open(version._replace(revision=Revision(object(), object())))
+    def _ask_about(self, copies: RecoveryCopies, otherwise: Callable[[], object]) -> None:
+        def restored(versions: list[Version]) -> None:
+            if not versions:  # Another window has taken them meanwhile.
+                otherwise()
+                return
+            *others, latest = versions
+            self._document.open(latest, *others, *self._document.unsaved)
             self._lock.tryLock(0)
             with suppress(OSError):
-                copy.replace(self._copy)
-            self._kept = True
-
-        def restore() -> None:
-            self._jobs.start(
-                "open", lambda watch: Opened.saved_in(copy, watch), restored, "Restoring…"
-            )
+                copies.hand_over(self._copies)
+            self._has_copies = True
 
         def discard() -> None:
-            copy.unlink(missing_ok=True)
+            copies.discard()
             otherwise()
 
-        answers = {"Restore": restore, "Discard": discard, "Ask next time": otherwise}
+        answers = {
+            "Restore": lambda: self._jobs.start("open", copies.read, restored, "Restoring…"),
+            "Discard": discard,
+            "Ask next time": otherwise,
+        }
         ask(self._window, "linclass closed with unsaved work. Do you want it back?", answers)

@@ -43,7 +43,7 @@ def menus() -> Menus:
             *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
             *("tool add", "tool brush", "tool erase", "snap", ""),
             *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
-            *("switch class", "remove class"),
+            *("switch class", "positive class", "remove class"),
             {"Class to draw": [f"class {number}" for number in range(1, 10)]},
         ],
         "&View": [

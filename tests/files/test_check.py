@@ -9,12 +9,12 @@ import pytest
 from PIL import Image
 
 from linclass_gui.cli import main
-from linclass_gui.teaching.lessons import bundled_lessons
+from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
 
 PAGE = '[[page]]\ntitle = "T"\nsource = "fruit"\n'
 
 
-def check(folder, *pages, top="format = 2"):
+def check(folder, *pages, top="format = 3"):
     path = folder / "a.toml"
     path.write_text(top + "\n" + "".join(PAGE + page + "\n" for page in pages), encoding="utf-8")
     return main(["check", str(path), "--json"])
@@ -75,6 +75,21 @@ ASK = "text = 'a'\nask.question = 'q'\n"
         (ASK + "ask.goal = { luck = 1 }", "ask", "no live number"),
         (ASK + "ask.line = 1\nview.name = 'pairs'", "ask", "Plane view"),
         ("text = 'a'\nweights = [[1, 2, 3]]", "weights", "shape"),
+        ("text = 'a'\nstep = true", "step", "whole number"),
+        ("text = 'a'\nfeatures = []", "features", "Name some"),
+        ("text = 'a'\nlayers = [{ weights = [[1]], bais = [1] }]", "layers", "bais"),
+        # The limits. Beyond each, the check would otherwise take minutes or never end.
+        (f"text = '${'{' * 30}x{'}' * 30}$'", "text", "8 deep"),
+        (f"text = '${'x^{' * 30}x{'}' * 30}$'", "text", "8 deep"),
+        ("text = '$" + r"\left(" * 25 + "x" + r"\right)" * 25 + "$'", "text", "8 deep"),
+        (ASK + f"ask.number = 1\nask.hint = '${'{' * 30}x{'}' * 30}$'", "ask", "8 deep"),
+        (f"text = '${'{' * 8}{'x+' * 190}x{'}' * 8}$'", "text", "5,000 symbols"),
+        (f"text = '{('${{' + 'x+' * 190 + 'x}}$ ') * 40}'", "text", "5,000 symbols"),
+        (f"text = '{'$x$ ' * 101}'", "text", "100 formulas"),
+        (r"text = '$\def\a{\a\a}\a$'", "text", "define commands"),
+        ("text = 'a'\nstep = 1_000_001", "step", "1,000,000"),
+        ("text = 'a'\nstep = 'end'\nsettings.epochs = 1_000_000", "step", "1,000,000"),
+        (ASK + "ask.line = 'end'\nsettings.epochs = 1_000_000", "ask", "1,000,000"),
     ],
     ids=lambda value: value[:40],
 )
@@ -88,10 +103,61 @@ def test_each_fault_is_named_with_its_page_and_key(tmp_path, capsys, page, key, 
     assert "page 3, key “text”" in second
 
 
-@pytest.mark.parametrize(("top", "words"), [("format = 3", "formats 1 and 2"), ("", "format = 2")])
+@pytest.mark.parametrize(("top", "words"), [("format = 4", "formats 1 to 3"), ("", "format = 3")])
 def test_a_format_must_be_known_and_stated(tmp_path, capsys, top, words):
     assert check(tmp_path, ASK + "ask.number = 1", top=top) == 2
     assert words in capsys.readouterr().err
+
+
+def test_formulas_up_to_the_limits_are_typeset(tmp_path):
+    assert check(tmp_path, f"text = '${'{' * 8}x{'}' * 8}$ {'$x$ ' * 99}'") == 0
+
+
+def own_data(folder, point, more="", top="format = 3"):
+    data = f"features = ['a', 'b'], classes = ['no', 'yes'], points = [[0, 0, 'no'], {point}]"
+    page = f"{top}\n[[page]]\ntitle = 'T'\ntext = 't'\ndata = {{ {data} }}\n{more}"
+    (folder / "a.toml").write_text(page)
+    return main(["check", str(folder / "a.toml")])
+
+
+@pytest.mark.parametrize(
+    ("point", "words"),
+    [
+        ("[1, 'yes']", "2 values"),
+        ("[1, 2]", "2 values"),
+        ("[1, 'yes', 'test']", "“b”"),
+        ("[nan, 1, 'yes']", "“a”"),
+        ("[1, '', 'yes']", "“b”"),
+        ("[1, 2, 'maybe']", "maybe"),
+        ("[1, 2, 'yes', 'test', 3]", "2 values"),
+        ("3", "2 values"),
+    ],
+)
+def test_a_faulty_point_is_named(tmp_path, capsys, point, words):
+    assert own_data(tmp_path, point) == 2
+    said = capsys.readouterr().err
+    assert "Point 2" in said and words in said
+
+
+@pytest.mark.parametrize("idle", ["size = 30", "classes = ['no']", "label = 'a'", "features = []"])
+def test_a_key_that_cannot_apply_is_refused_but_older_lessons_still_open(tmp_path, idle):
+    tops = "", "format = 2", "format = 3"
+    assert [own_data(tmp_path, "[1, 2, 'yes']", idle, top) for top in tops] == [0, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("top", "classes", "rule"),
+    [
+        ("", ("setosa", "virginica"), "softmax"),
+        ("format = 2", ("setosa", "virginica"), "softmax"),
+        ("format = 3", ("virginica", "setosa"), "logistic"),
+    ],
+)
+def test_older_lessons_keep_their_order_of_classes_and_their_rule(tmp_path, top, classes, rule):
+    page = "[[page]]\ntitle = 'T'\ntext = 't'\nsource = 'iris'\nclasses = ['virginica', 'setosa']"
+    (tmp_path / "a.toml").write_text(f"{top}\n{page}")
+    run = read_lesson(tmp_path / "a.toml").pages[0].set_up().experiment.run
+    assert (run.data.class_names, run.settings.rule) == (classes, rule)
 
 
 def test_a_page_is_drawn_with_its_question_but_not_its_answer(qapp, tmp_path, capsys):

@@ -16,8 +16,7 @@ from linclass_gui.data import edits
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import View
-from linclass_gui.teaching.lesson_page import page_text
-from linclass_gui.teaching.lessons import read_lesson
+from linclass_gui.teaching.lessons import page_text, read_lesson
 
 
 def assert_script_gives(path, weights, bias, tolerance=1e-9):
@@ -68,7 +67,7 @@ def test_the_loss_map_of_the_delta_rule_is_least_squares():
 
 
 def first_page(tmp_path, text):
-    (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
+    (tmp_path / "mine.toml").write_text(f"format = 3\n{text}", encoding="utf-8")
     return read_lesson(tmp_path / "mine.toml").pages[0].set_up(unwatched)
 
 

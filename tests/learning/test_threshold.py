@@ -19,8 +19,7 @@ from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
 from linclass_gui.data import edits
 from linclass_gui.files.view import View
-from linclass_gui.teaching.lesson_page import page_text
-from linclass_gui.teaching.lessons import read_lesson
+from linclass_gui.teaching.lessons import page_text, read_lesson
 
 KINDS = [
     ("logistic", "score"),

@@ -10,7 +10,7 @@ from linclass_gui.base.progress import unwatched
 from linclass_gui.core.metrics import score
 from linclass_gui.files.saved_run import read_run, save_run
 from linclass_gui.teaching.lessons import read_lesson
-from linclass_gui.teaching.live_numbers import filled_in
+from linclass_gui.teaching.live_numbers import State
 from tests.released import answers
 
 FOLDER = Path(__file__).parent / "0.1.0"
@@ -64,7 +64,8 @@ def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
 def test_a_lesson_shows_what_it_showed(index):
     page, then = read_lesson(FOLDER / "lesson.toml").pages[index], RELEASED["pages"][index]
     run, view, *_ = page.set_up(unwatched)
-    text = filled_in(page.values["text"], run, score(run.learner, run.model, run.steps))
+    markdown = page.text_at(State(run, score(run.learner, run.model, run.steps), view))
+    text = re.sub(r"\\(.)", r"\1", markdown)
     now = answers.of_run(run, view) | {"text": text, "controls": sorted(page.controls)}
     assert_holds(now, then, tolerance_for(then))
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,19 @@ def test_the_json_follows_from_its_own_numbers(versions, words):
         replay(version)
 
 
+def test_a_tie_on_paper_is_a_tie(versions):
+    """The oracle is the perceptron in exact fractions. Step 15 scores 0.2 − 0.2."""
+    words = "and --lr 0.1 --start zero --steps 16"
+    (version,), w = versions(words), np.array([Fraction(0)] * 3)
+    for step in version["steps"]:
+        x = np.array([*map(int, version["points"][step["row"]]), 1])
+        target, score = 2 * version["labels"][step["row"]] - 1, w @ x
+        w = w + Fraction(1, 10) * target * x * int(target * score <= 0)
+        assert [*step["scores"], *step["weights"][0], *step["bias"]] == [*map(float, (score, *w))]
+    assert main(["worksheet", *words.split(), "--key", "k.tex"]) == 0
+    assert not re.search(r"0{6}|9{6}|e\$-", Path("k.tex").read_text(encoding="utf-8"))
+
+
 def test_only_the_key_has_the_answers_and_names_stay_text(capsys):
     Path("pair.csv").write_text(PAIR, encoding="utf-8")
     words = "pair.csv --label kind --rule perceptron --lr 7 --order listed --start zero --steps 2"
@@ -121,6 +135,12 @@ def test_a_pdf_has_a_page_a_version_and_no_bitmap(qapp):
         ("--versions 0", "from 1 to 200"),
         ("xor --hidden 2", "hidden units"),
         ("--batch-size 2", "batch size of 1"),
+        ("--epochs 3", "--epochs"),
+        ("and --confidence distance", "--confidence"),
+        ("--activation relu", "--activation"),
+        ("--test-share 0.5", "needs a source"),
+        ("--slope 2", "slope"),
+        ("--rule slope --l2 0.1", "l2"),
         ("--size 9", "needs a source"),
         ("--key s.tex", "same name"),
         ("--key k.png", ".pdf or .tex"),

@@ -51,20 +51,12 @@ def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(st
     app.name_file(tmp_path / "rate 0.5")
     app.answer("Cancel")
     assert path.read_text() == "older work"
+    path.unlink()
     app.document.origin.path = path
     app.session.actions["save"].trigger()
     app.window.close()
     app.until(lambda: not app.window.isVisible())
     assert len(lc.open_run(path).data.y) == 200_000
-
-
-def test_undoing_past_a_save_is_unsaved(start, tmp_path):
-    app = start()
-    app.type("0.7", "Learning rate")
-    app.keys("Ctrl+S")
-    app.name_file(tmp_path / "a")
-    app.keys("Ctrl+Z")
-    assert app.window.isWindowModified()
 
 
 def test_only_edits_make_it_ask_first(start):

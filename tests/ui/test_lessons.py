@@ -167,10 +167,16 @@ def own_lesson(folder, text, top=""):
 
 
 def test_format_1_keeps_dollars_and_stars_as_text(start, tmp_path):
-    app, text = start(), "It costs $5, or $x$ *more* <b>or less</b>."
-    app.drop(own_lesson(tmp_path, text))
+    paragraphs = [
+        "It costs $5, or $x$ *more* <b>or less</b> &amp; `so` ~~on~~ a_b_c __d__.",
+        r"# \(x\) \[y\] ![a](b.png) [c](d) [e]: f | g \\",
+        *("1. one", "- two", "> three", "+ four", "---", "```", "{step}) five"),
+    ]
+    app = start()
+    app.drop(own_lesson(tmp_path, "\n\n".join(paragraphs)))
     at_page(app, "Mine")
-    assert app.ui.lesson.part.text.text() == text and not app.ui.lesson.part.prose.isVisible()
+    assert app.ui.lesson.part.prose.text() == "\n".join(paragraphs).replace("{step}", "0")
+    assert app.session.shows_maths
 
 
 def test_format_2_shows_its_own_picture_and_no_html(start, tmp_path):

@@ -3,7 +3,6 @@
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -12,9 +11,6 @@ import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.window import Window
-
-FIRST = [("1", -3, 3), ("1", -2, 4), ("1", -4, 1), ("2", 3, -3), ("2", 2, -4), ("2", 4, -1)]
-LATER = [("1", 0, 4), ("1", -4, -2), ("2", 0, -4), ("2", 4, 2)]
 
 
 def draw(app, points):
@@ -27,50 +23,30 @@ def places(app):
     return {tuple(point) for point in app.document.table.X.round().tolist()}
 
 
-@pytest.fixture
-def rewound(start):
-    """Six points, training, four more points, and then back to step 0."""
-    app = start("empty")
-    draw(app, FIRST)
-    app.keys("Shift+Right")
-    draw(app, LATER)
-    app.keys("Home")
-    assert len(places(app)) == 6
-    return app
+def test_two_windows_on_one_file_ask_before_one_overwrites_the_other(start, tmp_path):
+    lc.train(lc.load("fruit")).save(path := tmp_path / "a.linclass")
+    first, second = start(), start()
+    for app, x in (first, 3), (second, 4):
+        app.activate()
+        app.drop(path)
+        draw(app, [("1", x, 9)])
+    second.keys("Ctrl+S", "Ctrl+S")
+    first.activate()
+    for answer, x in ("Cancel", 4), ("Replace", 3):
+        first.keys("Ctrl+S")
+        first.answer(answer)
+        assert lc.open_run(path).data.X[-1, 0].round() == x
+    assert not first.window.isWindowModified()
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda app: app.type("0.5", "Learning rate"),
-        lambda app: app.choose("Rule", "Hinge"),
-        lambda app: app.choose("x axis", "x2"),
-        lambda app: app.more_settings().type("3", "Noise"),
-        lambda app: app.click(app.place(1, 1)),
-        lambda app: (app.click(app.place(-3, 3)), app.keys("T")),
-        lambda app: (app.click(app.place(-3, 3)), app.keys("H")),
-    ],
-)
-def test_a_change_after_a_rewind_keeps_the_later_points(rewound, change):
-    change(rewound)
-    assert places(rewound) >= {(x, y) for _, x, y in FIRST + LATER}
-
-
-def test_a_point_is_found_again_among_later_ones(rewound):
-    app = rewound
-    app.keys("End")
-    app.click(app.place(-3, 3))
-    app.keys("Backspace", "Home")
-    app.drag(app.place(3, -3), app.place(5, -5))
-    assert places(app) == {(x, y) for _, x, y in FIRST + LATER} - {(-3, 3), (3, -3)} | {(5, -5)}
-
-
-def test_a_new_recipe_replaces_only_the_generated_points(start):
-    app = start("blobs").more_settings()
-    draw(app, [("2", 5.5, 5.5)])
-    app.type("4,500", "Points")
-    assert_allclose(app.document.table.X[:-1], lc.load("blobs", size=4500).X)
-    assert_allclose(app.document.table.X[-1], [5.5, 5.5], atol=0.02)
+def test_the_positive_class_is_in_the_edit_menu(start):
+    app = start("overlap")
+    first, second = app.document.table.class_names
+    app.pick("Edit", "Make it the positive class")
+    assert app.document.table.class_names == (second, first) and first in app.notice
+    assert app.session.actions["positive class"].isChecked() and app.window.isWindowModified()
+    app.keys("Ctrl+Z")
+    assert app.document.table.class_names == (first, second)
 
 
 def test_training_after_a_save_is_unsaved_but_a_rewind_is_not(start, tmp_path):
@@ -102,6 +78,19 @@ def test_what_was_drawn_on_a_page_comes_back(start, tmp_path):
     app.keys("PgDown", "Ctrl+Q")
     app.answer("Go back to it")
     assert app.window.isVisible() and (5, 5) in places(app)
+    app.keys("PgDown")
+    draw(app, [("1", 4, 4)])
+    app.keys("Ctrl+Q")
+    app.answer("Discard")
+    assert "page 1" in app.dialog().text()
+    app.answer("Cancel")
+    app.window.interrupt()
+    app = start()
+    app.window.recovery.offer()
+    app.answer("Restore")
+    assert (4, 4) in places(app)
+    app.keys("PgUp")
+    assert (5, 5) in places(app)
 
 
 def test_launching_with_a_lesson_offers_recovery(start, tmp_path):

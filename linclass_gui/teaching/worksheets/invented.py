@@ -37,6 +37,9 @@ def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Pro
         raise LinclassError("An invented problem has two real updates, so ask for 2 steps or more.")
     if options.get("standardize"):
         raise LinclassError("Invented points are whole numbers, and are never standardised.")
+    learner = paper_learner(_pool(settings, np.random.RandomState(0)), settings)
+    if unused := sorted(options.keys() & learner.ignores - {"standardize"}):
+        raise LinclassError(f"The {rule.name} rule has no use for “{unused[0]}”. Leave it out.")
     random = np.random.RandomState(settings.seed)
     found: dict[bytes, Problem] = {}
     is_fussy = not rule.probabilities  # No choice of points avoids exp.
@@ -74,7 +77,7 @@ def _attempt(
     places = np.arange(len(rows)) if settings.order == "listed" else random.permutation(len(rows))
     data = pool.data.with_rows(rows[np.argsort(places)])
     problem = Problem(paper_learner(data, settings), start, places[:steps].tolist())
-    if problem.real_updates < FEWEST_UPDATES or problem.has_doubtful_tie:
+    if problem.real_updates < FEWEST_UPDATES:
         return None
     if is_fussy and problem.needs_calculator:
         return None

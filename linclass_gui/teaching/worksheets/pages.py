@@ -21,7 +21,7 @@ from linclass_gui.teaching.worksheets.parts import (
     printable,
 )
 from linclass_gui.teaching.worksheets.plot import plot
-from linclass_gui.teaching.worksheets.problem import Problem
+from linclass_gui.teaching.worksheets.problem import PLACES, Problem
 
 DIGITS = 12  # of a given number, which is never rounded again
 TABLE_ROOM = 95  # what the rest of a sheet leaves for the table
@@ -160,7 +160,7 @@ def _target(update: Update, plane: int) -> float:
 
 def _number(value: float) -> str:
     """In full if it is short, and with none of the dust that binary arithmetic leaves."""
-    value = round(float(value), 12)
+    value = round(float(value), PLACES)
     return short(value) if is_exact(value, short(value)) else operand(value)
 
 

@@ -19,6 +19,7 @@ from linclass_gui.explain.blocks import Explanation
 from linclass_gui.runs.trainer import Checkpoint, numpy_steps, recorded
 
 MOST_STEPS, MOST_VERSIONS = 20, 200
+PLACES = 12  # Decimals beyond these are the rounding errors of binary arithmetic.
 LARGEST_NUMBER = 1e9  # beyond it, a step is no longer one to work by hand
 
 
@@ -97,20 +98,6 @@ class Problem:
         )
 
     @property
-    def has_doubtful_tie(self) -> bool:
-        """Whether a computer's last digit could decide a step otherwise than a student would."""
-        for update in self.updates:
-            below, above = (
-                update.rule.errors(update.scores + nudge, update.targets) for nudge in (-1e-6, 1e-6)
-            )
-            x = self.learner.inputs(update.rows)
-            terms = np.column_stack([update.before.weights * x, update.before.bias])
-            is_exact = not (terms * 1024 % 1).any()  # A computer holds halves and quarters exactly.
-            if np.abs(above - below).max() > 1e-3 and not is_exact:
-                return True
-        return False
-
-    @property
     def fingerprint(self) -> bytes:
         """Equal for two problems that ask for the same sums."""
         rows = np.array(self.rows)
@@ -136,8 +123,8 @@ class Problem:
             "steps": [
                 {
                     "row": int(update.rows[0]),
-                    "scores": update.scores[0].tolist(),
-                    "errors": update.errors[0].tolist(),
+                    "scores": _listed(update.scores[0]),
+                    "errors": _listed(update.errors[0]),
                     **_planes(update.after),
                 }
                 for update in self.updates
@@ -146,4 +133,9 @@ class Problem:
 
 
 def _planes(parameters: Parameters) -> dict[str, Any]:
-    return {"weights": (parameters.weights + 0.0).tolist(), "bias": parameters.bias.tolist()}
+    return {"weights": _listed(parameters.weights), "bias": _listed(parameters.bias)}
+
+
+def _listed(values: np.ndarray) -> list[Any]:
+    """As a student would write them: 0.3, and not 0.30000000000000004."""
+    return (np.round(values, PLACES) + 0.0).tolist()

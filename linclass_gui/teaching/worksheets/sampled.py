@@ -66,7 +66,7 @@ def sampled(
         # A small table's first version is the run itself, however few its updates.
         is_the_run = attempt == 0 and len(data.y) <= MOST_POINTS
         is_lively = is_the_run or failures >= FUSSY_TRIES or _is_lively(problem)
-        if problem.fingerprint not in found and is_lively and not problem.has_doubtful_tie:
+        if problem.fingerprint not in found and is_lively:
             found[problem.fingerprint], failures = problem, 0
             if len(found) == versions:
                 break

@@ -20,6 +20,11 @@ def editing_commands(session: Session) -> Iterator[Command]:
     def is_left_out() -> bool:
         return document.table.class_ids[session.selection.pen] in document.table.switched_off
 
+    def cannot_be_positive() -> str | None:
+        if len(document.examples.table_classes) != 2:
+            return "Only one of two classes can be positive."
+        return "This class is left out." if is_left_out() else None
+
     def swap_set() -> None:
         editor.hold_out(
             session.selection.rows, not document.run.data.is_test[session.selection.rows].all()
@@ -121,6 +126,14 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "Train without the chosen class, and keep its points for later",
         lambda: editor.switch_class(session.selection.pen, on=is_left_out()),
         checked=is_left_out,
+    )
+    yield Command(
+        "positive class",
+        "Make it the positive class",
+        "Of two classes, the one that a positive score, the threshold and the recall are about",
+        lambda: editor.make_positive(session.selection.pen),
+        reason_disabled=cannot_be_positive,
+        checked=lambda: document.examples.table_classes[1:] == [session.selection.pen],
     )
     yield Command(
         "remove class",

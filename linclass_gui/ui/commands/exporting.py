@@ -18,7 +18,7 @@ from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
 from linclass_gui.runs.run import Run
 from linclass_gui.session.session import Session
-from linclass_gui.teaching.lesson_page import page_text
+from linclass_gui.teaching.lessons import page_text
 from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.dialogs import choose_export
 

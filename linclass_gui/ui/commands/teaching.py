@@ -138,7 +138,7 @@ class Teaching(QObject):
         )
 
     def _go_on(self) -> None:
-        self._opener.open_lesson(*self._session.record.last_place or (bundled_lessons()[0], 1))
+        self._session.teacher.begin(*self._session.record.last_place or (bundled_lessons()[0], 1))
 
     def _show_map(self, has_ended: bool = False) -> None:
         """Of the course or, while one of the user's own lessons is open, of that."""
@@ -147,8 +147,8 @@ class Teaching(QObject):
             lessons = [teacher.lesson]
         else:
             lessons = list(map(read_lesson, bundled_lessons()))
-        record, go_to = self._session.record, self._opener.open_lesson
-        CourseMap(self._window, lessons, record, teacher.page, has_ended, go_to).open()
+        record = self._session.record
+        CourseMap(self._window, lessons, record, teacher.page, has_ended, teacher.begin).open()
 
     def _show_ending(self) -> None:
         self._show_map(has_ended=True)

@@ -14,7 +14,7 @@ _HINTS = {
     "brush": "Drag on the plot to spray",
     "erase": "Drag over points to erase",
 }
-_HELP = "Double-click to rename it. Right-click to leave it out or remove it."
+_HELP = "Double-click to rename it. Right-click to leave it out, make it positive or remove it."
 
 
 class ClassList(QTreeWidget):
@@ -126,6 +126,9 @@ class ClassesPanel(SessionWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(
-            [self._actions[f"{verb} class"] for verb in ("rename", "switch", "remove", "add")]
+            [
+                self._actions[f"{verb} class"]
+                for verb in ("rename", "switch", "positive", "remove", "add")
+            ]
         )
         menu.popup(self.list.viewport().mapToGlobal(place))

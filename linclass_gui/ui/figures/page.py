@@ -72,7 +72,7 @@ def _words(page: Page, state: State, colours: theme.Scheme) -> list[QWidget]:
         choices = (markup.filled(choice, state) for choice in question.choices)
         texts.append("\n".join(f"{n}. {choice}" for n, choice in enumerate(choices, 1)))
     parts: list[QWidget] = [label(page.title_at(state), "heading", wrap=True)]
-    parts += [Prose("Words") if page.has_markup else label(text, wrap=True) for text in texts]
+    parts += [Prose("Words") for _ in texts]
     for part, text in zip(parts, ["", *texts], strict=True):
         theme.dress(part, colours)
         part.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)

@@ -123,9 +123,11 @@ class Prose(QWidget):
             FORMULA_SIZE * self.fontInfo().pixelSize(),
             QFontMetricsF(self.font()).xHeight() / 4 + 0.5,
         )
-        return _formula(
-            piece.content, piece.kind == "formula", scheme().ink, size, rise, room, ratio
-        )
+        inline = piece.kind == "formula"
+        try:
+            return _formula(piece.content, inline, scheme().ink, size, rise, room, ratio)
+        except LinclassError:  # Two texts that were joined each had a stray dollar sign.
+            return _formula(r"\square", True, scheme().muted, em(), 0, room, ratio)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,6 +1,6 @@
 """The open lesson page: its text, with live numbers, and the way to the next."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.page import Page
@@ -15,13 +15,11 @@ class LessonPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.teacher.changed)
         self.place, self.title = label(role="muted", wrap=True), label(role="heading", wrap=True)
-        self.text = label(wrap=True)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._shown: object = None
+        self._shown: Page | None = None
         actions = session.actions
         self.prose, self.question = Prose("The page's text"), QuestionPanel(session)
-        self._map = button(actions["course map"], "link")
-        heading = row(self.place, self._map, button(actions["close lesson"], "link"))
+        links = [button(actions[name], "link") for name in ("course map", "close lesson")]
+        heading = row(self.place, *links)
         heading.setStretch(0, 1)
         ways = [
             button(actions[n], role)
@@ -33,7 +31,6 @@ class LessonPanel(Observer):
                 heading,
                 row(*ways, None, spacing=4),
                 self.title,
-                self.text,
                 self.prose,
                 self.question,
                 divider(),
@@ -51,27 +48,9 @@ class LessonPanel(Observer):
         self.session.actions["next page"].setIconText(
             "Finish" if teacher.is_at_the_end else "Next ›"
         )
-        for widget in (self.prose, self._map):
-            widget.setVisible(page.has_markup)
-        self.text.setVisible(not page.has_markup)
         self.question.setVisible(page.question is not None)
-        if page.has_markup:
-            self.prose.present(page.text_at(state), page.path.parent, self._shown is page)
-            self._shown = page
-        else:
-            self._present_plain(page, page.text_at(state))
-
-    def _present_plain(self, page: Page, text: str) -> None:
-        self.text.setText(text)
-        # Live numbers can change where lines break, and the controls below must not jump.
-        height = (
-            self.text.fontMetrics()
-            .boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.text.text())
-            .height()
-        )
-        if self._shown != (shown := (page, self.width())) or height > self.text.height():
-            self._shown = shown
-            self.text.setFixedHeight(height + self.text.fontMetrics().height())
+        self.prose.present(page.text_at(state), page.path.parent, self._shown is page)
+        self._shown = page
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, super().minimumSizeHint().height())

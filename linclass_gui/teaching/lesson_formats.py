@@ -1,0 +1,88 @@
+"""Convert the pages of older lessons to the newest format, one format at a time."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import Settings
+from linclass_gui.data.dataset import Dataset
+from linclass_gui.teaching.live_numbers import PLACEHOLDER
+
+Values = dict[str, Any]  # of one page. They are unchecked, so any may have the wrong type.
+
+# What Markdown or a formula would act on: anywhere, and at the start of a paragraph
+_SPECIAL = re.compile(r"[\\`*_$<&~\]]|!(?=\[)|^[-+>#]")
+_LIST_NUMBER = re.compile(r"^(\d+|\{\w+\})([.)])(?= |$)")
+
+
+def _from_format_1(page: Values) -> Values:
+    """Format 1 had plain text and no questions. Its maths, notices and clicks were always on."""
+    for key in ("ask", "maths", "notices", "add_points"):
+        if key in page:
+            raise LinclassError(f"“{key}” needs the line “format = {NEWEST}” at the lesson's top.")
+    page = page | {"maths": True, "notices": True, "add_points": True}
+    if isinstance(page.get("text"), str):
+        page["text"] = _as_markdown(page["text"])
+    if "weights" not in page:
+        page.pop("bias", None)
+    return page
+
+
+def _from_format_2(page: Values) -> Values:
+    """Format 2 passed over some keys that format 3 obeys or refuses."""
+    page = dict(page)
+    if isinstance(settings := page.get("settings"), dict) and _has_hidden_units(settings):
+        page["settings"] = {name: value for name, value in settings.items() if name != "start"}
+    if "data" in page:
+        for key in ("label", "classes", "encoding", "sheet", "size", "noise", "seed"):
+            page.pop(key, None)
+    for key in ("features", "step"):
+        if not page.get(key):
+            page.pop(key, None)
+    return page
+
+
+MIGRATIONS: dict[int, Callable[[Values], Values]] = {1: _from_format_1, 2: _from_format_2}
+NEWEST = len(MIGRATIONS) + 1
+
+
+def migrated(page: Values, version: int) -> Values:
+    """A page of format `version`, as the newest format would say the same."""
+    for older in range(version, NEWEST):
+        page = MIGRATIONS[older](page)
+    return page
+
+
+def with_former_defaults(data: Dataset) -> Dataset:
+    """A page's data as formats 1 and 2 had it. This part of the conversion needs the data.
+
+    Classes kept the source's order, and two of them got softmax unless they were generated.
+    """
+    data = data.with_classes(np.argsort(data.class_ids).tolist())
+    if data.suggested.rule == "logistic" and not data.recipe:
+        return replace(data, suggested=data.suggested.changed(rule="softmax"))
+    return data
+
+
+def _has_hidden_units(settings: Values) -> bool:
+    try:
+        return bool(Settings(hidden=settings.get("hidden", ())).hidden)
+    except LinclassError:  # The page's own check will name the fault.
+        return False
+
+
+def _as_markdown(text: str) -> str:
+    """Markdown that shows plain `text` as it is, and keeps its live numbers."""
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip()))
+    return "\n\n".join(_LIST_NUMBER.sub(r"\1\\\2", _escaped(each)) for each in paragraphs)
+
+
+def _escaped(paragraph: str) -> str:
+    live_or_special = f"{PLACEHOLDER.pattern}|{_SPECIAL.pattern}"
+    return re.sub(
+        live_or_special, lambda found: found[0] if found[1] else f"\\{found[0]}", paragraph
+    )
