@@ -117,7 +117,9 @@ def window(arguments: Namespace) -> None:
         opened = open_source(arguments, all_features=arguments.features is not None)
     except UnknownLabelError:  # The window can ask.
         request = TableRequest(Path(arguments.source), arguments.encoding, arguments.sheet)
-        request = request._replace(header_row=arguments.header_row)
+        request = request._replace(
+            header_row=arguments.header_row, features=arguments.features, classes=arguments.classes
+        )
         launch.show_opened(
             open_data(load("empty"), {}), request._replace(options=training_options(arguments))
         )

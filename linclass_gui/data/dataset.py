@@ -172,7 +172,7 @@ class Dataset:
     @cached_property
     def brightest(self) -> int:
         """The value of white in its images, such as 255."""
-        return int(sample_of(self.X, ~self.is_test, 200).max(initial=1))
+        return int(_sample_of(self.X, ~self.is_test, 200).max(initial=1))
 
     def axis_title(self, feature: int) -> str:
         """The feature's name, with its unit in brackets if it has one."""
@@ -299,7 +299,7 @@ def image_dataset(
     )
 
 
-def sample_of(X: np.ndarray, among: np.ndarray, size: int) -> np.ndarray:
+def _sample_of(X: np.ndarray, among: np.ndarray, size: int) -> np.ndarray:
     """At most `size` of the rows that the mask `among` marks, evenly spaced."""
     rows = np.flatnonzero(among)
     return X[rows[:: len(rows) // size + 1]]
@@ -323,7 +323,7 @@ def suggested_image_settings(
     X: np.ndarray, is_test: np.ndarray, channels: int, classes: int
 ) -> Settings:
     """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
-    rows, sample = np.count_nonzero(~is_test), sample_of(X, ~is_test, 200).astype(np.float32)
+    rows, sample = np.count_nonzero(~is_test), _sample_of(X, ~is_test, 200).astype(np.float32)
     squared_norm = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
     # Colour photographs are far from separable, and settle only with small steps. With a few
     # images of each class there is little time to learn, so the steps must be large.

@@ -95,12 +95,9 @@ def _load_table(
     # pandas takes a while to load.
     from linclass_gui.data.tables.conversion import to_dataset
     from linclass_gui.data.tables.formats import read_table
-    from linclass_gui.data.tables.labels import with_one_hot_joined
     from linclass_gui.data.tables.roles import guess_roles
     from linclass_gui.data.tables.table import ReadOptions
 
-    table = with_one_hot_joined(
-        read_table(path, ReadOptions(encoding, sheet, header_row), progress)
-    )
+    table = read_table(path, ReadOptions(encoding, sheet, header_row), progress)
     with about(path):
         return to_dataset(table, guess_roles(table, label, features))

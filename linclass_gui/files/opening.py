@@ -40,6 +40,8 @@ class TableRequest(NamedTuple):
     sheet: str | None = None
     options: dict[str, Any] | None = None  # for training
     header_row: int | None = None  # the header's line, from 1, or 0 if there is none
+    features: str | None = None
+    classes: str | None = None
 
 
 def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Opened | TableRequest:

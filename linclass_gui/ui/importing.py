@@ -49,21 +49,25 @@ _ENCODINGS = {None: "Automatic"} | {
 def read_request(
     request: TableRequest, progress: Progress
 ) -> "tuple[RawTable, Roles] | EncodingError":
-    from linclass_gui.data.tables.formats import read_table, read_text
-    from linclass_gui.data.tables.labels import with_one_hot_joined
+    """The table and its columns' roles, or the error that choosing an encoding may mend."""
+    from linclass_gui.data.tables.formats import read_table
     from linclass_gui.data.tables.roles import guess_roles
     from linclass_gui.data.tables.table import ReadOptions
 
     options = ReadOptions(request.encoding, request.sheet, request.header_row)
     try:
-        if isinstance(request.source, Path):
-            table = read_table(request.source, options, progress)
-        else:
-            table = read_text(request.source, "Pasted cells", options, progress)
-    except EncodingError as error:  # The dialog can mend this one.
+        table = read_table(request.source, options, progress)
+    except EncodingError as error:
         return error
-    table = with_one_hot_joined(table)
-    return table, guess_roles(table)
+    return table, guess_roles(table, features=request.features)
+
+
+def open_table(table: "RawTable", roles: "Roles", request: TableRequest) -> Opened:
+    """The run that importing the table with these roles would open."""
+    from linclass_gui.data.tables.conversion import to_dataset
+
+    data = to_dataset(table, roles).narrowed(classes=request.classes)
+    return open_data(data, request.options or {}, all_features=request.features is not None)
 
 
 def header_choices(table: "RawTable") -> dict[int | None, str]:
@@ -80,7 +84,8 @@ class PreviewModel(TableModel):
     """A table's first rows, under one row that is left for the choices of role."""
 
     table: "RawTable | None" = None
-    used: frozenset[int | None] = frozenset()
+    label: int | None = None
+    used: frozenset[int | None] = frozenset()  # the label and the features
 
     def size(self) -> tuple[int, int]:
         table = self.table
@@ -102,12 +107,16 @@ class PreviewModel(TableModel):
         if role == Role.ForegroundRole and column not in self.used:
             return QColor(scheme().muted)
         if role == Role.BackgroundRole and row and column in self.used:
-            lost = self.table.columns[column].unusable[row - 1] or self.table.overlong[row - 1]
+            cells = self.table.columns[column]
+            needs_value = column == self.label or cells.numbers is not None
+            lost = (needs_value and cells.missing[row - 1]) or self.table.overlong[row - 1]
             return QColor(scheme().warning) if lost else None
         return None
 
 
 class ImportDialog(QDialog):
+    """Previews a table, reads it again after each choice, and calls `then` with the result."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -211,12 +220,13 @@ class ImportDialog(QDialog):
         self.encoding.present(
             _ENCODINGS | {encoding: _ENCODINGS.get(encoding, str(encoding))}, encoding
         )
-        is_text = not self._sheets and isinstance(self._request.source, Path)
+        shown_table = self.model.table
+        is_text = shown_table.encoding is not None if shown_table else not self._sheets
         for choice, shown in (
             (self.label, self._roles),
             (self.header, self._headers),
             (self.sheet, self._sheets),
-            (self.encoding, is_text),
+            (self.encoding, is_text and isinstance(self._request.source, Path)),
         ):
             choice.setMinimumWidth(15 * em())
             choice.setVisible(bool(shown))
@@ -225,26 +235,24 @@ class ImportDialog(QDialog):
     def _assign(self, index: int | None, role: str) -> None:
         from linclass_gui.data.tables.roles import reassigned
 
-        if self.model.table and self._roles:
-            self._use(
-                self._roles
-                if index is None
-                else reassigned(self.model.table, self._roles, index, role)
-            )
+        table, roles = self.model.table, self._roles
+        if table and roles:
+            if index is not None:
+                roles = reassigned(table, roles, index, role, self._request.features)
+            self._use(roles)
 
     def _use(self, roles: "Roles") -> None:
-        from linclass_gui.data.tables.conversion import to_dataset
-
-        table, options, self._roles = self.model.table, self._request.options or {}, roles
+        table, self._roles = self.model.table, roles
         assert table
         unknown = {None: "Choose…"} if roles.label is None else {}
         names = dict(enumerate(table.names))
         likeliest = {index: names[index] for index in roles.candidates if roles.label is None}
         self.label.present(unknown | likeliest | names, roles.label)
-        self.model.used = frozenset({roles.label, *roles.features})
+        self.model.label, self.model.used = roles.label, frozenset({roles.label, *roles.features})
         self.model.refresh()
         self._offer_roles()
-        self._work(lambda _: open_data(to_dataset(table, roles), options), self._show_result)
+        request = self._request
+        self._work(lambda _: open_table(table, roles, request), self._show_result)
 
     def _offer_roles(self) -> None:
         """Give a choice of role to the columns in sight only, as there may be thousands."""

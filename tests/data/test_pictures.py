@@ -1,5 +1,6 @@
 import struct
 import zlib
+from pathlib import PurePath
 
 import numpy as np
 import pytest
@@ -198,3 +199,23 @@ def test_a_refusal_names_the_format(tmp_path):
         lc.load(tmp_path / "a/1.heic")
     with pytest.raises(lc.LinclassError, match=r"HEIC format.*PNG or JPEG"):
         from_picture(tmp_path / "a/1.heic", lc.load("digits"))
+
+
+def test_test_pictures_choose_no_size_colour_or_scale(tmp_path):
+    for name in ("dark", "light"):
+        save(tmp_path / "train" / name / "a.png", (RAMP * 4).astype(np.uint16))
+    alone = lc.load(tmp_path)
+    for number in range(3):
+        save(tmp_path / "test/dark" / f"{number}.png", np.zeros((9, 9, 3), np.uint8))
+    save(tmp_path / "test/light/a.png", (RAMP * 250).astype(np.uint16))
+    data = lc.load(tmp_path)
+    assert (data.image_shape, data.suggested) == ((16, 16, 1), alone.suggested)
+    assert_array_equal(data.X[~data.is_test], alone.X)
+    assert_array_equal(data.means, alone.X.mean(axis=0))
+
+
+def test_pictures_come_in_one_order_even_where_paths_sort_without_case(tmp_path, monkeypatch):
+    for shade, name in enumerate(["Z/B.png", "Z/a.png", "a/B.png", "a/a.png"]):
+        save(tmp_path / name, np.full((4, 4), shade, np.uint8))
+    monkeypatch.setattr(PurePath, "__lt__", lambda a, b: str(a).lower() < str(b).lower())
+    assert lc.load(tmp_path).X[:, 0].tolist() == [0, 1, 2, 3]

@@ -118,3 +118,12 @@ def test_a_frames_text_is_one_hot_encoded_as_in_training():
     assert model.scores(frame)[:, 1].tolist() == [101, 12, 3, 4]
     with pytest.raises(lc.LinclassError, match="mass"):
         lc.Model([[1]], [0], feature_names=("mass (g)",)).predict(pd.DataFrame({"mass (kg)": [1]}))
+
+
+@pytest.mark.parametrize("source", ["iris", "blobs", "digits"])
+@pytest.mark.parametrize(
+    "option", [{"encoding": ""}, {"sheet": 0}, {"header_row": 0}, {"label": 1}]
+)
+def test_a_built_in_set_refuses_the_options_of_a_file(source, option):
+    with pytest.raises(lc.LinclassError, match=next(iter(option)).replace("_", " ")):
+        lc.load(source, **option)

@@ -1,6 +1,8 @@
 """Formats that declare their own roles, encodings, headers, and the separators in numbers."""
 
 import io
+import struct
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -135,7 +137,9 @@ def test_the_label_of_arff_is_its_last_attribute(read):
         "@attribute wing real\n@attribute beak real\n@attribute called {wren,jay}\n@data\n"
     )
     lines = (f"{['old', 'young'][i % 2]},{i % 5},{line}\n" for i, line in enumerate(BODY.split()))
-    assert_birds(read(head + "".join(lines)))
+    data = read(head + "".join(lines))
+    assert data.feature_names == ("class=old", "class=young", "wing", "beak")
+    assert_birds(data.with_features([2, 3]))
 
 
 @pytest.mark.parametrize(
@@ -261,6 +265,8 @@ ARFF = "@relation birds\n@attribute wing real\n@attribute beak real\n@attribute 
     ("spelt", "name"),
     [
         ("wren % seen twice", "wren"),
+        ("wren% seen, twice", "wren"),
+        ("'a wren'% it's small", "a wren"),
         ("wren, {2.5}", "wren"),
         (r"'Bewick\'s wren'", "Bewick's wren"),
         ('"wren, 5 % sure"', "wren, 5 % sure"),
@@ -277,7 +283,7 @@ def test_the_last_attribute_of_arff_need_not_list_its_values(read):
     assert_birds(read(ARFF.replace("{}", "string") + BODY))
     head = ARFF.replace("{}", "integer").replace("birds", "birds\n@attribute age {old,young}")
     rows = (f"{['old', 'young'][i % 2]},{a},{b},{Y[i]}\n" for i, (a, b, _) in enumerate(ROWS))
-    assert_birds(read(head + "".join(rows)), Y)
+    assert_birds(read(head + "".join(rows)).with_features([2, 3]), Y)
 
 
 @pytest.mark.parametrize(
@@ -316,3 +322,90 @@ def test_no_output_replaces_a_table_of_any_format(read, tmp_path, content):
     with pytest.raises(lc.LinclassError, match="would replace"):
         export_script(tmp_path / "birds.py", run)
     assert (tmp_path / "birds.py").read_bytes() == before
+
+
+@pytest.mark.parametrize("first", ["{}", "day {}"])
+def test_a_header_over_text_may_begin_with_a_blank_cell(read, first):
+    rows = ["sun,weak,yes", "rain,strong,no", "sun,strong,yes", "rain,weak,no", "cloud,weak,no"]
+    body = "".join(f"{first.format(i)},{row}\n" for i, row in enumerate(rows))
+    data = read(",sky,wind,walk\n" + body, label="walk")
+    assert len(data.y) == 5
+    assert data.feature_names == ("sky=cloud", "sky=rain", "sky=sun", "wind=strong", "wind=weak")
+    assert read(",sun,weak,no\n" + body, label=4).feature_names[0].startswith("column")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", "długość gatunek jabłko gruszka"),
+        ("cp1251", "длина вид яблоко груша"),
+        ("cp1252", "Länge Art Zaunkönig Häher"),
+        ("cp1253", "μήκος είδος μήλο αχλάδι"),
+        ("cp1254", "ağırlık tür kayısı şeftali"),
+        ("cp932", "長さ 種類 りんご みかん"),
+        ("cp949", "길이 종류 사과 배"),
+        ("gb18030", "长度 种类 苹果 梨"),
+        ("big5", "長度 種類 蘋果 梨"),
+    ],
+)
+def test_a_windows_code_page_is_read_and_named(read, encoding, words):
+    measure, label, *names = words.split()
+    text = f"{measure},b,{label}\n" + BODY.replace("wren", names[0]).replace("jay", names[1])
+    data = read(text.encode(encoding))
+    assert_birds(data, np.repeat(names, 6))
+    assert (data.feature_names[0], data.label_name) == (measure, label)
+    assert encoding.removeprefix("cp") in data.notes[0].lower() and "--encoding" in data.notes[0]
+    assert not any("encoding" in note for note in read(text).notes + read(BODY).notes)
+
+
+def mat_object(name):
+    """A variable as MATLAB saves a string or a table: flags, name, "MCOS", class and contents."""
+
+    def element(kind, body):
+        return struct.pack("<II", kind, len(body)) + body + bytes(-len(body) % 8)
+
+    texts = b"".join(element(1, text) for text in (name.encode(), b"MCOS", b"string"))
+    contents = mat({"a": np.uint32([[1], [2]])})[128:]
+    return element(14, element(6, struct.pack("<II", 17, 0)) + texts + contents)
+
+
+def test_a_mat_file_may_hold_strings_and_tables_beside_its_matrices(read):
+    data = read(mat({"X": X}) + mat_object("about") + mat({"y": Y})[128:])
+    assert_birds(data, Y)
+    assert "left out “about”" in data.notes[0]
+    with pytest.raises(lc.LinclassError, match=r"“y”.*cellstr"):
+        read(mat({"X": X}) + mat_object("y"))
+
+
+def test_an_arff_attributes_name_may_hold_a_quote(read):
+    data = read(ARFF.replace("wing", r"'bird\'s wing'").replace("beak", '"5 % beak"') + BODY)
+    assert data.feature_names == ("bird's wing", "5 % beak")
+
+
+def test_a_zip_archive_is_not_called_a_workbook(read):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("birds.csv", BODY)
+    with pytest.raises(lc.LinclassError, match=r"zip archive of birds\.csv\. Unpack"):
+        read(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("content", "refused"),
+    [
+        (BODY, {"sheet"}),
+        (workbook({"birds": ROWS}), {"encoding"}),
+        (mat({"X": X, "y": Y}), {"encoding", "sheet", "header_row"}),
+        (ARFF + BODY, {"sheet", "header_row"}),
+        ("1 1:2\n2 2:1\n", {"sheet", "header_row"}),
+        ('[{"wing": 1, "class": "jay"}, {"wing": 2, "class": "wren"}]', {"sheet", "header_row"}),
+    ],
+    ids=["csv", "xlsx", "mat", "arff", "libsvm", "json"],
+)
+def test_an_option_that_a_format_cannot_obey_is_refused(read, content, refused):
+    options = {"encoding": "utf-8", "sheet": 1, "header_row": 0, "size": 9, "noise": 0, "seed": 0}
+    for name, value in options.items():
+        if name in refused | {"size", "noise", "seed"}:
+            with pytest.raises(lc.LinclassError, match=f"(?i){name.replace('_', ' ')}"):
+                read(content, **{name: value})
+        else:
+            assert len(read(content, **{name: value}).class_names) == 2

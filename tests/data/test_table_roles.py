@@ -189,7 +189,7 @@ def test_a_table_of_text_is_one_hot_encoded_without_its_names(read):
 
 
 def test_features_take_all_and_ranges(read):
-    columns = {"class": BIRDS, **MEASURED, "nest": np.where(COIN, "cup", "hole"), "2-3": ROWS / 2}
+    columns = {"label": BIRDS, **MEASURED, "nest": np.where(COIN, "cup", "hole"), "2-3": ROWS / 2}
     assert read(columns, features="all").feature_names[1:4] == ("beak", "nest=cup", "nest=hole")
     assert read(columns, features="5, 2–3").feature_names == ("2-3", "wing", "beak")
     assert read(columns, features="2-3").feature_names == ("2-3",)
@@ -342,3 +342,87 @@ def test_a_truth_table_may_have_a_column_for_the_bias(read):
     X = (np.arange(16)[:, None] >> np.arange(4)) & 1
     frame = pd.DataFrame(X).add_prefix("x").assign(bias=1, y=X.sum(axis=1) % 2)
     assert not lc.train(read(frame), epochs=1).data.is_test.any()
+
+
+def test_text_of_few_categories_is_used_and_a_missing_category_keeps_its_row(read):
+    nests = pd.Series(np.array(["cup", "hole", "ledge"])[SHUFFLED % 3]).mask(ROWS == 4)
+    data = read({**MEASURED, "nest": nests, "site": "wood", "label": BIRDS})
+    expected = pd.get_dummies(nests, prefix="nest", prefix_sep="=")
+    assert data.feature_names == ("wing", "beak", *expected)
+    assert_array_equal(data.X, np.column_stack([POINTS, expected]))
+    assert noted(data, "“nest”", "empty in 1 row") and noted(data, "Left out “site”")
+
+
+def test_text_of_many_categories_is_used_only_if_chosen(read):
+    rows = np.arange(200)
+    columns = {"wing": rows % 17 / 4, "site": [f"s{n % 41}" for n in rows], "label": rows % 2}
+    assert read(columns).feature_names == ("wing",) and noted(read(columns), "Left out “site”")
+    assert read(columns, features="all").X.shape == (200, 42)
+
+
+@pytest.mark.parametrize("name", ["class", "species", "diagnosis"])
+def test_a_labels_name_does_not_outweigh_a_last_column_that_fits_too(read, name):
+    passed = np.where(COIN, "yes", "no")
+    with pytest.raises(lc.LinclassError, match=f"It could be “passed”, “{name}”"):
+        read({name: BIRDS, **MEASURED, "passed": passed})
+    assert noted(read({name: BIRDS, "passed": passed, **MEASURED}), "could also be “passed”")
+
+
+@pytest.mark.parametrize("name", ["test", "Testing", "training", "eval", "valid"])
+@pytest.mark.parametrize("flags", [1 * LATE, 1 - LATE])
+def test_a_flag_with_a_bare_name_is_a_feature_and_no_split(read, name, flags):
+    data = read({**MEASURED, name: flags, "class": BIRDS})
+    assert_array_equal(data.X, np.column_stack([POINTS, flags]))
+    assert not data.own_test and noted(data, name, "is_test")
+
+
+def test_a_measurement_that_tells_the_class_is_pointed_out(read):
+    change = MEASURED["beak"] - 3
+    for classes in (np.where(change > 0, "up", "down"), np.digitize(change, [-0.4, 0.4])):
+        data = read({"wing": MEASURED["wing"], "change": change, "label": classes})
+        assert noted(data, "Kept “change”,", "copy of the label") and not noted(data, "wing")
+    iris = lc.load("iris")
+    assert not noted(read(pd.DataFrame(iris.X).add_prefix("x").assign(label=iris.y)), "Kept")
+
+
+def test_test_rows_that_copy_training_rows_are_pointed_out(read):
+    frame = pd.DataFrame({**MEASURED, "bird": BIRDS})
+    assert not noted(read(frame.assign(is_test=1 * LATE)), "copies")
+    parts = [frame.assign(is_test=1 * LATE), frame[:5].assign(is_test=1)]
+    assert noted(read(pd.concat(parts)), "5 of the 13 test rows are copies")
+    assert noted(read(pd.concat([frame, frame[:9]])), "9 of the 39 rows repeat")
+    assert not noted(read({"sang": COIN, "eggs": SHUFFLED % 2, "label": BIRDS}), "copies")
+
+
+def test_test_rows_choose_nothing(read):
+    training = {
+        **MEASURED,
+        "ring": ROWS + 1,
+        "nest": np.where(COIN, "cup", "hole"),
+        "copy": ROWS % 3,
+        "rare": np.where(ROWS < 12, np.nan, SHUFFLED / 7),
+        "eggs": SHUFFLED % 4,
+        "label": BIRDS,
+        "part": np.where(LATE, "test", "train"),
+    }
+    same, other = pd.DataFrame(training), pd.DataFrame(training).astype(object)
+    changes = {"wing": 900.5, "ring": 3, "nest": "ledge", "copy": 7, "eggs": "many", "label": "jay"}
+    for name, value in changes.items():
+        other.loc[LATE & ((name != "eggs") | (ROWS > 24)), name] = value
+    first, second = (lc.train(read(frame), epochs=2) for frame in (same, other))
+    assert first.data.feature_names == ("wing", "beak", "nest=cup", "nest=hole", "eggs")
+    for name in ("feature_names", "suggested", "axes", "means"):
+        assert_array_equal(getattr(first.data, name), getattr(second.data, name))
+    assert_array_equal(first.model.weights, second.model.weights)
+    assert noted(second.data, "“nest”", "never saw")
+
+
+def test_a_class_that_only_test_rows_have_is_pointed_out(read):
+    data = read({**MEASURED, "label": np.where(ROWS == 29, "owl", BIRDS), "is_test": 1 * LATE})
+    assert noted(data, "No training row", "“owl”")
+
+
+def test_numbers_with_and_without_a_per_cent_sign_are_pointed_out(read):
+    shares = [f"{n}%" for n in SHUFFLED * 3]
+    assert not noted(read({"fed": ["0", *shares[1:]], "label": BIRDS}), "per cent")
+    assert noted(read({"fed": ["12", *shares[1:]], "label": BIRDS}), "“fed”", "per cent")

@@ -138,13 +138,13 @@ def test_a_number_that_could_be_read_two_ways_is_noted(read):
     assert "“1,234” could be read two ways" in data.notes[0]
 
 
-def test_text_is_one_hot_when_chosen_and_an_unclear_label_is_asked_for(read):
+def test_text_is_one_hot_and_an_unclear_label_is_asked_for(read):
     text = "sex,age,pet\n" + "".join(
         f"{'mmf'[i % 3]},{i * 1.5},{LABELS[i % 6]}\n" for i in range(12)
     )
     with pytest.raises(lc.LinclassError, match="It could be “pet”, “sex”"):
         read(text)
-    assert read(text, label=3).feature_names == ("age",)
+    assert read(text, label=3).feature_names == ("sex=f", "sex=m", "age")
     data = read(text, label="pet", features="age,sex")
     assert data.feature_names == ("age", "sex=f", "sex=m")
     assert data.X[:3].tolist() == [[0, 0, 1], [1.5, 0, 1], [3, 1, 0]]

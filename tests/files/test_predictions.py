@@ -133,3 +133,34 @@ def test_values_that_belong_to_another_feature_show_a_shift(predict):
     old = lines(A, 100 * B, CLASSES)
     assert "shifted" in predict(old, lines(100 * B, A))[2]
     assert predict(old, lines([5], [90_000]))[1] is not None
+
+
+SHARES = np.arange(20) * 5
+PERCENT = "came,b,class\n" + lines([f"{share}%" for share in SHARES], B, CLASSES)
+
+
+@pytest.mark.parametrize(
+    ("old", "cell", "value"),
+    [
+        (PERCENT, "10%", 0.1),
+        (PERCENT, "0.1", 0.1),
+        (PERCENT, "10", None),
+        (PERCENT.replace("%", ""), "10%", None),
+        ("came,b,class\n" + lines(SHARES / 100, B, CLASSES), "10%", 0.1),
+    ],
+    ids=range(5),
+)
+def test_ten_is_never_taken_for_ten_per_cent(predict, old, cell, value):
+    run, chances, errors = predict(old, f"came,b\n{cell},4\n", features="came,b")
+    if value is None:
+        assert chances is None and "“came”" in errors and "per cent" in errors
+    else:
+        assert_allclose(chances, run.model.probabilities([value, 4]))
+
+
+def test_a_missing_or_new_category_is_none_of_those_in_training(predict):
+    old = lines(A, np.where(B > 5, "clay", "sand"), CLASSES)
+    run, chances, errors = predict(old, "5,Sand\n5,\n5,peat\n", label=3)
+    assert_allclose(chances, run.model.probabilities([[5, 0, 1], [5, 0, 0], [5, 0, 0]]))
+    assert "never saw, 1 time" in errors and "empty in 1 row" in errors
+    assert "shifted" in predict(old, "5,3\n6,2\n", label=3)[2]

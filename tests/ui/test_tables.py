@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
-from linclass_gui.files.opening import open_data
+from linclass_gui.files.opening import TableRequest, open_data
 
 
 def finish_import(app):
@@ -27,6 +27,7 @@ def test_drop_correct_the_label_find_the_best_pair_train_on_all_and_export(start
     dialog = app.dialog()
     app.until(lambda: "Took “type” as the label" in dialog.notes.toPlainText())
     app.choose("Role of fleur", "Label", dialog)
+    app.choose("Role of type", "Ignored", dialog)
     finish_import(app)
     assert_array_equal(app.document.table.X, iris.X)
     assert app.document.table.class_names == iris.class_names
@@ -59,10 +60,20 @@ def test_pasted_cells_ask_for_an_unclear_label(start):
     app.until(lambda: "Which column is the label?" in dialog.notes.toPlainText())
     assert not dialog.ok.isEnabled()
     app.choose("Label", "team", dialog)
-    app.choose("Role of sex", "Feature", dialog)
     finish_import(app)
     assert app.document.table.feature_names == ("sex=f", "sex=m", "age", "x")
     assert "<b>" in app.bars and "a & b" in app.bars
+
+
+def test_the_features_and_classes_asked_for_outlast_the_question(start, tmp_path):
+    rows = [f"{'mf'[i % 2]},{i * 1.5},{i % 5}.5,{i % 7}.5,{'abc'[i // 4]}\n" for i in range(12)]
+    (tmp_path / "t.csv").write_text("sex,age,x,z,team\n" + "".join(rows))
+    app = start()
+    app.window.opener.adopt(TableRequest(tmp_path / "t.csv", features="z,age,x", classes="c,a"))
+    app.choose("Label", "team", app.dialog())
+    finish_import(app)
+    data = app.document.run.data
+    assert (data.feature_names, data.class_names) == (("z", "age", "x"), ("c", "a"))
 
 
 def test_the_encoding_is_chosen_in_the_dialog(start, tmp_path):

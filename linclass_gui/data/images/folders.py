@@ -13,7 +13,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset, image_dataset
-from linclass_gui.data.images.formats import FOREIGN, PICTURES, is_picture
+from linclass_gui.data.images.formats import FOREIGN, PICTURES, entries, is_picture, subfolders
 from linclass_gui.data.images.pictures import (
     Outline,
     Shape,
@@ -32,11 +32,6 @@ _LITTER = ("thumbs.db", "desktop.ini", "icon")  # what file managers leave in a 
 _NOTABLE_CROP = 0.1  # the share of a picture
 
 
-def subfolders(folder: Path) -> list[Path]:
-    """The folders in `folder` that are not hidden."""
-    return sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith((".", "__")))
-
-
 def read_folders(root: Path, progress: Progress) -> Dataset:
     """The pictures under `root`, with a note of whatever was changed or left out."""
     files, layout_notes = _find_files(root)
@@ -49,7 +44,9 @@ def read_folders(root: Path, progress: Progress) -> Dataset:
     if not outlines:
         raise _refusal([*_omissions(root, list(files)), *layout_notes])
 
-    shape, scales = _common_shape(list(outlines.values())), _scales(outlines)
+    # Test pictures are made to fit the training pictures, and never the other way round.
+    training = [outlines[file] for file in outlines if not files[file]] or list(outlines.values())
+    shape, scales = _common_shape(training), _scales(outlines, training)
     check_size(len(outlines), math.prod(shape), value_bytes=1)
     images, read = np.empty((len(outlines), *shape), np.uint8), dict[Path, Outline]()
     for done, (file, outline) in enumerate(outlines.items()):
@@ -83,11 +80,13 @@ def _find_files(root: Path) -> tuple[dict[Path, bool], list[str]]:
     for part in parts:
         for folder in subfolders(part):
             unused += subfolders(folder)
-            files |= {file: part in test for file in sorted(folder.iterdir()) if _is_users(file)}
+            files |= {file: part in test for file in entries(folder) if _is_users(file)}
     notes = []
     if unused:
         notes.append(f"Did not read the folders {_named(root, unused)}.")
-    if loose := sorted(f for folder in {root, *parts} for f in folder.iterdir() if is_picture(f)):
+    if loose := [
+        f for each in dict.fromkeys([root, *parts]) for f in entries(each) if is_picture(f)
+    ]:
         pictures = counted(len(loose), "picture")
         notes.append(f"Left out {pictures} in no class's folder: {_named(root, loose)}.")
     return files, notes
@@ -106,13 +105,14 @@ def _common_shape(outlines: list[Outline]) -> Shape:
     return max(1, int(height * shrink)), max(1, int(width * shrink)), channels
 
 
-def _scales(outlines: dict[Path, Outline]) -> dict[Path, Span]:
+def _scales(outlines: dict[Path, Outline], training: list[Outline]) -> dict[Path, Span]:
     """The black and white of each deep picture. Floats share one scale, and integers another."""
     spans = {file: outline.span for file, outline in outlines.items() if outline.span}
     scales: dict[Path, Span] = {}
     for floats in (False, True):
         if alike := {file: span for file, span in spans.items() if span.floats == floats}:
-            scales |= dict.fromkeys(alike, common_scale(list(alike.values())))
+            known = [each.span for each in training if each.span and each.span.floats == floats]
+            scales |= dict.fromkeys(alike, common_scale(known or list(alike.values())))
     return scales
 
 
@@ -145,8 +145,9 @@ def _changes(
             f"Cropping took up to {max(losses.values()):.0%} of {counted(len(cropped), 'image')} "
             f"of another shape: {_named(root, cropped)}."
         )
-    if channels == 3 and (greys := sum(outline.grey for outline in read.values())):
-        yield f"Read {counted(greys, 'grey image')} as colour, like the others."
+    if odd := sum(outline.grey == (channels == 3) for outline in read.values()):
+        was, now = ("grey", "colour") if channels == 3 else ("colour", "grey")
+        yield f"Read {counted(odd, f'{was} image')} as {now}, like the others."
     for scale, count in Counter(scales[file] for file in read if file in scales).items():
         yield (
             f"Reduced {counted(count, 'image')} to 8 bits, with {scale.low:,g} as black "

@@ -15,12 +15,22 @@ from linclass_gui.data.dataset import Dataset, image_dataset
 from linclass_gui.data.limits import check_bytes, check_size, read_bytes
 
 
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, in the same order on every system. Windows sorts paths without case."""
+    return sorted(folder.iterdir(), key=lambda path: path.name)
+
+
+def subfolders(folder: Path) -> list[Path]:
+    """The folders in `folder` that are not hidden."""
+    return [p for p in entries(folder) if p.is_dir() and not p.name.startswith((".", "__"))]
+
+
 def holds_images(path: Path) -> bool:
     return path.is_dir() or any(test(path) for test in (is_idx, is_cifar, is_archive, is_picture))
 
 
 def read_images(path: Path, progress: Progress) -> Dataset:
-    from linclass_gui.data.images.folders import read_folders, subfolders  # These load Pillow.
+    from linclass_gui.data.images.folders import read_folders  # It loads Pillow.
 
     if is_picture(path):
         raise LinclassError(
@@ -90,7 +100,7 @@ def read_idx(path: Path, progress: Progress) -> Dataset:
     """Every pair of images and labels in a folder, or the pair that one file belongs to."""
     folder = path if path.is_dir() else path.parent
     pairs: dict[str, dict[bool, Path]] = {}
-    for file in filter(is_idx, sorted(folder.iterdir())):
+    for file in filter(is_idx, entries(folder)):
         if not file.name.startswith(".") and (path == folder or _stem(file) == _stem(path)):
             pairs.setdefault(_stem(file), {}).setdefault("idx3" in file.name.lower(), file)
     images, labels, is_test = list[np.ndarray](), [], []
@@ -207,7 +217,7 @@ def _is_wanted(name: str) -> bool:
 
 
 def _in_folder(folder: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
-    files = sorted(file for file in folder.iterdir() if file.is_file())
+    files = [file for file in entries(folder) if file.is_file()]
     files = [
         f for f in files if f.suffix in (".bin", ".txt")
     ] or files  # Both versions may be there.

@@ -1,11 +1,10 @@
-"""Work out the fields of the dataset that a table holds, with a note of every row left out."""
+"""Turn a table and its columns' roles into a dataset, with a note of every row left out."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +22,8 @@ from linclass_gui.data.limits import MAX_CLASSES, check_size
 from linclass_gui.data.names import (
     Choice,
     Choices,
+    FeatureSource,
+    category_indices,
     class_name,
     classes_of,
     declared_order,
@@ -30,19 +31,20 @@ from linclass_gui.data.names import (
     quoted,
     spelling_notes,
 )
-from linclass_gui.data.tables.cells import is_missing, to_number
-from linclass_gui.data.tables.hints import TOTALS, held_out_rows, words_of
+from linclass_gui.data.tables.cells import is_missing
+from linclass_gui.data.tables.hints import TOTALS, words_of
 from linclass_gui.data.tables.labels import label_question, with_one_hot_joined
-from linclass_gui.data.tables.roles import Roles, guess_roles
+from linclass_gui.data.tables.roles import Roles, guess_roles, held_out_mask, training_part
 from linclass_gui.data.tables.table import RawColumn, RawTable, table_from_frame
 
-_QUICK_TO_REREAD = 500_000  # values; a larger file is not parsed again only for a note
+_PIXEL_NAME = re.compile(r"(column|pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
+_MANY_COPIES = 0.1  # of the test rows
 
 
 def dataset_from_frame(
     frame: pd.DataFrame, label: Choice | None, features: Choices | None
 ) -> Dataset:
-    """The fields of a DataFrame's dataset, by name. A role that is not given is guessed."""
+    """The dataset in a DataFrame. A role that is not given is guessed."""
     table = table_from_frame(frame)
     # A frame's columns may be named 0, 1, 2, and such a name wins over a number from 1.
     names = dict(zip(frame.columns, table.names, strict=True))
@@ -52,13 +54,120 @@ def dataset_from_frame(
     return to_dataset(table, guess_roles(table, names.get(label, label), features))
 
 
-def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
-    """The fields of a table's dataset, by name."""
+def to_dataset(table: RawTable, roles: Roles) -> Dataset:
+    """The table's complete rows as a dataset. Only training rows decide how it is encoded."""
+    label_index = _checked_label(table, roles)
+    label, merges = _label_as_text(table.columns[label_index])
+    training = training_part(table, roles.split)
+    numeric = [index for index in roles.features if training.columns[index].numbers is not None]
+    rows, losses = _labelled_rows(table, numeric, label)
+    is_test = held_out_mask(table, roles.split)[rows]
+    is_training = ~is_test | is_test.all()  # A file of test rows alone has no others to go by.
+
+    class_names, y = _classes(table, label_index, label, rows)
+    names, sources = _features(table, roles.features, numeric, rows[is_training])
+    X, feature_notes = feature_matrix(table, sources, rows)
+    notes = [*losses, *table.notes, *roles.notes, *_encoding_notes(table, sources, rows)]
+    notes += [*feature_notes, *_spelling_notes(label, rows), *merges]
+    notes += _class_notes(class_names, y[is_training])
+    notes += _duplicate_notes(X, y, is_test)
+
+    if image_shape := _image_shape(X, names):
+        height, width, channels = image_shape
+        X = X.astype(np.uint8)
+        suggested = suggested_image_settings(X, ~is_training, channels, len(class_names))
+        notes.append(
+            f"Its {len(names):,} numbers are taken as the pixels of {width}×{height} images, "
+            "row by row."
+        )
+    else:
+        suggested = suggested_settings(X[is_training] if is_test.any() else X, len(class_names))
+    if not suggested.test_share and not is_test.any():
+        why = "is a truth table" if is_truth_table(X) else "has too few rows to spare any"
+        notes.append(f"It {why}, so none is held out for testing.")
+    dropped_rows = len(table.lines) - len(rows)
+    return Dataset(
+        X,
+        y,
+        names,
+        class_names,
+        is_test,
+        name=table.name,
+        description=_summary(X, len(class_names), label.name, dropped_rows),
+        label_name=label.name,
+        notes=tuple(notes),
+        dropped_rows=dropped_rows,
+        suggested=suggested,
+        own_test=bool(is_test.any()),
+        image_shape=image_shape,
+        reading=_reading(table, training, label),
+    )
+
+
+def complete_rows(
+    table: RawTable, numeric: Iterable[int], label: RawColumn | None = None
+) -> tuple[np.ndarray, list[str]]:
+    """The rows with a number in each `numeric` column and a `label`, and notes on the others."""
+    columns = [table.columns[index] for index in numeric]
+    gaps = {column.name: np.isnan(column.readable_numbers) for column in columns}
+    gaps |= {label.name: label.missing} if label else {}
+    gaps = {name: gap & ~table.overlong for name, gap in gaps.items() if gap.any()}
+    incomplete = np.any([np.zeros(len(table.lines), bool), *gaps.values()], axis=0)
+    notes = []
+    if too_long := table.overlong.sum():
+        where = table.where(table.overlong)
+        notes.append(f"Left out {counted(too_long, 'row')} with too many cells: {where}.")
+    if incomplete.any():
+        counts = listed([f"“{name}” ({gap.sum():,})" for name, gap in gaps.items() if gap.any()], 5)
+        notes.append(
+            f"Left out {counted(incomplete.sum(), 'row')} with a missing or unreadable cell in "
+            f"{counts}: {table.where(incomplete)}."
+        )
+    return np.flatnonzero(~(incomplete | table.overlong)), notes
+
+
+def feature_matrix(
+    table: RawTable, sources: Sequence[FeatureSource], rows: np.ndarray
+) -> tuple[np.ndarray, list[str]]:
+    """X (rows, features), and notes on the cells that are not plain numbers or known categories.
+
+    A row whose category is missing or unknown has 0 in all of that column's one-hot features.
+    """
+    check_size(len(rows), len(sources))
+    X, notes = np.zeros((len(rows), len(sources))), []
+    features_of = defaultdict(list)
+    for feature, source in enumerate(sources):
+        features_of[table.columns[source.column]].append(feature)
+    for column, features in features_of.items():
+        if sources[features[0]].category is None:
+            numbers = column.readable_numbers
+            X[:, features[0]] = numbers[rows] if len(rows) < len(numbers) else numbers
+            if column.bounds:
+                bounds = quoted(column.bounds, 3)
+                notes.append(f"In “{column.name}”, {bounds} is read as the number in it.")
+            continue
+        codes, texts = column.texts
+        categories = [str(sources[feature].category) for feature in features]
+        indices = category_indices(texts, categories)[codes[rows]]
+        X[:, features] = indices[:, None] == np.arange(len(features))
+        if blanks := column.blank[rows].sum():
+            notes.append(
+                f"“{column.name}” is empty in {counted(blanks, 'row')}, where it counts as none "
+                "of its categories."
+            )
+        if unseen := ((indices < 0) & ~column.blank[rows]).sum():
+            times = counted(unseen, "time")
+            notes.append(f"“{column.name}” has a value that training never saw, {times}.")
+    return X, notes
+
+
+def _checked_label(table: RawTable, roles: Roles) -> int:
+    """The label's column, or an error that says what the table lacks."""
     if not len(table.lines):
         raise LinclassError("It has no rows of data.")
     if len(table.columns) < 2:
         raise LinclassError(
-            "It has only one column. A table needs a label and at least one feature, parted by "
+            "It has only one column. A table needs a label and at least one feature, separated by "
             "commas, semicolons, tabs or spaces."
         )
     if roles.label is None:
@@ -69,134 +178,168 @@ def fields_of_table(table: RawTable, roles: Roles) -> dict[str, Any]:
         raise LinclassError(
             " ".join(["No column is left to learn from.", *roles.notes, "Choose the features."])
         )
-    label = _as_label(table.columns[roles.label])
-    features = [table.columns[index] for index in roles.features]
-    rows, losses = usable_rows(table, [*features, label])
-    if not len(rows):
-        raise LinclassError(f"No row is complete. {' '.join(losses)}")
-    if _is_total(label, rows):
-        line = f"{table.line_word} {table.lines[rows[-1]]}"
-        rows, losses = rows[:-1], [*losses, f"Left out {line}: it is a total of the rows above."]
-    is_last = roles.label == len(table.own_columns) - 1
-    class_names, y = _classes(label, rows, table.class_names if is_last else ())
-    names, X = _features(features, rows)
-    notes = [*losses, *table.notes, *roles.notes]
-    notes += _feature_notes(features, rows)
-    advice = "is taken as a class. Empty those cells if it means a missing label."
-    notes += [f"“{name}” {advice}" for name in class_names if is_missing(name)]
-    notes += _spelling_notes(label, rows)
-    if X.size <= _QUICK_TO_REREAD:
-        notes += _respelt_number_notes(table.columns[roles.label], label, rows)
-    held_out = None if roles.split is None else held_out_rows(table.columns[roles.split])
-    is_test = np.zeros(len(y), bool) if held_out is None else held_out[rows]
-    if image_shape := image_shape_of(X, names):
-        height, width, channels = image_shape
-        X = X.astype(np.uint8)
-        suggested = suggested_image_settings(X, is_test, channels, len(class_names))
-        notes.append(
-            f"Its {len(names):,} numbers are taken as the pixels of {width}×{height} images, "
-            "row by row."
+    _check_class_count(table.columns[roles.label], table.columns[roles.label].distinct_count)
+    return roles.label
+
+
+def _check_class_count(label: RawColumn, count: int) -> None:
+    if count > MAX_CLASSES:
+        raise LinclassError(
+            f"“{label.name}” has more than the limit of {MAX_CLASSES:,} classes. "
+            "Choose another column as the label."
         )
-    else:
-        suggested = suggested_settings(X[~is_test], len(class_names))
-    if not suggested.test_share and not is_test.any():
-        why = "is a truth table" if is_truth_table(X) else "has too few rows to spare any"
-        notes.append(f"It {why}, so none is held out for testing.")
-    dropped_rows = len(table.lines) - len(rows)
-    return {
-        "X": X,
-        "y": y,
-        "feature_names": names,
-        "class_names": class_names,
-        "is_test": is_test,
-        "name": table.name,
-        "description": _summary(X, len(class_names), label.name, dropped_rows),
-        "label_name": label.name,
-        "notes": tuple(notes),
-        "dropped_rows": dropped_rows,
-        "suggested": suggested,
-        "own_test": bool(is_test.any()),
-        "image_shape": image_shape,
-        "reading": _reading(table, label),
-    }
 
 
-def bound_notes(columns: list[RawColumn]) -> list[str]:
-    """A note for each column in which a cell such as "3+" is read as a plain number."""
-    return [
-        f"In “{column.name}”, {quoted(column.bounds, 3)} is read as the number in it."
-        for column in columns
-        if column.bounds
-    ]
+def _label_as_text(column: RawColumn) -> tuple[RawColumn, list[str]]:
+    """The label's column as class names, and notes on merged numbers such as 7, 07 and 7.0.
 
-
-def _as_label(column: RawColumn) -> RawColumn:
-    """The label's column, as text if reading numbers would make one class of 3.1 and 3.10."""
+    Fractions keep their spelling, because versions 3.1 and 3.10 are two classes.
+    """
     if column.numbers is None:
-        return column.as_spelt() if column.cells.dtype == object else column
-    if not column.bounds and (column.is_whole or column.distinct_count > MAX_CLASSES):
-        return column
+        return column, []
 
-    def name_of(text: str) -> str:
-        number = to_number(text, column.decimal or ".")
-        if math.isnan(number):
-            return text if text in column.bounds else ""
-        is_version = number % 1 and re.fullmatch(r"-?\d+[.,]\d{1,4}", text)
-        return text.replace(",", ".") if is_version else class_name(number)
+    def name_of(text: str, number: float) -> str:
+        if math.isnan(number) or math.isinf(number):
+            return ""
+        if number % 1 and re.fullmatch(r"-?\d+[.,]\d{1,4}", text):
+            return text.replace(",", ".")
+        return text if text in column.bounds else class_name(number)
 
-    codes, texts = column.as_spelt().texts
-    names, indices = np.unique([name_of(text) for text in texts], return_inverse=True)
-    cells = pd.Series(pd.Categorical.from_codes(indices[codes], names))
-    return replace(column, cells=cells, is_text=True, read_spelling=None)
+    codes, texts = column.texts
+    names = list(map(name_of, texts, column.distinct_numbers.tolist()))
+    spellings = defaultdict(set)
+    for text, name in zip(texts, names, strict=True):
+        spellings[name].add(text)
+    notes = [
+        f"{quoted(sorted(alike))} are taken as one class, “{name}”."
+        for name, alike in spellings.items()
+        if name and len(alike) > 1
+    ]
+    distinct, indices = np.unique(names, return_inverse=True)
+    cells = pd.Series(pd.Categorical.from_codes(indices[codes], distinct))
+    return replace(column, cells=cells, is_text=True), notes[:5]
 
 
-def _is_total(label: RawColumn, rows: np.ndarray) -> bool:
-    """Whether the last row, and no other, has a word such as "Total" in place of a class."""
-    if label.numbers is not None or len(rows) <= 2 * label.distinct_count:
-        return False
+def _labelled_rows(
+    table: RawTable, numeric: list[int], label: RawColumn
+) -> tuple[np.ndarray, list[str]]:
+    """The complete rows, less a last one with a word such as "Total" for its class, and notes."""
+    rows, notes = complete_rows(table, numeric, label)
+    if not len(rows):
+        raise LinclassError(f"No row is complete. {' '.join(notes)}")
     codes, texts = label.texts
     last = codes[rows[-1]]
     words = set(words_of(texts[last])) - {"grand"}
-    return bool(words) and words <= TOTALS and np.count_nonzero(codes == last) == 1
+    is_total = words and words <= TOTALS and np.count_nonzero(codes == last) == 1
+    if is_total and len(rows) > 2 * label.distinct_count:
+        notes.append(f"Left out {table.where(rows[-1:])}: it is a total of the rows above.")
+        rows = rows[:-1]
+    return rows, notes
 
 
-def _feature_notes(features: list[RawColumn], rows: np.ndarray) -> list[str]:
-    notes = bound_notes(features)
-    texts = [column for column in features if column.numbers is None]
-    if texts:
-        verb = "is" if len(texts) == 1 else "are"
-        notes.append(f"{quoted(column.name for column in texts)} {verb} one-hot encoded.")
+def _classes(
+    table: RawTable, index: int, label: RawColumn, rows: np.ndarray
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """The class names and each row's class. The file may list names for the labels 0, 1, 2, …"""
+    names, y = label.categories(rows, declared_order(table.columns[index].cells))
+    _check_class_count(label, len(names))
+    given = {str(number): name for number, name in enumerate(table.class_names)}
+    if index == len(table.own_columns) - 1 and set(names) <= set(given):
+        names, renumbered = classes_of(np.array([given[name] for name in names]))
+        return names, renumbered[y]
+    return names, y
+
+
+def _features(
+    table: RawTable, columns: Sequence[int], numeric: list[int], training_rows: np.ndarray
+) -> tuple[tuple[str, ...], list[FeatureSource]]:
+    """The features' names and sources: one for each numeric column, and for each category."""
+    names, sources, is_numeric = [], [], set(numeric)
+    for index in columns:
+        column = table.columns[index]
+        if index in is_numeric:
+            names.append(column.name)
+            sources.append(FeatureSource(index))
+            continue
+        filled = training_rows[~column.blank[training_rows]]
+        if not len(filled):
+            raise LinclassError(f"“{column.name}” is empty in every training row. Leave it out.")
+        for category in column.categories(filled, declared_order(column.cells))[0]:
+            names.append(f"{column.name}={category}")
+            sources.append(FeatureSource(index, category))
+    return tuple(names), sources
+
+
+def _encoding_notes(table: RawTable, sources: list[FeatureSource], rows: np.ndarray) -> list[str]:
+    """Notes on the columns that are one-hot encoded, and on those that mix 10% with 10."""
+    texts = dict.fromkeys(table.columns[s.column] for s in sources if s.category is not None)
+    notes = [f"One-hot encoded {quoted(column.name for column in texts)}."] if texts else []
     for column in texts:
         notes += [f"In “{column.name}”: {note}" for note in _spelling_notes(column, rows)]
+    for column in (table.columns[source.column] for source in sources if source.category is None):
+        if column.in_percent.any() and np.nansum(abs(column.readable_numbers[~column.in_percent])):
+            notes.append(
+                f"Only some numbers in “{column.name}” have a per cent sign. "
+                "10% is read as 0.1, and 10 as 10."
+            )
     return notes
 
 
 def _spelling_notes(column: RawColumn, rows: np.ndarray) -> list[str]:
-    if column.numbers is not None:
-        return []
     codes, texts = column.texts
     counts = np.bincount(codes[rows], minlength=len(texts))
     return spelling_notes(texts[counts > 0], counts[counts > 0])
 
 
-def _respelt_number_notes(column: RawColumn, label: RawColumn, rows: np.ndarray) -> list[str]:
-    """Notes on the ways to write one number, such as 7, 07 and 7.0, that make one class."""
-    if column.numbers is None:
+def _class_notes(class_names: tuple[str, ...], training_labels: np.ndarray) -> list[str]:
+    notes = [
+        f"“{name}” is taken as a class. Empty those cells if it means a missing label."
+        for name in class_names
+        if is_missing(name)
+    ]
+    counts = np.bincount(training_labels, minlength=len(class_names))
+    if unseen := [name for name, count in zip(class_names, counts, strict=True) if not count]:
+        notes.append(f"No training row has the class {quoted(unseen)}, so it cannot be learnt.")
+    return notes
+
+
+def _duplicate_notes(X: np.ndarray, y: np.ndarray, is_test: np.ndarray) -> list[str]:
+    """A note if many test rows are, or will be, copies of training rows."""
+    # Equal rows get equal keys, and other rows almost never do.
+    keys = np.einsum("ij,j->i", X, np.random.RandomState(0).uniform(1, 2, X.shape[1])) + np.e * y
+    if is_test.any():
+        copies, rows = np.isin(keys[is_test], keys[~is_test]).sum(), is_test.sum()
+        note = (
+            f"{copies:,} of the {rows:,} test rows are copies of training rows, so the test "
+            "score is too high."
+        )
+    else:
+        keys.sort()
+        copies, rows = np.count_nonzero(keys[1:] == keys[:-1]), len(keys)
+        note = (
+            f"{copies:,} of the {rows:,} rows repeat another row. Test rows that are drawn from "
+            "them will be copies of training rows, so the test score will be too high."
+        )
+    if copies < max(2, _MANY_COPIES * rows):
         return []
-    codes, texts = column.as_spelt().texts
-    used, first = np.unique(codes[rows], return_index=True)
-    names, classes = categories(label, rows)
-    spellings = defaultdict(list)
-    for text, index in zip(texts[used], classes[first], strict=True):
-        spellings[names[index]].append(text)
-    return [
-        f"{quoted(alike)} are taken as one class, “{name}”."
-        for name, alike in spellings.items()
-        if len(alike) > 1
-    ][:5]
+    # Where the features allow few different rows, any new data would repeat them too.
+    possible = math.prod(len(np.unique(feature)) for feature in X[:5000].T)
+    return [note] if possible > 10 * len(X) else []
 
 
-def _reading(table: RawTable, label: RawColumn) -> Reading:
+def _image_shape(X: np.ndarray, names: Sequence[str]) -> tuple[int, int, int] | None:
+    """The height, width and channels of the square image in each row, if the rows are images."""
+    features = X.shape[1]
+    channels = 1 if math.isqrt(features) ** 2 == features else 3
+    side = math.isqrt(features // channels)
+    if side < 8 or channels * side**2 != features or not all(map(_PIXEL_NAME.fullmatch, names)):
+        return None
+    if X.min() < 0 or not 1 < X.max() <= 255 or (X.astype(np.uint8) != X).any():
+        return None
+    return side, side, channels
+
+
+def _reading(table: RawTable, training: RawTable, label: RawColumn) -> Reading:
     own = table.own_columns
     return Reading(
         columns=tuple(column.name for column in own),
@@ -204,8 +347,9 @@ def _reading(table: RawTable, label: RawColumn) -> Reading:
         label_columns=tuple(own[index].name for index in label.joined_from) or (label.name,),
         has_header=any(column.is_named for column in own),
         delimiter=table.delimiter,
-        encoding=table.chosen_encoding,
+        encoding=table.encoding or "",
         sheet=table.chosen_sheet,
+        percentages=tuple(each.name for each in training.own_columns if each.in_percent.any()),
     )
 
 
@@ -215,99 +359,3 @@ def _summary(X: np.ndarray, classes: int, label_name: str, dropped_rows: int) ->
         f"{counted(len(X), 'row')}, {counted(X.shape[1], 'feature')} and "
         f"{counted(classes, 'class', 'classes')} of {label_name}.{left_out}"
     )
-
-
-def usable_rows(table: RawTable, used: list[RawColumn]) -> tuple[np.ndarray, list[str]]:
-    """The rows that are whole in the `used` columns, and notes about the others."""
-
-    def where(rows: np.ndarray) -> str:
-        lines = table.lines[rows]
-        word = f"{table.line_word}s" if len(lines) > 1 else table.line_word
-        return f"{word} {listed(lines.tolist(), 5)}"
-
-    lost, notes = table.overlong.copy(), []
-    if lost.any():
-        notes.append(f"Left out {counted(lost.sum(), 'row')} with too many cells: {where(lost)}.")
-    gaps = [column for column in used if (column.unusable & ~table.overlong).any()]
-    for column in gaps:
-        lost |= column.unusable
-    if gaps:
-        rows = lost & ~table.overlong
-        counts = listed([f"“{c.name}” ({np.count_nonzero(c.unusable & rows):,})" for c in gaps], 5)
-        notes.append(
-            f"Left out {counted(rows.sum(), 'row')} with a missing or unreadable cell in "
-            f"{counts}: {where(rows)}."
-        )
-    return np.flatnonzero(~lost), notes
-
-
-def categories(column: RawColumn, rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
-    """The sorted names of a column's values in `rows`, and each row's index among them."""
-    if column.numbers is not None:
-        return classes_of(column.numbers[rows], order=declared_order(column.cells))
-    codes, texts = column.texts
-    counts = np.bincount(codes[rows], minlength=len(texts))
-    used = np.flatnonzero(counts)
-    names, indices = classes_of(texts[used], counts[used], declared_order(column.cells))
-    return names, indices[np.cumsum(counts > 0)[codes[rows]] - 1]
-
-
-def _classes(
-    label: RawColumn, rows: np.ndarray, listed_names: tuple[str, ...]
-) -> tuple[tuple[str, ...], np.ndarray]:
-    """The class names and each row's class. The file may list names for the labels 0, 1, 2, …"""
-    if label.distinct_count <= MAX_CLASSES:
-        names, y = categories(label, rows)
-    if label.distinct_count > MAX_CLASSES or len(names) > MAX_CLASSES:
-        raise LinclassError(
-            f"“{label.name}” has more than the limit of {MAX_CLASSES:,} classes. "
-            "Choose another column as the label."
-        )
-    given = {str(number): name for number, name in enumerate(listed_names)}
-    if set(names) <= set(given):
-        names, renumbered = classes_of(np.array([given[name] for name in names]))
-        return names, renumbered[y]
-    return names, y
-
-
-def _features(columns: list[RawColumn], rows: np.ndarray) -> tuple[tuple[str, ...], np.ndarray]:
-    encoded = {column: categories(column, rows) for column in columns if column.numbers is None}
-    names = [
-        name
-        for column in columns
-        for name in (
-            [f"{column.name}={v}" for v in encoded[column][0]]
-            if column in encoded
-            else [column.name]
-        )
-    ]
-    check_size(len(rows), len(names))
-    X, place = np.zeros((len(rows), len(names))), 0
-    for column in columns:
-        if column.numbers is None:
-            values, indices = encoded[column]
-            X[np.arange(len(rows)), place + indices] = 1
-            place += len(values)
-        else:
-            X[:, place] = column.numbers[rows if len(rows) < len(column.numbers) else ...]
-            place += 1
-    return tuple(names), X
-
-
-def to_dataset(table: RawTable, roles: Roles) -> Dataset:
-    return Dataset(**fields_of_table(table, roles))
-
-
-_NUMBERED = re.compile(r"(column|pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
-
-
-def image_shape_of(X: np.ndarray, names: Sequence[str]) -> tuple[int, int, int] | None:
-    """The height, width and channels of the image in each row, or None if rows are no images."""
-    features = X.shape[1]
-    channels = 1 if math.isqrt(features) ** 2 == features else 3
-    side = math.isqrt(features // channels)
-    if side < 8 or channels * side**2 != features or not all(map(_NUMBERED.fullmatch, names)):
-        return None
-    if X.min() < 0 or not 1 < X.max() <= 255 or (X.astype(np.uint8) != X).any():
-        return None
-    return side, side, channels

@@ -1,50 +1,49 @@
-"""Delimited or space-aligned text as a table."""
+"""Read a text table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
 import csv
 import io
 import re
+import warnings
 from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
-from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Reading
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded, listed
-from linclass_gui.data.tables.cells import from_inert, is_number
-from linclass_gui.data.tables.header import (
-    Header,
-    Row,
-    find_heading,
-    heading_at,
-    length,
-    no_heading,
-    three_line_heading,
-    without_prefixes,
-)
+from linclass_gui.data.tables.cells import commonest_mark, is_number
+from linclass_gui.data.tables.header import Header, Row, find_header, length
 from linclass_gui.data.tables.table import (
+    MANY_COLUMNS,
     RawTable,
     ReadOptions,
     columns_of,
-    commonest_mark,
-    needing_spelling,
     with_decimal_marks,
 )
 
+SPACES = " "  # as a delimiter: any run of spaces and tabs
 _SPARE = 2  # columns read beyond the last, to notice rows that are too long
 _OFFERED = 40  # rows that the user may choose the header from
+_MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
+_SINGLE_QUOTED = re.compile(r"(?:^|(?<=[,;\t| ]))'[^'\n]*'(?=[,;\t|]| *$| +['\d+-])", re.M)
+_WHOLE = re.compile(r"0|-?[1-9]\d*|")
+_SMALL = 500_000  # cells
+_NO_MARK = "\x01"  # With this as the decimal mark, pandas leaves 1.234 and 1,234 as text.
+# Before 3.1, pandas misreads a float's last digit unless it is told to take its slower way.
+_IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _IS_OLD else {}
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """How a table separates and quotes its cells."""
+
     delimiter: str
     quote: str = '"'
 
@@ -65,11 +64,11 @@ def read_delimited(
     options: ReadOptions,
     progress: Progress,
     dialect: Dialect | None = None,
-    heading: Header | None = None,
+    header: Header | None = None,
 ) -> RawTable:
-    """The table in `text`, whose lines end in \\n. A dialect or heading not given is guessed."""
+    """The table in `text`, whose lines end in \\n. A dialect or header not given is guessed."""
     try:
-        return _read(text, name, options, progress, dialect, heading)
+        return _read(text, name, options, progress, dialect, header)
     except (csv.Error, pd.errors.ParserError) as error:
         cause = "a quotation mark is never closed" if re.search("EOF|limit", str(error)) else error
         raise LinclassError(f"Its rows cannot be told apart: {cause}.") from None
@@ -83,81 +82,59 @@ def _read(
     dialect: Dialect | None,
     given: Header | None,
 ) -> RawTable:
+    # The first few hundred lines show the layout.
     line_count = text.count("\n") + (not text.endswith("\n"))
     check_size(rows=line_count - 100)
     above_header = max(0, (options.header_row or 0) - 1)
     lines = _first_lines(text, above_header)
-    dialect = dialect or sniff(lines[above_header:], options.like.delimiter if options.like else "")
+    likely_delimiter = options.like.delimiter if options.like else ""
+    dialect = dialect or _guess_dialect(lines[above_header:], likely_delimiter)
     rows, ends = map(list, zip(*dialect.rows(lines), strict=True))
     starts = [1, *(end + 1 for end in ends)]  # the line on which each row begins
     if not any(map(length, rows)):
         raise LinclassError("It is empty.")
-    heading = given or without_prefixes(_heading(rows, starts, options))
-    skipped = starts[heading.first_row] - 1
-    titles = _titles(heading, lines[skipped - 1], dialect)
-    check_size(line_count - 100, len(titles) - 1)
+    header = given or find_header(rows, starts, options)
+    skipped = starts[header.first_row] - 1
+    titles = _titles(header, lines[skipped - 1], dialect)
+    width, body = len(titles), rows[header.first_row :]
+    check_size(line_count - 100, width - 1)
 
-    body = rows[heading.first_row :]
-    first_mark = commonest_mark(cell for row in body for cell in row[:200])
+    # pandas parses the rest.
+    mark = commonest_mark(cell for row in body for cell in row[:MANY_COLUMNS])
     start = sum(map(len, lines[:skipped]))
-    parse = partial(parse_body, text, start, len(titles) + _SPARE, dialect, first_mark or ".")
-    frame = parse(object if options.verbatim else _kinds(rows[-1][: len(titles)]), progress)
-    if unsure := needing_spelling(frame, first_mark, dialect.delimiter):
-        frame.isetitem(unsure, parse(object, progress, unsure))
-
+    types = object if options.verbatim else _text_columns(body, width, line_count)
+    frame = _parse(text, start, width + _SPARE, dialect, mark, types, progress)
     numbers, line_notes = _line_numbers(frame, skipped, line_count)
+
+    # Empty rows and untitled empty columns are dropped.
     present = frame.notna().to_numpy()
     kept = present.any(axis=1)
     used = [i for i, title in enumerate(titles) if title.strip() or present[:, i].any()]
     if options.verbatim and used:  # An empty column must keep its neighbours in their places.
         used = list(range(used[0], used[-1] + 1))
     frame = frame.iloc[:, used] if kept.all() else frame.iloc[kept, used]
-
-    def spelling(index: int) -> pd.Series:
-        return parse(object, unwatched, [index]).iloc[kept, 0]
-
-    declared = dict(enumerate(heading.declared))
-    columns = [
-        replace(column, declared=declared.get(index, ""), read_spelling=partial(spelling, index))
-        for index, column in zip(
-            used, columns_of(frame, [titles[index] for index in used], from_inert), strict=True
-        )
-    ]
+    columns = columns_of(frame, [titles[index] for index in used], is_inert=True)
+    if declared := dict(enumerate(header.declared)):
+        pairs = zip(used, columns, strict=True)
+        columns = [replace(column, declared=declared.get(index, "")) for index, column in pairs]
     trained = _trained_marks(options.like, dialect)
-    columns, number_notes = with_decimal_marks(columns, dialect.delimiter, first_mark, trained)
+    columns, number_notes = with_decimal_marks(columns, trained, dialect.delimiter, mark)
+
     filled = ((line, row[:20]) for line, row in zip(starts, rows, strict=False) if length(row))
-    short_lines: tuple[int, ...] = ()
-    if options.verbatim and not present[kept, len(titles) - 1].all():
-        short_lines = _short_lines(text[start:], skipped, len(titles), dialect)
+    may_have_short_lines = options.verbatim and not present[kept, width - 1].all()
     return RawTable(
         name,
         tuple(columns),
-        numbers[kept],
-        present[:, len(titles) :].any(axis=1)[kept],
-        (*_heading_notes(heading, rows), *number_notes, *line_notes),
-        heading.class_names,
-        first_rows=() if given else tuple(islice(filled, _OFFERED)),
+        lines=numbers[kept],
+        overlong=present[:, width:].any(axis=1)[kept],
+        notes=(*header.notes_on(rows), *number_notes, *line_notes),
+        class_names=header.class_names,
         delimiter=dialect.delimiter,
-        has_short_rows=any(body) and all(len(row) < len(titles) for row in body),
-        has_long_rows=given is None and _is_header_short(heading, rows, len(titles)),
-        short_lines=short_lines,
+        first_rows=() if given else tuple(islice(filled, _OFFERED)),
+        has_short_rows=any(body) and all(len(row) < width for row in body),
+        has_long_rows=given is None and _is_header_short(header, rows, width),
+        short_lines=_short_lines(text, skipped, width, dialect) if may_have_short_lines else (),
     )
-
-
-def _is_header_short(heading: Header, rows: list[Row], width: int) -> bool:
-    if heading.header_row is None or heading.class_names:
-        return False
-    return max(map(len, rows[heading.header_row : heading.first_row])) < width
-
-
-def _short_lines(body: str, skipped: int, width: int, dialect: Dialect) -> tuple[int, ...]:
-    """The lines of the rows with under `width` cells. To pandas, their last cells are empty."""
-    lines, line = [], skipped + 1
-    for row, end in dialect.rows(body.split("\n")):
-        if length(row) and len(row) < width:
-            lines.append(line)
-        line = skipped + end + 1
-    return tuple(lines)
 
 
 def _first_lines(text: str, extra: int) -> list[str]:
@@ -169,39 +146,10 @@ def _first_lines(text: str, extra: int) -> list[str]:
     return lines[: extra + max(12, int(short_enough))]
 
 
-def _heading(rows: list[Row], starts: list[int], options: ReadOptions) -> Header:
-    """The heading that the user chose, or that the file declares, or else a guess."""
-    if options.header_row == 0:
-        return no_heading(rows)
-    if options.header_row is not None:
-        index = starts.index(options.header_row) if options.header_row in starts[:-1] else None
-        if index is None or not length(rows[index]):
-            raise LinclassError(
-                f"There is nothing on line {options.header_row:,} to be the header. "
-                "Choose another header row."
-            )
-        return three_line_heading(rows, index) or heading_at(rows, index)
-    for index in islice((index for index, row in enumerate(rows) if length(row)), 8):
-        if declared := three_line_heading(rows, index):
-            return declared
-    like = options.like
-    guessed = find_heading(rows, expects_header=like is None or like.has_header)
-    if like and like.has_header:
-        known = {folded(name) for name in like.columns}
-
-        def shared(row: Row) -> int:
-            return len(known & {folded(cell) for cell in row})
-
-        best = max(range(len(rows)), key=lambda index: shared(rows[index]))
-        if shared(rows[best]) > shared(guessed.titles) and 2 * shared(rows[best]) > len(rows[best]):
-            return heading_at(rows, best)
-    return guessed
-
-
-def _titles(heading: Header, line: str, dialect: Dialect) -> list[str]:
-    """The heading's titles, without a comment mark, and with aligned ones kept whole."""
-    titles = heading.titles
-    if heading.header_row != heading.first_row - 1 or heading.class_names or heading.declared:
+def _titles(header: Header, line: str, dialect: Dialect) -> list[str]:
+    """The header's titles, without a comment mark, and with aligned ones kept whole."""
+    titles = header.titles
+    if header.header_row != header.first_row - 1 or header.class_names or header.declared:
         return titles
     if dialect.delimiter == SPACES and not re.search("[\"']", line):
         # Aligned columns stand at least two spaces apart, so a title may hold one.
@@ -213,9 +161,90 @@ def _titles(heading: Header, line: str, dialect: Dialect) -> list[str]:
     return [re.sub(r"^# +", "", titles[0]), *titles[1:]]
 
 
-def _kinds(row: Row) -> dict[str, str]:
-    """The types to tell pandas. Text mostly repeats, and is far quicker to read as categories."""
-    return {str(index): "category" for index, cell in enumerate(row) if cell.strip()[:1].isalpha()}
+def _text_columns(body: list[Row], width: int, row_count: int) -> dict[str, object]:
+    """The columns that pandas is to keep as text, judged by the first rows.
+
+    Those are the words, and any numbers that could be a label, where 3.1 and 3.10 are two classes.
+    """
+    types: dict[str, object] = {}
+    for index in range(width):
+        cells = [row[index].strip() for row in body if index < len(row)]
+        distinct = set(cells)
+        has_few = len(distinct) <= max(20, len(cells) // 2)
+        is_at_an_end = index in (0, width - 1)
+        # Text is slower to read, so a large table's plain whole numbers are left to pandas.
+        is_quick = row_count * width <= _SMALL and width <= MANY_COLUMNS
+        is_odd = width <= MANY_COLUMNS and not all(map(_WHOLE.fullmatch, distinct))
+        if cells and cells[-1][:1].isalpha():
+            types[str(index)] = "category"
+        elif has_few and (is_at_an_end or is_quick or is_odd):
+            types[str(index)] = object
+    return types
+
+
+def _parse(
+    text: str,
+    start: int,
+    width: int,
+    dialect: Dialect,
+    mark: str,
+    types: object,
+    progress: Progress,
+) -> pd.DataFrame:
+    """Parse `text` from `start` on as `width` columns named "0", "1", … A blank line is a row."""
+    titles = dialect.delimiter.join(map(str, range(width))) + "\n"
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(
+            _ProgressReader(titles, text, start, progress),
+            sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
+            quotechar=dialect.quote,
+            decimal=mark or _NO_MARK,
+            dtype=types,
+            usecols=range(width),
+            index_col=False,
+            keep_default_na=False,
+            na_values=[""],
+            skipinitialspace=text.find(" ", start) >= 0,  # It is slow even with nothing to skip.
+            skip_blank_lines=False,  # so that a row's place is its line
+            **_EXACT_FLOATS,
+        )
+
+
+class _ProgressReader(io.TextIOBase):
+    """A file that gives `first_line` and then `text` from `start` on, and reports how far it is."""
+
+    def __init__(self, first_line: str, text: str, start: int, progress: Progress) -> None:
+        self._first_line, self._text, self._place, self._progress = (
+            first_line,
+            text,
+            start,
+            progress,
+        )
+
+    def read(self, size: int | None = -1) -> str:
+        self._progress(self._place / len(self._text))
+        piece = self._text[self._place : self._place + size if size and size > 0 else None]
+        self._place += len(piece)
+        piece, self._first_line = self._first_line + piece, ""
+        return piece
+
+
+def _line_numbers(
+    frame: pd.DataFrame, skipped: int, line_count: int
+) -> tuple[np.ndarray, list[str]]:
+    """The line on which each row begins, and a note if some quoted cells span lines."""
+    numbers = np.arange(skipped + 1, skipped + 1 + len(frame))
+    if len(frame) == line_count - skipped:
+        return numbers, []
+    texts = frame.select_dtypes(exclude="number").astype(object)
+    breaks = texts.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
+    numbers += np.cumsum(breaks) - breaks
+    note = (
+        f"A quoted cell goes on over {counted(breaks.sum(), 'more line')} from line "
+        f"{listed(numbers[breaks > 0].tolist(), 5)}. If those are rows, remove the stray "
+        "quotation marks."
+    )
+    return numbers, [note] if breaks.any() else []
 
 
 def _trained_marks(like: Reading | None, dialect: Dialect) -> dict[str, str]:
@@ -226,42 +255,23 @@ def _trained_marks(like: Reading | None, dialect: Dialect) -> dict[str, str]:
     return {folded(name): mark for name, mark in marks if mark}
 
 
-def _line_numbers(
-    frame: pd.DataFrame, skipped: int, line_count: int
-) -> tuple[np.ndarray, list[str]]:
-    """The line on which each row begins, and a note if some quoted cells span lines."""
-    numbers = np.arange(skipped + 1, skipped + 1 + len(frame))
-    if len(frame) == line_count - skipped:
-        return numbers, []
-    breaks = frame.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
-    numbers += np.cumsum(breaks) - breaks
-    note = (
-        f"A quoted cell goes on over {counted(breaks.sum(), 'more line')} from line "
-        f"{listed(numbers[breaks > 0].tolist(), 5)}. If those are rows, remove the stray "
-        "quotation marks."
-    )
-    return numbers, [note] if breaks.any() else []
+def _is_header_short(header: Header, rows: list[Row], width: int) -> bool:
+    if header.header_row is None or header.class_names:
+        return False
+    return max(map(len, rows[header.header_row : header.first_row])) < width
 
 
-def _heading_notes(heading: Header, rows: list[Row]) -> list[str]:
-    notes = []
-    above = heading.first_row if heading.header_row is None else heading.header_row
-    if titles := sum(bool(length(row)) for row in rows[:above]):
-        notes.append(f"Skipped {counted(titles, 'title line')} above the table.")
-    if heading.class_names:
-        notes.append("The line above the data gives its size and the names of its classes.")
-    elif not any(heading.titles):
-        notes.append("There is no header, so the columns are numbered.")
-    return [*notes, *heading.notes]
+def _short_lines(text: str, skipped: int, width: int, dialect: Dialect) -> tuple[int, ...]:
+    """The lines of the rows with under `width` cells. To pandas, their last cells are empty."""
+    lines, line = [], skipped + 1
+    for row, end in dialect.rows(text.split("\n")[skipped:]):
+        if length(row) and len(row) < width:
+            lines.append(line)
+        line = skipped + end + 1
+    return tuple(lines)
 
 
-SPACES = " "  # as a delimiter: any run of spaces and tabs
-_MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
-_SINGLE_QUOTED = re.compile(r"(?:^|(?<=[,;\t| ]))'[^'\n]*'(?=[,;\t|]| *$| +['\d+-])", re.M)
-_SPACED = re.compile(r"\d +\d")
-
-
-def sniff(lines: list[str], likely: str = "") -> Dialect:
+def _guess_dialect(lines: list[str], likely: str) -> Dialect:
     """The dialect of a table's first lines. Titles would mislead, so the later ones decide.
 
     A single column shows no delimiter, and is given the `likely` one.
@@ -274,16 +284,20 @@ def sniff(lines: list[str], likely: str = "") -> Dialect:
     quote = "'" if len(_SINGLE_QUOTED.findall(sample)) > sample.count('"') // 2 else '"'
 
     def regularity(delimiter: str, among: list[str]) -> float:
-        return _regularity(Dialect(delimiter, quote), among)
+        """The share of rows that have the usual number of cells, if that is more than one."""
+        widths = Counter(len(row) for row, _ in Dialect(delimiter, quote).rows(among) if row)
+        width, count = widths.most_common(1)[0] if widths else (0, 0)
+        return count / widths.total() if width > 1 else 0.0
 
     tabs, spaces = regularity("\t", filled), regularity(SPACES, filled)
     if regularity(SPACES, later) == 1 and spaces > tabs > 0.5:
         return Dialect(SPACES, quote)  # Tabs were doubled to line the columns up.
     # Numbers with decimal commas look like a comma-separated list, and names like "sepal length"
     # like a space-separated one. So a rarer separator that is on most lines takes precedence,
-    # unless commas part the header too and the rarer one does not.
+    # unless commas separate the header's cells too and the rarer one does not.
     rivals = [";", "\t", "|", ",", SPACES]
-    if " " in sample and _commas_are_decimal(sample[:300].split()[:-1]):
+    with_commas = [word for word in sample[:300].split()[:-1] if "," in word]
+    if " " in sample and with_commas and all(re.fullmatch(r"[-+]?\d+,\d+", w) for w in with_commas):
         rivals.insert(2, SPACES)
     if regularity(",", filled) == 1:
         rivals = [each for each in rivals if each in filled[0] or each == ","]
@@ -296,96 +310,5 @@ def sniff(lines: list[str], likely: str = "") -> Dialect:
 def _is_one_column(lines: list[str]) -> bool:
     """Whether each line is one number, such as 7,5, under at most one title."""
     has_one_title = is_number(lines[0]) or not re.search(r"[,;\t|]", lines[0])
-    return (
-        has_one_title and all(map(is_number, lines[1:] or lines)) and not _SPACED.search(lines[-1])
-    )
-
-
-def _commas_are_decimal(words: list[str]) -> bool:
-    return any("," in word for word in words) and all(
-        "," not in word or re.fullmatch(r"[-+]?\d+,\d+", word) for word in words
-    )
-
-
-def _regularity(dialect: Dialect, lines: list[str]) -> float:
-    """The share of rows that have the usual number of cells, if that is more than one."""
-    widths = Counter(len(row) for row, _ in dialect.rows(lines) if row)
-    width, count = widths.most_common(1)[0] if widths else (0, 0)
-    return count / widths.total() if width > 1 else 0.0
-
-
-_LONG = 4_000_000  # characters, from which a second thread pays
-
-# Before 3.1, pandas misreads a float's last digit unless it is told to take its slower way.
-_IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_EXACT_FLOATS = {"float_precision": "round_trip"} if _IS_OLD else {}
-
-
-def parse_body(
-    text: str,
-    start: int,
-    width: int,
-    dialect: Dialect,
-    decimal: str,
-    kinds: object,
-    progress: Progress,
-    only: list[int] | None = None,
-) -> pd.DataFrame:
-    """Parse `text` from `start` on as `width` columns named "0", "1", …, or `only` some of them.
-
-    A blank line is a row too.
-    """
-    header = dialect.delimiter.join(map(str, range(width))) + "\n"
-    has_spaces = text.find(" ", start) >= 0
-
-    def report() -> None:
-        progress(1 - sum(feed.unread for feed in feeds) / len(text))
-
-    def parse(feed: _Feed) -> list[pd.DataFrame]:
-        with pd.read_csv(
-            feed,
-            sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
-            quotechar=dialect.quote,
-            decimal=decimal,
-            dtype=kinds,
-            usecols=only or range(width),
-            index_col=False,
-            keep_default_na=False,
-            na_values=[""],
-            skipinitialspace=has_spaces,  # Skipping is slow even with nothing to skip.
-            skip_blank_lines=False,  # so that a row's place is its line
-            low_memory=False,
-            **_EXACT_FLOATS,
-            chunksize=max(2000, 400_000 // width),
-        ) as chunks:
-            return list(chunks)
-
-    feeds = [_Feed(header, text, *part, report) for part in pairwise(_cuts(text, start, dialect))]
-    with ThreadPoolExecutor() as threads:
-        return pd.concat(chain(*threads.map(parse, feeds)), ignore_index=True)
-
-
-def _cuts(text: str, start: int, dialect: Dialect) -> list[int]:
-    """A long body is cut in two at a line's end, unless a quoted cell might span that."""
-    middle = text.find("\n", (start + len(text)) // 2, -1) + 1
-    if len(text) - start < _LONG or not middle or text.find(dialect.quote, start) >= 0:
-        return [start, len(text)]
-    return [start, middle, len(text)]
-
-
-class _Feed(io.TextIOBase):
-    """A header and then a part of `text`, handed over piece by piece instead of copied."""
-
-    def __init__(
-        self, header: str, text: str, start: int, end: int, report: Callable[[], None]
-    ) -> None:
-        self._header, self._text, self._end, self._report = header, text, end, report
-        self.unread = end - start
-
-    def read(self, size: int | None = -1) -> str:
-        self._report()
-        place = self._end - self.unread
-        taken = min(size, self.unread) if size and size > 0 else self.unread
-        piece = self._header + self._text[place : place + taken]
-        self._header, self.unread = "", self.unread - taken
-        return piece
+    are_numbers = all(map(is_number, lines[1:] or lines))
+    return has_one_title and are_numbers and not re.search(r"\d +\d", lines[-1])

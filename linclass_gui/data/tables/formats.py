@@ -1,5 +1,6 @@
-"""Tell which kind of table a file holds, and hand it to the reader of that kind."""
+"""Tell which kind of table a file holds, and read the text formats JSON, ARFF and LIBSVM."""
 
+import json
 import re
 from array import array
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import chardet
 import numpy as np
+import pandas as pd
 
 from linclass_gui.base.errors import EncodingError, LinclassError, about
 from linclass_gui.base.progress import Progress, unwatched
@@ -16,82 +18,109 @@ from linclass_gui.data.names import folded
 from linclass_gui.data.tables.delimited import Dialect, read_delimited
 from linclass_gui.data.tables.header import Header
 from linclass_gui.data.tables.hints import LABEL_NAMES, LIKELY_LABEL_NAMES
-from linclass_gui.data.tables.labels import could_be_label
+from linclass_gui.data.tables.labels import could_be_label, with_one_hot_joined
 from linclass_gui.data.tables.matlab import is_matlab, read_matlab
-from linclass_gui.data.tables.table import RawTable, ReadOptions, read_records, table_from_arrays
+from linclass_gui.data.tables.table import (
+    RawTable,
+    ReadOptions,
+    table_from_arrays,
+    table_from_frame,
+)
 from linclass_gui.data.tables.workbooks import is_workbook, read_workbook
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CODE_PAGES = (
+    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 932, 949)),
+    "gb18030",
+    "big5",
+)
 # It may come with a code fence or a comment, for the JSON reader to point out.
 _JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)*+(?:\[\s*[{\]]|\{\s*")')
-
-
-def read_table(path: Path, options: ReadOptions, progress: Progress = unwatched) -> RawTable:
-    with about(path):
-        content = read_bytes(path)
-        if is_workbook(content):
-            return read_workbook(content, path.name, options, progress)
-        if options.sheet is not None:
-            raise LinclassError("It is not a workbook, so it has no sheets to choose from.")
-        if is_matlab(content, path.name):
-            options.refuse_header_row("a .mat file")
-            return read_matlab(content, path.name, needs_labels=not options.verbatim)
-        encoding = options.encoding or (options.like.encoding if options.like else "")
-        text = _decode(content, encoding)
-        del content  # so that a large file is not held twice while it is parsed
-        table = read_text(text, path.name, options, progress)
-    if encoding and not options.encoding:
-        note = f"It is read as {encoding}, as the training file was. --encoding names another."
-        table = replace(table, notes=(note, *table.notes))
-    return replace(table, chosen_encoding=encoding)
-
-
-def read_text(
-    text: str, name: str, options: ReadOptions, progress: Progress = unwatched
-) -> RawTable:
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    if "\r" in text:
-        text = re.sub("\r+\n", "\n", text).replace("\r", "\n")
-    refuse_if_mistaken(text)
-    if _JSON.match(text):
-        options.refuse_header_row("JSON")
-        return read_records(text, name)
-    if is_arff(text):
-        return read_arff(text, name, options, progress)
-    if is_libsvm(text):
-        options.refuse_header_row("LIBSVM")
-        return read_libsvm(text, name, progress)
-    return read_delimited(text, name, options, progress)
-
-
-def _decode(content: bytes, chosen: str) -> str:
-    encoding: str | None = chosen
-    if not chosen:
-        content = content.removesuffix(b"\x1a")  # Old programs end a file with this.
-        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)
-        encoding = found["encoding"]
-    advice = "If it is text, name its encoding, as with --encoding cp1251."
-    try:
-        text = content.decode(encoding) if encoding else None
-    except UnicodeError:
-        if chosen:
-            raise EncodingError(f"It is not {chosen} text. Try another encoding.") from None
-        raise EncodingError(f"It is not in UTF-8, UTF-16 or Windows-1252. {advice}") from None
-    except (LookupError, ValueError):
-        raise EncodingError(f"There is no text encoding “{encoding}”.") from None
-    if text is None or "\0" in text:
-        raise EncodingError(f"It is binary, not a table in UTF-8, UTF-16 or Windows-1252. {advice}")
-    return text
-
-
+_ARFF = re.compile(r"(?:\s*+%.*\n)*+\s*@relation", re.I)
 _TAGS = "html|head|body|meta|title|link|script|style|div|span|main|section|table|pre|h1"
 _WEB_PAGE = re.compile(
     rf"\s*+(?:(?:<\?xml.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+html|{_TAGS})[\s>]", re.I | re.S
 )
 
 
-def refuse_if_mistaken(text: str) -> None:
-    """Raise an error that says what the text is, if it is known to be no table."""
+def read_table(
+    source: Path | str, options: ReadOptions, progress: Progress = unwatched
+) -> RawTable:
+    """The table in a file, or in text that was pasted."""
+    if isinstance(source, Path):
+        with about(source):
+            table = _read_file(source, options, progress)
+    else:
+        options.refuse("pasted text", "encoding", "sheet")
+        table = _read_text(source, "Pasted cells", options, progress)
+    return table if options.verbatim else with_one_hot_joined(table)
+
+
+def _read_file(path: Path, options: ReadOptions, progress: Progress) -> RawTable:
+    content = read_bytes(path)
+    if is_workbook(content):
+        options.refuse("a workbook", "encoding")
+        return read_workbook(content, path.name, options, progress)
+    if is_matlab(content, path.name):
+        options.refuse("a .mat file", "encoding", "sheet", "header_row")
+        return read_matlab(content, path.name, needs_labels=not options.verbatim)
+    options.refuse("a text file", "sheet")
+    text, encoding = _decode(content, options)
+    del content  # so that a large file is not held twice while it is parsed
+    table = _read_text(text, path.name, options, progress)
+    if encoding and options.encoding is None:
+        note = (
+            f"It is not Unicode, and is read as {encoding}. If letters look wrong, choose another "
+            "encoding, as with --encoding cp1252."
+        )
+        table = replace(table, notes=(note, *table.notes))
+    return replace(table, encoding=encoding)
+
+
+def _decode(content: bytes, options: ReadOptions) -> tuple[str, str]:
+    """The text and its encoding, which is "" if it was found to be Unicode."""
+    encoding = named = options.encoding
+    if encoding is None:
+        content = content.removesuffix(b"\x1a")  # Old programs end a file with this.
+        enough = 10_000 if content.isascii() else len(content)  # One accent may come at the end.
+        found = chardet.detect(content, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=enough)
+        encoding = found["encoding"]
+        if encoding and encoding.lower() not in _UNICODE:
+            encoding = named = (options.like and options.like.encoding) or encoding
+    try:
+        text = "\0" if encoding is None else content.decode(encoding)
+    except UnicodeError:
+        raise EncodingError(
+            f"It is not {encoding} text. Name its encoding, as with --encoding cp1251."
+        ) from None
+    except (LookupError, ValueError):
+        raise EncodingError(f"There is no text encoding “{encoding}”.") from None
+    if "\0" in text:
+        raise EncodingError(
+            "It is binary, not a table. If it is text, name its encoding with --encoding."
+        )
+    return text, named or ""
+
+
+def _read_text(text: str, name: str, options: ReadOptions, progress: Progress) -> RawTable:
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if "\r" in text:
+        text = re.sub("\r+\n", "\n", text).replace("\r", "\n")
+    _refuse_if_no_table(text)
+    if _JSON.match(text):
+        options.refuse("JSON", "header_row")
+        return _read_json(text, name)
+    if _ARFF.match(text):
+        options.refuse("ARFF", "header_row")
+        return _read_arff(text, name, options, progress)
+    if _is_libsvm(text):
+        options.refuse("LIBSVM", "header_row")
+        return _read_libsvm(text, name, progress)
+    return read_delimited(text, name, options, progress)
+
+
+def _refuse_if_no_table(text: str) -> None:
+    """Name the texts that people save by mistake in place of a table."""
     if _WEB_PAGE.match(text) or "\nContent-Type: multipart/related" in text[:1000]:
         raise LinclassError(
             "It is a saved web page, not a table. Go back to the page and use its link to "
@@ -105,53 +134,65 @@ def refuse_if_mistaken(text: str) -> None:
         )
 
 
+def _read_json(text: str, name: str) -> RawTable:
+    """The table in a JSON list that has an object for each row."""
+    try:
+        records = json.loads(text)
+        if not isinstance(records, list):
+            raise TypeError("it is one object")
+        frame = pd.DataFrame.from_records(records)
+        frame = frame.map(lambda cell: str(cell) if isinstance(cell, list | dict) else cell)
+    except (ValueError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise LinclassError(
+            f"It is not a JSON list with an object for each row: {error}."
+        ) from None
+    return table_from_frame(frame, name)
+
+
+# Weka's ARFF: a list of attributes, and then rows as in CSV
+
+_QUOTED = r"""(?P<quote>['"])(?P<value>(?:\\.|[^\\\n])*?)(?P=quote)"""  # A backslash escapes.
 _ATTRIBUTE = re.compile(
-    r"""^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w*)""", re.I | re.M
+    rf"^[ \t]*@attribute\s+(?:{_QUOTED}|(?P<name>[^\s{{]+))\s*(?P<type>\{{|\w*)", re.I | re.M
 )
-# A value in quotes, in which a backslash escapes; or a comment; or a row's weight, such as {2}.
-_MARKUP = re.compile(
-    r"""(?<![^\s,])(?P<quote>['"])(?P<value>(?:\\.|[^\\\n])*?)(?P=quote)(?![^\s,])"""
-    r"|(?<!\S)%.*"
-    r"|(?P<weight>, *\{[\d.]+\})"
-)
+# A quoted value, or a comment, or a row's weight such as {2}
+_MARKUP = re.compile(rf"(?<![^\s,]){_QUOTED}(?![^\s,%])|%.*|(?P<weight>, *\{{[\d.]+\}})")
 _MOST_CLASSES = 20  # in a last attribute that does not list its values
 
 
-def is_arff(text: str) -> bool:
-    return bool(re.match(r"(?:\s*+%.*\n)*+\s*@relation", text, re.I))
-
-
-def read_arff(text: str, name: str, options: ReadOptions, progress: Progress) -> RawTable:
-    options.refuse_header_row("ARFF")
+def _read_arff(text: str, name: str, options: ReadOptions, progress: Progress) -> RawTable:
     start = re.search(r"^[ \t]*@data\b.*", text, re.I | re.M)
-    attributes = _ATTRIBUTE.findall(text, 0, start.start()) if start else []
+    attributes = list(_ATTRIBUTE.finditer(text, 0, start.start())) if start else []
     if not start or not attributes:
         raise LinclassError("It begins as ARFF, but lacks its @attribute or @data lines.")
     body = _MARKUP.sub(_as_csv, text[start.end() :])
     if body.lstrip().startswith("{"):
         raise LinclassError("It is sparse ARFF. Save it as ordinary ARFF or as CSV.")
-    titles = ["".join(spellings) for *spellings, _ in attributes]
-    declared = ["ignored" if kind.lower() in ("string", "date") else "" for *_, kind in attributes]
-    if attributes[-1][-1] == "{":  # Weka's class is the last attribute, if that lists its values.
+    titles = [each["name"] or _unescaped(each["value"]) for each in attributes]
+    types = [each["type"].lower() for each in attributes]
+    declared = ["ignored" if kind in ("string", "date") else "" for kind in types]
+    if types[-1] == "{":  # Weka's class is the last attribute, if that lists its values.
         declared[-1] = "label"
-    delimiter = next((each for each in ",\t" if each in body), " ")
-    dialect = Dialect(delimiter)
+    has_weights = "{" in text[start.end() :] and any(
+        found["weight"] for found in _MARKUP.finditer(text, start.end())
+    )
+    notes = ("The weights of its rows are ignored: every row counts alike.",) if has_weights else ()
+    header = Header(0, titles, declared=tuple(declared), notes=notes)
+    dialect = Dialect(next((each for each in ",\t" if each in body), " "))
     blanked = "\n" * text.count("\n", 0, start.end())  # so that rows keep their line numbers
-    heading = Header(0, titles, declared=tuple(declared))
     options = replace(options, like=None)  # The format leaves nothing open.
-    table = read_delimited(blanked + body, name, options, progress, dialect, heading)
-    if "{" in text[start.end() :] and any(m["weight"] for m in _MARKUP.finditer(text, start.end())):
-        note = "The weights of its rows are left out: every row counts alike."
-        table = replace(table, notes=(*table.notes, note))
-    return _with_last_as_label(table)
+    return _with_last_as_label(
+        read_delimited(blanked + body, name, options, progress, dialect, header)
+    )
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r"\\([\\'\"%])", r"\1", value)
 
 
 def _as_csv(markup: re.Match[str]) -> str:
     """A quoted value as CSV quotes it, or nothing for a comment or a weight."""
-    if not markup["quote"]:
-        return ""
-    value = re.sub(r"\\([\\'\"%])", r"\1", markup["value"])
-    return '"' + value.replace('"', '""') + '"'
+    return '"' + _unescaped(markup["value"]).replace('"', '""') + '"' if markup["quote"] else ""
 
 
 def _with_last_as_label(table: RawTable) -> RawTable:
@@ -168,11 +209,13 @@ def _with_last_as_label(table: RawTable) -> RawTable:
     return replace(table, columns=(*others, replace(last, declared="label")))
 
 
+# LIBSVM or SVMlight: on each line a label, then index:value for each feature that is not 0
+
 _FILLED_LINE = re.compile(r"^[ \t]*+([^#\n]+)", re.M)
 _LINE_START = re.compile(r"[-+\d.,eE]+(?:\s+(?:qid|\d+):[-+\w.]+(?:\s|$)|\s*$)")
 
 
-def is_libsvm(text: str) -> bool:
+def _is_libsvm(text: str) -> bool:
     """Whether the first lines are each a label, and some go on with index:value."""
     lines = [found[1] for found in islice(_FILLED_LINE.finditer(text), 50)]
     paired = [line.split()[1:9] for line in lines if ":" in line]
@@ -183,7 +226,7 @@ def is_libsvm(text: str) -> bool:
     )
 
 
-def read_libsvm(text: str, name: str, progress: Progress) -> RawTable:
+def _read_libsvm(text: str, name: str, progress: Progress) -> RawTable:
     check_size(rows=text.count("\n") - 100)
     labels, indices, values = array("d"), array("q"), array("d")
     line_numbers, lengths = array("q"), array("q")
@@ -209,7 +252,7 @@ def read_libsvm(text: str, name: str, progress: Progress) -> RawTable:
     X[np.repeat(np.arange(len(labels)), lengths), columns - first] = values
     notes = [f"It is LIBSVM, with indices from {first}. A value that a line omits is 0."]
     if "qid:" in text:
-        notes.append("Left out “qid”: it numbers the queries.")
+        notes.append("Ignored “qid”: it numbers the queries.")
     table = table_from_arrays(name, X, np.array(labels), notes, first)
     return replace(table, lines=np.array(line_numbers), line_word="line", is_sparse=True)
 

@@ -1,29 +1,46 @@
-"""What stands above a table's data: titles, a header, or a line of counts and class names."""
+"""Find where a table's data begins, and what the lines above it say about its columns."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.data.names import folded
 from linclass_gui.data.tables.cells import is_missing, is_number, to_number
 from linclass_gui.data.tables.hints import LABEL_NAMES
+from linclass_gui.data.tables.table import ReadOptions
 
 Row = list[str]
 
-TIERS_NOTE = "The header has more than one row, and their titles are joined."
+JOINED_HEADER_NOTE = "The header has more than one row, and their titles are joined."
 
 
 @dataclass(frozen=True)
 class Header:
+    """What stands above the data. Rows are counted from 0."""
+
     first_row: int  # of the data
     titles: list[str]  # one for each column, blank where it has none
-    header_row: int | None = None
-    class_names: tuple[str, ...] = ()
+    header_row: int | None = None  # None if there is no header
+    class_names: tuple[str, ...] = ()  # from a line of "rows, features, class names"
     declared: tuple[str, ...] = ()  # each column's role, where the file's format gives it
     notes: tuple[str, ...] = ()
+
+    def notes_on(self, rows: list[Row]) -> list[str]:
+        """What to tell the user about how the top of these rows was read."""
+        notes = []
+        above = self.first_row if self.header_row is None else self.header_row
+        if titles := sum(bool(length(row)) for row in rows[:above]):
+            notes.append(f"Skipped {counted(titles, 'title line')} above the table.")
+        if self.class_names:
+            notes.append("The line above the data gives its size and the names of its classes.")
+        elif not any(self.titles):
+            notes.append("There is no header, so the columns are numbered.")
+        return [*notes, *self.notes]
 
 
 def length(row: Row) -> int:
@@ -31,20 +48,49 @@ def length(row: Row) -> int:
     return next((index + 1 for index in reversed(range(len(row))) if row[index].strip()), 0)
 
 
-def heading_at(rows: list[Row], header: int) -> Header:
-    """The heading of a table whose header is known to be `rows[header]`."""
-    return Header(header + 1, _fitted(rows[header], _body(rows[header:])), header)
+def find_header(rows: list[Row], starts: list[int], options: ReadOptions) -> Header:
+    """The header that the user chose, or that the file declares, or else a guess.
+
+    `rows` are the table's first, and `starts` the lines on which they begin.
+    """
+    if options.header_row == 0:
+        return _no_header(rows)
+    if options.header_row is not None:
+        index = starts.index(options.header_row) if options.header_row in starts[:-1] else None
+        if index is None or not length(rows[index]):
+            raise LinclassError(
+                f"There is nothing on line {options.header_row:,} to be the header. "
+                "Choose another header row."
+            )
+        return _orange_header(rows, index) or _without_orange_prefixes(_header_at(rows, index))
+    for index in islice((index for index, row in enumerate(rows) if length(row)), 8):
+        if declared := _orange_header(rows, index):
+            return declared
+    like = options.like
+    header = _guess_header(rows, expects_header=like is None or like.has_header)
+    if like and like.has_header:  # A row with most of the training file's titles is the header.
+        known = {folded(name) for name in like.columns}
+        shared = [len(known & set(map(folded, row))) for row in (*rows, header.titles)]
+        best = int(np.argmax(shared[:-1]))
+        if shared[best] > shared[-1] and 2 * shared[best] > len(rows[best]):
+            header = _header_at(rows, best)
+    return _without_orange_prefixes(header)
 
 
-def no_heading(rows: list[Row]) -> Header:
-    """The heading of a table that is known to have no header. Titles are still skipped."""
+def _header_at(rows: list[Row], header: int) -> Header:
+    """The header that is known to be `rows[header]`."""
+    return Header(header + 1, _padded(rows[header], _body(rows[header:])), header)
+
+
+def _no_header(rows: list[Row]) -> Header:
+    """Blank titles, for a table that is known to have no header. Lines above it are skipped."""
     width = _width(_body(rows))
     first = next(index for index, row in enumerate(rows) if 2 * length(row) > width)
     return Header(first, [""] * width)
 
 
-def find_heading(rows: list[Row], expects_header: bool = True) -> Header:
-    """Guess the heading from a table's first rows, of which at least one is not blank.
+def _guess_header(rows: list[Row], expects_header: bool) -> Header:
+    """Guess the header from a table's first rows, of which at least one is not blank.
 
     Unless it `expects_header`, only words above a column of numbers are taken for one.
     """
@@ -54,32 +100,34 @@ def find_heading(rows: list[Row], expects_header: bool = True) -> Header:
     # The first few dozen columns tell as much as twenty thousand.
     numeric = [index for index in range(min(width, 60)) if _is_numeric(_column(body, index))]
     used = sum(any(_column(body, index)) for index in range(width))
-    full = [index for index in filled if 2 * _count(rows[index]) > used or used == 1]
+    full = [index for index in filled if 2 * _filled_count(rows[index]) > used or used == 1]
     for index in filled[:10]:
         if names := _class_names(rows[index], body, width):
             return Header(index + 1, [""] * width, index, names)
 
     first = next((index for index in full if _is_data(rows[index], numeric)), len(rows))
-    above = [index for index in full if index < first and _has_words(rows[index], numeric)]
+    above = [
+        index for index in full if index < first and _may_be_header(rows[index], numeric, body)
+    ]
     # A row of data with a word for a number still has a class that comes again.
     above = [index for index in above if not _recurs(rows[index], body)] or above[:1]
 
     def likeness_to_header(index: int) -> tuple[int, bool, bool]:
-        """Titles are short or stand apart; units repeat themselves. Among equals, the first."""
+        """The header has more different cells than a caption above it or a row of units below."""
         cells = {folded(cell) for cell in rows[index]} - {""}
         return min(used, len(cells)), bool(cells & LABEL_NAMES), index + 1 in filled
 
-    if numeric and first >= 2 and _are_tiers(rows[first - 2], rows[first - 1], numeric, width):
-        titles = _fitted(_joined_tiers(rows[first - 2], rows[first - 1]), body)
-        return Header(first, titles, first - 2, notes=(TIERS_NOTE,))
+    if numeric and first >= 2 and _are_one_header(rows[first - 2], rows[first - 1], numeric, width):
+        titles = _padded(_joined_titles(rows[first - 2], rows[first - 1]), body)
+        return Header(first, titles, first - 2, notes=(JOINED_HEADER_NOTE,))
     others = [rows[index] for index in full[1:]]
     if above:
         header = max(above, key=likeness_to_header)
-    elif expects_header and first < len(rows) and _is_odd_one_out(rows[first], others, numeric):
+    elif expects_header and first < len(rows) and _stands_out(rows[first], others, numeric):
         header = first
     else:
         return Header(min([first, *full]), [""] * width)
-    return Header(header + 1, _fitted(rows[header], body), header)
+    return Header(header + 1, _padded(rows[header], body), header)
 
 
 def _body(rows: list[Row]) -> list[Row]:
@@ -89,11 +137,12 @@ def _body(rows: list[Row]) -> list[Row]:
 
 
 def _width(body: list[Row]) -> int:
+    """The commonest length of a row."""
     lengths = Counter(map(length, body))
     return max(lengths, key=lambda size: (lengths[size], size))
 
 
-def _fitted(titles: Row, body: list[Row]) -> Row:
+def _padded(titles: Row, body: list[Row]) -> Row:
     """A header's titles, with a blank one for each column that has none."""
     width = _width(body)
     row_names = _column(body, 0)  # R writes no title over these.
@@ -106,11 +155,13 @@ def _fitted(titles: Row, body: list[Row]) -> Row:
     return (titles + [""] * width)[: max(width, length(titles))]
 
 
-def _are_tiers(upper: Row, lower: Row, numeric: list[int], width: int) -> bool:
+def _are_one_header(upper: Row, lower: Row, numeric: list[int], width: int) -> bool:
     """Whether two rows are one header: neither tells all the columns apart, but both do."""
-    if min(_count(upper), _count(lower)) < 2 or any(map(is_number, upper[:60] + lower[:60])):
+    if min(_filled_count(upper), _filled_count(lower)) < 2 or any(
+        map(is_number, upper[:60] + lower[:60])
+    ):
         return False
-    joined = _joined_tiers(upper, lower)
+    joined = _joined_titles(upper, lower)
     names_numbers = 2 * len(_cells(lower, numeric)) > len(numeric)
     alone = _tells_apart(upper, width) or _tells_apart(lower, width)
     return names_numbers and _tells_apart(joined, width) and not alone
@@ -122,7 +173,7 @@ def _tells_apart(row: Row, width: int) -> bool:
     return len(set(titles)) == width and all(titles[1:])
 
 
-def _joined_tiers(upper: Row, lower: Row) -> Row:
+def _joined_titles(upper: Row, lower: Row) -> Row:
     """Titles such as "crown height". An upper title holds until the next one."""
     titles, group = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
@@ -131,7 +182,7 @@ def _joined_tiers(upper: Row, lower: Row) -> Row:
     return titles
 
 
-def _count(row: Row) -> int:
+def _filled_count(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
@@ -145,19 +196,24 @@ def _is_numeric(cells: list[str]) -> bool:
 
 
 def _cells(row: Row, columns: list[int]) -> list[str]:
+    """The row's cells in these columns, without the missing ones."""
     return [row[index] for index in columns if index < len(row) and not is_missing(row[index])]
 
 
 def _is_data(row: Row, numeric: list[int]) -> bool:
+    """Whether at least half of what a row has in the `numeric` columns is numbers."""
     cells = _cells(row, numeric)
     return not numeric or 0 < len(cells) <= 2 * sum(map(is_number, cells))
 
 
-def _has_words(row: Row, numeric: list[int]) -> bool:
-    return not all(map(is_number, _cells(row, numeric)))
+def _may_be_header(row: Row, numeric: list[int], body: list[Row]) -> bool:
+    """Whether a row has words over numbers, or has nothing there and new words over the text."""
+    cells = _cells(row, numeric)
+    return not all(map(is_number, cells)) if cells else not _recurs(row, body)
 
 
 def _recurs(row: Row, body: list[Row]) -> bool:
+    """Whether any word of a row comes again in its column, as a class does and a title does not."""
     cells = ((index, cell.strip()) for index, cell in enumerate(row[:60]) if cell.strip())
     return any(
         _column(body, index).count(cell) > (row in body)
@@ -166,10 +222,10 @@ def _recurs(row: Row, body: list[Row]) -> bool:
     )
 
 
-def _is_odd_one_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
+def _stands_out(row: Row, others: list[Row], numeric: list[int]) -> bool:
     """Whether a row is a header though its types match the data's, as above a table of text."""
     numbers = np.array([to_number(cell) for cell in row if is_number(cell)])
-    if len(numbers) == _count(row) > 2 and (numbers == np.arange(len(numbers))).all():
+    if len(numbers) == _filled_count(row) > 2 and (numbers == np.arange(len(numbers))).all():
         return True
     words = [
         (i, cell.strip()) for i, cell in enumerate(row) if cell.strip() and not is_number(cell)
@@ -198,6 +254,8 @@ def _class_names(row: Row, body: list[Row], width: int) -> tuple[str, ...]:
     return tuple(cells[2:]) if numbered and not is_number(cells[2]) else ()
 
 
+# The two ways in which Orange declares what each column is for
+
 _MEASURED = {"c", "continuous", "numeric", "d", "discrete", "categorical"}
 _NOT_MEASURED = {"s", "string", "text", "t", "time"}
 _ROLES = {"class": "label", "c": "label"} | dict.fromkeys(
@@ -206,8 +264,8 @@ _ROLES = {"class": "label", "c": "label"} | dict.fromkeys(
 _PREFIX = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)")
 
 
-def three_line_heading(rows: list[Row], first: int) -> Header | None:
-    """The heading, if `rows[first]` and the next two rows are Orange's names, types and flags."""
+def _orange_header(rows: list[Row], first: int) -> Header | None:
+    """The header, if `rows[first]` and the next two rows are Orange's names, types and flags."""
     later = [index for index in range(first + 1, min(first + 6, len(rows))) if length(rows[index])]
     # The line of types or of flags may be blank, and stray blank lines may stand between them.
     for places in (later[:2], [first + 1, first + 2]):
@@ -237,19 +295,19 @@ def _declared(titles: Row, types: Row, flags: Row) -> tuple[str, ...]:
     )
 
 
-def without_prefixes(heading: Header) -> Header:
-    """The heading with prefixes such as the "cD#" of "cD#kind" turned into roles."""
-    matches = [_PREFIX.fullmatch(title.strip()) for title in heading.titles]
-    if heading.declared or not any(matches):
-        return heading
+def _without_orange_prefixes(header: Header) -> Header:
+    """The header with prefixes such as the "cD#" of "cD#kind" turned into roles."""
+    matches = [_PREFIX.fullmatch(title.strip()) for title in header.titles]
+    if header.declared or not any(matches):
+        return header
     titles, declared = [], []
-    for title, match in zip(heading.titles, matches, strict=True):
+    for title, match in zip(header.titles, matches, strict=True):
         letters = match[1] if match else ""
         kind = "".join(filter(str.isupper, letters)).lower()
         titles.append(match[2] if match else title)
         declared.append(_role(kind, list(filter(str.islower, letters))))
     note = "The letters before “#” in the header give each column's type and role, as in Orange."
-    return replace(heading, titles=titles, declared=tuple(declared), notes=(*heading.notes, note))
+    return replace(header, titles=titles, declared=tuple(declared), notes=(*header.notes, note))
 
 
 def _role(kind: str, flags: list[str]) -> str:

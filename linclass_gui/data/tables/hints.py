@@ -1,11 +1,11 @@
-"""Words in a column's name or cells that hint at what the column is for."""
+"""Tell from a column's name and values whether it holds ids, dates, or a split of the rows."""
 
 import re
 import unicodedata
 
 import numpy as np
 
-from linclass_gui.data.tables.table import RawColumn, RawTable
+from linclass_gui.data.tables.table import MANY_COLUMNS, RawColumn, RawTable
 
 
 def _words(text: str) -> frozenset[str]:
@@ -14,10 +14,9 @@ def _words(text: str) -> frozenset[str]:
 
 # Names of a label, from the surest to the least sure.
 SURE_LABEL_NAMES = _words("label labels target")
-USUAL_LABEL_NAMES = _words("class classes species diagnosis")
-LABEL_NAMES = SURE_LABEL_NAMES | USUAL_LABEL_NAMES | {"outcome"}
+LABEL_NAMES = SURE_LABEL_NAMES | _words("class classes species diagnosis outcome")
 LIKELY_LABEL_NAMES = _words("""
-    outcome y category variety type kind result group output out klasse classe clase klasa класс
+    y category variety type kind result group output out klasse classe clase klasa класс
     espèce especie espécie etiqueta kategorie categoria categoría catégorie 类别 類別 标签 クラス
 """)
 
@@ -79,9 +78,10 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"n°|[^\W\d_]+|\d+|#", spaced.casefold())
 
 
+# Ids and row numbers
+
 _FEWEST = 12  # rows, below which values that never repeat prove nothing
 _FEWEST_GROUPS = 7  # values, below which a column is more likely a category than a numbering
-_MANY_COLUMNS = 200  # Among so many, some measurement would look like an id by chance.
 
 
 def is_id(table: RawTable, index: int) -> bool:
@@ -90,8 +90,9 @@ def is_id(table: RawTable, index: int) -> bool:
     if has_id_name(column, is_first=index == 0):
         return True
     if column.numbers is None:
-        return len(column.sample) >= _FEWEST and column.distinct_count > 0.6 * len(column.sample)
-    if is_measure(column) or (index and len(table.columns) > _MANY_COLUMNS):
+        rows = len(column.sample)
+        return column.distinct_count > (0.6 * rows if rows >= _FEWEST else max(3, rows - 1))
+    if is_measure(column) or (index and len(table.columns) > MANY_COLUMNS):
         return False
     if _numbers_groups(column):
         return True
@@ -116,7 +117,7 @@ def is_id(table: RawTable, index: int) -> bool:
 def may_be_id(table: RawTable, index: int) -> bool:
     """Whether a column that passes for a measurement is enough like an id to be pointed out."""
     column = table.columns[index]
-    if index and len(table.columns) > _MANY_COLUMNS:
+    if index and len(table.columns) > MANY_COLUMNS:
         return False
     values = _distinct_wholes(column)
     if values is None or len(values) < 6 or not _never_repeats(values):
@@ -134,7 +135,7 @@ def may_number_rows(column: RawColumn) -> bool:
         return False
     if is_measure(column) or _is_variable(column):
         return False
-    values = column.numbers[~column.unusable][:5000]
+    values = column.numbers[~column.missing][:5000]
     changes = values[np.diff(values, prepend=np.nan) != 0]
     return len(values) >= _FEWEST and _counts_up(changes)
 
@@ -189,7 +190,7 @@ def _distinct_wholes(column: RawColumn) -> np.ndarray | None:
         return None
     if column.distinct_count <= 0.6 * len(column.sample) or column.sample.min() < 0:
         return None
-    return column.numbers[~column.unusable]
+    return column.numbers[~column.missing]
 
 
 def _never_repeats(values: np.ndarray) -> bool:
@@ -215,6 +216,8 @@ def _are_codes(values: np.ndarray, is_untitled: bool) -> bool:
     shortest, longest = (len(str(int(value))) for value in (values.min(), values.max()))
     return shortest == longest >= 6
 
+
+# Dates that are written as numbers: 45292, 20240101 or 1704067200
 
 _SERIALS = (36_526, 51_136)  # the years 2000 to 2039, in a spreadsheet's days
 _SECONDS = (946_684_800, 2_208_988_800)  # the same years, in seconds from 1970
@@ -248,7 +251,7 @@ def may_be_date(column: RawColumn) -> bool:
     return fits and not is_measure(column)
 
 
-def stray_serial(column: RawColumn) -> float | None:
+def stray_date(column: RawColumn) -> float | None:
     """A value such as 45415 among small ones, which a spreadsheet made of 3.5 as "3 May"."""
     if column.numbers is None or column.is_whole or np.median(column.sample) > 32:
         return None
@@ -272,27 +275,30 @@ def _are_calendar_days(values: np.ndarray) -> bool:
     )
 
 
+# Columns that say which rows are for training and which for testing
+
 _SETS = TRAINING | TEST | VALIDATION
+_SURE_FLAGS = ("train", "holdout", "heldout")  # Alone, "test" is more likely a test's result.
 
 
 def held_out_rows(column: RawColumn) -> np.ndarray | None:
-    """The rows that a column holds out, or None if it does not part training from test rows."""
+    """The rows that a column holds out, or None if it does not tell training from test rows."""
     if column.joined_from or column.declared == "label":
         return None
     if column.numbers is None and 0 < column.distinct_count <= 12:
         codes, texts = column.texts
-        cores = np.array([_core(text) for text in texts], object)
-        sets = set(cores) & _SETS
+        keys = np.array([_key_word(text) for text in texts], object)
+        sets = set(keys) & _SETS
         # Alone, a word such as "valid" or "tr" is too likely to mean something else.
         is_clear = sets <= {"train", "training", "test"} or (sets & TRAINING and sets - TRAINING)
-        if sets and is_clear and _has_only(column, np.isin(cores, list(sets))):
-            return np.isin(cores, list(TEST | VALIDATION))[codes]
+        if sets and is_clear and _has_only(column, np.isin(keys, list(sets))):
+            return np.isin(keys, list(TEST | VALIDATION))[codes]
     return _held_out_by_flag(column)
 
 
 def _held_out_by_flag(column: RawColumn) -> np.ndarray | None:
     """The rows that a column of yes and no holds out, if it has a name such as "is_train"."""
-    word = _core(column.name)
+    word = _key_word(column.name)
     if word not in _SETS or len(word) < 3 or not 0 < column.distinct_count <= 6:
         return None
     codes, texts = column.texts
@@ -301,30 +307,25 @@ def _held_out_by_flag(column: RawColumn) -> np.ndarray | None:
         return None
     is_yes = np.isin(answers, list(YES))[codes]
     is_test = ~is_yes if word in TRAINING else is_yes
-    if is_flag_in_doubt(column) and (word in VALIDATION or not 0 < is_test.mean() < 0.5):
+    is_one_word = word == column.name.casefold()
+    if is_one_word and word not in _SURE_FLAGS:
         return None
-    if is_test.all() or (word == "valid" and is_test.mean() >= 0.5):  # "is_valid" means sound.
-        return None
-    return is_test
+    if is_one_word or word == "valid":  # These may mean "goes by train", or "is sound".
+        return is_test if 0 < is_test.mean() < 0.5 else None
+    return None if is_test.all() else is_test
 
 
 def _has_only(column: RawColumn, is_known: np.ndarray) -> bool:
     """Whether a column has only the texts that `is_known` marks, but for a stray such as a unit."""
     known = is_known[column.texts[0]]
-    strays = int(np.count_nonzero(~known & ~column.unusable))
+    strays = int(np.count_nonzero(~known & ~column.missing))
     return strays <= min(2, int(known.sum()) // 10)
-
-
-def is_flag_in_doubt(column: RawColumn) -> bool:
-    """Whether a column of yes and no has a bare name such as "test", which a label may have."""
-    is_bare = len(words_of(column.name)) == 1 and _core(column.name) == column.name.casefold()
-    return is_bare and (column.numbers is not None or _core(column.sample[0]) in YES | NO)
 
 
 def is_about_split(column: RawColumn) -> bool:
     """Whether a column surely says how the rows were split, if only by numbering the parts."""
     if held_out_rows(column) is not None:
-        return not is_flag_in_doubt(column)
+        return True
     words = set(words_of(column.name))
     hints = words & SPLITS or (words & TRAINING and words & (TEST | VALIDATION))
     is_named_so = hints and words <= SPLITS | FILLERS | _SETS | {"k", "or"}
@@ -342,7 +343,7 @@ def may_be_split(column: RawColumn) -> bool:
     return is_named_so and 2 <= column.distinct_count <= 3
 
 
-def _core(text: str) -> str:
+def _key_word(text: str) -> str:
     """What is left of "is_train", "Test set" or "hold-out" without fillers and spacing."""
     core = "".join(word for word in words_of(text) if word not in FILLERS)
     for known in (core, core.removeprefix("is"), core.removesuffix("set")):

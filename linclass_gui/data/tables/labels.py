@@ -13,13 +13,12 @@ from linclass_gui.data.tables.hints import (
     LIKELY_LABEL_NAMES,
     NO,
     SURE_LABEL_NAMES,
-    USUAL_LABEL_NAMES,
     YES,
     has_id_name,
     is_about_split,
     is_date,
 )
-from linclass_gui.data.tables.table import RawColumn, RawTable
+from linclass_gui.data.tables.table import MANY_COLUMNS, RawColumn, RawTable
 
 _FEW = 5  # values, up to which a column of whole numbers is more likely classes than counts
 
@@ -33,14 +32,14 @@ def could_be_label(column: RawColumn) -> bool:
     return 2 <= column.distinct_count <= max(most, 3 if rows <= 6 else 2)
 
 
-def mirrors(one: RawColumn, other: RawColumn) -> bool:
+def is_recoding(one: RawColumn, other: RawColumn) -> bool:
     """Whether each value of one goes with just one value of the other, and the other way round."""
     if one.distinct_count != other.distinct_count or len(one.sample) <= 2 * one.distinct_count:
         return False
     if one is other:
         return True
     for part in (slice(1000), slice(None)):  # The first rows rule most columns out.
-        rows = ~(one.unusable[part] | other.unusable[part])
+        rows = ~(one.missing[part] | other.missing[part])
         a, b = (pd.factorize(column.values[part][rows])[0] for column in (one, other))
         pairs = a * (b.max(initial=0) + 1) + b
         if not len(pd.unique(pairs)) == len(pd.unique(a)) == len(pd.unique(b)):
@@ -49,6 +48,7 @@ def mirrors(one: RawColumn, other: RawColumn) -> bool:
 
 
 def label_question(table: RawTable, candidates: tuple[int, ...]) -> str:
+    """What to ask the user when the label cannot be told."""
     if not candidates:
         return "No column looks like a label: it would hold a few values, each on many rows."
     names = quoted((table.columns[index].name for index in candidates), 8)
@@ -68,10 +68,10 @@ class LabelSearch:
         parts = {index for column in joined for index in column.joined_from}
         free = [index for index in free if index not in parts or self._is_named(index)]
         free.sort(key=lambda index: max(columns[index].joined_from, default=index))
-        if len(free) > 200:  # Nobody puts the label in the middle of so many.
+        if len(free) > MANY_COLUMNS:  # Nobody puts the label in the middle of so many.
             free = free[:10] + free[-10:]
         self._free = [index for index in free if self._is_eligible(index)]
-        self._possible = self._without_twins(
+        self._possible = self._without_repeats(
             [index for index in self._free if could_be_label(columns[index])]
         )
 
@@ -91,7 +91,7 @@ class LabelSearch:
         if len(self._declared) > 1:
             return tuple(self._declared)
         among = dict.fromkeys([*self._possible, *self._named(LABEL_NAMES)])
-        return tuple(sorted(among or self._graded(), key=likelihood, reverse=True))
+        return tuple(sorted(among or self._fractional_ends(), key=likelihood, reverse=True))
 
     def guess(self) -> int | None:
         """The label's column, or None if it has a serious rival or there is none."""
@@ -99,7 +99,7 @@ class LabelSearch:
             return self._declared[0] if len(self._declared) == 1 else None
         if named := self._named(LABEL_NAMES) or self._named(LIKELY_LABEL_NAMES, strictly=True):
             return self._by_name(named)
-        possible = self._possible or self._graded()
+        possible = self._possible or self._fractional_ends()
         if len(possible) < 2:
             return possible[0] if possible else None
         if self._is_truth_table():
@@ -122,17 +122,17 @@ class LabelSearch:
             return False
         return not (has_id_name(column) or is_about_split(column) or is_date(column))
 
-    def _without_twins(self, indices: list[int]) -> list[int]:
+    def _without_repeats(self, indices: list[int]) -> list[int]:
         """The columns, less any joined one that only repeats a column of the file."""
         own = [self._columns[i] for i in indices if not self._columns[i].joined_from]
         return [
             index
             for index in indices
             if not self._columns[index].joined_from
-            or not any(mirrors(self._columns[index], column) for column in own)
+            or not any(is_recoding(self._columns[index], column) for column in own)
         ]
 
-    def _graded(self) -> list[int]:
+    def _fractional_ends(self) -> list[int]:
         """The end columns that have a few fractions, such as versions, each on many rows."""
         ends = dict.fromkeys(self._free[-1:] + self._free[:1])
         return [index for index in ends if _has_few_fractions(self._columns[index])]
@@ -155,16 +155,19 @@ class LabelSearch:
         chosen, last = named[-1], self._free[-1]
         column, name = self._columns[chosen], self._name(chosen)
         rivals = named[:-1] if name in LABEL_NAMES or chosen != last else []
-        leads = name in USUAL_LABEL_NAMES and chosen == self._free[0]
-        if chosen != last and not leads and self._is_strong(last):
+        if chosen != last and self._looks_like_label(last):
             rivals = [*rivals, last]
         if name not in SURE_LABEL_NAMES and not all(
-            mirrors(self._columns[rival], column) for rival in rivals
+            is_recoding(self._columns[rival], column) for rival in rivals
         ):
             return None
         texts = (self._columns[index] for index in self._possible)
-        twins = (each for each in texts if each.numbers is None and mirrors(each, column))
-        return self._columns.index(next(twins, column))  # Names make better classes than codes.
+        named_classes = (
+            each for each in texts if each.numbers is None and is_recoding(each, column)
+        )
+        return self._columns.index(
+            next(named_classes, column)
+        )  # Names make better classes than codes.
 
     def _is_truth_table(self) -> bool:
         """Whether there is a row for each combination of the two-valued columns before the last."""
@@ -174,7 +177,7 @@ class LabelSearch:
             c.distinct_count == 2 and len(c.cells) == rows for c in inputs
         )
 
-    def _is_strong(self, index: int) -> bool:
+    def _looks_like_label(self, index: int) -> bool:
         """Whether a column is possible, and is text or two numbers, as most labels are."""
         column = self._columns[index]
         return index in self._possible and (column.numbers is None or column.distinct_count == 2)
@@ -186,7 +189,7 @@ class LabelSearch:
         def is_rival(index: int, most: int) -> bool:
             column = self._columns[index]
             is_few = index in self._possible and column.is_whole and column.distinct_count <= most
-            return is_few and not mirrors(text, column)
+            return is_few and not is_recoding(text, column)
 
         if is_rival(last, 2):
             return None if first in texts and not text.joined_from else last
@@ -207,7 +210,7 @@ class LabelSearch:
         rivals = [
             i
             for i in distinct_count
-            if i != last and not mirrors(self._columns[i], self._columns[last])
+            if i != last and not is_recoding(self._columns[i], self._columns[last])
         ]
         # Where nearly every column has few values, only the custom of a last label is left.
         if 4 * len(distinct_count) > 3 * len(self._free) and distinct_count.get(first, 0) >= min(
@@ -223,6 +226,9 @@ class LabelSearch:
 def _has_few_fractions(column: RawColumn) -> bool:
     is_few = 2 <= column.distinct_count <= min(12, len(column.sample) // 4)
     return column.numbers is not None and not column.is_whole and is_few
+
+
+# Columns of 0 and 1 that together spell out one column, which may be the label
 
 
 def with_one_hot_joined(table: RawTable) -> RawTable:
@@ -245,16 +251,18 @@ def indicator(column: RawColumn) -> np.ndarray | None:
     if column.declared:
         return None
     if column.numbers is not None:
-        first = column.numbers[:50]
+        first = column.numbers[:50]  # These rule most columns out.
         if not (np.isin(first, (-1, 0, 1)) | np.isnan(first)).all():
             return None
         ones = column.numbers == 1
-        others = column.numbers[~(ones | column.unusable)]
+        others = column.numbers[~(ones | column.missing)]
         is_binary = bool((others == 0).all() or (others == -1).all())
     else:
         codes, texts = column.texts
         words = [text.casefold() for text in texts[:8]]
-        is_binary = len(texts) <= 8 and set(words) <= YES | NO | {""}
+        if len(texts) > 8 or not set(words) <= YES | NO | {""}:
+            return None
+        is_binary = True
         ones = np.isin(codes, [index for index, word in enumerate(words) if word in YES])
     return ones if is_binary and ones.any() else None
 
@@ -268,7 +276,7 @@ def _run_ending_at(table: RawTable, flags: dict[int, np.ndarray], last: int) -> 
     first = last
     while first in flags and not (covered & flags[first]).any():
         covered |= flags[first]
-        incomplete |= table.columns[first].unusable
+        incomplete |= table.columns[first].missing
         run = range(first, last + 1)
         if (covered | incomplete).all():
             return run if len(run) > 1 and covered.sum() > 2 * len(run) else range(0)

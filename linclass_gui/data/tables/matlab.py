@@ -1,11 +1,12 @@
-"""MATLAB's .mat files that hold the features as X and the labels as y."""
+"""Read a MATLAB .mat file that holds the features as X and the labels as y."""
 
 import io
 import math
 import struct
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -28,18 +29,20 @@ def is_matlab(content: bytes, name: str) -> bool:
 
 
 def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> RawTable:
-    from scipy.io import loadmat, whosmat  # SciPy takes a while to load.
-
+    """The table in a .mat file. Unless it `needs_labels`, X alone will do."""
     if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
         raise LinclassError(f"It is a version 7.3 .mat file, which cannot be read. {_SAVE_AGAIN}")
     if content.startswith((b"# Created", b"Octave-")):
         raise LinclassError(f"It is in Octave's own format, which cannot be read. {_SAVE_AGAIN}")
-    shapes = {variable: shape for variable, shape, _ in _read_with(whosmat, content)}
-    wanted = _names_of_X_and_y(list(shapes), needs_labels)
-    for variable in wanted:
-        check_bytes(8 * math.prod(shapes[variable]))
-    check_variables(content, wanted)
-    variables = _read_with(loadmat, content, variable_names=wanted)
+    # The oldest files have no compression or nesting, so they are safe to read whole.
+    is_oldest = b"\0" in content[:4]
+    variables = _load(content) if is_oldest else _variables(content)
+    wanted = _names_of_X_and_y(list(variables), needs_labels)
+    others = [variable for variable in variables if variable not in wanted]
+    if not is_oldest:
+        for variable in wanted:
+            _check_variable(variable, variables[variable], _byte_order(content))
+        variables = _load(content, wanted)
     X, *labels = (_dense(variables.get(variable)) for variable in wanted)
     if X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:
         raise LinclassError(
@@ -53,16 +56,18 @@ def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> RawTabl
         if len(y) != len(X):
             X = X.T
             notes.append(f"“{wanted[0]}” has a column for each label, so its columns are the rows.")
-    if others := [variable for variable in shapes if variable not in wanted]:
+    if others:
         notes.append(f"Read {quoted(wanted)}, and left out {quoted(others)}.")
     check_size(*X.shape)
     return table_from_arrays(name, X.astype(float), y, notes)
 
 
-def _read_with(reader: Callable[..., Any], content: bytes, **options: Any) -> Any:
+def _load(content: bytes, names: list[str] | None = None) -> dict[str, Any]:
+    from scipy.io import loadmat  # SciPy takes a while to load.
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            return reader(io.BytesIO(content), **options)
+            return loadmat(io.BytesIO(content), variable_names=names)
     except Exception as error:  # SciPy, zlib and NumPy each have their own for damage.
         raise LinclassError(f"It is not a .mat file that can be read ({error}).") from None
 
@@ -86,6 +91,7 @@ def _names_of_X_and_y(variables: list[str], needs_labels: bool) -> list[str]:
 def _dense(variable: Any) -> np.ndarray:
     if not hasattr(variable, "toarray"):
         return np.asarray(variable)
+    check_bytes(8 * math.prod(variable.shape))
     try:
         variable.check_format()  # Damaged indices would be followed out of the array.
     except AttributeError:  # The oldest files give a form that is checked as it is made.
@@ -116,29 +122,54 @@ def _labels(y: np.ndarray, name: str, shape: tuple[int, ...]) -> tuple[np.ndarra
     return y.ravel().astype(object if y.dtype.kind == "U" else float), notes
 
 
+# Some damage makes SciPy's reader crash Python, so the file's structure is checked first.
+# After a 128-byte header it is a series of elements, each a type, a size and its bytes.
+# A variable is an element that holds others: its flags, shape and name, and then its values.
+
+Elements = list[tuple[int, memoryview]]
+
 _VARIABLE, _COMPRESSED = 14, 15  # types of element
 _VALUES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # the types for numbers and letters
-_CELLS, _TEXT, _SPARSE, _LAST_NUMERIC = 1, 4, 5, 15  # kinds of variable
+_CELLS, _TEXT, _SPARSE, _LAST_NUMERIC, _OBJECT = 1, 4, 5, 15, 17  # kinds of variable
 _IS_COMPLEX = 0x800
 
 
-def check_variables(content: bytes, names: list[str]) -> None:
-    """Refuse a file unless the named variables are soundly built matrices, texts or cells."""
-    if b"\0" in content[:4]:  # The oldest files have no elements, and are read safely.
-        return
-    order = "<" if content[126:128] == b"IM" else ">"
+_DAMAGE = (struct.error, zlib.error, IndexError, StopIteration, RecursionError)
+
+
+def _byte_order(content: bytes) -> str:
+    return "<" if content[126:128] == b"IM" else ">"
+
+
+def _variables(content: bytes) -> dict[str, Elements]:
+    """The elements of each variable, by its name."""
+    variables, order, size = dict[str, Elements](), _byte_order(content), 0
     try:
         for kind, body in _elements(memoryview(content)[128:], order):
             if kind == _COMPRESSED:
                 unpacked = zlib.decompressobj().decompress(body, MAX_BYTES + 1)
-                check_bytes(len(unpacked))
+                check_bytes(size := size + len(unpacked))
                 _, body = next(_elements(memoryview(unpacked), order))
             parts = list(_elements(body, order))
-            name = bytes(parts[2][1]).decode("latin-1")
-            if name in names and not _is_sound(parts, order):
-                raise LinclassError(f"Its “{name}” is damaged, or is no matrix of numbers or text.")
-    except (struct.error, zlib.error, IndexError, StopIteration, RecursionError):
+            # An object, such as a string or a table, has no shape before its name.
+            is_object = struct.unpack_from(f"{order}I", parts[0][1])[0] & 0xFF == _OBJECT
+            name = bytes(parts[1 if is_object else 2][1]).decode("latin-1")
+            if name in variables:
+                raise IndexError
+            variables[name] = parts
+    except _DAMAGE:
         raise LinclassError("It is not a .mat file that can be read: it is damaged.") from None
+    return {name: parts for name, parts in variables.items() if name}
+
+
+def _check_variable(name: str, parts: Elements, order: str) -> None:
+    with suppress(*_DAMAGE):
+        if _is_sound(parts, order):
+            return
+    raise LinclassError(
+        f"Its “{name}” is damaged, or is no matrix of numbers or text. Convert a table with "
+        "table2array, and strings or categories with cellstr."
+    )
 
 
 def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
@@ -156,12 +187,13 @@ def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
         place += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
 
 
-def _is_sound(parts: list[tuple[int, memoryview]], order: str) -> bool:
+def _is_sound(parts: Elements, order: str) -> bool:
     """Whether a variable has the number and types of elements that its flags promise."""
     flags, _ = struct.unpack(f"{order}II", parts[0][1])
     kind, values = flags & 0xFF, parts[3:]
-    if len(parts[1][1]) < 8:  # A shape has at least two sizes.
+    if kind == _OBJECT or len(parts[1][1]) < 8:  # A shape has at least two sizes.
         return False
+    check_bytes(8 * abs(math.prod(struct.unpack(f"{order}{len(parts[1][1]) // 4}i", parts[1][1]))))
     if kind == _CELLS:
         sizes = struct.unpack(f"{order}II", parts[1][1])
         return len(values) == sizes[0] * sizes[1] and all(

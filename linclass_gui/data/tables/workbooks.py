@@ -1,4 +1,4 @@
-"""One sheet of an xlsx, xls or ods workbook as a table."""
+"""Read one sheet of an xlsx, xls or ods workbook as a table."""
 
 import csv
 import io
@@ -16,22 +16,22 @@ from linclass_gui.data.limits import check_bytes
 from linclass_gui.data.names import find, listed
 from linclass_gui.data.tables.cells import reads_two_ways
 from linclass_gui.data.tables.delimited import Dialect, read_delimited
-from linclass_gui.data.tables.header import TIERS_NOTE
+from linclass_gui.data.tables.header import JOINED_HEADER_NOTE
 from linclass_gui.data.tables.table import RawTable, ReadOptions
 
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how they begin; xlsx and ods are zip files
 _LONG_ENOUGH = 50  # rows, from which a sheet is no mere summary
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))  # xlsx and ods; xls
+    """Whether a file begins as a workbook does."""
+    return content.startswith((_ZIP, _XLS))
 
 
 def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Progress) -> RawTable:
     try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            check_bytes(
-                sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-            )
+        if content.startswith(_ZIP):
+            _check_zip(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
@@ -43,7 +43,7 @@ def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Pro
             sheet = _likeliest_sheet(book, hidden)
         rows = sheet.to_python(skip_empty_area=False)
         merges = sheet.merged_cell_ranges
-        notes = unmerge(rows, ods_merges(content, sheet.name) if merges is None else merges)
+        notes = _unmerge(rows, _ods_merges(content, sheet.name) if merges is None else merges)
     except (LinclassError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the library's Rust code is no Exception.
@@ -60,6 +60,18 @@ def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Pro
         chosen_sheet="" if options.sheet is None else sheet.name,
         line_word="row",
     )
+
+
+def _check_zip(content: bytes) -> None:
+    """Refuse a zip file that is no workbook, or that would be too large unpacked."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        names = archive.namelist()
+        if not any(name == "content.xml" or name.lower().startswith("xl/") for name in names):
+            raise LinclassError(
+                f"It is a zip archive of {listed(names, 3)}. Unpack it, and open the table or the "
+                "folder of images that it holds."
+            )
+        check_bytes(sum(part.file_size for part in archive.filelist))
 
 
 def _likeliest_sheet(book: CalamineWorkbook, hidden: list[str]) -> Any:
@@ -97,13 +109,15 @@ def _as_csv(rows: list[list[Any]], options: ReadOptions) -> str:
     return text.getvalue()
 
 
+# Merged cells
+
 Rows = list[list[Any]]
 Merge = tuple[tuple[int, int], tuple[int, int]]  # row and column of its first and last cell
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def unmerge(rows: Rows, merges: list[Merge]) -> list[str]:
+def _unmerge(rows: Rows, merges: list[Merge]) -> list[str]:
     """Fill in the merged cells of `rows`, join a header of several rows, and return notes."""
     width = len(rows[0]) if rows else 0
     merges = [
@@ -112,21 +126,21 @@ def unmerge(rows: Rows, merges: list[Merge]) -> list[str]:
         if top < len(rows) and left < width and rows[top][left] != ""
     ]
     merges = [merge for merge in merges if not _is_title(rows, merge)]
-    tiers = _upper_tiers(rows, merges)
+    upper_rows = _upper_header_rows(rows, merges)
     for (top, left), (bottom, right) in merges:
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = [rows[top][left]] * (right + 1 - left)
-    for index in tiers:
+    for index in upper_rows:
         pairs = zip(rows[index], rows[index + 1], strict=True)
         rows[index + 1] = [_joined(upper, lower) for upper, lower in pairs]
         rows[index] = [""] * width
-    notes = [TIERS_NOTE] if tiers else []
-    if any(top > max(tiers, default=-1) for (top, _), _ in merges):
+    notes = [JOINED_HEADER_NOTE] if upper_rows else []
+    if any(top > max(upper_rows, default=-1) for (top, _), _ in merges):
         notes.append("A merged cell's value is taken for every row and column that it covers.")
     return notes
 
 
-def ods_merges(content: bytes, sheet: str) -> list[Merge]:
+def _ods_merges(content: bytes, sheet: str) -> list[Merge]:
     """The merged ranges of a sheet in an ods file, which the workbook library does not give."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         document = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
@@ -158,7 +172,7 @@ def _is_title(rows: Rows, merge: Merge) -> bool:
     return right > left and is_alone and not any(cell != "" for cell in below)
 
 
-def _upper_tiers(rows: Rows, merges: list[Merge]) -> list[int]:
+def _upper_header_rows(rows: Rows, merges: list[Merge]) -> list[int]:
     """The header rows whose merged titles each stand over several titles of the next row."""
 
     def is_text(row: list[Any]) -> bool:
