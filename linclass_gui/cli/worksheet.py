@@ -11,11 +11,10 @@ from linclass_gui.cli.sources import check_outputs, open_source, print_notes, tr
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import suitable_rate
-from linclass_gui.teaching.worksheets.invented import invented
-from linclass_gui.teaching.worksheets.parts import Page
+from linclass_gui.teaching.worksheets.parts import PrintedPage
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
-from linclass_gui.teaching.worksheets.sampled import reason_disabled, sampled
 from linclass_gui.teaching.worksheets.saving import check_name, save
+from linclass_gui.teaching.worksheets.versions import invented, reason_disabled, sampled
 
 _NOT_ON_PAPER = {
     "epochs": "its length is set by --steps",
@@ -85,7 +84,7 @@ def _unscaled(run: Run, rate: float | None) -> Run:
     return Run.begin(run.examples, settings.changed(lr=rate))
 
 
-def _as_pdf(pages: list[Page]) -> bytes:
+def _as_pdf(pages: list[PrintedPage]) -> bytes:
     """Qt is loaded only now, so that LaTeX and JSON need none of its system libraries."""
     launch.start_for_drawing()
     from linclass_gui.ui.worksheets.pdf import as_pdf

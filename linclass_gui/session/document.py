@@ -105,7 +105,7 @@ class Document:
         self.opened = Signal()  # another dataset, or another page of a lesson
         self.editing = Signal()  # the user is about to replace the runs
         self.edited = Signal()  # and has done so, which the worker must be told
-        self.travelled = Signal()  # likewise, by undo or redo
+        self.undone_or_redone = Signal()  # likewise, by undo or redo
         self.run_replaced = Signal()  # with the old run; it comes before the next two
         self.setup_changed = Signal()  # points, classes, settings or the view
         self.stepped = Signal()  # a new frame
@@ -266,7 +266,7 @@ class Document:
         axes, box = version.view.axes, version.view.box
         view = None if axes == self.view.axes else replace(self.view, axes=axes, box=box)
         self.show(version.frame, view)
-        self.travelled.emit()
+        self.undone_or_redone.emit()
 
     # The view
 

@@ -56,7 +56,11 @@ class Editor:
     @refusable
     def add_points(self, places: np.ndarray) -> None:
         """Add points (n, 2) on the view's axes, of the chosen class."""
-        document, run, label = self.document, self.document.run, self._class(self.selection.pen)
+        document, run, label = (
+            self.document,
+            self.document.run,
+            self._class(self.selection.chosen_class),
+        )
         table = self._table
         if len(document.examples.features) > 2:  # The point must land in the slice that is shown.
             others = document.view.held_values(run)
@@ -124,7 +128,7 @@ class Editor:
 
     def add_class(self) -> None:
         self._change(edits.add_class)
-        self.selection.choose_pen(len(self.document.table.class_names) - 1)
+        self.selection.choose_class(len(self.document.table.class_names) - 1)
 
     @refusable
     def rename_class(self, label: int, name: str) -> None:
@@ -148,7 +152,7 @@ class Editor:
             lambda table: edits.make_positive(table, newest)
         ).changed(lambda run: run.edited(settings=edits.with_offsets_swapped(run.settings)))
         self.document.edit(swapped, handmade=True)
-        self.selection.choose_pen(len(self.document.table.class_names) - 1)
+        self.selection.choose_class(len(self.document.table.class_names) - 1)
         text = f"“{name}” is now the positive class: the threshold and the recall are about it."
         self.notices.tell(Finding(text, "info"))
 
@@ -169,8 +173,8 @@ class Editor:
             return
         alters_training = run.with_settings(settings).segment is not run.segment
         # Weights that have run away are past mending.
-        ran_away = alters_training and any(each.has_run_away for each in changing)
-        self.document.edit(experiment.with_settings(changes, restart or ran_away))
+        was_diverging = alters_training and any(each.is_diverging for each in changing)
+        self.document.edit(experiment.with_settings(changes, restart or was_diverging))
         if settings.shape != run.settings.shape:  # It may take far more steps than the old one.
             suited, overlays = View.suited_to(self.document.run), self.document.view.overlays
             self.document.change_view(
@@ -178,7 +182,7 @@ class Editor:
             )
             if news := news_of_a_shape(run.settings, settings, changes):
                 self.notices.tell(Finding(f"{news} Press Run.", "info"))
-        if ran_away:
+        if was_diverging:
             self.notices.tell(
                 Finding("The weights had run away, so this starts again at step 0.", "info")
             )

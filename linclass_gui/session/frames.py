@@ -15,7 +15,7 @@ from linclass_gui.runs.run import Run
 from linclass_gui.teaching import practice
 
 Stop = Literal["finished", "converged", "diverged", "no mistakes", "arrived"]
-RUNAWAY = 1e6  # weights of this size are on their way to diverging
+DIVERGING_SIZE = 1e6  # weights of this size are on their way to diverging
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Snapshot:
         A run that diverges on the way is shown at its last good step.
         """
         try:
-            if run.model.lengths.max() > RUNAWAY and not run.learner.reason_disabled:
+            if run.model.lengths.max() > DIVERGING_SIZE and not run.learner.reason_disabled:
                 run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
         except DivergedError as error:
             last = replace(run, steps=error.step - 1, reached=error.step - 1)
@@ -91,7 +91,7 @@ class Snapshot:
         )
 
     @property
-    def has_run_away(self) -> bool:
+    def is_diverging(self) -> bool:
         """Whether training has diverged, or has made weights so large that it is about to."""
         run = self.run
         if self.stop == "diverged":
@@ -99,7 +99,8 @@ class Snapshot:
         if not run.steps or (run.segment.by_hand and run.steps == run.segment.first_step):
             return False
         return bool(
-            abs(run.learner.parameters_of(run.model, run.learner.scaling).flat()).max() > RUNAWAY
+            abs(run.learner.parameters_of(run.model, run.learner.scaling).flat()).max()
+            > DIVERGING_SIZE
         )
 
     @property

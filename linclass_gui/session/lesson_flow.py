@@ -19,12 +19,18 @@ from linclass_gui.session.preferences import CourseRecord
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
 from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import CONTROLS, Page
-from linclass_gui.teaching.questions import Drawing, Goal, Line, Question, Reply
+from linclass_gui.teaching.questions import (
+    DrawingQuestion,
+    GoalQuestion,
+    LineQuestion,
+    Question,
+    Reply,
+)
 
 LAST = 10**6  # a page number that stands for the last
 
 
-class Teacher:
+class LessonFlow:
     def __init__(
         self, document: Document, notices: Notices, jobs: Jobs, record: CourseRecord
     ) -> None:
@@ -172,11 +178,11 @@ class Quiz:
     @property
     def wants_drawing(self) -> bool:
         """Whether a drag on the plot draws the answer, and does not edit."""
-        return self.is_open and isinstance(self.question, Drawing)
+        return self.is_open and isinstance(self.question, DrawingQuestion)
 
     @property
     def may_tell(self) -> bool:
-        is_goal = isinstance(self.question, Goal)
+        is_goal = isinstance(self.question, GoalQuestion)
         return self.is_open and self.tries >= TRIES_BEFORE_TELLING and not is_goal
 
     def draw(self, ends: np.ndarray) -> None:
@@ -192,7 +198,7 @@ class Quiz:
             self._record.note_answered(page)
             self._play_it_out()
             # What was done was the answer, and is no work to be saved.
-            if isinstance(page.question, Goal) and not page.takes_points:
+            if isinstance(page.question, GoalQuestion) and not page.takes_points:
                 self._document.origin.saved = self._document.revision
         else:
             self.shows_hint = True
@@ -209,13 +215,13 @@ class Quiz:
         self.changed.emit()
 
     def _play_it_out(self) -> None:
-        if isinstance(self.question, Line):
+        if isinstance(self.question, LineQuestion):
             self._player.seek(self.question.step)
 
     def _watch_goal(self) -> None:
         """A goal is met once things have come to rest in the right state."""
         question = self.question
-        if not (isinstance(question, Goal) and self.is_open):
+        if not (isinstance(question, GoalQuestion) and self.is_open):
             return
         is_at_rest = self._player.settled and not (
             self._player.running or self._document.in_gesture

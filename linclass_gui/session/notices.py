@@ -51,7 +51,7 @@ class Notices:
         self.diagnosis: Finding | None = None  # of how training is going
         document.opened.connect(self._clear)
         document.editing.connect(self._note_kept_points)
-        document.travelled.connect(self.dismiss)
+        document.undone_or_redone.connect(self.dismiss)
         document.run_replaced.connect(self._drop_outdated)
 
     def tell(self, message: Finding | str) -> None:

@@ -25,7 +25,7 @@ class Player:
         self._worker = Worker(loop, self._receive, self._fail)
         self._shown = Timer(loop, self._worker.acknowledge)
         document.opened.connect(self.pause)
-        document.travelled.connect(self.pause)
+        document.undone_or_redone.connect(self.pause)
         document.edited.connect(self._resume)
         document.setup_changed.connect(self._follow_view)
         self._follow_view()

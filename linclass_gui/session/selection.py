@@ -44,7 +44,7 @@ class Selection:
 
     def _clear(self) -> None:
         self.tool = "add"
-        self.pen = 0  # the class of the table that a click adds
+        self.chosen_class = 0  # the class of the table that a click adds
         self.pointer: Pointer | None = None
         self.probe: np.ndarray | None = None  # the user's own image
         self.term: Term | None = None  # the one that is pointed at, and lit wherever it is drawn
@@ -53,7 +53,7 @@ class Selection:
         self.followed: int | None = None  # the plane to explain; None lets each point choose
         self.unit: Unit | None = None  # a hidden unit to explain, in place of a plane
         self.link: int | None = None  # the one input of that unit or plane to explain
-        self.is_past_the_line = not self._document.run.settings.is_linear  # now, or it has been
+        self.was_nonlinear = not self._document.run.settings.is_linear  # now, or it has been
         self._revealed: tuple[Segment, int] | None = None
 
     def _forget_what_has_gone(self, old: Run) -> None:
@@ -65,10 +65,10 @@ class Selection:
             new.examples.features,
         ):
             self.unit = self.link = None
-        self.is_past_the_line |= not new.settings.is_linear
+        self.was_nonlinear |= not new.settings.is_linear
         if old.examples is new.examples:
             return
-        self.pen = min(self.pen, len(new.examples.table.class_names) - 1)
+        self.chosen_class = min(self.chosen_class, len(new.examples.table.class_names) - 1)
         if old.data.class_ids != new.data.class_ids or len(old.data.y) != len(new.data.y):
             self.rows, self.cell = NO_ROWS, None
         if self.pointer:
@@ -151,9 +151,9 @@ class Selection:
 
     # Tools and modes
 
-    def choose_pen(self, label: int) -> None:
+    def choose_class(self, label: int) -> None:
         if 0 <= label < len(self._document.table.class_names):
-            self.pen = label
+            self.chosen_class = label
             self.tool_changed.emit()
 
     def choose_tool(self, tool: str) -> None:

@@ -9,7 +9,7 @@ from linclass_gui.session.document import Document
 from linclass_gui.session.editor import Editor
 from linclass_gui.session.events import EventLoop
 from linclass_gui.session.jobs import Jobs
-from linclass_gui.session.lesson_flow import Quiz, Teacher
+from linclass_gui.session.lesson_flow import LessonFlow, Quiz
 from linclass_gui.session.notices import Advisor, Notices
 from linclass_gui.session.player import Player
 from linclass_gui.session.preferences import CourseRecord, Preferences, Store
@@ -33,7 +33,7 @@ class Session:
         self.jobs = Jobs(loop)
         self.comparer = Comparer(document, self.notices, self.player, self.jobs)
         self.advisor = Advisor(document, self.notices, self.jobs, loop)
-        self.teacher = Teacher(document, self.notices, self.jobs, self.record)
+        self.lesson_flow = LessonFlow(document, self.notices, self.jobs, self.record)
         self.quiz = Quiz(document, self.player, self.record)
         self.saver = Saver(document, self.notices, self.jobs, self.preferences)
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
@@ -43,11 +43,11 @@ class Session:
     @property
     def shows_maths(self) -> bool:
         """A lesson's page decides this for itself. Elsewhere it is a preference."""
-        return self.teacher.shows_maths if self.teacher.page else self.preferences["maths"]
+        return self.lesson_flow.shows_maths if self.lesson_flow.page else self.preferences["maths"]
 
     def toggle_maths(self) -> None:
-        if self.teacher.page:
-            self.teacher.shows_maths = not self.shows_maths
+        if self.lesson_flow.page:
+            self.lesson_flow.shows_maths = not self.shows_maths
             self.preferences.changed.emit()
         else:
             self.preferences.choose("maths", not self.shows_maths)

@@ -28,7 +28,7 @@ _COARSE = "That is rounded too far to show the change. Give more digits."
 
 
 @dataclass(frozen=True)
-class Question:
+class PracticeQuestion:
     """One number to find. It is judged by how far it has moved from `old`."""
 
     label: str
@@ -69,7 +69,7 @@ class Question:
 class Exercise:
     givens: list[str]
     wanted: str  # what to type, and to how many digits
-    questions: list[Question]
+    questions: list[PracticeQuestion]
 
 
 def reason_disabled(run: Run) -> str | None:
@@ -100,11 +100,11 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
     return Exercise(shown.lines(), wanted, [*_way_points(exact, shown), *weights])
 
 
-def questions(explanation: Explanation, plane: int) -> list[Question]:
+def questions(explanation: Explanation, plane: int) -> list[PracticeQuestion]:
     return exercise(explanation, plane).questions
 
 
-def hint(asked: list[Question], answers: list[float | None]) -> str | None:
+def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
     """Where the `answers` first go wrong and why, without the right value. None if all is well."""
     if (found := _first_slip(asked, answers)) is None:
         return None
@@ -115,7 +115,7 @@ def hint(asked: list[Question], answers: list[float | None]) -> str | None:
     return f"Not yet: look at {question.label}. {question.slip(value) or 'Work it out again.'}"
 
 
-def verdict(asked: list[Question], answers: list[float | None]) -> str:
+def verdict(asked: list[PracticeQuestion], answers: list[float | None]) -> str:
     """The first line that is wrong, with its working."""
     if (found := _first_slip(asked, answers)) is None:
         return "Right."
@@ -131,8 +131,8 @@ def verdict(asked: list[Question], answers: list[float | None]) -> str:
 
 
 def _first_slip(
-    asked: list[Question], answers: list[float | None]
-) -> tuple[Question, float | None] | None:
+    asked: list[PracticeQuestion], answers: list[float | None]
+) -> tuple[PracticeQuestion, float | None] | None:
     for question, value in zip(asked, answers, strict=True):
         if question.is_weight if value is None else not question.accepts(value):
             return question, value
@@ -170,13 +170,13 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
     return shown
 
 
-def _way_points(exact: Givens, shown: Givens) -> list[Question]:
+def _way_points(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
     score, error = (worked for worked, _ in exact.explanation.way_points(exact.plane))
     error = replace(error, result=f"gives {short(error.value, 4)}")
     no_bias = ((shown.score - shown.old[-1], _NO_BIAS_IN_SCORE),) if shown.has_bias else ()
     wrong_sign = ((-shown.error, "Check its sign."),)
     return [
-        Question(line.name, line, (line.value, worked), _leeway(line.value), slips=slips)
+        PracticeQuestion(line.name, line, (line.value, worked), _leeway(line.value), slips=slips)
         for line, worked, slips in ((score, shown.score, no_bias), (error, shown.error, wrong_sign))
     ]
 
@@ -187,7 +187,7 @@ def _leeway(value: float) -> float:
 
 def _weight_questions(
     exact: Givens, shown: Givens, tolerances: np.ndarray, asks_changes: bool
-) -> list[Question]:
+) -> list[PracticeQuestion]:
     sums: dict[str, list[Sum]] = {}  # With L1, each weight takes two lines.
     for block in exact.explanation.changes(exact.plane, MOST_FEATURES):
         if isinstance(block, Sum):
@@ -208,7 +208,7 @@ def _weight_questions(
         if right[j] != old[j]:
             own.append((right[j] - old[j], _ONLY_CHANGE))
         asked.append(
-            Question(
+            PracticeQuestion(
                 f"change in {name}" if asks_changes else f"new {name}",
                 last,
                 (float(right[j]), float(worked[j])),

@@ -9,12 +9,12 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import percent
 from linclass_gui.base.progress import Progress
 from linclass_gui.base.settings import number, one_of, whole_number
-from linclass_gui.core.geometry import Box
+from linclass_gui.core.geometry import Box, boundaries
 from linclass_gui.core.metrics import score
 from linclass_gui.files.opening import Opened
+from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.training import check_trainable, train_to
-from linclass_gui.teaching import sketches
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 
 Values = dict[str, Any]
@@ -88,7 +88,7 @@ class Question(ABC):
         return self.replies[matches.index(True)] if any(matches) else otherwise
 
 
-class Choice(Question):
+class ChoiceQuestion(Question):
     keys = ("choices",)
 
     def __init__(self, values: Values) -> None:
@@ -117,7 +117,7 @@ class Choice(Question):
         return None if answer in self.rights else self.replies[answer] or "Not that one."
 
 
-class Number(Question):
+class NumberQuestion(Question):
     keys = ("number", "within", "slips")
 
     def __init__(self, values: Values) -> None:
@@ -140,7 +140,7 @@ class Number(Question):
         return self._reply_to([self._is_near(answer, slip) for slip in self.slips], otherwise)
 
 
-class Goal(Question):
+class GoalQuestion(Question):
     """Something to bring about, stated in live numbers: each has a value, or a [low, high]."""
 
     keys = ("goal", "slips")
@@ -186,7 +186,7 @@ class Goal(Question):
         return self._reply_to([self._holds(slip, answer) for slip in self.slips], _NOT_YET)
 
 
-class Drawing(Question):
+class DrawingQuestion(Question):
     """It is answered on the plot, with the two ends (2, 2) of a drag."""
 
     def __init__(self, values: Values) -> None:
@@ -201,7 +201,7 @@ class Drawing(Question):
         self.box = view.box or Box.around(run.examples.shown.X[:, list(view.axes)])
 
 
-class Point(Drawing):
+class PointQuestion(DrawingQuestion):
     keys = ("point", "within", "slips")
 
     def __init__(self, values: Values) -> None:
@@ -215,17 +215,11 @@ class Point(Drawing):
             raise LinclassError("The point lies outside the plot. Give the view a larger box.")
 
     def _objection(self, answer: np.ndarray) -> str | None:
-        near = [
-            sketches.gap(answer[1], at, self.box) <= self.within for at in (self.place, *self.slips)
-        ]
-        return (
-            None
-            if near[0]
-            else self._reply_to(near[1:], sketches.way(answer[1], self.place, self.box))
-        )
+        near = [gap(answer[1], at, self.box) <= self.within for at in (self.place, *self.slips)]
+        return None if near[0] else self._reply_to(near[1:], way(answer[1], self.place, self.box))
 
 
-class Line(Drawing):
+class LineQuestion(DrawingQuestion):
     """Where the boundary will be after so many more steps, or at the "end"."""
 
     keys = ("line", "within", "slips")
@@ -235,28 +229,27 @@ class Line(Drawing):
         self._steps = values["line"]
         if self._steps != "end":
             whole_number("number of steps ahead", self._steps, 1, MOST_STEPS)
-        self.slips = [
-            one_of("slip", slip, sketches.SLIPS) for slip in self._read_slips(values, "when")
-        ]
+        self.slips = [one_of("slip", slip, SLIPS) for slip in self._read_slips(values, "when")]
         self.step, self.old, self.new = 0, np.zeros((2, 2)), np.zeros((2, 2))
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
         super().prepare(opened, progress)
         run = opened.run
         self.step = run.planned_steps if self._steps == "end" else run.steps + self._steps
-        self.old = sketches.boundary_of(run, opened.view, self.box)
+        self.old = boundary_of(run, opened.view, self.box)
         later = trained_for_page(run, self.step, progress)
-        self.new = sketches.boundary_of(later, opened.view, self.box)
+        self.new = boundary_of(later, opened.view, self.box)
         if np.isnan(self.new).any():
             raise LinclassError("By then there must be one straight boundary, within the plot.")
 
     def _objection(self, answer: np.ndarray) -> str | None:
-        slip = sketches.slip_in(answer, self.old, self.new, self.box, self.within)
-        return slip and self._reply_to([slip == each for each in self.slips], sketches.SLIPS[slip])
+        slip = slip_in(answer, self.old, self.new, self.box, self.within)
+        return slip and self._reply_to([slip == each for each in self.slips], SLIPS[slip])
 
 
 KINDS: dict[str, type[Question]] = {
-    kind.keys[0]: kind for kind in (Choice, Number, Goal, Point, Line)
+    kind.keys[0]: kind
+    for kind in (ChoiceQuestion, NumberQuestion, GoalQuestion, PointQuestion, LineQuestion)
 }
 
 
@@ -265,3 +258,63 @@ def read_question(values: Values) -> Question:
     if len(kinds) != 1:
         raise LinclassError(f"A question needs just one of the keys {', '.join(KINDS)}.")
     return kinds[0](values)
+
+
+# The ways in which a drawn line can be wrong, and what is said unless the lesson has its own words
+SLIPS = {
+    "unmoved": "That is about where the line is now, but it will move.",
+    "backwards": "The line will move the other way.",
+    "short": "That is the right way, but the line will go further.",
+    "far": "That is the right way, but the line will not go so far.",
+    "elsewhere": "The line will not lie there.",
+}
+
+
+def _in_shares(points: np.ndarray, box: Box) -> np.ndarray:
+    return (points - [box.left, box.bottom]) / [box.right - box.left, box.top - box.bottom]
+
+
+def gap(point: np.ndarray, other: np.ndarray, box: Box) -> float:
+    return float(np.linalg.norm(_in_shares(point, box) - _in_shares(other, box)))
+
+
+def way(point: np.ndarray, goal: np.ndarray, box: Box) -> str:
+    across, up = _in_shares(goal, box) - _in_shares(point, box)
+    if abs(across) > abs(up):
+        return f"It lies further to the {'right' if across > 0 else 'left'}."
+    return f"It lies {'higher' if up > 0 else 'lower'}."
+
+
+def boundary_of(run: Run, view: View, box: Box) -> np.ndarray:
+    """The ends (2, 2) of the run's one straight boundary in the `box`, or NaN if it has none."""
+    if not run.model.is_linear:
+        return np.full((2, 2), np.nan)
+    found = boundaries(view.slice_of(run, run.model.deciding).flat, box)
+    return found[0] if len(found) == 1 else np.full((2, 2), np.nan)
+
+
+def _offsets(ends: np.ndarray, line: np.ndarray) -> np.ndarray:
+    """How far each of two `ends` lies from the endless `line`, with a sign for its side."""
+    x, y = line[1] - line[0]
+    with np.errstate(invalid="ignore"):
+        return (ends - line[0]) @ [-y, x] / np.hypot(x, y)
+
+
+def slip_in(
+    drawn: np.ndarray, old: np.ndarray, new: np.ndarray, box: Box, within: float
+) -> str | None:
+    """Which of the `SLIPS` a `drawn` line makes, if any, in foretelling a move to `new`."""
+    drawn, old, new = (_in_shares(ends, box) for ends in (drawn, old, new))
+    from_new, from_old, moved = (
+        float(np.abs(_offsets(ends, line)).mean())
+        for ends, line in ((new, drawn), (old, drawn), (new, old))
+    )
+    if from_new <= within and not (from_old < from_new and moved > within / 2):
+        return None
+    if from_old <= min(within, moved) / 2:
+        return "unmoved"
+    if np.isnan(moved) or min(from_new, from_old) > 1.5 * moved:
+        return "elsewhere"
+    if from_new > moved and from_new > from_old:
+        return "backwards"
+    return "far" if from_old > moved else "short"

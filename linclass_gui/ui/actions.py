@@ -50,7 +50,7 @@ class Actions(QObject):
         document = session.document
         for signal in (
             document.setup_changed,
-            document.travelled,
+            document.undone_or_redone,
             session.selection.mode_changed,
             session.selection.tool_changed,
         ):
@@ -61,7 +61,7 @@ class Actions(QObject):
             session.player.changed,
         ):
             signal.connect(self._refresh_if_needed)
-        session.teacher.changed.connect(self.refresh)
+        session.lesson_flow.changed.connect(self.refresh)
         session.preferences.changed.connect(self.refresh)
         app = QApplication.instance()
         assert isinstance(app, QApplication)

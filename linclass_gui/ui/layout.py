@@ -20,8 +20,7 @@ from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.controls.scores import ConfusionPanel, EquationsPanel, ProbabilitiesPanel
 from linclass_gui.ui.controls.status import GoalPanel, NoticePanel
 from linclass_gui.ui.controls.step.panel import StepPanel
-from linclass_gui.ui.controls.toolbar import ToolbarPanel
-from linclass_gui.ui.controls.transport import TransportPanel
+from linclass_gui.ui.controls.toolbars import ToolbarPanel, TransportPanel
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     LazyWidget,
@@ -80,7 +79,7 @@ class Workspace(SessionWidget):
         for signal in (
             self.document.setup_changed,
             self.selection.mode_changed,
-            session.teacher.changed,
+            session.lesson_flow.changed,
             session.preferences.changed,
         ):
             signal.connect(self._arrange)
@@ -167,10 +166,10 @@ class Workspace(SessionWidget):
     def _arrange(self) -> None:
         view, page, presenting = (
             self.document.view,
-            self.session.teacher.page,
+            self.session.lesson_flow.page,
             self.selection.presenting,
         )
-        offered, maths = self.session.teacher.controls, self.session.shows_maths
+        offered, maths = self.session.lesson_flow.controls, self.session.shows_maths
         if presenting:
             offered -= {"data", "classes", "learner", "tools"}
         offered -= VIEWS[view.name].hides
@@ -218,7 +217,7 @@ class Workspace(SessionWidget):
 
     def _share_out_room(self, has_right: bool) -> None:
         view, width = self.document.view, self.width() / em()
-        page = self.session.teacher.page
+        page = self.session.lesson_flow.page
         left = LEFT if page is None else LEFT_WITH_LESSON
         right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
         left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
@@ -257,7 +256,7 @@ class Workspace(SessionWidget):
         quiz = self.session.quiz
         if quiz.reply or quiz.shows_hint:
             QTimer.singleShot(30, self, self._scroll_to_reply)
-        elif self.session.teacher.page and quiz.sketch is None:  # A new page starts at its top.
+        elif self.session.lesson_flow.page and quiz.sketch is None:  # A new page starts at its top.
             self.left.verticalScrollBar().setValue(0)
 
     def _scroll_to_reply(self) -> None:
@@ -268,5 +267,5 @@ class Workspace(SessionWidget):
 
     def _hide_the_answer(self) -> None:
         self.step.setVisible(
-            "worked" in self.session.teacher.controls and not self.selection.is_asking
+            "worked" in self.session.lesson_flow.controls and not self.selection.is_asking
         )

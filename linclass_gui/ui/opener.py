@@ -39,8 +39,8 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._session, self._document = window, session, session.document
         self._selection, self._notices = session.selection, session.notices
-        session.teacher.download_needed.connect(self._offer_download)
-        session.teacher.when_safe = self.when_safe
+        session.lesson_flow.download_needed.connect(self._offer_download)
+        session.lesson_flow.when_safe = self.when_safe
 
     def choose(self) -> None:
         choose_file(
@@ -53,7 +53,7 @@ class Opener(QObject):
     def open(self, source: str | Path, agreed: str = "") -> None:
         """`agreed` names a set that the user has agreed to download."""
         if isinstance(source, Path) and is_lesson(source):
-            self._session.teacher.begin(source)
+            self._session.lesson_flow.begin(source)
             return
         if isinstance(source, Path) and is_picture(source) and self._document.table.image_shape:
             self._document.change_view(pane="pad")

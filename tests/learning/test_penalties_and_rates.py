@@ -20,7 +20,6 @@ from linclass_gui.files.script import export_script
 from linclass_gui.runs.trainer import Checkpoint, advance
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import read_lesson
-from linclass_gui.teaching.live_numbers import filled_in
 from tests.files.test_teaching_files import assert_script_gives
 from tests.learning.test_rules import PLAIN, SKLEARN, points
 

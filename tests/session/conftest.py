@@ -49,7 +49,7 @@ class Sitting(Session):
         self.do(self.player.seek, self.run.planned_steps if step is None else step)
 
     def draw(self, label, *places):
-        self.selection.choose_pen(label)
+        self.selection.choose_class(label)
         self.do(self.editor.add_points, np.array(places, float))
 
     def row_at(self, *place):

@@ -141,7 +141,7 @@ def drawn_on_pages(sit, tmp_path):
     (tmp_path / "a.toml").write_text("format = 3\n" + "".join(pages))
     app = sit()
     for number in (1, 2, 3):
-        app.do(app.teacher.begin, tmp_path / "a.toml", number)
+        app.do(app.lesson_flow.begin, tmp_path / "a.toml", number)
         app.draw(0, (number, number))
     return app
 
@@ -152,7 +152,7 @@ def test_recovery_keeps_the_work_on_every_page(drawn_on_pages, sit, tmp_path):
     *others, latest = left.read(unwatched)
     app.do(app.document.open, latest, *others)
     for number in (1, 2, 3):
-        app.do(app.teacher.begin, tmp_path / "a.toml", number)
+        app.do(app.lesson_flow.begin, tmp_path / "a.toml", number)
         assert app.places & {(1, 1), (2, 2), (3, 3)} == {(number, number)}
     assert len(app.document.unsaved) == 3
 
@@ -173,8 +173,8 @@ def test_recovery_needs_no_lesson_and_drops_only_what_was_saved(drawn_on_pages, 
 
 def test_work_from_a_closed_lesson_is_still_unsaved_after_undoing_a_page_turn(drawn_on_pages):
     app = drawn_on_pages
-    app.do(app.teacher.turn, -1)
-    app.teacher.close()
+    app.do(app.lesson_flow.turn, -1)
+    app.lesson_flow.close()
     app.do(app.document.undo)
     assert (3, 3) in app.places and len(app.document.unsaved) == 3
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
-from linclass_gui.teaching.questions import Choice, Number
+from linclass_gui.teaching.questions import ChoiceQuestion, NumberQuestion
 
 
 def at_page(app, title):
@@ -85,9 +85,9 @@ def test_the_whole_course_can_be_finished(start):
         assert not re.search("[{}$…]", app.ui.lesson.part.prose.text())
         assert app.ui.legend.isVisible() == (app.document.view.name in ("plane", "inside", "pairs"))
         assert app.session.quiz.is_open == bool(question), title
-        if isinstance(question, Choice):
+        if isinstance(question, ChoiceQuestion):
             app.click(app.control(f"Choice {question.rights[0] + 1}"))
-        elif isinstance(question, Number):
+        elif isinstance(question, NumberQuestion):
             app.type(f"{NUMBERS[title]:.3g}", "Your answer")
         elif question:
             DEEDS[title](app)

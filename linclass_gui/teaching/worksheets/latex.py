@@ -4,18 +4,17 @@ import re
 import unicodedata
 
 from linclass_gui.files.latex import escaped, inline
-from linclass_gui.teaching.worksheets.letters import declarations
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
     WIDTH,
-    Drawing,
+    Diagram,
     Grid,
     Heading,
     Label,
-    Page,
     Paragraph,
     Part,
     Place,
+    PrintedPage,
     Shape,
     Stroke,
 )
@@ -40,7 +39,7 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 _ANCHORS = {0: "west", 0.5: "center", 1: "east"}
 
 
-def as_latex(pages: list[Page]) -> str:
+def as_latex(pages: list[PrintedPage]) -> str:
     body = "\n\n\\clearpage\n".join("\n\n".join(map(_part, page)) for page in pages)
     return f"{_PREAMBLE}{declarations(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
@@ -59,7 +58,7 @@ def _part(part: Part) -> str:
         title = [rf"\textbf{{{_text(part.title)}}}"] if part.title else []
         text = "\\\\\n".join([*title, *lines])
         return f"\\begin{{minipage}}{{\\linewidth}}\\raggedright\n{text}\n\\end{{minipage}}"
-    return _grid(part) if isinstance(part, Grid) else _drawing(part)
+    return _grid(part) if isinstance(part, Grid) else _diagram(part)
 
 
 def _grid(grid: Grid) -> str:
@@ -75,12 +74,12 @@ def _grid(grid: Grid) -> str:
     return "\n".join([start, rows[0], r"\endhead", *rows[1:], r"\end{longtable}"])
 
 
-def _drawing(drawing: Drawing) -> str:
+def _diagram(diagram: Diagram) -> str:
     return "\n".join(
         [
             r"\begin{tikzpicture}[x=1mm, y=1mm, inner sep=0pt]",
-            rf"\useasboundingbox (0,0) rectangle ({WIDTH - 1},{drawing.height});",
-            *map(_mark, drawing.marks),
+            rf"\useasboundingbox (0,0) rectangle ({WIDTH - 1},{diagram.height});",
+            *map(_mark, diagram.marks),
             r"\end{tikzpicture}",
         ]
     )
@@ -101,3 +100,55 @@ def _mark(mark: Stroke | Shape | Label) -> str:
 
 def _place(at: Place) -> str:
     return f"({at[0]:.2f},{at[1]:.2f})"
+
+
+_WESTERN = set(map(chr, range(0xA1, 0x180))) - set("ĦħĸĿŀŉŦŧſ") | set("‘’“”–—…€")
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρςστυφχψωΓΘΛΞΠΥΦΨΩ",
+        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho
+        varsigma sigma tau upsilon varphi chi psi omega
+        Gamma Theta Lambda Xi Pi Upsilon Phi Psi Omega""".split(),  # noqa: SIM905
+        strict=True,
+    )
+) | {"Δ": "Delta", "Σ": "Sigma", "≥": "ge", "≠": "ne"}
+_LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
+# Each letter's place in the AMS's Cyrillic font, which comes with every TeX.
+_CYRILLIC = dict(
+    zip(
+        "абвгдеёжзийклмнопрстуфхцчшщъыьэюяАБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ",
+        b"abvgde\x1b\x19zi\x1aklmnoprstufhcqxw\x7fy~\x0b\x18\x1f"
+        b"ABVGDE\x13\x11ZI\x12KLMNOPRSTUFHCQXW_Y^\x03\x10\x17",
+        strict=True,
+    )
+)
+
+
+def declarations(text: str) -> str:
+    """Lines for a preamble. A letter that no usual font has is printed as its Unicode number."""
+    return "".join(
+        f"\\DeclareUnicodeCharacter{{{ord(letter):04X}}}"
+        f"{{{_stand_in(letter) or f'{{[U+{ord(letter):04X}]}}'}}}\n"
+        for letter in _foreign(text)
+    )
+
+
+def unprintable(text: str) -> list[str]:
+    """The letters of `text` that pdflatex can show only by their numbers."""
+    return [letter for letter in _foreign(text) if not _stand_in(letter)]
+
+
+def _foreign(text: str) -> list[str]:
+    return sorted(letter for letter in set(text) - _WESTERN if not letter.isascii())
+
+
+def _stand_in(letter: str) -> str | None:
+    """The letter itself from another font or, failing that, the letter without its accents."""
+    for form in (letter, unicodedata.normalize("NFD", letter)[0]):
+        if form in _GREEK:
+            return rf"\ensuremath{{\{_GREEK[form]}}}"
+        if form in _CYRILLIC:
+            return rf"{{\font\cyrillic=wncyr10 \cyrillic\char{_CYRILLIC[form]}}}"
+        if form in _LIKE_LATIN or (form.isascii() and form.isalpha()):
+            return _LIKE_LATIN.get(form, form)
+    return None

@@ -10,14 +10,14 @@ from linclass_gui.core.learners.slope import Slope
 from linclass_gui.core.update import Parameters, Update
 from linclass_gui.explain.blocks import DECAY, Explanation, Sum
 from linclass_gui.explain.formulas import error_formula
-from linclass_gui.teaching.rule_lines import rule_lines
+from linclass_gui.teaching.givens import rule_lines
 from linclass_gui.teaching.worksheets.parts import (
     WIDTH,
     Grid,
     Heading,
-    Line,
-    Page,
     Paragraph,
+    PrintedPage,
+    TextLine,
     printable,
 )
 from linclass_gui.teaching.worksheets.plot import plot
@@ -27,7 +27,7 @@ DIGITS = 12  # of a given number, which is never rounded again
 TABLE_ROOM = 95  # what the rest of a sheet leaves for the table
 
 
-def sheet_pages(problems: list[Problem]) -> list[Page]:
+def sheet_pages(problems: list[Problem]) -> list[PrintedPage]:
     return [
         [
             Heading(_title("Worksheet", problem, number, len(problems))),
@@ -42,7 +42,7 @@ def sheet_pages(problems: list[Problem]) -> list[Page]:
     ]
 
 
-def key_pages(problems: list[Problem]) -> list[Page]:
+def key_pages(problems: list[Problem]) -> list[PrintedPage]:
     return [
         [
             Heading(_title("Key", problem, number, len(problems))),
@@ -104,7 +104,7 @@ def _setting(problem: Problem) -> str:
     return " ".join([*sentences, problem.remark]).strip()
 
 
-def _tasks(problem: Problem) -> list[Line]:
+def _tasks(problem: Problem) -> list[TextLine]:
     first = f"1. Take {counted(len(problem.rows), 'step')}, and fill in the table. "
     if problem.needs_calculator:
         first += (
@@ -167,7 +167,7 @@ def _number(value: float) -> str:
 def _working(problem: Problem, explanation: Explanation) -> Paragraph:
     update, names = explanation.update, _class_names(problem)
     row = int(update.rows[0])
-    lines: list[Line] = [explanation.decayed_rate] if explanation.decayed_rate else []
+    lines: list[TextLine] = [explanation.decayed_rate] if explanation.decayed_rate else []
     for plane, own in enumerate(update.plane_classes):
         if problem.learner.plane_count > 1:
             lines.append(f"For the weights of “{names[own]}”:")
@@ -182,7 +182,7 @@ def _working(problem: Problem, explanation: Explanation) -> Paragraph:
     return Paragraph(list(map(_without_dust, lines)), f"Step {update.step}: point {sample}")
 
 
-def _without_dust(line: Line) -> Line:
+def _without_dust(line: TextLine) -> TextLine:
     """A sum whose result lies just between two roundings would show every binary digit."""
     if not isinstance(line, Sum) or line.digits <= DIGITS:
         return line
@@ -204,7 +204,7 @@ def _error_working(update: Update, plane: int) -> str:
     return f"error = {working}, which gives {_number(update.errors[0, plane])}"
 
 
-def _result(problem: Problem) -> list[Line]:
+def _result(problem: Problem) -> list[TextLine]:
     learner, names, last = problem.learner, _class_names(problem), problem.updates[-1].after
     if _is_slope(problem):
         return [f"The line is y = {_number(last.weights[0, 0])} x."]

@@ -10,7 +10,7 @@ MARGIN, WIDTH = 18, 174  # of the text on an A4 page
 LONGEST_NAME = 40
 
 Place = tuple[float, float]  # rightwards and upwards from a drawing's corner
-Line = str | Formula | Sum
+TextLine = str | Formula | Sum
 
 
 class Heading(NamedTuple):
@@ -18,7 +18,7 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    lines: Sequence[Line]
+    lines: Sequence[TextLine]
     title: str = ""  # in bold, on a line of its own
 
 
@@ -53,13 +53,13 @@ class Label(NamedTuple):
     is_upright: bool = False  # it reads upwards
 
 
-class Drawing(NamedTuple):
+class Diagram(NamedTuple):
     height: float
     marks: list[Stroke | Shape | Label]
 
 
-Part = Heading | Paragraph | Grid | Drawing
-Page = list[Part]  # It begins a new sheet of paper, and may run on to more.
+Part = Heading | Paragraph | Grid | Diagram
+PrintedPage = list[Part]  # It begins a new sheet of paper, and may run on to more.
 
 
 def printable(name: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from linclass_gui.base.numerals import round_number, short
 from linclass_gui.core.geometry import Box, boundaries
 from linclass_gui.core.model import Model
-from linclass_gui.teaching.worksheets.parts import Drawing, Label, Place, Shape, Stroke, printable
+from linclass_gui.teaching.worksheets.parts import Diagram, Label, Place, Shape, Stroke, printable
 from linclass_gui.teaching.worksheets.problem import Problem
 
 LEFT, BOTTOM, SIDE = 17, 11, 72  # of the plot's square
@@ -32,7 +32,7 @@ def boundary_of(problem: Problem, model: Model) -> np.ndarray:
     return ends[(ends[:, 0] != ends[:, 1]).any(axis=1)]
 
 
-def plot(problem: Problem, symbols: tuple[str, str], with_answer: bool) -> Drawing:
+def plot(problem: Problem, symbols: tuple[str, str], with_answer: bool) -> Diagram:
     data, (across, up) = problem.learner.data, _ticks(problem)
 
     def place(x: float, y: float) -> Place:
@@ -74,7 +74,7 @@ def plot(problem: Problem, symbols: tuple[str, str], with_answer: bool) -> Drawi
     for row, (point, label) in enumerate(zip(data.X, data.y, strict=True)):
         marks.append(_marker(label, place(*point)))
         letters.setdefault(place(*point), []).append(LETTERS[row])
-    return Drawing(BOTTOM + SIDE + 3, marks + _point_labels(letters))
+    return Diagram(BOTTOM + SIDE + 3, marks + _point_labels(letters))
 
 
 def _ticks(problem: Problem) -> list[np.ndarray]:

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.atomic import writing
-from linclass_gui.teaching.worksheets.latex import as_latex
-from linclass_gui.teaching.worksheets.letters import unprintable
+from linclass_gui.teaching.worksheets.latex import as_latex, unprintable
 from linclass_gui.teaching.worksheets.pages import key_pages, sheet_pages
-from linclass_gui.teaching.worksheets.parts import Page
+from linclass_gui.teaching.worksheets.parts import PrintedPage
 from linclass_gui.teaching.worksheets.problem import Problem
 
 
@@ -22,7 +21,7 @@ def save(
     problems: list[Problem],
     sheet: Path | None,
     key: Path | None,
-    as_pdf: Callable[[list[Page]], bytes],
+    as_pdf: Callable[[list[PrintedPage]], bytes],
 ) -> list[str]:
     """Write both or, if one cannot be written, neither. Gives notes for whoever prints them."""
     missing: set[str] = set()

@@ -18,7 +18,9 @@ def editing_commands(session: Session) -> Iterator[Command]:
         return None if len(session.selection.rows) else "Click a point first."
 
     def is_left_out() -> bool:
-        return document.table.class_ids[session.selection.pen] in document.table.switched_off
+        return (
+            document.table.class_ids[session.selection.chosen_class] in document.table.switched_off
+        )
 
     def cannot_be_positive() -> str | None:
         if len(document.examples.table_classes) != 2:
@@ -124,22 +126,22 @@ def editing_commands(session: Session) -> Iterator[Command]:
         "switch class",
         "Leave the class out",
         "Train without the chosen class, and keep its points for later",
-        lambda: editor.switch_class(session.selection.pen, on=is_left_out()),
+        lambda: editor.switch_class(session.selection.chosen_class, on=is_left_out()),
         checked=is_left_out,
     )
     yield Command(
         "positive class",
         "Make it the positive class",
         "Of two classes, the one that a positive score, the threshold and the recall are about",
-        lambda: editor.make_positive(session.selection.pen),
+        lambda: editor.make_positive(session.selection.chosen_class),
         reason_disabled=cannot_be_positive,
-        checked=lambda: document.examples.table_classes[1:] == [session.selection.pen],
+        checked=lambda: document.examples.table_classes[1:] == [session.selection.chosen_class],
     )
     yield Command(
         "remove class",
         "Remove the class",
         "Remove the chosen class and its points",
-        lambda: editor.remove_class(session.selection.pen),
+        lambda: editor.remove_class(session.selection.chosen_class),
         reason_disabled=lambda: (
             None if len(document.table.class_names) > 1 else "It is the only class."
         ),
@@ -149,7 +151,7 @@ def editing_commands(session: Session) -> Iterator[Command]:
             f"class {number}",
             f"Class {number}",
             "Choose the class to draw",
-            partial(session.selection.choose_pen, number - 1),
+            partial(session.selection.choose_class, number - 1),
             str(number),
             reason_disabled=partial(
                 lambda n: (

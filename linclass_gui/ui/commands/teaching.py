@@ -1,18 +1,22 @@
 """The commands for lessons, practice and presenting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
+from linclass_gui.teaching.worksheets.problem import Problem
+from linclass_gui.teaching.worksheets.saving import save
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.controls.lesson.course_map import CourseMap
-from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.opener import Opener
 
 
@@ -21,17 +25,19 @@ class Teaching(QObject):
         super().__init__(window)
         self._window, self._session, self._opener = window, session, opener
         self._before = Qt.WindowState.WindowNoState
-        session.teacher.finished.connect(self._show_ending)
+        session.lesson_flow.finished.connect(self._show_ending)
 
     def commands(self) -> Iterator[Command]:
-        document, teacher = self._session.document, self._session.teacher
+        document, lesson_flow = self._session.document, self._session.lesson_flow
 
         def no_lesson() -> str | None:
-            return None if teacher.lesson else "No lesson is open."
+            return None if lesson_flow.lesson else "No lesson is open."
 
         def no_page(pages: int) -> str | None:
             return (
-                None if teacher.can_turn(pages) or not teacher.lesson else "There is no such page."
+                None
+                if lesson_flow.can_turn(pages) or not lesson_flow.lesson
+                else "There is no such page."
             )
 
         def not_presenting() -> str | None:
@@ -87,7 +93,7 @@ class Teaching(QObject):
             "restore page",
             "Restore the page",
             "Undo all that you did on it",
-            teacher.restore,
+            lesson_flow.restore,
             "",
             "Restore",
             no_lesson,
@@ -96,7 +102,7 @@ class Teaching(QObject):
             "close lesson",
             "Close the lesson",
             "Keep its set-up, with all the controls",
-            teacher.close,
+            lesson_flow.close,
             "",
             "Close",
             no_lesson,
@@ -138,24 +144,28 @@ class Teaching(QObject):
         )
 
     def _go_on(self) -> None:
-        self._session.teacher.begin(*self._session.record.last_place or (bundled_lessons()[0], 1))
+        self._session.lesson_flow.begin(
+            *self._session.record.last_place or (bundled_lessons()[0], 1)
+        )
 
     def _show_map(self, has_ended: bool = False) -> None:
         """Of the course or, while one of the user's own lessons is open, of that."""
-        teacher = self._session.teacher
-        if teacher.lesson and teacher.lesson.path not in bundled_lessons():
-            lessons = [teacher.lesson]
+        lesson_flow = self._session.lesson_flow
+        if lesson_flow.lesson and lesson_flow.lesson.path not in bundled_lessons():
+            lessons = [lesson_flow.lesson]
         else:
             lessons = list(map(read_lesson, bundled_lessons()))
         record = self._session.record
-        CourseMap(self._window, lessons, record, teacher.page, has_ended, teacher.begin).open()
+        CourseMap(
+            self._window, lessons, record, lesson_flow.page, has_ended, lesson_flow.begin
+        ).open()
 
     def _show_ending(self) -> None:
         self._show_map(has_ended=True)
 
     def _turn(self, pages: int) -> None:
-        if self._session.teacher.lesson:
-            self._session.teacher.turn(pages)
+        if self._session.lesson_flow.lesson:
+            self._session.lesson_flow.turn(pages)
         else:
             self._session.actions["step" if pages > 0 else "back"].trigger()
 
@@ -170,3 +180,46 @@ class Teaching(QObject):
         window.menuBar().setVisible(not on)
         self._session.selection.set_presenting(on)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
+
+
+_KINDS = ["PDF (*.pdf)", "LaTeX (*.tex)"]
+
+Maker = Callable[[], list[Problem]]
+
+
+def worksheet_command(window: QWidget, session: Session) -> Command:
+    def begin() -> None:
+        from linclass_gui.ui.worksheets.dialog import WorksheetDialog
+
+        dialog = WorksheetDialog(window, session.document.run)
+        dialog.accepted.connect(lambda: choose_name(dialog.maker(), dialog.key.isChecked()))
+        dialog.open()
+
+    def choose_name(make: Maker, with_key: bool) -> None:
+        then = partial(confirm, make, with_key)
+        choose_file(window, "Save the worksheet", _KINDS, then, "worksheet")
+
+    def confirm(make: Maker, with_key: bool, sheet: Path, _: str) -> None:
+        key = sheet.with_stem(f"{sheet.stem}-key") if with_key else None
+        go_on = partial(write, make, sheet, key)
+        if key and key.exists():
+            ask(window, f"{key.name} exists. Replace it?", {"Replace": go_on, "Cancel": None})
+        else:
+            go_on()
+
+    def write(make: Maker, sheet: Path, key: Path | None) -> None:
+        from linclass_gui.ui.worksheets.pdf import as_pdf
+
+        def report(notes: list[str]) -> None:
+            names = " and ".join(path.name for path in (sheet, key) if path)
+            session.notices.tell(Finding(" ".join([f"Wrote {names}.", *notes]), "good"))
+
+        session.jobs.start(
+            f"write {sheet}",
+            lambda _: save(make(), sheet, key, as_pdf),
+            report,
+            "Making the worksheet…",
+        )
+
+    tip = "An exercise to print, and its key, as PDF or LaTeX"
+    return Command("worksheet", "Make a worksheet…", tip, begin)

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from linclass_gui.base.numerals import round_number
+from linclass_gui.analysis.findings import Finding
+from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
+from linclass_gui.base.numerals import counted, round_number, short
+from linclass_gui.base.settings import Settings
+from linclass_gui.core.features import EXTRAS
 from linclass_gui.files.catalogue import picture
-from linclass_gui.files.view import SPEEDS
+from linclass_gui.files.view import SPEEDS, View
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.commands.margin import widest_margin_command
 
 
 def training_commands(session: Session) -> Iterator[Command]:
@@ -165,3 +168,79 @@ def _one_training_point(session: Session) -> str | None:
     return (
         "A test point is never trained on." if session.document.run.data.is_test[rows[0]] else None
     )
+
+
+def widest_margin_command(session: Session) -> Command:
+    document = session.document
+
+    def toggle() -> None:
+        run, on = document.to_adjust.run, not seeks_widest_margin(document.to_adjust.run.settings)
+        changes = (
+            widest_margin(run.newest)
+            if on
+            else usual_settings(run.newest, run.settings, run.settings.rule)
+        )
+        session.editor.change_settings(restart=True, **changes)
+        document.change_view(speed=View.suited_to(document.to_adjust.run).speed)
+        document.show_overlay("margins", on)
+        if on:
+            session.notices.tell(Finding(_what_was_set(document.to_adjust.run.settings), "info"))
+
+    return Command(
+        "widest margin",
+        "Widest margin",
+        "Start again with hinge settings that leave the widest gap between the classes",
+        toggle,
+        checked=lambda: seeks_widest_margin(document.to_adjust.run.settings),
+    )
+
+
+def _what_was_set(settings: Settings) -> str:
+    scaled = ", on scaled features" if settings.standardize else ""
+    return (
+        f"Press Run. An L2 penalty of {short(settings.l2)} widens the margin, and the rate falls "
+        f"from {short(settings.lr)} so that the line settles in "
+        f"{counted(settings.epochs, 'epoch')}{scaled}."
+    )
+
+
+USUAL_UNITS = (0, 2, 4, 8, 16, 64)
+
+
+def shaping_commands(session: Session) -> Iterator[Command]:
+    document, change = session.document, session.editor.change_setting
+
+    def is_on(name: str) -> bool:
+        return name in document.to_adjust.run.settings.expand
+
+    def toggle(name: str) -> None:
+        """One polynomial replaces another, which would hold it or be held by it."""
+        others = [each for each in document.to_adjust.run.settings.expand if each != name]
+        others = [each for each in others if not (EXTRAS[each].degree and EXTRAS[name].degree)]
+        change("expand", others if is_on(name) else [*others, name])
+
+    def for_tables() -> str | None:
+        reason = "Extra features are for tables." if document.table.image_shape else None
+        return reason or document.why_fixed("expand")
+
+    def has(units: int) -> bool:
+        return document.to_adjust.run.settings.hidden == ((units,) if units else ())
+
+    for name, extra in EXTRAS.items():
+        yield Command(
+            f"expand {name}",
+            f"{extra.title}:  {extra.example}",
+            "Let the planes see these terms too, so that the boundary can curve. Restarts.",
+            partial(toggle, name),
+            reason_disabled=for_tables,
+            checked=partial(is_on, name),
+        )
+    for units in USUAL_UNITS:
+        yield Command(
+            f"hidden {units}",
+            str(units or "None"),
+            "Put so many units before the planes, to learn features for them. Restarts.",
+            partial(change, "hidden", units),
+            reason_disabled=partial(document.why_fixed, "hidden"),
+            checked=partial(has, units),
+        )

@@ -63,7 +63,7 @@ class ClassesPanel(SessionWidget):
         self.setLayout(column(self.hint, self.list, row(self._adder, None), spacing=2))
         self.selection.mode_changed.connect(self._refresh)
         self.document.setup_changed.connect(self._refresh)
-        self.selection.tool_changed.connect(self._show_pen)
+        self.selection.tool_changed.connect(self._show_chosen_class)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -95,11 +95,11 @@ class ClassesPanel(SessionWidget):
             item.setText(1, f"{table.class_counts[index]:,} " if in_detail else "")
         tree.blockSignals(False)
         tree.updateGeometry()
-        self._show_pen()
+        self._show_chosen_class()
 
-    def _show_pen(self) -> None:
+    def _show_chosen_class(self) -> None:
         item, has_images = (
-            self.list.topLevelItem(self.selection.pen),
+            self.list.topLevelItem(self.selection.chosen_class),
             self.document.table.image_shape,
         )
         if item and item is not self.list.currentItem():
@@ -109,7 +109,7 @@ class ClassesPanel(SessionWidget):
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            self.selection.choose_pen(self.list.indexOfTopLevelItem(item))
+            self.selection.choose_class(self.list.indexOfTopLevelItem(item))
 
     def _rename(self) -> None:
         if self.isVisible() and self.list.state() != QTreeWidget.State.EditingState:

@@ -79,7 +79,7 @@ class LearnerPanel(SessionWidget):
         for name, field in self.fields.items():
             if self.document.differs_in(name):
                 field.present_words("varied")
-        self.shape.setVisible(self.selection.is_past_the_line)
+        self.shape.setVisible(self.selection.was_nonlinear)
         has_margin = run.learner.rule.margin > 0
         self.widest.setVisible(has_margin)
         self.margin.setVisible(has_margin and "margins" in self.document.view.overlays)

@@ -151,7 +151,7 @@ class RarerSettings(SessionWidget):
         if not self.selection.more_settings:
             return
         settings, ignored = vars(run.settings), run.learner.ignores
-        self.shape.setVisible(not self.selection.is_past_the_line)
+        self.shape.setVisible(not self.selection.was_nonlinear)
         self.third.setVisible(self.third.applies)
         if self.third.applies:
             self.third.refresh()

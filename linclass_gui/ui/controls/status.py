@@ -171,7 +171,7 @@ class NoticePanel(QFrame):
     def _hint(self) -> str:
         """What to try, when there is nothing to report."""
         run, view = self.document.run, self.document.view
-        if self.session.teacher.page or self.selection.presenting:
+        if self.session.lesson_flow.page or self.selection.presenting:
             return ""
         if VIEWS[view.name].goal:
             has_begun = self.document.shows_all_runs or not VIEWS[view.name].compares

@@ -13,7 +13,7 @@ from linclass_gui.session.frames import Frame
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import Page
-from linclass_gui.teaching.questions import Choice
+from linclass_gui.teaching.questions import ChoiceQuestion
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.figure import FigureWidget
 from linclass_gui.ui.figures.painting import paint_widget, save_painted
@@ -68,7 +68,7 @@ def _words(page: Page, state: State, colours: theme.Scheme) -> list[QWidget]:
     texts = [page.text_at(state)]
     if question := page.question:
         texts.append(f"**Your turn.** {markup.filled(question.text, state)}")
-    if isinstance(question, Choice):
+    if isinstance(question, ChoiceQuestion):
         choices = (markup.filled(choice, state) for choice in question.choices)
         texts.append("\n".join(f"{n}. {choice}" for n, choice in enumerate(choices, 1)))
     parts: list[QWidget] = [label(page.title_at(state), "heading", wrap=True)]

@@ -15,9 +15,13 @@ from PySide6.QtWidgets import (
 from linclass_gui.base.settings import MAX_SEED
 from linclass_gui.core.rules import PERCEPTRON, RULES
 from linclass_gui.runs.run import Run
-from linclass_gui.teaching.worksheets import sampled
-from linclass_gui.teaching.worksheets.invented import FEWEST_UPDATES, invented
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, MOST_VERSIONS, Problem
+from linclass_gui.teaching.worksheets.versions import (
+    FEWEST_UPDATES,
+    invented,
+    reason_disabled,
+    sampled,
+)
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, allow, column, described, label
 
@@ -27,7 +31,7 @@ class WorksheetDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Make a worksheet")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._run, self._reason_disabled = run, sampled.reason_disabled(run)
+        self._run, self._reason_disabled = run, reason_disabled(run)
         self.source = DropDown("Points", "Where the points come from", lambda _: self._refresh())
         sources = {"invented": "Invented whole numbers"}
         if not self._reason_disabled:
@@ -59,7 +63,7 @@ class WorksheetDialog(QDialog):
         run, rule = self._run, self.rule.value
         steps, versions, seed = self.steps.value(), self.versions.value(), self.seed.value()
         if self.source.value == "run":
-            return lambda: sampled.sampled(run, steps, versions, seed)
+            return lambda: sampled(run, steps, versions, seed)
         return lambda: invented({"rule": rule, "seed": seed}, steps, versions)
 
     def _present_rules(self, chosen: str) -> None:

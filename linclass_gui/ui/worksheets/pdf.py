@@ -7,16 +7,16 @@ from linclass_gui.explain.blocks import Sum
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
     WIDTH,
-    Drawing,
+    Diagram,
     Grid,
     Heading,
     Label,
-    Line,
-    Page,
     Paragraph,
     Place,
+    PrintedPage,
     Shape,
     Stroke,
+    TextLine,
 )
 
 MM = 20  # dots
@@ -24,7 +24,7 @@ FOOT, GAP = 297 - MARGIN, 2.2  # millimetres
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
-def as_pdf(pages: list[Page]) -> bytes:
+def as_pdf(pages: list[PrintedPage]) -> bytes:
     """Qt's application must have been started."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -50,7 +50,7 @@ def _font(points: float, is_bold: bool = False) -> QFont:
     return font
 
 
-def _plain(line: Line) -> str:
+def _plain(line: TextLine) -> str:
     return f"{line.name} = {line.working} {line.result}" if isinstance(line, Sum) else str(line)
 
 
@@ -65,7 +65,7 @@ class _Printer:
         self._writer.newPage()
         self._top = MARGIN
 
-    def print(self, page: Page) -> None:
+    def print(self, page: PrintedPage) -> None:
         for part in page:
             if isinstance(part, Heading):
                 self._texts([(part.text, _font(14, True))])
@@ -75,7 +75,7 @@ class _Printer:
             elif isinstance(part, Grid):
                 self._grid(part)
             else:
-                self._drawing(part)
+                self._diagram(part)
             self._top += GAP
 
     def _take(self, height: float) -> float:
@@ -117,13 +117,13 @@ class _Printer:
             self._label(Label(text, (0, 0), room=width - 2), cell.center())
             left += width
 
-    def _drawing(self, drawing: Drawing) -> None:
-        painter, bottom = self._painter, self._take(drawing.height) + drawing.height
+    def _diagram(self, diagram: Diagram) -> None:
+        painter, bottom = self._painter, self._take(diagram.height) + diagram.height
 
         def dot(at: Place) -> QPointF:
             return QPointF((MARGIN + at[0]) * MM, (bottom - at[1]) * MM)
 
-        for mark in drawing.marks:
+        for mark in diagram.marks:
             if isinstance(mark, Stroke):
                 style = Qt.PenStyle.DashLine if mark.is_dashed else Qt.PenStyle.SolidLine
                 painter.setPen(QPen(QColor(mark.colour), mark.width * MM, style))

@@ -15,7 +15,7 @@ from linclass_gui.core.model import Model
 from linclass_gui.explain.blocks import Gap
 from linclass_gui.session.lesson_flow import Quiz
 from linclass_gui.session.step_animation import Phase
-from linclass_gui.teaching.questions import Line, Point
+from linclass_gui.teaching.questions import LineQuestion, PointQuestion
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, draw_points
@@ -214,13 +214,13 @@ def draw_evidence(canvas: Canvas, scene: PlaneScene, finding: Finding) -> None:
 
 def draw_sketch(canvas: Canvas, quiz: Quiz) -> None:
     question, colour = quiz.question, canvas.colours.accent
-    if isinstance(question, Point) and not quiz.is_open:
+    if isinstance(question, PointQuestion) and not quiz.is_open:
         canvas.dot(question.place, canvas.colours.ink, 4)
         canvas.label(canvas.place(question.place), "the answer")
     if quiz.sketch is None or question is None:
         return
     start, end = quiz.sketch
-    if isinstance(question, Line):
+    if isinstance(question, LineQuestion):
         canvas.segments(
             clip(np.cross([*start, 1], [*end, 1])[None], canvas.box), faded(colour, 0.6), 3.5
         )

@@ -73,7 +73,7 @@ class PlaneView(Plot):
         self.view_box.sigResized.connect(self._place_controls)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
         self.document.opened.connect(self._drop_gesture)
-        self.document.travelled.connect(self._drop_gesture)
+        self.document.undone_or_redone.connect(self._drop_gesture)
         self.document.setup_changed.connect(self._set_up)
         for signal in (
             self.document.stepped,
@@ -82,7 +82,7 @@ class PlaneView(Plot):
         ):
             signal.connect(self._step)
         session.player.changed.connect(self._pointer_moved)
-        session.teacher.changed.connect(self._set_up)
+        session.lesson_flow.changed.connect(self._set_up)
         self.selection.pointed.connect(self._pointer_moved)
         session.quiz.changed.connect(self._pointer_moved)
         self.notices.changed.connect(self._pointer_moved)
@@ -138,7 +138,7 @@ class PlaneView(Plot):
         titles = {feature: table.axis_title(feature) for feature in range(table.X.shape[1])}
         for chooser, feature in zip(self.choosers, axes, strict=True):
             chooser.present(titles, feature)
-            chooser.setVisible("data" in self.session.teacher.controls)
+            chooser.setVisible("data" in self.session.lesson_flow.controls)
         self._place_controls()
 
     def _place_controls(self) -> None:
@@ -261,7 +261,7 @@ class PlaneView(Plot):
         row = (
             None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._row_at(clicked)
         )
-        page = self.session.teacher.page
+        page = self.session.lesson_flow.page
         if row is not None:
             self.selection.select(np.array([row]))
         elif page is None or page.takes_points:
