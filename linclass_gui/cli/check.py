@@ -44,6 +44,7 @@ def check(arguments: Namespace) -> None:
 
 
 def _as_shown(page: Page) -> dict[str, Any]:
+    """The page's title and text with their live numbers, and whether it asks anything."""
     run, view, *_ = page.run_and_view()
     state = State(run, score(run.learner, run.model, run.steps), view)
     asks = page.question is not None or view.practice

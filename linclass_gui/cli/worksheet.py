@@ -78,14 +78,14 @@ def _from_source(arguments: Namespace) -> list[Problem]:
 
 
 def _unscaled(run: Run, rate: float | None) -> Run:
-    """On paper the points keep their own numbers, which may call for a lower rate."""
+    """The run without standardising, at a rate that suits the points' own units."""
     settings = run.settings.changed(standardize=False)
     rate = rate or suitable_rate(run.examples, settings)
     return Run.begin(run.examples, settings.changed(lr=rate))
 
 
 def _as_pdf(pages: list[PrintedPage]) -> bytes:
-    """Qt is loaded only now, so that LaTeX and JSON need none of its system libraries."""
+    """Draw the pages. Qt is loaded only now, so that LaTeX and JSON do without it."""
     launch.start_for_drawing()
     from linclass_gui.ui.worksheets.pdf import as_pdf
 

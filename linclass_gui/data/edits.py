@@ -67,6 +67,7 @@ def rename_class(data: Dataset, label: int, name: str) -> Dataset:
 
 
 def switch_class(data: Dataset, label: int, on: bool) -> Dataset:
+    """Leave a class out of training, or take it back in. Its points stay."""
     chosen = {data.class_ids[label]}
     off = data.switched_off - chosen if on else data.switched_off | chosen
     return replace(data, switched_off=off)
@@ -101,7 +102,7 @@ def has_edited_split(data: Dataset) -> bool:
 
 
 def same_rows(old: Dataset, rows: Rows, new: Dataset) -> np.ndarray:
-    """Where some points of `old` are in a later version. Any moved or deleted since are missing."""
+    """Where some rows of `old` are in a later version. Any moved or deleted since are left out."""
     rows = np.atleast_1d(rows)
     if new is old or (len(old.y) <= len(new.y) and np.array_equal(old.X, new.X[: len(old.y)])):
         return rows
@@ -145,7 +146,7 @@ def _assigned(array: np.ndarray, rows: Rows, value: ArrayLike) -> np.ndarray:
 
 
 def _appended(array: np.ndarray, more: np.ndarray) -> np.ndarray:
-    """Undo keeps every version, so each grows into spare room behind the last, and shares it."""
+    """`array` with `more` rows. Undo keeps every version, so they share one growing buffer."""
     room, size = array.base, len(array) + len(more)
     if room is None or _longest.get(id(room)) is not array or len(room) < size:
         room = np.empty((size + size // 8, *array.shape[1:]), array.dtype)

@@ -20,6 +20,8 @@ from linclass_gui.session.run_names import run_names
 
 
 class Comparer:
+    """The user's commands for comparing runs and for sweeps."""
+
     def __init__(self, document: Document, notices: Notices, player: Player, jobs: Jobs) -> None:
         self.swept = Signal()
         self.document, self.notices, self._player, self._jobs = document, notices, player, jobs
@@ -30,6 +32,7 @@ class Comparer:
 
     @refusable
     def vary(self, name: str, values: Sequence[Any], then_run: bool = False) -> None:
+        """Replace the runs with one for each of the `values` of a setting."""
         experiment = Experiment.varying(self.document.to_adjust.run, name, values)
         view = self._view("compare")
         if experiment.run.planned_steps > 2 * self.document.run.planned_steps:
@@ -40,6 +43,7 @@ class Comparer:
 
     @refusable
     def pin(self) -> None:
+        """Keep the run as it is, beside a copy whose settings the controls change."""
         experiment = self.document.to_adjust.pinned()
         self.document.edit(experiment, self._view("compare"), handmade=True)
         text = "The run is pinned. Now change any setting on the left, and press Run to compare."
@@ -54,7 +58,7 @@ class Comparer:
         self.notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
 
     def look_at(self, index: int) -> None:
-        """Show one run alone. The others keep up with it, out of sight."""
+        """Show one run alone. The others go on training with it, out of sight."""
         frame = replace(self.document.frame, focus=index)
         self.document.show(frame, self._view(View.suited_to(frame.run).name))
         self._player.pause()
@@ -78,7 +82,7 @@ class Comparer:
 
     @refusable
     def open_swept(self, place: tuple[int, ...]) -> None:
-        """Train the settings at a place in the sweep, on the present points."""
+        """Train the settings of one cell of the sweep, on the present points."""
         assert self.sweep
         plan, run = self.sweep.plan, self.document.run
         chosen = {

@@ -1,4 +1,4 @@
-"""The user's changes of points, classes, settings and weights. Each can be undone."""
+"""The user's changes to points, classes, settings and weights. Each can be undone."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.findings import Finding, Remedy
-from linclass_gui.analysis.margin import seeks_widest_margin
+from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import SHAPE, number
+from linclass_gui.base.numerals import counted, short
+from linclass_gui.base.settings import SHAPE, Settings, number
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.model import Model
 from linclass_gui.data import edits
@@ -92,7 +93,7 @@ class Editor:
 
     @refusable
     def drag_point(self, row: int, place: np.ndarray) -> None:
-        """The point is selected afterwards, which is how a drag keeps hold of it."""
+        """Move a point to a `place` on the view's axes, and select it so that the drag keeps it."""
         point, newest_row = self.document.examples.shown.X[[row]], self._row(row)
         self.move_point(row, self._placed(point, place[None])[0])
         self.selection.select(np.flatnonzero(self.document.examples.table_rows == newest_row))
@@ -116,6 +117,7 @@ class Editor:
 
     @refusable
     def train_on(self, row: int) -> None:
+        """Take one step on this point, out of turn."""
         lead = self._row(row)
         for examples in (run.newest for run in self.document.experiment.runs):
             if lead not in examples.table_rows[examples.training_rows]:
@@ -160,6 +162,7 @@ class Editor:
 
     @refusable
     def change_settings(self, restart: bool = False, **changes: Any) -> None:
+        """Apply the `changes`, going on from the present weights unless they need a new start."""
         experiment = self.document.to_adjust
         run, snapshots = experiment.run, self.document.frame.snapshots
         changing = (
@@ -172,7 +175,7 @@ class Editor:
         if settings == run.settings and not (restart or self.document.shows_all_runs):
             return
         alters_training = run.with_settings(settings).segment is not run.segment
-        # Weights that have run away are past mending.
+        # No setting can bring diverging weights back.
         was_diverging = alters_training and any(each.is_diverging for each in changing)
         self.document.edit(experiment.with_settings(changes, restart or was_diverging))
         if settings.shape != run.settings.shape:  # It may take far more steps than the old one.
@@ -184,15 +187,15 @@ class Editor:
                 self.notices.tell(Finding(f"{news} Press Run.", "info"))
         if was_diverging:
             self.notices.tell(
-                Finding("The weights had run away, so this starts again at step 0.", "info")
+                Finding("The weights had diverged, so this starts again at step 0.", "info")
             )
         elif alters_training and self.document.run.steps and not self._player.running:
             self.notices.tell(self.notices.message or _GOES_ON)
 
     def _preset_kept(self, changes: dict[str, Any]) -> dict[str, Any]:
-        """The settings of By hand or Widest margin, which a new shape must not replace."""
+        """The settings of By hand or Widest margin, which new units or features must not reset."""
         run = self.document.to_adjust.run
-        is_preset = self.is_by_hand or seeks_widest_margin(run.settings)
+        is_preset = self.is_by_hand or self.seeks_widest_margin
         if not (is_preset and changes.keys() & SHAPE) or "hidden" in run.learner.ignores:
             return {}
         return {name: vars(run.settings)[name] for name in ("rule", "lr", "standardize", "epochs")}
@@ -202,12 +205,13 @@ class Editor:
 
     @property
     def is_by_hand(self) -> bool:
+        """Whether the settings are those under which each step can be worked out on paper."""
         run = self.document.to_adjust.run
         used = BY_HAND.keys() - run.unused_settings
         return all(vars(run.settings)[name] == BY_HAND[name] for name in used)
 
     def set_by_hand(self, on: bool) -> None:
-        """Switching it off brings back what the dataset suggests for the present rule."""
+        """Start again with the settings for working on paper, or else with the usual ones."""
         settings = self.document.to_adjust.run.settings
         usual = vars(usual_for(self.document.run.newest, settings, settings.rule))
         self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
@@ -216,13 +220,31 @@ class Editor:
             start = "random weights, as a network needs" if settings.hidden else "zero weights"
             self.notices.tell(Finding(_IS_BY_HAND.format(start), "info"))
 
+    @property
+    def seeks_widest_margin(self) -> bool:
+        return seeks_widest_margin(self.document.to_adjust.run.settings)
+
+    def set_widest_margin(self, on: bool) -> None:
+        """Start again with hinge settings that find the widest margin, or with the usual ones."""
+        run = self.document.to_adjust.run
+        if on:
+            changes = widest_margin(run.newest)
+        else:
+            changes = usual_settings(run.newest, run.settings, run.settings.rule)
+        self.change_settings(restart=True, **changes)
+        run = self.document.to_adjust.run
+        self.document.change_view(speed=View.suited_to(run).speed)
+        self.document.show_overlay("margins", on)
+        if on:
+            self.notices.tell(Finding(_widest_margin_in_words(run.settings), "info"))
+
     def reset(self) -> None:
         """Back to step 0, with the newest points and settings even after a rewind."""
         self._player.pause()
         self._edit(lambda run: run.restarted(run.newest, run.newest_settings))
 
     def choose_axes(self, axes: tuple[int, int]) -> None:
-        """Plot other features. One that is not trained on yet replaces one that was plotted."""
+        """Plot other features. One that was not trained on replaces one that was plotted."""
         features = self.document.examples.features
         trained, old = set(features), set(self.document.view.axes)
         others = features if trained >= set(axes) else [*axes, *sorted(trained - old)]
@@ -246,6 +268,8 @@ class Editor:
 
     @refusable
     def regenerate(self, size: int, noise: float, seed: int) -> None:
+        """Generate the set's points again. Those that the user added or changed stay."""
+
         @cache
         def regenerated(examples: Examples, split: tuple[float, int]) -> Examples:
             table = examples.table
@@ -262,6 +286,7 @@ class Editor:
 
     @refusable
     def set_model(self, model: Model) -> None:
+        """Go on from weights that the user has typed or dragged."""
         largest = max(float(np.abs(part).max()) for layer in model.all_layers for part in layer)
         number("size of a weight", largest, high=1e30)
         experiment = self.document.experiment.with_run(self.document.run.edited(model=model))
@@ -269,6 +294,7 @@ class Editor:
 
     @refusable
     def _change(self, change: Callable[..., Dataset], *arguments: Any) -> None:
+        """Apply a function of `data.edits` to the newest points of every run."""
         edited = self.document.experiment.with_points(lambda table: change(table, *arguments))
         self.document.edit(edited, handmade=True)
 
@@ -298,8 +324,18 @@ class Editor:
         return self._table.class_ids.index(class_id)
 
     def _placed(self, points: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The `points` with their plotted features set to the `places`."""
         view = self.document.view
         places = places.round() + 0.0 if view.snap else places
         points[:, view.axes[1]] = places[:, 1]
         points[:, view.axes[0]] = places[:, 0]  # It wins when one feature is on both axes.
         return points
+
+
+def _widest_margin_in_words(settings: Settings) -> str:
+    scaled = ", on scaled features" if settings.standardize else ""
+    return (
+        f"Press Run. An L2 penalty of {short(settings.l2)} widens the margin, and the rate falls "
+        f"from {short(settings.lr)} so that the line settles in "
+        f"{counted(settings.epochs, 'epoch')}{scaled}."
+    )

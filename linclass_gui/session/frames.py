@@ -1,4 +1,4 @@
-"""Everything that the window shows of one step, frozen, so that it all belongs together."""
+"""What the window shows of one step, worked out once so that every panel agrees."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +20,8 @@ DIVERGING_SIZE = 1e6  # weights of this size are on their way to diverging
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """One run at one step, with its last update, its score and its loss curve."""
+
     run: Run
     update: Update | None = None  # the step that led here
     score: Score | None = None
@@ -29,13 +31,13 @@ class Snapshot:
 
     @classmethod
     def of(cls, run: Run, quick: bool = False) -> "Snapshot":
-        """Work it all out, which may mean training. `quick` scores a sample of a large set.
+        """Work out all of it, training if need be. `quick` scores only a sample of a large set.
 
         A run that diverges on the way is shown at its last good step.
         """
         try:
             if run.model.lengths.max() > DIVERGING_SIZE and not run.learner.reason_disabled:
-                run.at(run.steps + 1).update_at(run.steps + 1)  # It may stand at the very brink.
+                run.at(run.steps + 1).update_at(run.steps + 1)  # The next step may diverge.
         except DivergedError as error:
             last = replace(run, steps=error.step - 1, reached=error.step - 1)
             return replace(cls._measured(last, quick), stop="diverged")
@@ -52,12 +54,13 @@ class Snapshot:
         return cls(run, update, score(segment.learner, run.model, run.steps, quick), curve)
 
     def scored_in_full(self) -> "Snapshot":
-        """With every row scored, where only a sample of them was."""
+        """This snapshot with every row scored, if only a sample of them was."""
         if not (self.score and self.score.sampled):
             return self
         return replace(self, score=score(self.run.learner, self.run.model, self.run.steps))
 
     def with_upcoming(self) -> "Snapshot":
+        """This snapshot with the next step worked out, for a practice question."""
         if practice.reason_disabled(self.run):
             return self
         try:
@@ -84,6 +87,7 @@ class Snapshot:
 
     @cached_property
     def explanation(self) -> Explanation | None:
+        """The worked step that led here, if there is one."""
         if self.update is None:
             return None
         return self.run.segment_at(self.run.steps - 1).learner.explain(
@@ -113,7 +117,7 @@ class Snapshot:
 
 
 def _follows_from_its_step(run: Run) -> bool:
-    """Whether the last step's working still leads to the planes that are shown."""
+    """Whether the model is what the last step left. An edit since then may have replaced it."""
     segment = run.segment
     if run.steps == 0 or run.steps > segment.first_step:
         return run.steps > 0
@@ -123,18 +127,20 @@ def _follows_from_its_step(run: Run) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A snapshot of every run of an experiment, each after the same number of samples."""
+
     snapshots: tuple[Snapshot, ...]
     focus: int = 0
     varied: str = ""
 
     @classmethod
     def pending(cls, experiment: Experiment) -> "Frame":
-        """With nothing worked out yet."""
+        """A frame of the runs alone, before the worker has scored them."""
         return cls(tuple(map(Snapshot, experiment.runs)), experiment.focus, experiment.varied)
 
     @classmethod
     def of(cls, experiment: Experiment, quick: bool = False) -> "Frame":
-        """Work it all out, which may mean training. `quick` scores a sample of a large set."""
+        """Work out every snapshot. `quick` scores only a sample of a large set."""
         snapshots = tuple(Snapshot.of(run, quick) for run in experiment.runs)
         return cls(snapshots, experiment.focus, experiment.varied)
 
@@ -146,7 +152,7 @@ class Frame:
 
     @property
     def setup(self) -> object:
-        """All but the step: it differs between two moments if points, settings or runs do."""
+        """A value that is equal for two frames if they differ only in their step."""
         runs = [(each.run.segment, each.run.settings) for each in self.snapshots]
         return runs, self.focus, self.varied
 
@@ -160,12 +166,12 @@ class Frame:
         return self.snapshot.run
 
     def led(self) -> "Frame":
-        """With the focus on a run that can keep time for all, and so has not diverged."""
+        """This frame with the focus on the run whose steps the player counts: no diverged one."""
         diverged = [index for index, each in enumerate(self.snapshots) if each.stop == "diverged"]
         return replace(self, focus=self.experiment.led(diverged).focus)
 
     def with_snapshot(self, snapshot: Snapshot) -> "Frame":
-        """With another snapshot of the run in focus."""
+        """This frame with another snapshot for the run in focus."""
         before, after = self.snapshots[: self.focus], self.snapshots[self.focus + 1 :]
         return replace(self, snapshots=(*before, snapshot, *after))
 

@@ -1,4 +1,4 @@
-"""Which lesson and page is open, and turning the pages."""
+"""Work through a lesson: turn its pages, and answer their questions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -28,9 +28,12 @@ from linclass_gui.teaching.questions import (
 )
 
 LAST = 10**6  # a page number that stands for the last
+TRIES_BEFORE_TELLING = 2
 
 
 class LessonFlow:
+    """Which lesson and page is open, and the way to the others."""
+
     def __init__(
         self, document: Document, notices: Notices, jobs: Jobs, record: CourseRecord
     ) -> None:
@@ -81,6 +84,7 @@ class LessonFlow:
             self._set_up(lesson, page)
 
     def restore(self) -> None:
+        """Put the open page back as the lesson sets it up. Undo brings the student's work back."""
         assert self.lesson and self.page
         self._set_up(self.lesson, self.page)
 
@@ -99,7 +103,7 @@ class LessonFlow:
         self._jobs.start("open", work, done, "Setting up the page…")
 
     def turn(self, pages: int) -> None:
-        """One bundled lesson leads on to the next."""
+        """Go forward or back by so many pages. One lesson of the course leads on to the next."""
         assert self.lesson and self.page
         if 1 <= self.page.number + pages <= len(self.lesson.pages):
             self.show(self.lesson, self.page.number + pages)
@@ -128,6 +132,7 @@ class LessonFlow:
         return paths[place] if 0 <= place < len(paths) else None
 
     def close(self) -> None:
+        """Leave the lesson, and keep its run with all the controls."""
         self._document.origin.lesson = self._document.origin.page = None
         self._arrive()
         self._document.setup_changed.emit()
@@ -142,10 +147,9 @@ class LessonFlow:
             self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
 
 
-TRIES_BEFORE_TELLING = 2
-
-
 class Quiz:
+    """The student's tries at the open page's question, and the reply to the last."""
+
     def __init__(self, document: Document, player: Player, record: CourseRecord) -> None:
         self.changed = Signal()
         self._document, self._player, self._record = document, player, record
@@ -172,6 +176,7 @@ class Quiz:
 
     @property
     def is_open(self) -> bool:
+        """Whether there is a question that is neither answered nor given away."""
         is_right = self.reply is not None and self.reply.is_right
         return self.question is not None and not (is_right or self.was_told)
 
@@ -182,6 +187,7 @@ class Quiz:
 
     @property
     def may_tell(self) -> bool:
+        """Whether the student may now ask for the answer."""
         is_goal = isinstance(self.question, GoalQuestion)
         return self.is_open and self.tries >= TRIES_BEFORE_TELLING and not is_goal
 
@@ -193,13 +199,15 @@ class Quiz:
         page = self._document.origin.page
         if not (page and page.question and self.is_open):
             return
-        self.reply, self.tries = page.question.judge(answer), self.tries + 1
+        self.reply, self.tries = page.question.mark(answer), self.tries + 1
         if self.reply.is_right:
             self._record.note_answered(page)
             self._play_it_out()
             # What was done was the answer, and is no work to be saved.
-            if isinstance(page.question, GoalQuestion) and not page.takes_points:
-                self._document.origin.saved = self._document.revision
+            origin, is_goal = self._document.origin, isinstance(page.question, GoalQuestion)
+            may_hold_more = page.takes_points or self._document.experiment.is_comparison
+            if is_goal and not (may_hold_more or origin.path):
+                origin.saved = self._document.revision
         else:
             self.shows_hint = True
         self.changed.emit()
@@ -215,16 +223,17 @@ class Quiz:
         self.changed.emit()
 
     def _play_it_out(self) -> None:
+        """After a question about where the line will go, train so that it goes there."""
         if isinstance(self.question, LineQuestion):
             self._player.seek(self.question.step)
 
     def _watch_goal(self) -> None:
-        """A goal is met once things have come to rest in the right state."""
+        """Count a goal as met once it holds while nothing is running or being dragged."""
         question = self.question
         if not (isinstance(question, GoalQuestion) and self.is_open):
             return
         is_at_rest = self._player.settled and not (
             self._player.running or self._document.in_gesture
         )
-        if is_at_rest and question.judge(self.state).is_right:
+        if is_at_rest and question.mark(self.state).is_right:
             self.answer(self.state)

@@ -29,13 +29,14 @@ _KEPT = Finding("Training goes on from this step, with the points as you last le
 
 
 def _offering_to_compare(finding: Finding) -> Finding:
-    """Where another rate is the one remedy, it also helps to see some rates side by side."""
+    """Add the offer to compare rates to a finding whose only remedy is another rate."""
     if [set(remedy.settings) for remedy in finding.remedies] != [{"lr"}]:
         return finding
     return replace(finding, remedies=(*finding.remedies, Remedy(action="compare rates")))
 
 
 def _without(action: str, finding: Finding) -> Finding:
+    """The finding without the remedy that takes this `action`."""
     return replace(
         finding, remedies=tuple(each for each in finding.remedies if each.action != action)
     )
@@ -64,6 +65,7 @@ class Notices:
         self.changed.emit()
 
     def diagnose(self, finding: Finding | None) -> None:
+        """Show what is wrong with the training, until the run changes."""
         self.diagnosis = finding
         self.changed.emit()
 
@@ -137,6 +139,8 @@ class Notices:
 
 
 class Changer(Protocol):
+    """Whatever has methods that are `refusable`."""
+
     document: Document
     notices: Notices
 
@@ -148,7 +152,7 @@ P = ParamSpec("P")
 def refusable(
     change: Callable[Concatenate[C, P], None],
 ) -> Callable[Concatenate[C, P], None]:
-    """Bad input becomes a notice, and the controls go back to what is true."""
+    """Make a method show its LinclassError as a notice, and reset the controls, not raise it."""
 
     @wraps(change)
     def attempt(self: C, /, *args: P.args, **kwargs: P.kwargs) -> None:

@@ -1,4 +1,4 @@
-"""Run, pause, step and seek: turn the user's wishes into requests to the worker."""
+"""Run, pause, step and seek, each as a request to the training thread."""
 
 from collections.abc import Callable
 
@@ -10,10 +10,14 @@ from linclass_gui.session.frames import Frame
 from linclass_gui.session.notices import Notices
 from linclass_gui.session.worker import Request, Worker
 
+LONG_JUMP = 500  # new steps, beyond which a jump shows its progress
+
 _ANSWER_FIRST = "That would show the answer. Press Check or Show the answer, or P to stop practice."
 
 
 class Player:
+    """Moves the document from step to step. The frames come back from a Worker."""
+
     def __init__(self, document: Document, notices: Notices, loop: EventLoop) -> None:
         self.changed = Signal()  # started or stopped
         self.document, self.notices = document, notices
@@ -43,7 +47,7 @@ class Player:
             self.play()
 
     def play(self) -> None:
-        """To the last epoch or, from there, for as many epochs again."""
+        """Train at the chosen speed to the last epoch or, from there, for as many epochs again."""
         run = self.document.run
         laps = run.position(run.steps)[0] // run.epochs + 1
         self._go(run.step_after(laps * run.epochs), paced=True)
@@ -67,7 +71,7 @@ class Player:
         self.seek(run.step_after(run.position(self._wanted)[0] + 1))
 
     def next_mistake(self) -> None:
-        """Look as far as the end of the next whole epoch."""
+        """Go on to the next misclassified sample, looking no further than one whole epoch."""
         if self.is_question_open():
             self.notices.tell(_ANSWER_FIRST)
             return
@@ -76,14 +80,13 @@ class Player:
         self._go(run.segment.whole_epoch_after(run.steps), until_mistake=True)
 
     def seek(self, step: int) -> None:
+        """Go to a step as fast as possible."""
         if step == self._wanted + 1 and self.is_question_open():
             self.notices.tell(_ANSWER_FIRST)
             return
         self.notices.dismiss()
         step = self.document.run.within_reach(max(0, step))
-        if (
-            step > self.document.run.reached + 500
-        ):  # That is training, which must show its progress.
+        if step > self.document.run.reached + LONG_JUMP:
             self._go(step)
         else:
             self._ask(step)
@@ -98,7 +101,7 @@ class Player:
 
     @property
     def is_playing(self) -> bool:
-        """Running at the chosen speed, not hurrying to a step."""
+        """Whether it is running at the chosen speed, and not hurrying to a step."""
         return self.running and self._request.paced
 
     @property
@@ -107,7 +110,7 @@ class Player:
 
     @property
     def _wanted(self) -> int:
-        """Key presses add up even when the worker has not answered the last one yet."""
+        """The step last asked for, so that quick key presses add up before the worker answers."""
         return (self.document.run if self.running or self.settled else self._request.run).steps
 
     def _go(self, goal: int, paced: bool = False, until_mistake: bool = False) -> None:
@@ -135,6 +138,7 @@ class Player:
         self.changed.emit()
 
     def _resume(self) -> None:
+        """Tell the worker of an edit, and go on playing if it was."""
         if self.is_playing and self.document.in_gesture:  # Hold still, and go on afterwards.
             self._ask(self.document.run.steps, paced=True)
             self.running = True

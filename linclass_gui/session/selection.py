@@ -1,4 +1,4 @@
-"""What the user is pointing at, has chosen or holds in hand. None of it is saved or undone."""
+"""What the user is pointing at or has chosen. None of it is saved or undone."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -13,11 +13,13 @@ from linclass_gui.session.events import Signal
 
 NO_ROWS = np.empty(0, int)
 Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
-Term = Literal["old", "update", "new"]  # of the update: old weights + pull = new weights
+Term = Literal["old", "update", "new"]  # old weights + update = new weights
 
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
+    """The place that the mouse is over."""
+
     point: np.ndarray  # a value for each feature of the table
     row: int | None = None  # of `run.data`, when a data point is pointed at
 
@@ -30,6 +32,8 @@ class Unit(NamedTuple):
 
 
 class Selection:
+    """The chosen points, tool, class and plane, which all the panels share."""
+
     def __init__(self, document: Document) -> None:
         self.pointed = Signal()  # the pointer, the chosen rows or the user's own image
         self.term_changed = Signal()
@@ -53,7 +57,7 @@ class Selection:
         self.followed: int | None = None  # the plane to explain; None lets each point choose
         self.unit: Unit | None = None  # a hidden unit to explain, in place of a plane
         self.link: int | None = None  # the one input of that unit or plane to explain
-        self.was_nonlinear = not self._document.run.settings.is_linear  # now, or it has been
+        self.was_nonlinear = not self._document.run.settings.is_linear  # at any time since opening
         self._revealed: tuple[Segment, int] | None = None
 
     def _forget_what_has_gone(self, old: Run) -> None:
@@ -85,6 +89,7 @@ class Selection:
         self.pointed.emit()
 
     def light(self, term: Term | None) -> None:
+        """Highlight one term of the update wherever it is drawn."""
         if term != self.term:
             self.term = term
             self.term_changed.emit()
@@ -105,7 +110,7 @@ class Selection:
 
     @property
     def subject(self) -> tuple[str, Pointer]:
-        """What the bars are about, and its title: the pointer, or else the next best point."""
+        """The point whose class probabilities are shown, and a title for it."""
         document = self._document
         update, X = document.snapshot.update, document.examples.shown.X
         if self.pointer:
@@ -124,6 +129,7 @@ class Selection:
     # Planes
 
     def follow(self, plane: int | None, link: int | None = None) -> None:
+        """Explain each step for this plane or, with a `link`, for just that weight of it."""
         self.followed, self.unit, self.link = plane, None, link
         self.mode_changed.emit()
 
@@ -144,7 +150,7 @@ class Selection:
         return self.followed
 
     def plane_to_explain(self, explanation: Explanation) -> int:
-        """The followed plane, unless an edit has left this step without it."""
+        """The plane that is followed, or else the one that matters most in this step."""
         if self.followed is None or self.followed >= len(explanation.update.plane_classes):
             return explanation.focus
         return self.followed
@@ -176,5 +182,6 @@ class Selection:
         return self._document.view.practice and self._revealed != (run.segment, run.steps)
 
     def reveal(self, step: tuple[Segment, int] | None) -> None:
+        """Stop asking at this step, so that its answer shows. None asks again."""
         self._revealed = step
         self.mode_changed.emit()

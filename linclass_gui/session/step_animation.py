@@ -35,6 +35,8 @@ def share_of(phase: Phase, clock: float) -> float:
 
 
 class StepAnimation:
+    """Says how far the present step's animation has got."""
+
     def __init__(
         self, document: Document, player: Player, preferences: Preferences, loop: EventLoop
     ) -> None:
@@ -52,6 +54,7 @@ class StepAnimation:
 
     @property
     def current(self) -> Phase | None:
+        """The phase that is playing, or None if the step is shown as it ended."""
         return Phase(int(self.time)) if self.time < END else None
 
     @property

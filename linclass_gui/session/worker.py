@@ -23,13 +23,15 @@ LONGEST_TURN = 1 / 5  # of training between two frames
 
 
 def shows_every_sample(speed: float) -> bool:
+    """Whether this speed is so low that each step gets a frame of its own."""
     return speed != FULL_SPEED and speed * FRAME <= 1
 
 
 class Pace:
-    """Training and painting take turns. When training falls behind, its turn is as long as theirs.
+    """Decides when to train and when to show a frame. It is told the time, in seconds.
 
-    Otherwise a model that is slow to draw would be left almost no time in which to learn.
+    When training falls behind, it gets as long as the last frame took. Otherwise a model that is
+    slow to draw would be left almost no time in which to learn.
     """
 
     def __init__(self, is_large: bool) -> None:
@@ -45,7 +47,7 @@ class Pace:
         return 0 if speed == FULL_SPEED else max(0, self._stepped + 1 / speed - now)
 
     def next_slice(self, speed: float, now: float) -> int:
-        """How many steps to take now. Only those missed since the last frame began are made up."""
+        """How many steps to take now, to catch up with the speed since the last frame."""
         if speed == FULL_SPEED:
             self._is_behind = True
             return self._slice
@@ -58,7 +60,7 @@ class Pace:
         return count
 
     def trained(self, count: int, seconds: float) -> None:
-        """Slices grow and shrink to about a frame, so that a pause is never kept waiting."""
+        """Note how long a slice took. Slices are kept to about a frame, so a pause is prompt."""
         if seconds > FRAME:
             self._slice = max(1, count // 2)
         elif count == self._slice:
@@ -69,13 +71,13 @@ class Pace:
         return shows_every_sample(speed) or now >= due
 
     def showed(self, began: float, now: float) -> None:
-        """A frame has held training up since `began`."""
+        """Note that a frame has held training up since `began`."""
         self._turn = min(now - began, LONGEST_TURN)
         self._earliest_frame = now + LARGE_FRAME if self._is_large else began + FRAME
         self._latest_frame = max(self._earliest_frame, now + self._turn)
 
     def still_painting(self, now: float) -> None:
-        """Training has gone on beside a frame. The gap before the next counts from its end."""
+        """Note that the last frame is still being drawn, which puts off the next."""
         if self._is_large:
             self._earliest_frame = self._latest_frame = now + LARGE_FRAME
 
@@ -102,7 +104,7 @@ class Request:
 
 
 def _trains_beside_painting(run: Run) -> bool:
-    """Only the compiled loop frees the GIL. With few weights, most of training is shuffling."""
+    """Whether training can go on while a frame is drawn. Only the compiled loop frees the GIL."""
     return is_large(run.examples) and is_ready(run.learner) and run.model.size >= MANY_WEIGHTS
 
 

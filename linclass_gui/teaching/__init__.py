@@ -1,1 +1,1 @@
-"""Lessons and practice, with no Qt."""
+"""Lessons, questions, practice and worksheets. Nothing here imports Qt."""

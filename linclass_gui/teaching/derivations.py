@@ -1,4 +1,4 @@
-"""The arithmetic of two pictures to handle: where Δm comes from, and a plane's distances."""
+"""The arithmetic of the two derivations: where Δm comes from, and a plane's distances."""
 
 from typing import NamedTuple
 

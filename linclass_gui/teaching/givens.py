@@ -1,4 +1,4 @@
-"""The numbers that a practice question gives, and the step as a student works it from them."""
+"""What a student is given for a step by hand: its numbers, and the rule's formulas."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +12,10 @@ from linclass_gui.explain.linear import B, PlanesExplanation
 from linclass_gui.explain.slope import DEFINITIONS
 
 ALL_DIGITS = 17
+_FUNCTIONS = {
+    "sigmoid": "sigmoid(score) = 1 ÷ (1 + exp(−score))",
+    "softmax": "softmax(score) = exp(score) ÷ Σ exp(each class's score)",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Givens:
     tells_error: bool = False  # where no calculator would find the same error
 
     def shown(self, value: float) -> float:
+        """A value rounded as the question prints it."""
         return float(f"{value:.{self.digits}g}")
 
     @property
@@ -51,7 +56,7 @@ class Givens:
 
     @property
     def score(self) -> float:
-        """In decimal arithmetic, where 0.1 + 0.2 − 0.3 is exactly 0."""
+        """The score that a student gets from the printed numbers, in exact decimal arithmetic."""
         pairs = zip(self.old.tolist(), self.x, strict=True)
         return float(sum(Fraction(str(w)) * Fraction(str(x)) for w, x in pairs))
 
@@ -62,6 +67,7 @@ class Givens:
         return self.error_at(self.score)
 
     def error_at(self, score: float) -> float:
+        """The rule's error if this plane had another `score`."""
         update = self.explanation.update
         scores, targets = (
             np.array([[self.shown(value) for value in row[0]]])
@@ -71,16 +77,16 @@ class Givens:
         return float(update.rule.errors(scores, targets)[0, self.plane])
 
     def changes(self, error: float, rate: float) -> np.ndarray:
-        """What each of the `old` numbers gains. A tiny gain is not lost in a large weight."""
+        """How much each of the `old` numbers changes, worked out apart from its old value."""
         x, settings = np.array(self.x), self.explanation.settings
         if not isinstance(self.explanation, PlanesExplanation):
             return rate * error / x if x.any() else np.zeros(1)
         old, changes, weights = self.old, rate * error * x, slice(len(self.explanation.inputs))
         changes[weights] -= rate * self.shown(settings.l2) * old[weights]
         if shrink := rate * self.shown(settings.l1):
-            pulled = (old + changes)[weights]
-            moved = changes[weights] - np.sign(pulled) * shrink
-            changes[weights] = np.where(np.abs(pulled) <= shrink, -old[weights], moved)
+            updated = (old + changes)[weights]
+            moved = changes[weights] - np.sign(updated) * shrink
+            changes[weights] = np.where(np.abs(updated) <= shrink, -old[weights], moved)
         return changes
 
     def lines(self) -> list[str]:
@@ -129,12 +135,6 @@ class Givens:
 
     def _vector(self, values: np.ndarray) -> str:
         return point(map(self.shown, values), 15)
-
-
-_FUNCTIONS = {
-    "sigmoid": "sigmoid(score) = 1 ÷ (1 + exp(−score))",
-    "softmax": "softmax(score) = exp(score) ÷ Σ exp(each class's score)",
-}
 
 
 def rule_lines(explanation: Explanation) -> list[Formula | str]:

@@ -23,6 +23,7 @@ from linclass_gui.teaching.lesson_formats import NEWEST, migrated
 from linclass_gui.teaching.page import CONTROLS, Page
 
 MAX_BYTES = 2**20
+MOST_VALUES = 10_000  # written into a page
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ def bundled_title(path: Path) -> str:
 
 
 def read_lesson(path: Path) -> Lesson:
-    """Raises a LinclassError for the first fault that is quick to find."""
+    """Read a lesson, and raise a LinclassError for its first fault that is quick to find."""
     lesson = read_unchecked(path)
     for page in lesson.pages:
         if faults := page.faults():
@@ -86,11 +87,8 @@ def read_unchecked(path: Path) -> Lesson:
     return Lesson(str(document.get("title", path.stem)), pages)
 
 
-MOST_VALUES = 10_000  # written into a page
-
-
 def page_text(run: Run, view: View) -> str:
-    """The page as TOML. A run with edits in its past becomes its present weights, at step 0."""
+    """A run and its view as a page in TOML. An edited run becomes its weights, at step 0."""
     if not is_listed(run.learner.rule):
         raise LinclassError("A lesson runs no code, so a page cannot hold a rule of your own.")
     segment, table = run.segment, run.examples.shown

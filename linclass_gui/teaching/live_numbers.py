@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class State(NamedTuple):
-    """What the student has before them."""
+    """The run, its score and the view, from which every live number is worked out."""
 
     run: Run
     score: Score | None
@@ -25,6 +25,8 @@ class State(NamedTuple):
 
 
 class LiveNumber(NamedTuple):
+    """How to work a number out, and how to write it."""
+
     of: Callable[[State], float | None]  # None or NaN where it does not apply
     written: Callable[[float], str] = operand
 

@@ -1,4 +1,4 @@
-"""A step as an exercise: what is asked, to how many digits, and where an answer goes wrong."""
+"""Turn a step into an exercise, and mark a student's answers to it."""
 
 import math
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ _COARSE = "That is rounded too far to show the change. Give more digits."
 
 @dataclass(frozen=True)
 class PracticeQuestion:
-    """One number to find. It is judged by how far it has moved from `old`."""
+    """One number to work out. A weight is marked by how far it has moved from `old`."""
 
     label: str
     answer: Sum
@@ -67,12 +67,15 @@ class PracticeQuestion:
 
 @dataclass(frozen=True)
 class Exercise:
+    """All that a student is given and asked for one step."""
+
     givens: list[str]
     wanted: str  # what to type, and to how many digits
     questions: list[PracticeQuestion]
 
 
 def reason_disabled(run: Run) -> str | None:
+    """Why this run's steps cannot be practised, if they cannot."""
     if len(run.learner.seen_names) > MOST_FEATURES:
         return f"Practice takes up to {MOST_FEATURES} features."
     if run.settings.batch_size > 1:
@@ -81,6 +84,7 @@ def reason_disabled(run: Run) -> str | None:
 
 
 def exercise(explanation: Explanation, plane: int) -> Exercise:
+    """The exercise on one plane's part in a step."""
     exact = Givens(explanation, plane)
     changes = exact.changes(exact.error, exact.rate)
     # With no error, the places are those of a mistake, so that they do not give that away.
@@ -97,15 +101,11 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
     tolerances = rounding * (1 + 1e-6) + TOLERANCE * np.abs(changes)
     shown = _fewest_digits(exact, tolerances / 10, asks_changes)
     weights = _weight_questions(exact, shown, tolerances, asks_changes)
-    return Exercise(shown.lines(), wanted, [*_way_points(exact, shown), *weights])
-
-
-def questions(explanation: Explanation, plane: int) -> list[PracticeQuestion]:
-    return exercise(explanation, plane).questions
+    return Exercise(shown.lines(), wanted, [*_lead_up_questions(exact, shown), *weights])
 
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
-    """Where the `answers` first go wrong and why, without the right value. None if all is well."""
+    """Where the `answers` first go wrong and why, without the right value; else None."""
     if (found := _first_slip(asked, answers)) is None:
         return None
     question, value = found
@@ -116,7 +116,7 @@ def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | No
 
 
 def verdict(asked: list[PracticeQuestion], answers: list[float | None]) -> str:
-    """The first line that is wrong, with its working."""
+    """“Right.”, or else the first line that is wrong with its working."""
     if (found := _first_slip(asked, answers)) is None:
         return "Right."
     question, value = found
@@ -156,11 +156,11 @@ def _answers(givens: Givens, error: float, rate: float, asks_changes: bool) -> n
 
 
 def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Givens:
-    """The shortest givens from which the answers come out within what is `allowed`."""
+    """The givens with the fewest digits that still lead to answers within what is `allowed`."""
     right = _answers(exact, exact.error, exact.rate, asks_changes)
     has_probabilities = exact.explanation.update.rule.probabilities
     is_too_fine = abs(exact.error) < FINEST_ERROR and (has_probabilities or exact.error != 0)
-    # If no digits lead to the same error, the score is a tie that the computer's last digit tipped.
+    # At a tie between long numbers, no rounding of them gives the same error. It is then given.
     for tells_error in (is_too_fine, True):
         for digits in GIVEN_DIGITS:
             shown = replace(exact, digits=digits, tells_error=tells_error)
@@ -170,18 +170,21 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
     return shown
 
 
-def _way_points(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
+def _lead_up_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
+    """The optional questions that lead up to the weights: the score and the error."""
     score, error = (worked for worked, _ in exact.explanation.way_points(exact.plane))
     error = replace(error, result=f"gives {short(error.value, 4)}")
     no_bias = ((shown.score - shown.old[-1], _NO_BIAS_IN_SCORE),) if shown.has_bias else ()
     wrong_sign = ((-shown.error, "Check its sign."),)
     return [
-        PracticeQuestion(line.name, line, (line.value, worked), _leeway(line.value), slips=slips)
+        PracticeQuestion(
+            line.name, line, (line.value, worked), _tolerance_for(line.value), slips=slips
+        )
         for line, worked, slips in ((score, shown.score, no_bias), (error, shown.error, wrong_sign))
     ]
 
 
-def _leeway(value: float) -> float:
+def _tolerance_for(value: float) -> float:
     return 0.5 * 10.0**-FEWEST_PLACES + TOLERANCE * abs(value)
 
 

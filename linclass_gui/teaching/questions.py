@@ -1,4 +1,4 @@
-"""What a lesson's page can ask, and how it answers back. Each kind reads its own keys."""
+"""The kinds of question that a lesson's page can ask, and how each is marked."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
@@ -21,6 +21,14 @@ Values = dict[str, Any]
 MOST_CHOICES = 8
 MOST_STEPS = 1_000_000  # that a page trains for before it is shown
 _NOT_YET = "Not yet."
+# The ways in which a drawn line can be wrong, and what is said unless the lesson has its own words
+LINE_SLIPS = {
+    "unmoved": "That is about where the line is now, but it will move.",
+    "backwards": "The line will move the other way.",
+    "short": "That is the right way, but the line will go further.",
+    "far": "That is the right way, but the line will not go so far.",
+    "elsewhere": "The line will not lie there.",
+}
 
 
 class Reply(NamedTuple):
@@ -53,6 +61,8 @@ def trained_for_page(run: Run, step: int, progress: Progress) -> Run:
 
 
 class Question(ABC):
+    """What all kinds share. Each reads its own keys from the page's `ask` table."""
+
     keys: ClassVar[tuple[str, ...]]  # its own, of which the first gives the answer
 
     def __init__(self, values: Values) -> None:
@@ -70,16 +80,17 @@ class Question(ABC):
     def prepare(self, opened: Opened, progress: Progress) -> None:  # noqa: B027
         """Work out whatever depends on the page's set-up."""
 
-    def judge(self, answer: Any) -> Reply:
-        objection = self._objection(answer)
-        return Reply(objection is None, self.right if objection is None else objection)
+    def mark(self, answer: Any) -> Reply:
+        """Whether an answer is right, and what to say to it."""
+        feedback = self._feedback(answer)
+        return Reply(feedback is None, self.right if feedback is None else feedback)
 
     @abstractmethod
-    def _objection(self, answer: Any) -> str | None:
-        """What to say to an answer, or None if it is right."""
+    def _feedback(self, answer: Any) -> str | None:
+        """What to say to a wrong answer, or None if it is right."""
 
     def _read_slips(self, values: Values, key: str) -> list[Any]:
-        """Keep the reply to each foreseen wrong answer, and give those answers."""
+        """Read the usual wrong answers that the author foresaw, and keep the reply to each."""
         slips = _tables(values, "slips", (key, "says"))
         self.replies = [_text(slip, "says") for slip in slips]
         return [slip[key] for slip in slips]
@@ -89,6 +100,8 @@ class Question(ABC):
 
 
 class ChoiceQuestion(Question):
+    """Pick one of a few choices."""
+
     keys = ("choices",)
 
     def __init__(self, values: Values) -> None:
@@ -107,17 +120,19 @@ class ChoiceQuestion(Question):
     def texts(self) -> list[str]:
         return [*super().texts, *self.choices]
 
-    def judge(self, answer: int) -> Reply:
-        reply = super().judge(answer)
+    def mark(self, answer: int) -> Reply:
+        reply = super().mark(answer)
         if reply.is_right:
             return Reply(True, f"{self.replies[answer]} {reply.text}".strip())
         return reply
 
-    def _objection(self, answer: int) -> str | None:
+    def _feedback(self, answer: int) -> str | None:
         return None if answer in self.rights else self.replies[answer] or "Not that one."
 
 
 class NumberQuestion(Question):
+    """Type a number."""
+
     keys = ("number", "within", "slips")
 
     def __init__(self, values: Values) -> None:
@@ -131,7 +146,7 @@ class NumberQuestion(Question):
     def _is_near(self, answer: float, value: float) -> bool:
         return abs(answer - value) <= self.within + 1e-12 * max(1.0, abs(value))
 
-    def _objection(self, answer: float) -> str | None:
+    def _feedback(self, answer: float) -> str | None:
         if self._is_near(answer, self.number):
             return None
         otherwise = f"That is too {'high' if answer > self.number else 'low'}."
@@ -141,7 +156,7 @@ class NumberQuestion(Question):
 
 
 class GoalQuestion(Question):
-    """Something to bring about, stated in live numbers: each has a value, or a [low, high]."""
+    """Bring some live numbers to given values, or into ranges [low, high]."""
 
     keys = ("goal", "slips")
 
@@ -180,14 +195,14 @@ class GoalQuestion(Question):
             low - 1e-9 <= value_of(n, state) <= high + 1e-9 for n, (low, high) in ranges.items()
         )
 
-    def _objection(self, answer: State) -> str | None:
+    def _feedback(self, answer: State) -> str | None:
         if self._holds(self.goal, answer):
             return None
         return self._reply_to([self._holds(slip, answer) for slip in self.slips], _NOT_YET)
 
 
 class DrawingQuestion(Question):
-    """It is answered on the plot, with the two ends (2, 2) of a drag."""
+    """A question that is answered on the plot, by the two ends (2, 2) of a drag."""
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
@@ -202,6 +217,8 @@ class DrawingQuestion(Question):
 
 
 class PointQuestion(DrawingQuestion):
+    """Click a place on the plot."""
+
     keys = ("point", "within", "slips")
 
     def __init__(self, values: Values) -> None:
@@ -214,13 +231,19 @@ class PointQuestion(DrawingQuestion):
         if not self.box.contains(self.place):
             raise LinclassError("The point lies outside the plot. Give the view a larger box.")
 
-    def _objection(self, answer: np.ndarray) -> str | None:
-        near = [gap(answer[1], at, self.box) <= self.within for at in (self.place, *self.slips)]
-        return None if near[0] else self._reply_to(near[1:], way(answer[1], self.place, self.box))
+    def _feedback(self, answer: np.ndarray) -> str | None:
+        near = [
+            _distance(answer[1], at, self.box) <= self.within for at in (self.place, *self.slips)
+        ]
+        return (
+            None
+            if near[0]
+            else self._reply_to(near[1:], _direction_hint(answer[1], self.place, self.box))
+        )
 
 
 class LineQuestion(DrawingQuestion):
-    """Where the boundary will be after so many more steps, or at the "end"."""
+    """Draw where the boundary will be after so many more steps, or at the "end"."""
 
     keys = ("line", "within", "slips")
 
@@ -229,22 +252,22 @@ class LineQuestion(DrawingQuestion):
         self._steps = values["line"]
         if self._steps != "end":
             whole_number("number of steps ahead", self._steps, 1, MOST_STEPS)
-        self.slips = [one_of("slip", slip, SLIPS) for slip in self._read_slips(values, "when")]
+        self.slips = [one_of("slip", slip, LINE_SLIPS) for slip in self._read_slips(values, "when")]
         self.step, self.old, self.new = 0, np.zeros((2, 2)), np.zeros((2, 2))
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
         super().prepare(opened, progress)
         run = opened.run
         self.step = run.planned_steps if self._steps == "end" else run.steps + self._steps
-        self.old = boundary_of(run, opened.view, self.box)
+        self.old = _boundary_of(run, opened.view, self.box)
         later = trained_for_page(run, self.step, progress)
-        self.new = boundary_of(later, opened.view, self.box)
+        self.new = _boundary_of(later, opened.view, self.box)
         if np.isnan(self.new).any():
             raise LinclassError("By then there must be one straight boundary, within the plot.")
 
-    def _objection(self, answer: np.ndarray) -> str | None:
-        slip = slip_in(answer, self.old, self.new, self.box, self.within)
-        return slip and self._reply_to([slip == each for each in self.slips], SLIPS[slip])
+    def _feedback(self, answer: np.ndarray) -> str | None:
+        slip = _slip_in(answer, self.old, self.new, self.box, self.within)
+        return slip and self._reply_to([slip == each for each in self.slips], LINE_SLIPS[slip])
 
 
 KINDS: dict[str, type[Question]] = {
@@ -260,32 +283,25 @@ def read_question(values: Values) -> Question:
     return kinds[0](values)
 
 
-# The ways in which a drawn line can be wrong, and what is said unless the lesson has its own words
-SLIPS = {
-    "unmoved": "That is about where the line is now, but it will move.",
-    "backwards": "The line will move the other way.",
-    "short": "That is the right way, but the line will go further.",
-    "far": "That is the right way, but the line will not go so far.",
-    "elsewhere": "The line will not lie there.",
-}
+# Marking drawings. Distances are shares of the plot's size.
 
 
 def _in_shares(points: np.ndarray, box: Box) -> np.ndarray:
     return (points - [box.left, box.bottom]) / [box.right - box.left, box.top - box.bottom]
 
 
-def gap(point: np.ndarray, other: np.ndarray, box: Box) -> float:
+def _distance(point: np.ndarray, other: np.ndarray, box: Box) -> float:
     return float(np.linalg.norm(_in_shares(point, box) - _in_shares(other, box)))
 
 
-def way(point: np.ndarray, goal: np.ndarray, box: Box) -> str:
+def _direction_hint(point: np.ndarray, goal: np.ndarray, box: Box) -> str:
     across, up = _in_shares(goal, box) - _in_shares(point, box)
     if abs(across) > abs(up):
         return f"It lies further to the {'right' if across > 0 else 'left'}."
     return f"It lies {'higher' if up > 0 else 'lower'}."
 
 
-def boundary_of(run: Run, view: View, box: Box) -> np.ndarray:
+def _boundary_of(run: Run, view: View, box: Box) -> np.ndarray:
     """The ends (2, 2) of the run's one straight boundary in the `box`, or NaN if it has none."""
     if not run.model.is_linear:
         return np.full((2, 2), np.nan)
@@ -300,10 +316,10 @@ def _offsets(ends: np.ndarray, line: np.ndarray) -> np.ndarray:
         return (ends - line[0]) @ [-y, x] / np.hypot(x, y)
 
 
-def slip_in(
+def _slip_in(
     drawn: np.ndarray, old: np.ndarray, new: np.ndarray, box: Box, within: float
 ) -> str | None:
-    """Which of the `SLIPS` a `drawn` line makes, if any, in foretelling a move to `new`."""
+    """The key of LINE_SLIPS that fits a `drawn` line, or None if it is near enough to `new`."""
     drawn, old, new = (_in_shares(ends, box) for ends in (drawn, old, new))
     from_new, from_old, moved = (
         float(np.abs(_offsets(ends, line)).mean())

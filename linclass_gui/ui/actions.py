@@ -28,6 +28,8 @@ _MOVES = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
 class Actions(QObject):
+    """Makes a QAction of each command, and keeps it enabled and checked as the state changes."""
+
     def __init__(self, window: QMainWindow, session: Session, commands: Iterable[Command]) -> None:
         super().__init__(window)
         self._window, self._session = window, session
@@ -81,7 +83,7 @@ class Actions(QObject):
                     menu.addSeparator()
 
     def _refresh_if_needed(self) -> None:
-        """These signals come with every frame, yet seldom change what can be done."""
+        """Refresh only if what the commands depend on has changed, as this runs at every frame."""
         document, running = self._session.document, self._session.player.running
         first_steps = (
             document.run.steps > 0,
@@ -122,7 +124,7 @@ class Actions(QObject):
             new.installEventFilter(self)
 
     def eventFilter(self, control: QObject, event: QEvent) -> bool:
-        """A control that has been given the focus keeps the keys that work it."""
+        """Let a focused control keep the keys that work it, such as a slider's arrows."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if event.key() == Qt.Key.Key_Space:
                 keeps = control.property("tip") and not isinstance(control, QAbstractSlider)

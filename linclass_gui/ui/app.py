@@ -25,6 +25,7 @@ _open_windows: set[Window] = set()  # Nothing else holds one that `open_window` 
 
 
 def application(is_offscreen: bool = False) -> QApplication:
+    """Qt's application, started and styled if it is not yet."""
     platform = ["-platform", "offscreen"] if is_offscreen else []
     app = QApplication.instance() or QApplication(["linclass", *platform])
     assert isinstance(app, QApplication)
@@ -46,7 +47,7 @@ def _apply_scheme() -> None:
 
 
 def start_for_drawing(is_offscreen: bool) -> None:
-    """Another program's application is used as it is, since a figure brings its own style."""
+    """Make sure that there is an application. Another program's is left as it is."""
     app = QApplication.instance()
     if app is None:
         application(is_offscreen)
@@ -86,7 +87,7 @@ def _forget(window: Window, *_: object) -> None:
 
 @atexit.register
 def _close_windows() -> None:
-    """Python would abort if it ended with a window's threads still running."""
+    """Close any open windows as Python ends, leaving their unsaved work for the next launch."""
     for window in list(_open_windows):
         if window.isVisible():
             window.interrupt()
@@ -95,6 +96,7 @@ def _close_windows() -> None:
 
 
 def run_until_closed(window: Window) -> None:
+    """Run the event loop until the window closes, reporting errors and obeying Ctrl+C."""
     loop = QEventLoop()
     window.destroyed.connect(loop.quit)
 

@@ -14,7 +14,10 @@ def ask(
     answers: Mapping[str, Callable[[], object] | None],
     details: str = "",
 ) -> QMessageBox:
-    """The first answer is the default, and the last is what Escape gives."""
+    """Ask a question, with a button for each answer.
+
+    The first answer is the default, and the last is what Escape gives.
+    """
     box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("linclass")
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -10,7 +10,7 @@ R = TypeVar("R")
 
 
 def guarded(method: Callable[P, R]) -> Callable[P, R | None]:
-    """For a method that Qt calls over and over. It reports an exception, and then gives None.
+    """Make a method that Qt calls report an exception and return None, and not raise it.
 
     On Python 3.11, PySide crashes if one escapes from a model or from nested painting.
     """

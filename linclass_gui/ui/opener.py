@@ -35,6 +35,8 @@ def local_files(content: QMimeData) -> list[Path]:
 
 
 class Opener(QObject):
+    """The questions and dialogs round opening and saving."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._document = window, session, session.document
@@ -51,7 +53,7 @@ class Opener(QObject):
         choose_file(self._window, "Open a folder of images", [], lambda path, _: self.open(path))
 
     def open(self, source: str | Path, agreed: str = "") -> None:
-        """`agreed` names a set that the user has agreed to download."""
+        """Open a dataset, file, folder or lesson. `agreed` names a set that may be downloaded."""
         if isinstance(source, Path) and is_lesson(source):
             self._session.lesson_flow.begin(source)
             return
@@ -82,7 +84,7 @@ class Opener(QObject):
         ask(self._window, text, {"Download": then, "Cancel": None})
 
     def paste(self) -> None:
-        """Cells copied from a spreadsheet, or a file copied in a file manager."""
+        """Open cells copied from a spreadsheet, or a file copied in a file manager."""
         content = QApplication.clipboard().mimeData()
         if content and (files := local_files(content)):
             self.open(files[0])
@@ -92,7 +94,7 @@ class Opener(QObject):
             self._notices.tell("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
     def adopt(self, opened: Opened | TableRequest) -> None:
-        """Ask only now that it has loaded: a bad file leaves the open work alone."""
+        """Show what has been loaded, after asking about any unsaved work."""
         if isinstance(opened, TableRequest):
             self._look_over(opened)
             return
@@ -110,6 +112,7 @@ class Opener(QObject):
         self.when_safe(open_it)
 
     def _look_over(self, request: TableRequest) -> None:
+        """Show a table in the import dialog."""
         jobs = self._session.jobs
 
         def imported(opened: Opened) -> None:

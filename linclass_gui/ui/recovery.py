@@ -19,13 +19,15 @@ BYTES_A_SECOND = 5e6  # of further delay: large sets take a while to write
 
 
 def _lock_for(copies: RecoveryCopies) -> QLockFile:
-    """It is held for as long as the window that owns the `copies` lives."""
+    """The lock that a window holds on its `copies` for as long as it lives."""
     lock = QLockFile(str(copies.folder / f"{copies.owner}{SUFFIX}.lock"))
     lock.setStaleLockTime(0)  # Only the end of its process frees it.
     return lock
 
 
 class Recovery:
+    """One window's part in crash recovery."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._document, self._jobs = window, session.document, session.jobs
         place = QStandardPaths.StandardLocation.AppLocalDataLocation

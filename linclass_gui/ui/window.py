@@ -88,9 +88,9 @@ class Window(QMainWindow):
         self.workspace = Workspace(session, self.opener.open)
         self.setCentralWidget(self.workspace)
         self.workspace.setFocus()
-        session.notices.changed.connect(self._entitle)
-        session.document.stepped.connect(self._entitle)
-        self._entitle()
+        session.notices.changed.connect(self._show_title)
+        session.document.stepped.connect(self._show_title)
+        self._show_title()
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 740)))
@@ -130,7 +130,7 @@ class Window(QMainWindow):
         )
         yield Command("quit", "Quit", "Close linclass", self.close, "Ctrl+Q")
 
-    def _entitle(self) -> None:
+    def _show_title(self) -> None:
         document = self.session.document
         name = document.origin.path.name if document.origin.path else document.table.name
         if (title := f"{name.replace('[*]', '')}[*] – linclass") != self.windowTitle():
@@ -174,7 +174,7 @@ class Window(QMainWindow):
             self.close()
 
     def _stay_open(self, refusal: str) -> None:
-        """The user must see that a file was not written."""
+        """Call off a pending close, as the user must see that a file was not written."""
         self._closing = False
 
     def interrupt(self) -> None:

@@ -17,9 +17,11 @@ from linclass_gui.data import edits
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
+from linclass_gui.files.view import View
 from linclass_gui.runs.trainer import Checkpoint, advance
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import read_lesson
+from linclass_gui.teaching.live_numbers import State, with_numbers
 from tests.files.test_teaching_files import assert_script_gives
 from tests.learning.test_rules import PLAIN, SKLEARN, points
 
@@ -141,9 +143,9 @@ def test_an_edited_run_keeps_counting_its_steps(tmp_path):
 def test_a_lesson_shows_the_steps_own_rate_and_refuses_a_bias(tmp_path):
     page = '[[page]]\ntitle = "a"\ntext = "b"\nsource = "blobs"\nweights = [1, 2]\nstep = 4\n'
     page += "settings = {lr = 1, decay = 0.5, l1 = 0.1, bias = false}\n"
-    (tmp_path / "a.toml").write_text(f"{page}{page}bias = 1\n")
+    (tmp_path / "a.toml").write_text(f"{page}{page}weights = [1, 1]\nbias = 1\n")
     good, bad = read_lesson(tmp_path / "a.toml").pages
-    assert filled_in("{rate} {bias}", good.set_up(unwatched).run, None) == "0.5 0"
+    assert with_numbers("{rate} {bias}", State(good.set_up(unwatched).run, None, View())) == "0.5 0"
     with pytest.raises(lc.LinclassError, match="turn the bias off"):
         bad.set_up(unwatched)
 

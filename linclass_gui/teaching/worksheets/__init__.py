@@ -1,1 +1,4 @@
-"""Exercises to print: their problems, their pages, and those pages as LaTeX."""
+"""Exercises to print.
+
+`versions` makes each Problem, `pages` lays it out as `parts`, and `saving` picks a writer.
+"""

@@ -45,7 +45,7 @@ def as_latex(pages: list[PrintedPage]) -> str:
 
 
 def _text(text: str) -> str:
-    """Escaped, and with the marks kept apart that TeX would join into dashes or quotes."""
+    """Escaped text, in which TeX will not join marks into dashes or quotes."""
     code = escaped(unicodedata.normalize("NFC", text)).replace("`", r"\textasciigrave{}")
     return re.sub(r"([-,'])(?=\1)", r"\1{}", code)
 
@@ -102,6 +102,8 @@ def _place(at: Place) -> str:
     return f"({at[0]:.2f},{at[1]:.2f})"
 
 
+# Letters that pdflatex would otherwise stop at
+
 _WESTERN = set(map(chr, range(0xA1, 0x180))) - set("ĦħĸĿŀŉŦŧſ") | set("‘’“”–—…€")
 _GREEK = dict(
     zip(
@@ -125,7 +127,7 @@ _CYRILLIC = dict(
 
 
 def declarations(text: str) -> str:
-    """Lines for a preamble. A letter that no usual font has is printed as its Unicode number."""
+    """Preamble lines for the unusual letters of `text`. One with no font prints as its number."""
     return "".join(
         f"\\DeclareUnicodeCharacter{{{ord(letter):04X}}}"
         f"{{{_stand_in(letter) or f'{{[U+{ord(letter):04X}]}}'}}}\n"

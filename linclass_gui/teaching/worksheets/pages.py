@@ -122,7 +122,7 @@ def _tasks(problem: Problem) -> list[TextLine]:
 
 
 def _table(problem: Problem, with_answers: bool) -> Grid:
-    """A row for each plane at each step. Only the start and the points are ever given."""
+    """The table to fill in, with a row for each plane at each step."""
     learner, names = problem.learner, _class_names(problem)
     owners = [[names[own]] for own in learner.plane_classes] if learner.plane_count > 1 else [[]]
     first = "prediction" if _is_slope(problem) else "score"
@@ -159,7 +159,7 @@ def _target(update: Update, plane: int) -> float:
 
 
 def _number(value: float) -> str:
-    """In full if it is short, and with none of the dust that binary arithmetic leaves."""
+    """A number in full if it is short, and without binary rounding errors."""
     value = round(float(value), PLACES)
     return short(value) if is_exact(value, short(value)) else operand(value)
 
@@ -179,11 +179,11 @@ def _working(problem: Problem, explanation: Explanation) -> Paragraph:
         else:
             lines += [each for each in explanation.changes(plane, 2) if isinstance(each, Sum | str)]
     sample = f"{_point(problem, row)}, of class “{names[update.data.y[row]]}”"
-    return Paragraph(list(map(_without_dust, lines)), f"Step {update.step}: point {sample}")
+    return Paragraph(list(map(_with_fewer_digits, lines)), f"Step {update.step}: point {sample}")
 
 
-def _without_dust(line: TextLine) -> TextLine:
-    """A sum whose result lies just between two roundings would show every binary digit."""
+def _with_fewer_digits(line: TextLine) -> TextLine:
+    """Cut short a sum whose result lies on a rounding boundary, and would show every digit."""
     if not isinstance(line, Sum) or line.digits <= DIGITS:
         return line
     return replace(line, working=line.formula.right.text(DIGITS), digits=DIGITS)
@@ -193,9 +193,9 @@ def _error_working(update: Update, plane: int) -> str:
     """The rule's formula, with this step's numbers in the place of its words."""
     rule = update.rule
     if rule.mistakes_only or rule.margin:
-        lead, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
+        product, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
         verdict = f"{'≤' if error else '>'} {_number(rule.margin)}"
-        return f"target × score = {_number(lead)} {verdict}, so error = {_number(error)}"
+        return f"target × score = {_number(product)} {verdict}, so error = {_number(error)}"
     working = error_formula(rule).text()
     for word, value in (("score", update.scores[0, plane]), ("target", _target(update, plane))):
         text = _number(value)

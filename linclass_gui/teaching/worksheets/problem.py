@@ -46,6 +46,8 @@ def is_multiple(values: np.ndarray, unit: float) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """One version of a worksheet, with its answers. It knows nothing of how it is written out."""
+
     learner: Learner  # a `paper_learner`
     start: Parameters
     rows: Sequence[int]  # the point of each step
@@ -99,13 +101,13 @@ class Problem:
 
     @property
     def fingerprint(self) -> bytes:
-        """Equal for two problems that ask for the same sums."""
+        """A value that is equal for two problems that ask for the same sums."""
         rows = np.array(self.rows)
         parts = self.learner.data.X[rows], self.learner.targets(rows), self.start.flat()
         return b"".join((part + 0.0).tobytes() for part in parts)
 
     def values(self) -> dict[str, Any]:
-        """Its numbers, for JSON. A further setting is there only where it alters the steps."""
+        """Its numbers, for JSON. A further setting is included only if it alters the steps."""
         learner, plain = self.learner, vars(Settings())
         further = {
             "has_bias" if name == "bias" else name: value

@@ -23,7 +23,7 @@ def save(
     key: Path | None,
     as_pdf: Callable[[list[PrintedPage]], bytes],
 ) -> list[str]:
-    """Write both or, if one cannot be written, neither. Gives notes for whoever prints them."""
+    """Write the sheet and the key, or neither if one fails. Returns notes about printing them."""
     missing: set[str] = set()
     with ExitStack() as files:
         for path, pages_of in ((sheet, sheet_pages), (key, key_pages)):

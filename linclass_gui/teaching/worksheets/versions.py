@@ -1,4 +1,4 @@
-"""Invent problems on small whole-number points, choosing each so that its step stays simple."""
+"""Make the versions of a worksheet: invent their points, or take them from a run."""
 
 import math
 from dataclasses import replace
@@ -25,14 +25,25 @@ from linclass_gui.teaching.worksheets.problem import (
     paper_learner,
 )
 
+# Of invented problems
 FEWEST_POINTS, FEWEST_UPDATES = 4, 2
 TRIES = 300  # for one version
 TRIES_WITHOUT_CALCULATOR = 25  # of those, after which a problem may need a calculator
 LARGEST_ERROR = 6
 
+# Of problems from a run
+MOST_CLASSES = 4
+MOST_POINTS = 12  # A larger table gives each version a sample of its rows.
+SAMPLE = 8
+PATIENCE = 150  # tries in a row that bring nothing new, before less is asked of a version
+TRIES_FOR_UPDATES = 30  # of those, after which a version need not have two real updates
+
+
+# Invented problems
+
 
 def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Problem]:
-    """Different problems, each with at least two real updates. The seed decides them all."""
+    """Different problems on small whole numbers, each with two or more real updates."""
     rule = find_rule(options.get("rule", "perceptron"))
     is_stepwise = rule.mistakes_only or rule.margin  # Its error is always −1, 0 or 1.
     usual = Settings(rule.name, 1 if is_stepwise else 0.5, order="listed", start="random")
@@ -73,6 +84,7 @@ def _all_need_calculator(found: dict[bytes, Problem]) -> bool:
 def _attempt(
     settings: Settings, steps: int, random: np.random.RandomState, avoids_calculator: bool
 ) -> Problem | None:
+    """One random problem, or None if it turns out to be unsuitable."""
     pool = paper_learner(_pool(settings, random), settings)
     pool.check_settings()
     start = _start(pool, random)
@@ -90,7 +102,7 @@ def _attempt(
 
 
 def _pool(settings: Settings, random: np.random.RandomState) -> Dataset:
-    """The points of a small grid, in two classes that some line parts."""
+    """The points of a small grid, in two classes that a line separates."""
     if settings.rule == SLOPE.name:
         grid, names = np.array(list(product(range(1, 7), range(1, 13)))), ("x", "y")
         sides = grid @ [-random.choice([1.25, 1.75, 2.25]), 1]
@@ -147,11 +159,7 @@ def _is_simple(new: Parameters, errors: np.ndarray, rate: float) -> bool:
     return is_multiple(errors, 0.1) and (is_multiple(weights, 0.1) or is_multiple(weights, rate))
 
 
-MOST_CLASSES = 4
-MOST_POINTS = 12  # A larger table gives each version a sample of its rows.
-SAMPLE = 8
-PATIENCE = 150  # tries in a row that bring nothing new, before less is asked of a version
-TRIES_FOR_UPDATES = 30  # of those, after which a version need not be lively
+# Problems from a run
 
 
 def reason_disabled(run: Run) -> str | None:
@@ -174,7 +182,10 @@ def reason_disabled(run: Run) -> str | None:
 def sampled(
     run: Run, steps: int, versions: int = 1, seed: int | None = None, keeps_start: bool = False
 ) -> list[Problem]:
-    """Problems that differ in their points or their order and, once those run out, their start."""
+    """Problems on a few of a run's training points.
+
+    They differ in their points or their order and, once those run out, in their start.
+    """
     if reason := reason_disabled(run):
         raise LinclassError(reason)
     settings = run.settings if seed is None else run.settings.changed(seed=seed)

@@ -13,6 +13,8 @@ Key = QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Command:
+    """One entry of a menu, which may also have a key and a button."""
+
     name: str
     text: str  # in menus
     tip: str
@@ -24,6 +26,7 @@ class Command:
 
 
 def not_in_plane(session: Session) -> str | None:
+    """The reason to disable a command that needs the Plane view, if that is not on show."""
     document = session.document
     has_plane = VIEWS[document.view.name].has_plane and not document.table.image_shape
     return None if has_plane else "This works in the Plane view."

@@ -1,4 +1,4 @@
-"""The commands that take work away to other programs."""
+"""The commands that export or copy work for other programs."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -51,7 +51,7 @@ class Exporter(QObject):
 
     @cached_property
     def _pictures(self) -> "PictureExporter":
-        """Its modules are loaded only now, so that the window opens sooner."""
+        """The exporter of pictures, loaded on first use so that the window opens sooner."""
         from linclass_gui.ui.figures.export import PictureExporter
 
         return PictureExporter(self._window, self._session, self._size_of_view)

@@ -35,6 +35,7 @@ def help_commands(window: QWidget, actions: dict[str, QAction]) -> Iterator[Comm
 
 
 def report_error(window: QWidget, error: BaseException) -> None:
+    """Say that an unexpected error happened, and offer its details for a bug report."""
     if window.findChild(QMessageBox, "error"):  # One that repeats must not bury the window.
         return
     details = f"linclass {VERSION}, Qt {qt_version}, Python {platform.python_version()}, "
@@ -65,7 +66,7 @@ def _show_about(window: QWidget) -> None:
 
 
 def _show_page(window: QWidget, title: str, markdown: str, ems: int) -> None:
-    """For our own text only: it is parsed."""
+    """Show Markdown in a dialog. It is parsed, so it must never be a user's text."""
     dialog, page, close = QDialog(window), QTextBrowser(openLinks=False), QPushButton("Close")
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

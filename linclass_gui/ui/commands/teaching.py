@@ -1,4 +1,4 @@
-"""The commands for lessons, practice and presenting."""
+"""The commands for lessons, practice, worksheets and presenting."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,6 +18,10 @@ from linclass_gui.ui.commands import Command
 from linclass_gui.ui.controls.lesson.course_map import CourseMap
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.opener import Opener
+
+_WORKSHEET_FILES = ["PDF (*.pdf)", "LaTeX (*.tex)"]
+
+Maker = Callable[[], list[Problem]]
 
 
 class Teaching(QObject):
@@ -149,7 +153,7 @@ class Teaching(QObject):
         )
 
     def _show_map(self, has_ended: bool = False) -> None:
-        """Of the course or, while one of the user's own lessons is open, of that."""
+        """Show the map of the course or, while one of the user's own lessons is open, of that."""
         lesson_flow = self._session.lesson_flow
         if lesson_flow.lesson and lesson_flow.lesson.path not in bundled_lessons():
             lessons = [lesson_flow.lesson]
@@ -164,6 +168,7 @@ class Teaching(QObject):
         self._show_map(has_ended=True)
 
     def _turn(self, pages: int) -> None:
+        """Turn a lesson's page or, with none open, step: a presenter's clicker sends both."""
         if self._session.lesson_flow.lesson:
             self._session.lesson_flow.turn(pages)
         else:
@@ -182,12 +187,9 @@ class Teaching(QObject):
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
 
 
-_KINDS = ["PDF (*.pdf)", "LaTeX (*.tex)"]
-
-Maker = Callable[[], list[Problem]]
-
-
 def worksheet_command(window: QWidget, session: Session) -> Command:
+    """The command that makes a worksheet and its key. Its dialog is loaded on first use."""
+
     def begin() -> None:
         from linclass_gui.ui.worksheets.dialog import WorksheetDialog
 
@@ -197,7 +199,7 @@ def worksheet_command(window: QWidget, session: Session) -> Command:
 
     def choose_name(make: Maker, with_key: bool) -> None:
         then = partial(confirm, make, with_key)
-        choose_file(window, "Save the worksheet", _KINDS, then, "worksheet")
+        choose_file(window, "Save the worksheet", _WORKSHEET_FILES, then, "worksheet")
 
     def confirm(make: Maker, with_key: bool, sheet: Path, _: str) -> None:
         key = sheet.with_stem(f"{sheet.stem}-key") if with_key else None

@@ -1,17 +1,16 @@
-"""The commands for running, stepping and rewinding."""
+"""The Train menu: running, stepping, presets, comparisons and the shape of the model."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from linclass_gui.analysis.findings import Finding
-from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
-from linclass_gui.base.numerals import counted, round_number, short
-from linclass_gui.base.settings import Settings
+from linclass_gui.base.numerals import round_number
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.files.catalogue import picture
-from linclass_gui.files.view import SPEEDS, View
+from linclass_gui.files.view import SPEEDS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
+
+USUAL_UNITS = (0, 2, 4, 8, 16, 64)
 
 
 def training_commands(session: Session) -> Iterator[Command]:
@@ -45,7 +44,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         rates = round_number(rate / 100), round_number(rate / 10), rate
         session.comparer.vary("lr", rates, then_run=True)
 
-    def pace(notches: int) -> None:
+    def change_speed(notches: int) -> None:
         notch = SPEEDS.index(document.view.speed) + notches
         document.change_view(speed=SPEEDS[min(len(SPEEDS) - 1, max(0, notch))])
 
@@ -94,7 +93,13 @@ def training_commands(session: Session) -> Iterator[Command]:
         lambda: editor.set_by_hand(not editor.is_by_hand),
         checked=lambda: editor.is_by_hand,
     )
-    yield widest_margin_command(session)
+    yield Command(
+        "widest margin",
+        "Widest margin",
+        "Start again with hinge settings that leave the widest gap between the classes",
+        lambda: editor.set_widest_margin(not editor.seeks_widest_margin),
+        checked=lambda: editor.seeks_widest_margin,
+    )
     yield Command(
         "all features",
         "Train on all features",
@@ -117,8 +122,8 @@ def training_commands(session: Session) -> Iterator[Command]:
         lambda: player.seek(document.run.planned_steps),
         "End",
     )
-    yield Command("faster", "Faster", "Run faster", partial(pace, 1), "]")
-    yield Command("slower", "Slower", "Run more slowly", partial(pace, -1), "[")
+    yield Command("faster", "Faster", "Run faster", partial(change_speed, 1), "]")
+    yield Command("slower", "Slower", "Run more slowly", partial(change_speed, -1), "[")
     yield Command(
         "distance",
         "Distance as confidence",
@@ -170,51 +175,15 @@ def _one_training_point(session: Session) -> str | None:
     )
 
 
-def widest_margin_command(session: Session) -> Command:
-    document = session.document
-
-    def toggle() -> None:
-        run, on = document.to_adjust.run, not seeks_widest_margin(document.to_adjust.run.settings)
-        changes = (
-            widest_margin(run.newest)
-            if on
-            else usual_settings(run.newest, run.settings, run.settings.rule)
-        )
-        session.editor.change_settings(restart=True, **changes)
-        document.change_view(speed=View.suited_to(document.to_adjust.run).speed)
-        document.show_overlay("margins", on)
-        if on:
-            session.notices.tell(Finding(_what_was_set(document.to_adjust.run.settings), "info"))
-
-    return Command(
-        "widest margin",
-        "Widest margin",
-        "Start again with hinge settings that leave the widest gap between the classes",
-        toggle,
-        checked=lambda: seeks_widest_margin(document.to_adjust.run.settings),
-    )
-
-
-def _what_was_set(settings: Settings) -> str:
-    scaled = ", on scaled features" if settings.standardize else ""
-    return (
-        f"Press Run. An L2 penalty of {short(settings.l2)} widens the margin, and the rate falls "
-        f"from {short(settings.lr)} so that the line settles in "
-        f"{counted(settings.epochs, 'epoch')}{scaled}."
-    )
-
-
-USUAL_UNITS = (0, 2, 4, 8, 16, 64)
-
-
 def shaping_commands(session: Session) -> Iterator[Command]:
+    """The commands that add extra features or hidden units."""
     document, change = session.document, session.editor.change_setting
 
     def is_on(name: str) -> bool:
         return name in document.to_adjust.run.settings.expand
 
     def toggle(name: str) -> None:
-        """One polynomial replaces another, which would hold it or be held by it."""
+        """Switch one kind of extra features. A polynomial replaces any other polynomial."""
         others = [each for each in document.to_adjust.run.settings.expand if each != name]
         others = [each for each in others if not (EXTRAS[each].degree and EXTRAS[name].degree)]
         change("expand", others if is_on(name) else [*others, name])

@@ -1,4 +1,4 @@
-"""The classes: choose the one to draw, and add, rename, switch off or remove them."""
+"""The classes: choose the one to draw, and add, rename, leave out or remove them."""
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem

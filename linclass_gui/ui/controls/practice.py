@@ -14,7 +14,7 @@ _FIELDS = practice.MOST_FEATURES + 3
 
 
 class PracticePanel(Observer):
-    """It stands above the worked step, which stays hidden while there is a question."""
+    """The practice question. The worked step below it stays hidden until it is answered."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

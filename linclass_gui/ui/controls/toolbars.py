@@ -1,4 +1,4 @@
-"""The row above the picture: which view, which tool, and what to show."""
+"""The rows of buttons above and below the picture."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -12,9 +12,18 @@ from linclass_gui.ui.widgets.observer import SessionWidget
 
 ROOM_FOR_ALL = 40  # ems
 _TOOLS = ("tool add", "tool brush", "tool erase", "", "snap", "new point")
+_GAP = 3  # pixels
+_SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
+    SPEEDS[0]: "Slow motion",
+    1: "1 step/s",
+    20_000: "20,000/s",
+    FULL_SPEED: "Full speed",
+}
 
 
 class ToolbarPanel(SessionWidget):
+    """Above the picture: which view, which tool, and what to show."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         actions = session.actions
@@ -53,16 +62,9 @@ class ToolbarPanel(SessionWidget):
         self._tools.setText(f"{self.selection.tool.title()} ▾")
 
 
-_GAP = 3  # pixels
-_SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
-    SPEEDS[0]: "Slow motion",
-    1: "1 step/s",
-    20_000: "20,000/s",
-    FULL_SPEED: "Full speed",
-}
-
-
 class TransportPanel(SessionWidget):
+    """Below the picture: run, step and rewind, and how fast."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         actions = session.actions
@@ -80,7 +82,7 @@ class TransportPanel(SessionWidget):
         return QSize(1, super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where it is narrow, the rarer parts fold away. The Train menu has them all."""
+        """Hide the rarer buttons where it is narrow. The Train menu has them all."""
         self._run.setFixedWidth(round(5.6 * em()))
         self.speed.setFixedWidth(round(9.8 * em()))
         needed = sum(part.sizeHint().width() + _GAP for part in self._parts[1:-1])

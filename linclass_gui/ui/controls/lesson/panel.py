@@ -1,4 +1,4 @@
-"""The open lesson page: its text, with live numbers, and the way to the next."""
+"""The open lesson page: its text, its question, and the way to the next."""
 
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,8 @@ from linclass_gui.ui.widgets.prose import Prose
 
 
 class LessonPanel(Observer):
+    """The page's title and text, with live numbers, above its question."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.lesson_flow.changed)
         self.place, self.title = label(role="muted", wrap=True), label(role="heading", wrap=True)
@@ -101,6 +103,8 @@ class Option(QPushButton):
 
 
 class QuestionPanel(Observer):
+    """The page's question, the way to answer it, and the reply."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.quiz.changed)
         self.quiz = quiz = session.quiz
@@ -111,7 +115,9 @@ class QuestionPanel(Observer):
         self.field = described(QLineEdit(placeholderText="a number"), "Your answer", "")
         self.field.returnPressed.connect(self._check)
         self.check = plain_button("Check", "See whether that is right", self._check, "primary")
-        self.hint = plain_button("Hint", "A nudge, not the answer", quiz.give_hint, "invitation")
+        self.hint = plain_button(
+            "Hint", "Some help, but not the answer", quiz.give_hint, "invitation"
+        )
         self.tell = plain_button("Tell me", "Show the answer", quiz.tell, "invitation")
         self._box = QFrame()
         self._box.setObjectName("notice")
@@ -145,7 +151,7 @@ class QuestionPanel(Observer):
         self.check.setVisible(quiz.is_open and not choices)
         self.hint.setVisible(quiz.is_open and bool(question.hint) and not quiz.shows_hint)
         self.tell.setVisible(quiz.may_tell)
-        # A reply is about the moment of its answer, so its numbers do not stay live.
+        # A reply is about the state when it was given, so its numbers do not stay live.
         if self._said != (said := (page, quiz.reply, quiz.tries, quiz.shows_hint, quiz.was_told)):
             self._said = said
             was_answered = self.session.record.was_answered(page)
