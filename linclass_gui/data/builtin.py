@@ -1,4 +1,4 @@
-"""The worked examples and real tables that ship with linclass."""
+"""The datasets that ship with linclass: small tables, and seeded sets of points in the plane."""
 
 import csv
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from linclass_gui.data.limits import MAX_ROWS
 
 
 @dataclass(frozen=True)
-class Bundled:
+class BundledSet:
     """A file in `resources/datasets`: features, then the label, then perhaps a `set` column."""
 
     title: str
@@ -28,39 +28,39 @@ def _slope(lr: float, epochs: int) -> Settings:
 
 
 BUNDLED = {
-    "fruit": Bundled(
+    "fruit": BundledSet(
         "Six fruit",
         "Three apples and three bananas to learn from, and six more to test on.",
         _slope(0.05, 5),
     ),
-    "fruit-pair": Bundled(
+    "fruit-pair": BundledSet(
         "An apple and a banana",
         "One apple and one banana. Try rate 1, and each wipes out what the other taught.",
         _slope(0.5, 1),
     ),
-    "miles": Bundled(
+    "miles": BundledSet(
         "Kilometres to miles",
         "One class, so the line predicts instead of parting: m tends to 0.62137.",
         _slope(0.5, 5),
     ),
-    "iris": Bundled(
+    "iris": BundledSet(
         "Iris",
         "Fisher's 150 flowers of three species. Setosa stands apart; the other two overlap.",
         Settings(start="random"),
         axes=(2, 3),
     ),
-    "penguins": Bundled(
+    "penguins": BundledSet(
         "Penguins",
         "342 penguins of three species from the Palmer Archipelago, measured four ways.",
         Settings(start="random", epochs=20),
     ),
-    "wine": Bundled(
+    "wine": BundledSet(
         "Wine",
         "178 Italian wines of three cultivars, with 13 features on very different scales.",
         Settings(start="random", lr=0.05),
         axes=(0, 6),
     ),
-    "digits": Bundled(
+    "digits": BundledSet(
         "Digits (8×8)",
         "1,797 handwritten digits of 8×8 pixels. An image is a point with 64 features.",
         Settings(lr=0.05, epochs=10),
@@ -70,6 +70,7 @@ BUNDLED = {
 
 
 def read_bundled(name: str) -> Dataset:
+    """The table `name`. A title such as "mass (g)" gives a feature's name and unit."""
     entry = BUNDLED[name]
     with (RESOURCES / "datasets" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
@@ -91,14 +92,16 @@ def read_bundled(name: str) -> Dataset:
     )
 
 
+# Generated sets, each made to show one thing
+
 # Where each row would lie without noise, (rows, 2), and its class.
-Layout = Callable[[np.ndarray, np.random.RandomState], tuple[np.ndarray, np.ndarray]]
+Centres = Callable[[np.ndarray, np.random.RandomState], tuple[np.ndarray, np.ndarray]]
 
 MAX_NOISE = 10.0
 _CORNERS = [(-3, 3), (3, 3), (3, -3), (-3, -3)]
 
 
-def _clusters(centres: list[tuple[int, int]], classes: int) -> Layout:
+def _clusters(centres: list[tuple[int, int]], classes: int) -> Centres:
     return lambda rows, _: (np.array(centres, float)[rows % len(centres)], rows % classes)
 
 
@@ -114,7 +117,7 @@ def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.nd
     return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
 
 
-def _truth_table(outputs: list[int]) -> Layout:
+def _truth_table(outputs: list[int]) -> Centres:
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], float)
     return lambda rows, _: (corners[rows % 4], np.array(outputs)[rows % 4])
 
@@ -141,10 +144,12 @@ def _settings(rule: str, lr: float = 0.1, confidence: str = "score") -> Settings
 
 
 @dataclass(frozen=True)
-class Generator:
+class GeneratedSet:
+    """A set of points scattered round a `layout`, with its usual size and noise."""
+
     title: str
     description: str
-    layout: Layout
+    layout: Centres
     size: int
     noise: float
     suggested: Settings
@@ -152,7 +157,7 @@ class Generator:
 
 
 GENERATORS = {
-    "blobs": Generator(
+    "blobs": GeneratedSet(
         "Two blobs",
         "Two groups with a gap between them, so the perceptron is sure to find a line.",
         _clusters([(1, 4), (4, 1)], 2),
@@ -160,7 +165,7 @@ GENERATORS = {
         noise=0.8,
         suggested=_settings("perceptron"),
     ),
-    "overlap": Generator(
+    "overlap": GeneratedSet(
         "Overlapping blobs",
         "Two groups that mix, so the best line still makes mistakes.",
         _clusters([(-1, -1), (1, 1)], 2),
@@ -168,7 +173,7 @@ GENERATORS = {
         noise=1.2,
         suggested=_settings("logistic", 0.02),
     ),
-    "rare": Generator(
+    "rare": GeneratedSet(
         "A rare class",
         "One point in 20 is B, so never saying B is 95% right. A lower threshold finds them.",
         _rare,
@@ -176,7 +181,7 @@ GENERATORS = {
         noise=1.2,
         suggested=_settings("logistic", 0.02),
     ),
-    "clouds": Generator(
+    "clouds": GeneratedSet(
         "Four clouds",
         "Four classes, each parted from the rest by its own line. The largest distance wins.",
         _clusters(_CORNERS, 4),
@@ -185,7 +190,7 @@ GENERATORS = {
         suggested=_settings("logistic", confidence="distance"),
         classes=("A", "B", "C", "D"),
     ),
-    "and": Generator(
+    "and": GeneratedSet(
         "AND",
         "A truth table of four rows: true only where both inputs are 1. Work it out on paper.",
         _truth_table([0, 0, 0, 1]),
@@ -194,7 +199,7 @@ GENERATORS = {
         suggested=_ON_PAPER,
         classes=("false", "true"),
     ),
-    "or": Generator(
+    "or": GeneratedSet(
         "OR",
         "A truth table of four rows: true where either input is 1. Work it out on paper.",
         _truth_table([0, 1, 1, 1]),
@@ -203,7 +208,7 @@ GENERATORS = {
         suggested=_ON_PAPER,
         classes=("false", "true"),
     ),
-    "xor": Generator(
+    "xor": GeneratedSet(
         "XOR",
         "Opposite corners share a class, and no line can part them.",
         _clusters(_CORNERS, 2),
@@ -211,7 +216,7 @@ GENERATORS = {
         noise=0.7,
         suggested=_settings("perceptron"),
     ),
-    "rings": Generator(
+    "rings": GeneratedSet(
         "Rings",
         "One class surrounds the other: easy for the eye, impossible for a line.",
         _rings,
@@ -219,7 +224,7 @@ GENERATORS = {
         noise=0.3,
         suggested=_settings("logistic", 0.02),
     ),
-    "moons": Generator(
+    "moons": GeneratedSet(
         "Moons",
         "Two arcs that hook into each other. A line comes close, and a curve gets there.",
         _moons,
@@ -227,7 +232,7 @@ GENERATORS = {
         noise=0.3,
         suggested=_settings("logistic", 0.02),
     ),
-    "spirals": Generator(
+    "spirals": GeneratedSet(
         "Spirals",
         "Two arms wound round each other. It takes a network with many hidden units.",
         _spirals,
@@ -235,7 +240,7 @@ GENERATORS = {
         noise=0.08,
         suggested=_settings("logistic", 0.02),
     ),
-    "empty": Generator(
+    "empty": GeneratedSet(
         "Empty plane",
         "Choose a class, and click to draw points of your own.",
         _clusters([(0, 0)], 2),
@@ -249,6 +254,7 @@ GENERATORS = {
 def generate(
     name: str, size: int | None = None, noise: float | None = None, seed: int | None = None
 ) -> Dataset:
+    """The set `name`. Saved lessons count on its points, so they must never change."""
     kind = GENERATORS[name]
     size = whole_number("size", kind.size if size is None else size, 0, MAX_ROWS)
     noise = number("noise", kind.noise if noise is None else noise, 0, MAX_NOISE)

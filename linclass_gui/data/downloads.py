@@ -19,7 +19,7 @@ from platformdirs import user_cache_path
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.formats import read_images
+from linclass_gui.data.images.formats import read_cifar, read_idx
 
 
 @dataclass(frozen=True)
@@ -127,14 +127,14 @@ DOWNLOADS = {
 
 def cache_folder(name: str) -> Path:
     """The folder that a download of the set `name` goes into."""
-    return cache_folders(name)[-1]
+    return _cache_folders(name)[-1]
 
 
 def is_cached(name: str) -> bool:
     """Whether a cache has all the files of the set `name`, and lets this user read them."""
     return any(
         all(os.access(folder / file, os.R_OK) for file in DOWNLOADS[name].files)
-        for folder in cache_folders(name)
+        for folder in _cache_folders(name)
     )
 
 
@@ -147,19 +147,19 @@ def check_agreed(name: str | None, agreed: str = "") -> None:
 def load_download(name: str, progress: Progress) -> Dataset:
     """Load the set `name`, going online only for files that the cache lacks or has damaged."""
     download = DOWNLOADS[name]
-    for folder in cache_folders(name):
+    for folder in _cache_folders(name):
         progress(0)
         missing = [
             file
             for file, (_, sha256) in download.files.items()
-            if not is_intact(folder / file, sha256)
+            if not _is_intact(folder / file, sha256)
         ]
         if not missing:
             break
     else:
         _fetch_into(folder, download, missing, progress)
     first, *others = download.files
-    data = read_images(folder if others else folder / first, progress)
+    data = read_idx(folder, progress) if others else read_cifar(folder / first, progress)
     description = f"{data.description} By {download.credit}."
     return replace(
         data, name=name, description=description, notes=(), download=(name, download.checksum)
@@ -178,8 +178,8 @@ def _fetch_into(folder: Path, download: Download, files: list[str], progress: Pr
         size, sha256 = download.files[file]
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            content, address = fetch(addresses, file, size, sha256, partial(report, done))
-            store(folder / file, content)
+            content, address = _fetch(addresses, file, size, sha256, partial(report, done))
+            _store(folder / file, content)
         except LinclassError as causes:
             raise LinclassError(
                 f"Could not download {file}. {causes} Fetch {download.address}{file} yourself "
@@ -195,7 +195,10 @@ def _fetch_into(folder: Path, download: Download, files: list[str], progress: Pr
         done += size
 
 
-def cache_folders(name: str) -> list[Path]:
+# The cache, which a whole lab may share
+
+
+def _cache_folders(name: str) -> list[Path]:
     """The folders that may hold the set `name`. A download goes into the last of them.
 
     The user's own cache stands behind a shared one that the user cannot write to.
@@ -207,7 +210,7 @@ def cache_folders(name: str) -> list[Path]:
     return [shared] if _is_writable(shared) else [shared, own]
 
 
-def is_intact(file: Path, sha256: str) -> bool:
+def _is_intact(file: Path, sha256: str) -> bool:
     """Whether the file can be read and has this checksum."""
     try:
         with file.open("rb") as stream:
@@ -216,7 +219,7 @@ def is_intact(file: Path, sha256: str) -> bool:
         return False
 
 
-def store(file: Path, content: bytes) -> None:
+def _store(file: Path, content: bytes) -> None:
     """Write the file whole or not at all, with the permissions of any other new file."""
     unfinished = _spare_name(file.parent)  # `tempfile` would let only its owner read it.
     try:
@@ -243,46 +246,48 @@ def _spare_name(folder: Path) -> Path:
     return folder / f".{uuid4().hex}.part"
 
 
+# Fetching one file from whichever of its hosts will give it
+
 TIMEOUT = 30  # seconds of silence
 PAUSES = (0, 1, 3)  # seconds before each round of the hosts
 _TICK = 0.1  # seconds between chances to cancel
 _BUSY = (408, 429)  # the refusals below 500 that mean "try again later"
 
 # Called with the number of bytes that have arrived. It may raise, to cancel.
-Arrived = Callable[[int], None]
+ByteProgress = Callable[[int], None]
 
 
 class _HostError(Exception):
-    """One host failed to give the file. If the fault is `lasting`, asking again is useless."""
+    """One host failed to give the file. If the fault is `is_permanent`, asking again is useless."""
 
-    def __init__(self, cause: str, lasting: bool = False) -> None:
+    def __init__(self, cause: str, is_permanent: bool = False) -> None:
         super().__init__(cause)
-        self.lasting = lasting
+        self.is_permanent = is_permanent
 
 
-def fetch(
-    addresses: Sequence[str], file: str, size: int, sha256: str, arrived: Arrived
+def _fetch(
+    addresses: Sequence[str], file: str, size: int, sha256: str, arrived: ByteProgress
 ) -> tuple[bytes, str]:
     """The checked content of `file`, and which of the folders at `addresses` gave it."""
     faults: dict[str, _HostError] = {}
-    hopeful = list(addresses)
+    worth_asking = list(addresses)
     for pause in PAUSES:
         for _ in range(round(pause / _TICK)):
             arrived(0)
             time.sleep(_TICK)
-        for address in hopeful:
+        for address in worth_asking:
             try:
                 return _fetch_once(address + file, size, sha256, arrived), address
             except _HostError as fault:
                 faults[address] = fault
-        hopeful = [address for address in hopeful if not faults[address].lasting]
-        if not hopeful:
+        worth_asking = [address for address in worth_asking if not faults[address].is_permanent]
+        if not worth_asking:
             break
     causes = [f"At {urlsplit(address).hostname}, {fault}." for address, fault in faults.items()]
     raise LinclassError(" ".join(causes))
 
 
-def _fetch_once(url: str, size: int, sha256: str, arrived: Arrived) -> bytes:
+def _fetch_once(url: str, size: int, sha256: str, arrived: ByteProgress) -> bytes:
     """Ask one host. Another thread waits on it, so that a silent host cannot hold up Cancel."""
     arrived(0)
     outcome = Future[None]()
@@ -290,10 +295,10 @@ def _fetch_once(url: str, size: int, sha256: str, arrived: Arrived) -> bytes:
         threading.Thread(target=_receive, args=(url, buffer, outcome), daemon=True).start()
         while wait([outcome], _TICK).not_done:
             if buffer.tell() > size:
-                raise _HostError("the file is larger than it should be", lasting=True)
+                raise _HostError("the file is larger than it should be", is_permanent=True)
             arrived(buffer.tell())
         if error := outcome.exception():
-            raise _explained(error)
+            raise _host_error(error)
         content = buffer.getvalue()
     if hashlib.sha256(content).hexdigest() != sha256:
         raise _HostError("what arrived has the wrong checksum")
@@ -316,20 +321,20 @@ def _receive(url: str, buffer: io.BytesIO, outcome: Future[None]) -> None:
         outcome.set_result(None)
 
 
-def _explained(error: BaseException) -> _HostError:
+def _host_error(error: BaseException) -> _HostError:
     """The fault in a user's words. The network libraries wrap its cause in errors of their own."""
     import ssl  # It takes a while to load.
 
     if status := getattr(getattr(error, "response", None), "status_code", 0):
-        lasting = status < 500 and status not in _BUSY
-        return _HostError(f"the server answered {status}", lasting)
+        is_permanent = status < 500 and status not in _BUSY
+        return _HostError(f"the server answered {status}", is_permanent)
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, ssl.SSLCertVerificationError):
             return _HostError(
                 "the security certificate could not be verified. Check this computer's date; if "
                 "your network has its own certificate, name its file in REQUESTS_CA_BUNDLE",
-                lasting=True,
+                is_permanent=True,
             )
         if isinstance(cause, TimeoutError):
             return _HostError(f"the server was silent for {TIMEOUT} seconds")

@@ -25,7 +25,13 @@ def check_size(rows: int = 0, features: int = 0, classes: int = 0, value_bytes: 
     check_bytes(rows * features * value_bytes)
 
 
+def most_rows(features: int) -> int:
+    """The most rows that a table with this many features may have."""
+    return min(MAX_ROWS, MAX_BYTES // (8 * max(1, features)))
+
+
 def check_bytes(size: int) -> None:
+    """Refuse data of more than MAX_BYTES."""
     if size > MAX_BYTES:
         raise LinclassError(
             f"The data takes more than the limit of {MAX_BYTES // 2**20:,} MB. Use a part of it."

@@ -243,7 +243,9 @@ def _bare_letters(name: str) -> str | float:
     letters = unicodedata.normalize("NFKD", name.casefold())
     if math.isfinite(_value(letters)):
         return _value(letters)
-    bare = re.sub(r"[\u0300-\u036f\u200b-\u200f\ufeff\s_]|(?<=[^\W\d])-(?=\w)", "", letters)
+    bare = re.sub(
+        r"\x1b\[[\d;]*m|[\u0300-\u036f\u200b-\u200f\ufeff\s_]|(?<=[^\W\d])-(?=\w)", "", letters
+    )
     return bare.strip(".,;:!?*'\"`“”‘’。") or name
 
 

@@ -8,7 +8,15 @@ from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate, read_bundled
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, load_download
-from linclass_gui.data.images.formats import holds_images, read_images
+from linclass_gui.data.images.formats import (
+    is_archive,
+    is_cifar,
+    is_idx,
+    is_picture,
+    read_cifar,
+    read_idx,
+    subfolders,
+)
 from linclass_gui.data.names import Choice, Choices, folded
 
 TITLES = {
@@ -45,14 +53,22 @@ def load(
     if name not in GENERATORS and (size, noise, seed) != (None, None, None):
         raise LinclassError(f"Size, noise and seed shape only these sets: {', '.join(GENERATORS)}.")
     if is_table(source):
-        data = _load_table(Path(source), label, features, encoding, sheet, header_row, progress)
+        # pandas takes a while to load.
+        from linclass_gui.data.tables.conversion import to_dataset
+        from linclass_gui.data.tables.formats import read_table
+        from linclass_gui.data.tables.roles import guess_roles
+        from linclass_gui.data.tables.table import ReadOptions
+
+        table = read_table(Path(source), ReadOptions(encoding, sheet, header_row), progress)
+        with about(source):
+            data = to_dataset(table, guess_roles(table, label, features))
         return data.narrowed(classes=classes)
     if (encoding, sheet, header_row) != (None, None, None):
         raise LinclassError(
             "An encoding, a sheet or a header row can be chosen only for a table's file."
         )
     if name is None:
-        data = read_images(Path(source).expanduser(), progress)
+        data = _read_images(Path(source).expanduser(), progress)
     elif name in DOWNLOADS:
         data = load_download(name, progress)
     else:
@@ -63,6 +79,7 @@ def load(
 
 
 def built_in_name(source: Source) -> str | None:
+    """The name of the built-in set that the source is, or None if it is a path."""
     if not isinstance(source, str | os.PathLike):
         raise LinclassError("A source is a name or a path. For arrays, use Dataset.from_arrays.")
     return folded(source) if isinstance(source, str) and folded(source) in TITLES else None
@@ -80,24 +97,26 @@ def is_table(source: Source) -> bool:
         )
     if path.suffix.lower() == ".linclass":
         raise LinclassError(f"{source} is a saved run. Open it with open_run.")
-    return not holds_images(path)
+    kinds_of_images = (Path.is_dir, is_idx, is_cifar, is_archive, is_picture)
+    return not any(is_kind(path) for is_kind in kinds_of_images)
 
 
-def _load_table(
-    path: Path,
-    label: Choice | None,
-    features: Choices | None,
-    encoding: str | None,
-    sheet: Choice | None,
-    header_row: int | None,
-    progress: Progress,
-) -> Dataset:
-    # pandas takes a while to load.
-    from linclass_gui.data.tables.conversion import to_dataset
-    from linclass_gui.data.tables.formats import read_table
-    from linclass_gui.data.tables.roles import guess_roles
-    from linclass_gui.data.tables.table import ReadOptions
-
-    table = read_table(path, ReadOptions(encoding, sheet, header_row), progress)
+def _read_images(path: Path, progress: Progress) -> Dataset:
+    """The images in a file or a folder, of whichever kind they are."""
+    if is_picture(path):
+        raise LinclassError(
+            f"{path.name} is one picture. Open a folder that has a folder of them for each class."
+        )
     with about(path):
-        return to_dataset(table, guess_roles(table, label, features))
+        files = list(path.iterdir()) if path.is_dir() else [path]
+    if any(map(is_idx, files)):
+        return read_idx(path, progress)
+    if not path.is_dir() or any(map(is_cifar, files)):
+        return read_cifar(path, progress)
+    from linclass_gui.data.images.pictures import read_folders  # Pillow takes a while to load.
+
+    with about(path):
+        inner = subfolders(path)
+        if len(inner) != 1 or inner[0].is_symlink() or any(map(is_picture, inner[0].iterdir())):
+            return read_folders(path, progress)
+    return _read_images(inner[0], progress)  # Unpacking often leaves one folder inside another.

@@ -409,3 +409,8 @@ def test_an_option_that_a_format_cannot_obey_is_refused(read, content, refused):
                 read(content, **{name: value})
         else:
             assert len(read(content, **{name: value}).class_names) == 2
+
+
+def test_a_line_break_in_a_workbooks_cell_does_not_shift_its_row_numbers(read):
+    data = read(workbook({"a": [["wing\n(cm)", "beak", "bird"], *ROWS, ["oops", 1, "jay"]]}))
+    assert data.feature_names[0] == "wing (cm)" and "row 14." in data.notes[0]

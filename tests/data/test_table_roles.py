@@ -219,7 +219,8 @@ def test_classes_that_look_alike_are_distinct(read, names):
 
 
 @pytest.mark.parametrize(
-    ("slip", "classes"), [("Wren", 3), ("WREN ", 3), ("wren.", 4), ("ｗｒｅｎ", 4), ("wern", 4)]
+    ("slip", "classes"),
+    [("Wren", 3), ("WREN ", 3), ("wren.", 4), ("ｗｒｅｎ", 4), ("wern", 4), ("\x1b[1mwren", 4)],
 )
 def test_a_slip_in_a_class_is_noted(read, slip, classes):
     written = [slip, *BIRDS[1:]]
@@ -426,3 +427,8 @@ def test_numbers_with_and_without_a_per_cent_sign_are_pointed_out(read):
     shares = [f"{n}%" for n in SHUFFLED * 3]
     assert not noted(read({"fed": ["0", *shares[1:]], "label": BIRDS}), "per cent")
     assert noted(read({"fed": ["12", *shares[1:]], "label": BIRDS}), "“fed”", "per cent")
+
+
+def test_an_empty_label_is_not_replaced_by_another_column(read):
+    with pytest.raises(lc.LinclassError, match="Which column is the label"):
+        read({**MEASURED, "nest": BIRDS, "label": ""})

@@ -6,12 +6,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.images.pictures import Shape, fitted, open_picture
+from linclass_gui.data.images.pictures import ImageShape, fitted, open_picture
 
 _FINE = 8  # Ink is laid this many times finer than the pixels, then averaged.
 
 
-def from_strokes(strokes: list[np.ndarray], shape: Shape, top: int) -> np.ndarray:
+def from_strokes(strokes: list[np.ndarray], shape: ImageShape, top: int) -> np.ndarray:
     """An image of strokes (n, 2) of any size and place, with a pen as wide as the dataset's."""
     side = _FINE * _ink_size(shape)
     pen = round(side * (0.135 if shape[0] > 16 else 0.19))
@@ -51,13 +51,13 @@ def disturbed(
     return (np.asarray(moved).reshape(image.shape) * light).round().astype(np.uint8)
 
 
-def _ink_size(shape: Shape) -> int:
+def _ink_size(shape: ImageShape) -> int:
     """MNIST fits a digit in 20 of its 28 pixels. The 8×8 digits fill their height."""
     side = min(shape[:2])
     return round(side * 20 / 28) if side > 16 else side
 
 
-def _centred(ink: Image.Image, shape: Shape, top: int) -> np.ndarray:
+def _centred(ink: Image.Image, shape: ImageShape, top: int) -> np.ndarray:
     """The ink scaled to the usual size, with its centre of mass in the middle."""
     height, width, channels = shape
     page = Image.new("L", (_FINE * width, _FINE * height))

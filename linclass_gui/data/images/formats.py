@@ -1,4 +1,4 @@
-"""Tell which kind of images a path holds, and read them."""
+"""Tell files of images by their names, and read MNIST's and CIFAR's, which need no Pillow."""
 
 import math
 import re
@@ -25,39 +25,6 @@ def subfolders(folder: Path) -> list[Path]:
     return [p for p in entries(folder) if p.is_dir() and not p.name.startswith((".", "__"))]
 
 
-def holds_images(path: Path) -> bool:
-    return path.is_dir() or any(test(path) for test in (is_idx, is_cifar, is_archive, is_picture))
-
-
-def read_images(path: Path, progress: Progress) -> Dataset:
-    from linclass_gui.data.images.folders import read_folders  # It loads Pillow.
-
-    if is_picture(path):
-        raise LinclassError(
-            f"{path.name} is one picture. Open a folder that has a folder of them for each class."
-        )
-    with about(path):
-        # Unpacking often leaves one folder inside another.
-        while path.is_dir() and len(inner := subfolders(path)) == 1 and not _has_data(path):
-            if any(map(is_picture, inner[0].iterdir())) or inner[0].is_symlink():
-                break
-            path = inner[0]
-        files = list(path.iterdir()) if path.is_dir() else [path]
-    for file in filter(holds_images, files):
-        if not is_picture(file):  # One that lies loose in the folder is not read.
-            note_input(file)
-    if any(map(is_idx, files)):
-        return read_idx(path, progress)
-    if not path.is_dir() or any(map(is_cifar, files)):
-        return read_cifar(path, progress)
-    with about(path):
-        return read_folders(path, progress)
-
-
-def _has_data(folder: Path) -> bool:
-    return any(is_idx(file) or is_cifar(file) for file in folder.iterdir())
-
-
 _READ = """
     .apng .avif .avifs .blp .bmp .cur .dcx .dds .dib .fits .gif .icns .ico .j2c .j2k .jfif .jp2 .jpc
     .jpe .jpeg .jpf .jpg .jpx .mpo .msp .pbm .pcd .pcx .pfm .pgm .png .pnm .ppm .psd .pxr .qoi .ras
@@ -67,29 +34,21 @@ _NOT_READ = """
     .ai .arw .cr2 .cr3 .dcm .dicom .dng .emf .eps .exr .hdr .heic .heif .hif .jxl .jxr .nef .orf
     .pam .pef .raf .rw2 .srw .svg .svgz .wmf .xcf
 """
-FOREIGN = frozenset(_NOT_READ.split())  # of pictures in formats that Pillow does not decode
-PICTURES = FOREIGN | frozenset(_READ.split())
+READABLE_SUFFIXES = tuple(_READ.split())
+UNREADABLE_SUFFIXES = frozenset(_NOT_READ.split())  # of formats that Pillow does not decode
+PICTURE_SUFFIXES = UNREADABLE_SUFFIXES.union(READABLE_SUFFIXES)
 
 
 def is_picture(path: Path) -> bool:
     """Whether the file is named as a picture, be it one that can be read or not."""
-    return path.suffix.lower() in PICTURES and not path.name.startswith(".") and path.is_file()
+    return (
+        path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file()
+    )
 
 
-FASHION = np.array(
-    [
-        "T-shirt",
-        "trouser",
-        "pullover",
-        "dress",
-        "coat",
-        "sandal",
-        "shirt",
-        "sneaker",
-        "bag",
-        "ankle boot",
-    ]
-)
+# MNIST's IDX files: a big-endian header of counts, then one byte for each pixel or label
+
+_FASHION = "T-shirt,trouser,pullover,dress,coat,sandal,shirt,sneaker,bag,ankle boot"
 
 
 def is_idx(path: Path) -> bool:
@@ -123,14 +82,18 @@ def read_idx(path: Path, progress: Progress) -> Dataset:
         raise LinclassError(f"{path} has no IDX files that can be read.")
     y, notes, name = np.concatenate(labels), [], folder.resolve().name
     # The files are named as MNIST's are, so only the folder can tell.
-    if "fashion" in f"{name} {path.name}".lower() and y.max(initial=0) < len(FASHION):
-        y, notes = FASHION[y], ["By its folder's name, the classes are Fashion-MNIST's."]
+    if "fashion" in f"{name} {path.name}".lower() and y.max(initial=0) < 10:
+        y, notes = (
+            np.array(_FASHION.split(","))[y],
+            ["By its folder's name, the classes are Fashion-MNIST's."],
+        )
     with about(path):
         pixels = np.concatenate(images)[..., None]
         return image_dataset(f"{name} (local)", pixels, y, np.concatenate(is_test), notes)
 
 
 def _stem(file: Path) -> str:
+    """What the names of a file of images and of its labels share, such as "train"."""
     return re.sub(r"images?|labels?|idx[13]|ubyte|\.gz$|[-._]", "", file.name.lower())
 
 
@@ -152,6 +115,8 @@ def _read_array(file: Path, dimensions: int) -> np.ndarray:
             )
         return np.frombuffer(content, np.uint8, offset=start).reshape(shape)
 
+
+# CIFAR's binary version: records of one or two labels, then 32×32 red, green and blue planes
 
 PIXELS = 3 * 32 * 32
 _RECORDS = re.compile(r"(data_batch_\d+|test_batch|train|test)\.bin")
@@ -207,6 +172,7 @@ def read_cifar(path: Path, progress: Progress) -> Dataset:
 
 
 def _is_wanted(name: str) -> bool:
+    """Whether a file holds records or class names. A pickled one is refused."""
     if _PICKLED.fullmatch(name):
         raise LinclassError(
             "This is CIFAR's Python version, whose pickles could run code when opened. Use the "
@@ -217,14 +183,14 @@ def _is_wanted(name: str) -> bool:
 
 
 def _in_folder(folder: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each of CIFAR's files in a folder."""
     files = [file for file in entries(folder) if file.is_file()]
-    files = [
-        f for f in files if f.suffix in (".bin", ".txt")
-    ] or files  # Both versions may be there.
-    files = [file for file in files if _is_wanted(file.name)]
+    binary = [file for file in files if file.suffix in (".bin", ".txt")]
+    files = [file for file in binary or files if _is_wanted(file.name)]  # Both may be there.
     check_bytes(sum(file.stat().st_size for file in files))
     for done, file in enumerate(files):
         progress(done / len(files))
+        note_input(file)
         yield file.name, file.read_bytes() if file.suffix == ".bin" else read_bytes(file)
 
 
@@ -232,6 +198,7 @@ def _in_archive(path: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Members are read into memory and never unpacked, so their paths cannot do harm."""
     import tarfile  # It takes a while to load.
 
+    note_input(path)
     try:
         with path.open("rb") as file, tarfile.open(fileobj=file) as archive:
             total = 0

@@ -15,7 +15,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Reading
-from linclass_gui.data.limits import check_size
+from linclass_gui.data.limits import check_size, most_rows
 from linclass_gui.data.names import folded, listed
 from linclass_gui.data.tables.cells import commonest_mark, is_number
 from linclass_gui.data.tables.header import Header, Row, find_header, length
@@ -33,7 +33,7 @@ _OFFERED = 40  # rows that the user may choose the header from
 _MOSTLY = 0.6  # of the rows must have one width for a delimiter to be believed
 _SINGLE_QUOTED = re.compile(r"(?:^|(?<=[,;\t| ]))'[^'\n]*'(?=[,;\t|]| *$| +['\d+-])", re.M)
 _WHOLE = re.compile(r"0|-?[1-9]\d*|")
-_SMALL = 500_000  # cells
+_SMALL = 2_000_000  # characters
 _NO_MARK = "\x01"  # With this as the decimal mark, pandas leaves 1.234 and 1,234 as text.
 # Before 3.1, pandas misreads a float's last digit unless it is told to take its slower way.
 _IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
@@ -83,8 +83,6 @@ def _read(
     given: Header | None,
 ) -> RawTable:
     # The first few hundred lines show the layout.
-    line_count = text.count("\n") + (not text.endswith("\n"))
-    check_size(rows=line_count - 100)
     above_header = max(0, (options.header_row or 0) - 1)
     lines = _first_lines(text, above_header)
     likely_delimiter = options.like.delimiter if options.like else ""
@@ -97,14 +95,14 @@ def _read(
     skipped = starts[header.first_row] - 1
     titles = _titles(header, lines[skipped - 1], dialect)
     width, body = len(titles), rows[header.first_row :]
-    check_size(line_count - 100, width - 1)
+    check_size(features=width - 1)
 
     # pandas parses the rest.
     mark = commonest_mark(cell for row in body for cell in row[:MANY_COLUMNS])
     start = sum(map(len, lines[:skipped]))
-    types = object if options.verbatim else _text_columns(body, width, line_count)
-    frame = _parse(text, start, width + _SPARE, dialect, mark, types, progress)
-    numbers, line_notes = _line_numbers(frame, skipped, line_count)
+    types = object if options.verbatim else _text_columns(body, width, len(text) <= _SMALL)
+    frame = _parse(text, start, width, dialect, mark, types, progress)
+    numbers, line_notes = _line_numbers(frame, skipped, text.find(dialect.quote, start) >= 0)
 
     # Empty rows and untitled empty columns are dropped.
     present = frame.notna().to_numpy()
@@ -161,7 +159,7 @@ def _titles(header: Header, line: str, dialect: Dialect) -> list[str]:
     return [re.sub(r"^# +", "", titles[0]), *titles[1:]]
 
 
-def _text_columns(body: list[Row], width: int, row_count: int) -> dict[str, object]:
+def _text_columns(body: list[Row], width: int, is_small: bool) -> dict[str, object]:
     """The columns that pandas is to keep as text, judged by the first rows.
 
     Those are the words, and any numbers that could be a label, where 3.1 and 3.10 are two classes.
@@ -173,7 +171,7 @@ def _text_columns(body: list[Row], width: int, row_count: int) -> dict[str, obje
         has_few = len(distinct) <= max(20, len(cells) // 2)
         is_at_an_end = index in (0, width - 1)
         # Text is slower to read, so a large table's plain whole numbers are left to pandas.
-        is_quick = row_count * width <= _SMALL and width <= MANY_COLUMNS
+        is_quick = is_small and width <= MANY_COLUMNS
         is_odd = width <= MANY_COLUMNS and not all(map(_WHOLE.fullmatch, distinct))
         if cells and cells[-1][:1].isalpha():
             types[str(index)] = "category"
@@ -191,16 +189,18 @@ def _parse(
     types: object,
     progress: Progress,
 ) -> pd.DataFrame:
-    """Parse `text` from `start` on as `width` columns named "0", "1", … A blank line is a row."""
-    titles = dialect.delimiter.join(map(str, range(width))) + "\n"
+    """Parse `text` from `start` on as columns named "0", "1", … A blank line is a row too."""
+    columns, too_many = range(width + _SPARE), most_rows(width - 1) + 100
+    titles = dialect.delimiter.join(map(str, columns)) + "\n"
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        return pd.read_csv(
+        frame = pd.read_csv(
             _ProgressReader(titles, text, start, progress),
             sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
             quotechar=dialect.quote,
             decimal=mark or _NO_MARK,
             dtype=types,
-            usecols=range(width),
+            usecols=columns,
+            nrows=too_many,
             index_col=False,
             keep_default_na=False,
             na_values=[""],
@@ -208,6 +208,9 @@ def _parse(
             skip_blank_lines=False,  # so that a row's place is its line
             **_EXACT_FLOATS,
         )
+    if len(frame) == too_many:
+        check_size(text.count("\n", start), width - 1)
+    return frame
 
 
 class _ProgressReader(io.TextIOBase):
@@ -230,14 +233,16 @@ class _ProgressReader(io.TextIOBase):
 
 
 def _line_numbers(
-    frame: pd.DataFrame, skipped: int, line_count: int
+    frame: pd.DataFrame, skipped: int, has_quotes: bool
 ) -> tuple[np.ndarray, list[str]]:
     """The line on which each row begins, and a note if some quoted cells span lines."""
     numbers = np.arange(skipped + 1, skipped + 1 + len(frame))
-    if len(frame) == line_count - skipped:
+    if not has_quotes:
         return numbers, []
-    texts = frame.select_dtypes(exclude="number").astype(object)
-    breaks = texts.map(lambda cell: str(cell).count("\n")).sum(axis=1).to_numpy(int)
+    breaks = np.zeros(len(frame), int)
+    for _, cells in frame.select_dtypes(exclude="number").items():
+        codes, values = pd.factorize(cells)
+        breaks += np.array([*(str(value).count("\n") for value in values.tolist()), 0])[codes]
     numbers += np.cumsum(breaks) - breaks
     note = (
         f"A quoted cell goes on over {counted(breaks.sum(), 'more line')} from line "

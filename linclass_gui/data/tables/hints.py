@@ -130,7 +130,7 @@ def may_be_id(table: RawTable, index: int) -> bool:
 
 
 def may_number_rows(column: RawColumn) -> bool:
-    """Whether a column counts its way down the table, though it repeats or starts again."""
+    """Whether a column mostly goes up by 1 from row to row, though it repeats or restarts."""
     if column.numbers is None or not column.is_whole or column.distinct_count < _FEWEST_GROUPS:
         return False
     if is_measure(column) or _is_variable(column):
@@ -201,7 +201,7 @@ def _never_repeats(values: np.ndarray) -> bool:
 
 
 def _would_repeat(values: np.ndarray) -> bool:
-    """Whether so many measurements in so narrow a range would almost surely have had a tie."""
+    """Whether so many measurements in so narrow a range would almost surely include a repeat."""
     pairs = len(values) * (len(values) - 1) / 2
     ties_expected = pairs / (np.ptp(values) + 1)
     return bool(ties_expected >= 5)
@@ -344,7 +344,7 @@ def may_be_split(column: RawColumn) -> bool:
 
 
 def _key_word(text: str) -> str:
-    """What is left of "is_train", "Test set" or "hold-out" without fillers and spacing."""
+    """The word that matters in a text: "train" in "is_train", or "test" in "Test set"."""
     core = "".join(word for word in words_of(text) if word not in FILLERS)
     for known in (core, core.removeprefix("is"), core.removesuffix("set")):
         if known in _SETS:

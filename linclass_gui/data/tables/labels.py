@@ -63,10 +63,13 @@ class LabelSearch:
         self._declared = [index for index in free if columns[index].declared == "label"]
         if table.class_names:
             self._declared = [index for index in free if not columns[index].joined_from][-1:]
+        self._has_empty_label = any(
+            self._name(index) in SURE_LABEL_NAMES and columns[index].missing.all() for index in free
+        )
         # One-hot columns stand for the column that was joined from them, in their place.
         joined = [columns[index] for index in free if columns[index].joined_from]
         parts = {index for column in joined for index in column.joined_from}
-        free = [index for index in free if index not in parts or self._is_named(index)]
+        free = [index for index in free if index not in parts or self._has_label_name(index)]
         free.sort(key=lambda index: max(columns[index].joined_from, default=index))
         if len(free) > MANY_COLUMNS:  # Nobody puts the label in the middle of so many.
             free = free[:10] + free[-10:]
@@ -83,9 +86,8 @@ class LabelSearch:
             name = self._name(index)
             points = 4 * (name in SURE_LABEL_NAMES) + 2 * (name in LABEL_NAMES | LIKELY_LABEL_NAMES)
             points += 3 * (index == self._free[-1]) + (index == self._free[0])
-            points += (column.distinct_count == 2) - 2 * (
-                column.is_whole and column.distinct_count > _FEW
-            )
+            points += column.distinct_count == 2
+            points -= 2 * (column.is_whole and column.distinct_count > _FEW)
             return points, column.numbers is None, -column.distinct_count
 
         if len(self._declared) > 1:
@@ -97,6 +99,8 @@ class LabelSearch:
         """The label's column, or None if it has a serious rival or there is none."""
         if self._declared:
             return self._declared[0] if len(self._declared) == 1 else None
+        if self._has_empty_label:  # It is a table to predict from, more likely than not.
+            return None
         if named := self._named(LABEL_NAMES) or self._named(LIKELY_LABEL_NAMES, strictly=True):
             return self._by_name(named)
         possible = self._possible or self._fractional_ends()
@@ -113,10 +117,11 @@ class LabelSearch:
         follows_x = index > 0 and folded(self._columns[index - 1].name) == "x"
         return "" if name == "y" and follows_x and index < len(self._columns) - 1 else name
 
-    def _is_named(self, index: int) -> bool:
+    def _has_label_name(self, index: int) -> bool:
         return self._name(index) in LABEL_NAMES | LIKELY_LABEL_NAMES
 
     def _is_eligible(self, index: int) -> bool:
+        """Whether a column has values, and is not known to be an id, a date or a split."""
         column = self._columns[index]
         if not column.distinct_count or column.declared == "ignored":
             return False
@@ -133,7 +138,7 @@ class LabelSearch:
         ]
 
     def _fractional_ends(self) -> list[int]:
-        """The end columns that have a few fractions, such as versions, each on many rows."""
+        """The last and the first column, if they hold a few fractions."""
         ends = dict.fromkeys(self._free[-1:] + self._free[:1])
         return [index for index in ends if _has_few_fractions(self._columns[index])]
 
@@ -161,13 +166,10 @@ class LabelSearch:
             is_recoding(self._columns[rival], column) for rival in rivals
         ):
             return None
-        texts = (self._columns[index] for index in self._possible)
-        named_classes = (
-            each for each in texts if each.numbers is None and is_recoding(each, column)
-        )
-        return self._columns.index(
-            next(named_classes, column)
-        )  # Names make better classes than codes.
+        for index in self._possible:  # Names make better classes than the codes for them.
+            if self._columns[index].numbers is None and is_recoding(self._columns[index], column):
+                return index
+        return chosen
 
     def _is_truth_table(self) -> bool:
         """Whether there is a row for each combination of the two-valued columns before the last."""
@@ -178,12 +180,12 @@ class LabelSearch:
         )
 
     def _looks_like_label(self, index: int) -> bool:
-        """Whether a column is possible, and is text or two numbers, as most labels are."""
+        """Whether a column has a few texts or just two numbers, as most labels have."""
         column = self._columns[index]
         return index in self._possible and (column.numbers is None or column.distinct_count == 2)
 
     def _beside_text(self, texts: list[int]) -> int | None:
-        """The label of a table in which some of the possible columns are text."""
+        """The label where some columns of few values are text: the only one, or a last 0/1."""
         first, last, text = self._free[0], self._free[-1], self._columns[texts[0]]
 
         def is_rival(index: int, most: int) -> bool:
@@ -200,30 +202,25 @@ class LabelSearch:
         return None if texts[0] != last and is_rival(first, 2) else texts[0]
 
     def _among_numbers(self) -> int | None:
-        """The label of a table in which all possible columns are numbers: one at an end."""
+        """The label where all columns of few values are numbers: the last or the first."""
         first, last = self._free[0], self._free[-1]
-        distinct_count = {index: self._columns[index].distinct_count for index in self._possible}
-        if last not in distinct_count or (
-            first in distinct_count and distinct_count[last] > max(20, distinct_count[first])
-        ):
-            return first if first in distinct_count else None
-        rivals = [
-            i
-            for i in distinct_count
-            if i != last and not is_recoding(self._columns[i], self._columns[last])
-        ]
+        counts = {index: self._columns[index].distinct_count for index in self._possible}
+        at_first, at_last = counts.get(first, 0), counts.get(last, 0)
+        if not at_last or (at_first and at_last > max(20, at_first)):
+            return first if at_first else None
         # Where nearly every column has few values, only the custom of a last label is left.
-        if 4 * len(distinct_count) > 3 * len(self._free) and distinct_count.get(first, 0) >= min(
-            3, distinct_count[last]
-        ):
+        if 4 * len(counts) > 3 * len(self._free) and at_first >= min(3, at_last):
             return last
-        if first in rivals and distinct_count[first] <= min(_FEW, distinct_count[last]):
+        column = self._columns[last]
+        rivals = [i for i in counts if i != last and not is_recoding(self._columns[i], column)]
+        if first in rivals and at_first <= min(_FEW, at_last):
             return None
-        counts = distinct_count[last] > _FEW and self._columns[last].is_named
-        return None if counts and any(distinct_count[index] == 2 for index in rivals) else last
+        may_be_a_count = at_last > _FEW and column.is_named
+        return None if may_be_a_count and any(counts[index] == 2 for index in rivals) else last
 
 
 def _has_few_fractions(column: RawColumn) -> bool:
+    """Whether a column holds a few numbers that are not whole, such as versions."""
     is_few = 2 <= column.distinct_count <= min(12, len(column.sample) // 4)
     return column.numbers is not None and not column.is_whole and is_few
 
@@ -235,7 +232,7 @@ def with_one_hot_joined(table: RawTable) -> RawTable:
     """The table with one more column at its end for each run of one-hot columns."""
     count, taken, joined = len(table.columns), set(table.names), []
     near_an_end = filter(table.is_near_an_end, range(count))
-    flags = {i: ones for i in near_an_end if (ones := indicator(table.columns[i])) is not None}
+    flags = {i: ones for i in near_an_end if (ones := ones_of(table.columns[i])) is not None}
     start = count - 1
     while start > 0:  # Backwards, because a label mostly comes last.
         run = _run_ending_at(table, flags, start)
@@ -246,25 +243,22 @@ def with_one_hot_joined(table: RawTable) -> RawTable:
     return replace(table, columns=(*table.columns, *reversed(joined)))
 
 
-def indicator(column: RawColumn) -> np.ndarray | None:
+def ones_of(column: RawColumn) -> np.ndarray | None:
     """The rows that hold 1 or a yes, if the column's only other value is 0, −1 or a no."""
     if column.declared:
         return None
-    if column.numbers is not None:
-        first = column.numbers[:50]  # These rule most columns out.
-        if not (np.isin(first, (-1, 0, 1)) | np.isnan(first)).all():
-            return None
-        ones = column.numbers == 1
-        others = column.numbers[~(ones | column.missing)]
-        is_binary = bool((others == 0).all() or (others == -1).all())
-    else:
+    if column.numbers is None:
         codes, texts = column.texts
-        words = [text.casefold() for text in texts[:8]]
-        if len(texts) > 8 or not set(words) <= YES | NO | {""}:
+        if len(texts) > 8 or not {text.casefold() for text in texts} <= YES | NO | {""}:
             return None
-        is_binary = True
-        ones = np.isin(codes, [index for index, word in enumerate(words) if word in YES])
-    return ones if is_binary and ones.any() else None
+        ones = np.array([text.casefold() in YES for text in texts])[codes]
+        return ones if ones.any() else None
+    first = column.numbers[:50]  # These rule most columns out.
+    if not (np.isin(first, (-1, 0, 1)) | np.isnan(first)).all():
+        return None
+    ones = column.numbers == 1
+    others = column.numbers[~(ones | column.missing)]
+    return ones if ones.any() and ((others == 0).all() or (others == -1).all()) else None
 
 
 def _run_ending_at(table: RawTable, flags: dict[int, np.ndarray], last: int) -> range:

@@ -247,6 +247,7 @@ def _has_misplaced_category(columns: dict[str, RawColumn], data: Dataset) -> boo
 
 
 def _class_numbers(data: Dataset) -> list[float]:
+    """Each class as a number, or NaN if it is a word."""
     return [to_number(name) for name in data.class_names]
 
 

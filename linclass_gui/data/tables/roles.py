@@ -12,7 +12,7 @@ import pandas as pd
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.names import Choice, Choices, find, find_all, folded, means_all, quoted
 from linclass_gui.data.tables import hints
-from linclass_gui.data.tables.labels import LabelSearch, could_be_label, indicator, is_recoding
+from linclass_gui.data.tables.labels import LabelSearch, is_recoding, ones_of
 from linclass_gui.data.tables.table import MANY_COLUMNS, RawColumn, RawTable
 
 FEW_CATEGORIES = 30  # A text column with more is a feature only if the user chooses it.
@@ -71,20 +71,19 @@ def guess_roles(
         notes.append(f"“{columns[split].name}” says which rows are for training and for test.")
 
     training = training_part(table, split)
-    is_exported = _is_exported(table, split)
+    is_exported = _is_exported(table, split)  # Such a table must load back unchanged.
     candidates: tuple[int, ...] = ()
     if index is None and free:
         search = LabelSearch(training, free)
         index, candidates = search.guess(), search.candidates()
-        if is_exported:
-            index = _exported_label(training, free, index)
+        if is_exported and len(table.own_columns) - 2 in free:
+            index = len(table.own_columns) - 2
         if index is not None:
             notes.append(_label_note(training, index, candidates))
     if chosen is None:
         parts = () if index is None else (index, *columns[index].joined_from)
         own = [each for each in free if each not in parts and not columns[each].joined_from]
-        trusts_numbers = is_exported and _is_spelt_as_exported(table)
-        chosen, left_out = _choose_features(training, own, index, wants_all, trusts_numbers)
+        chosen, left_out = _choose_features(training, own, index, wants_all, is_exported)
         notes += left_out
     notes += _warnings(training, chosen, index)
     return Roles(
@@ -123,33 +122,18 @@ def training_part(table: RawTable, split: int | None) -> RawTable:
     return table.with_rows(~held_out) if held_out.any() and not held_out.all() else table
 
 
-# Tables that linclass exported, which must load back unchanged
-
-
 def _is_exported(table: RawTable, split: int | None) -> bool:
-    """Whether the columns are features, then a label, then "set", as exported points have."""
+    """Whether linclass could have written the table: features, then the label, then "set"."""
     own = table.own_columns
     return (
-        split == len(own) - 1
+        split == len(own) - 1 >= 2
         and own[-1].name == "set"
+        and set(own[-1].sample) <= {"training", "test"}
+        and all(column.is_named for column in own)
+        and (own[-2].is_whole or own[-2].numbers is None or own[-2].distinct_count <= 12)
         and not hints.has_id_name(own[0])
         and not any(folded(column.name) in hints.LABEL_NAMES for column in own[:-2])
     )
-
-
-def _is_spelt_as_exported(table: RawTable) -> bool:
-    own = table.own_columns
-    return set(own[-1].sample) <= {"training", "test"} and all(each.is_named for each in own)
-
-
-def _exported_label(table: RawTable, free: list[int], guessed: int | None) -> int | None:
-    """The column before "set", unless it is no label and another one is."""
-    last = max((each for each in free if not table.columns[each].joined_from), default=None)
-    if last is None:
-        return guessed
-    column = table.columns[last]
-    is_label_like = column.numbers is None or could_be_label(column)
-    return last if is_label_like or guessed is None else guessed
 
 
 def _label_note(table: RawTable, label: int, candidates: tuple[int, ...]) -> str:
@@ -275,7 +259,7 @@ def _copies_of(table: RawTable, label: int | None) -> tuple[set[int], set[int]]:
 
 def _class_marked(column: RawColumn, target: RawColumn) -> str | None:
     """The class on whose rows, and no others, a column of 0 and 1 holds its 1."""
-    ones = indicator(column)
+    ones = ones_of(column)
     if ones is None or not 2 < target.distinct_count < len(target.sample) / 2:
         return None
     rows = ~(column.missing | target.missing)

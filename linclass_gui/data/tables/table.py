@@ -77,7 +77,7 @@ class RawColumn:
         codes, values = self.distinct
         names = map(class_name, values)
         texts = np.array([*(map(from_inert, names) if self.is_inert else names), ""], object)
-        return codes % len(texts), texts
+        return np.where(codes < 0, len(values), codes) if self.cells.hasnans else codes, texts
 
     @cached_property
     def distinct_numbers(self) -> np.ndarray:
@@ -93,8 +93,9 @@ class RawColumn:
             numbers = self.cells.to_numpy(float, na_value=np.nan)
         else:
             numbers = self.distinct_numbers[self.distinct[0]]
-        too_large = (numbers > MAX_VALUE) | (numbers < -MAX_VALUE)
-        return np.where(too_large, np.nan, numbers) if too_large.any() else numbers
+        if numbers.min(initial=0) >= -MAX_VALUE and numbers.max(initial=0) <= MAX_VALUE:
+            return numbers
+        return np.where(abs(numbers) > MAX_VALUE, np.nan, numbers)
 
     @cached_property
     def numbers(self) -> np.ndarray | None:

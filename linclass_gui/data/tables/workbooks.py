@@ -97,6 +97,8 @@ def _as_csv(rows: list[list[Any]], options: ReadOptions) -> str:
     has_commas = expects_commas or any(re.search(r"\d,\d", text) for text in texts)
 
     def spelt(cell: Any) -> Any:
+        if isinstance(cell, str):  # A row of the sheet must stay one line of the text.
+            return " ".join(cell.splitlines())
         if not isinstance(cell, float):
             return cell
         if cell.is_integer():

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.base.numerals import percent
-from linclass_gui.data.images.formats import FOREIGN, PICTURES
+from linclass_gui.data.images.formats import READABLE_SUFFIXES
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
@@ -180,7 +180,7 @@ class PadPane(Observer):
         choose_file(
             self,
             "Open a picture",
-            [f"Pictures ({' '.join(f'*{suffix}' for suffix in sorted(PICTURES - FOREIGN))})"],
+            [f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"],
             lambda path, _: self._load(path),
         )
 
