@@ -147,3 +147,23 @@ class Landscape:
         with np.errstate(all="ignore"):
             losses = self.learner.losses(scores, self.rows)
             return float(losses.sum() / max(1, len(losses)))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The losses and the path within a box. They take too long to work out while drawing."""
+
+    landscape: Landscape
+    box: Box
+    losses: np.ndarray  # a map, or the slope rule's curve
+    path: np.ndarray
+    was_fitted: bool
+
+
+def survey(landscape: Landscape, box: Box | None, may_refit: bool, progress: Progress) -> Survey:
+    """Map `box`. A new one is fitted if there is none, or if `may_refit` and the path leaves it."""
+    path = landscape.path(landscape.run.steps, progress)
+    if box is not None and (not may_refit or landscape.stays_in(box, path)):
+        return Survey(landscape, box, landscape.losses(box), path, was_fitted=False)
+    box = landscape.fitting_box(path, progress)
+    return Survey(landscape, box, landscape.losses(box), path, was_fitted=True)

@@ -20,7 +20,7 @@ class Rates(NamedTuple):
 
     recall: np.ndarray  # of the second class, the share that is found
     precision: np.ndarray  # of the rows taken for the second class, the share that belong to it
-    false_alarms: np.ndarray  # of the first class, the share taken for the second
+    false_positive_rate: np.ndarray  # of the first class, the share taken for the second
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +48,9 @@ class Ranking:
         return np.array(rows)
 
     def rates(self, cut: ArrayLike) -> Rates:
-        (_, alarms), (_, found) = self.confusion(cut)
+        (_, fp), (_, tp) = self.confusion(cut)  # the false and the true positives
         with np.errstate(invalid="ignore"):
-            return Rates(
-                found / len(self.second), found / (found + alarms), alarms / len(self.first)
-            )
+            return Rates(tp / len(self.second), tp / (tp + fp), fp / len(self.first))
 
     @cached_property
     def area(self) -> float:
@@ -66,7 +64,7 @@ class Ranking:
         below_or_level = self.first.searchsorted(self.second, "right").sum()
         return float((below + below_or_level) / 2 / pairs)
 
-    def spread(self, most: int) -> list[np.ndarray]:
+    def evenly_ranked(self, most: int) -> list[np.ndarray]:
         """Each class's leads or, if it has more than `most`, that many at even ranks."""
         return [
             leads[np.linspace(0, len(leads) - 1, min(most, len(leads))).round().astype(int)]
@@ -77,7 +75,9 @@ class Ranking:
     def cuts(self) -> np.ndarray:
         """The cuts at which the curves bend, rising. The first is below every row."""
         leads = np.concatenate([self.first, self.second])
-        shown = leads if len(leads) <= 2 * MOST_CUTS else np.concatenate(self.spread(MOST_CUTS))
+        shown = (
+            leads if len(leads) <= 2 * MOST_CUTS else np.concatenate(self.evenly_ranked(MOST_CUTS))
+        )
         return np.unique(np.append(shown, -np.inf))
 
     @cached_property

@@ -10,7 +10,13 @@ from linclass_gui.base.loading import without_collecting_garbage
 from linclass_gui.base.progress import unwatched
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
-from linclass_gui.files.figure_style import FILMS, STILLS, FigureStyle, check_ending
+from linclass_gui.files.figure_style import (
+    ANIMATIONS,
+    STILLS,
+    FigureStyle,
+    check_ending,
+    check_follows_training,
+)
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
@@ -53,7 +59,7 @@ def _ipython_runs_qt() -> bool:
 
 
 def check_figure_name(path: Path) -> None:
-    check_ending(path, STILLS + FILMS)
+    check_ending(path, STILLS + ANIMATIONS)
 
 
 def render(
@@ -65,6 +71,9 @@ def render(
     may_show: bool = False,
 ) -> None:
     style.check_suits(path)
+    style.check_obeyed(name, opened.experiment)
+    if path.suffix.lower() in ANIMATIONS:
+        check_follows_training(name)
     start_for_drawing(may_show)
     from linclass_gui.ui.figures.animation import write_figure
 
@@ -73,7 +82,9 @@ def render(
 
 def render_page(page: Page, path: Path, style: FigureStyle) -> None:
     check_ending(path, STILLS)
+    style.check_suits(path)
     opened = page.set_up(unwatched)
+    style.check_obeyed(opened.view.name, opened.experiment)
     start_for_drawing()
     from linclass_gui.ui.figures.page import save_page
 

@@ -11,7 +11,13 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import one_of, whole_number
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.catalogue import figures, picture
-from linclass_gui.files.figure_style import FILMS, FigureStyle, check_ending, why_not_drawn
+from linclass_gui.files.figure_style import (
+    ANIMATIONS,
+    FigureStyle,
+    check_ending,
+    check_follows_training,
+    why_not_drawn,
+)
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.slider_page import framed
 from linclass_gui.files.view import View
@@ -30,6 +36,7 @@ class _Drawing:
     ) -> None:
         self._opened, self._name, self._result = opened, name, result
         self._style = style or FigureStyle()
+        self._style.check_obeyed(name, opened.experiment)
 
     def __repr__(self) -> str:
         title, step = picture(self._name).title, self._opened.run.steps
@@ -60,7 +67,7 @@ class Animation(_Drawing):
 
     def save(self, path: FilePath) -> None:
         """Write a web page or a GIF, by the ending of its name."""
-        check_ending(Path(path), FILMS)
+        check_ending(Path(path), ANIMATIONS)
         self._write(Path(path))
 
     def _repr_html_(self) -> str:
@@ -87,6 +94,8 @@ def subject(
         name = figures()[one_of("view", view, figures())]
     elif name == "plane" and len(run.examples.features) > 2 and run.learner.classifies:
         name = "inside"  # The plane alone is one slice, which may put right points on a wrong side.
+    if step is not None:
+        check_follows_training(name)
     opened = Opened(run, suited)
     if reason := why_not_drawn(name, opened.experiment):
         raise LinclassError(f"The {view} view cannot show this run. {reason}")

@@ -19,9 +19,13 @@ from linclass_gui.cli.sources import (
     print_notes,
 )
 from linclass_gui.files.catalogue import figures
-from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
+from linclass_gui.files.figure_style import (
+    TRACK_NAMES,
+    FigureStyle,
+    check_follows_training,
+    why_not_drawn,
+)
 from linclass_gui.files.opening import Opened
-from linclass_gui.files.view import TRACKS
 from linclass_gui.runs.training import check_trainable, train_to
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 
@@ -34,7 +38,7 @@ def set_up(parser: ArgumentParser) -> None:
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
     add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
     add("--view", choices=figures(), help="“weights” is weight space")
-    add("--scale", type=int, choices=range(1, 5), default=1, help="of a PNG")
+    add("--scale", type=int, choices=range(1, 5), default=1, help="multiplies the pixels")
     add("--width", type=count, metavar="PX", help="of the whole figure; alone, it gives 16:9")
     add("--height", type=count, metavar="PX", help="of the whole figure, with its legend")
     add("--font-size", type=float, metavar="PT", help="by default it suits the figure's size")
@@ -43,7 +47,7 @@ def set_up(parser: ArgumentParser) -> None:
     add("--equation", action=switch, default=False, help="write the model under the plane")
     add("--grid", action=switch, help="draw a grid on the plane")
     add("--marks", action=switch, help="mark the step's sample and the line before it")
-    add("--track", choices=TRACKS, help="what “curves” measures")
+    add("--track", choices=TRACK_NAMES, help="what “curves” measures")
     add_data_options(parser)
     add_training_options(parser)
 
@@ -74,6 +78,9 @@ def render(arguments: Namespace) -> None:
     if reason := why_not_drawn(name, opened.experiment.with_run(run.at(step))):
         shown = arguments.view or name
         raise LinclassError(f"The {shown} view cannot show {arguments.source}. {reason}")
+    style.check_obeyed(name, opened.experiment)
+    if arguments.step is not None:
+        check_follows_training(name)
     if step > run.reached:
         check_trainable(run.at(run.reached))
     experiment = opened.experiment.with_run(train_to(run, step)).at(step)

@@ -174,6 +174,11 @@ class Dataset:
         """The value of white in its images, such as 255."""
         return int(_sample_of(self.X, ~self.is_test, 200).max(initial=1))
 
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Those of its classes and of its features."""
+        return self.class_names + self.feature_names
+
     def axis_title(self, feature: int) -> str:
         """The feature's name, with its unit in brackets if it has one."""
         name, unit = self.feature_names[feature], self.units[feature]

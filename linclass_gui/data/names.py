@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,9 +38,9 @@ def quoted(names: Iterable[str], most: int = 6) -> str:
     return listed([f"“{name}”" for name in names], most)
 
 
-def abridged(name: str, most: int = 32) -> str:
+def abridged(name: str, most: int = 28) -> str:
     """A name that fits in a sentence. A long one loses its middle, as names differ at an end."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
 
 
 # What a user chose
@@ -344,3 +345,16 @@ def in_feature_order(X: Any, features: Sequence[str]) -> Any:
 
 def _loose_name(name: str) -> str:
     return re.sub(r"[\s._]", "", folded(name))
+
+
+def abridged_within(text: str, names: tuple[str, ...]) -> str:
+    """`text`, in which each of the `names` is abridged."""
+    for name in too_long(names):
+        text = text.replace(name, abridged(name))
+    return text
+
+
+@lru_cache(maxsize=4)
+def too_long(names: tuple[str, ...]) -> list[str]:
+    """Those that `abridged` would cut; longest first, as one may be a part of another."""
+    return sorted((name for name in names if abridged(name) != name), key=len, reverse=True)

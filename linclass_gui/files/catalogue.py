@@ -64,12 +64,12 @@ class Picture:
     state: Mapping[str, Stored] = field(default_factory=dict)  # its own part of the saved view
     # How it is exported
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
-    figure_size: tuple[int, int] | None = None  # where that of the view on screen will not do
-    figure_widget: str = ""  # where `widget` will not do
+    figure_size: tuple[int, int] | None = None  # if not that of the view on screen
     figure_room: tuple[int, int] = (60, 33)  # the ems across and down that it needs to look right
     needs: Literal["", "a step", "classes", "a loss", "a network"] = ""
     has_chart: bool = False  # of loss or accuracy
     has_points: bool = False  # so its legend names the classes
+    uses_run: bool = True  # so it must say if the run leaves out some features
     has_model: bool = True  # so its legend gives the step and the accuracy
 
     @property
@@ -118,6 +118,7 @@ VIEWS = {
         hides=_ABOUT_TRAINING,
         state={"paired": Stored((), _checked_features)},  # With none, the view chooses them.
         figure="pairs",
+        uses_run=False,
         figure_room=(70, 44),
         has_points=True,
         has_model=False,
@@ -156,7 +157,7 @@ VIEWS = {
         hides=_ABOUT_TRAINING,
         state={"scores": _numbers((2.1, 1.2, -1.5), *SCORE_RANGE)},
         figure="softmax",
-        figure_widget=_in_views("softmax:SoftmaxFigure"),
+        uses_run=False,
         has_model=False,
     ),
     "compare": Picture(
@@ -197,6 +198,7 @@ VIEWS = {
         goal="Find the change of slope that would remove the error.",
         hint="Drag the target, or the line's handle.",
         state={"slope_step": _numbers((4.0, 5.0, 0.5), -100, 100)},  # x, its target, and m
+        uses_run=False,
         hides=_ABOUT_TRAINING,
         tab="only while shown",
         has_model=False,
@@ -209,6 +211,7 @@ VIEWS = {
         goal="A plane is a direction w and one point x₀. Distances are projections on w.",
         hint="Drag x₀, x or the tip of w.",
         state={"projection": _numbers((1.5, 2.0, 1.0, 3.0, 6.0, 3.0), -100, 100)},  # w, x₀ and x
+        uses_run=False,
         hides=_ABOUT_TRAINING,
         tab="only while shown",
         has_model=False,
@@ -236,7 +239,6 @@ PANES = {
         _in_views("bars:BarsPane"),
         "What each feature adds to a score",
         figure="bars",
-        figure_widget=_in_figures("parts:BarsFigure"),
         figure_room=(48, 27),
         needs="classes",
     ),
@@ -257,13 +259,12 @@ PANES = {
         "Which classes are taken for which",
         "anything",
         figure="confusion",
-        figure_widget=_in_figures("confusion:ConfusionFigure"),
         needs="classes",
     ),
     "threshold": Picture(
         "Threshold and ROC curve",
         _in_views("threshold:ThresholdPane"),
-        "Choose how sure the model must be, and trade misses against false alarms",
+        "Choose how sure the model must be, and trade false negatives against false positives",
         "anything",
         needs_two_classes=True,
         figure="roc",

@@ -1,6 +1,6 @@
 """How a run is looked at: the part of the window's state that is saved with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.catalogue import PANES, VIEWS, own_state, picture
+from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.run import Run
 
 OVERLAYS = {
@@ -134,6 +135,12 @@ class View:
         return f"Slice at {where}: {', '.join(parts[:2])}{more}"
 
 
+def features_used(run: Run) -> str:
+    """Such as "2 of 30 features"; empty if the run trains on all of the table's."""
+    used, count = len(run.examples.features), run.examples.table.X.shape[1]
+    return f"{used:,} of {count:,} features" if used < count else ""
+
+
 def _checked_box(edges: Any) -> Box | None:
     if not edges:
         return None
@@ -148,3 +155,31 @@ def _checked_held(values: Any, table: Dataset) -> tuple[float, ...] | None:
     if held and len(held) != table.X.shape[1]:
         raise LinclassError("The slice needs one held value for each feature.")
     return held or None
+
+
+# What the chart shows of a view's `track`
+
+
+def measure_name(runs: Sequence[Run], track: str) -> str:
+    """The measure that the chart of these runs shows: "loss", "mistakes" or "accuracy"."""
+    if not any(run.learner.classifies for run in runs):
+        return "loss"
+    if track == "accuracy":
+        return "accuracy"
+    # Two rules' losses cannot be compared, and the perceptron's is smallest at w = 0.
+    rule, *others = {run.learner.rule for run in runs}
+    return "loss" if rule.loss and not rule.mistakes_only and not others else "mistakes"
+
+
+def track_titles(runs: Sequence[Run]) -> dict[str, str]:
+    """The tracks that these runs have, each with the title of its axis."""
+    name = measure_name(runs, "loss")
+    titles = {"loss": name, "loss-log-scale": f"{name}, log scale"}
+    has_accuracy = measure_name(runs, "accuracy") == "accuracy"
+    return titles | {"accuracy": "accuracy"} if has_accuracy else titles
+
+
+def measures(curve: Curve, name: str, confidence: str) -> np.ndarray:
+    """A measure's values in training and in test, (2, steps)."""
+    values = curve.values("loss" if name == "loss" else confidence)
+    return 1 - values if name == "mistakes" else values

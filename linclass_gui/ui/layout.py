@@ -13,12 +13,11 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset import DatasetPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
-from linclass_gui.ui.controls.lesson.legend import Legend
 from linclass_gui.ui.controls.lesson.panel import LessonPanel
 from linclass_gui.ui.controls.more import MoreSettings
 from linclass_gui.ui.controls.practice import PracticePanel
-from linclass_gui.ui.controls.scores import ConfusionPanel, EquationsPanel, ProbabilitiesPanel
-from linclass_gui.ui.controls.status import GoalPanel, NoticePanel
+from linclass_gui.ui.controls.scores import AccuracyPanel, EquationsPanel, ProbabilitiesPanel
+from linclass_gui.ui.controls.status import GoalPanel, LessonLegend, NoticePanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.toolbars import ToolbarPanel, TransportPanel
 from linclass_gui.ui.theme import em
@@ -33,9 +32,8 @@ from linclass_gui.ui.widgets.basics import (
     row,
     scrolling,
 )
-from linclass_gui.ui.widgets.chart import Chart
+from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import SessionWidget
-from linclass_gui.ui.widgets.run_table import RunTable
 
 # Widths, in ems
 LEFT, LEFT_WITH_LESSON = 17.5, 28
@@ -116,7 +114,7 @@ class Workspace(SessionWidget):
         self.pane = boxed(pane)
         self._pictures = row(self.views, spacing=12)
         self._pictures.setStretch(0, 1)
-        self.legend = Legend(session)
+        self.legend = LessonLegend(session)
         above = self.toolbar, self.goal, self.notice, self.legend
         top = column(*above, self._pictures, self.transport, spacing=4)
         top.setStretchFactor(self._pictures, 1)
@@ -144,7 +142,7 @@ class Workspace(SessionWidget):
         )
         self.step, self.predictions = (
             StepPanel(session),
-            LazyWidget(lambda: ConfusionPanel(session)),
+            LazyWidget(lambda: AccuracyPanel(session)),
         )
         self.equations, self.presented_equations = (
             LazyWidget(lambda: EquationsPanel(session)) for _ in range(2)

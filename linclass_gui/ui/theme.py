@@ -66,6 +66,7 @@ _CLASS_COLOURS = [
 # Compared runs differ from each other, and from the first few classes, in colour and in dash.
 _RUN_COLOURS = ("#7a4fa3", "#2456c7", "#cf3f4f", "#0b8585", "#8c5a3c", "#5f6775")
 RUN_DASHES = ((), (5, 2.5), (1.5, 1.8), (7, 2, 1.5, 2), (10, 3), (3, 3))
+DOTS = (1, 2)  # the dashes of a curve of held-out rows
 
 
 def run_colour(index: int) -> QColor:
@@ -80,8 +81,8 @@ def scheme() -> Scheme:
 
 
 @contextmanager
-def drawing_figure(colours: Scheme) -> Iterator[None]:
-    """Draw in `colours` for a while, leaving the application as it is. Handle no events in it."""
+def figure_context(colours: Scheme) -> Iterator[None]:
+    """Build or paint a figure in `colours`. The window's own events must wait until it ends."""
     _figure_schemes.append(colours)
     try:
         yield
@@ -89,7 +90,8 @@ def drawing_figure(colours: Scheme) -> Iterator[None]:
         _figure_schemes.pop()
 
 
-def is_drawing_figure() -> bool:
+def is_figure() -> bool:
+    """Whether what is being built or painted is for a file, and not for the window."""
     return bool(_figure_schemes)
 
 

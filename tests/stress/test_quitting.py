@@ -35,7 +35,7 @@ def work_then_quit(task, folder, delay):
             session.document.change_view(speed=0, pane="landscape" * (task == "training"))
             session.actions["run"].trigger()
         elif task == "filming":
-            window.exporter.film(folder / "a.gif")
+            window.exporter.animate(folder / "a.gif")
         elif task == "exporting":
             window.exporter.write(export_predictions, folder / "out.csv")
         QTimer.singleShot(delay, window.close)

@@ -32,7 +32,7 @@ def in_plot(app, index, x, y):
     return app.spot(
         planes,
         QPoint(
-            *planes.frames[index].to_pixels(np.array([x, y], float)).round().astype(int).tolist()
+            *planes.cells[index].to_pixels(np.array([x, y], float)).round().astype(int).tolist()
         ),
     )
 
@@ -197,8 +197,7 @@ def test_a_sweep_names_the_best_by_validation_and_a_click_opens_its_run(start):
     ]
     best = (0.001, 0.02, 50)[np.argmax(means)]
     assert f"Best by validation: rate {best}" in app.view.caption.text()
-    area = picture.coordinates(sweep).area
-    app.click(app.spot(picture, area.center().toPoint()))
+    app.click(app.place(1, max(means), picture))
     app.until_paused()
     alone = lc.train(lc.load("overlap"), epochs=2, lr=0.02)
     assert app.view is app.plane
@@ -371,4 +370,4 @@ def test_long_numbers_leave_room_for_the_axis_title(start):
     plot = app.plane.view_box.sceneBoundingRect()
     assert app.control("y axis").geometry().right() < plot.left() - number - 4
     compare(app, "Three rules")
-    assert app.view.planes.frames[0].area.left() > metrics.height() + number + 5
+    assert app.view.planes.cells[0].area.left() > metrics.height() + number + 5

@@ -169,9 +169,10 @@ def test_a_cell_of_the_confusion_matrix_highlights_its_points(start):
     app = start()
     app.keys("End")
     app.pick("View", "Side panel", "Confusion matrix")
-    app.click(app.cell(app.pane.grids[0], 2, 1))
+    matrix = app.pane.matrices[0]
+    app.click(app.spot(matrix, matrix.cell(2, 1).center().toPoint()))
     run = app.document.run
     wanted = (run.data.y == 2) & (run.model.predict(run.data.X) == 1) & ~run.data.is_test
     assert wanted.any()
     assert_array_equal(app.selection.highlighted, np.flatnonzero(wanted))
-    assert app.pane.models[0].text(2, 1) == str(wanted.sum())
+    assert matrix.accessibleDescription().endswith(f"versicolor: {wanted.sum()}")

@@ -229,7 +229,7 @@ def test_a_figures_label_leaves_a_crowd_to_find_free_ground():
     crowd = np.random.default_rng(0).uniform([0, 0], [400, 300], (20_000, 2))
     image = QImage(QSize(600, 300), QImage.Format.Format_RGB32)
     image.fill("#000000")
-    with theme.drawing_figure(theme.LIGHT), QPainter(image) as painter:
+    with theme.figure_context(theme.LIGHT), QPainter(image) as painter:
         canvas = Canvas(painter, Coordinates(Box(0, 600, 0, 300), QRectF(0, 0, 600, 300)))
         canvas.keep_clear(crowd)
         canvas.label(QPointF(100, 150), "error 1.5")

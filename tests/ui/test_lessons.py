@@ -64,9 +64,7 @@ DEEDS = {
     "When accuracy misleads": lambda app: app.type("0.05", "Threshold"),
     "Some lines are safer than others": lambda app: drag(app, (4, 4), (4, 4)) or app.press("Check"),
     "A line for each class": lambda app: app.keys("End"),
-    "From scores to probabilities": lambda app: drag(
-        app, (1.2, 3.3), (-2, 1), plot=app.view.picture
-    ),
+    "From scores to probabilities": lambda app: drag(app, (1.2, 3.3), (-2, 1), plot=app.view.plot),
     "Rein it in": with_l2,
     "Features that are learnt": lambda app: app.keys("End"),
     "How many units?": with_three_units,

@@ -16,7 +16,7 @@ from linclass_gui.ui.theme import em
 def test_a_score_is_dragged_along_the_exponential(start):
     app = start()
     app.pick("View", "Softmax")
-    plot = app.view.picture
+    plot = app.view.plot
     app.drag(app.place(1.2, 3.3, plot), app.place(2.1, 8, plot))
     assert app.document.view["scores"] == (2.1, 2.1, -1.5)
     assert app.view.sheet.text().count(f"{1 / (2 + np.exp(-3.6)):.4f}") == 2

@@ -22,9 +22,7 @@ def open_pane(app):
 
 
 def spot(app, graph, x, y):
-    picture = app.pane.picture
-    pixel = picture.graphs()[graph].coordinates.to_pixels(np.array([x, y], float))
-    return app.spot(picture, QPoint(*pixel.round().astype(int).tolist()))
+    return app.place(x, y, app.pane.plots[graph])
 
 
 def training_verdicts(run):
@@ -40,13 +38,10 @@ def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
     app = trained(start)
     app.until_notice("never predicts “B”")
     app.press("Move the threshold")
-    assert "finds 0 of the 20 B" in app.pane.picture.accessibleDescription()
+    assert "finds 0 of the 20 B" in app.pane.words.text()
     app.type("0.05", "Threshold")
     y, guess = training_verdicts(app.document.run)
-    assert (
-        f"Training recall {metrics.recall_score(y, guess):.1%}"
-        in app.pane.picture.accessibleDescription()
-    )
+    assert f"Training recall {metrics.recall_score(y, guess):.1%}" in app.pane.words.text()
     assert "Threshold 0.05" in app.goal and f"{np.sum(y != guess)} of 400" in app.goal
     app.keys("L")
     assert "accuracy at threshold 0.5" in app.ui.chart.accessibleDescription()
@@ -67,7 +62,7 @@ def test_a_drag_in_any_graph_moves_everything_and_is_one_undo(start, graph, path
     assert run.segment is before.segment and run.steps == before.steps
     assert metrics.recall_score(y, guess) == 0.75
     assert float(app.pane.field.text()) == run.threshold
-    assert f"15 of {guess.sum()} called B" in app.pane.picture.accessibleDescription()
+    assert f"15 of {guess.sum()} called B" in app.pane.words.text()
     assert (app.document.snapshot.score.training.predicted == guess).all()
     assert run.model.scores(boundary(app))[:, 1] == pytest.approx([logit(run.threshold)] * 2)
     app.keys("Ctrl+Z")
@@ -118,19 +113,19 @@ def test_a_third_class_puts_the_threshold_aside_and_the_run_still_reopens(start,
     app = trained(start, "overlap", threshold=0.2, epochs=1)
     open_pane(app)
     app.keys("C", "Return")
-    assert "exactly two classes" in app.pane.picture.accessibleDescription()
+    assert "exactly two classes" in app.pane.words.text()
     assert not app.pane.field.isEnabled() and "threshold" not in app.goal
     save_run(tmp_path / "three.linclass", app.document.run, app.document.view)
     assert read_run(tmp_path / "three.linclass")[0].model.threshold == 0.5
     app.keys("Ctrl+Z")
-    assert app.pane.field.text() == "0.2" and app.pane.picture.scene
+    assert app.pane.field.text() == "0.2" and app.pane.scene
 
 
 @pytest.mark.parametrize("source", ["empty", "fruit", "blobs"])
 def test_the_panel_bears_a_drag_before_any_training(start, source):
     app = start(source, start="zero")
     open_pane(app)
-    for graph in range(len(app.pane.picture.graphs())):
+    for graph in range(3 if app.pane.scene else 0):
         app.drag(spot(app, graph, 0, 0.5), spot(app, graph, 1, 1) + QPoint(200, 0))
         assert 0 < app.document.run.threshold < 1
 

@@ -100,7 +100,7 @@ def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
     app = start().show_maths()
     app.keys("End")
     track = app.ui.chart
-    middle = app.spot(track, track.area.center().toPoint())
+    middle = app.place(1800, 0.5, track.plot)
     app.hover(middle - QPoint(100, 0))
     assert "training 0." in app.ui.chart.accessibleDescription()
     assert "Step 3,600 of" not in app.ui.chart.accessibleDescription()

@@ -114,7 +114,7 @@ def test_softmax_takes_a_typed_score(start):
     app.type("0.5", "score 2")
     for chance in softmax([2.1, 0.5, -1.5]):
         assert f"{chance:.4f}" in app.view.sheet.text()
-    assert "z" not in app.view.sheet.text() + "".join(app.view.picture.titles)
+    assert "z" not in app.view.sheet.text() + "".join(app.view.plot.titles)
 
 
 @pytest.mark.parametrize(

@@ -119,14 +119,14 @@ class Exporter(QObject):
             "export film",
             "Animation…",
             "The run so far, as a GIF",
-            partial(self._choose, "animation", ["GIF (*.gif)"], self.film),
+            partial(self._choose, "animation", ["GIF (*.gif)"], self.animate),
             reason_disabled=lambda: no_picture() or untrained(),
         )
         yield Command(
             "export page",
             "Web page…",
             "The run so far, with a slider and each worked step, as one file that needs no network",
-            partial(self._choose, "web page", ["Web page (*.html)"], self.film),
+            partial(self._choose, "web page", ["Web page (*.html)"], self.animate),
             reason_disabled=lambda: no_picture() or untrained(),
         )
         yield Command(
@@ -165,8 +165,8 @@ class Exporter(QObject):
     def _ask_for_picture(self, name: str | None) -> None:
         self._pictures.ask_for(name)
 
-    def film(self, path: Path, _: str = "") -> None:
-        self._pictures.film(path)
+    def animate(self, path: Path, _: str = "") -> None:
+        self._pictures.animate(path)
 
     def _report(self, path: Path, _: object = None) -> None:
         self._notices.tell(Finding(f"Exported {path.name}.", "good"))

@@ -1,4 +1,4 @@
-"""Softmax bars for the place or the point under the pointer."""
+"""What the model says: its probabilities at the pointer, its equations, and its accuracy."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class ProbabilitiesPanel(Observer):
                 ", after the step" if self.step_animation.current is None else ", before the step"
             )
         heading: Row = [Cell(title, style="bold")]
-        self.sheet.present([heading, *self._rows(run, x, pointer.row)])
+        self.sheet.present([heading, *self._rows(run, x, pointer.row)], run.data.names)
 
     def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
         if not len(run.data.y):
@@ -161,13 +161,13 @@ class EquationsPanel(Observer):
         elif len(rows) > 1 and not presenting:
             rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))
         self.title.setText(title)
-        self.sheet.present(rows)
+        self.sheet.present(rows, data.names)
         self.rate.setText(f"learning rate {short(run.rate, 3 if run.settings.decay else 6)}")
         self.rate.setVisible(presenting)
         self._table.setVisible(not presenting and not data.image_shape)
 
 
-class ConfusionPanel(Observer):
+class AccuracyPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet, self.heading = Sheet("Score"), label(role="heading")

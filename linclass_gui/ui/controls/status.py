@@ -1,36 +1,46 @@
-"""The sentence above the picture: what the goal is, and how far off."""
+"""The lines above the picture: the goal, a notice with its remedies, and a lesson's legend."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QSizePolicy
 
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.core.metrics import Score
+from linclass_gui.data.names import abridged_within
 from linclass_gui.files.catalogue import VIEWS
+from linclass_gui.files.view import features_used
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import comparison_sentence, in_words
 from linclass_gui.session.session import Session
+from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import plain_button, row
+from linclass_gui.ui.widgets.basics import label, plain_button, row, tooltip
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 
 class GoalPanel(Observer):
+    """What the goal is and how far off, and whether some of the features are left out."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.step_animation.changed, session.player.changed)
         self.text = Note("Goal", bold=True)
-        layout = row(self.text)
+        self.features = label(role="muted")
+        self.features.setToolTip(tooltip("Train ▸ Train on all features uses the others too."))
+        layout = row(self.text, self.features)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        own = VIEWS[self.document.view.name].goal
+        kind = VIEWS[self.document.view.name]
+        self.features.setText(features_used(self.document.run) if kind.uses_run else "")
+        own = kind.goal
         if self.document.shows_all_runs:
             own = comparison_sentence(self.document.experiment)
         self.text.present(
@@ -136,7 +146,7 @@ def remedy_label(remedy: Remedy) -> str:
 
 
 class NoticePanel(QFrame):
-    """It is always there and always as high, so that the picture never jumps."""
+    """What is wrong and its remedy, or progress, or a hint. Its height never changes."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -209,7 +219,8 @@ class NoticePanel(QFrame):
             self.progress.setMaximum(0 if job.share is None else 100)
             self.progress.setValue(round(100 * (job.share or 0)))
         self.progress.setVisible(bool(busy))
-        self.text.present(finding.text if finding else self._hint(), muted=not finding)
+        text = abridged_within(finding.text, self.document.table.names) if finding else self._hint()
+        self.text.present(text, muted=not finding)
         self._remedies = finding.remedies if finding else ()
         for index, widget in enumerate(self.buttons):
             widget.setVisible(index < len(self._remedies))
@@ -231,3 +242,32 @@ class NoticePanel(QFrame):
             self.session.actions[remedy.action].trigger()
         elif remedy.settings:
             self.session.editor.change_settings(restart=True, **remedy.settings)
+
+
+class LessonLegend(Observer):
+    """The classes' markers, for a lesson's page that hides the list of classes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setAccessibleName("Legend")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._entries: list[LegendEntry] = []
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height() + 2)
+
+    def refresh(self) -> None:
+        name, data = self.document.view.name, self.document.run.data
+        entries = class_entries(data)
+        if name != "plane":  # which explains its own marks
+            entries += mark_entries(test=bool(data.is_test.any()), mistakes=VIEWS[name].has_model)
+        if entries != self._entries:
+            self._entries = entries
+            self.setAccessibleDescription(", ".join(entry.text for entry in entries))
+            self.update()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = QRectF(self.rect()).adjusted(6, 0, 0, 0)
+        with QPainter(self) as painter:
+            Legend(self._entries, room.width()).paint_row(painter, room, Qt.AlignmentFlag.AlignLeft)

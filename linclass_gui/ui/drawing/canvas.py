@@ -7,11 +7,23 @@ from functools import cached_property
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+from PySide6.QtWidgets import QApplication
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
-from linclass_gui.ui.theme import em, faded, is_drawing_figure, scheme
+from linclass_gui.ui.theme import em, faded, is_figure, scheme
 
 # Where a label may go: to the right, left or middle of its place, and so many lines down
 _BESIDE = np.array([(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)])
@@ -20,7 +32,10 @@ _CELL = 3  # A crowd's points count as one in each square of this side.
 
 
 class LabelPlaces:
-    """A `thorough` search, which is for figures, goes as far afield as it must."""
+    """Finds a place for each label that covers no point and no other label, all in pixels.
+
+    A `thorough` search, which is for figures, goes as far afield as it must.
+    """
 
     def __init__(self, area: QRectF, zoom: float, thorough: bool) -> None:
         self._area, self._zoom, self._thorough = area, zoom, thorough
@@ -109,15 +124,22 @@ class Coordinates:
 
 
 class Canvas:
+    """A painter that takes places in the data's units, and widths in pixels."""
+
     def __init__(self, painter: QPainter, coordinates: Coordinates) -> None:
         self.painter, self.coordinates, self.box = painter, coordinates, coordinates.box
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
-        self._is_figure = is_drawing_figure()
+        self._is_figure = is_figure()
         self._labels = LabelPlaces(
             coordinates.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure
         )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    @classmethod
+    def in_pixels(cls, painter: QPainter, area: QRectF | None = None) -> "Canvas":
+        """For a picture that has no data's units."""
+        return cls(painter, Coordinates(Box(0, 1, 0, 1), area or QRectF()))
 
     def place(self, point: np.ndarray) -> QPointF:
         x, y = self.coordinates.to_pixels(np.asarray(point, float)).tolist()
@@ -152,7 +174,7 @@ class Canvas:
         self.stroke(paths)
 
     def stroke(self, paths: Sequence[np.ndarray]) -> None:
-        """As `paths`, with the pen that is in hand."""
+        """Draw `paths` with the painter's present pen."""
         for path in paths:
             self.painter.drawPolyline(self._polygon(path))
 
@@ -164,9 +186,9 @@ class Canvas:
         self.painter.setPen(pen)
 
     def trace(
-        self, points: np.ndarray, colour: QColor | str, width: float, dashes: Sequence[float]
+        self, points: np.ndarray, colour: QColor | str, dashes: Sequence[float], width: float
     ) -> None:
-        """As `path`, for a long and jagged one. Qt draws that quickly only one pixel wide."""
+        """A long, jagged curve. It is built of one-pixel lines, which Qt draws much faster."""
         if self._is_figure:  # which can take its time, and may have no pixels
             self.use_dashes(colour, width, dashes)
             self.stroke([points])
@@ -289,6 +311,8 @@ class Canvas:
 
 
 class Backdrop:
+    """A part of a picture that seldom changes, kept as pixels between frames."""
+
     def __init__(self) -> None:
         self._key: object = None
         self._pixels = QPixmap()
@@ -296,17 +320,56 @@ class Backdrop:
     def draw(
         self, canvas: Canvas, size: QSize, key: object, draw: Callable[[Canvas], None]
     ) -> None:
-        """Call `draw` only when `key` changes. With None, as for a figure, nothing is kept."""
-        if key is None:
+        """Call `draw` only when `key` changes. A figure keeps nothing, as it may be vectors."""
+        if is_figure():
             draw(canvas)
             return
         ratio = canvas.painter.device().devicePixelRatioF()
-        if self._key != (
-            key := (key, size, ratio, canvas.coordinates, canvas.colours, canvas.zoom)
-        ):
+        key = key, size, ratio, canvas.coordinates, canvas.colours, canvas.zoom
+        if key != self._key:
             self._key, self._pixels = key, QPixmap(size * ratio)
             self._pixels.setDevicePixelRatio(ratio)
             self._pixels.fill(Qt.GlobalColor.transparent)
             with QPainter(self._pixels) as painter:
                 draw(Canvas(painter, canvas.coordinates))
         canvas.painter.drawPixmap(0, 0, self._pixels)
+
+
+# Text that must fit
+
+_ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
+_WRAPPED = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap)
+
+
+def elided(text: str, width: float, font: QFont | None = None) -> str:
+    """`text` within `width` pixels. It loses its middle, as similar names differ at an end."""
+    metrics = QFontMetrics(font or QApplication.font())
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
+
+
+def draw_fitted(
+    painter: QPainter, area: QRectF, text: str, font: QFont, wrap: bool = False, right: bool = False
+) -> None:
+    """Write `text` in `area`. Numbers must not be cut short, so what is too long is set smaller."""
+    flags = (_WRAPPED if wrap else _ONE_LINE) | (int(Qt.AlignmentFlag.AlignRight) if right else 0)
+    painter.setFont(_fitting_font(font, text, area.width() - 3 * right, area.height() * wrap))
+    painter.drawText(area, flags, text)
+
+
+def _fitting_font(font: QFont, text: str, width: float, wrapped_height: float) -> QFont:
+    if text.isascii() and len(text) * em() * 0.7 < width:  # Measuring costs as much as drawing.
+        return font
+    for _ in range(8):
+        metrics = QFontMetricsF(font)
+        if wrapped_height:
+            fits = (
+                metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
+                <= wrapped_height
+            )
+        else:
+            fits = metrics.horizontalAdvance(text) <= width
+        if fits:
+            break
+        font = QFont(font)
+        font.setPointSizeF(font.pointSizeF() * 0.94)
+    return font

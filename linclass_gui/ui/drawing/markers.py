@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from linclass_gui.ui.theme import class_colour, is_drawing_figure, scheme
+from linclass_gui.ui.theme import class_colour, is_figure, scheme
 
 MOST_OUTLINES = 400  # more points than this are stamped from small pictures
 MOST_STAMPS = 5_000  # and more than this become dots
@@ -91,7 +91,7 @@ def draw_points(
     )
     if count > MOST_OUTLINES:
         radius *= 0.7
-    if count <= MOST_OUTLINES or is_drawing_figure():  # A figure may have no pixels to stamp.
+    if count <= MOST_OUTLINES or is_figure():  # A figure may have no pixels to stamp.
         for (x, y), label, is_hollow in points:
             draw_marker(painter, QPointF(x, y), class_ids[label], radius, is_hollow)
         return

@@ -1,41 +1,63 @@
-"""A pyqtgraph plot that zooms and pans, with layers that are plain drawing functions."""
+"""The pyqtgraph plot that every graph is drawn on, with layers that are plain functions."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.core.geometry import Box
-from linclass_gui.ui.drawing.axes import width_beside
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.axes import Ticks, ticks_across, ticks_up, width_beside
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
+from linclass_gui.ui.drawing.legend import Legend, LegendEntry
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.theme import em, is_figure, scheme
 
 pg.setConfigOption("mouseRateLimit", 0)  # Otherwise the last move of a quick pan is dropped.
 
 
-class Axis(pg.AxisItem):
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        size = max(map(abs, values), default=0)
-        digits = min(15, max(6, int(np.log10(max(size / spacing, 1))) + 2))
-        rounded = (round(value / spacing) * spacing for value in values)
-        return [f"{value:z.{digits}g}".replace("-", "−") for value in rounded]
+def _keep_as_pixels(item: QGraphicsItem) -> None:
+    """Redraw `item` only after its `update`. A figure is drawn afresh, as it may be vectors."""
+    if not is_figure():
+        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+
+class PlotAxis(pg.AxisItem):
+    """An axis with round numbers or, if it is given `named` ticks, as many of those as fit."""
+
+    def __init__(self, side: str, view_box: pg.ViewBox) -> None:
+        super().__init__(side, linkView=view_box, maxTickLength=4)
+        self.named: Ticks | None = None
+        self.enableAutoSIPrefix(False)
+        # A number may reach this many pixels past the end of the axis.
+        self.setStyle(hideOverlappingLabels=4 * em() if side == "bottom" else em())
+        _keep_as_pixels(self)
+
+    @property
+    def ticks(self) -> Ticks:
+        low, high = self.range
+        if self.orientation == "left":
+            return ticks_up(low, high, self.height(), self.named)
+        return ticks_across(low, high, self.width(), self.named)
+
+    def tickValues(self, *_: float) -> list[tuple[float, list[float]]]:
+        return [(1, list(self.ticks))]
+
+    def tickStrings(self, *_: Any) -> list[str]:
+        return list(self.ticks.values())
 
 
 class PlotLayer(QGraphicsRectItem):
-    """Call `update` when what it shows has changed. A cached one is not redrawn until then."""
+    """Call `update` when what it shows has changed."""
 
-    def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], cached: bool) -> None:
-        super().__init__(plot.view_box)
+    def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], parent: QGraphicsItem) -> None:
+        super().__init__(parent)
         self._plot, self._draw = plot, draw
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        if cached:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -46,37 +68,49 @@ class PlotLayer(QGraphicsRectItem):
             self._draw(canvas)
 
 
-class Plot(pg.PlotWidget):
-    """The range changes only when the user or `show_box` changes it."""
+class Plot(pg.GraphicsView):
+    """Two axes and a heading round an area that zooms and pans. It never rescales by itself."""
 
-    def __init__(self, name: str) -> None:
-        axes = {side: Axis(side, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(axisItems=axes, enableMenu=False)
-        self.layers: list[PlotLayer] = []
-        self.axes, self.view_box = axes, self.getPlotItem().getViewBox()
-        self.titles, self.is_for_export = ("", ""), False
-        self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
-        self._axis_width = 5.2  # ems, unless the numbers need more
-        self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
-        self._row_names: list[tuple[int, str]] | None = None
+    titles_placed = Signal()
+
+    def __init__(self, name: str, axis_width: float = 5.2) -> None:
+        super().__init__()
         self.setAccessibleName(name)
-        self.getPlotItem().hideButtons()
-        # Without a parent, this unused menu could be collected as garbage on another thread.
-        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)
-        self.getPlotItem().layout.setContentsMargins(2, 2, 10, 2)
+        self.layers: list[PlotLayer] = []
+        self.titles = "", ""
+        self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
+        self._axis_width = axis_width  # ems, unless the numbers need more
+        self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
+        self._heading: tuple[str, Sequence[LegendEntry]] | None = None
+        self.view_box = pg.ViewBox(enableMenu=False)
         self.view_box.disableAutoRange()
         self.view_box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101)
+        self.axes = {side: PlotAxis(side, self.view_box) for side in ("bottom", "left")}
+        self.centralLayout.setSpacing(0)
+        self.centralLayout.addItem(self.axes["left"], 0, 0)
+        self.centralLayout.addItem(self.view_box, 0, 1)
+        self.centralLayout.addItem(self.axes["bottom"], 1, 1)
+        self._heading_layer = PlotLayer(self, self._draw_heading, self.centralWidget)
+        _keep_as_pixels(self._heading_layer)
+        self.view_box.sigResized.connect(self._place_titles)
         self.view_box.sigResized.connect(self.redraw)
         self.view_box.sigRangeChanged.connect(self.redraw)
-        for axis in axes.values():
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTextLevel=0, maxTickLevel=0)
-            axis.setTickDensity(1.3)
         self._restyle()
 
     def add_layer(self, draw: Callable[[Canvas], None], cached: bool = False) -> PlotLayer:
-        self.layers.append(PlotLayer(self, draw, cached))
-        return self.layers[-1]
+        """A `cached` layer is not redrawn with the others, but only after its own `update`."""
+        self.layers.append(layer := PlotLayer(self, draw, self.view_box))
+        layer.setRect(self.view_box.rect())
+        if cached:
+            _keep_as_pixels(layer)
+        return layer
+
+    def redraw(self) -> None:
+        for layer in self.layers:
+            layer.setRect(self.view_box.rect())
+            layer.update()
+
+    # Places
 
     @property
     def coordinates(self) -> Coordinates:
@@ -88,68 +122,141 @@ class Plot(pg.PlotWidget):
         self._fit_axis()
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
-    def set_titles(self, x: str, y: str) -> None:
-        if (x, y) != self.titles:
-            self.titles = (x, y)
-            self._restyle()
-
-    def set_axis_width(self, ems: float) -> None:
-        self._axis_width = ems
-        self._restyle()
-
-    def set_row_names(self, names: list[tuple[int, str]] | None) -> None:
-        """Names at these heights in place of the left axis's numbers."""
-        if names != self._row_names:
-            self._row_names = names
-            self.axes["left"].setTicks([names] if names else None)
-            self._restyle()
-
     def pixel_of(self, event: QMouseEvent) -> np.ndarray:
         """Where an event is, in the pixels of `coordinates`."""
         place = event.position() - self.view_box.scenePos()
         return np.array([place.x(), place.y()])
 
-    def prepare_for_export(self) -> None:
-        """A cached layer would come out as pixels, at the screen's resolution."""
-        self.is_for_export = True
-        for layer in self.layers:
-            layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    def middle_of_title(self, side: str) -> QPoint:
+        return self.axes[side].label.sceneBoundingRect().center().toPoint()
 
-    def redraw(self) -> None:
-        for layer in self.layers:
-            layer.setRect(self.view_box.rect())
-            layer.update()
+    # Text round the area
+
+    def set_titles(self, x: str, y: str) -> None:
+        if (x, y) != self.titles:
+            self.titles = x, y
+            self._restyle()
+
+    def set_ticks(self, across: Ticks | None, up: Ticks | None) -> None:
+        """Texts for places on each axis. None gives round numbers."""
+        for axis, named in zip(self.axes.values(), (across, up), strict=True):
+            if named != axis.named:
+                axis.named = named
+                axis.setTicks(None)  # which has it ask for its ticks again
+                self._fit_axis()
+
+    def set_heading(self, caption: str, legend: Sequence[LegendEntry] = ()) -> None:
+        """A line above the area, where it hides nothing. The legend stands at its right."""
+        had_heading = self._heading is not None
+        if (caption, legend) != self._heading:
+            self._heading = caption, legend
+            self._heading_layer.update()
+        if not had_heading:
+            self._restyle()
+
+    def _draw_heading(self, canvas: Canvas) -> None:
+        assert self._heading
+        (caption, entries), painter = self._heading, canvas.painter
+        room = self._heading_layer.rect()
+        if caption:
+            painter.setPen(QColor(canvas.colours.muted))
+            draw_fitted(painter, room, caption, QApplication.font())
+            room.setLeft(room.left() + painter.fontMetrics().horizontalAdvance(caption) + em())
+        if room.width() > 6 * em():
+            Legend(entries, room.width()).paint_row(painter, room, Qt.AlignmentFlag.AlignRight)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange) and "axes" in vars(
-            self
-        ):
+        is_restyled = event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange)
+        if is_restyled and "axes" in vars(self):  # Qt also calls this while the plot is built.
             self._restyle()
         super().changeEvent(event)
 
     def _restyle(self) -> None:
-        colours, font = scheme(), QApplication.font()
+        colours, font, line = scheme(), QApplication.font(), self.fontMetrics().height()
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        for side, title in zip(("bottom", "left"), self.titles, strict=True):
-            axis = self.axes[side]
+        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else 2, 10, 2)
+        for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
             axis.setTickFont(font)
             axis.label.setFont(font)
-            axis.setLabel(
-                html.escape(
-                    self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 27 * em())
-                ),
-                color=colours.ink,
-            )
-            axis.resizeEvent()  # which centres the new title
+        self.axes["bottom"].setHeight((2 if self.titles[0] else 1) * line + 7)
         self._fit_axis()
-        self.axes["bottom"].setHeight(3.3 * em())
+        self._place_titles()
         self.redraw()
 
+    def _place_titles(self) -> None:
+        """Fit the titles and the heading to the plot's size."""
+        lengths = self.width(), self.height()
+        for axis, title, length in zip(self.axes.values(), self.titles, lengths, strict=True):
+            text = elided(title, min(length, 40 * em()))
+            axis.setLabel(html.escape(text), color=scheme().ink)
+            axis.resizeEvent()  # which centres the new title
+        area = self.view_box.geometry()
+        above = QRectF(QPointF(area.left(), 0), area.topRight() - QPointF(0, 2))
+        self._heading_layer.setRect(above if self._heading else QRectF())
+        self._heading_layer.update()
+        self.titles_placed.emit()
+
     def _fit_axis(self) -> None:
-        needed = width_beside(self.fontMetrics(), *self._heights) + em() / 2
-        width = 8 * em() if self._row_names else max(self._axis_width * em(), needed)
-        if width != self.axes["left"].fixedWidth:
-            self.axes["left"].setWidth(width)
+        axis = self.axes["left"]
+        width = max(self._axis_width * em(), width_beside(*self._heights, axis.named))
+        if width != axis.fixedWidth:
+            axis.setWidth(width)
+        self.centralLayout.activate()  # now, as a figure has no event loop to do it later
+
+
+class FixedPlot(Plot):
+    """A plot that does not zoom or pan. It reports the mouse, in the pixels of `coordinates`."""
+
+    pressed = Signal(object)
+    dragged = Signal(object)
+    released = Signal()
+    hovered = Signal(object)  # with None when the pointer leaves
+
+    def __init__(self, name: str, axis_width: float = 5.2) -> None:
+        self._box: Box | None = None
+        super().__init__(name, axis_width)
+        self._is_pressed = False
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view_box.setMouseEnabled(False, False)
+        self.view_box.sigResized.connect(self._show_box_again)
+
+    def show_box(self, box: Box) -> None:
+        if box != self._box:
+            self._box = box
+            self._show_box_again()
+
+    def _show_box_again(self) -> None:
+        """With equal axes, each resize would otherwise show more than the last."""
+        if self._box:
+            super().show_box(self._box)
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._is_pressed = True
+            self.pressed.emit(self.pixel_of(event))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    @guarded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        (self.dragged if self._is_pressed else self.hovered).emit(self.pixel_of(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._let_go()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._let_go()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _let_go(self) -> None:
+        if self._is_pressed:
+            self._is_pressed = False
+            self.released.emit()

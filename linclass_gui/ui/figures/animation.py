@@ -1,4 +1,4 @@
-"""A figure at step after step of a run, written as a GIF or as a web page with a slider."""
+"""Write a figure to a file with no window: as a still, a GIF, or a web page with a slider."""
 
 import io
 from pathlib import Path
@@ -21,9 +21,9 @@ MOST_FRAMES = 100
 
 
 def animation_steps(experiment: Experiment, last: int) -> list[int]:
-    """Every step or, of more than fit, those that change the weights; or else an even choice.
+    """The steps that get a frame: all if they fit, else those with an update, else an even choice.
 
-    An even choice of a perceptron's steps would show hardly any of its updates.
+    Evenly spaced steps of a perceptron would show hardly any of its updates.
     """
     run, rule = experiment.run, experiment.run.learner.rule
     if last >= MOST_FRAMES and (rule.mistakes_only or rule.margin) and not experiment.is_comparison:
@@ -38,12 +38,10 @@ def animation_steps(experiment: Experiment, last: int) -> list[int]:
 
 
 class AnimationWriter:
-    """Only `draw` needs the GUI's thread."""
+    """Collects the frames of a GIF or a web page. Only `draw` needs the GUI's thread."""
 
-    def __init__(
-        self, figure: FigureWidget, experiment: Experiment, last: int, is_dark: bool
-    ) -> None:
-        self.figure, self._experiment, self._is_dark = figure, experiment, is_dark
+    def __init__(self, figure: FigureWidget, experiment: Experiment, last: int) -> None:
+        self.figure, self._experiment = figure, experiment
         self._steps, self._slides = animation_steps(experiment, last), list[Slide]()
 
     @property
@@ -51,7 +49,7 @@ class AnimationWriter:
         return len(self._slides) == len(self._steps)
 
     def replay(self, progress: Progress) -> Frame:
-        """The moment of the next frame."""
+        """Train or rewind to the step of the next frame."""
         progress(len(self._slides) / len(self._steps))
         return Frame.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
 
@@ -59,7 +57,7 @@ class AnimationWriter:
         from PIL import Image  # It takes a while to load.
 
         self.figure.present(frame)
-        image = self.figure.image()
+        image = self.figure.image(self.figure.look.scale)
         blue_first = np.frombuffer(image.constBits(), np.uint8)
         pixels = blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1]
         picture = Image.fromarray(np.ascontiguousarray(pixels))
@@ -71,7 +69,7 @@ class AnimationWriter:
             return
         run = self._experiment.run
         title = f"{run.learner.rule.title} on {run.data.name}"
-        write_text(path, slider_page(title, self._slides, self._is_dark, progress))
+        write_text(path, slider_page(title, self._slides, self.figure.look.dark, progress))
 
 
 def _write_gif(path: Path, slides: list[Slide], progress: Progress) -> None:
@@ -106,12 +104,12 @@ def write_figure(
         figure.show_sweep(sweep)
         if path.suffix.lower() in STILLS:
             figure.present(frame)
-            figure.save(path, style.scale)
+            figure.save(path)
             return
-        film = AnimationWriter(figure, experiment, experiment.run.steps, style.dark)
-        while not film.is_whole:
-            film.draw(film.replay(unwatched))
-        film.write(path, unwatched)
+        writer = AnimationWriter(figure, experiment, experiment.run.steps)
+        while not writer.is_whole:
+            writer.draw(writer.replay(unwatched))
+        writer.write(path, unwatched)
     finally:
         figure.finish()
         QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

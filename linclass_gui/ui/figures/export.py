@@ -1,4 +1,4 @@
-"""The dialog in which a figure is chosen and styled, beside a preview of the file."""
+"""Take the window's pictures to a file or the clipboard, with a dialog that previews them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QWidget
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.catalogue import VIEWS, figures, picture
-from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
+from linclass_gui.files.figure_style import FigureStyle, options_of, runs_in, why_not_drawn
 from linclass_gui.files.opening import Opened
-from linclass_gui.files.view import View
+from linclass_gui.files.view import View, track_titles
+from linclass_gui.runs.experiment import Experiment
 from linclass_gui.session.frames import Frame
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
@@ -50,12 +51,11 @@ SIZES = {
 FONT_SIZES = {None: "To suit the size"} | {
     n: f"{n} pt" for n in (9, 10, 12, 14, 16, 18, 20, 24, 28)
 }
-TRACKS = {"loss": "Loss", "loss-log-scale": "Loss, log scale", "accuracy": "Accuracy"}
 PREVIEW = QSize(1280, 900)  # the most pixels that are drawn for it
 
 
 class ExportChoice(NamedTuple):
-    """What the user has asked for."""
+    """What the user has asked for. The style keeps options that this figure may not have."""
 
     name: str
     style: FigureStyle = FigureStyle(1280, 720, scale=2, equation=True)
@@ -84,19 +84,20 @@ class Preview(QWidget):
 
 
 class ExportDialog(QDialog):
-    """`draw` gives an order's figure at a scale. Once it is accepted, `order` is what to write."""
+    """`draw` makes the preview, at a scale. Once the dialog is accepted, write its `choice`."""
 
     def __init__(
         self,
         parent: QWidget,
+        experiment: Experiment,
         names: list[str],
-        order: ExportChoice,
+        choice: ExportChoice,
         draw: Callable[[ExportChoice, float], QImage],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a picture")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.order, self._draw = order, draw
+        self.choice, self._draw, self._experiment = choice, draw, experiment
         self._titles = {name: picture(name).title for name in names}
         self.preview, self.note = Preview(), Note("About the file")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -154,7 +155,7 @@ class ExportDialog(QDialog):
             super().keyPressEvent(event)
 
     def _choose_figure(self, name: str) -> None:
-        self.order = self.order._replace(name=name)
+        self.choice = self.choice._replace(name=name)
         self._present()
 
     def _choose_format(self, chosen: tuple[str, int]) -> None:
@@ -167,31 +168,33 @@ class ExportDialog(QDialog):
     def _change(self, ending: str = "", **changes: Any) -> None:
         """A change that cannot be drawn is taken back, with its reason."""
         try:
-            style = replace(self.order.style, **changes)
+            style = replace(self.choice.style, **changes)
         except LinclassError as error:
             self._present_controls()
             self.note.present(str(error))
             return
-        self.order = ExportChoice(self.order.name, style, ending or self.order.ending)
+        self.choice = ExportChoice(self.choice.name, style, ending or self.choice.ending)
         self._present()
 
     def _present(self) -> None:
         self._present_controls()
-        style = self.order.style
+        style = self.choice.style
         width, height = style.size or PREVIEW.toTuple()
         scale = min(PREVIEW.width() / width, PREVIEW.height() / height)
-        self.preview.image = self._draw(self.order, scale)
+        self.preview.image = self._draw(self.choice, scale)
         self.preview.update()
         text = f"{width * style.scale:,} × {height * style.scale:,} pixels"
-        if self.order.ending != ".png":
+        if self.choice.ending != ".png":
             text = f"{width / 96 * 2.54:.1f} × {height / 96 * 2.54:.1f} cm, sharp at any size"
         self.note.present(text, muted=True)
 
     def _present_controls(self) -> None:
-        name, style, ending = self.order
+        name, style, ending = self.choice
         self._figure.present(self._titles, name)
-        self._track.present(TRACKS, style.track)
-        self._tracks.setVisible(picture(name).has_chart)
+        offered = options_of(name, self._experiment)
+        tracks = track_titles(runs_in(name, self._experiment))
+        self._track.present(tracks, style.track if style.track in tracks else "loss")
+        self._tracks.setVisible("track" in offered)
         self._format.present(FORMATS, (ending, style.scale))
         own: dict[Any, str] = {} if style.size in SIZES else {style.size: "Your own"}
         self._size.present(SIZES | own, style.size)
@@ -199,14 +202,10 @@ class ExportDialog(QDialog):
         self._height.present(style.height or 0)
         self._type.present(FONT_SIZES, style.font_size)
         self._dark.setChecked(style.dark)
-        switches = {
-            self._equation: style.equation,
-            self._grid: style.grid,
-            self._marks: style.marks,
-        }
-        for switch, is_on in switches.items():
-            switch.setChecked(bool(is_on))
-            switch.setVisible(picture(name).has_plane)
+        switches = {"equation": self._equation, "grid": self._grid, "marks": self._marks}
+        for option, switch in switches.items():
+            switch.setChecked(bool(vars(style)[option]))
+            switch.setVisible(option in offered)
 
 
 _PICTURES = {".png": "PNG (*.png)", ".svg": "SVG (*.svg)", ".pdf": "PDF (*.pdf)"}
@@ -221,9 +220,11 @@ class PictureExporter(QObject):
         self._window, self._size_of_view = window, size_of_view
         self._session, self._document, self._jobs = session, session.document, session.jobs
         self._notices = session.notices
-        self._film: AnimationWriter | None = None
-        self._order = ExportChoice("plane")  # the last one, so that a set of slides comes out alike
-        self._jobs.changed.connect(self._end_film)
+        self._writer: AnimationWriter | None = None
+        self._choice = ExportChoice(
+            "plane"
+        )  # the last one, so that a set of slides comes out alike
+        self._jobs.changed.connect(self._end_animation)
 
     def _report(self, path: Path, _: object = None) -> None:
         self._notices.tell(Finding(f"Exported {path.name}.", "good"))
@@ -258,56 +259,57 @@ class PictureExporter(QObject):
         offered = [each for each in names if not why_not_drawn(each, document.experiment)]
         name = name or (view.name if view.name in offered else offered[0])
         grid, marks = "grid" in view.overlays, "step" in view.overlays
-        style = replace(self._order.style, track=view.track, grid=grid, marks=marks)
+        style = replace(self._choice.style, track=view.track, grid=grid, marks=marks)
         dialog = ExportDialog(
             self._window,
+            document.experiment,
             offered,
-            ExportChoice(name, style, self._order.ending),
-            lambda order, scale: self._image(order.name, order.style, scale),
+            ExportChoice(name, style, self._choice.ending),
+            lambda choice, scale: self._image(choice.name, choice.style, scale),
         )
-        dialog.accepted.connect(lambda: self._name_picture(dialog.order))
+        dialog.accepted.connect(lambda: self._name_picture(dialog.choice))
         dialog.open()
 
-    def _name_picture(self, order: ExportChoice) -> None:
-        self._order = order
-        filters = list(dict.fromkeys([_PICTURES[order.ending], *_PICTURES.values()]))
-        what = picture(order.name).figure or order.name
+    def _name_picture(self, choice: ExportChoice) -> None:
+        self._choice = choice
+        filters = list(dict.fromkeys([_PICTURES[choice.ending], *_PICTURES.values()]))
+        what = picture(choice.name).figure or choice.name
         choose_export(self._window, self._document.table.name, what, filters, self._save_picture)
 
     def _save_picture(self, path: Path, _: str) -> None:
-        figure = self._figure(self._order.name, self._order.style)
+        figure = self._figure(self._choice.name, self._choice.style)
         try:
             figure.present(self._document.frame)
-            figure.save(path, self._order.style.scale)
+            figure.save(path)
             self._report(path)
         except LinclassError as error:
             self._notices.tell(str(error))
         finally:
             figure.finish()
 
-    def film(self, path: Path, _: str = "") -> None:
+    def animate(self, path: Path, _: str = "") -> None:
         """Write a GIF or a web page. A job replays to each frame, which is then drawn here."""
-        self._jobs.cancel("write film")
+        self._jobs.cancel("write animation")
         document, name = self._document, self._document.view.name
         is_page = path.suffix.lower() == ".html"
         title = f"Making the {'web page' if is_page else 'animation'}…"
-        if is_page and not (VIEWS[name].has_model or VIEWS[name].compares):
+        if not VIEWS[name].follows_training:
             name = View.suited_to(document.run).name  # This view would be the same in every frame.
         figure = self._figure(name, _PAGE if is_page else None)
-        film = AnimationWriter(figure, document.experiment, document.run.reached, is_dark=False)
+        writer = AnimationWriter(figure, document.experiment, document.run.reached)
 
         def draw(frame: Frame) -> None:
-            film.draw(frame)
-            if film.is_whole:
-                write, report = partial(film.write, path), partial(self._report, path)
-                self._jobs.start("write film", write, report, title)
+            writer.draw(frame)
+            if writer.is_whole:
+                write, report = partial(writer.write, path), partial(self._report, path)
+                self._jobs.start("write animation", write, report, title)
             else:
-                self._jobs.start("write film", film.replay, draw, title)
+                self._jobs.start("write animation", writer.replay, draw, title)
 
-        self._jobs.start("write film", film.replay, draw, title)
-        self._film = film
+        self._jobs.start("write animation", writer.replay, draw, title)
+        self._writer = writer
 
-    def _end_film(self) -> None:
-        if self._film and not self._jobs.is_busy("write film"):
-            self._film.figure.finish()
-            self._film = None
+    def _end_animation(self) -> None:
+        if self._writer and not self._jobs.is_busy("write animation"):
+            self._writer.figure.finish()
+            self._writer = None

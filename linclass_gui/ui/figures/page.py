@@ -1,12 +1,15 @@
 """A page of a lesson as a slide: its words on the left, and its picture on the right."""
 
+import math
+import re
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.frames import Frame
@@ -17,7 +20,6 @@ from linclass_gui.teaching.questions import ChoiceQuestion
 from linclass_gui.ui import theme
 from linclass_gui.ui.figures.figure import FigureWidget
 from linclass_gui.ui.figures.painting import paint_widget, save_painted
-from linclass_gui.ui.widgets.basics import label
 from linclass_gui.ui.widgets.prose import Prose
 
 WORDS, GAP = 23, 1.5  # ems
@@ -26,16 +28,24 @@ SHARPNESS = 4  # of formulas and pictures, which are pixels
 
 
 def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:
-    """With no answers, hints or controls. A long text is set smaller, so that all of it fits."""
+    """Write a page with no answers or controls. A long text shrinks, unless its size is named."""
     frame, colours = Frame.of(opened.experiment), theme.DARK if style.dark else theme.LIGHT
     size, unit = QSize(*style.size or (1280, 720)), theme.em()
-    with theme.drawing_figure(colours):
-        parts = _words(page, State(frame.run, frame.snapshot.score, opened.view), colours)
-    needed = sum(part.height() + unit for part in parts) + 2 * GAP * unit
-    zoom = min(size.width() / ROOM[0], size.height() / ROOM[1]) / unit
+    with theme.figure_context(colours):
+        words = Prose("Words", SHARPNESS)
+        theme.dress(words, colours)
+        words.setFixedWidth(WORDS * unit)
+        text = _markdown(page, State(frame.run, frame.snapshot.score, opened.view))
+        words.present(text, page.path.parent)
+    most = min(size.height() / (words.height() + 2 * GAP * unit), size.width() / (2 * WORDS * unit))
+    zoom = min(most, size.width() / ROOM[0] / unit, size.height() / ROOM[1] / unit)
     if style.font_size:
-        zoom = style.font_size * PIXELS_A_POINT / parts[0].fontInfo().pixelSize()
-    zoom = min(zoom, size.height() / needed, size.width() / (2 * WORDS * unit))
+        points = words.fontInfo().pixelSize() / PIXELS_A_POINT
+        if (zoom := style.font_size / points) > most:
+            raise LinclassError(
+                f"This page fits only in type of up to {math.floor(most * points)} points. "
+                "Choose smaller type or a larger figure."
+            )
     left = round((WORDS + 2 * GAP) * unit)
     room = size / zoom - QSize(left, 0)
     plain = replace(style, width=None, height=None, font_size=None)
@@ -44,9 +54,7 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
     def paint(painter: QPainter) -> None:
         painter.save()
         painter.translate(GAP * unit, GAP * unit)
-        for part in parts:
-            paint_widget(painter, part)
-            painter.translate(0, part.height() + unit)
+        paint_widget(painter, words)
         painter.restore()
         whole = figure.whole_size
         shrink = min(1, room.width() / whole.width(), room.height() / whole.height())
@@ -56,31 +64,20 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
 
     try:
         figure.present(frame)
-        with theme.drawing_figure(colours):
+        with theme.figure_context(colours):
             save_painted(path, size, paint, zoom, style.scale)
     finally:
         figure.finish()
         QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
 
 
-def _words(page: Page, state: State, colours: theme.Scheme) -> list[QWidget]:
-    """The title, the text and any question, each at its full height."""
-    texts = [page.text_at(state)]
+def _markdown(page: Page, state: State) -> str:
+    """The title, the text and any question."""
+    title = re.sub(r"([\\`*_$<&!~#])", r"\\\1", page.title_at(state))  # which is plain text
+    texts = [f"### {title}", page.text_at(state)]
     if question := page.question:
         texts.append(f"**Your turn.** {markup.filled(question.text, state)}")
     if isinstance(question, ChoiceQuestion):
         choices = (markup.filled(choice, state) for choice in question.choices)
         texts.append("\n".join(f"{n}. {choice}" for n, choice in enumerate(choices, 1)))
-    parts: list[QWidget] = [label(page.title_at(state), "heading", wrap=True)]
-    parts += [Prose("Words") for _ in texts]
-    for part, text in zip(parts, ["", *texts], strict=True):
-        theme.dress(part, colours)
-        part.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)
-        part.setFixedWidth(WORDS * theme.em())
-        if isinstance(part, Prose):
-            part.sharpness = SHARPNESS
-            part.present(text, page.path.parent)
-        else:
-            part.ensurePolished()
-            part.setFixedHeight(part.heightForWidth(part.width()))
-    return parts
+    return "\n\n".join(texts)

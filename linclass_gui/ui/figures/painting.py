@@ -99,7 +99,7 @@ def screen_resolution() -> int:
 
 
 def paint_widget(painter: QPainter, widget: QWidget) -> None:
-    """A plot is painted from its scene, which leaves out its controls and keeps it vectors."""
+    """Paint a widget and its children. A plot's scene is used, so that it stays vectors."""
     painter.save()
     if isinstance(widget, Plot):
         widget.scene().render(painter, QRectF(widget.rect()), QRectF(widget.rect()))

@@ -1,4 +1,4 @@
-"""Figures made of the window's smaller parts: the chart, the step, the network and the bars."""
+"""Figures made of the window's parts: the chart, the network, the step, and before and after."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.base.numerals import percent
 from linclass_gui.core.metrics import Score, score
-from linclass_gui.explain.blocks import and_more
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import END, Phase
@@ -15,21 +14,18 @@ from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
 from linclass_gui.ui.controls.step.network import Diagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.views.bars import BarsPane
 from linclass_gui.ui.views.plane.scene import PlaneScene
 from linclass_gui.ui.views.plane.view import PlaneView
-from linclass_gui.ui.widgets.basics import boxed, column, label, row
+from linclass_gui.ui.widgets.basics import column, label, row
 from linclass_gui.ui.widgets.chart import Chart
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
-from linclass_gui.ui.widgets.sheet import Note, Row, TextRow
+from linclass_gui.ui.widgets.sheet import Note
 
 
 class CurvesFigure(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        chart = Chart(session)
-        chart.prepare_for_export(stands_alone=True)
-        self.setLayout(column(chart, margin=em() // 2))
+        self.setLayout(column(Chart(session, has_run_table=False), margin=em() // 2))
 
 
 class NetworkFigure(SessionWidget):
@@ -63,39 +59,11 @@ class StepFigure(Observer):
         explanation, plane = self.selection.explained(explanation)
         scene = StepScene(explanation, plane, END, None)
         sentences = explanation.sentence, explanation.scoring(plane)
-        self._words.present(f"{explanation.title}. {' '.join(sentences)}")
+        self._words.present(self.abridged(f"{explanation.title}. {' '.join(sentences)}"))
         self._drawing.present(scene)
         self._formula.present(scene, True, has_room_for_numbers=True)
         if not explanation.settings.hidden:  # A network's glossary speaks of clicking.
-            self._glossary.present(explanation.glossary(plane), muted=True)
-
-
-class BarsFigure(BarsPane):
-    """The pane's bars alone, as long and as many as there is room for."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.picture = boxed(column(None, self.sheet, None, margin=em()))
-        self.picture.setParent(self)
-
-    def refresh(self) -> None:
-        super().refresh()
-        length = 0.28 * self.picture.width() / em()
-        (heading, *rows), line = self.sheet.rows, 4 / 3 * self.fontMetrics().height()
-        if isinstance(heading, TextRow):
-            return
-        most = max(5, int((self.picture.height() - 2 * em()) / line) - 2)
-        if len(rows) > most:
-            rows[most - 3 : -2] = map(TextRow, and_more(len(rows) - most + 1, "row"))
-        titles = (cell._replace(width=length + 3.9) for cell in heading[1:])
-        subject = TextRow(self.selection.subject[0], style="muted")
-        self.sheet.present([subject, [heading[0], *titles], *(_longer(r, length) for r in rows)])
-
-
-def _longer(cells: Row, length: float) -> Row:
-    if isinstance(cells, TextRow):
-        return cells
-    return [cell if cell.bar is None else cell._replace(width=length) for cell in cells]
+            self._glossary.present(self.abridged(explanation.glossary(plane)), muted=True)
 
 
 def score_before(snapshot: Snapshot) -> Score | None:
@@ -107,21 +75,21 @@ def score_before(snapshot: Snapshot) -> Score | None:
 
 
 class PlaneBefore(PlaneView):
-    """The plane held at the beat when the sample has been scored and the line has yet to swing."""
+    """The plane when the step's sample has been scored, and the line has yet to move."""
 
     def _show(self, scene: PlaneScene) -> None:
         super()._show(replace(scene, score=score_before(scene.snapshot), time=float(Phase.MOVE)))
 
 
 class BeforeAndAfter(Observer):
+    """One step as two plots: the model that met the sample, and the model that it became."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.planes = PlaneBefore(session), PlaneView(session)
+        self.planes = PlaneBefore(session, narrow=True), PlaneView(session, narrow=True)
         self.titles = label(role="heading"), label(role="heading")
         self.equations = label(), label()
         for plane in self.planes:
-            plane.prepare_for_export()
-            plane.set_axis_width(4.2)
             plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         for title in (*self.titles, *self.equations):
             title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -141,5 +109,5 @@ class BeforeAndAfter(Observer):
         learner, update = snapshot.run.learner, snapshot.update
         models = update.old_model if update else snapshot.model, snapshot.model
         for equation, model in zip(self.equations, models, strict=True):
-            equation.setText(learner.equation(model, 0))
+            equation.setText(self.abridged(learner.equation(model, 0)))
             equation.setVisible(learner.plane_count == 1 and not learner.settings.hidden)

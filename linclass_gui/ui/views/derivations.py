@@ -1,21 +1,17 @@
-"""A plot with a few handles that can be dragged, above the sums that follow from them."""
-
-from collections.abc import Callable
+"""Two derivations, each as a picture with handles to drag and its arithmetic below."""
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.base.numerals import operand, point, short
 from linclass_gui.core.geometry import Box, clip
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.derivations import PlaneThrough, SlopeStep
-from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
+from linclass_gui.ui.drawing.axes import draw_graph_paper, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.plot import Plot
-from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import faded
-from linclass_gui.ui.widgets.basics import boxed, column
+from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.theme import faded, is_figure
+from linclass_gui.ui.widgets.basics import column
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
@@ -24,51 +20,25 @@ SNAP = 0.5  # Handles land on halves, so that the sums stay short.
 LIMIT = 50
 
 
-class HandledPlot(Plot):
-    def __init__(self, name: str, moved: Callable[[int, np.ndarray], None]) -> None:
-        super().__init__(name)
-        self.handles, self._moved = np.empty((0, 2)), moved
-        self._held: int | None = None
-        self.view_box.setMouseEnabled(False, False)
-
-    def _handle_at(self, event: QMouseEvent) -> int | None:
-        near = self.coordinates.near(self.handles, self.pixel_of(event), REACH)
-        return int(near[0]) if len(near) else None
-
-    @guarded
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held = self._handle_at(event)
-
-    @guarded
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held is None:
-            shapes = Qt.CursorShape
-            is_free = self._handle_at(event) is None
-            self.viewport().setCursor(shapes.ArrowCursor if is_free else shapes.OpenHandCursor)
-            return
-        left, right, bottom, top = np.clip(self.coordinates.box, -LIMIT, LIMIT)
-        place = self.coordinates.to_data(self.pixel_of(event))
-        place = place.clip([left + SNAP, bottom + SNAP], [right - SNAP, top - SNAP])
-        self._moved(self._held, np.round(place / SNAP) * SNAP + 0.0)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held = None
-
-
 class Derivation(Observer):
-    """Each one says where its handles are, what a drag does, what to draw and what to write."""
+    """A plot with handles to drag, above the sums that follow from them.
+
+    A subclass says where its handles are, what a drag does, what to draw and what to write.
+    """
 
     def __init__(self, session: Session, name: str, box: Box, titles: tuple[str, str]) -> None:
         super().__init__(session)
-        self.plot, self.sheet = HandledPlot(name, self.move_handle), Sheet(f"{name}, in numbers")
+        self.plot, self.sheet = FixedPlot(name), Sheet(f"{name}, in numbers")
         self.plot.set_titles(*titles)
+        self.plot.show_box(box)
         self.plot.add_layer(self._draw_all)
-        self.plot.view_box.sigResized.connect(self._fit)
-        self._box = box
+        self.plot.hovered.connect(self._hover)
+        self.plot.pressed.connect(self._press)
+        self.plot.dragged.connect(self._drag)
+        self._held: int | None = None  # the handle that was pressed
         layout = column(self.plot, self.sheet)
         layout.setStretch(0, 1)
-        self.picture = boxed(layout)
-        self.setLayout(column(self.picture))
+        self.setLayout(layout)
 
     def handles(self) -> np.ndarray:
         raise NotImplementedError
@@ -82,34 +52,45 @@ class Derivation(Observer):
     def rows(self) -> list[Row]:
         raise NotImplementedError
 
-    def prepare_for_export(self) -> None:
-        self.plot.prepare_for_export()
-
     def refresh(self) -> None:
-        self.plot.handles = self.handles()
         self.sheet.present(self.rows())
         self.plot.redraw()
 
-    def _fit(self) -> None:
-        self.plot.show_box(self._box)
-
     def _draw_all(self, canvas: Canvas) -> None:
         left, right, bottom, top = canvas.box
-        across, up = (
-            round_ticks(*ends, ends[1] - ends[0] + 1) for ends in ((left, right), (bottom, top))
-        )
-        draw_grid(canvas, across, up, faded(canvas.colours.muted, 0.15))
-        canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.muted, 1)
-        canvas.keep_clear(self.plot.handles)
+        across = round_ticks(left, right, right - left + 1)  # a line at each whole number
+        draw_graph_paper(canvas, across, round_ticks(bottom, top, top - bottom + 1))
+        canvas.keep_clear(self.handles())
         self.draw(canvas)
-        if not self.plot.is_for_export:
-            canvas.rings(self.plot.handles, faded(canvas.colours.ink, 0.45), 10, 1.6)
+        if not is_figure():
+            canvas.rings(self.handles(), faded(canvas.colours.ink, 0.45), 10, 1.6)
+
+    def _handle_at(self, pixel: np.ndarray) -> int | None:
+        near = self.plot.coordinates.near(self.handles(), pixel, REACH)
+        return int(near[0]) if len(near) else None
+
+    def _hover(self, pixel: np.ndarray | None) -> None:
+        is_free, shapes = pixel is None or self._handle_at(pixel) is None, Qt.CursorShape
+        self.plot.viewport().setCursor(shapes.ArrowCursor if is_free else shapes.OpenHandCursor)
+
+    def _press(self, pixel: np.ndarray) -> None:
+        self._held = self._handle_at(pixel)
+
+    def _drag(self, pixel: np.ndarray) -> None:
+        if self._held is None:
+            return
+        left, right, bottom, top = np.clip(self.plot.coordinates.box, -LIMIT, LIMIT)
+        place = self.plot.coordinates.to_data(pixel)
+        place = place.clip([left + SNAP, bottom + SNAP], [right - SNAP, top - SNAP])
+        self.move_handle(self._held, np.round(place / SNAP) * SNAP + 0.0)
 
 
 HANDLE_X = 10.0  # where the line is held
 
 
 class SlopeStepView(Derivation):
+    """Where Δm comes from: the error is Δm·x, so Δm is the error divided by x."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The slope rule", Box(-0.6, 11, -1, 10.5), ("x", "y"))
 
@@ -177,6 +158,8 @@ ORIGIN = np.zeros(2)
 
 
 class ProjectionView(Derivation):
+    """A plane from its normal w and a point x₀, with both its distances as projections on w."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "A plane", Box(-2, 8, -1.5, 7), ("x₁", "x₂"))
         self.plot.view_box.setAspectLocked(True)  # so that right angles look right

@@ -1,50 +1,27 @@
 """Weight space: the loss as a curve or a contour map, with training's path and a marker to drag."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent
-from PySide6.QtWidgets import QApplication
 
-from linclass_gui.analysis.landscape import CELLS, Landscape
-from linclass_gui.base.numerals import short
-from linclass_gui.base.progress import Progress
-from linclass_gui.core.geometry import Box
+from linclass_gui.analysis.landscape import CELLS, Landscape, Survey, survey
+from linclass_gui.base.numerals import counted, fixed, short
 from linclass_gui.core.model import Model
-from linclass_gui.data.names import listed
+from linclass_gui.data.names import abridged, listed
 from linclass_gui.runs.segment import Segment
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.canvas import Canvas, elided
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
 
 _BANDS = 14
 MOST_PARAMETERS = 2000
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """The losses and the path within a box. They take too long to work out while drawing."""
-
-    landscape: Landscape
-    box: Box
-    losses: np.ndarray  # a map, or the slope rule's curve
-    path: np.ndarray
-    was_fitted: bool
-
-
-def survey(landscape: Landscape, box: Box | None, may_refit: bool, progress: Progress) -> Survey:
-    """Map `box`. A new one is fitted if there is none, or if `may_refit` and the path leaves it."""
-    path = landscape.path(landscape.run.steps, progress)
-    if box is not None and (not may_refit or landscape.stays_in(box, path)):
-        return Survey(landscape, box, landscape.losses(box), path, was_fitted=False)
-    box = landscape.fitting_box(path, progress)
-    return Survey(landscape, box, landscape.losses(box), path, was_fitted=True)
+MOST_HELD_NAMED = 7  # in a figure's legend
 
 
 class LandscapePane(Observer):
@@ -107,16 +84,34 @@ class LandscapePane(Observer):
             work = partial(survey, landscape, box, self._may_refit)
             self.session.jobs.start("survey", work, partial(self._show, key))
 
+    def notes(self) -> list[str]:
+        """For a figure's legend: what the map holds fixed, and what its loss is of."""
+        if (landscape := self.picture.landscape) is None:
+            return []
+        classes = [abridged(name) for name in landscape.run.data.class_names]
+        held = [each for each in range(landscape.now.size) if each not in landscape.chosen]
+        notes = ["held fixed:"] if held or landscape.run.settings.hidden else []
+        notes += [
+            f"{landscape.name(index, classes)} = {fixed(landscape.now.item(index), 2)}"
+            for index in held[:MOST_HELD_NAMED]
+        ]
+        if more := len(held[MOST_HELD_NAMED:]):
+            notes.append(f"and {counted(more, 'more weight')}")
+        if landscape.run.settings.hidden:
+            notes.append("the hidden layers")
+        if landscape.learner.is_scaled:
+            notes.append("(features are scaled)")
+        if len(landscape.rows) < len(landscape.run.examples.training_rows):
+            notes.append(f"(loss of {len(landscape.rows):,} rows)")
+        return notes
+
     @property
     def _may_refit(self) -> bool:
-        """Whether the map may follow the path: never from under the user's hand."""
+        """Whether the map may move to follow the path: not once it is panned, or in a drag."""
         return not self._moved_by_hand and not self.document.in_gesture
 
     def _name_the_parameters(self, landscape: Landscape, count: int) -> None:
-        classes = [
-            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * em())
-            for name in landscape.run.data.class_names
-        ]
+        classes = [elided(name, 8 * em()) for name in landscape.run.data.class_names]
         names = {index: landscape.name(index, classes) for index in range(count)}
         if landscape.is_curve:
             self.picture.set_titles(names[0], "loss")
@@ -133,6 +128,8 @@ class LandscapePane(Observer):
             text += f" The other {len(held):,} weights stay as they are."
         elif held:
             text += f" Held as they are now: {listed(held)}."
+        if landscape.run.settings.hidden:
+            text += " The hidden layers stay as they are."
         if landscape.learner.is_scaled:
             text += " Features are scaled."
         if len(landscape.rows) < len(landscape.run.examples.training_rows):
@@ -175,25 +172,16 @@ class LandscapePlot(Plot):
         self._dragging = False
         self._map: tuple[object, np.ndarray] | None = None
         self.add_layer(self._draw, cached=True)
+        self.set_heading("")
 
     def present(self, survey: Survey | None) -> None:
         self.survey = survey
-        self._write_key()
+        caption = ""
+        if survey and not survey.landscape.is_curve:
+            low, high = short(survey.losses.min(), 3), short(survey.losses.max(), 3)
+            caption = f"loss {low} (clear) to {high} (blue)"
+        self.set_heading(caption)
         self.redraw()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and "survey" in vars(self):
-            self._write_key()
-
-    def _write_key(self) -> None:
-        """Say what the colours mean, above the map, where that cannot hide the path."""
-        text = " "  # which keeps the line's room
-        if self.survey and not self.survey.landscape.is_curve:
-            low, high = short(self.survey.losses.min(), 3), short(self.survey.losses.max(), 3)
-            text = f"loss {low} (clear) to {high} (blue)"
-        size = f"{QApplication.font().pointSizeF()}pt"
-        self.getPlotItem().setTitle(text, color=scheme().muted, size=size)
 
     def _draw(self, canvas: Canvas) -> None:
         landscape, survey, colours = self.landscape, self.survey, canvas.colours

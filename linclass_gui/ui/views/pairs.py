@@ -1,4 +1,4 @@
-"""Every pair of some features as a scatter plot, with histograms on the diagonal."""
+"""The Pairs view: every pair of some features, drawn and rated, to find the best two."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -36,10 +36,11 @@ from linclass_gui.analysis.projections import (
 from linclass_gui.base.numerals import percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.names import abridged
 from linclass_gui.files.catalogue import MOST_PAIRED
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
@@ -81,6 +82,8 @@ def explanation(rating: PairRating) -> str:
 
 
 class PairsPicture(QWidget):
+    """A scatter plot for each pair, with each feature's histograms on the diagonal."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Pairs", accessibleDescription="Enter opens the best pair")
         self.document, self.editor = session.document, session.editor
@@ -125,9 +128,10 @@ class PairsPicture(QWidget):
         text = ""
         for x, y, area in self.cells():
             if area.contains(event.pos()):
-                text = f"{self.data.axis_title(x)}: how many points have each value."
+                titles = [abridged(self.data.axis_title(each), 80) for each in (x, y)]
+                text = f"{titles[0]}: how many points have each value."
                 if x != y:
-                    text = f"{self.data.axis_title(x)} across, {self.data.axis_title(y)} up."
+                    text = f"{titles[0]} across, {titles[1]} up."
                 if rating := self.ratings.get(frozenset((x, y))):
                     text += f" {explanation(rating)}"
         QToolTip.showText(event.globalPos(), tooltip(text), self)
@@ -167,9 +171,8 @@ class PairsPicture(QWidget):
         across, up = dict[float, str](), dict[float, str]()
         if y == self.features[-1]:
             room = max(self._widest_number(x) + 0.4 * em(), coordinates.area.width() / 6)
-            for value, text in _spaced_ticks(
-                *coordinates.box[:2], coordinates.area.width(), room
-            ).items():
+            spaced = _spaced_ticks(*coordinates.box[:2], coordinates.area.width(), room)
+            for value, text in spaced.items():
                 middle = (value - coordinates.box.left) * coordinates.scale[0]
                 half = metrics.horizontalAdvance(text) / 2
                 if half <= middle <= area.width() + _GAP - half:  # clear of the next cell's
@@ -224,10 +227,7 @@ class PairsPicture(QWidget):
             font.setPointSizeF(font.pointSizeF() * 0.82)
         painter.setFont(font)
         painter.setPen(QColor(scheme().ink))
-        text = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideMiddle, int(area.width())
-        )
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, elided(text, area.width(), font))
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -299,11 +299,19 @@ class PairsView(Observer):
         self._shown, features = (data, chosen), chosen or telling_features(data, 4)
         self.picture.present(data, features)
         text = "On the training points, lines do best on the framed pair. Click any to open it."
+        if len(features) < data.X.shape[1]:
+            text += f" It shows {len(features)} of {data.X.shape[1]:,} features."
         if len(data.y) > MOST_POINTS:
             text += f" {MOST_POINTS:,} points are drawn."
         self.caption.setText(text)
         work, done = partial(rate_pairs, data, features), partial(self.picture.rate, data)
         self.session.jobs.start("pairs", work, done, "Rating the pairs of features…")
+
+    def notes(self) -> list[str]:
+        """For a figure's legend."""
+        shown, count = len(self.picture.features), self.document.table.X.shape[1]
+        some = [f"{shown} of {count:,} features"] if shown < count else []
+        return [*some, "scores are of the training points"]
 
     def _list_features(self) -> None:
         self.choices.blockSignals(True)

@@ -1,11 +1,12 @@
-"""A sweep's scores, gathered over its repeats or folds, and what they say in words."""
+"""The Sweep view: a form that plans many runs, and their scores as curves or as a heat map."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout
 
 from linclass_gui.analysis.sweep import Sweep
@@ -15,13 +16,13 @@ from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.session.run_names import VARIABLES, setting_name, value_name, variables_of
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks, upright
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
-from linclass_gui.ui.drawing.chart import DOTS, Trace, draw_legend
-from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, faded, scheme
+from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.legend import LegendEntry, Stroke
+from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.theme import DOTS, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import DropDown, TextField, boxed, column, label, plain_button
-from linclass_gui.ui.widgets.observer import Observer, SessionWidget
+from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 MEASURES = {
@@ -33,11 +34,11 @@ MEASURES = {
 
 
 def held_out_measure(sweep: Sweep) -> str:
-    """The fairest measure that the sweep has."""
+    """The measure to report: on validation rows, else on test rows, else on training rows."""
     return next((name for name in MEASURES if np.isfinite(sweep.scores(name)).any()), "loss")
 
 
-class Summary(NamedTuple):
+class SweepSummary(NamedTuple):
     """Arrays with an axis for each varied setting. NaN stands where any run diverged."""
 
     measure: str
@@ -47,7 +48,7 @@ class Summary(NamedTuple):
     diverged: np.ndarray
 
     @classmethod
-    def of(cls, sweep: Sweep, measure: str) -> "Summary":
+    def of(cls, sweep: Sweep, measure: str) -> "SweepSummary":
         scores = sweep.scores(measure)
         diverged = np.reshape([row["diverged"] for row in sweep.rows], scores.shape).max(axis=-1)
         return cls(
@@ -55,7 +56,7 @@ class Summary(NamedTuple):
         )
 
     @property
-    def merit(self) -> np.ndarray:
+    def ranks(self) -> np.ndarray:
         """From 0 for the worst mean to 1 for the best, by rank, so that close scores differ."""
         means = np.nan_to_num(-self.mean if self.measure == "loss" else self.mean, nan=-np.inf)
         levels, ranks = np.unique(means, return_inverse=True)
@@ -69,16 +70,16 @@ class Summary(NamedTuple):
 
 def conclusion(sweep: Sweep) -> str:
     plan = sweep.plan
-    spread = " The band runs from the worst to the best." if len(plan.vary) == 1 else ""
+    band = " The band runs from the worst to the best." if len(plan.vary) == 1 else ""
     if not plan.folds:
-        repeats = f"Each value was trained in {plan.repeats} different orders.{spread} "
+        repeats = f"Each value was trained in {plan.repeats} different orders.{band} "
         return (
             f"{repeats if plan.repeats > 1 else ''}No best is chosen: choosing by the test points "
             "would make their score look better than it is. Use folds to choose."
         )
     method = (
         f"The training points were dealt into {plan.folds} folds, and each in turn was left out "
-        f"to validate a run.{spread} The test points take no part in the choice, or their score "
+        f"to validate a run.{band} The test points take no part in the choice, or their score "
         "would look better than it is."
     )
     if sweep.best is None:
@@ -94,155 +95,107 @@ def conclusion(sweep: Sweep) -> str:
     return f"Best by validation: {best}, {average}.{tie} {method}"
 
 
-class SweepPicture(SessionWidget):
-    """Values are evenly spaced along their axis, whatever they are."""
+class SweepPlot(FixedPlot):
+    """One setting as curves, or two as a heat map. Values are evenly spaced, whatever they are."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.setAccessibleName("The sweep's scores")
-        self.setMouseTracking(True)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+    def __init__(self, open_run: Callable[[tuple[int, ...]], object]) -> None:
+        super().__init__("The sweep's scores")
+        self.sweep: Sweep | None = None
         self._hovered: tuple[int, ...] | None = None
-        self.comparer.swept.connect(self._start_afresh)
+        self._open_run = open_run
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.add_layer(self._draw)
+        self.hovered.connect(self._hover)
+        self.pressed.connect(self._press)
 
-    def _start_afresh(self) -> None:
-        self._hovered = None
-        self.update()
+    def present(self, sweep: Sweep) -> None:
+        self.sweep, self._hovered = sweep, None
+        titles = [VARIABLES[name].title if name in VARIABLES else name for name in sweep.plan.vary]
+        across, measure = _names(sweep, 0), held_out_measure(sweep)
+        if len(titles) == 2:
+            up = _names(sweep, 1)
+            bottom, top = -0.5, len(up) - 0.5
+            shown = " / ".join(MEASURES[name] for name in _mapped(sweep))
+            ranked = MEASURES[_mapped(sweep)[0]]
+            better = "better" if shown == ranked else f"better in {ranked}"
+            self.set_heading(f"Mean {shown} score: stronger colour is {better}")
+        else:
+            values = np.concatenate([sweep.scores(name).ravel() for name in _charted(sweep)])
+            values = values[np.isfinite(values)]
+            low, high = (values.min(), values.max()) if len(values) else (0, 1)
+            room = 0.08 * (high - low) or 0.02
+            bottom, top = low - room, high + room
+            up = round_ticks(bottom, top, 8)
+            if measure != "loss":
+                up = {share: f"{short(100 * share, 4)}%" for share in up if 0 <= share <= 1 + 1e-9}
+            titles.append("loss" if measure == "loss" else "accuracy")
+            strokes = _strokes(sweep).items()
+            self.set_heading("", [LegendEntry(MEASURES[name], stroke) for name, stroke in strokes])
+        self.set_titles(*titles)
+        self.set_ticks(across, up)
+        self.show_box(Box(-0.5, len(across) - 0.5, bottom, top))
+        self.redraw()
 
-    def coordinates(self, sweep: Sweep) -> Coordinates:
-        line, counts = (
-            self.fontMetrics().height(),
-            [len(values) for values in sweep.plan.vary.values()],
-        )
-        widest = max(
-            self.fontMetrics().horizontalAdvance(text)
-            for text in ["100.0%", *_names(sweep, -1).values()]
-        )
-        left = 2 * em() + (widest if len(counts) == 2 else 3.4 * em())
-        area = QRectF(self.rect()).adjusted(left, line + 8, -em(), -2 * line - 12)
-        if len(counts) == 2:
-            return Coordinates(Box(-0.5, counts[0] - 0.5, -0.5, counts[1] - 0.5), area)
-        values = np.concatenate([sweep.scores(name).ravel() for name in _charted(sweep)])
-        values = values[np.isfinite(values)]
-        low, high = (values.min(), values.max()) if len(values) else (0, 1)
-        room = 0.08 * (high - low) or 0.02
-        return Coordinates(Box(-0.5, counts[0] - 0.5, low - room, high + room), area)
-
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if (sweep := self.comparer.sweep) is None:
-            return
-        with QPainter(self) as painter:
-            canvas = Canvas(painter, self.coordinates(sweep))
-            titles = [
-                VARIABLES[name].title if name in VARIABLES else name for name in sweep.plan.vary
-            ]
-            if len(titles) == 2:
-                self._draw_map(canvas, sweep)
-            else:
-                self._draw_curves(canvas, sweep)
-                titles.append("loss" if held_out_measure(sweep) == "loss" else "accuracy")
-            self._draw_titles(canvas, *titles)
+    def _draw(self, canvas: Canvas) -> None:
+        if self.sweep:
+            is_map = len(self.sweep.plan.vary) == 2
+            (self._draw_map if is_map else self._draw_curves)(canvas, self.sweep)
 
     def _draw_curves(self, canvas: Canvas, sweep: Sweep) -> None:
-        box, area, colours = canvas.box, canvas.coordinates.area, canvas.colours
-        up = round_ticks(box.bottom, box.top, area.height() / (4 * em()))
-        if held_out_measure(sweep) != "loss":
-            up = {share: f"{short(100 * share, 4)}%" for share in up if 0 <= share <= 1 + 1e-9}
-        draw_grid(canvas, {box.left: ""}, up, colours.rule)
-        draw_numbers(canvas, self._thinned(_names(sweep, 0), area.width()), up)
-        traces = []
-        for name in reversed(_charted(sweep)):
-            summary, is_main = Summary.of(sweep, name), name == held_out_measure(sweep)
-            places, colour = (
-                np.arange(len(summary.mean)),
-                QColor(colours.accent if is_main else colours.muted),
-            )
-            traces.append(
-                Trace(
-                    MEASURES[name],
-                    places,
-                    summary.mean,
-                    colour,
-                    () if name in ("accuracy", "loss") else DOTS,
-                )
-            )
-            _draw_band(canvas, summary, faded(colour, 0.15))
-            canvas.trace(np.column_stack([places, summary.mean]), colour, 2.4, traces[-1].dashes)
-        draw_legend(canvas, traces, QRectF(area.left(), 0, area.width(), area.top() - 6))
+        colours = canvas.colours
+        draw_grid(canvas, {}, self.axes["left"].ticks, colours.rule)
+        for name, stroke in _strokes(sweep).items():
+            summary = SweepSummary.of(sweep, name)
+            places = np.arange(len(summary.mean))
+            lower, upper = (np.column_stack([places, each]) for each in (summary.low, summary.high))
+            canvas.shade(np.vstack([lower, upper[::-1]]), faded(stroke.colour, 0.15))
+            canvas.trace(np.column_stack([places, summary.mean]), *stroke)
+        floor = canvas.box.bottom + 0.03 * (canvas.box.top - canvas.box.bottom)
         for place, mean in enumerate(summary.mean.tolist()):
-            spot = np.array([place, box.bottom if np.isnan(mean) else mean])
+            spot = np.array([place, floor if np.isnan(mean) else mean])
             if summary.diverged[place]:
                 canvas.name(canvas.place(spot), "diverged", colours.wrong)
             canvas.dot(spot, colours.wrong if summary.diverged[place] else colours.accent, 4)
             if (place,) in (sweep.best, self._hovered) and not np.isnan(mean):
-                canvas.rings(spot[None], colours.ink, 9, 2 if (place,) == sweep.best else 1)
-                word = "best: " if (place,) == sweep.best else ""
+                is_best = (place,) == sweep.best
+                canvas.rings(spot[None], colours.ink, 9, 2 if is_best else 1)
                 canvas.keep_clear(np.column_stack([places, np.nan_to_num(summary.mean)]))
-                canvas.label(canvas.place(spot), word + summary.text(mean))
+                canvas.label(canvas.place(spot), ("best: " if is_best else "") + summary.text(mean))
 
     def _draw_map(self, canvas: Canvas, sweep: Sweep) -> None:
-        painter, area, colours = canvas.painter, canvas.coordinates.area, canvas.colours
-        summary = Summary.of(sweep, held_out_measure(sweep))
-        up = _names(sweep, 1)
-        up = dict(list(up.items())[:: int(len(up) * 1.4 * em() / area.height()) + 1])
-        draw_numbers(canvas, self._thinned(_names(sweep, 0), area.width()), up)
-        painter.drawText(
-            QPointF(area.left(), area.top() - 8),
-            f"Mean {MEASURES[summary.measure]} score: stronger colour is better",
-        )
-        for place in np.ndindex(summary.mean.shape):
-            cell = QRectF(
-                canvas.place(np.add(place, [-0.5, 0.5])), canvas.place(np.add(place, [0.5, -0.5]))
-            )
-            cell, strength = cell.adjusted(1, 1, -1, -1), summary.merit[place]
-            text = (
-                "diverged" if summary.diverged[place] else summary.text(float(summary.mean[place]))
-            )
-            painter.fillRect(cell, faded(colours.accent, 0.06 + 0.6 * strength))
-            painter.setPen(QColor(colours.wrong if summary.diverged[place] else colours.ink))
-            if self.fontMetrics().horizontalAdvance(text) < cell.width() and cell.height() > em():
+        painter, colours = canvas.painter, canvas.colours
+        summaries = [SweepSummary.of(sweep, name) for name in _mapped(sweep)]
+        ranks, diverged = summaries[0].ranks, summaries[0].diverged
+        for place in np.ndindex(ranks.shape):
+            corners = (canvas.place(np.add(place, [-half, half])) for half in (0.5, -0.5))
+            cell = QRectF(*corners).adjusted(1, 1, -1, -1)
+            scores = [each.text(float(each.mean[place])) for each in summaries]
+            text = "diverged" if diverged[place] else " / ".join(scores)
+            if self.fontMetrics().horizontalAdvance(text) > cell.width():
+                text = text.replace(" / ", "\n")
+            painter.fillRect(cell, faded(colours.accent, 0.06 + 0.6 * ranks[place]))
+            painter.setPen(QColor(colours.wrong if diverged[place] else colours.ink))
+            needed = self.fontMetrics().size(0, text)
+            if needed.width() < cell.width() and needed.height() < cell.height() + 3:
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
             if place in (sweep.best, self._hovered):
                 canvas.use_pen(colours.ink, 2.5 if place == sweep.best else 1)
                 painter.drawRect(cell)
 
-    def _thinned(self, names: dict[float, str], room: float) -> dict[float, str]:
-        """As many of an axis's names as fit side by side."""
-        widest = max(map(self.fontMetrics().horizontalAdvance, names.values())) + em()
-        return dict(list(names.items())[:: int(len(names) * widest / room) + 1])
-
-    def _draw_titles(self, canvas: Canvas, across: str, up: str) -> None:
-        painter, area, line = canvas.painter, canvas.coordinates.area, self.fontMetrics().height()
-        painter.setPen(QColor(scheme().ink))
-        painter.drawText(
-            QRectF(area.left(), self.height() - line - 2, area.width(), line),
-            Qt.AlignmentFlag.AlignCenter,
-            across,
-        )
-        with upright(painter, QRectF(0, area.top(), line, area.height())) as box:
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, up)
-
-    def _place_at(self, position: QPointF) -> tuple[int, ...] | None:
-        if (sweep := self.comparer.sweep) is None or not self.coordinates(sweep).area.contains(
-            position
-        ):
+    def _place_at(self, pixel: np.ndarray | None) -> tuple[int, ...] | None:
+        """For each varied setting, the index of its value at a pixel."""
+        if not self.sweep or pixel is None or not self.coordinates.area.contains(*pixel.tolist()):
             return None
-        spot = self.coordinates(sweep).to_data(np.array(position.toTuple()))
-        pairs = zip(spot, sweep.plan.vary.values(), strict=False)
+        pairs = zip(self.coordinates.to_data(pixel), self.sweep.plan.vary.values(), strict=False)
         return tuple(int(np.clip(round(value), 0, len(values) - 1)) for value, values in pairs)
 
-    @guarded
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hovered = self._place_at(event.position())
-        self.update()
+    def _hover(self, pixel: np.ndarray | None) -> None:
+        self._hovered = self._place_at(pixel)
+        self.redraw()
 
-    @guarded
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (
-            place := self._place_at(event.position())
-        ):
-            self.comparer.open_swept(place)
+    def _press(self, pixel: np.ndarray) -> None:
+        if place := self._place_at(pixel):
+            self._open_run(place)
 
 
 def _names(sweep: Sweep, axis: int) -> dict[float, str]:
@@ -251,17 +204,22 @@ def _names(sweep: Sweep, axis: int) -> dict[float, str]:
 
 
 def _charted(sweep: Sweep) -> list[str]:
-    """The measure that matters first, then training accuracy beside it."""
+    """The measures of the curves: training accuracy, and then any accuracy on held-out rows."""
     main = held_out_measure(sweep)
-    return [main] if main in ("loss", "accuracy") else [main, "accuracy"]
+    return [main] if main in ("loss", "accuracy") else ["accuracy", main]
 
 
-def _draw_band(canvas: Canvas, summary: Summary, colour: QColor) -> None:
-    known = np.flatnonzero(np.isfinite(summary.mean)).tolist()
-    edge = [(n, summary.low[n]) for n in known] + [(n, summary.high[n]) for n in reversed(known)]
-    canvas.painter.setPen(Qt.PenStyle.NoPen)
-    canvas.painter.setBrush(colour)
-    canvas.painter.drawPolygon(QPolygonF([canvas.place(np.array(each)) for each in edge]))
+def _mapped(sweep: Sweep) -> list[str]:
+    """The measures in a heat map's cells. The first gives the colours, so it is never of test."""
+    return _charted(sweep)[-1:] if sweep.plan.folds else _charted(sweep)
+
+
+def _strokes(sweep: Sweep) -> dict[str, Stroke]:
+    """For each curve's measure, how it is drawn."""
+    *others, main = _charted(sweep)
+    dashes = DOTS if others else ()
+    muted = Stroke(QColor(scheme().muted), (), 2.4)
+    return dict.fromkeys(others, muted) | {main: Stroke(QColor(scheme().accent), dashes, 2.4)}
 
 
 _RANGES = {
@@ -308,15 +266,15 @@ class SweepView(Observer):
         for place, share in enumerate((0, 3, 3, 2)):
             form.setColumnStretch(place, share)
         form.setContentsMargins(6, 0, 0, 0)
-        self.scores, self.caption = SweepPicture(session), Note("What the sweep found")
+        self.scores, self.caption = (
+            SweepPlot(self.comparer.open_swept),
+            Note("What the sweep found"),
+        )
         self.caption.set_lines(3.2)
-        parts = column(self.scores, self.caption, margin=6)
-        parts.setStretch(0, 1)
-        self.picture, self._hint = boxed(parts), " Click a result to open its run."
+        parts = column(self.scores, self.caption, None, margin=6)
+        parts.setStretch(0, 1000)
+        self.picture = boxed(parts)
         self.setLayout(column(form, self.picture))
-
-    def prepare_for_export(self) -> None:
-        self._hint = ""
 
     def refresh(self) -> None:
         run, sweep = self.document.run, self.comparer.sweep
@@ -325,12 +283,17 @@ class SweepView(Observer):
         self.settings[1].present({"": "nothing else"} | variables_of(run, also=second), second)
         self.values[1].setEnabled(bool(second))
         self.trials.present(_TRIALS, self._trials)
+        self.scores.setVisible(sweep is not None)
         if sweep is None:
             self.caption.present(_INVITATION, muted=True)
-        elif sweep.plan.examples is not run.newest and self._hint:
+            return
+        self.scores.present(sweep)
+        if is_figure():
+            self.caption.present(conclusion(sweep))
+        elif sweep.plan.examples is not run.newest:
             self.caption.present(f"The points have changed since. {conclusion(sweep)}")
         else:
-            self.caption.present(conclusion(sweep) + self._hint)
+            self.caption.present(f"{conclusion(sweep)} Click a result to open its run.")
 
     def _choose(self, line: int, name: str) -> None:
         self._names[line] = name

@@ -1,12 +1,12 @@
-"""Labels, buttons, drop-downs and boxes, made alike. Users' text is always shown as plain text."""
+"""Labels, buttons, drop-downs, fields and boxes. Users' text is always shown as plain text."""
 
 import html
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -27,7 +27,10 @@ from PySide6.QtWidgets import (
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, parse_count, short
-from linclass_gui.ui.theme import em
+from linclass_gui.ui.drawing.canvas import elided
+from linclass_gui.ui.drawing.plot import Plot
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.theme import em, scheme
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is stretchy space
@@ -48,7 +51,7 @@ def described(widget: W, name: str, tip: str) -> W:
 
 
 def allow(widget: QWidget, reason_disabled: str | None) -> None:
-    """Disable a control while there is an `reason_disabled`, and give that as its tooltip."""
+    """Disable a control while there is a reason to, and give that reason as its tooltip."""
     widget.setEnabled(not reason_disabled)
     widget.setToolTip(tooltip(reason_disabled or widget.property("tip")))
 
@@ -209,7 +212,7 @@ class Slider(QSlider):
 
 
 class TextField(QLineEdit):
-    """It shows what is true, and not what was typed, until its owner presents the new value."""
+    """Typed text is sent on Enter or on leaving. The old value shows until a new one is given."""
 
     entered = Signal(object)
 
@@ -281,6 +284,8 @@ def _is_key(event: QEvent, key: Qt.Key) -> bool:
 
 
 class LazyWidget(QWidget, Generic[W]):
+    """A widget that is built only when it is first shown, so that the window opens sooner."""
+
     def __init__(self, build: Callable[[], W]) -> None:
         super().__init__()
         self._build = build
@@ -297,3 +302,46 @@ class LazyWidget(QWidget, Generic[W]):
         if visible:
             self.part.show()
         super().setVisible(visible)
+
+
+class AxisTitle(DropDown):
+    """A chooser that lies over the title of a plot's axis. A figure shows the plain title."""
+
+    def __init__(
+        self, plot: Plot, side: str, name: str, tip: str, chosen: Callable[[Any], object]
+    ) -> None:
+        super().__init__(name, tip, chosen)
+        self._plot, self._side = plot, side
+        self.setParent(plot)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setMinimumSize(1, 1)
+        plot.titles_placed.connect(self._cover_title)
+        self.currentTextChanged.connect(self._cover_title)
+
+    def _cover_title(self) -> None:
+        metrics, plot, is_upright = self.fontMetrics(), self._plot, self._side == "left"
+        longest = min(44 * em(), plot.height() if is_upright else plot.width())
+        length = min(longest, metrics.horizontalAdvance(self.currentText()) + 3 * em())
+        place = QRect(0, 0, length, metrics.height() + 2)
+        place = place.transposed() if is_upright else place
+        place.moveCenter(plot.middle_of_title(self._side))
+        self.setGeometry(place)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(16 * em())
+        super().showPopup()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, area = scheme(), self.rect()
+        with QPainter(self) as painter:
+            is_lit = self.underMouse() or self.hasFocus()
+            painter.fillRect(area, QColor(colours.chosen if is_lit else colours.paper))
+            if self._side == "left":
+                painter.translate(0, area.height())
+                painter.rotate(-90)
+                area = area.transposed()
+            text = elided(self.currentText(), area.width() - 2 * em())
+            painter.setPen(QColor(colours.ink))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{text} ▾")

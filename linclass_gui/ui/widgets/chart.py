@@ -1,236 +1,288 @@
-"""The chart of loss or accuracy, which is also the timeline: drag along it to reach any step."""
+"""The chart of loss or accuracy, which is also the timeline, and the table of compared runs."""
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.metrics import is_large
-from linclass_gui.runs.curve import Curve
+from linclass_gui.data.names import abridged
+from linclass_gui.files.view import measure_name, measures, track_titles
 from linclass_gui.runs.run import Run
+from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.axes import draw_grid, draw_numbers, round_ticks
-from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates
-from linclass_gui.ui.drawing.chart import DOTS, Scale, Trace, draw_legend
+from linclass_gui.ui.drawing.axes import ChartScale, draw_grid, round_ticks
+from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.legend import LegendEntry, Stroke, draw_entry
+from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import RUN_DASHES, em, faded, run_colour, scheme
-from linclass_gui.ui.widgets.axis_title import AxisTitle
+from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
+from linclass_gui.ui.widgets.basics import AxisTitle, column
 from linclass_gui.ui.widgets.observer import Observer
 
 
-def measure_name(runs: Sequence[Run], track: str) -> str:
-    """What the chart shows: "loss", "accuracy" or "mistakes"."""
-    if not any(run.learner.classifies for run in runs):
-        return "loss"
-    if track == "accuracy":
-        return "accuracy"
-    # Two rules' losses cannot be compared, and the perceptron's is smallest at w = 0.
-    rule, *others = {run.learner.rule for run in runs}
-    return "loss" if rule.loss and not rule.mistakes_only and not others else "mistakes"
+class Series(NamedTuple):
+    """One curve of the chart."""
 
-
-def measures(curve: Curve, name: str, confidence: str) -> np.ndarray:
-    """The training and the test figures, (2, steps)."""
-    values = curve.values("loss" if name == "loss" else confidence)
-    return 1 - values if name == "mistakes" else values
+    title: str
+    steps: np.ndarray
+    values: np.ndarray
+    stroke: Stroke
 
 
 class Chart(Observer):
-    def __init__(self, session: Session) -> None:
+    """Point at it to read the curves, and drag along it to reach any step."""
+
+    def __init__(self, session: Session, has_run_table: bool = True) -> None:
         super().__init__(session, session.preferences.changed)
         self.setAccessibleName("Chart")
-        self.setMouseTracking(True)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._has_run_table = has_run_table  # which is the legend of compared runs
+        self._hovered: int | None = None  # the step under the pointer
+        self._marked: int | None = None  # the measured step nearest to that
+        self._series, self._scale = list[Series](), ChartScale(0, 1)
+        self.plot = plot = FixedPlot("Curves")
+        plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        plot.set_heading("")
+        self._curves = plot.add_layer(self._draw)
+        plot.hovered.connect(self._hover)
+        plot.pressed.connect(self._seek)
+        plot.dragged.connect(self._seek)
         tip = "What to chart. The loss measures how wrong the model is: training tries to lower it."
-        self.title = AxisTitle("Chart's measure", tip, self._choose, upright=True)
-        self.title.setParent(self)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._axes, self._is_for_export = Backdrop(), False
-        self._stands_alone = False
-        self._hovered: int | None = None
-        self._marked: int | None = None  # the measured step nearest to the pointer
-        self._caption, self._traces, self._scale = "", list[Trace](), Scale(0, 1)
+        self.title = AxisTitle(plot, "left", "Chart's measure", tip, self._choose)
+        plot.view_box.sigResized.connect(self._follow)
+        self.setLayout(column(plot))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, 7 * em())
 
     @property
-    def area(self) -> QRectF:
-        line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(5.4 * em(), line + 8, -2 * em(), -line - 6)
-
-    @property
     def _runs(self) -> Sequence[Run]:
-        return (
-            self.document.experiment.runs if self.document.shows_all_runs else [self.document.run]
-        )
+        document = self.document
+        return document.experiment.runs if document.shows_all_runs else [document.run]
 
     @property
     def _shows_numbers(self) -> bool:
-        return self._is_for_export or self.session.shows_maths
+        return is_figure() or self.session.shows_maths
 
     def refresh(self) -> None:
-        track, curve = self.document.view.track, self.document.snapshot.curve
-        name, step = measure_name(self._runs, track), self.document.run.steps
-        self._present_title(track)
-        wanted = step if self._hovered is None else self._hovered
-        index = int(np.abs(curve.steps - wanted).argmin()) if len(curve.steps) else None
-        self._marked = None if self._hovered is None or index is None else int(curve.steps[index])
-        self._caption = self._where(step if self._marked is None else self._marked)
-        if self.document.shows_all_runs:
-            self._traces = self._traces_of_runs(name)
-            if name == track == "loss":
-                self._cut_off_peaks()
+        document = self.document
+        track, steps = document.view.track, document.snapshot.curve.steps
+        name = measure_name(self._runs, track)
+        wanted = document.run.steps if self._hovered is None else self._hovered
+        index = int(np.abs(steps - wanted).argmin()) if len(steps) else None
+        self._marked = None if self._hovered is None or index is None else int(steps[index])
+        if document.shows_all_runs:
+            self._series = self._series_of_runs(name)
         else:
             in_numbers = self._shows_numbers or self._hovered is not None
-            self._traces = self._traces_of_one_run(name, index if in_numbers else None)
-        self._scale = Scale.holding(self._traces, name != "loss", track == "loss-log-scale")
-        self.setAccessibleDescription(", ".join([self._caption, *(t.title for t in self._traces)]))
-        self.update()
+            self._series = self._series_of_one_run(name, index if in_numbers else None)
+        values = np.concatenate([series.values for series in self._series])
+        in_scale = np.minimum(values, self._ceiling(name))
+        self._scale = ChartScale.holding(in_scale, name != "loss", track == "loss-log-scale")
+        caption = self._caption(name)
+        if not self._scale.holds(values):
+            caption += ". A curve leaves the chart"
+        legend = [LegendEntry(series.title, series.stroke) for series in self._series]
+        has_legend = not (self._has_run_table and document.shows_all_runs)
+        self.plot.set_heading(caption, legend if has_legend else [])
+        self.setAccessibleDescription(", ".join([caption, *(entry.text for entry in legend)]))
+        self._present_axes()
+        self._curves.update()
 
-    def _traces_of_one_run(self, name: str, index: int | None) -> list[Trace]:
+    def _series_of_one_run(self, name: str, index: int | None) -> list[Series]:
         """With an `index` into the curve, each title gives its value there."""
-        run, curve = self.document.run, self.document.snapshot.curve
-        accent, ink = QColor(scheme().accent), QColor(scheme().ink)
+        run, curve, colours = self.document.run, self.document.snapshot.curve, scheme()
 
-        def titled(title: str, values: np.ndarray) -> str:
-            if index is None or math.isnan(values[index]):
-                return title
-            return (
-                f"{title} {operand(values[index], 4) if name == 'loss' else percent(values[index])}"
-            )
+        def titled(title: str, values: np.ndarray, stroke: Stroke) -> Series:
+            if index is not None and not math.isnan(value := values[index]):
+                title += f" {operand(value, 4) if name == 'loss' else percent(value)}"
+            return Series(title, curve.steps, values, stroke)
 
         training, test = measures(curve, name, run.confidence)
-        traces = [Trace(titled("training", training), curve.steps, training, accent)]
+        series = [titled("training", training, Stroke(QColor(colours.accent)))]
         if len(run.examples.test_rows):
-            traces.append(Trace(titled("test", test), curve.steps, test, ink, DOTS, 1.8))
+            series.append(titled("test", test, Stroke(QColor(colours.ink), DOTS, 1.8)))
         if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
             values = measures(earlier, name, run.confidence)[0]
-            traces.append(Trace("earlier", earlier.steps, values, faded(scheme().muted, 0.5)))
-        return traces
+            series.append(
+                Series("earlier", earlier.steps, values, Stroke(faded(colours.muted, 0.5)))
+            )
+        return series
 
-    def _traces_of_runs(self, name: str) -> list[Trace]:
+    def _series_of_runs(self, name: str) -> list[Series]:
         """Each run's training curve, placed by the samples that it has seen."""
-        leader, traces = self.document.run, []
+        leader, series = self.document.run, []
         names = run_names(self.document.experiment)
         for index, snapshot in enumerate(self.document.frame.snapshots):
             curve, run = snapshot.curve, snapshot.run
-            places = curve.steps * run.samples_per_step / leader.samples_per_step
+            steps = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
-            shown = places <= leader.planned_steps
-            style = run_colour(index), RUN_DASHES[index], 2 if self._is_for_export else 1.6
-            traces.append(Trace(names[index], places[shown], values[shown], *style))
-        return traces
+            shown = steps <= leader.planned_steps
+            series.append(Series(names[index], steps[shown], values[shown], Stroke.of_run(index)))
+        return series
 
-    def _cut_off_peaks(self) -> None:
-        """One wild run would flatten all the others. The log scale shows it whole."""
-        ceiling = 4 * np.nanmax(
-            [0, *(trace.values[0] for trace in self._traces if len(trace.values))]
-        )
-        if ceiling and any((trace.values > ceiling).any() for trace in self._traces):
-            self._traces = [t._replace(values=np.minimum(t.values, ceiling)) for t in self._traces]
-            self._caption += ". Peaks are cut off"
+    def _ceiling(self, name: str) -> float:
+        """The highest value to make room for. One wild run would flatten all the others."""
+        if not (self.document.shows_all_runs and name == self.document.view.track == "loss"):
+            return math.inf
+        starts = [series.values[0] for series in self._series if len(series.values)]
+        return 4 * np.nanmax([0, *starts]) or math.inf
 
-    def _where(self, step: int) -> str:
-        run = self.document.run
-        finished, place = run.position(step)
-        epoch = f"epoch {finished + bool(place):,} of {run.planned_epochs:,}"
+    def _caption(self, name: str) -> str:
+        run, is_comparison = self.document.run, self.document.shows_all_runs
+        step = run.steps if self._marked is None else self._marked
         text = f"Step {step:,} of {run.planned_steps:,}"
-        if self.document.shows_all_runs:
+        if is_comparison:
             text = f"Training: {counted(run.samples_by(step), 'sample')} seen"
-        if (self._shows_numbers or self.document.shows_all_runs) and self.width() > 40 * em():
-            text += f", {epoch}"
-        name = measure_name(self._runs, self.document.view.track)
+        if (self._shows_numbers or is_comparison) and self.width() > 40 * em():
+            finished, place = run.position(step)
+            text += f", epoch {finished + bool(place):,} of {run.planned_epochs:,}"
         if name != "loss" and any(each.model.cut for each in self._runs):
             text += f"; {name} at threshold 0.5"
         return f"{text} (on a sample)" if is_large(run.examples) else text
 
-    def _present_title(self, track: str) -> None:
-        name = measure_name(self._runs, "loss")
-        titles = {"loss": name, "loss-log-scale": f"{name}, log scale"}
-        if self.document.run.learner.classifies:
-            titles["accuracy"] = "accuracy"
-        self.title.present(titles, track if track in titles else "loss")
-        self.title.centre_on(QPoint(em(), self.height() // 2), self.height())
+    def _present_axes(self) -> None:
+        run, scale, area = self.document.run, self._scale, self.plot.view_box.rect()
+        titles, track = track_titles(self._runs), self.document.view.track
+        track = track if track in titles else "loss"
+        self.plot.set_titles("", titles[track])
+        self.title.present(titles, track)
+        most = min(run.planned_epochs, area.width() / (7 * em()))
+        epochs = [round(each) for each in round_ticks(0, run.planned_epochs, most)]
+        across: dict[float, str] = {run.step_after(each): f"{each:,}" for each in epochs}
+        self.plot.set_ticks(across | {0: "epoch 0"}, scale.ticks(area.height()))
+        # The margins leave room for the cursor, and for a curve that runs along an edge.
+        last = max(1, run.planned_steps)
+        wider = 5 * last / max(area.width(), 50)
+        higher = 5 * (scale.high - scale.low) / max(area.height(), 50)
+        self.plot.show_box(Box(-wider, last + wider, scale.low - higher, scale.high + higher))
 
-    def prepare_for_export(self, stands_alone: bool = False) -> None:
-        """A figure is drawn afresh at its own resolution, and has no chooser and no cursor."""
-        self._is_for_export = self.title.is_plain = True
-        self._stands_alone = stands_alone
+    def _draw(self, canvas: Canvas) -> None:
+        run, scale, colours = self.document.run, self._scale, canvas.colours
+        draw_grid(canvas, {}, self.plot.axes["left"].named or {}, colours.rule)
+        for series in reversed(self._series):
+            canvas.trace(
+                np.column_stack([series.steps, scale.heights(series.values)]), *series.stroke
+            )
+        if is_figure() and run.steps >= run.planned_steps:
+            return
+        for step, colour, width in ((self._marked, colours.muted, 1), (run.steps, colours.ink, 2)):
+            if step is not None:
+                canvas.segments(np.array([[step, scale.low], [step, scale.high]]), colour, width)
+        canvas.dot(np.array([run.steps, scale.low]), colours.ink, 4)
 
     def _choose(self, track: str) -> None:
         self.document.change_view(track=track)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def _step_at(self, pixel: np.ndarray) -> int:
+        step = self.plot.coordinates.to_data(pixel)[0]
+        return round(np.clip(step, 0, self.document.run.planned_steps))
+
+    def _hover(self, pixel: np.ndarray | None) -> None:
+        self._hovered = None if pixel is None else self._step_at(pixel)
         self.refresh()
 
-    def _draw_axes(self, canvas: Canvas, room_for_caption: int) -> None:
-        run, area = self.document.run, canvas.coordinates.area
-        epochs = round_ticks(
-            0, run.planned_epochs, min(run.planned_epochs, area.width() / 6 / em())
-        )
-        across: dict[float, str] = {run.step_after(round(n)): f"{round(n):,}" for n in epochs}
-        up = self._scale.ticks(area.height() / 2 / em())
-        draw_grid(canvas, {0: ""}, up, canvas.colours.rule)
-        draw_numbers(canvas, across, up)
-        baseline = area.bottom() + self.fontMetrics().ascent() + 6
-        canvas.painter.drawText(QPointF(area.left() - 4 * em(), baseline), "epoch")
-        if self._stands_alone or not self.document.shows_all_runs:  # Else a table is the legend.
-            room = QRectF(area.left(), 0, area.width(), area.top() - 8)
-            draw_legend(canvas, self._traces, room.adjusted(room_for_caption, 0, 0, 0))
+    def _seek(self, pixel: np.ndarray) -> None:
+        self.session.player.seek(self._step_at(pixel))
+        self._hover(None)
+
+
+_COLUMN = 5.2  # ems
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RunTable(Observer):
+    """The compared runs' legend, with their scores or what they say under the pointer."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.selection.pointed)
+        self.setAccessibleName("Compared runs")
+        self.setToolTip("Double-click a run to step through it alone.")
+        self._header: list[str] = []
+        self._rows: list[tuple[str, list[str], np.ndarray | None]] = []  # name, cells and bars
+
+    def refresh(self) -> None:
+        snapshots, pointer = self.document.frame.snapshots, self.selection.pointer
+        # Two rules' losses cannot be compared.
+        has_loss = len({each.run.learner.rule for each in snapshots}) == 1
+        self._header = ["loss", "accuracy", "on test"][0 if has_loss else 1 :]
+        self._rows = []
+        for name, snapshot in zip(run_names(self.document.experiment), snapshots, strict=True):
+            if pointer and snapshot.run.learner.classifies:
+                self._header = ["under the pointer"]
+                self._rows.append((name, *_answer_at(snapshot.run, pointer.point)))
+            else:
+                self._rows.append((name, _scores_of(snapshot, has_loss), None))
+        lines = [self._header, *([name, *cells] for name, cells, _ in self._rows)]
+        self.setAccessibleDescription("\n".join(map(" ".join, lines)))
+        self.update()
+
+    def line(self, index: int) -> QRectF:
+        """The place of a run's row. The header is row −1."""
+        height = min(2.2 * em(), self.height() / (len(self._rows) + 1))
+        return QRectF(0, (index + 1) * height, self.width() - 4, height)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        run, area, scale = self.document.run, self.area, self._scale
-        box = Box(0, max(1, run.planned_steps), scale.low, scale.high)
-        taken = (self.fontMetrics().horizontalAdvance(self._caption) // em() + 2) * em()
-        titles = [trace.title for trace in self._traces]
-        key = (
-            None
-            if self._is_for_export
-            else (box, run.planned_epochs, run.step_after(1), scale, titles, taken)
-        )
         with QPainter(self) as painter:
-            canvas = Canvas(painter, Coordinates(box, area))
-            colours = canvas.colours
-            painter.fillRect(self.rect(), QColor(colours.paper))
-            self._axes.draw(
-                canvas, self.size(), key, partial(self._draw_axes, room_for_caption=taken)
-            )
-            painter.setPen(QColor(colours.muted))
-            painter.drawText(QPointF(area.left(), self.fontMetrics().ascent()), self._caption)
-            for trace in reversed(self._traces):
-                trace.draw(canvas, scale)
-            if not self._is_for_export or run.steps < run.planned_steps:
-                self._draw_cursors(canvas)
+            painter.setPen(QColor(scheme().muted))
+            _draw_cells(painter, self.line(-1), self._header)
+            width = 2 if len(self._header) == 2 else 3
+            for index, (name, cells, chances) in enumerate(self._rows):
+                line = self.line(index)
+                figures = QRectF(line)
+                figures.setLeft(line.right() - width * _COLUMN * em())
+                entry = LegendEntry(name, Stroke.of_run(index))
+                draw_entry(painter, entry, line.adjusted(0, 0, -figures.width(), 0))
+                painter.setFont(self.font())
+                if chances is not None:
+                    self._draw_bars(painter, figures, chances)
+                painter.setPen(QColor(scheme().ink))
+                _draw_cells(painter, line, cells)
 
-    def _draw_cursors(self, canvas: Canvas) -> None:
-        box, colours, now = canvas.box, canvas.colours, self.document.run.steps
-        for step, ink, width in ((self._marked, colours.muted, 1), (now, colours.ink, 2)):
-            if step is not None:
-                canvas.segments(np.array([[step, box.bottom], [step, box.top]]), ink, width)
-        canvas.dot(np.array([now, box.bottom]), colours.ink, 4)
+    def _draw_bars(self, painter: QPainter, area: QRectF, chances: np.ndarray) -> None:
+        """The classes' probabilities, end to end."""
+        whole = area.width() - 7.5 * em()
+        bar = QRectF(area.left(), area.center().y() - 0.45 * em(), 0, 0.9 * em())
+        for class_id, chance in zip(
+            self.document.run.data.class_ids, chances.tolist(), strict=False
+        ):
+            bar = QRectF(bar.right(), bar.top(), chance * whole, bar.height())
+            painter.fillRect(bar, class_colour(class_id))
 
     @guarded
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        for index in range(len(self._rows)):
+            if self.line(index).contains(event.position()):
+                self.comparer.look_at(index)
+                return
 
-    @guarded
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        share = min(1, max(0, (event.position().x() - self.area.left()) / self.area.width()))
-        step = round(share * self.document.run.planned_steps)
-        scrubbing = event.buttons() & Qt.MouseButton.LeftButton
-        self._hovered = None if scrubbing else step
-        if scrubbing:
-            self.session.player.seek(step)
-        self.refresh()
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hovered = None
-        self.refresh()
+def _scores_of(snapshot: Snapshot, has_loss: bool) -> list[str]:
+    run, score = snapshot.run, snapshot.score
+    if snapshot.stop == "diverged":
+        return ["diverged"]
+    if run.learner.reason_disabled:
+        return ["cannot train"]
+    now = snapshot.curve.between(run.steps, run.steps + 1).values("loss")[0]
+    loss = [operand(now[0]) if len(now) else "–"] if has_loss else []
+    shares = (score.training.accuracy, score.test.accuracy) if score else (None, None)
+    return [*loss, *("–" if share is None else percent(share) for share in shares)]
+
+
+def _answer_at(run: Run, point: np.ndarray) -> tuple[list[str], np.ndarray]:
+    x = point[list(run.examples.features)]
+    chances, guess = run.model.probabilities(x)[0], run.model.predict(x)[0]
+    name = run.data.class_names[guess]
+    return [f"{abridged(name, 7)} {chances[guess]:.0%}"], chances
+
+
+def _draw_cells(painter: QPainter, line: QRectF, cells: list[str]) -> None:
+    for place, text in enumerate(reversed(cells)):
+        painter.drawText(line.adjusted(0, 0, -place * _COLUMN * em(), 0), _RIGHT, text)

@@ -1,10 +1,11 @@
-"""The base classes of widgets that show the state of a session."""
+"""The base classes of widgets that show a session, and the menu that they open on points."""
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from linclass_gui.data.names import abridged, abridged_within
 from linclass_gui.session.events import Signal
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
@@ -19,6 +20,10 @@ class SessionWidget(QWidget):
         self.session, self.document, self.editor = session, session.document, session.editor
         self.selection, self.notices = session.selection, session.notices
         self.step_animation, self.comparer = session.step_animation, session.comparer
+
+    def abridged(self, text: str) -> str:
+        """`text`, with any very long name of a class or a feature cut short."""
+        return abridged_within(text, self.document.table.names)
 
 
 class Observer(SessionWidget):
@@ -54,7 +59,7 @@ def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPo
     relabel = menu.addMenu("Relabel as")
     names = zip(document.table.class_names, document.table.class_ids, strict=True)
     for label, (name, class_id) in enumerate(names):
-        action = relabel.addAction(marker_icon(class_id), name.replace("&", "&&"))
+        action = relabel.addAction(marker_icon(class_id), abridged(name).replace("&", "&&"))
         action.triggered.connect(
             lambda _=False, to=label: editor.relabel(session.selection.rows, to)
         )

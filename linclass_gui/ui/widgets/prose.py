@@ -43,17 +43,18 @@ class _Document(QTextDocument):
     images: dict[str, QImage]
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        blank = QImage(
-            1, 1, QImage.Format.Format_ARGB32
-        )  # Given nothing, Qt would look on the disk.
+        # Given nothing, Qt would look on the disk.
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(Qt.GlobalColor.transparent)
         return self.images.get(QUrl(name).toString(), blank)
 
 
 class Prose(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, sharpness: float = 0) -> None:
         super().__init__(accessibleName=name)
-        self.sharpness = 0.0  # pixels of a formula for each of the widget's; 0 follows the screen
+        self._sharpness = (
+            sharpness  # pixels of a formula for each of the widget's; 0 follows the screen
+        )
         self._text, self._folder = "", Path()
         self._document = _Document(self)
         self._document.images = {}
@@ -107,13 +108,12 @@ class Prose(QWidget):
         cursor = QTextCursor(self._document)
         while not (cursor := self._document.find("\ufffc", cursor)).isNull():
             cursor.mergeCharFormat(middle)
-            if (
-                cursor.block().length() == 2 and self._document.blockCount() > 1
-            ):  # It has a paragraph to itself.
+            is_alone_in_paragraph = cursor.block().length() == 2
+            if is_alone_in_paragraph and self._document.blockCount() > 1:
                 cursor.mergeBlockFormat(centred)
 
     def _image_of(self, piece: Piece) -> QImage:
-        ratio, room = self.sharpness or self.devicePixelRatioF(), max(self.width(), 4 * em())
+        ratio, room = self._sharpness or self.devicePixelRatioF(), max(self.width(), 4 * em())
         if piece.kind == "picture":
             try:
                 return _picture(picture_path(piece.content, self._folder), room, ratio)
@@ -141,14 +141,14 @@ class Prose(QWidget):
 
 
 def _paragraph_break(before: str) -> str:
-    """One that stays within the list or the quotation that the text `before` it ends in."""
+    """A paragraph break that stays within any list or quotation that the text `before` ends in."""
     lead = re.findall(r"^[ >]*(?:[-*+] +|\d+\. +)?", before.rpartition("\n")[2])[0]
     return 2 * ("\n" + re.sub("[^>]", " ", lead))
 
 
 @lru_cache(maxsize=8)
 def _picture(path: Path, room: int, ratio: float) -> QImage:
-    """No wider than the `room`."""
+    """The picture in a file, scaled down to at most `room` pixels wide."""
     for kind in (b"png", b"jpeg", b"gif"):  # Named, so that Qt does not take it for a drawing.
         reader = QImageReader(str(path), kind)
         reader.setAutoDetectImageFormat(False)
@@ -165,7 +165,7 @@ def _picture(path: Path, room: int, ratio: float) -> QImage:
 def _formula(
     latex: str, inline: bool, colour: str, size: float, rise: float, room: int, ratio: float
 ) -> QImage:
-    """Padded so that its baseline is the text's, once its middle is `rise` above that."""
+    """A formula as an image, padded so that Qt, which centres it, puts it on the baseline."""
     drawing = QSvgRenderer(formula_as_svg(latex, colour, inline))
     box = drawing.viewBoxF()
     scale = min(size / 100, (room - 2) / max(box.width(), 1))

@@ -1,4 +1,4 @@
-"""Rows of figures, painted in fixed columns so that nothing shifts as the numbers change."""
+"""Rows of text, numbers and bars, painted in fixed columns so that nothing shifts."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontMetricsF,
     QHelpEvent,
     QPainter,
     QPaintEvent,
@@ -14,14 +13,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from linclass_gui.data.names import abridged_within, too_long
+from linclass_gui.ui.drawing.canvas import draw_fitted
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
 from linclass_gui.ui.widgets.basics import tooltip
-
-_LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
-_RIGHT = _LEFT | int(Qt.AlignmentFlag.AlignRight)
-_WRAPPED = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap)
 
 
 class Cell(NamedTuple):
@@ -49,7 +46,10 @@ class Sheet(QWidget):
         self.rows: list[Row] = []
         self._places: list[tuple[Row, QRectF]] = []
 
-    def present(self, rows: list[Row]) -> None:
+    def present(self, rows: list[Row], names: tuple[str, ...] = ()) -> None:
+        """Any of the user's `names` that is very long is cut short where the rows mention it."""
+        if too_long(names):
+            rows = [_abridged(row, names) for row in rows]
         if rows != self.rows:
             old, self.rows = self.rows, rows
             self._fit_height()
@@ -146,6 +146,12 @@ class Note(QWidget):
             draw_fitted(painter, QRectF(self.rect()), self._text, font, wrap=True)
 
 
+def _abridged(row: Row, names: tuple[str, ...]) -> Row:
+    if isinstance(row, TextRow):
+        return row._replace(text=abridged_within(row.text, names))
+    return [cell._replace(text=abridged_within(cell.text, names)) for cell in row]
+
+
 def _row_text(row: Row) -> str:
     return row.text if isinstance(row, TextRow) else " ".join(c.text for c in row if c.text)
 
@@ -159,7 +165,7 @@ def _draw_cell(painter: QPainter, area: QRectF, cell: Cell, font: QFont, unit: i
         name = painter.fontMetrics().elidedText(
             cell.text, Qt.TextElideMode.ElideMiddle, int(room.width())
         )
-        painter.drawText(room, _LEFT, name)
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, name)
         if cell.class_id is not None:
             centre = QPointF(area.left() + unit / 2, area.center().y())
             draw_marker(painter, centre, cell.class_id, unit / 3)
@@ -175,31 +181,3 @@ def _draw_bar(painter: QPainter, area: QRectF, cell: Cell) -> None:
     bar = QRectF(area.right() - full, area.top(), full * (cell.bar or 0), area.height())
     painter.setBrush(class_colour(cell.class_id or 0))
     painter.drawRoundedRect(bar.normalized(), 2, 2)
-
-
-def draw_fitted(
-    painter: QPainter, area: QRectF, text: str, font: QFont, wrap: bool = False, right: bool = False
-) -> None:
-    """Figures must never be cut short, so text that does not fit is set smaller."""
-    flags = _WRAPPED if wrap else _RIGHT if right else _LEFT
-    painter.setFont(_fitting_font(font, text, area.width() - 3 * right, area.height() * wrap))
-    painter.drawText(area, flags, text)
-
-
-def _fitting_font(font: QFont, text: str, width: float, wrapped_height: float) -> QFont:
-    if text.isascii() and len(text) * em() * 0.7 < width:  # Measuring costs as much as drawing.
-        return font
-    for _ in range(8):
-        metrics = QFontMetricsF(font)
-        if wrapped_height:
-            fits = (
-                metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
-                <= wrapped_height
-            )
-        else:
-            fits = metrics.horizontalAdvance(text) <= width
-        if fits:
-            break
-        font = QFont(font)
-        font.setPointSizeF(font.pointSizeF() * 0.94)
-    return font

@@ -62,12 +62,13 @@ class StepPanel(Observer):
         explanation, plane = self.selection.explained(explanation)
         scene = StepScene(explanation, plane, self.step_animation.time, self.selection.term)
         is_readable = maths or not self.step_animation.is_too_fast_to_read
-        self.words.present(self._words(scene, is_readable))
+        names = self.document.table.names
+        self.words.present(self._words(scene, is_readable), names)
         self.picture.setMaximumHeight(24 * em())
         self.picture.present(scene)
         self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
         self.glossary.present(
-            [TextRow(explanation.glossary(plane) if is_readable else "", 5, "muted")]
+            [TextRow(explanation.glossary(plane) if is_readable else "", 5, "muted")], names
         )
 
     def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:
@@ -129,7 +130,10 @@ class Working(Observer):
             (self.lead_up, "Before the step", explanation.lead_up(plane, most)),
             (self.changes, f"The new weights{whose}", explanation.changes(plane, most)),
         ):
-            sheet.present([[Cell(title, style="bold")], *rows_of(explanation, blocks)])
+            sheet.present(
+                [[Cell(title, style="bold")], *rows_of(explanation, blocks)],
+                self.document.table.names,
+            )
 
 
 def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:

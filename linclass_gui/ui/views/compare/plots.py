@@ -1,4 +1,4 @@
-"""Share out the room between the compared runs, and title each one's cell."""
+"""Compared runs side by side: a small plot of each, or each one's weights as pictures."""
 
 import math
 from functools import partial
@@ -10,14 +10,21 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.geometry import Box
+from linclass_gui.data.names import abridged
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Frame
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.axes import draw_numbers, round_ticks, upright, width_beside
+from linclass_gui.ui.drawing.axes import (
+    draw_numbers,
+    ticks_across,
+    ticks_up,
+    upright,
+    width_beside,
+)
 from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates
-from linclass_gui.ui.drawing.chart import draw_run_name
+from linclass_gui.ui.drawing.legend import LegendEntry, Stroke, draw_entry
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.pictures import (
     boundaries_in,
@@ -27,12 +34,12 @@ from linclass_gui.ui.drawing.pictures import (
     signed_image,
 )
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import RUN_DASHES, em, run_colour
+from linclass_gui.ui.theme import RUN_DASHES, em, is_figure, run_colour
 from linclass_gui.ui.widgets.observer import Observer
 
 
 def cells_in(room: QRectF, count: int, title_height: float) -> list[QRectF]:
-    """In the grid that makes them largest, each with room for a title above it."""
+    """Share out `room` in the grid that makes the cells largest, with a title above each."""
 
     def size(columns: int) -> tuple[float, float]:
         return (room.width() + em()) / columns, room.height() / math.ceil(count / columns)
@@ -61,7 +68,8 @@ def draw_titles(canvases: list[Canvas], frame: Frame) -> None:
         if len(canvases) == 1:
             title.setWidth(area.width() / len(names))
             title.translate(index * title.width(), 0)
-        draw_run_name(canvas, index, name, title)
+        draw_entry(canvas.painter, LegendEntry(name, Stroke.of_run(index)), title)
+        canvas.painter.setFont(QApplication.font())
         whose = f"{name}: " if len(canvases) == 1 else ""
         if snapshot.stop == "diverged":
             text = f"{whose}diverged at step {snapshot.run.steps + 1:,}"
@@ -73,12 +81,14 @@ def draw_titles(canvases: list[Canvas], frame: Frame) -> None:
 
 
 class ComparedPlanes(Observer):
+    """A small plot for each run, or all their lines on one plot."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.setAccessibleName("The runs' plots")
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self._points, self._is_for_export = Backdrop(), False
+        self._points = Backdrop()
         self._fitted: tuple[object, Box] = None, Box(0, 1, 0, 1)
         # A click adds a point, but only once it is clear that it began no double-click.
         self._clicked = np.zeros(2)
@@ -89,15 +99,12 @@ class ComparedPlanes(Observer):
     def refresh(self) -> None:
         self.update()
 
-    def prepare_for_export(self) -> None:
-        self._is_for_export = True
-
     @property
-    def frames(self) -> list[Coordinates]:
+    def cells(self) -> list[Coordinates]:
         """One for each plot. They all show the same part of the plane."""
         document, line = self.document, self.fontMetrics().height()
         count = 1 if document.view["overlaid"] else len(document.experiment.runs)
-        left = max(4.4 * em(), width_beside(self.fontMetrics(), *self._box[2:]))
+        left = max(4.4 * em(), width_beside(*self._box[2:]))
         room = QRectF(self.rect()).adjusted(left, 0, -4, -2 * line - 10)
         return [Coordinates(self._box, cell) for cell in cells_in(room, count, line + 8)]
 
@@ -121,23 +128,19 @@ class ComparedPlanes(Observer):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        document, frames = self.document, self.frames
+        document, cells = self.document, self.cells
         if document.table.image_shape:
             return
         runs, overlaid = document.experiment.runs, document.view["overlaid"]
         with QPainter(self) as painter:
-            canvases = [Canvas(painter, coordinates) for coordinates in frames]
+            canvases = [Canvas(painter, coordinates) for coordinates in cells]
             flats = {i: self._flat(run) for i, run in enumerate(runs) if run.learner.has_line}
             if not overlaid and "regions" in document.view.overlays:
                 for index, flat in flats.items():
                     if runs[index].learner.classifies:
                         draw_regions(canvases[index], flat, runs[index].data.class_ids)
-            key = (
-                None
-                if self._is_for_export
-                else ([run.examples for run in runs], document.view.axes, frames)
-            )
-            self._points.draw(canvases[0], self.size(), key, partial(self._draw_points, frames))
+            key = [run.examples for run in runs], document.view.axes, document.view.held, cells
+            self._points.draw(canvases[0], self.size(), key, partial(self._draw_points, cells))
             for index, flat in flats.items():
                 canvas = canvases[0 if overlaid else index]
                 style = (
@@ -147,23 +150,23 @@ class ComparedPlanes(Observer):
                 )
                 canvas.use_dashes(*style)
                 canvas.stroke(boundaries_in(canvas.coordinates, flat))
-            if self._is_for_export:
+            if is_figure():
                 for canvas, run in zip(canvases, runs, strict=False):
                     canvas.keep_clear(self._places(run))
             draw_titles(canvases, document.frame)
-            if (pointer := self.selection.pointer) and not self._is_for_export:
+            if (pointer := self.selection.pointer) and not is_figure():
                 for canvas in canvases:
                     canvas.rings(
                         pointer.point[None, list(document.view.axes)], canvas.colours.ink, 5, 1.4
                     )
 
-    def _draw_points(self, frames: list[Coordinates], whole: Canvas) -> None:
+    def _draw_points(self, cells: list[Coordinates], whole: Canvas) -> None:
         """The points and the axes of every plot."""
         painter, document = whole.painter, self.document
         runs = [document.run] if document.view["overlaid"] else document.experiment.runs
-        for coordinates, run in zip(frames, runs, strict=True):
+        for coordinates, run in zip(cells, runs, strict=True):
             canvas, area, data = Canvas(painter, coordinates), coordinates.area, run.examples.shown
-            radius = (5 if len(data.y) <= 30 else 3.2 if len(frames) > 1 else 4.2) * canvas.zoom
+            radius = (5 if len(data.y) <= 30 else 3.2 if len(cells) > 1 else 4.2) * canvas.zoom
             draw_points(
                 painter,
                 area,
@@ -178,18 +181,18 @@ class ComparedPlanes(Observer):
             # A number at the very edge would run into the next plot's.
             inner = np.array([[area.left() + em() / 2, 0], [area.right() - em() / 2, 0]])
             left, right = coordinates.to_data(inner)[:, 0]
-            across = round_ticks(left, right, area.width() / (3.5 * em()))
-            up = round_ticks(*coordinates.box[2:], area.height() / (4 * em()))
+            across = ticks_across(left, right, area.width())
+            up = ticks_up(*coordinates.box[2:], area.height())
             is_lowest, is_first = (
-                area.top() == frames[-1].area.top(),
-                area.left() == frames[0].area.left(),
+                area.top() == cells[-1].area.top(),
+                area.left() == cells[0].area.left(),
             )
             draw_numbers(canvas, across if is_lowest else {}, up if is_first else {})
-        self._draw_axis_titles(whole, frames[0].area.united(frames[-1].area))
+        self._draw_axis_titles(whole, cells[0].area.united(cells[-1].area))
 
     def _draw_axis_titles(self, canvas: Canvas, plots: QRectF) -> None:
         painter, view, line = canvas.painter, self.document.view, self.fontMetrics().height()
-        across, up = map(self.document.table.axis_title, view.axes)
+        across, up = (abridged(self.document.table.axis_title(each), 40) for each in view.axes)
         if slice_name := view.slice_name(self.document.run):
             across += f"   ({slice_name})"
         painter.setPen(QColor(canvas.colours.ink))
@@ -205,7 +208,7 @@ class ComparedPlanes(Observer):
 
     def _under(self, position: QPointF) -> tuple[int, np.ndarray] | None:
         """Which plot is at a position, and the place in the data's units."""
-        for index, coordinates in enumerate(self.frames):
+        for index, coordinates in enumerate(self.cells):
             if coordinates.area.contains(position):
                 return index, coordinates.rounded(coordinates.to_data(np.array(position.toTuple())))
         return None
@@ -243,17 +246,16 @@ MOST_PICTURES = 20
 
 
 class ComparedWeights(Observer):
+    """Each run's weights as pictures, above some images to point at."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("The runs' weights")
         self.setMouseTracking(True)
-        self._strip_height = 5.5  # ems
+        self._strip_height = 0 if is_figure() else 5.5  # ems
 
     def refresh(self) -> None:
         self.update()
-
-    def prepare_for_export(self) -> None:
-        self._strip_height = 0
 
     @property
     def cells(self) -> list[QRectF]:
@@ -277,7 +279,7 @@ class ComparedWeights(Observer):
         if not data.image_shape:
             return
         with QPainter(self) as painter:
-            canvases = [Canvas(painter, Coordinates(Box(0, 1, 0, 1), cell)) for cell in self.cells]
+            canvases = [Canvas.in_pixels(painter, cell) for cell in self.cells]
             for canvas, run in zip(canvases, self.document.experiment.runs, strict=True):
                 if run.learner.classifies:
                     _draw_weights(canvas, run, data.image_shape)

@@ -1,4 +1,4 @@
-"""Choose what to compare: a ready-made question at first, and then any setting and its values."""
+"""The Compare view: questions to choose from, and then the runs with the form that varies them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from linclass_gui.base.numerals import round_number
 from linclass_gui.runs.run import Run
 from linclass_gui.session.run_names import VARIABLES, comparison_sentence, variables_of
 from linclass_gui.session.session import Session
-from linclass_gui.ui.theme import em
+from linclass_gui.ui.theme import em, is_figure
 from linclass_gui.ui.views.compare.plots import ComparedPlanes, ComparedWeights
 from linclass_gui.ui.widgets.basics import (
     DropDown,
@@ -22,9 +22,8 @@ from linclass_gui.ui.widgets.basics import (
     plain_button,
     row,
 )
-from linclass_gui.ui.widgets.chart import Chart
+from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
-from linclass_gui.ui.widgets.run_table import RunTable
 from linclass_gui.ui.widgets.sheet import Note
 
 _QUESTIONS = {
@@ -154,6 +153,8 @@ class CompareView(Observer):
         layout = column(self.questions, self.form, self.picture)
         layout.setStretch(2, 1)
         self.setLayout(layout)
+        if is_figure():
+            self._add_surroundings()
 
     def refresh(self) -> None:
         is_comparison, has_images = (
@@ -166,7 +167,7 @@ class CompareView(Observer):
         self.planes.setVisible(not has_images)
         self.templates.setVisible(has_images)
 
-    def prepare_for_export(self) -> None:
+    def _add_surroundings(self) -> None:
         """A figure also holds what the window shows round the plots: sentence, chart and table."""
         title, chart = Note("Title", bold=True), Chart(self.session)
         title.set_lines(1.4)
@@ -178,5 +179,3 @@ class CompareView(Observer):
         self._parts.insertWidget(0, title)
         self._parts.addLayout(below)
         self._parts.setContentsMargins(10, 4, 10, 4)
-        for part in (self.planes, self.templates, chart):
-            part.prepare_for_export()

@@ -1,4 +1,4 @@
-"""What the last planes see, as a plot: of their two features, or else of the model's scores."""
+"""The Inside view: the data on the left, and on the right the space that the last planes see."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -11,7 +11,8 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.files.view import GEOMETRY
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.canvas import Canvas
+from linclass_gui.ui.drawing.axes import Ticks
+from linclass_gui.ui.drawing.canvas import Canvas, elided
 from linclass_gui.ui.drawing.pictures import boundaries_in, draw_regions
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
@@ -47,7 +48,7 @@ def axis_titles(score_axes: ScoreAxes, names: list[str]) -> tuple[str, str]:
 
 class FlatPlot(Plot):
     def __init__(self, session: Session) -> None:
-        super().__init__("What the planes see")
+        super().__init__("What the planes see", axis_width=4.2)
         self.selection, self.scene_shown = session.selection, InsideScene.of(session)
         self._pressed = np.zeros(2)
         self.add_layer(self._draw, cached=True)
@@ -57,17 +58,14 @@ class FlatPlot(Plot):
     def present(self, scene: InsideScene, follow: bool) -> None:
         """If it is to `follow`, it zooms once the points leave the picture or shrink within it."""
         self.scene_shown, run = scene, scene.snapshot.run
-        names = [
-            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 7 * em())
-            for name in run.data.class_names
-        ]
+        names = [elided(name, 7 * em()) for name in run.data.class_names]
         titles = ("", "")
         if scene.dimensions:
             titles = run.learner.seen_names[0], run.learner.seen_names[1]
         elif run.learner.classifies:
             titles = axis_titles(scene.score_axes, names)
-        rows = [(-index, name) for index, name in enumerate(names)]
-        self.set_row_names(rows if self._has_rows else None)
+        rows: Ticks = {-index: name for index, name in enumerate(names)}
+        self.set_ticks(None, rows if self._has_rows else None)
         self.view_box.setAspectLocked(bool(scene.dimensions and scene.view.overlays & GEOMETRY))
         box, snug = self.coordinates.box, self._snug_box(0.0)
         lost = not box.contains(scene.places).all() or np.ptp(snug[:2]) < np.ptp(box[:2]) / 4
@@ -150,14 +148,8 @@ NOTCHES = 100  # of the slider
 class InsideView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.step_animation.changed)
-        self.plane, self.flat, self.solid = (
-            PlaneView(session),
-            FlatPlot(session),
-            SolidPlot(session),
-        )
-        self.plane.go_without_key()
-        for plot in (self.plane, self.flat):
-            plot.set_axis_width(4.2)
+        self.plane = PlaneView(session, narrow=True)
+        self.flat, self.solid = FlatPlot(session), SolidPlot(session)
         seen, self.title = label("What you see", "heading"), label(role="heading")
         self._left = boxed(column(seen, self.plane, spacing=2))
         right = boxed(column(self.title, self.flat, self.solid, spacing=2))
@@ -186,10 +178,6 @@ class InsideView(Observer):
         self.setLayout(layout)
         self.flat.view_box.sigRangeChangedManually.connect(self._stop_following)
         self.document.fitted.connect(self._fit)
-
-    def prepare_for_export(self) -> None:
-        self.plane.prepare_for_export()
-        self.flat.prepare_for_export()
 
     def refresh(self) -> None:
         scene = InsideScene.of(self.session)

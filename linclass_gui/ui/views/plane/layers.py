@@ -1,4 +1,4 @@
-"""The model in the plane: regions, the boundary, and each class's own hyperplane."""
+"""The layers of the plane: the model's regions and lines, the points, and the marks on them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -16,11 +16,11 @@ from linclass_gui.explain.blocks import Gap
 from linclass_gui.session.lesson_flow import Quiz
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.questions import LineQuestion, PointQuestion
-from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
+from linclass_gui.ui.drawing.axes import draw_graph_paper, ticks_across, ticks_up
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, draw_points
 from linclass_gui.ui.drawing.pictures import boundaries_in, draw_regions
-from linclass_gui.ui.theme import class_colour, em, faded
+from linclass_gui.ui.theme import class_colour, faded
 from linclass_gui.ui.views.plane.scene import PlaneScene
 
 MOST_HYPERPLANES = 20
@@ -31,7 +31,9 @@ def draw_model(canvas: Canvas, scene: PlaneScene) -> None:
     if scene.has_model and "regions" in overlays and scene.snapshot.run.learner.classifies:
         draw_regions(canvas, scene.deciding, scene.examples.data.class_ids)
     if "grid" in overlays:
-        _draw_grid(canvas)
+        (left, right, bottom, top), area = canvas.box, canvas.coordinates.area
+        across, up = ticks_across(left, right, area.width()), ticks_up(bottom, top, area.height())
+        draw_graph_paper(canvas, across, up)
     if not scene.has_model:
         return
     own_lines = scene.has_own_lines and scene.snapshot.run.learner.classifies
@@ -71,14 +73,6 @@ def _own_lines(
     sliced = scene.slice_of(model)
     for plane, class_id in enumerate(scene.plane_ids[:MOST_HYPERPLANES]):
         yield sliced.level_lines(_coarse_grid(canvas), plane, 0), class_id
-
-
-def _draw_grid(canvas: Canvas) -> None:
-    (left, right, bottom, top), area = canvas.box, canvas.coordinates.area
-    across = round_ticks(left, right, area.width() / (3 * em()))
-    up = round_ticks(bottom, top, area.height() / (3 * em()))
-    draw_grid(canvas, across, up, faded(canvas.colours.muted, 0.22))
-    canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.muted, 1.3)
 
 
 def _draw_hyperplane(canvas: Canvas, line: np.ndarray, class_id: int) -> None:
@@ -125,6 +119,8 @@ MOST_ADDED = 200
 
 
 class PointsLayer:
+    """The points. A few that are added to a crowd are drawn over it, so it need not be redrawn."""
+
     def __init__(self) -> None:
         self._drawn: PlaneScene | None = None
 

@@ -17,6 +17,7 @@ from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.selection import Term, Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import END, Phase, share_of
+from linclass_gui.ui.drawing.legend import LegendEntry, mark_entries
 
 
 @lru_cache(maxsize=2)
@@ -32,8 +33,8 @@ def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
 class PlaneScene:
     snapshot: Snapshot
     view: View
-    score: Score | None  # of the line as it is drawn, which is the old one until it has swung
-    time: float = END  # in beats since the step began
+    score: Score | None  # of the line as it is drawn, which is the old one until it has moved
+    time: float = END  # in phases of the animation since the step began
     is_asking: bool = False  # the next step is a practice question
     lit: Term | None = None
     unit: Unit | None = None  # the hidden unit that is chosen
@@ -81,6 +82,16 @@ class PlaneScene:
         update = self.snapshot.update
         alike = update and update.data.class_ids == self.examples.data.class_ids
         return update if alike and not self.is_asking and "step" in self.view.overlays else None
+
+    @property
+    def legend(self) -> list[LegendEntry]:
+        """The meanings of the marks that can be on the plot now."""
+        has_rings = self.snapshot.run.learner.classifies and "mistakes" in self.view.overlays
+        return mark_entries(
+            test=len(self.examples.test_rows) > 0,
+            mistakes=has_rings and len(self.places) > 0,
+            step=self.update is not None,
+        )
 
     @cached_property
     def model(self) -> Model:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from linclass_gui.core.geometry import Box
@@ -13,10 +13,9 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em
+from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.gestures import REACH, draw_handles, grip_at
-from linclass_gui.ui.views.plane.key import Key
 from linclass_gui.ui.views.plane.layers import (
     PointsLayer,
     draw_evidence,
@@ -26,12 +25,12 @@ from linclass_gui.ui.views.plane.layers import (
 )
 from linclass_gui.ui.views.plane.measures import draw_geometry
 from linclass_gui.ui.views.plane.scene import PlaneScene
-from linclass_gui.ui.widgets.axis_title import AxisTitle
+from linclass_gui.ui.widgets.basics import AxisTitle
 from linclass_gui.ui.widgets.observer import show_point_menu
 
 
-def _outline(session: Session) -> object:
-    """What a drag relies on. A key pressed in mid-drag can delete its point or add a plane."""
+def _drag_context(session: Session) -> object:
+    """What must stay the same during a drag. A key can delete its point, or add a class."""
     document = session.document
     rows = len(document.run.data.y) if session.selection.tool == "add" else None
     return (
@@ -44,33 +43,34 @@ def _outline(session: Session) -> object:
 
 
 class PlaneView(Plot):
-    def __init__(self, session: Session) -> None:
-        super().__init__("Plane")
+    """A plot that is one of two side by side is `narrow`: it has a slimmer axis and no legend."""
+
+    def __init__(self, session: Session, narrow: bool = False) -> None:
+        super().__init__("Plane", 4.2 if narrow else 5.2)
+        self._has_legend = not narrow and not is_figure()  # A figure has its own.
         self.session, self.document = session, session.document
         self.selection, self.notices = session.selection, session.notices
         self.scene_shown = PlaneScene.of(self.session)
         self._pixel: np.ndarray | None = None  # of the pointer
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
         self._gesture: gestures.Gesture | None = None
-        self._outline: object = None
+        self._drag_context: object = None
         self._box: Box | None = None
         self._points_shown: object = None
         self._model = self.add_layer(lambda canvas: draw_model(canvas, self.scene_shown))
         self.add_layer(self._draw_handles)
-        self._dots, self.key = PointsLayer(), Key(self)
+        self._dots = PointsLayer()
         self._points = self.add_layer(
             lambda canvas: self._dots.draw(canvas, self.scene_shown), True
         )
         self.add_layer(lambda canvas: self._dots.draw_added(canvas, self.scene_shown))
         self.add_layer(lambda canvas: draw_marks(canvas, self.scene_shown))
         self._pointer = self.add_layer(self._draw_pointer)
+        tip = "Choose what this axis shows"
         self.choosers = [
-            AxisTitle(f"{name} axis", "Choose what this axis shows", self._choose_axes, name == "y")
-            for name in "xy"
+            AxisTitle(self, side, f"{name} axis", tip, self._choose_axes)
+            for name, side in (("x", "bottom"), ("y", "left"))
         ]
-        for chooser in self.choosers:
-            chooser.setParent(self)
-        self.view_box.sigResized.connect(self._place_controls)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
         self.document.opened.connect(self._drop_gesture)
         self.document.undone_or_redone.connect(self._drop_gesture)
@@ -89,11 +89,6 @@ class PlaneView(Plot):
         self.selection.tool_changed.connect(self._pointer_moved)
         self.selection.mode_changed.connect(self._set_up)
         self._set_up()
-
-    def go_without_key(self) -> None:
-        """For a plot that is too narrow for it."""
-        self.key.hide()
-        self._place_controls()
 
     # Following the state
 
@@ -114,7 +109,7 @@ class PlaneView(Plot):
         self.show_box(self._box or self._fitted_box())
 
     def _shows_a_circle(self) -> bool:
-        """The radius feature bends the line into one, which should look round if there is room."""
+        """Whether the boundary is a circle, from the radius feature, with room to look round."""
         if "radius" not in self.document.run.settings.expand:
             return False
         left, right, bottom, top = self._fitted_box()
@@ -139,16 +134,6 @@ class PlaneView(Plot):
         for chooser, feature in zip(self.choosers, axes, strict=True):
             chooser.present(titles, feature)
             chooser.setVisible("data" in self.session.lesson_flow.controls)
-        self._place_controls()
-
-    def _place_controls(self) -> None:
-        """Place the key, and each chooser over the plain title that a figure shows instead."""
-        line = self.fontMetrics().height() + 2
-        self.getPlotItem().layout.setContentsMargins(2, 2 if self.key.isHidden() else line, 10, 2)
-        self.key.setGeometry(0, 0, self.width() - 10, line)
-        for chooser, side in zip(self.choosers, ("bottom", "left"), strict=True):
-            middle = self.axes[side].label.sceneBoundingRect().center()
-            chooser.centre_on(QPoint(round(middle.x()), round(middle.y())), 30 * em())
 
     def _choose_axes(self, _: int) -> None:
         x, y = (chooser.value for chooser in self.choosers)
@@ -161,7 +146,8 @@ class PlaneView(Plot):
     def _show(self, scene: PlaneScene) -> None:
         self.scene_shown = scene
         self._model.update()
-        self.key.present(scene)
+        if self._has_legend:
+            self.set_heading("", scene.legend)
         if self._points_shown != (points := (scene.examples, scene.view.axes)):
             self._points_shown = points
             if not self._dots.still_holds(scene):
@@ -177,7 +163,7 @@ class PlaneView(Plot):
     def _draw_handles(self, canvas: Canvas) -> None:
         is_still = not self.session.player.running and self.session.step_animation.current is None
         is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
-        if is_still and is_editing and not self.is_for_export:
+        if is_still and is_editing and not is_figure():
             draw_handles(canvas, self.scene_shown, self._pixel)
 
     def _draw_pointer(self, canvas: Canvas) -> None:
@@ -188,7 +174,7 @@ class PlaneView(Plot):
         place = (
             self.selection.pointer.point[list(scene.view.axes)] if self.selection.pointer else None
         )
-        if not self.is_for_export and (name := scene.view.slice_name(scene.snapshot.run)):
+        if not is_figure() and (name := scene.view.slice_name(scene.snapshot.run)):
             canvas.label(QPointF(), name)  # A figure has it in its legend.
         draw_geometry(canvas, scene, place)
         draw_sketch(canvas, self.session.quiz)
@@ -206,7 +192,7 @@ class PlaneView(Plot):
         self.setFocus()
         if self._gesture or not coordinates.area.contains(QPointF(*pixel)):
             return
-        row, self._outline = self._row_at(pixel), _outline(self.session)
+        row, self._drag_context = self._row_at(pixel), _drag_context(self.session)
         if self.session.quiz.wants_drawing:
             self._gesture = gestures.sketch(self.session.quiz, coordinates, pixel)
             self._gesture(pixel)
@@ -244,9 +230,9 @@ class PlaneView(Plot):
                 self.document.begin_gesture()
         if self._gesture is None:
             super().mouseMoveEvent(event)
-        elif self._pressed is None and self._outline == _outline(self.session):
+        elif self._pressed is None and self._drag_context == _drag_context(self.session):
             self._gesture(pixel.clip(0, [area.width(), area.height()]))
-            self._outline = _outline(self.session)
+            self._drag_context = _drag_context(self.session)
         self._hover(pixel if area.contains(QPointF(*pixel)) else None)
 
     @guarded
@@ -293,9 +279,8 @@ class PlaneView(Plot):
             point, cursor = document.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
         else:
             point = document.view.held_values(document.run).copy()
-            point[list(document.view.axes[::-1])] = coordinates.rounded(coordinates.to_data(pixel))[
-                ::-1
-            ]
+            place = coordinates.rounded(coordinates.to_data(pixel))
+            point[list(document.view.axes[::-1])] = place[::-1]  # x wins if both are one feature
             if grip_at(self.scene_shown, coordinates, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
         is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
