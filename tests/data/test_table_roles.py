@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
+from tests.data.birds import labels, noted
 
 N = 30
 ROWS = np.arange(N)
@@ -21,19 +22,13 @@ LATE = ROWS >= 22
 
 @pytest.fixture
 def read(tmp_path):
+    """Write some columns as CSV, and load that."""
+
     def write_and_load(columns, header=True, **options):
         pd.DataFrame(columns).to_csv(tmp_path / "birds.csv", index=False, header=header)
         return lc.load(tmp_path / "birds.csv", **options)
 
     return write_and_load
-
-
-def labels(data):
-    return [data.class_names[index] for index in data.y]
-
-
-def noted(data, *words):
-    return any(all(word in note for word in words) for note in data.notes)
 
 
 @pytest.mark.parametrize(

@@ -101,8 +101,10 @@ def _read(
     mark = commonest_mark(cell for row in body for cell in row[:MANY_COLUMNS])
     start = sum(map(len, lines[:skipped]))
     types = object if options.verbatim else _text_columns(body, width, len(text) <= _SMALL)
-    frame = _parse(text, start, width, dialect, mark, types, progress)
-    numbers, line_notes = _line_numbers(frame, skipped, text.find(dialect.quote, start) >= 0)
+    has_quotes = text.find(dialect.quote, start) >= 0
+    decimal = "." if dialect.delimiter == "," and not has_quotes else mark or _NO_MARK
+    frame = _parse(text, start, width, dialect, decimal, types, progress)
+    numbers, line_notes = _line_numbers(frame, skipped, has_quotes)
 
     # Empty rows and untitled empty columns are dropped.
     present = frame.notna().to_numpy()
@@ -185,7 +187,7 @@ def _parse(
     start: int,
     width: int,
     dialect: Dialect,
-    mark: str,
+    decimal: str,
     types: object,
     progress: Progress,
 ) -> pd.DataFrame:
@@ -197,7 +199,7 @@ def _parse(
             _ProgressReader(titles, text, start, progress),
             sep=r"\s+" if dialect.delimiter == SPACES else dialect.delimiter,
             quotechar=dialect.quote,
-            decimal=mark or _NO_MARK,
+            decimal=decimal,
             dtype=types,
             usecols=columns,
             nrows=too_many,

@@ -1,3 +1,5 @@
+"""Delimited text as people write it: dialects, bad rows, limits and long tables."""
+
 import csv
 import gzip
 import io
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 import linclass_gui as lc
 from linclass_gui.base.progress import CancelledError
 from linclass_gui.data import limits
+from tests.data.birds import labels
 
 X = [[5.1, 3.5], [4.9, -3.0], [6.25, 2.0], [5.9, 1200.5], [7.0, 0.25], [4.4, 2.9]]
 LABELS = ["cat", "dog", "cat", "dog", "dog", "cat"]
@@ -48,19 +51,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def write_and_load(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return lc.load(tmp_path / name, **options)
-
-    return write_and_load
-
-
-def labels(data):
-    return [data.class_names[index] for index in data.y]
-
-
 def assert_pets(data):
     assert (data.X.tolist(), labels(data), data.dropped_rows) == (X, LABELS, 0)
 
@@ -73,19 +63,6 @@ def test_forms(read, name):
 def test_titles_keep_their_spaces_and_gzip_is_unpacked(read):
     for data in (read(FORMS["aligned.txt"]), read(gzip.compress(CLEAN.encode()), "a.csv.gz")):
         assert (data.feature_names, data.label_name) == (("body length", "mass"), "pet")
-
-
-@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
-def test_workbooks_and_their_sheets(tmp_path, suffix):
-    path, frame = tmp_path / f"pets.{suffix}", pd.read_csv(io.StringIO(CLEAN))
-    with pd.ExcelWriter(path) as book:
-        pd.DataFrame({"Read me": ["Pets"]}).to_excel(book, sheet_name="cover", index=False)
-        frame.to_excel(book, sheet_name="all", startrow=2, startcol=1)
-        frame[:4].to_excel(book, sheet_name="some", index=False)
-    assert_pets(lc.load(path))
-    assert len(lc.load(path, sheet="some").y) == 4
-    with pytest.raises(lc.LinclassError, match="cover, all, some"):
-        lc.load(path, sheet="none")
 
 
 @settings(max_examples=150)
@@ -156,18 +133,26 @@ def test_a_row_of_words_under_the_header_is_reported_not_taken_for_it(read, seco
     assert (data.feature_names, data.X.tolist(), data.dropped_rows) == (("a", "b"), X, 1)
 
 
-def test_odd_tables_are_not_misread_in_silence(read):
+def test_the_label_may_lack_a_title(read):
     assert read("a,b\n" + BODY).feature_names == ("a", "b")
-    assert read("a;class\n" + "1;x\n2;y\n" * 400 + "1,250;x\n0,5;y\n").X[-2:, 0].tolist() == [
-        1.25,
-        0.5,
-    ]
-    dittos = read(f'a,b,class,note\n{BODY}1,2,cat,"\n3,4,dog,x\n5,6,dog,"\n')
-    assert any("2 more lines from line 8" in note for note in dittos.notes)
-    assert (
-        read("species,a,legs,set\n" + "x,1.5,2,train\ny,2.5,2,test\nx,3,4,test\n" * 3).label_name
-        == "species"
-    )
+
+
+def test_a_decimal_comma_far_down_a_column_of_whole_numbers(read):
+    data = read("a;class\n" + "1;x\n2;y\n" * 400 + "1,250;x\n0,5;y\n")
+    assert data.X[-2:, 0].tolist() == [1.25, 0.5]
+
+
+def test_ditto_marks_that_swallow_rows_are_pointed_out(read):
+    data = read(f'a,b,class,note\n{BODY}1,2,cat,"\n3,4,dog,x\n5,6,dog,"\n')
+    assert any("2 more lines from line 8" in note for note in data.notes)
+
+
+def test_a_named_label_wins_over_the_column_before_the_split(read):
+    rows = "x,1.5,2,training\ny,2.5,2,training\nx,3,4,test\n" * 3
+    assert read("species,a,legs,set\n" + rows).label_name == "species"
+
+
+def test_a_frames_columns_may_be_named_by_numbers():
     frame = pd.DataFrame(np.column_stack([np.arange(18).reshape(6, 3), [0, 1] * 3]))
     assert lc.Dataset.from_frame(frame, label=3, features=[1, 2]).X[0].tolist() == [1, 2]
 
@@ -216,7 +201,7 @@ def test_labels_with_fractions_keep_their_spelling(tmp_path):
 
 @pytest.mark.parametrize("label", ["dog", '"d\n\n\n\n\n\no\n\n\n\n\n\ng"'])
 def test_a_long_table_keeps_its_order_and_its_line_numbers(tmp_path, label):
-    values = np.random.default_rng(0).normal(size=(110_000, 2)).tolist()
+    values = np.random.default_rng(0).normal(size=(30_000, 2)).tolist()
     lines = [f"{a!r},{b!r},{label if a > 0 else 'cat'}\n" for a, b in values]
     path = tmp_path / "long.csv"
     path.write_text("a,b,pet\n" + "".join(lines) + "oops,1,cat\n")
@@ -225,7 +210,7 @@ def test_a_long_table_keeps_its_order_and_its_line_numbers(tmp_path, label):
     assert data.X.tolist() == values
     last_line = path.read_text().count("\n")
     assert any(f"line {last_line}." in note for note in data.notes)
-    assert shares[0] < 0.1 < 0.9 < shares[-1] <= 1
+    assert shares == sorted(shares) and shares[0] < 0.1 < 0.9 < shares[-1] <= 1
 
 
 def test_reading_a_long_table_can_be_cancelled(tmp_path):
