@@ -29,8 +29,8 @@ def test_the_header_row_can_be_chosen(read):
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 def test_a_very_long_header(read, delimiter):
-    frame = pd.DataFrame(np.tile(X, 1500)).add_prefix("x" * 50).assign(bird=BIRDS)
-    assert_array_equal(read(frame.to_csv(sep=delimiter, index=False)).X, np.tile(X, 1500))
+    frame = pd.DataFrame(np.tile(X, 300)).add_prefix("x" * 250).assign(bird=BIRDS)
+    assert_array_equal(read(frame.to_csv(sep=delimiter, index=False)).X, np.tile(X, 300))
 
 
 @pytest.mark.parametrize("first", ["{}", "day {}"])

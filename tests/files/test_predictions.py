@@ -10,6 +10,9 @@ from numpy.testing import assert_allclose
 
 import linclass_gui as lc
 from linclass_gui.cli import main
+from linclass_gui.core.examples import Examples
+from linclass_gui.files.saved_run import save_run
+from linclass_gui.runs.training import prepare
 
 POINTS = np.random.default_rng(3).normal(5, 2, (20, 3)).round(2)
 CLASSES = 1 + (POINTS[:, 0] > 5)
@@ -164,3 +167,16 @@ def test_a_missing_or_new_category_is_none_of_those_in_training(predict):
     assert_allclose(chances, run.model.probabilities([[5, 0, 1], [5, 0, 0], [5, 0, 0]]))
     assert "never saw, 1 time" in errors and "empty in 1 row" in errors
     assert "shifted" in predict(old, "5,3\n6,2\n", label=3)[2]
+
+
+def test_a_run_on_one_category_knows_the_others(tmp_path, capsys):
+    genes = np.array(["AA", "Aa", "aa"])[np.arange(20) % 3]
+    (tmp_path / "old.csv").write_text("a,gene,label\n" + lines(A, genes, CLASSES))
+    (tmp_path / "new.csv").write_text("a,gene\n5,AA\n5,Aa\n")
+    run = prepare(Examples(lc.load(tmp_path / "old.csv"), (0, 2)), {}).at(20)
+    save_run(tmp_path / "run.linclass", run)
+    assert main(["predict", str(tmp_path / "run.linclass"), str(tmp_path / "new.csv")]) == 0
+    printed = capsys.readouterr()
+    chances = pd.read_csv(io.StringIO(printed.out)).filter(like="p(")
+    assert_allclose(chances, run.model.probabilities([[5, 0], [5, 1]]))
+    assert "never saw" not in printed.err
