@@ -7,6 +7,7 @@ run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
 
 test: .venv/installed-dev libraries
+	$(BIN)/python -m linclass_gui.engine
 	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: .venv/installed-dev
@@ -42,6 +43,8 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing linclass and its Python libraries into .venv"
 	$(BIN)/pip install --quiet --editable .
+	@echo "Compiling the training loop"
+	$(BIN)/python -m linclass_gui.engine
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip

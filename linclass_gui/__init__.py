@@ -6,7 +6,8 @@ with _quickly():
     from linclass_gui.api.comparison import Comparison, compare
     from linclass_gui.api.launch import show
     from linclass_gui.api.plotting import Animation, Figure
-    from linclass_gui.api.training import Run, open_run, train
+    from linclass_gui.api.training import TrainedRun as Run
+    from linclass_gui.api.training import open_run, train
     from linclass_gui.base.errors import LinclassError
     from linclass_gui.base.version import VERSION
     from linclass_gui.core.model import Model, softmax

@@ -3,10 +3,9 @@
 import sys
 
 from linclass_gui.cli import main
-from linclass_gui.engine import warm_up
-from linclass_gui.engine.background import COMPILE_FLAG
+from linclass_gui.engine.loading import COMPILE_FLAG, compile_everything
 
 if sys.argv[1:2] == [COMPILE_FLAG]:
-    warm_up(sys.argv[2])
+    compile_everything()
 else:
     sys.exit(main())

@@ -22,7 +22,14 @@ def test_json_is_one_object_with_null_for_what_does_not_apply(capsys):
     assert result["steps"] == 12
     keys = "accuracy", "confusion", "precision", "recall", "f1", "auc"
     assert result["train"] == result["test"] == dict.fromkeys(keys)
-    assert list(result["epochs"][1]) == ["epoch", "loss", "accuracy", "test_accuracy", "slope"]
+    assert list(result["epochs"][1]) == [
+        "epoch",
+        "loss",
+        "accuracy",
+        "test_accuracy",
+        "test_loss",
+        "slope",
+    ]
     assert result["epochs"][1]["slope"] == -result["weights"][0][0]
 
 

@@ -89,8 +89,8 @@ def test_a_damaged_or_full_numba_cache_only_costs_time(tmp_path):
     program = tmp_path / "double.py"
     program.write_text(
         "import resource, sys\n"
-        "from linclass_gui.engine.compiling import compiled\n"
-        "double = compiled(lambda x: 2 * x)\n"
+        "from linclass_gui.engine.loop import cached\n"
+        "double = cached(lambda x: 2 * x)\n"
         "if sys.argv[1:]: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n"
         "print(double(21), len(double.stats.cache_hits))"
     )

@@ -12,16 +12,18 @@ from linclass_gui.analysis.findings import (
     Remedy,
 )
 from linclass_gui.analysis.separability import Verdict, questions, verdicts
-from linclass_gui.analysis.trials import Trial, trial
+from linclass_gui.analysis.trials import accuracy_in_trial, validation_losses
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
-from linclass_gui.core.metrics import Predictions, judged_rows, measure, score
+from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.metrics import Predictions, measure, measured_rows, score
+from linclass_gui.runs.preparing import changed_settings
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import changed_settings
 
-PATIENCE = 2  # epochs that a run gets before it is judged
+PATIENCE = 2  # epochs that a run gets before it is diagnosed
 GOOD_ENOUGH = 0.9  # training accuracy
 
 
@@ -31,7 +33,8 @@ class Evidence:
 
     examples: Examples
     _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
-    _trials: dict[tuple[Settings, bool], Trial] = field(default_factory=dict)
+    _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
+    _losses: dict[Settings, Curve] = field(default_factory=dict)
 
     @cached_property
     def twins(self) -> np.ndarray:
@@ -56,11 +59,16 @@ class Evidence:
                     break
         return self._verdicts[key]
 
-    def trial_of(self, settings: Settings, all_features: bool) -> Trial:
+    def accuracy_with(self, settings: Settings, all_features: bool, progress: Progress) -> float:
         if (key := (settings, all_features)) not in self._trials:
             examples = Examples.of(self.examples.table) if all_features else self.examples
-            self._trials[key] = trial(examples, settings)
+            self._trials[key] = accuracy_in_trial(examples, settings, progress)
         return self._trials[key]
+
+    def losses_with(self, settings: Settings, progress: Progress) -> Curve:
+        if settings not in self._losses:
+            self._losses[settings] = validation_losses(self.examples, settings, progress)
+        return self._losses[settings]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +77,11 @@ class Case:
 
     run: Run
     evidence: Evidence
+    progress: Progress = unwatched
 
     @cached_property
     def rows(self) -> np.ndarray:
-        return judged_rows(self.run.examples, quick=True)[0]
+        return measured_rows(self.run.examples, quick=True)[0]
 
     @cached_property
     def accuracies(self) -> dict[str, float]:
@@ -83,7 +92,7 @@ class Case:
 
     @cached_property
     def one_sided(self) -> Predictions | None:
-        """The training rows' tally, if there are two classes and one is never predicted."""
+        """The training rows' predictions, if there are two classes and one is never predicted."""
         result = score(self.run.learner, self.run.model, self.run.steps, quick=True)
         if result is None or result.training.classes != 2:
             return None
@@ -113,15 +122,15 @@ class Case:
         """Whether planes can part the training rows, given this run's extra features."""
         return self.evidence.verdict(self.run.learner.expansion, against_rest, through_origin)
 
-    def trial_of(self, remedy: Remedy) -> Trial:
+    def accuracy_after(self, remedy: Remedy) -> float:
+        """The training accuracy that a fresh run reaches with the remedy."""
         try:
             settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
-            return self.evidence.trial_of(settings, remedy.action == "all features")
+            return self.evidence.accuracy_with(
+                settings, remedy.action == "all features", self.progress
+            )
         except LinclassError:  # The remedy would pass a limit.
-            return Trial()
-
-    def accuracy_after(self, remedy: Remedy) -> float:
-        return self.trial_of(remedy).accuracy
+            return 0.0
 
     def first_reaching(self, remedies: Iterable[Remedy], accuracy: float) -> tuple[Remedy, ...]:
         """The first of the `remedies` whose trial reaches this training `accuracy`, if any does."""

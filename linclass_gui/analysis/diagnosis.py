@@ -11,33 +11,42 @@ from linclass_gui.analysis.findings import (
     Remedy,
     can_standardise,
     lower_rate,
+    rate_too_high_text,
     standardise,
     symptoms,
-    undoing,
 )
 from linclass_gui.analysis.projections import discriminant_accuracy
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.numerals import percent, short
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import suitable_rate
 
 THRESHOLD = Remedy(action="pane threshold")
 RANKS_WELL = 0.7  # area under the ROC curve
 
 
-def diagnose(run: Run, evidence: Evidence | None = None) -> Finding | None:
+def diagnose(
+    run: Run, evidence: Evidence | None = None, progress: Progress = unwatched
+) -> Finding | None:
     """The likeliest cause of trouble at the run's present step, or None while all goes well."""
     if run.learner.reason_disabled or not run.learner.classifies:
         return None
-    case = Case(run, evidence or Evidence(run.examples))
+    case = Case(run, evidence or Evidence(run.examples), progress)
     found = _finding(case)
     if found and case.has_had(PATIENCE) and case.one_sided and THRESHOLD not in found.remedies:
-        return replace(found, remedies=(*found.remedies[:1], THRESHOLD))
-    return found
+        found = replace(found, remedies=(*found.remedies[:1], THRESHOLD))
+    if found and found.tone == "warning":
+        return found
+    # The test rows may change what is said, but never what is offered.
+    report = past_the_line.rising_test_loss(case) or past_the_line.overfitting_mended(case)
+    return replace(report, remedies=found.remedies if found else ()) if report else found
 
 
 def _finding(case: Case) -> Finding | None:
     if found := limits.twins(case) or _distance_wrecks_softmax(case) or limits.own_limits(case):
+        return found
+    if found := past_the_line.symmetry(case.run):
         return found
     if not case.has_had(PATIENCE):
         return None
@@ -98,7 +107,7 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
     by_score, by_distance = case.accuracies.values()
     if by_score - by_distance < 0.05:
         return None
-    where = " at threshold 0.5" if case.run.model.cut else ""
+    where = " at threshold 0.5" if case.run.model.logit_threshold else ""
     return Finding(
         f"Distance drops the accuracy{where} from {percent(by_score)} to {percent(by_distance)}: "
         "softmax regression trains the scores, and scaling each w spoils them.",
@@ -108,7 +117,10 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
 
 def _penalty_too_strong(case: Case) -> Finding | None:
     for name in ("l2", "l1"):
-        if not (penalty := vars(case.run.settings)[name]) or name in case.run.learner.ignores:
+        if (
+            not (penalty := vars(case.run.settings)[name])
+            or name in case.run.learner.unused_settings
+        ):
             continue
         text = (
             f"The {name.upper()} penalty {short(penalty)} is too strong: it shrinks the weights "
@@ -135,16 +147,16 @@ def _uneven_scales(case: Case, ratio: float) -> Finding | None:
     if not can_standardise(run):
         return None
     X = run.learner.expanded.data.X[case.rows].astype(float)
-    sizes, spreads = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
-    if not spreads.any():
+    sizes, deviations = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
+    if not deviations.any():
         return None
-    large, small = sizes.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
-    if sizes[large] < ratio * spreads[small]:
+    large, small = sizes.argmax(), np.where(deviations > 0, deviations, np.inf).argmin()
+    if sizes[large] < ratio * deviations[small]:
         return None
     names = run.learner.expanded.data.feature_names
     return case.blame(
         f"The features' scales differ too widely: {names[large]} is about {short(sizes[large], 3)}"
-        f", while {names[small]} varies by {short(spreads[small], 2)}. No one rate suits both.",
+        f", while {names[small]} varies by {short(deviations[small], 2)}. No one rate suits both.",
         standardise(run),
     )
 
@@ -155,7 +167,7 @@ def _rate_too_high(case: Case, ratio: float) -> Finding | None:
         return None
     if run.rate < ratio * suitable_rate(run.examples, settings) * settings.batch_size:
         return None
-    return case.blame(undoing(run), lower_rate(run))
+    return case.blame(rate_too_high_text(run), lower_rate(run))
 
 
 def _threshold_hides_a_class(case: Case) -> Finding | None:

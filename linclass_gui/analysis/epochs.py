@@ -1,6 +1,6 @@
 """The loss and the accuracy over every row, at the end of each epoch."""
 
-from linclass_gui.core.metrics import measure
+from linclass_gui.runs.metrics import measure
 from linclass_gui.runs.run import Run
 
 MEASURES = ("loss", "accuracy", "test_accuracy", "test_loss")

@@ -6,10 +6,11 @@ from typing import Any, Literal
 import numpy as np
 
 from linclass_gui.base.numerals import percent, round_number, short
-from linclass_gui.core.metrics import score
 from linclass_gui.data.names import listed
+from linclass_gui.explain.models import oddity
+from linclass_gui.runs.metrics import score
+from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import suitable_rate
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def lower_rate(run: Run) -> Remedy:
 
 
 def can_standardise(run: Run) -> bool:
-    return not run.settings.standardize and "standardize" not in run.learner.ignores
+    return not run.settings.standardize and "standardize" not in run.learner.unused_settings
 
 
 def standardise(run: Run) -> Remedy:
@@ -43,7 +44,7 @@ def standardise(run: Run) -> Remedy:
     return Remedy({"standardize": True, "lr": rate})
 
 
-def undoing(run: Run) -> str:
+def rate_too_high_text(run: Run) -> str:
     return (
         f"The rate {short(run.settings.lr)} is so high that each sample undoes what the last "
         "one taught, so the line never settles."
@@ -70,7 +71,7 @@ def symptoms(run: Run, quick: bool = False) -> list[str]:
     if unused := [f"“{names[c]}”" for c in np.flatnonzero((sizes > 0) & ~confusion.any(axis=0))]:
         found.append(f"The model never predicts {listed(unused, 3)} for a training point.")
     # Whoever moves the threshold gives up some accuracy on purpose.
-    if result.training.correct <= sizes.max() and (unused or not run.model.cut):
+    if result.training.correct <= sizes.max() and (unused or not run.model.logit_threshold):
         found.append(
             f"It does no better than always saying “{names[sizes.argmax()]}”, which is right "
             f"{percent(sizes.max() / sizes.sum())} of the time."
@@ -85,4 +86,4 @@ def remark(run: Run, plotted: tuple[int, int] | None) -> Finding | None:
         advice = " Choose another feature for one of them." if len(names) > 1 else ""
         text = f"Both axes show {names[plotted[0]]}, so every point lies on the diagonal."
         return Finding(text + advice)
-    return Finding(said, "info") if (said := run.learner.remark(run.model)) else None
+    return Finding(said, "info") if (said := oddity(run.learner, run.model)) else None

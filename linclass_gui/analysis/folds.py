@@ -23,12 +23,6 @@ class Fold:
         return float(np.mean(model.predict(data.X[self.rows]) == data.y[self.rows]))
 
 
-def split_examples(examples: Examples, split: tuple[float, int]) -> Examples:
-    """The same points, with the test rows that this share and seed draw."""
-    table = examples.table.split(*split)
-    return examples if table is examples.table else Examples(table, examples.features)
-
-
 def deal_folds(examples: Examples, count: int, seed: int) -> list[Fold]:
     """Deal the training rows like cards, class by class, so each fold has its share of each."""
     shuffled = np.random.RandomState([seed, 0, count]).permutation(examples.training_rows)

@@ -13,7 +13,7 @@ import numpy as np
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box
-from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import Segment
@@ -50,10 +50,10 @@ class Landscape:
 
     def name(self, index: int, class_names: Sequence[str]) -> str:
         """A parameter's symbol and, where there are several planes, the class that owns it."""
-        plane, symbol = divmod(index, self.learner.symbol_count)
+        plane, symbol = divmod(index, len(self.learner.symbols))
         planes = self.learner.plane_classes
         whose = f" of {class_names[planes[plane]]}" if len(planes) > 1 else ""
-        return self.learner.symbols[symbol] + whose
+        return self.learner.symbols[symbol].text() + whose
 
     def place(self, model: Model) -> np.ndarray:
         """Where a model lies in the picture."""
@@ -104,7 +104,7 @@ class Landscape:
                 progress(None)
                 key = self.run.segment_at(step), step
                 if key not in self.known:
-                    self.known[key] = self.run.history.reach(*key).model(key[0])
+                    self.known[key] = key[0].model_at(self.run.history.reach(*key))
                 places.append(self.place(self.known[key]))
         return np.reshape(places, (-1, 2))
 
@@ -141,7 +141,8 @@ class Landscape:
         return self.learner.seen(self.run.model, self.run.data.X[self.rows])
 
     def _scores(self, numbers: np.ndarray) -> np.ndarray:
-        return self.learner.scores(self.learner.as_parameters(numbers), self._inputs)
+        weights, bias, *_ = self.learner.as_parameters(numbers)
+        return self._inputs @ weights.T + bias
 
     def _loss(self, scores: np.ndarray) -> float:
         with np.errstate(all="ignore"):

@@ -10,12 +10,14 @@ from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
     lower_rate,
+    rate_too_high_text,
     standardise,
     symptoms,
-    undoing,
 )
-from linclass_gui.base.numerals import counted
+from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import MAX_EPOCHS
+from linclass_gui.core.learner import Learner
+from linclass_gui.core.slope import SlopeLearner
 from linclass_gui.runs.run import Run
 
 DETAILS = Remedy(action="pane separability")
@@ -35,7 +37,9 @@ def _more_features(case: Case) -> tuple[Remedy, ...]:
 def twins(case: Case) -> Finding | None:
     rows, segment = case.evidence.twins, case.run.segment
     # Measured data often has a few, and they do little harm. One just drawn is worth a word.
-    if segment.lead not in rows.tolist() and len(rows) < 0.1 * len(segment.examples.training_rows):
+    if segment.forced_row not in rows.tolist() and len(rows) < 0.1 * len(
+        segment.examples.training_rows
+    ):
         return None
     text = (
         f"{counted(len(rows), 'training point')} share a place with a point of another class. "
@@ -50,11 +54,11 @@ def own_limits(case: Case) -> Finding | None:
     run, learner = case.run, case.run.learner
     if not case.has_had(1) or not run.examples.training_counts.all():
         return None
-    if learner.forgets():
-        return Finding(undoing(run), remedies=(lower_rate(run),))
+    if _forgets(learner):
+        return Finding(rate_too_high_text(run), remedies=(lower_rate(run),))
     if run.settings.hidden or not learner.through_origin or case.accuracies[run.confidence] == 1:
         return None
-    if "bias" not in learner.ignores:
+    if not isinstance(learner, SlopeLearner):
         return _lacks_bias(case)
     changes = {"standardize": True, "bias": True, "epochs": max(50, run.epochs)}
     perceptron = Remedy({"rule": "perceptron"} | changes)
@@ -65,10 +69,29 @@ def own_limits(case: Case) -> Finding | None:
             remedies=(*case.working(perceptron, at_least=0.8), DETAILS),
             rows=verdict.conflict,
         )
-    if verdict.separable and (reason := learner.wrong_aim()):
+    if verdict.separable and (reason := _wrong_aim(learner)):
         text = f"A line through the origin can separate these, but {reason}."
         return Finding(text, remedies=case.working(perceptron))
     return None
+
+
+def _forgets(learner: Learner) -> bool:
+    """Whether each step of the slope rule is sure to wipe out all that the earlier ones taught."""
+    if not isinstance(learner, SlopeLearner):
+        return False
+    settings, slopes = learner.settings, learner.exact_slopes
+    whole_way = settings.lr >= 0.95 and not settings.decay and settings.batch_size == 1
+    return whole_way and len(slopes) > 0 and np.ptp(slopes) > 1e-9
+
+
+def _wrong_aim(learner: SlopeLearner) -> str | None:
+    """Why the slope rule will misclassify these points however long it trains, if it will."""
+    if not len(learner.exact_slopes):
+        return None
+    aim, rows, data = learner.exact_slopes.mean(), learner.examples.training_rows, learner.data
+    if (learner.line(aim).predict(data.X[rows]) == data.y[rows]).all():
+        return None
+    return f"the slope rule does not aim for it: m tends to the mean of target ÷ x, {short(aim, 4)}"
 
 
 def _lacks_bias(case: Case) -> Finding | None:

@@ -7,11 +7,11 @@ import numpy as np
 from linclass_gui.base.numerals import round_number
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners.learner import Learner
-from linclass_gui.core.metrics import judged_rows
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import HINGE
-from linclass_gui.runs.training import usual_for
+from linclass_gui.runs.metrics import measured_rows
+from linclass_gui.runs.preparing import usual_for
 
 # Every step jolts the line, so a point that belongs on the margin is often just outside it.
 NEARLY = 1.1  # times the margin's score
@@ -30,9 +30,9 @@ def support(learner: Learner, model: Model) -> np.ndarray:
 
     Each step jolts the line, so a point that is only just beyond its margin still counts.
     """
-    rows = judged_rows(learner.examples, quick=True)[0]
-    leads = (learner.targets(rows) * model.plane_scores(learner.data.X[rows])).min(axis=1)
-    return rows[leads <= NEARLY * learner.rule.margin]
+    rows = measured_rows(learner.examples, quick=True)[0]
+    margins = (learner.targets(rows) * model.plane_scores(learner.data.X[rows])).min(axis=1)
+    return rows[margins <= NEARLY * learner.rule.margin]
 
 
 def width(w: np.ndarray) -> float:
@@ -66,5 +66,5 @@ def _needs_no_scaling(examples: Examples) -> bool:
     """
     if examples.data.image_shape:
         return False
-    centre, spread = examples.standardised.centre, examples.standardised.spread
-    return bool(np.sum(centre**2 + spread**2) <= 30 and spread.min() >= 0.4)
+    centre, std = examples.standardised.centre, examples.standardised.std
+    return bool(np.sum(centre**2 + std**2) <= 30 and std.min() >= 0.4)

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from linclass_gui.base.progress import CancelledError, Progress
-from linclass_gui.engine.background import STACK_BYTES
+from linclass_gui.engine.loading import STACK_BYTES
 
 REPORT_EVERY = 0.05  # seconds
 
@@ -45,17 +45,6 @@ def do_all(
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
-
-
-def await_result(work: Callable[[], Result], progress: Progress) -> Result:
-    """The result of `work`, which cannot be interrupted. A cancel leaves it to end by itself."""
-    pool = ThreadPoolExecutor(1, "sweep")
-    try:
-        futures = _submit(pool, lambda _: work(), 1)
-        _watch(futures, lambda: progress(0.0))
-        return futures[0].result()
-    finally:
-        pool.shutdown(wait=False)
 
 
 def _submit(

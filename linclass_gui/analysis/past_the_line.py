@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from linclass_gui.analysis.case import GOOD_ENOUGH, Case
+from linclass_gui.analysis.case import GOOD_ENOUGH, PATIENCE, Case
 from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
@@ -15,8 +15,9 @@ from linclass_gui.analysis.findings import (
 )
 from linclass_gui.base.numerals import counted, operand
 from linclass_gui.base.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
-from linclass_gui.core.metrics import judged_rows, measure
-from linclass_gui.runs.training import changed_settings, keeping_split
+from linclass_gui.runs.metrics import measure, measured_rows
+from linclass_gui.runs.preparing import changed_settings, keeping_split
+from linclass_gui.runs.run import Run
 
 SOLVED = 0.97  # the training accuracy that a remedy here must reach in its trial
 STUCK = 0.94  # Above it, what is left is more likely to be noise than a fault.
@@ -63,8 +64,6 @@ def _other_starts(case: Case) -> Iterator[Remedy]:
 def next_thing_to_try(case: Case) -> Finding | None:
     """Once a curved boundary has parted the classes: why it could, and where to go from there."""
     run, settings = case.run, case.run.settings
-    if found := _overfitting_mended(case):
-        return found
     if settings.is_linear or run.data.image_shape or case.accuracies[run.confidence] < 1:
         return None
     if settings.hidden:
@@ -78,39 +77,80 @@ def next_thing_to_try(case: Case) -> Finding | None:
 
 
 def overfitting(case: Case) -> Finding | None:
+    """It is found by cross-validation, so that the test rows stay a fair test of the remedy."""
     run = case.run
-    if run.settings.is_linear:
+    if run.settings.is_linear or case.recent_accuracy < 0.75:
         return None
-    rows = judged_rows(run.examples, quick=True)
-    loss, test_loss = (measure(run.learner, run.model, each)[0] for each in rows)
-    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[1]
-    has_risen = test_loss > 1.25 * np.fmin.reduce(earlier, initial=np.inf)
-    if not (has_risen and test_loss > max(2 * loss, loss + 0.2)):
+    losses = case.evidence.losses_with(run.settings, case.progress)
+    so_far = losses.between(0, run.steps / run.step_after(run.epochs) + 1e-9).values("loss")
+    if not (so_far.size and _is_overfit(so_far[0, -1], so_far[1, -1], so_far[1].min())):
         return None
-    penalties = [Remedy({"l2": l2}) for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > run.settings.l2]
-    mending = [each for each in penalties if case.trial_of(each).test_loss < 0.8 * test_loss]
-    mending.sort(key=lambda remedy: case.trial_of(remedy).test_loss)
+
+    def held_back_loss(l2: float) -> float:
+        curve = case.evidence.losses_with(run.settings.changed(l2=l2), case.progress)
+        return curve.values("loss")[1, -1] if len(curve.steps) else np.inf
+
+    stronger = [l2 for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > run.settings.l2]
+    best = min(stronger, key=held_back_loss, default=run.settings.l2)
+    mends = held_back_loss(best) < 0.8 * held_back_loss(run.settings.l2)
+    loss, held_back = (operand(each, 2) for each in so_far[:, -1])
     return Finding(
-        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
-        f"training points, but up to {operand(test_loss, 2)} on the test points. "
-        + ("L2 restrains the curve." if mending else "Try a simpler model, or more points."),
-        remedies=tuple(mending[:1]),
+        f"Overfitting: in trials that hold back some training points, the loss falls to {loss} on "
+        f"the others, but rises to {held_back} on those. "
+        + ("L2 restrains the curve." if mends else "Try a simpler model, or more points."),
+        remedies=(Remedy({"l2": best}),) if mends else (),
     )
 
 
-def _overfitting_mended(case: Case) -> Finding | None:
-    """Say what a penalty has gained, since the training points alone make it look like a loss."""
+def rising_test_loss(case: Case) -> Finding | None:
+    """A report on the test rows, with no remedy, since they must choose nothing."""
+    run = case.run
+    if run.settings.is_linear or not case.has_had(PATIENCE):
+        return None
+    rows = measured_rows(run.examples, quick=True)
+    loss, test_loss = (measure(run.learner, run.model, each)[0] for each in rows)
+    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[1]
+    if not _is_overfit(loss, test_loss, np.fmin.reduce(earlier, initial=np.inf)):
+        return None
+    return Finding(
+        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
+        f"training points, but up to {operand(test_loss, 2)} on the test points."
+    )
+
+
+def _is_overfit(loss: float, held_out_loss: float, lowest_held_out_loss: float) -> bool:
+    return held_out_loss > max(1.25 * lowest_held_out_loss, 2 * loss, loss + 0.2)
+
+
+def overfitting_mended(case: Case) -> Finding | None:
+    """Report what a penalty has gained, which the training points alone would hide."""
     run = case.run
     if run.settings.is_linear or not (run.settings.l2 and len(run.earlier.steps)):
         return None
     before = run.earlier.values("loss")[1, -1]
-    now = measure(run.learner, run.model, judged_rows(run.examples, quick=True)[1])[0]
+    now = measure(run.learner, run.model, measured_rows(run.examples, quick=True)[1])[0]
     if not (case.has_had(run.epochs // 2) and now < 0.8 * before):
         return None
     return Finding(
         f"With L2 the test loss is {operand(now, 2)}, where the run before ended at "
         f"{operand(before, 2)}. A looser fit to the training points loses less on new ones.",
         "good",
+    )
+
+
+def symmetry(run: Run) -> Finding | None:
+    """Hidden units with equal weights, in and out, get equal updates, and so stay alike."""
+    layers = run.model.all_layers
+    if not (run.steps and run.settings.hidden) or len(layers[0].bias) < 2:
+        return None
+    units = np.column_stack([*layers[0], layers[1].weights.T])
+    if np.ptp(units, axis=0).any():
+        return None
+    return Finding(
+        "The hidden units all started with the same weights. So they give the same output, get "
+        "the same error and stay alike: together they can do no more than one. A random start "
+        "breaks this symmetry.",
+        remedies=(Remedy({"start": "random"}),),
     )
 
 
@@ -125,12 +165,14 @@ def is_stuck(case: Case) -> bool:
 
 
 def idle_units(case: Case) -> Finding | None:
-    """Units whose slope is nearly 0 for every point pass no error back, and so stop learning."""
+    """Units whose derivative is nearly 0 at every point pass no error back, and stop learning."""
     run, activation = case.run, case.run.model.feature_map.activation
     layers = run.model.feature_map.stages(run.data.X[case.rows])[1:]
-    slopes = [activation.slope(outputs).mean(axis=0) / activation.steepest for outputs in layers]
+    derivatives = [
+        activation.derivative(outputs).mean(axis=0) / activation.steepest for outputs in layers
+    ]
     is_bounded = len(activation.ends) == 2
-    idle = max((each < 0.02 if is_bounded else each == 0 for each in slopes), key=np.mean)
+    idle = max((each < 0.02 if is_bounded else each == 0 for each in derivatives), key=np.mean)
     if idle.mean() < 0.5:
         return None
     which = f"{idle.sum():,} of a layer's {counted(len(idle), 'unit')}"
@@ -140,7 +182,7 @@ def idle_units(case: Case) -> Finding | None:
     else:
         cause = f"Dead units: {which} give 0 for every point"
         remedies += [Remedy({"activation": "tanh"})]
-    text = f"{cause}. There the slope is 0, so no error gets through and they stop learning."
+    text = f"{cause}. There the derivative is 0, so no error gets through and they stop learning."
     working = case.working(*remedies, at_least=0.8)[:2]
     return Finding(text, remedies=working) if working or not is_bounded else None
 

@@ -8,13 +8,12 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from linclass_gui.analysis.folds import split_examples
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
-from linclass_gui.base.settings import SETTING_NAMES, Settings, one_of, whole_number
+from linclass_gui.base.settings import SETTINGS, Settings, one_of, whole_number
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners import learner_for
-from linclass_gui.runs.training import changed_settings
+from linclass_gui.core.slope import learner_for
+from linclass_gui.runs.preparing import changed_settings, check_obeyed, check_trainable
 
 MOST_RUNS = 1000
 USUAL_MEMORY = 8 * 2**30  # bytes, assumed where the system does not say
@@ -96,18 +95,19 @@ class Plan:
                 raise LinclassError(f"“{name}” is both varied and given one value. Choose one.")
             if len({getattr(settings, name) for settings in self.combinations}) < len(values):
                 raise LinclassError(f"Two of the values of “{name}” are the same.")
-        if "activation" in self.vary and not any(each.hidden for each in self.combinations):
-            raise LinclassError("Only hidden units have an activation. Add some, such as hidden=4.")
         _ = self.runs  # The last repeat's seed may be too large.
 
     def _check_points(self) -> None:
         """Every rule must be able to train on the split that leaves it the fewest rows."""
-        examples = split_examples(self.examples, max(each.split for each in self.combinations))
-        for settings in {(s.rule, s.target_offsets): s for s in self.combinations}.values():
-            learner = learner_for(examples, settings)
-            if learner.reason_disabled:
-                raise LinclassError(learner.reason_disabled)
-            learner.check_settings()
+        examples = self.examples.split(*max(each.split for each in self.combinations))
+        kinds = {(each.rule, each.target_offsets, each.shape): each for each in self.combinations}
+        learners = [learner_for(examples, settings) for settings in kinds.values()]
+        for learner in learners:
+            check_trainable(learner)
+        check_obeyed(self.options, *learners)
+        for name, values in self.vary.items():
+            for value in values:
+                check_obeyed({name: value}, *learners)
         for name, rows in zip(examples.shown.class_names, examples.training_counts, strict=True):
             if 0 < rows < self.folds:
                 remedy = f"Use at most {rows} folds." if rows > 1 else "Use repeats instead."
@@ -147,7 +147,7 @@ def memory_size() -> int:
 
 def _listed(name: str, values: Any) -> tuple:
     """The values of one setting, from any kind of list."""
-    one_of("setting", name, SETTING_NAMES)
+    one_of("setting", name, SETTINGS)
     try:
         is_list = isinstance(values, Iterable) and not isinstance(values, str | bytes)
         listed = tuple(islice(values, MOST_RUNS + 1)) if is_list else ()

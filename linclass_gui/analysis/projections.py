@@ -132,7 +132,7 @@ class ScoreAxes:
     def flat(self) -> Model:
         """The model as it acts on these axes."""
         if self.has_rows:
-            return Model([1, 0], -self.model.cut)
+            return Model([1, 0], -self.model.logit_threshold)
         return Model([[0, 0], [1, 0], [0, 1]], [0, 0, 0])
 
     def place_of(self, x: np.ndarray) -> np.ndarray | None:

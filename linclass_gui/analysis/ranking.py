@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass_gui.core.metrics import Predictions
 from linclass_gui.core.model import class_scores, softmax
+from linclass_gui.runs.metrics import Predictions
 
 MOST_CUTS = 300  # along a curve, for each class
 MOST_DECIMALS = 9  # of a threshold that is chosen by pointing
@@ -32,8 +32,8 @@ class Ranking:
 
     @classmethod
     def of(cls, predictions: Predictions) -> "Ranking":
-        assert predictions.leads is not None
-        return cls(*(np.sort(predictions.leads[predictions.truth == label]) for label in (0, 1)))
+        assert predictions.margins is not None
+        return cls(*(np.sort(predictions.margins[predictions.truth == label]) for label in (0, 1)))
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ from linclass_gui.data.dataset import Dataset
 MOST_VALUES = 8_000_000  # rows times features
 MOST_FEATURES = 1_000
 SECONDS = 5.0  # for all the questions about one dataset
-_TOUCHING = 1e-9  # a gap below this share of the points' spread counts as none
+_TOUCHING = 1e-9  # a gap below this share of the points' range counts as none
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def verdicts(
     seconds: float = SECONDS,
     through_origin: bool = False,
 ) -> Iterator[Verdict]:
-    """An answer to each question `asked`, judging `rows` alone."""
+    """An answer to each question `asked`, from the `rows` alone."""
     import scipy.optimize  # noqa: F401  (slow to load, which must not count against the time)
 
     deadline, labels = time.monotonic() + seconds, data.y[rows]
@@ -71,8 +71,8 @@ def _decide(
     from scipy.optimize import linprog
 
     X = X.astype(float) if through_origin else X - X.mean(axis=0)
-    spread = np.abs(X).max(axis=0)
-    X /= np.where(spread > 0, spread, 1)
+    extent = np.abs(X).max(axis=0)
+    X /= np.where(extent > 0, extent, 1)
     signed = sides[:, None] * (X if through_origin else np.column_stack([X, np.ones(len(X))]))
     unknowns, nothing = signed.shape[1], np.empty(0, int)
     tried = np.arange(0, len(X), len(X) // 200 + 1)

@@ -10,7 +10,7 @@ import numpy as np
 from linclass_gui.base.numerals import short
 from linclass_gui.core import geometry
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.feature_map import FeatureMap
+from linclass_gui.core.features import FeatureMap
 from linclass_gui.core.geometry import Box, grid_points, slice_through
 from linclass_gui.core.model import Model, chunks, class_scores
 from linclass_gui.data.names import abridged

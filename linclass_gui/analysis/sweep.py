@@ -1,32 +1,32 @@
 """Train every run of a plan, and score them all."""
 
 import math
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from linclass_gui import engine
-from linclass_gui.analysis.folds import Fold, deal_folds, split_examples
-from linclass_gui.analysis.parallel import await_result, core_count, do_all
+from linclass_gui.analysis.folds import Fold, deal_folds
+from linclass_gui.analysis.parallel import core_count, do_all
 from linclass_gui.analysis.plan import Plan
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import one_of
-from linclass_gui.core.metrics import measure, score
-from linclass_gui.runs import experiment
-from linclass_gui.runs.history import Trail, brief_stretch
+from linclass_gui.core.learner import Checkpoint, Learner
+from linclass_gui.core.model import Model
+from linclass_gui.engine.loading import loader
+from linclass_gui.engine.steps import can_compile
+from linclass_gui.runs.experiment import MOST_RUNS
+from linclass_gui.runs.history import SegmentHistory, advance
+from linclass_gui.runs.metrics import measure, score
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.segment import Segment
-from linclass_gui.runs.trainer import Checkpoint, advance, handover_due
-
-__all__ = ["SCORES", "Plan", "Sweep", "sweep"]
+from linclass_gui.runs.segment import Segment, sample_order
 
 SCORES = ("loss", "accuracy", "test_accuracy", "validation_accuracy")
 # An epoch of less work than this is mostly Python, where threads only get in each other's way.
 THREADED_WORK = 500_000
+ORDERS_KEPT = 1000  # epochs' orders of a small table
 
 Row = dict[str, Any]
 
@@ -60,13 +60,11 @@ class Sweep:
 def sweep(plan: Plan, progress: Progress = unwatched) -> Sweep:
     """Train and score the runs. `progress` is called on this thread, and may raise to cancel."""
     begun = _begin(plan, progress)
-    runs = [run for run, _ in begun]
-    handovers = [_handover(run, plan, progress) for run in runs]
-    tasks = [
-        partial(_finish, run, fold, handover)
-        for (run, fold), handover in zip(begun, handovers, strict=True)
-    ]
-    threads = core_count() if None not in handovers and any(map(_is_heavy, runs)) else 1
+    runs, is_many = [run for run, _ in begun], plan.count > MOST_RUNS
+    if any(run.segment.is_compiled or (is_many and can_compile(run.learner)) for run in runs):
+        loader.wait(progress)
+    tasks = [partial(_finish, run, fold, is_many) for run, fold in begun]
+    threads = core_count() if all(map(_frees_the_gil, runs)) else 1
     results = do_all(tasks, threads, progress)
     rows = [
         _names(plan, run, fold) | scores
@@ -82,67 +80,63 @@ def _begin(plan: Plan, progress: Progress) -> list[tuple[Run, Fold | None]]:
         progress(0.0)
         split = settings.split
         if split not in splits:
-            splits[split] = split_examples(plan.examples, split)
+            splits[split] = plan.examples.split(*split)
             folds[split] = deal_folds(splits[split], plan.folds, split[1]) if plan.folds else []
         fold = None if number is None else folds[split][number]
         begun.append((Run.begin(fold.rest if fold else splits[split], settings), fold))
     return begun
 
 
-def _handover(run: Run, plan: Plan, progress: Progress) -> int | None:
-    """The step after which the compiled loop trains `run`, or None if it never does.
-
-    A few runs start in NumPy as each would alone. More than that are worth waiting for numba.
-    """
-    step = handover_due(run.segment) if plan.count <= experiment.MOST_RUNS else 0
-    if run.learner.rule not in engine.LOOPS or run.planned_steps <= step:
-        return None
-    if engine.is_ready(run.learner) or await_result(partial(_load_loop, run), progress):
-        return step
-    return None
-
-
-def _load_loop(run: Run) -> bool:
-    """Wait for the window's compiler or, with no window, compile the loop by taking a step."""
-    if not engine.wait_for(run.learner):
-        return False
-    with suppress(DivergedError):
-        advance(run.segment, Checkpoint.first(run.segment), 1, fast=True)
-    return True
-
-
-def _is_heavy(run: Run) -> bool:
+def _frees_the_gil(run: Run) -> bool:
     work = len(run.examples.training_rows) * (run.segment.start.size + 100)
-    return work >= THREADED_WORK
+    return run.segment.is_compiled and work >= THREADED_WORK
 
 
-def _finish(
-    run: Run, fold: Fold | None, handover: int | None, progress: Progress
-) -> tuple[Run, Row]:
-    trained = _trained(run, handover, progress)
-    return trained, _scores(trained, fold, diverged=trained.steps < run.planned_steps)
+def _finish(run: Run, fold: Fold | None, is_many: bool, progress: Progress) -> tuple[Run, Row]:
+    """The trained run and its scores. One of many is replayed only if it is looked at."""
+    last, model = run.planned_steps, _by_short_cut(run, progress) if is_many else None
+    if model is None:
+        kept = _last_two_states(run, progress)
+        last = kept[-1].step
+        run.history.restore(run.segment, SegmentHistory([each for each in kept if each.step]))
+        model = run.segment.model_at(kept[-1])
+    run.history.put_off_curve(run.segment, last)
+    model = replace(model, confidence=run.confidence, threshold=run.threshold)
+    return run.at(last), _scores(run.learner, model, fold, diverged=last < run.planned_steps)
 
 
-def _trained(run: Run, handover: int | None, progress: Progress) -> Run:
-    """`run` at its last step, or its last good one. To save memory, only its end is kept."""
-    segment = Segment(run.learner, run.segment.start)  # A copy, whose cached orders die with it.
-    state, last = Checkpoint.first(segment), run.planned_steps
-    before = state  # The last step's working starts from it, so opening the run need not replay.
-    while state.step < last:
-        progress(state.step / run.planned_steps)
-        fast = handover is not None and state.step >= handover
-        stop = min(max(last - 1, state.step + 1), state.step + brief_stretch(segment, fast))
-        if handover is not None and not fast:
-            stop = min(stop, handover)
+def _by_short_cut(run: Run, progress: Progress) -> Model | None:
+    """The last model of a small run, by the compiled loop, where that is the one NumPy would give.
+
+    The two round differently, and a run at too high a rate magnifies that. So it is trained twice,
+    with rates that differ by rounding, and the short cut is taken only if the two agree.
+    """
+    if run.segment.is_compiled or not can_compile(run.learner):
+        return None
+    ends, orders = [], lru_cache(ORDERS_KEPT)(sample_order)
+    for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
+        learner = Learner(run.examples, run.settings.changed(lr=rate))
+        segment = Segment(learner, run.segment.start, is_compiled=True, orders=orders)
         try:
-            before, state = state, advance(segment, state, stop, fast)
+            ends.append(advance(segment, segment.first_checkpoint(), run.planned_steps, progress))
+        except DivergedError:
+            return None
+    first, second = (end.parameters.flat() for end in ends)
+    if np.abs(first - second).max() > 1e-10 * np.abs(first).max():
+        return None
+    return run.segment.model_at(ends[0])
+
+
+def _last_two_states(run: Run, progress: Progress) -> list[Checkpoint]:
+    """Those of the last step, or of the last good one. To save memory, no others are kept."""
+    segment = Segment.of(run.learner, run.segment.start)  # a copy, whose cached orders die with it
+    last = run.planned_steps
+    while True:
+        try:
+            before = advance(segment, segment.first_checkpoint(), last - 1, progress)
+            return [before, advance(segment, before, last, progress)]
         except DivergedError as error:
             last = error.step - 1
-    numpy_until = last if handover is None else min(last, handover)
-    kept = [checkpoint for checkpoint in (before, state) if checkpoint.step]
-    trail = Trail(kept, numpy_until=numpy_until, compiled_from=handover, unmeasured_until=last)
-    run.history.restore(run.segment, trail)
-    return run.at(last)
 
 
 def _names(plan: Plan, run: Run, fold: int | None) -> Row:
@@ -153,14 +147,14 @@ def _names(plan: Plan, run: Run, fold: int | None) -> Row:
     return row if fold is None else row | {"fold": fold}
 
 
-def _scores(run: Run, fold: Fold | None, diverged: bool) -> Row:
+def _scores(learner: Learner, model: Model, fold: Fold | None, diverged: bool) -> Row:
     """The columns of a row that say how well its run did."""
     row: Row = dict.fromkeys(name for name in SCORES if fold or name != "validation_accuracy")
     if not diverged:
-        loss = measure(run.learner, run.model, run.examples.training_rows)[0]
+        loss = measure(learner, model, learner.examples.training_rows)[0]
         row["loss"] = None if math.isnan(loss) else loss
-        if result := score(run.learner, run.model, run.steps):
+        if result := score(learner, model, 0):
             row["accuracy"], row["test_accuracy"] = result.training.accuracy, result.test.accuracy
             if fold:
-                row["validation_accuracy"] = fold.accuracy(run.model)
+                row["validation_accuracy"] = fold.accuracy(model)
     return row | {"diverged": diverged}

@@ -8,16 +8,12 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.plan import MOST_RUNS
+from linclass_gui.base.checks import Kind, NumberPerClass, RealNumber, WholeNumber
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import parse, parse_count, round_number
-from linclass_gui.base.settings import SETTING_NAMES, Settings, one_of, whole_number
-from linclass_gui.core.rules import find_rule
+from linclass_gui.base.numerals import parse_count, round_number
+from linclass_gui.base.settings import SETTINGS, one_of, whole_number
+from linclass_gui.core.learner import choices_of
 
-SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
-LOGARITHMIC = {"lr", "l1", "l2", "epochs", "batch_size"}  # their effect goes by factors of ten
-SEEDS = {"seed", "split_seed"}
-
-SHAPES = {"expand", "hidden"}  # each value is a list, typed as 8+8, squares+sines or none
 _DOTS = re.compile(r"\.{2,}|…")
 
 
@@ -28,11 +24,11 @@ def parse_values(name: str, text: str) -> tuple:
     """
     kind = _kind_of(name)
     if _DOTS.search(text) and name == "hidden":
-        values = tuple(_value(name, kind, str(units)) for units in _range("epochs", int, text))
+        values = tuple(_value(name, str(units)) for units in _range("epochs", text))
     elif _DOTS.search(text):
-        values = _range(name, kind, text)
+        values = _range(name, text)
     else:
-        values = tuple(_value(name, kind, word) for word in _words(kind, text))
+        values = tuple(_value(name, word) for word in _words(kind, text))
     if not values:
         raise LinclassError("Type some values, with commas between them.")
     for index, value in enumerate(values):
@@ -70,22 +66,22 @@ def _word(value: Any) -> str:
     return str(value)
 
 
-def _kind_of(name: str) -> type:
-    """Whether the setting holds a bool, an int, a float or a str."""
-    one_of("setting", name, SETTING_NAMES)
-    kind = int if name in SEEDS else str if name in SHAPES else type(getattr(Settings(), name))
-    if kind not in (bool, int, float, str):
+def _kind_of(name: str) -> Kind:
+    kind = SETTINGS[one_of("setting", name, SETTINGS)].kind
+    if isinstance(kind, NumberPerClass):
         raise LinclassError(f"Each value of “{name}” is a list, so only lc.compare can vary it.")
     return kind
 
 
-def _words(kind: type, text: str) -> list[str]:
+def _words(kind: Kind, text: str) -> list[str]:
     if ";" in text:
         return [word.strip() for word in text.split(";") if word.strip()]
     words = text.replace(",", " ").split()
     # "0,05" and "0,1 0,5" were hardly meant as lists of whole numbers.
     has_inner_comma = re.search(r"\d,\d", text) and "." not in text
-    looks_decimal = re.search(r",0\d", text) or (kind is float and re.search(r"\d,?\s+\d", text))
+    looks_decimal = re.search(r",0\d", text) or (
+        isinstance(kind, RealNumber) and re.search(r"\d,?\s+\d", text)
+    )
     if has_inner_comma and looks_decimal:
         raise LinclassError(
             f"The commas in “{text.strip()}” could be read in two ways. If some are inside "
@@ -94,43 +90,35 @@ def _words(kind: type, text: str) -> list[str]:
     return words
 
 
-def _value(name: str, kind: type, word: str) -> Any:
+def _value(name: str, word: str) -> Any:
     """One value, checked as the setting itself would check it."""
-    value: Any = word.lower()
-    if kind is bool:
-        if value not in SWITCHES:
-            raise LinclassError(f"“{word}” is neither on nor off.")
-        value = SWITCHES[value]
-    elif kind is int:
-        value = parse_count(word)
-    elif kind is float:
-        value = parse(word, comma_is_decimal=True)
-    elif name == "rule":
-        find_rule(value)
-    checked = Settings().changed(**{name: value})
-    return getattr(checked, name) if name in SHAPES else value
+    setting = SETTINGS[name]
+    value = setting.kind.check(setting.title, setting.kind.parse(word))
+    return one_of(setting.title, value, choices_of(name)) if isinstance(value, str) else value
 
 
-def _range(name: str, kind: type, text: str) -> tuple:
-    if kind not in (int, float):
+def _range(name: str, text: str) -> tuple:
+    if not isinstance(kind := SETTINGS[name].kind, RealNumber | WholeNumber):
         raise LinclassError("Only numbers make a range. Type the values with commas between them.")
     span, colon, wanted = text.partition(":")
     ends = [end.strip() for end in _DOTS.split(span)]
     if len(ends) != 2 or not all(ends) or re.search(r";|,\s|,$", ends[0] + " " + ends[1]):
         raise LinclassError(f"“{text}” is not a range. Type one such as 1..100, or 1..100:5.")
-    low, high = (_value(name, kind, end) for end in ends)
+    low, high = (_value(name, end) for end in ends)
     if low >= high:
         raise LinclassError(f"A range goes from a lower value to a higher, unlike “{text}”.")
-    by_factors = name in LOGARITHMIC and low > 0 and high >= 9.99 * low
+    by_factors = kind.logarithmic and low > 0 and high >= 9.99 * low
     count = parse_count(wanted) if colon else _usual_count(name, low, high, by_factors)
     whole_number("number of values in a range", count, 2, MOST_RUNS)
     between = _spaced(low, high, count, by_factors)
-    return tuple(dict.fromkeys([low, *(map(round, between) if kind is int else between), high]))
+    if isinstance(kind, WholeNumber):
+        between = list(map(round, between))
+    return tuple(dict.fromkeys([low, *between, high]))
 
 
 def _usual_count(name: str, low: float, high: float, by_factors: bool) -> int:
     """Enough values to go 1, 2, 5, 10, or else in round steps. A range of seeds has every one."""
-    if name in SEEDS:
+    if name.endswith("seed"):
         return int(high - low) + 1
     if not by_factors:
         return round((high - low) / round_number(max((high - low) / 5, 1e-300))) + 1

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from linclass_gui.analysis.sweep import SCORES, Plan, Sweep, sweep
+from linclass_gui.analysis.plan import Plan
+from linclass_gui.analysis.sweep import SCORES, Sweep, sweep
 from linclass_gui.api.plotting import Figure, chosen_style
-from linclass_gui.api.training import Run, public
+from linclass_gui.api.training import TrainedRun
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.core.examples import Examples
@@ -31,9 +32,9 @@ class Comparison:
         return f"<Comparison of {counted(plan.count, 'run')} on {plan.examples.table.name}{varied}>"
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[TrainedRun]:
         """Every combination, the last setting varying fastest, and within each its repeats."""
-        return [public(run) for run in self._sweep.runs]
+        return [TrainedRun.of(run) for run in self._sweep.runs]
 
     @cached_property
     def table(self) -> "pd.DataFrame":

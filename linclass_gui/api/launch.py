@@ -7,7 +7,6 @@ from pathlib import Path
 from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.loading import without_collecting_garbage
-from linclass_gui.base.progress import unwatched
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.files.figure_style import (
@@ -37,8 +36,8 @@ def show(data: Dataset | Run | None = None) -> None:
         raise LinclassError("The window shows a Dataset or a Run. Make one with load or train.")
 
 
-def show_opened(opened: Opened, then_open: TableRequest | Path | None = None) -> None:
-    """Open the window on a run. `then_open` is a table to look over there, or a lesson."""
+def show_opened(opened: Opened, then_open: TableRequest | Page | None = None) -> None:
+    """Open the window on a run. `then_open` is a table to look over there, or a page."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A window can be opened only from Python's main thread.")
     with without_collecting_garbage():
@@ -80,10 +79,9 @@ def render(
     write_figure(opened, name, path, style, sweep)
 
 
-def render_page(page: Page, path: Path, style: FigureStyle) -> None:
+def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:
     check_ending(path, STILLS)
     style.check_suits(path)
-    opened = page.set_up(unwatched)
     style.check_obeyed(opened.view.name, opened.experiment)
     start_for_drawing()
     from linclass_gui.ui.figures.page import save_page

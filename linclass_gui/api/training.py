@@ -1,5 +1,6 @@
-"""The public face of a run: training one, saving it and opening it again."""
+"""Train a run, save it and open it again."""
 
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -7,22 +8,69 @@ from linclass_gui.analysis.epochs import MEASURES, measures_after
 from linclass_gui.api.plotting import Animation, Figure, subject
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.rules import is_listed
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.models import explain
 from linclass_gui.files.atomic import FilePath
-from linclass_gui.files.saved_run import read_run, save_run
-from linclass_gui.runs import run as replay
-from linclass_gui.runs.training import check_trainable, prepare, train_unmeasured
+from linclass_gui.files.saved_run import read_experiment, save_experiment
+from linclass_gui.files.view import View
+from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.metrics import is_large, measure
+from linclass_gui.runs.preparing import check_obeyed, check_trainable, prepare
+from linclass_gui.runs.run import Run
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Run(replay.Run):
-    """A frozen record of training, from which the model at any step can be had exactly."""
+def train(data: Dataset, **options: Any) -> "TrainedRun":
+    """Train on `data`, with `options` in place of its suggested settings.
+
+    The options are those of `linclass train`, such as rule, lr, epochs, batch_size and hidden.
+    The rule is a name, or a `Rule` of your own. An option that cannot apply is refused.
+    """
+    if not isinstance(data, Dataset):
+        raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
+    run = prepare(Examples.of(data), options)  # at step 0
+    check_trainable(run.learner)
+    check_obeyed(options, run.learner)
+    if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
+        measure(run.learner, run.model, run.examples.training_rows)
+    if not is_large(run.examples):  # That of a large set is measured on another core, for free.
+        run.history.put_off_curve(run.segment, run.planned_steps)
+    return TrainedRun.of(run.trained_to(run.planned_steps))
+
+
+def open_run(path: FilePath) -> "TrainedRun":
+    """The run in a `.linclass` file, at the step where it was saved."""
+    experiment, view = read_experiment(path)
+    return TrainedRun.of(experiment.run, saved_with=(experiment, view))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainedRun(Run):
+    """A frozen record of training, from which the model at any step can be had exactly.
+
+    This is `linclass_gui.Run`: a run with the methods that programs and notebooks are offered.
+    """
+
+    # What else its file held: any runs that it was compared with, and the view
+    saved_with: tuple[Experiment, View] | None = None
+
+    @classmethod
+    def of(cls, run: Run, saved_with: tuple[Experiment, View] | None = None) -> "TrainedRun":
+        values = {field.name: getattr(run, field.name) for field in fields(Run)}
+        return cls(**values, saved_with=saved_with)
+
+    def explain(self, step: int) -> Explanation:
+        """The working of a step, from the old weights to the new, ready to print."""
+        return explain(self.update_at(step), self.confidence)
 
     def save(self, path: FilePath) -> None:
         """Write a `.linclass` file, which `open_run` and the window can open."""
-        save_run(path, self)
+        experiment, view = self.saved_with or (Experiment.of(self), View.suited_to(self))
+        save_experiment(path, experiment.with_run(self), view)
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -45,29 +93,3 @@ class Run(replay.Run):
     def animate(self, view: str | None = None, step: int | None = None, **style: Any) -> Animation:
         """The run from its start up to `step`, with the same choices as `plot`."""
         return Animation(*subject(self, view, step, style))
-
-
-def train(data: Dataset, **options: Any) -> Run:
-    """Train on `data`, with `options` in place of its suggested settings.
-
-    The options are the fields of `Settings`: rule, lr, epochs, batch_size, l2, seed, order, start,
-    slope, target_offsets, standardize, confidence and test_share. The rule is a name, or a `Rule`.
-    With two classes, `threshold` is the probability above which the second wins.
-    `l1` is the L1 penalty, `decay` makes step t's rate lr / t^decay, and `bias=False` keeps every
-    plane through the origin.
-    """
-    if not isinstance(data, Dataset):
-        raise LinclassError("Training needs a Dataset. Make one with load or Dataset.from_arrays.")
-    run = prepare(Examples.of(data), options)
-    check_trainable(run)
-    return public(train_unmeasured(run))
-
-
-def open_run(path: FilePath) -> Run:
-    """The run in a `.linclass` file, at the step where it was saved."""
-    return public(read_run(path)[0])
-
-
-def public(run: replay.Run) -> Run:
-    """The same run, with the methods that users are offered."""
-    return Run(**{name: getattr(run, name) for name in run.__dataclass_fields__})

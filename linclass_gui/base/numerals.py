@@ -6,6 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from linclass_gui.base.errors import LinclassError
 
+# Two numbers that differ by less than this share of their size differ by rounding error alone.
+# One operation is out by 1e-16 at most, so this leaves room for the errors of a million steps.
+TOLERANCE = 1e-10
+
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Digits in threes, as in 1,234,567.8 or 1 234,5. The decimal mark must differ from the `mark`.

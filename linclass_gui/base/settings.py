@@ -1,91 +1,320 @@
-"""The frozen settings of a training run, and checks of the values that users give."""
+"""The table of settings: everything but the data that decides a run.
+
+A setting is described once, here. Its flag, its control in the window, its key in a lesson, its
+form in `--vary` and its place in a saved run all come from that description.
+"""
 
 import math
-import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
 
 import numpy as np
 
+from linclass_gui.base.checks import (
+    MAX_VALUE,
+    Kind,
+    LayerSizes,
+    NumberPerClass,
+    OneOf,
+    OnOff,
+    RealNumber,
+    Registered,
+    RegisteredList,
+    WholeNumber,
+    number,
+    one_of,
+    whole_number,
+)
 from linclass_gui.base.errors import LinclassError
 
+__all__ = ["MAX_VALUE", "number", "one_of", "whole_number"]
+
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
-STARTS = {"zero": "Zero weights", "random": "Random weights"}
+STARTS = {"auto": "Automatic", "zero": "Zero weights", "random": "Random weights"}
 CONFIDENCES = {"score": "Score", "distance": "Distance"}
 
 MAX_EPOCHS = 1_000_000
-MAX_BATCH = 2_000_000
 MAX_SEED = 2**31 - 1
 MAX_LAYERS = 3
 MAX_UNITS = 256  # in a layer
-MAX_VALUE = 1e100  # beyond it, the square of a score would overflow
 EVEN = 0.5  # the threshold that favours neither class
-SHAPE = ("expand", "hidden", "activation")  # the settings of what comes before the planes
-_NONE = ("", "none")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The description of one setting."""
+
+    kind: Kind
+    title: str  # as it reads in a sentence
+    help: str
+    # Where its control stands: beside the rule, with the model's shape, under More settings, or
+    # in a place of its own.
+    group: Literal["main", "shape", "more", "own"] = "more"
+    # What a change in mid-run does: it starts the run again, applies to the steps that follow,
+    # or alters no step at all.
+    effect: Literal["restart", "later steps", "no step"] = "later steps"
+    # What a run must have for the setting to make any difference.
+    needs: Literal["", "weights", "slope", "hidden units", "two classes", "a drawn split"] = ""
+    off: Any = None  # the value that asks for nothing, and so suits a run that lacks those needs
+    label: str = ""  # of its control, where the title will not do
+    plural: str = ""  # as in "three learning rates", where adding an s will not do
+    run_name: str = ""  # of a compared run, with {} for the value; for a switch, "if on|if off"
+    to_compare: tuple[Any, ...] = ()  # values that Compare offers
+
+
+def setting(default: Any, kind: Kind, title: str, help: str, **details: Any) -> Any:
+    description = Setting(kind, title, help, **({"off": default} | details))
+    return field(default=default, metadata={"setting": description})
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything but the data that decides a run. Its values are checked as it is made."""
+    """A value for every setting. They are checked as it is made, and never change."""
 
-    rule: Any = "softmax"  # a name or a Rule, which `find_rule` checks
-    lr: float = 0.1
-    epochs: int = 30
-    batch_size: int = 1
-    l2: float = 0.0
-    order: str = "shuffle"
-    seed: int = 0
-    start: str = "zero"
-    standardize: bool = True
-    confidence: str = "score"
-    test_share: float = 0.2
-    slope: float = 0.5
-    target_offsets: tuple[float, ...] = ()
-    l1: float = 0.0
-    decay: float = 0.0  # the rate at step t is lr / t^decay
-    bias: bool = True
-    threshold: float = 0.5  # with two classes, the probability above which the second wins
-    split_seed: int | None = None  # draws the test rows in place of `seed`, where runs share them
-    expand: tuple[str, ...] = ()  # the names of extra features, which `learner_for` checks
-    hidden: tuple[int, ...] = ()  # the units in each hidden layer
-    activation: str = "tanh"  # of the hidden units, which `learner_for` checks
+    rule: Any = setting(  # a name, or a Rule of one's own
+        "softmax",
+        Registered(),
+        "rule",
+        "How the weights learn. A new rule brings a rate that suits it",
+        group="main",
+        effect="restart",
+        run_name="{}",
+        to_compare=("perceptron", "hinge", "logistic"),
+    )
+    lr: float = setting(
+        0.1,
+        RealNumber(0, math.inf, exclusive=True, logarithmic=True),
+        "learning rate",
+        "How far each step moves the weights",
+        group="main",
+        run_name="rate {}",
+    )
+    epochs: int = setting(
+        30,
+        WholeNumber(1, MAX_EPOCHS, logarithmic=True),
+        "number of epochs",
+        "How many times training goes through the points",
+        group="main",
+        effect="no step",
+        label="Epochs",
+        plural="numbers of epochs",
+        run_name="{} epochs",
+        to_compare=(1, 5, 25),
+    )
+
+    expand: tuple[str, ...] = setting(
+        (),
+        RegisteredList(),
+        "extra features",
+        "Fixed formulas of the data's columns, with which a boundary can curve",
+        group="shape",
+        effect="restart",
+        needs="weights",
+        plural="sets of features",
+        run_name="extra: {}",
+        to_compare=((), ("product",), ("radius",)),
+    )
+    hidden: tuple[int, ...] = setting(
+        (),
+        LayerSizes(MAX_LAYERS, MAX_UNITS),
+        "hidden units",
+        "The units in each hidden layer, such as 4 or 8,8",
+        group="shape",
+        effect="restart",
+        needs="weights",
+        plural="numbers of hidden units",
+        run_name="hidden units: {}",
+        to_compare=((), (2,), (8,)),
+    )
+    activation: str = setting(
+        "tanh",
+        Registered(),
+        "activation",
+        "The function that each hidden unit applies to its sum",
+        group="shape",
+        effect="restart",
+        needs="hidden units",
+        run_name="{}",
+    )
+
+    standardize: bool = setting(
+        True,
+        OnOff(),
+        "standardising",
+        "Train on (x − mean) ÷ standard deviation, so that one rate suits every feature",
+        needs="weights",
+        off=False,
+        label="Standardise features",
+        plural="scalings",
+        run_name="standardised|not scaled",
+        to_compare=(True, False),
+    )
+    bias: bool = setting(
+        True,
+        OnOff(),
+        "bias",
+        "The bias b lets a line leave the origin. Without it the score is w·x, and standardising "
+        "takes away no mean",
+        effect="restart",
+        needs="weights",
+        off=False,
+        label="Learn a bias",
+        plural="kinds of line",
+        run_name="with a bias|no bias",
+        to_compare=(True, False),
+    )
+    slope: float = setting(
+        0.5,
+        RealNumber(),
+        "first slope",
+        "The slope m that the slope rule starts with",
+        effect="restart",
+        needs="slope",
+        label="First m",
+        run_name="first m {}",
+        to_compare=(0.0, 1.0, 5.0),
+    )
+    target_offsets: tuple[float, ...] = setting(
+        (),
+        NumberPerClass(),
+        "target offsets",
+        "What the slope rule adds to each class's y, so that the line aims just past its points",
+        group="own",
+        needs="slope",
+        plural="sets of offsets",
+        run_name="offsets {}",
+    )
+    batch_size: int = setting(
+        1,
+        WholeNumber(1, 2_000_000, logarithmic=True),
+        "batch size",
+        "How many samples are averaged into one step",
+        run_name="batches of {}",
+        to_compare=(1, 8, 64),
+    )
+    l2: float = setting(
+        0.0,
+        RealNumber(0, logarithmic=True),
+        "L2 penalty",
+        "Each step first shrinks the weights by rate × L2",
+        needs="weights",
+        plural="L2 penalties",
+        run_name="L2 {}",
+        to_compare=(0.0, 0.01, 0.3),
+    )
+    l1: float = setting(
+        0.0,
+        RealNumber(0, logarithmic=True),
+        "L1 penalty",
+        "Each step ends by moving every weight towards 0 by rate × L1. With large batches, weights "
+        "that help little rest at exactly 0",
+        needs="weights",
+        plural="L1 penalties",
+        run_name="L1 {}",
+        to_compare=(0.0, 0.01, 0.1),
+    )
+    decay: float = setting(
+        0.0,
+        RealNumber(0, 10),
+        "decay",
+        "Step t uses rate ÷ t^decay, so that the rate falls as training goes on. Try 0.5",
+        label="Rate decay",
+        to_compare=(0.0, 0.25, 0.5),
+    )
+    optimizer: str = setting(
+        "sgd",
+        Registered(),
+        "optimiser",
+        "How a step turns the gradient into a change of the weights",
+        effect="restart",
+        needs="weights",
+        run_name="{}",
+    )
+    test_share: float = setting(
+        0.2,
+        RealNumber(0, 0.99),
+        "test share",
+        "The share of each class to hold out, such as 0.2",
+        effect="restart",
+        needs="a drawn split",
+        off=None,
+        to_compare=(0.2, 0.5, 0.9),
+    )
+    seed: int = setting(
+        0,
+        WholeNumber(0, MAX_SEED),
+        "seed",
+        "Decides the order, the random start and the test split",
+        effect="restart",
+        label="Training seed",
+        to_compare=(0, 1, 2),
+    )
+    split_seed: int | None = setting(
+        None,
+        WholeNumber(0, MAX_SEED),
+        "seed of the split",
+        "Draws the test rows in place of the seed, so that runs with other seeds can share them",
+        group="own",
+        effect="restart",
+        needs="a drawn split",
+        plural="splits",
+        run_name="split {}",
+    )
+    order: str = setting(
+        "shuffle",
+        OneOf(ORDERS),
+        "order",
+        "The order in which the samples come",
+        run_name="{}",
+    )
+    start: str = setting(
+        "auto",
+        OneOf(STARTS),
+        "start",
+        "The weights at step 0. Unless you choose, they are zero, or random for a network",
+        effect="restart",
+        needs="weights",
+        run_name="{}",
+        to_compare=("zero", "random"),
+    )
+    confidence: str = setting(
+        "score",
+        OneOf(CONFIDENCES),
+        "confidence",
+        "What the classes compete on: w·x + b, or that ÷ ‖w‖",
+        effect="no step",
+        plural="kinds of confidence",
+        run_name="by {}",
+    )
+    threshold: float = setting(
+        EVEN,
+        RealNumber(0, 1, exclusive=True),
+        "threshold",
+        "With two classes, the probability above which the second wins",
+        group="own",
+        effect="no step",
+        needs="two classes",
+        to_compare=(0.1, 0.5, 0.9),
+    )
 
     def __post_init__(self) -> None:
-        offsets = () if self.target_offsets is None else self.target_offsets
-        if not isinstance(offsets, Collection) or len(offsets) > 2:
-            raise LinclassError("The target offsets must be one number for each class.")
-        if self.standardize not in (True, False):
-            raise LinclassError("Standardize must be true or false.")
-        if self.bias not in (True, False):
-            raise LinclassError("Bias must be true or false.")
-        if self.split_seed is not None:
-            whole_number("seed of the split", self.split_seed, 0, MAX_SEED)
-        checked = {
-            "order": one_of("order", self.order, ORDERS),
-            "start": one_of("start", self.start, STARTS),
-            "confidence": one_of("confidence", self.confidence, CONFIDENCES),
-            "lr": number("learning rate", self.lr, 0, math.inf),
-            "l2": number("L2 penalty", self.l2, 0, MAX_VALUE),
-            "test_share": number("test share", self.test_share, 0, 0.99),
-            "slope": number("first slope", self.slope),
-            "target_offsets": tuple(number("target offset", offset) for offset in offsets),
-            "epochs": whole_number("number of epochs", self.epochs, 1, MAX_EPOCHS),
-            "batch_size": whole_number("batch size", self.batch_size, 1, MAX_BATCH),
-            "seed": whole_number("seed", self.seed, 0, MAX_SEED),
-            "standardize": bool(self.standardize),
-            "l1": number("L1 penalty", self.l1, 0, MAX_VALUE),
-            "decay": number("decay", self.decay, 0, 10),
-            "bias": bool(self.bias),
-            "threshold": checked_threshold(self.threshold),
-            "expand": tuple(dict.fromkeys(str(name).lower() for name in _items(self.expand))),
-            "hidden": _layer_sizes(self.hidden),
-            "activation": str(self.activation).lower(),
-        }
-        if self.lr == 0:
-            raise LinclassError("The learning rate must be above 0, or nothing is learnt.")
-        vars(self).update(checked)
+        values = vars(self)
+        for name, description in SETTINGS.items():
+            if values[name] is not getattr(Settings, name):  # A default needs no check.
+                values[name] = description.kind.check(description.title, values[name])
+
+    def changed(self, /, **changes: Any) -> "Settings":
+        for name in changes:
+            one_of("setting", name, SETTINGS)
+        return replace(self, **changes)
+
+    def differences(self, other: "Settings") -> set[str]:
+        """The names of the settings whose values are not those of `other`."""
+        return {name for name, value in vars(self).items() if vars(other)[name] != value}
+
+    def rate_at(self, step: int) -> float:
+        """The rate that a step uses, counting steps from 1. With no decay it is always `lr`."""
+        return self.lr / step**self.decay
 
     @property
     def offsets(self) -> np.ndarray:
@@ -99,82 +328,28 @@ class Settings:
 
     @property
     def shape(self) -> tuple[tuple[str, ...], tuple[int, ...], str]:
-        """The settings that decide what comes between a point and the planes."""
+        """The settings that decide what comes between a point and the output layer."""
         return self.expand, self.hidden, self.activation if self.hidden else ""
 
     @property
     def is_linear(self) -> bool:
         return not (self.expand or self.hidden)
 
-    def rate_at(self, step: int) -> float:
-        """The rate that a step uses, counting steps from 1. With no decay it is always `lr`."""
-        return self.lr / step**self.decay
-
-    def changed(self, /, **changes: Any) -> "Settings":
-        for name in changes:
-            one_of("setting", name, SETTING_NAMES)
-        return replace(self, **changes)
+    @property
+    def starts_at_random(self) -> bool:
+        """A network does unless it is told not to, because units that start alike stay alike."""
+        return self.start == "random" or (self.start == "auto" and bool(self.hidden))
 
 
-SETTING_NAMES = tuple(field.name for field in fields(Settings))
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+SHAPE = tuple(name for name, each in SETTINGS.items() if each.group == "shape")
 
 
-def one_of(what: str, value: object, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise LinclassError(f"There is no {what} “{value}”. Choose from {', '.join(choices)}.")
-    return value
-
-
-def number(what: str, value: object, low: float = -MAX_VALUE, high: float = MAX_VALUE) -> float:
-    if not isinstance(value, Real) or not -1e308 <= float(value) <= 1e308:
-        raise LinclassError(f"The {what} must be a finite number, not “{value}”.")
-    if not low <= float(value) <= high:
-        bound = f"at least {low:g}" if float(value) < low else f"at most {high:g}"
-        raise LinclassError(f"The {what} must be {bound}, not {value}.")
-    return float(value)
-
-
-def checked_threshold(value: object, classes: int = 2) -> float:
-    threshold = number("threshold", value)
-    if not 0 < threshold < 1:
-        raise LinclassError(
-            f"The threshold is a probability: it must be above 0 and below 1, not {value}."
-        )
+def checked_threshold(value: object, classes: int) -> float:
+    threshold = SETTINGS["threshold"].kind.check("threshold", value)
     if classes != 2 and threshold != EVEN:
         raise LinclassError(
             f"A threshold chooses between two classes, not {classes:,}. "
             "Train on two, or leave the threshold out."
         )
     return threshold
-
-
-def _items(value: Any) -> list[Any]:
-    """The items of a list, or of text such as "8,8" or "squares+sines". One alone will do."""
-    if isinstance(value, str):
-        return [
-            word for word in re.split(r"[\s,;+×]+|(?<=\d)x", value.lower()) if word not in _NONE
-        ]
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    return list(value) if isinstance(value, Iterable) else [] if value is None else [value]
-
-
-def _layer_sizes(value: object) -> tuple[int, ...]:
-    sizes = [
-        int(n) if isinstance(n, str) and re.fullmatch(r"\d{1,9}", n) else n for n in _items(value)
-    ]
-    if sizes == [0]:
-        return ()
-    if len(sizes) > MAX_LAYERS:
-        raise LinclassError(
-            f"A network may have up to {MAX_LAYERS} hidden layers, not {len(sizes)}."
-        )
-    return tuple(whole_number("number of units in a layer", size, 1, MAX_UNITS) for size in sizes)
-
-
-def whole_number(what: str, value: object, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise LinclassError(
-            f"The {what} must be a whole number from {low:,} to {high:,}, not {value}."
-        )
-    return int(value)

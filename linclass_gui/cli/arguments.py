@@ -9,11 +9,10 @@ from linclass_gui.base.version import VERSION
 from linclass_gui.cli import check, commands, render, worksheet
 from linclass_gui.cli.options import (
     SOURCE_HELP,
-    THRESHOLD_HELP,
     add_data_options,
+    add_setting,
     add_training_options,
     count,
-    number,
 )
 
 
@@ -45,7 +44,7 @@ def _set_up_window(parser: Parser) -> None:
     parser.description = "Open a window in which a linear classifier learns one sample at a time."
     parser.epilog = "\n".join(["other commands, each with its own --help:", *others])
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    parser.add_argument("source", metavar="SOURCE", nargs="?", help=f"{SOURCE_HELP}, or a lesson")
+    parser.add_argument("source", metavar="SOURCE", nargs="?", help=SOURCE_HELP)
     parser.add_argument("--version", action="version", version=f"linclass {VERSION}")
     add_data_options(parser)
     add_training_options(parser)
@@ -89,9 +88,10 @@ def _set_up_inspect(parser: Parser) -> None:
 
 def _set_up_predict(parser: Parser) -> None:
     parser.set_defaults(perform=commands.predict)
-    parser.add_argument("run", metavar="RUN.linclass")
+    parser.add_argument("source", metavar="RUN", help="a saved .linclass file, or a lesson")
+    parser.add_argument("--page", type=count, metavar="N", help="of a lesson; the first by default")
     parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
-    parser.add_argument("--threshold", type=number, metavar="P", help=THRESHOLD_HELP)
+    add_setting(parser, "threshold")
     add_data_options(parser, choosing=False)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.numerals import counted
-from linclass_gui.core.metrics import score
+from linclass_gui.runs.metrics import score
 from linclass_gui.teaching.lessons import read_unchecked
 from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import Page

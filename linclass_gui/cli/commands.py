@@ -7,40 +7,47 @@ from dataclasses import replace
 from pathlib import Path
 
 from linclass_gui.analysis.findings import symptoms
-from linclass_gui.analysis.sweep import Plan, sweep
+from linclass_gui.analysis.plan import Plan
+from linclass_gui.analysis.sweep import sweep
 from linclass_gui.analysis.varying import parse_varied
 from linclass_gui.api import launch
 from linclass_gui.api.comparison import Comparison, check_drawable
 from linclass_gui.base.errors import UnknownLabelError
+from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import checked_threshold
 from linclass_gui.cli import report, sweep_report
 from linclass_gui.cli.sources import (
     check_figure,
     check_outputs,
+    lesson_page,
     load_data,
     open_source,
     print_notes,
+    read_source,
+    refuse_flags,
     show_progress,
+    stored_source,
     training_options,
 )
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.sources import load
 from linclass_gui.files.exports import write_csv
-from linclass_gui.files.opening import TableRequest, open_data
-from linclass_gui.files.saved_run import is_saved_run, read_run, save_run, with_suffix
+from linclass_gui.files.opening import Opened, TableRequest, open_data
+from linclass_gui.files.saved_run import save_experiment, with_suffix
 from linclass_gui.files.script import export_script
-from linclass_gui.runs.training import check_trainable
-from linclass_gui.teaching.lessons import is_lesson, read_lesson
+from linclass_gui.runs.preparing import check_trainable
 
 
 def train(arguments: Namespace) -> None:
     opened = open_source(arguments, all_features=True)
-    run, is_whole = opened.run, opened.path and not opened.experiment.is_comparison
+    run = opened.run
     save = with_suffix(Path(arguments.save)) if arguments.save else None
     # Going on with a saved run loses none of it, so that alone may be saved where it was.
-    check_outputs(arguments.source, save, arguments.script, may_replace=save if is_whole else None)
+    check_outputs(
+        arguments.source, save, arguments.script, may_replace=save if opened.path else None
+    )
     print_notes(run.data.notes)
-    check_trainable(run)
+    check_trainable(run.learner)
     run = run.at(run.within_reach(run.planned_steps))
     progress = sys.stderr if arguments.json else sys.stdout
     print(report.heading(run), file=progress)
@@ -50,7 +57,7 @@ def train(arguments: Namespace) -> None:
         print(report.epoch_line(epochs[-1]), file=progress, flush=True)
     print_notes(symptoms(run))
     if save:
-        save_run(save, run)
+        save_experiment(save, opened.experiment.with_run(run).at(run.steps), opened.view)
     if arguments.script:
         export_script(Path(arguments.script), run)
     if arguments.json:
@@ -61,8 +68,8 @@ def train(arguments: Namespace) -> None:
 
 def compare(arguments: Namespace) -> None:
     vary, options = parse_varied(arguments.vary), training_options(arguments)
-    if is_saved_run(arguments.source):
-        run = open_source(arguments, all_features=True).run
+    if stored_source(arguments):
+        run = read_source(arguments, all_features=True).run
         examples, settings = run.newest, run.settings
     else:
         data = load_data(arguments)
@@ -83,8 +90,8 @@ def compare(arguments: Namespace) -> None:
 
 
 def inspect(arguments: Namespace) -> None:
-    if is_saved_run(arguments.source):
-        data = read_run(arguments.source)[0].data.narrowed(arguments.features, arguments.classes)
+    if stored := stored_source(arguments):
+        data = stored.run.data.narrowed(arguments.features, arguments.classes)
     else:
         data = load_data(arguments)
     values = report.data_values(data)
@@ -97,7 +104,10 @@ def predict(arguments: Namespace) -> None:
     from linclass_gui.data.tables.table import ReadOptions
     from linclass_gui.files.predictions import predict_table
 
-    run, _ = read_run(arguments.run)
+    page = lesson_page(arguments)
+    run = (
+        page.set_up(unwatched) if page else Opened.saved_in(Path(arguments.source), unwatched)
+    ).run
     if arguments.threshold is not None:
         classes = len(run.data.class_names)
         run = replace(run, threshold=checked_threshold(arguments.threshold, classes))
@@ -109,9 +119,10 @@ def predict(arguments: Namespace) -> None:
 
 
 def window(arguments: Namespace) -> None:
-    if arguments.source and is_lesson(lesson := Path(arguments.source)):
-        read_lesson(lesson)  # so that a fault in it is reported here
-        launch.show_opened(open_data(load("empty"), {}), lesson)
+    if page := lesson_page(arguments):
+        others = vars(arguments).keys() - {"command", "perform", "source", "page"}
+        refuse_flags(arguments, sorted(others), "In the window, each page has its own set-up.")
+        launch.show_opened(open_data(load("empty"), {}), page)
         return
     try:
         opened = open_source(arguments, all_features=arguments.features is not None)

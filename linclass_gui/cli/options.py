@@ -1,69 +1,74 @@
 """The options that several commands share."""
 
 import argparse
+from collections.abc import Callable
+from typing import Any
 
-from linclass_gui.base.numerals import parse as parse_number
+from linclass_gui.base.checks import OnOff, RealNumber, RegisteredList
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse_count
-from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
-from linclass_gui.core.layers import ACTIVATIONS
-from linclass_gui.core.rules import RULES
+from linclass_gui.base.settings import SETTINGS
+from linclass_gui.core.learner import choices_of
 from linclass_gui.data.sources import TITLES
 
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
-    "or a saved .linclass file"
+    "a saved .linclass file, or a lesson"
 )
-THRESHOLD_HELP = "with two classes, the probability above which the second wins"
+
+
+def typed_as(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """A type for argparse, which shows `parse`'s own message for a value that it refuses."""
+
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except LinclassError as error:
+            raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
+
+    return convert
+
+
+number, count = typed_as(RealNumber().parse), typed_as(parse_count)
 
 
 def add_data_options(parser: argparse.ArgumentParser, choosing: bool = True) -> None:
     """How a table is read and, if `choosing`, which of its rows and columns are used."""
     add = parser.add_argument_group("data").add_argument
-    add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--encoding", metavar="NAME", help="of a text table, if it is detected wrongly")
     add("--sheet", metavar="NAME", help="of a workbook, by name or number from 1")
-    add("--header-row", type=int, metavar="N", help="the header's line, from 1; 0 if there is none")
+    add(
+        "--header-row",
+        type=count,
+        metavar="N",
+        help="the header's line, from 1; 0 if there is none",
+    )
     if not choosing:
         return
     add("--label", metavar="COLUMN", help="by name or number from 1")
     add("--features", metavar="LIST", help="all, or names, numbers from 1 and ranges: mass,2-9")
-    add("--classes", metavar="LIST", help="keep only these classes")
+    add("--classes", metavar="LIST", help="only these, in order; the second of two is positive")
+    add("--page", type=count, metavar="N", help="of a lesson; the first by default")
     add("--size", type=count, metavar="N", help="points in a generated set")
     add("--noise", type=number, metavar="X", help="scatter of a generated set")
     add("--data-seed", type=count, metavar="N", help="seed of a generated set")
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("training (each source suggests its own)").add_argument
-    add("--rule", type=str.lower, choices=RULES)
-    extras = "squares, product, radius, sines, poly2 … poly9"
-    add("--expand", metavar="LIST", help=f"extra features: {extras}")
-    add("--hidden", metavar="UNITS", help="units in each hidden layer: 4, or 8,8")
-    add("--activation", type=str.lower, choices=ACTIVATIONS, help="of the hidden units")
-    add("--lr", type=number, metavar="X", help="learning rate")
-    add("--epochs", type=count, metavar="N")
-    add("--batch-size", type=count, metavar="N")
-    add("--l2", type=number, metavar="X", help="how strongly the weights are shrunk")
-    add("--l1", type=number, metavar="X", help="how strongly each weight is drawn to exactly 0")
-    add("--decay", type=number, metavar="X", help="the rate at step t is lr / t^X")
-    add("--bias", action=argparse.BooleanOptionalAction, help="with none, planes meet the origin")
-    add("--seed", type=count, metavar="N", help="of the order, the start and the test split")
-    add("--order", choices=ORDERS)
-    add("--start", choices=STARTS)
-    add("--slope", type=number, metavar="M", help="the slope rule's first m")
-    add("--target-offsets", type=numbers, metavar="A,B", help="the slope rule's, one a class")
-    add("--standardize", action=argparse.BooleanOptionalAction)
-    add("--confidence", choices=CONFIDENCES)
-    add("--threshold", type=number, metavar="P", help=THRESHOLD_HELP)
-    add("--test-share", type=number, metavar="X", help="from 0 to 0.99, held out of each class")
+    """A flag for each setting."""
+    group = parser.add_argument_group("training (each source suggests its own)")
+    for name in SETTINGS:
+        add_setting(group, name)
 
 
-def number(text: str) -> float:
-    return parse_number(text, comma_is_decimal=True)
-
-
-def count(text: str) -> int:
-    return parse_count(text)
-
-
-def numbers(text: str) -> tuple[float, ...]:
-    return tuple(map(parse_number, text.split(",")))
+def add_setting(parser: Any, name: str) -> None:
+    kind, choices = SETTINGS[name].kind, choices_of(name)
+    details: dict[str, Any] = {"type": typed_as(kind.parse), "metavar": kind.placeholder}
+    description = SETTINGS[name].help
+    if isinstance(kind, OnOff):
+        details = {"action": argparse.BooleanOptionalAction}
+    elif isinstance(kind, RegisteredList):
+        description += f": {', '.join(choices)}"
+    elif choices:
+        details |= {"choices": choices, "metavar": None}
+    parser.add_argument(f"--{name.replace('_', '-')}", help=description, **details)

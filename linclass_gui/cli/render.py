@@ -15,10 +15,12 @@ from linclass_gui.cli.options import (
 )
 from linclass_gui.cli.sources import (
     check_figure,
+    lesson_page,
     open_source,
     print_notes,
+    training_options,
 )
-from linclass_gui.files.catalogue import figures
+from linclass_gui.files.catalogue import figures, picture
 from linclass_gui.files.figure_style import (
     TRACK_NAMES,
     FigureStyle,
@@ -26,15 +28,13 @@ from linclass_gui.files.figure_style import (
     why_not_drawn,
 )
 from linclass_gui.files.opening import Opened
-from linclass_gui.runs.training import check_trainable, train_to
-from linclass_gui.teaching.lessons import is_lesson, read_lesson
+from linclass_gui.runs.preparing import check_trainable
 
 
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=render)
     add = parser.add_argument
-    add("source", metavar="SOURCE", help=f"{SOURCE_HELP}, or a lesson")
-    add("--page", type=count, metavar="N", help="of a lesson; the first by default")
+    add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
     add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
     add("--view", choices=figures(), help="“weights” is weight space")
@@ -60,28 +60,28 @@ def render(arguments: Namespace) -> None:
     out, style = Path(arguments.out), style_of(arguments)
     style.check_suits(out)
     check_figure(arguments.source, out)
-    if is_lesson(Path(arguments.source)):
-        pages = read_lesson(Path(arguments.source)).pages
-        number = whole_number(
-            "page", 1 if arguments.page is None else arguments.page, 1, len(pages)
-        )
-        launch.render_page(pages[number - 1], out, style)
-        return
-    if arguments.page is not None:
-        raise LinclassError("Only a lesson has pages.")
-    opened = open_source(arguments, all_features=arguments.features is not None)
-    run, view, saved = opened.run, opened.view, opened.path
+    page, name = lesson_page(arguments), figures().get(arguments.view)
+    is_of_the_plane = name is None or picture(name).has_plane
+    opened = open_source(arguments, arguments.features is not None or not is_of_the_plane)
+    run, view, is_new = opened.run, opened.view, not (opened.path or page)
     print_notes(run.data.notes)
-    name = figures()[arguments.view] if arguments.view else view.name
-    step = (run.steps if saved else run.planned_steps) if arguments.step is None else arguments.step
+    step = arguments.step
+    if step is None and page and training_options(arguments):
+        step = run.planned_steps if page.values.get("step") == "end" else page.values.get("step", 0)
+    elif step is None:
+        step = run.planned_steps if is_new else run.steps
     whole_number("step", step, 0, 10**12)
-    if reason := why_not_drawn(name, opened.experiment.with_run(run.at(step))):
-        shown = arguments.view or name
+    if reason := why_not_drawn(name or view.name, opened.experiment.with_run(run.at(step))):
+        shown = arguments.view or view.name
         raise LinclassError(f"The {shown} view cannot show {arguments.source}. {reason}")
-    style.check_obeyed(name, opened.experiment)
+    style.check_obeyed(name or view.name, opened.experiment)
     if arguments.step is not None:
-        check_follows_training(name)
+        check_follows_training(name or view.name)
     if step > run.reached:
-        check_trainable(run.at(run.reached))
-    experiment = opened.experiment.with_run(train_to(run, step)).at(step)
-    launch.render(Opened(experiment.run, view, None, experiment), name, out, style)
+        check_trainable(run.at(run.reached).learner)
+    experiment = opened.experiment.with_run(run.trained_to(step)).at(step)
+    opened = Opened(experiment.run, view, None, experiment)
+    if page and name is None:
+        launch.render_page(page, opened, out, style)
+    else:
+        launch.render(opened, name or view.name, out, style)

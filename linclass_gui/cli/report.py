@@ -6,9 +6,11 @@ from typing import Any
 from linclass_gui.analysis.epochs import measures_after
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.numerals import counted, operand, percent, short
-from linclass_gui.core.metrics import ClassScores, Predictions, score
+from linclass_gui.core.geometry import slope_of
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
+from linclass_gui.explain.models import summary
+from linclass_gui.runs.metrics import ClassScores, Predictions, score
 from linclass_gui.runs.run import Run
 
 
@@ -54,10 +56,13 @@ def heading(run: Run) -> str:
 def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
     """The loss and accuracies over every row, at the end of an epoch that `run` has reached."""
     step = run.step_after(epoch)
-    figures = measures_after(run, epoch) | {"slope": math.nan}
-    del figures["test_loss"]
-    figures |= run.segment_at(step).learner.figures(run.model_at(step))
-    return {"epoch": epoch} | {k: None if math.isnan(v) else float(v) for k, v in figures.items()}
+    figures = {name: _or_null(value) for name, value in measures_after(run, epoch).items()}
+    learns_slope = run.segment_at(step).learner.rule.learns_slope
+    return {
+        "epoch": epoch,
+        **figures,
+        "slope": slope_of(run.model_at(step)) if learns_slope else None,
+    }
 
 
 def epoch_line(figures: dict[str, Any]) -> str:
@@ -75,7 +80,7 @@ def result_lines(run: Run) -> list[str]:
     names = run.data.class_names
     width = max(map(len, (*names, "all")))
     lines = ["", f"After {counted(run.steps, 'step')}:"]
-    lines += [f"  {line}" for line in run.learner.summary(run.model)]
+    lines += [f"  {line}" for line in summary(run.learner, run.model)]
     lines += [f"  {line}" for line in threshold_lines(run)]
     if result := score(run.learner, run.model, run.steps):
         for title, predictions in (("Training", result.training), ("Test", result.test)):
@@ -91,7 +96,7 @@ def result_lines(run: Run) -> list[str]:
 
 def threshold_lines(run: Run) -> list[str]:
     """A sentence on the threshold, if it has been moved."""
-    if not run.model.cut:
+    if not run.model.logit_threshold:
         return []
     name = run.data.class_names[1]
     return [f"“{name}” is predicted where its probability is above {short(run.threshold, 9)}."]
@@ -106,20 +111,13 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
         "steps": run.steps,
         "weights": run.model.weights.tolist(),
         "bias": run.model.bias.tolist(),
-        **_feature_map_values(run),
+        "terms": run.learner.stage_names[0],
+        "layers": [{"weights": w.tolist(), "bias": b.tolist()} for w, b in run.model.layers],
+        "activation": run.settings.activation if run.model.layers else None,
         "epochs": epochs,
         "train": _prediction_values(result.training if result else None),
         "test": _prediction_values(result.test if result else None),
     }
-
-
-def _feature_map_values(run: Run) -> dict[str, Any]:
-    """What comes before the planes. A linear model has no such keys."""
-    if run.model.is_linear:
-        return {}
-    layers = [{"weights": w.tolist(), "bias": b.tolist()} for w, b in run.model.layers]
-    activation = run.settings.activation if layers else None
-    return {"terms": run.learner.stage_names[0], "layers": layers, "activation": activation}
 
 
 def _prediction_values(predictions: Predictions | None) -> dict[str, Any]:
@@ -130,7 +128,7 @@ def _prediction_values(predictions: Predictions | None) -> dict[str, Any]:
         "accuracy": predictions.accuracy,
         "confusion": predictions.confusion.tolist(),
         **{name: [_or_null(share) for share in shares] for name, shares in class_scores.items()},
-        "auc": None if predictions.leads is None else _or_null(Ranking.of(predictions).area),
+        "auc": None if predictions.margins is None else _or_null(Ranking.of(predictions).area),
     }
 
 

@@ -9,17 +9,99 @@ from pathlib import Path
 from typing import Any
 
 from linclass_gui.api import launch
+from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import unwatched
-from linclass_gui.base.settings import SETTING_NAMES
+from linclass_gui.base.settings import SETTINGS
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
-from linclass_gui.runs.training import prepare
+from linclass_gui.runs.preparing import check_obeyed, prepare
+from linclass_gui.runs.run import Run
+from linclass_gui.teaching.lessons import is_lesson, read_lesson
+from linclass_gui.teaching.page import Page
+
+# The flags that say how to read a source, with their names in `load`
+_READING = {name: name for name in ("label", "encoding", "sheet", "header_row", "size", "noise")}
+_READING["data_seed"] = "seed"
+
+
+def open_source(arguments: Namespace, all_features: bool) -> Opened:
+    """The source as a run. A saved run or a lesson's page goes on, unless options restart it."""
+    opened, options = read_source(arguments, all_features), training_options(arguments)
+    check_obeyed(options, opened.run.learner)
+    return opened
+
+
+def read_source(arguments: Namespace, all_features: bool) -> Opened:
+    """As `open_source`, for a command that has other runs which might obey the options."""
+    options = training_options(arguments)
+    if (stored := stored_source(arguments)) is None:
+        return open_data(load_data(arguments), options, all_features)
+    run = stored.run
+    if arguments.features or arguments.classes:
+        table = run.newest.table.narrowed(arguments.features, arguments.classes)
+        return open_data(replace(table, suggested=run.settings), options, all_features)
+    return Opened(_restarted(run, options), stored.view) if options else stored
+
+
+def stored_source(arguments: Namespace) -> Opened | None:
+    """The saved run or the lesson's page, as it was stored; None for any other source."""
+    page = lesson_page(arguments)
+    if not (page or is_saved_run(arguments.source or "")):
+        return None
+    refuse_flags(arguments, _READING, f"The points of {arguments.source} have already been read.")
+    return page.set_up(unwatched) if page else Opened.saved_in(Path(arguments.source), unwatched)
+
+
+def lesson_page(arguments: Namespace) -> Page | None:
+    """The page that `--page` names, or the first; None if the source is not a lesson."""
+    if not is_lesson(Path(arguments.source or "")):
+        refuse_flags(arguments, ["page"], "Only a lesson has pages.")
+        return None
+    pages = read_lesson(Path(arguments.source)).pages
+    number = 1 if arguments.page is None else arguments.page
+    return pages[whole_number("page", number, 1, len(pages)) - 1]
+
+
+def _restarted(run: Run, options: dict[str, Any]) -> Run:
+    """A new run with these options. Starting weights that were set by hand stay, if they fit."""
+    fresh, first = prepare(run.newest, options, run.settings), run.segments[0]
+    old, new = first.learner, fresh.learner
+    fits = (old.sizes, old.expansion, type(old)) == (new.sizes, new.expansion, type(new))
+    if not (first.by_hand and fits) or options.keys() & {"start", "slope"}:
+        return fresh
+    return fresh.edited(model=fresh.model.with_layers(first.start.all_layers))
+
+
+def load_data(arguments: Namespace) -> Dataset:
+    source, progress = arguments.source or "iris", unwatched
+    if (name := built_in_name(source)) in DOWNLOADS and name and not is_cached(name):
+        size, progress = DOWNLOADS[name].size / 1e6, show_progress
+        print(
+            f"Downloading {size:.0f} MB into {cache_folder(name)}. Ctrl+C stops it.",
+            file=sys.stderr,
+        )
+    reading = {name: vars(arguments)[flag] for flag, name in _READING.items()}
+    chosen = {"features": arguments.features, "classes": arguments.classes}
+    return load(source, progress=progress, **chosen, **reading)
+
+
+def training_options(arguments: Namespace) -> dict[str, Any]:
+    given = vars(arguments)
+    return {name: given[name] for name in SETTINGS if given.get(name) is not None}
+
+
+def refuse_flags(arguments: Namespace, names: Iterable[str], reason: str) -> None:
+    """Raise if any of these flags was given."""
+    for name in names:
+        if vars(arguments).get(name) is not None:
+            flag = f"--{name.replace('_', '-')}"
+            raise LinclassError(f"{flag} cannot apply here. {reason} Leave it out.")
 
 
 def check_figure(source: str, out: Path) -> None:
@@ -44,49 +126,6 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {note}", file=sys.stderr)
 
 
-def open_source(arguments: Namespace, all_features: bool) -> Opened:
-    """The source as a run. A saved run goes on as it was, unless options ask for a new one."""
-    options = training_options(arguments)
-    if not is_saved_run(arguments.source or ""):
-        return open_data(load_data(arguments), options, all_features)
-    saved = Opened.saved_in(Path(arguments.source), unwatched)
-    run, view = saved.run, saved.view
-    if arguments.features or arguments.classes:
-        table = run.newest.table.narrowed(arguments.features, arguments.classes)
-        return open_data(replace(table, suggested=run.settings), options, all_features)
-    if options:
-        return Opened(prepare(run.newest, options, run.settings), view)
-    return saved
-
-
-def load_data(arguments: Namespace) -> Dataset:
-    source, progress = arguments.source or "iris", unwatched
-    if (name := built_in_name(source)) in DOWNLOADS and name and not is_cached(name):
-        size, progress = DOWNLOADS[name].size / 1e6, show_progress
-        print(
-            f"Downloading {size:.0f} MB into {cache_folder(name)}. Ctrl+C stops it.",
-            file=sys.stderr,
-        )
-    return load(
-        source,
-        progress=progress,
-        label=arguments.label,
-        encoding=arguments.encoding,
-        sheet=arguments.sheet,
-        header_row=arguments.header_row,
-        features=arguments.features,
-        classes=arguments.classes,
-        size=arguments.size,
-        noise=arguments.noise,
-        seed=arguments.data_seed,
-    )
-
-
 def show_progress(share: float | None) -> None:
     if share is not None and sys.stderr.isatty():
         print(f"{share:4.0%}", end="\r", file=sys.stderr, flush=True)
-
-
-def training_options(arguments: Namespace) -> dict[str, Any]:
-    given = vars(arguments)
-    return {name: given[name] for name in SETTING_NAMES if given.get(name) is not None}

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from linclass_gui.analysis.sweep import SCORES, Plan, Sweep
+from linclass_gui.analysis.plan import Plan
+from linclass_gui.analysis.sweep import SCORES, Sweep
 from linclass_gui.analysis.varying import typed
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.base.settings import SHAPE

@@ -9,8 +9,8 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.cli.options import add_data_options, add_training_options, count
 from linclass_gui.cli.sources import check_outputs, open_source, print_notes, training_options
 from linclass_gui.files.saved_run import is_saved_run
+from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import suitable_rate
 from linclass_gui.teaching.worksheets.parts import PrintedPage
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
 from linclass_gui.teaching.worksheets.saving import check_name, save

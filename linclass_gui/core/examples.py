@@ -7,35 +7,38 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from linclass_gui.base.numerals import TOLERANCE
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.layers import Layer
+from linclass_gui.core.ties import cancelled
 from linclass_gui.data.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Training sees (x − centre) / spread. These are the "training units"."""
+    """Training sees (x − centre) / std. These are the "training units"."""
 
     centre: np.ndarray  # (features,)
-    spread: np.ndarray
+    std: np.ndarray  # the standard deviation, or whatever stands in for it
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        # Dividing would round unlike the compiled loop, which could tip a perceptron's tie.
-        return (X - self.centre) * (1 / self.spread)
+        return (X - self.centre) / self.std
 
     def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
-        unscaled = weights / self.spread
-        return Layer(unscaled, bias - unscaled @ self.centre)
+        unscaled = weights / self.std
+        return Layer(unscaled, cancelled(bias - unscaled @ self.centre, np.abs(bias), TOLERANCE))
 
     def to_training_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
-        return Layer(weights * self.spread, bias + weights @ self.centre)
+        return Layer(
+            weights * self.std, cancelled(bias + weights @ self.centre, np.abs(bias), TOLERANCE)
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
     """Some features of a table, for its classes that are switched on.
 
-    Figures over all rows are worked out once here, and shared by every segment with these points.
+    What is true of all the rows is worked out once here, and shared by every run on them.
     """
 
     table: Dataset
@@ -66,6 +69,11 @@ class Examples:
     @cached_property
     def data(self) -> Dataset:
         return self.shown.with_features(self.features)
+
+    def split(self, share: float, seed: int) -> "Examples":
+        """With the test rows that this share and seed draw, unless the table has its own."""
+        table = self.table.split(share, seed)
+        return self if table is self.table else Examples(table, self.features)
 
     def with_columns(self, X: np.ndarray, names: Sequence[str]) -> "Examples":
         """The same rows and classes, described by other columns."""
@@ -126,15 +134,15 @@ class Examples:
 
     @cached_property
     def standardised(self) -> Scaling:
-        low, high, centre, spread = self._summary.copy()
-        constant = (low == high) | (spread < 1e-100)
-        centre[constant], spread[constant] = low[constant], 1.0
-        return Scaling(centre, spread)
+        low, high, centre, std = self._summary.copy()
+        constant = (low == high) | (std < 1e-100)
+        centre[constant], std[constant] = low[constant], 1.0
+        return Scaling(centre, std)
 
     @cached_property
     def divided(self) -> Scaling:
         """Standardised but not centred, so that the origin stays where it is."""
-        return Scaling(self.unscaled.centre, self.standardised.spread)
+        return Scaling(self.unscaled.centre, self.standardised.std)
 
     @cached_property
     def unscaled(self) -> Scaling:

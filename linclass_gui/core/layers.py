@@ -1,8 +1,8 @@
-"""Hidden layers: features that are learnt. Each unit is a plane whose score is then bent.
+"""Hidden layers: features that are learnt. A unit passes its score through an activation f.
 
-    h = f(A·x + a)
+    h = f(w·x + b)
 
-Each activation f stands above its slope f′, which is written in terms of the output h.
+Each activation stands above its derivative f′, which is written in terms of the output h.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,15 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass_gui.base.numerals import subscript
+from linclass_gui.core.ties import scores_of
 
-Curve = Callable[[np.ndarray], np.ndarray]
+UnitFunction = Callable[[np.ndarray], np.ndarray]
 
 
 def tanh(z: np.ndarray) -> np.ndarray:
     return np.tanh(z)
 
 
-def tanh_slope(h: np.ndarray) -> np.ndarray:
+def tanh_derivative(h: np.ndarray) -> np.ndarray:
     return 1 - h * h
 
 
@@ -27,7 +28,7 @@ def relu(z: np.ndarray) -> np.ndarray:
     return np.maximum(0, z)
 
 
-def relu_slope(h: np.ndarray) -> np.ndarray:
+def relu_derivative(h: np.ndarray) -> np.ndarray:
     return np.where(h > 0, 1, 0)
 
 
@@ -35,22 +36,23 @@ def sigmoid_unit(z: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-z))
 
 
-def sigmoid_slope(h: np.ndarray) -> np.ndarray:
+def sigmoid_derivative(h: np.ndarray) -> np.ndarray:
     return h * (1 - h)
 
 
 class Activation(NamedTuple):
     title: str
-    function: Curve
-    slope: Curve
-    ends: tuple[float, ...]  # the outputs that it cannot pass
-    steepest: float = 1.0  # its largest slope
+    function: UnitFunction
+    derivative: UnitFunction
+    ends: tuple[float, ...] = ()  # the outputs that it cannot pass
+    steepest: float = 1.0  # its largest derivative
 
 
+# One that is listed here is offered by the window, the command line and lessons.
 ACTIVATIONS = {
-    "tanh": Activation("tanh", tanh, tanh_slope, (-1.0, 1.0)),
-    "relu": Activation("ReLU", relu, relu_slope, (0.0,)),
-    "sigmoid": Activation("sigmoid", sigmoid_unit, sigmoid_slope, (0.0, 1.0), steepest=0.25),
+    "tanh": Activation("tanh", tanh, tanh_derivative, (-1.0, 1.0)),
+    "relu": Activation("ReLU", relu, relu_derivative, (0.0,)),
+    "sigmoid": Activation("sigmoid", sigmoid_unit, sigmoid_derivative, (0.0, 1.0), steepest=0.25),
 }
 
 
@@ -62,22 +64,24 @@ class Layer(NamedTuple):
 Layers = Sequence[tuple[np.ndarray, np.ndarray]]
 
 
-def forward(hidden: Layers, x: np.ndarray, f: Curve) -> list[np.ndarray]:
+def forward(
+    hidden: Layers, x: np.ndarray, activation: UnitFunction, tolerance: float = 0.0
+) -> list[np.ndarray]:
     """What goes into each layer: the samples, and then the outputs of each hidden layer."""
     inputs = [x]
     for w, b in hidden:
-        inputs.append(f(inputs[-1] @ w.T + b))
+        inputs.append(activation(scores_of(inputs[-1], w, b, tolerance)))
     return inputs
 
 
 def backward(
-    layers: Layers, inputs: list[np.ndarray], error: np.ndarray, slope: Curve
+    layers: Layers, inputs: list[np.ndarray], error: np.ndarray, derivative: UnitFunction
 ) -> list[np.ndarray]:
     """Each layer's errors, given those of the last. A unit gets those of all that it feeds."""
     errors = [error]
     for above in range(len(layers) - 1, 0, -1):
         w, _ = layers[above]
-        errors.insert(0, slope(inputs[above]) * (errors[0] @ w))
+        errors.insert(0, derivative(inputs[above]) * (errors[0] @ w))
     return errors
 
 

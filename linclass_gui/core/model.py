@@ -1,7 +1,7 @@
 """Planes on features, and what they say about points: scores = transform(x) · w + b."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import TOLERANCE
 from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold, one_of
 from linclass_gui.core import rules
-from linclass_gui.core.feature_map import FeatureMap
-from linclass_gui.core.features import Expansion
-from linclass_gui.core.layers import Layer
+from linclass_gui.core.features import Expansion, FeatureMap
+from linclass_gui.core.layers import Layer, Layers
+from linclass_gui.core.ties import scores_of, with_level_winners
 from linclass_gui.data.dataset import frozen
 from linclass_gui.data.names import in_feature_order
 
@@ -54,15 +55,18 @@ class Model:
     feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
     threshold: float
     feature_map: FeatureMap
+    tolerance: float  # for ties
 
     def __init__(
         self,
         weights: ArrayLike,
         bias: ArrayLike,
         confidence: str = "score",
-        feature_names: tuple[str, ...] = (),
         threshold: float = EVEN,
+        *,
+        feature_names: tuple[str, ...] = (),
         feature_map: FeatureMap | None = None,
+        tolerance: float = TOLERANCE,
     ) -> None:
         w = np.array(_numbers("The weights", weights), float, ndmin=2)
         b = np.array(_numbers("The bias", bias), float, ndmin=1)
@@ -79,6 +83,7 @@ class Model:
             feature_names=feature_names,
             threshold=checked_threshold(threshold, classes=max(2, len(b))),
             feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
+            tolerance=tolerance,
         )
 
     @property
@@ -95,16 +100,18 @@ class Model:
         """The hidden layers, and after them the planes."""
         return [*self.feature_map.layers, Layer(self.weights, self.bias)]
 
-    def with_layers(self, layers: Sequence[Layer]) -> "Model":
+    def with_layers(self, layers: Layers) -> "Model":
         """With other weights and biases for `all_layers`."""
         *hidden, (weights, bias) = layers
-        feature_map = replace(self.feature_map, layers=tuple(hidden))
+        feature_map = replace(self.feature_map, layers=tuple(Layer(*each) for each in hidden))
         return replace(self, weights=weights, bias=bias, feature_map=feature_map)
 
     @property
     def planes(self) -> "Model":
         """The planes alone: a linear model of what `transform` gives."""
-        return Model(self.weights, self.bias, self.confidence, threshold=self.threshold)
+        return Model(
+            self.weights, self.bias, self.confidence, self.threshold, tolerance=self.tolerance
+        )
 
     @property
     def size(self) -> int:
@@ -142,31 +149,33 @@ class Model:
         return self.normalised if self.confidence == "distance" else self
 
     @property
-    def cut(self) -> float:
-        """The lead in confidence that the second of two classes needs: 0 at an even threshold."""
+    def logit_threshold(self) -> float:
+        """By how much the second of two classes must outscore the first: 0 at a threshold of ½."""
         return math.log(self.threshold / (1 - self.threshold))
 
     @cached_property
-    def handicaps(self) -> np.ndarray:
+    def offsets(self) -> np.ndarray:
         """What the threshold takes off each plane's confidence before the classes compete."""
-        return np.append(np.zeros(len(self.bias) - 1), self.cut)
+        return np.append(np.zeros(len(self.bias) - 1), self.logit_threshold)
 
     @property
-    def score_handicaps(self) -> np.ndarray:
-        """The `handicaps` as raw scores, even where the classes compete on distance."""
-        return self.handicaps * self.lengths if self.confidence == "distance" else self.handicaps
+    def score_offsets(self) -> np.ndarray:
+        """The `offsets` as raw scores, even where the classes compete on distance."""
+        return self.offsets * self.lengths if self.confidence == "distance" else self.offsets
 
     @property
     def deciding(self) -> "Model":
         """The planes whose highest raw score wins, so that they tie on the boundary."""
         planes = self.confident
-        if not self.cut:
+        if not self.logit_threshold:
             return planes
-        return replace(planes, bias=planes.bias - self.handicaps, threshold=EVEN)
+        return replace(planes, bias=planes.bias - self.offsets, threshold=EVEN)
 
     def winners(self, confidences: np.ndarray) -> np.ndarray:
         """The class that wins each row of the planes' `confidences` (n, planes)."""
-        return class_scores(confidences - self.handicaps if self.cut else confidences).argmax(1)
+        return class_scores(
+            confidences - self.offsets if self.logit_threshold else confidences
+        ).argmax(1)
 
     def with_threshold(self, threshold: float) -> "Model":
         return self if threshold == self.threshold else replace(self, threshold=threshold)
@@ -181,7 +190,7 @@ class Model:
             and self.feature_map.layers is other.feature_map.layers
         )
 
-    def judged_by(self, confidence: str) -> "Model":
+    def with_confidence(self, confidence: str) -> "Model":
         return self if confidence == self.confidence else replace(self, confidence=confidence)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -189,8 +198,15 @@ class Model:
         return np.concatenate(list(self._transformed(X)))
 
     def plane_scores(self, X: ArrayLike) -> np.ndarray:
-        """Each plane's score w·x + b, (n, planes)."""
-        return np.concatenate([part @ self.weights.T for part in self._transformed(X)]) + self.bias
+        """Each plane's score w·x + b, (n, planes). Scores that tie on paper are exactly equal."""
+        return np.concatenate([self._scores_of(part) for part in self._transformed(X)])
+
+    def _scores_of(self, features: np.ndarray) -> np.ndarray:
+        scores = scores_of(features, self.weights, self.bias, self.tolerance)
+        if not self.tolerance or len(self.bias) == 1:
+            return scores
+        size = np.abs(features) @ np.abs(self.weights).max(axis=0) + np.abs(self.bias).max()
+        return with_level_winners(scores, size[:, None], self.tolerance)
 
     def scores(self, X: ArrayLike) -> np.ndarray:
         """The raw score of each class, (n, classes)."""

@@ -2,11 +2,12 @@
 
     w ← w + rate · error · x          b ← b + rate · error
 
-`score` is w·x + b. `target` is +1 for a plane's own class and −1 for any other. Both are arrays
-of (samples, planes), and so are the error and the loss. The error is the loss's downhill slope.
+`score` is w·x + b. `target` is +1 for an output's own class and −1 for any other. Both are arrays
+of (samples, outputs), and so are the error and the loss. The error is minus the loss's derivative.
 
-These functions are the definition: the formulas on screen are traced from them, and an exported
-script is made of their source. `learners/planes.py` has the step that applies them.
+These functions are the definition. The formulas on screen and the compiled loop's errors are traced
+from them, and an exported script copies them, so an edit here takes effect everywhere. `step.py`
+applies them.
 """
 
 from collections.abc import Callable
@@ -46,7 +47,7 @@ def delta_loss(score: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def logistic_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Move by how far each plane's probability is from 1 or 0."""
+    """Move by how far each output's probability is from 1 or 0."""
     return as_probability(target) - sigmoid(score)
 
 
@@ -82,7 +83,7 @@ def softmax(score: np.ndarray) -> np.ndarray:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-Function = Callable[[np.ndarray, np.ndarray], np.ndarray]
+RuleFunction = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,14 +94,14 @@ class Rule:
     """
 
     name: str
-    error: Function
-    loss: Function | None = None  # for the chart, which otherwise shows the share of mistakes
+    error: RuleFunction
+    loss: RuleFunction | None = None  # for the chart, which otherwise shows the share of mistakes
     lr: float = 0.1  # a learning rate that suits a few standardised features
     _: KW_ONLY
     title: str = ""  # in menus; the name, unless given
-    learner: str = "planes"  # which of `learners` takes its steps
+    learns_slope: bool = False  # it learns the m of y = m·x, as `slope.py` shows
     probabilities: bool = False  # it trains probabilities, so its targets are shown as 1 and 0
-    joint: bool = False  # it judges all the scores together, so even two classes get two planes
+    joint: bool = False  # it weighs all the scores together, so even two classes get two outputs
     mistakes_only: bool = False  # it moves for mistakes alone, and the rate only rescales w
     margin: float = 0.0  # it moves for any sample whose score is not right by this much
     unbounded: bool = False  # its error grows with the score, so an overshoot feeds on itself
@@ -119,17 +120,17 @@ class Rule:
         return self.name
 
     def errors(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """The errors, (samples, planes). Any fault in the function is a LinclassError."""
+        """The errors, (samples, outputs). Any fault in the function is a LinclassError."""
         return self._checked("error", self.error, score, target)
 
     def losses(self, score: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """The losses, (samples, planes). They are NaN for a rule that has no loss."""
+        """The losses, (samples, outputs). They are NaN for a rule that has no loss."""
         if self.loss is None:
             return np.full(score.shape, np.nan)
         return self._checked("loss", self.loss, score, target)
 
     def _checked(
-        self, what: str, function: Function, score: np.ndarray, target: np.ndarray
+        self, what: str, function: RuleFunction, score: np.ndarray, target: np.ndarray
     ) -> np.ndarray:
         try:  # It gets copies, as a user's function might change them.
             result = np.asarray(function(score.copy(), target.copy()))
@@ -141,12 +142,12 @@ class Rule:
         if result.shape != score.shape:
             raise LinclassError(
                 f"The {what} of the rule “{self}” has the shape {result.shape}. "
-                f"It must have that of the scores, (samples, planes) = {score.shape}."
+                f"It must have that of the scores, (samples, outputs) = {score.shape}."
             )
         return result.astype(score.dtype)
 
 
-SLOPE = Rule("slope", delta_error, delta_loss, 0.05, title="Slope (y = m·x)", learner="slope")
+SLOPE = Rule("slope", delta_error, delta_loss, 0.05, title="Slope (y = m·x)", learns_slope=True)
 PERCEPTRON = Rule(
     "perceptron", perceptron_error, perceptron_loss, title="Perceptron", mistakes_only=True
 )

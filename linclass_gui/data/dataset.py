@@ -45,26 +45,13 @@ class Reading:
     sheet: str = ""  # only if the user chose one
     percentages: tuple[str, ...] | None = None  # the columns written as 10%; None if unknown
 
-    @classmethod
-    def from_values(cls, values: dict[str, Any]) -> "Reading":
-        """The reading that a saved run holds as JSON. Raises ValueError if it is damaged."""
-        reading = cls(
-            tuple(map(str, values["columns"])),
-            tuple(map(str, values["decimals"])),
-            tuple(map(str, values["label_columns"])),
-            bool(values["has_header"]),
-            str(values["delimiter"]),
-            str(values["encoding"]),
-            str(values["sheet"]),
-            None if values.get("percentages") is None else tuple(map(str, values["percentages"])),
-        )
+    def __post_init__(self) -> None:
         if (
-            len(reading.decimals) != len(reading.columns)
-            or not set(reading.decimals) <= {"", ".", ","}
-            or reading.delimiter not in ("", ",", ";", "\t", "|", " ")
+            len(self.decimals) != len(self.columns)
+            or not set(self.decimals) <= {"", ".", ","}
+            or self.delimiter not in ("", ",", ";", "\t", "|", " ")
         ):
             raise ValueError("its record of how the table was read does not add up")
-        return reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,20 +1,20 @@
-"""The parts of a worked step: sentences, formulas, sums and tables. Each learner fills them in."""
+"""The parts of a worked step: sentences, formulas, sums and tables."""
 
 from abc import ABC, abstractmethod
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.expressions import WORDS, Count, Expression, Notation, Number, Symbol
 from linclass_gui.base.numerals import agree, counted, is_exact, operand, point
-from linclass_gui.core.update import Update
-from linclass_gui.explain.expressions import Count, Expression, Number, Symbol
+from linclass_gui.core.learner import Update
+from linclass_gui.explain.formulas import RATE
 
 MOST_TABLE_ROWS = 5
 MOST_ON_A_PAGE = 30  # features that the whole working spells out
-RATE, ERROR = Symbol("rate"), Symbol("error")
 _MATHS = 'style="margin: 0.2em 0 0.2em 1em; font-family: Cambria, serif"'
 
 
@@ -25,22 +25,23 @@ class Formula(NamedTuple):
     sign: str  # "=" or "←"
     right: Expression
 
+    def text(self, notation: Notation = WORDS) -> str:
+        return f"{self.left.text(notation=notation)} {self.sign} {self.right.text(6, notation)}"
+
     def __str__(self) -> str:
-        return f"{self.left.text()} {self.sign} {self.right.text()}"
+        return self.text()
 
 
 DECAY = Formula(RATE, "=", Symbol("first rate") / Symbol("step") ** Symbol("decay"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sum:
     """A line in numbers, such as  w₁ = 0.5 + 0.1 × 1 × 3 = 0.8."""
 
-    name: str
-    working: str
+    formula: Formula
     value: float
     result: str  # the value as shown, after "=", or after "≈" where anything was rounded
-    formula: Formula = field(compare=False)
     digits: int = 6  # of the numbers in `working`
 
     @classmethod
@@ -53,17 +54,25 @@ class Sum:
             digits = next((n for n in choices if agree(working.value(n), full, places)), 17)
             exact = is_exact(full, shown) and is_exact(working.value(digits), shown)
         result, formula = f"{'=' if exact else '≈'} {shown}", Formula(left, "=", working)
-        return cls(left.text(), working.text(digits), float(value), result, formula, digits)
+        return cls(formula, float(value), result, digits)
+
+    @property
+    def name(self) -> str:
+        return self.formula.left.text()
+
+    @property
+    def working(self) -> str:
+        return self.formula.right.text(self.digits)
 
 
 @dataclass(frozen=True)
-class Table:
+class ClassTable:
     header: list[str]
     classes: list[int]  # the class that each row is about
     rows: list[list[str]]
 
 
-Block = str | Formula | Sum | Table
+Block = str | Formula | Sum | ClassTable
 
 
 class Gap(NamedTuple):
@@ -75,10 +84,10 @@ class Gap(NamedTuple):
 
 
 class Move(NamedTuple):
-    """One plane's update as vectors, in training units. Without a penalty, old + pull = new."""
+    """One plane's update as vectors, in training units. Without a penalty, old + update = new."""
 
     old: np.ndarray
-    pull: np.ndarray
+    update: np.ndarray
     new: np.ndarray
 
 
@@ -90,7 +99,12 @@ class Explanation(ABC):
 
     def __init__(self, update: Update, confidence: str) -> None:
         self.update, self.confidence = update, confidence
-        self.data, self.settings = update.data, update.settings
+        self.learner = update.learner
+        self.data, self.settings, self.rule = (
+            self.learner.data,
+            self.learner.settings,
+            self.learner.rule,
+        )
         self.labels = self.data.y[update.rows]
         self.is_batch = len(update.rows) > 1
 
@@ -126,7 +140,7 @@ class Explanation(ABC):
     @property
     def owners(self) -> list[str]:
         """The name of each plane."""
-        return [self.data.class_names[own] for own in self.update.plane_classes]
+        return [self.data.class_names[own] for own in self.learner.plane_classes]
 
     @property
     def input_names(self) -> list[str]:
@@ -135,11 +149,11 @@ class Explanation(ABC):
 
     def move(self, plane: int) -> Move:
         update = self.update
-        pull = update.rate * update.pull[plane]
-        return Move(update.before.weights[plane], pull, update.after.weights[plane])
+        change = update.rate * update.negative_gradient[plane]
+        return Move(update.before.weights[plane], change, update.after.weights[plane])
 
-    def pulled(self, plane: int) -> np.ndarray:
-        """The weights once the pull is added. They are the new ones, unless a `shrink` follows."""
+    def before_l1(self, plane: int) -> np.ndarray:
+        """The weights once the update is added: the new ones, unless a `shrink` follows."""
         return self.update.after.weights[plane]
 
     @property
@@ -148,7 +162,7 @@ class Explanation(ABC):
         return None
 
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
-        """The `shrink` in numbers: what it does, and the new weights after their sign."""
+        """The `shrink` in numbers: what it does, and “= the new weights”."""
         return None
 
     @property
@@ -166,7 +180,7 @@ class Explanation(ABC):
 
     @property
     def direction(self) -> np.ndarray | None:
-        """The sample in training units, where the pull lies along it."""
+        """The sample in training units, where the update lies along it."""
         return None
 
     @abstractmethod
@@ -175,7 +189,7 @@ class Explanation(ABC):
 
     @abstractmethod
     def in_brief(self, plane: int) -> tuple[str, str, str]:
-        """The formula's terms in numbers: what is kept, the pull, and their sum after its sign."""
+        """The formula's terms in numbers: what is kept, the update, and “= their sum”."""
 
     @abstractmethod
     def glossary(self, plane: int) -> str:
@@ -192,7 +206,7 @@ class Explanation(ABC):
         """The update, in symbols."""
 
     @abstractmethod
-    def lead_up(self, plane: int, most: int) -> list[Block]:
+    def working_to_error(self, plane: int, most: int) -> list[Block]:
         """The working from the sample to its error, spelling out at most `most` features."""
 
     @abstractmethod
@@ -200,13 +214,17 @@ class Explanation(ABC):
         """The working from one plane's old weights to its new ones."""
 
     @abstractmethod
-    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
+    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
         """The results on the way to the new weights, each with the size of what goes into it."""
 
     def blocks(self) -> list[Block]:
         """The whole working, for every plane that a page can hold."""
         owners, most = self.owners, MOST_ON_A_PAGE
-        blocks = [f"{self.title}: {self.sample}", self.sentence, *self.lead_up(self.focus, most)]
+        blocks = [
+            f"{self.title}: {self.sample}",
+            self.sentence,
+            *self.working_to_error(self.focus, most),
+        ]
         blocks += [self.formula, self.shrink] if self.shrink else [self.formula]
         for plane in self.notable_planes(10):
             if len(owners) > 1:
@@ -227,7 +245,7 @@ class Explanation(ABC):
     def _lines(self, block: Block) -> list[str]:
         if isinstance(block, Sum):
             return [f"  {block.name} = {block.working} {block.result}"]
-        if not isinstance(block, Table):
+        if not isinstance(block, ClassTable):
             return [str(block)]
         names = ["", *(self.data.class_names[index] for index in block.classes)]
         width = max(map(len, names))

@@ -1,13 +1,17 @@
-"""Find a rule's formula by calling its error function with symbols in place of numbers."""
+"""The symbols of the worked step, and formulas that are traced from the code in `core`.
+
+A function is traced by calling it with symbols in place of numbers.
+"""
 
 from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any
 
+from linclass_gui.base.expressions import Expression, Role, Symbol, call
 from linclass_gui.core import rules
-from linclass_gui.explain.expressions import Expression, Symbol, call
 
-SCORE, TARGET = Symbol("score"), Symbol("target")
+W, B, RATE = Symbol(Role.WEIGHTS), Symbol(Role.BIAS), Symbol(Role.RATE)
+SCORE, TARGET, ERROR = Symbol(Role.SCORE), Symbol(Role.TARGET), Symbol(Role.ERROR)
 
 # These are shown by name, and not by what they do inside.
 _NAMED: dict[Any, Any] = {

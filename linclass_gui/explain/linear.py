@@ -1,34 +1,32 @@
-"""One step of the planes, worked out in words and numbers."""
+"""One step of a linear model, worked out in words and numbers."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.expressions import Expression, Number, Role, Symbol, call
 from linclass_gui.base.numerals import counted, fixed, operand, parse, places_apart, point, short
 from linclass_gui.core.features import Expansion
+from linclass_gui.core.step import negative_gradient
 from linclass_gui.explain import l1
 from linclass_gui.explain.blocks import (
-    ERROR,
     MOST_TABLE_ROWS,
-    RATE,
     Block,
+    ClassTable,
     Explanation,
     Formula,
     Sum,
-    Table,
     and_more,
 )
-from linclass_gui.explain.expressions import Call, Expression, Number, Symbol, call
-from linclass_gui.explain.formulas import SCORE, error_formula
-
-W, B = Symbol("w"), Symbol("b")
+from linclass_gui.explain.formulas import ERROR, RATE, SCORE, B, W, error_formula
 
 
-class PlanesExplanation(Explanation):
+class LinearExplanation(Explanation):
     @property
     def sentence(self) -> str:
-        update, rule, names = self.update, self.update.rule, self.data.class_names
+        update, rule, names = self.update, self.rule, self.data.class_names
         if self.is_batch:
             wrong = update.mistakes(self.confidence)
             end = "The weights move by the mean of their updates."
@@ -44,7 +42,7 @@ class PlanesExplanation(Explanation):
         if not self.settings.bias and not self.inputs.any():
             return f"{subject} is at the origin. With no bias it scores 0, whatever the weights."
         if self.settings.l1 and not (update.before.weights.any() or update.after.weights.any()):
-            return f"{subject} has an error, but L1 takes back all of its pull, so w stays 0."
+            return f"{subject} has an error, but L1 takes back all of its update, so w stays 0."
         if not update.scores.any():
             return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
         if guess != own and (update.errors * update.targets <= 0).all():  # a slip of the sign
@@ -63,26 +61,30 @@ class PlanesExplanation(Explanation):
 
     @property
     def formula(self) -> Formula:
-        pull = [call("mean", ERROR * self.x)] if self.is_batch else [ERROR, self.x]
-        return Formula(W, "←", self._moved(W, RATE, Symbol("L2"), pull))
+        downhill = call("mean", ERROR * self.x) if self.is_batch else ERROR * self.x
+        state = [Symbol(letter) for letter in self.learner.optimizer.state]
+        return Formula(W, "←", self._updated(W, downhill, state, RATE, Symbol("L2")))
 
     @property
     def shrink(self) -> Formula | None:
         return l1.SHRINK if self.settings.l1 else None
 
-    def pulled(self, plane: int) -> np.ndarray:
-        old, pull, new = self.move(plane)
-        keep = 1 - self.update.rate * self.settings.l2
-        return keep * old.astype(float) + pull if self.shrink else new
+    def before_l1(self, plane: int) -> np.ndarray:
+        update = self.update
+        if not self.shrink:
+            return update.after.weights[plane]
+        old, state = update.before.weights[plane].astype(float), [v[plane] for v in self._state[0]]
+        downhill = update.negative_gradient[plane]
+        return self._updated(old, downhill, state, update.rate, self.settings.l2)
 
     @property
     def x(self) -> Symbol:
-        return Symbol("x′" if self.settings.standardize else "x")
+        return Symbol(Role.INPUT, mark="′" if self.settings.standardize else "")
 
     @cached_property
     def inputs(self) -> np.ndarray:
         """The first sample, in training units."""
-        return self.update.scaling.apply(self._columns)
+        return self.learner.scaling.apply(self._columns)
 
     @property
     def _expansion(self) -> Expansion:
@@ -102,8 +104,11 @@ class PlanesExplanation(Explanation):
         if self.is_batch:
             return "Each has an error: how far its score is from what it should be."
         score, error = float(update.scores[0, plane]), float(update.errors[0, plane])
-        target, name = self._target(0, plane), self.data.class_names[update.plane_classes[plane]]
-        rule = update.rule
+        target, name = (
+            self._target(0, plane),
+            self.data.class_names[self.learner.plane_classes[plane]],
+        )
+        rule = self.rule
         if rule.probabilities:
             shown = operand(error, 2)
             chance = (
@@ -122,26 +127,26 @@ class PlanesExplanation(Explanation):
         """Longer vectors are left as letters."""
         rate, l2, move = Number(self.update.rate), Number(self.settings.l2), self.move(plane)
         error = Number(self.update.errors[0, plane])
+        state = [Symbol(letter) for letter in self.learner.optimizer.state]
         chosen = list(range(len(move.new))) if self.link is None else [self.link]
         if len(chosen) > (2 if self.settings.is_linear else 3):
-            factors: list[Expression] = (
-                [call("mean", ERROR * self.x)] if self.is_batch else [error, self.x]
-            )
-            kept, pull = self._moved(Symbol("old w"), rate, l2, factors).operands
-            return kept.text(), pull.text(3), "= w, before L1" if self.shrink else "= new w"
-        places = l1.places_needed(self.update, self.pulled(plane)) if self.shrink else 2
-        if (pull_size := np.abs(move.pull[chosen]).max()) < 0.05:  # It must not vanish in rounding.
-            places = max(places, 4 if 0 < pull_size < 0.005 else 3)
+            downhill = call("mean", ERROR * self.x) if self.is_batch else error * self.x
+            kept, change = self._updated(Symbol("old w"), downhill, state, rate, l2).operands
+            return kept.text(), change.text(3), "= w, before L1" if self.shrink else "= new w"
+        places = l1.places_needed(self.update, self.before_l1(plane)) if self.shrink else 2
+        if (size := np.abs(move.update[chosen]).max()) < 0.05:  # It must not vanish in rounding.
+            places = max(places, 4 if 0 < size < 0.005 else 3)
         sums = [self._new_weight(plane, j, places) for j in chosen]
         digits = max(each.digits for each in sums)
-        pulled_by = self.update.pull[plane] if self.is_batch else self.inputs
-        x, old = (self._written(each[chosen], digits) for each in (pulled_by, move.old))
-        factors = [x] if self.is_batch else [error, x]
-        kept, pull = self._moved(old, rate, l2, factors).operands
+        along = self.update.negative_gradient[plane] if self.is_batch else self.inputs
+        x, old = (self._written(each[chosen], digits) for each in (along, move.old))
+        kept, change = self._updated(
+            old, x if self.is_batch else error * x, state, rate, l2
+        ).operands
         sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
         results = ", ".join(each.result[2:] for each in sums)
         total = f"({results})" if self.link is None else results
-        return kept.text(digits), pull.text(digits), f"{sign} {total}"
+        return kept.text(digits), change.text(digits), f"{sign} {total}"
 
     def _written(self, values: np.ndarray, digits: int) -> Expression:
         """A vector in brackets, or the one number of a chosen link."""
@@ -151,14 +156,14 @@ class PlanesExplanation(Explanation):
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
         if not self.shrink:
             return None
-        pulled = self.pulled(plane)
-        return l1.in_brief(self.update, pulled if self.link is None else pulled[[self.link]])
+        updated = self.before_l1(plane)
+        return l1.in_brief(self.update, updated if self.link is None else updated[[self.link]])
 
     def glossary(self, plane: int) -> str:
-        planes = self.update.plane_classes
+        planes = self.learner.plane_classes
         whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
         scaled = ", both scaled for training" if self.settings.standardize else ""
-        sample, x = "image" if self.data.image_shape else "point", self.x.name
+        sample, x = "image" if self.data.image_shape else "point", self.x.text()
         if self._expansion.terms:
             sample += " with its extra features"
         text = f"w is the weights{whose} and {x} the {sample}{scaled}. "
@@ -171,16 +176,16 @@ class PlanesExplanation(Explanation):
             return text + "Every class has its own error, and the highest score wins."
         return text + ("The line is at right angles to w." if len(self.inputs) == 2 else "")
 
-    def lead_up(self, plane: int, most: int) -> list[Block]:
+    def working_to_error(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:
             count = min(len(self.labels), MOST_TABLE_ROWS)
             rows = [self._figures(sample, plane) for sample in range(count)]
-            table = Table(self._header, self.labels[:count].tolist(), rows)
+            table = ClassTable(self._header, self.labels[:count].tolist(), rows)
             hidden = and_more(len(self.labels) - count, "point")
             return [*self._way_in(0), self._error_formula, table, *hidden, *self.rate_working()]
-        planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.update.plane_classes
+        planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.learner.plane_classes
         rows = [self._figures(0, index) for index in planes]
-        table = Table(self._header, [owners[index] for index in planes], rows)
+        table = ClassTable(self._header, [owners[index] for index in planes], rows)
         hidden = and_more(len(owners) - len(planes), "class", "classes")
         score = [self._score(plane)] if self._has_room(len(self.inputs), most) else []
         errors: list[Block] = [self._error_formula, table, *hidden]
@@ -188,77 +193,85 @@ class PlanesExplanation(Explanation):
 
     def changes(self, plane: int, most: int) -> list[Block]:
         before, after = self.update.before, self.update.after
-        rate, error = Number(self.update.rate), Number(self.update.errors[:, plane].mean())
+        rate, error = Number(self.update.rate), Number(self._mean_error(plane))
         features = self._features(plane, most)
-        old, pulled = before.weights[plane], self.pulled(plane)
+        old, updated = before.weights[plane], self.before_l1(plane)
         sums: list[Block] = [
-            self._new_weight(plane, j, places_apart(old[j], pulled[j])) for j in features
+            self._new_weight(plane, j, places_apart(old[j], updated[j])) for j in features
         ]
         if self.settings.bias:
             b, new_b = before.bias[plane], after.bias[plane]
-            sums.append(Sum.of(B, Number(b) + rate * error, new_b, places_apart(b, new_b)))
+            state = [Number(each[plane]) for each in self._state[1]]
+            working = self._updated(Number(b), error, state, rate, 0)
+            sums.append(Sum.of(B, working, new_b, places_apart(b, new_b)))
         if self.shrink:
             sums.append(l1.IN_WORDS)
-            sums += [l1.shrink_sum(self.update, plane, j, pulled[j]) for j in features]
+            sums += [l1.shrink_sum(self.update, plane, j, updated[j]) for j in features]
         if hidden := len(self.inputs) - len(features):
             which = "These changed most" if self.link is None else "That is the chosen link"
             sums.append(f"{which}; {counted(hidden, 'other weight')} likewise.")
         return sums
 
-    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
+    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
         error, formula = float(self.update.errors[0, plane]), self._error_formula
-        worked = Sum("error", formula.right.text(), error, f"≈ {operand(error)}", formula)
+        worked = Sum(formula, error, f"≈ {operand(error)}")
         before = self.update.before
         largest = max(np.abs(before.weights[plane]).max(), abs(before.bias[plane]))
         return [(self._score(plane), float(largest)), (worked, 0.2)]
 
     def _new_weight(self, plane: int, j: int, places: int) -> Sum:
         update, settings = self.update, self.settings
-        pull = [Number(update.errors[0, plane]), Number(self.inputs[j])]
+        downhill = Number(update.errors[0, plane]) * Number(self.inputs[j])
         if self.is_batch:
-            pull = [Number(update.pull[plane, j])]
+            downhill = Number(update.negative_gradient[plane, j])
+        state = [Number(each[plane, j]) for each in self._state[0]]
         old = Number(update.before.weights[plane, j])
-        working = self._moved(old, Number(update.rate), Number(settings.l2), pull)
-        return Sum.of(Symbol("w", j + 1), working, self.pulled(plane)[j], places)
+        working = self._updated(old, downhill, state, Number(update.rate), Number(settings.l2))
+        return Sum.of(Symbol(Role.WEIGHTS, j + 1), working, self.before_l1(plane)[j], places)
 
-    def _moved(
-        self, old: Expression, rate: Expression, l2: Expression, pull: Sequence[Expression]
-    ) -> Call:
-        """The update of a weight, be it in symbols or in numbers."""
-        change = rate
-        for factor in pull:
-            change = change * factor
-        return ((1 - rate * l2) * old if self.settings.l2 else old) + change
+    def _updated(self, old: Any, downhill: Any, state: Sequence[Any], rate: Any, l2: Any) -> Any:
+        """The optimiser's own update of a weight, be it in symbols, written numbers or arrays."""
+        l2 = l2 if self.settings.l2 else 0
+        return self.learner.optimizer.update(old, downhill, state, rate, l2, self.settings)[0]
+
+    @property
+    def _state(self) -> Any:
+        """The optimiser's state before the step, for these weights and for their biases."""
+        return self.learner.state_of(self.update.before)[-1]
+
+    def _mean_error(self, plane: int) -> float:
+        errors = self.update.errors[:, plane]
+        return float(negative_gradient(errors, np.ones(len(errors)), self.learner.tolerance))
 
     @property
     def _error_formula(self) -> Formula:
-        return Formula(ERROR, "=", error_formula(self.update.rule))
+        return Formula(ERROR, "=", error_formula(self.rule))
 
     @property
     def _header(self) -> list[str]:
         return [
             "score",
-            *(["probability"] if self.update.rule.probabilities else []),
+            *(["probability"] if self.rule.probabilities else []),
             "target",
             "error",
         ]
 
     def _target(self, sample: int, plane: int) -> str:
-        own, other = ("1", "0") if self.update.rule.probabilities else ("+1", "−1")
+        own, other = ("1", "0") if self.rule.probabilities else ("+1", "−1")
         return own if self.update.targets[sample, plane] > 0 else other
 
     def _figures(self, sample: int, plane: int) -> list[str]:
         score, error = self.update.scores[sample, plane], self.update.errors[sample, plane]
         target = self._target(sample, plane)
-        chance = [fixed(int(target) - error)] if self.update.rule.probabilities else []
+        chance = [fixed(int(target) - error)] if self.rule.probabilities else []
         return [fixed(score), *chance, target, fixed(error)]
 
     def _features(self, plane: int, most: int) -> list[int]:
-        """Up to `most` features whose weights get the largest pull, in their own order."""
-        pull = self.update.pull[plane] if self.is_batch else self.inputs
+        """Up to `most` features whose weights get the largest update, in their own order."""
+        sizes = self.update.negative_gradient[plane] if self.is_batch else self.inputs
         if self.link is not None:
             return [self.link][:most]
-        return sorted(np.argsort(-np.abs(pull), kind="stable")[:most].tolist())
+        return sorted(np.argsort(-np.abs(sizes), kind="stable")[:most].tolist())
 
     def _has_room(self, terms: int, most: int) -> bool:
         """Whether a sum of so many products fits where `most` features are spelt out."""
@@ -269,12 +282,15 @@ class PlanesExplanation(Explanation):
         expansion, x = self._expansion, [Number(value) for value in self._columns]
         shown = [j for j in self._features(0, most) if j >= expansion.count]
         terms: list[Block] = [
-            Sum.of(Symbol("x", j + 1), expansion.terms[j - expansion.count].of(x), x[j].number)
+            Sum.of(
+                Symbol(Role.INPUT, j + 1), expansion.terms[j - expansion.count].of(x), x[j].number
+            )
             for j in shown
         ]
         if terms:
             names = (
-                f"{Symbol('x', j + 1).text()} is {expansion.symbols[j].strip('()')}" for j in shown
+                f"{Symbol(Role.INPUT, j + 1).text()} is {expansion.symbols[j].strip('()')}"
+                for j in shown
             )
             terms.insert(0, f"Extra features: {', '.join(names)}")
         return [*terms, *self._scaling(most)]
@@ -282,14 +298,14 @@ class PlanesExplanation(Explanation):
     def _scaling(self, most: int) -> list[Block]:
         if not self.settings.standardize:
             return []
-        x, scaling = self._columns, self.update.scaling
+        x, scaling = self._columns, self.learner.scaling
         is_centred = self.settings.bias
         top = "(x − mean)" if is_centred else "x"
-        blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ spread"]
+        blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ standard deviation"]
         for j in self._features(0, most):
             value = Number(x[j]) - Number(scaling.centre[j]) if is_centred else Number(x[j])
-            working = value / Number(scaling.spread[j])
-            blocks.append(Sum.of(Symbol("x′", j + 1), working, self.inputs[j]))
+            working = value / Number(scaling.std[j])
+            blocks.append(Sum.of(Symbol(Role.INPUT, j + 1, "′"), working, self.inputs[j]))
         return blocks
 
     def _score(self, plane: int) -> Sum:

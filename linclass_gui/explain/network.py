@@ -1,4 +1,4 @@
-"""One step of a network, worked out a layer at a time, each in the form of the planes' step."""
+"""One step of a network, worked out a layer at a time, each in the form of a linear one's."""
 
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -7,11 +7,13 @@ from typing import cast
 
 import numpy as np
 
+from linclass_gui.base.expressions import Expression, Number, Role, Symbol
 from linclass_gui.base.numerals import operand, point
-from linclass_gui.core.layers import Curve, backward, forward, letter_of, unit_names
-from linclass_gui.core.update import Parameters, Update
+from linclass_gui.core.layers import UnitFunction, backward, forward, letter_of, unit_names
+from linclass_gui.core.learner import Parameters, Update
+from linclass_gui.core.step import negative_gradient
+from linclass_gui.core.ties import scores_of
 from linclass_gui.explain.blocks import (
-    ERROR,
     MOST_ON_A_PAGE,
     Block,
     Explanation,
@@ -19,11 +21,11 @@ from linclass_gui.explain.blocks import (
     Sum,
     and_more,
 )
-from linclass_gui.explain.expressions import Expression, Number, Symbol
-from linclass_gui.explain.linear import PlanesExplanation
+from linclass_gui.explain.formulas import ERROR
+from linclass_gui.explain.linear import LinearExplanation
 
 MOST_UNITS = 10  # of a layer, in the whole working
-SUM, SLOPE, PASSED_BACK = Symbol("sum"), Symbol("slope"), Symbol("passed back")
+SUM, DERIVATIVE, PASSED_BACK = Symbol("sum"), Symbol("derivative"), Symbol("passed back")
 
 
 class Flow:
@@ -32,14 +34,16 @@ class Flow:
     def __init__(self, update: Update) -> None:
         feature_map = update.old_model.feature_map
         self.activation, self.layers = feature_map.activation, update.before.layers
-        x = update.scaling.apply(feature_map.expansion.apply(update.data.X[update.rows]))
+        x, tolerance = update.learner.inputs(update.rows), update.learner.tolerance
         with np.errstate(all="ignore"):
-            self.inputs = forward(update.before.hidden, x, self.activation.function)
-            self.errors = backward(self.layers, self.inputs, update.errors, self.activation.slope)
+            self.inputs = forward(update.before.hidden, x, self.activation.function, tolerance)
+            self.errors = backward(
+                self.layers, self.inputs, update.errors, self.activation.derivative
+            )
 
 
-class LayerExplanation(PlanesExplanation):
-    """What the planes of a network share with its hidden layers: they may be fed by units."""
+class LayerExplanation(LinearExplanation):
+    """One layer of a network. Unlike a linear model, it may be fed by units."""
 
     def __init__(self, update: Update, confidence: str, flow: Flow, layer: int) -> None:
         super().__init__(update, confidence)
@@ -66,19 +70,19 @@ class LayerExplanation(PlanesExplanation):
             return super()._way_in(most)
         if self.is_batch or len(self.inputs) > max(4, most):
             return []
-        return [f"The units gave {self.x.name} = {point(self.inputs)}"]
+        return [f"The units gave {self.x.text()} = {point(self.inputs)}"]
 
     def _what_is_what(self, whose: str) -> str:
         """A sentence on the letters of the update."""
         if self.link is not None:
             source = self.input_names[self.link]
             return (
-                f"w is the weight from {source} to {whose}, and {self.x.name} what came along it."
+                f"w is the weight from {source} to {whose}, and {self.x.text()} what came along it."
             )
         sample = "image" if self.data.image_shape else "point"
         scaled = ", scaled for training" if self.settings.standardize else ""
         inputs = "the outputs of the units before it" if self.layer else f"the {sample}{scaled}"
-        return f"w is the weights into {whose}, and {self.x.name} is {inputs}."
+        return f"w is the weights into {whose}, and {self.x.text()} is {inputs}."
 
 
 class UnitsExplanation(LayerExplanation):
@@ -89,10 +93,10 @@ class UnitsExplanation(LayerExplanation):
         old, x, errors = update.before.hidden[layer], flow.inputs[layer], flow.errors[layer]
         own = replace(
             update,
-            scores=x @ old.weights.T + old.bias,
+            scores=scores_of(x, *old, whole.learner.tolerance),
             errors=errors,
-            pull=errors.T @ x / len(x),
-            before=Parameters(*old),
+            negative_gradient=negative_gradient(errors, x, whole.learner.tolerance),
+            before=Parameters(*old, state=update.before.state[layer : layer + 1]),
             after=Parameters(*update.after.hidden[layer]),
         )
         super().__init__(own, whole.confidence, flow, layer)
@@ -113,9 +117,10 @@ class UnitsExplanation(LayerExplanation):
     def scoring(self, plane: int) -> str:
         if self.is_batch:
             return "Its weights move by the mean of its updates for the whole batch."
-        h, slope = self._output(plane), self._slope(plane)
-        start = f"{self.owners[plane]} gave {operand(h, 2)}, where its slope is {operand(slope, 2)}"
-        if slope == 0:
+        h, derivative = self._output(plane), self._derivative(plane)
+        name, shown = self.owners[plane], operand(derivative, 2)
+        start = f"{name} gave {operand(h, 2)}, where its derivative is {shown}"
+        if derivative == 0:
             return f"{start}, so no error gets through."
         weights, errors = self._links_onward(plane)
         passed = operand(self._passed_back(plane), 2)
@@ -125,11 +130,11 @@ class UnitsExplanation(LayerExplanation):
         return f"{start}. Its error is that × what is passed back ({passed}) ≈ {error}."
 
     def glossary(self, plane: int) -> str:
-        slope = self._written_out(self.flow.activation.slope, Symbol("output")).text()
+        derivative = self._written_out(self.flow.activation.derivative, Symbol(Role.OUTPUT)).text()
         back = "Each unit that it feeds passes back weight × error."
-        return f"{self._what_is_what(self.owners[plane])} {back} The slope is {slope}."
+        return f"{self._what_is_what(self.owners[plane])} {back} The derivative is {derivative}."
 
-    def lead_up(self, plane: int, most: int) -> list[Block]:
+    def working_to_error(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:
             return [*self._error_formulas, *self.rate_working()]
         forth = [*self._way_in(most), *self.output_working(plane, most)]
@@ -147,36 +152,39 @@ class UnitsExplanation(LayerExplanation):
             name, self._written_out(self.flow.activation.function, total), self._output(unit)
         )
         if not self._has_room(len(self.inputs), most):
-            return [f"sum = w·{self.x.name} + b ≈ {operand(total.number)}", output]
+            return [f"sum = w·{self.x.text()} + b ≈ {operand(total.number)}", output]
         return [Sum.of(SUM, self._score(unit).formula.right, total.number), output]
 
     def error_working(self, unit: int, most: int) -> list[Block]:
-        slope, above = self._slope(unit), self._passed_back(unit)
+        derivative, above = self._derivative(unit), self._passed_back(unit)
         h = Number(self._output(unit))
         blocks: list[Block] = [
-            Sum.of(SLOPE, self._written_out(self.flow.activation.slope, h), slope)
+            Sum.of(DERIVATIVE, self._written_out(self.flow.activation.derivative, h), derivative)
         ]
         weights, errors = self._links_onward(unit)
         if self._has_room(len(errors), most):
             products = (Number(w) * Number(e) for w, e in zip(weights, errors, strict=True))
             blocks.append(Sum.of(PASSED_BACK, reduce(add, products), above))
-        return [*blocks, Sum.of(ERROR, Number(slope) * Number(above), self.update.errors[0, unit])]
+        return [
+            *blocks,
+            Sum.of(ERROR, Number(derivative) * Number(above), self.update.errors[0, unit]),
+        ]
 
     @property
     def _error_formulas(self) -> list[Block]:
         passed = "passed back = Σ weight to a unit it feeds × that unit's error"
-        return [Formula(ERROR, "=", SLOPE * PASSED_BACK), passed]
+        return [Formula(ERROR, "=", DERIVATIVE * PASSED_BACK), passed]
 
     @staticmethod
-    def _written_out(curve: Curve, value: Expression) -> Expression:
+    def _written_out(function: UnitFunction, value: Expression) -> Expression:
         """Given a written number in place of an array, NumPy's functions write out their sums."""
-        return cast(Expression, curve(cast(np.ndarray, value)))
+        return cast(Expression, function(cast(np.ndarray, value)))
 
     def _output(self, unit: int) -> float:
         return float(self.flow.inputs[self.layer + 1][0, unit])
 
-    def _slope(self, unit: int) -> float:
-        return float(self.flow.activation.slope(self.flow.inputs[self.layer + 1][0, unit]))
+    def _derivative(self, unit: int) -> float:
+        return float(self.flow.activation.derivative(self.flow.inputs[self.layer + 1][0, unit]))
 
     def _links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
         """The weights that leave a unit, as they were, and the errors at their other ends."""
@@ -188,7 +196,7 @@ class UnitsExplanation(LayerExplanation):
 
 
 class NetworkExplanation(LayerExplanation):
-    """The planes of a network, which see the last hidden layer. `layers` has all the others."""
+    """A network's output layer, which sees the last hidden layer. `layers` has all the others."""
 
     def __init__(self, update: Update, confidence: str) -> None:
         super().__init__(update, confidence, Flow(update), len(update.before.hidden))
@@ -215,7 +223,7 @@ class NetworkExplanation(LayerExplanation):
             for unit in layer.notable_planes(MOST_UNITS):
                 blocks += layer.output_working(unit, most)
             blocks += and_more(max(0, len(layer.owners) - MOST_UNITS), "unit")
-        return [*blocks, "On to the planes:"]
+        return [*blocks, "On to the output layer:"]
 
     def blocks(self) -> list[Block]:
         blocks = super().blocks()

@@ -2,25 +2,23 @@
 
 import numpy as np
 
+from linclass_gui.base.expressions import Expression, Number, Role, Symbol, call
 from linclass_gui.base.numerals import fixed, short
-from linclass_gui.core.update import Update
+from linclass_gui.core.learner import Update
 from linclass_gui.explain.blocks import (
-    ERROR,
     MOST_TABLE_ROWS,
-    RATE,
     Block,
+    ClassTable,
     Explanation,
     Formula,
     Gap,
     Sum,
-    Table,
     and_more,
 )
-from linclass_gui.explain.expressions import Expression, Number, Symbol, call
-from linclass_gui.explain.formulas import TARGET
+from linclass_gui.explain.formulas import ERROR, RATE, TARGET
 
 PLACES = 5
-M, X, PREDICTION = Symbol("m"), Symbol("x"), Symbol("prediction")
+M, X, PREDICTION = Symbol("m"), Symbol(Role.INPUT), Symbol("prediction")
 DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PREDICTION)
 
 
@@ -50,16 +48,18 @@ class SlopeExplanation(Explanation):
         change = RATE * call("mean", ERROR / X) if self.is_batch else RATE * ERROR / X
         return Formula(M, "←", M + change)
 
-    def lead_up(self, plane: int, most: int) -> list[Block]:
+    def working_to_error(self, plane: int, most: int) -> list[Block]:
         update = self.update
         if self.is_batch:
             x = self.data.X[update.rows[:MOST_TABLE_ROWS], 0]
-            wishes = update.errors[: len(x), 0] / np.where(x != 0, x, np.inf)
-            figures = zip(update.scores[:, 0], update.targets[:, 0], wishes, strict=False)
+            changes = update.errors[: len(x), 0] / np.where(x != 0, x, np.inf)
+            figures = zip(update.scores[:, 0], update.targets[:, 0], changes, strict=False)
             rows = [[fixed(value) for value in row] for row in figures]
-            table = Table(["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows)
+            table = ClassTable(
+                ["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows
+            )
             return [table, *and_more(len(self.labels) - len(x), "point"), *self.rate_working()]
-        prediction, error = (worked for worked, _ in self.way_points(plane))
+        prediction, error = (worked for worked, _ in self.intermediate_results(plane))
         offset = self.settings.offsets[self.labels[0]]
         target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
         return [
@@ -95,11 +95,11 @@ class SlopeExplanation(Explanation):
     def _change(self) -> Expression:
         rate = Number(self.update.rate)
         if self.is_batch:
-            return rate * Number(self.update.pull[0, 0])
+            return rate * Number(self.update.negative_gradient[0, 0])
         return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
 
-    def way_points(self, plane: int) -> list[tuple[Sum, float]]:
-        prediction = Sum.of(PREDICTION, Number(self.m) * self.x, self.prediction, PLACES)
+    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
+        prediction = Sum.of(PREDICTION, Number(self.m) * Number(self.x), self.prediction, PLACES)
         difference = Number(self.target) - Number(self.prediction)
         error = Sum.of(ERROR, difference, self.update.errors[0, 0], PLACES)
         return [(prediction, abs(self.prediction)), (error, abs(self.prediction))]

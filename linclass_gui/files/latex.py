@@ -1,7 +1,7 @@
 """A worked step as LaTeX. It needs the amsmath package."""
 
-from linclass_gui.explain.blocks import Explanation, Formula, Sum, Table
-from linclass_gui.explain.expressions import number_as_latex
+from linclass_gui.base.expressions import number_as_latex
+from linclass_gui.explain.blocks import ClassTable, Explanation, Formula, Sum
 
 _SYMBOLS = {
     "−": "-",
@@ -43,7 +43,9 @@ def as_latex(explanation: Explanation) -> str:
         if lines:
             parts.append("\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}")
             lines = []
-        parts.append(_table(explanation, block) if isinstance(block, Table) else escaped(block))
+        parts.append(
+            _table(explanation, block) if isinstance(block, ClassTable) else escaped(block)
+        )
     return "\n\n".join(parts).strip() + "\n"
 
 
@@ -65,7 +67,7 @@ def _aligned(line: Formula | Sum) -> str:
     return f"{left.latex()} &= {working.latex(line.digits)} {ending}"
 
 
-def _table(explanation: Explanation, table: Table) -> str:
+def _table(explanation: Explanation, table: ClassTable) -> str:
     lines = [["", *(escaped(title) for title in table.header)]]
     for index, cells in zip(table.classes, table.rows, strict=True):
         name = escaped(explanation.data.class_names[index])

@@ -12,8 +12,8 @@ from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.preparing import prepare
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import prepare
 
 
 class Opened(NamedTuple):

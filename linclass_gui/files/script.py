@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import io
+import re
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,14 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.core.learners.learner import Listing
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import is_listed
+from linclass_gui.core.slope import SlopeLearner, slope_step
+from linclass_gui.core.step import step
 from linclass_gui.files.atomic import write_text, writing
+from linclass_gui.runs.preparing import check_trainable
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import Segment
-from linclass_gui.runs.training import check_trainable
 
 MOST_INLINE = 400  # values; more go into a file beside the script
 
@@ -26,96 +30,183 @@ _ORDERS = {
     "shuffle-once": "np.random.RandomState([{seed}, 1]).permutation(len(y))",
     "shuffle": "np.random.RandomState([{seed}, epoch]).permutation(len(y))",
 }
+_EACH_STEP = (
+    "for t, rows in enumerate(islice(batches(), steps), start=first_step):",
+    "    rate = first_rate / t**decay",
+)
 
 
 def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """Write the program. After an edit in mid-run, it starts from the weights at that edit."""
-    check_trainable(run)
-    check_not_input(path)
     segment, learner, settings = run.segment, run.learner, run.settings
+    check_trainable(learner)
+    check_not_input(path)
     if not is_listed(learner.rule) or learner.rule.error.__name__ == "<lambda>":
         raise LinclassError(
             f"No script can be written: “{learner.rule}” is a rule of your own, and linclass "
             "cannot copy its code. Keep the script that made it."
         )
-    listing, classes = learner.listing(), list(run.data.class_names)
+    classes = list(run.data.class_names)
     lines = [
         f'"""{learner.rule.title}, from step {segment.first_step} to step {run.steps} '
         'of a linclass run."""\n',
         "import json",
-        "from itertools import count, islice\n",
+        "from itertools import count, islice",
+        "from types import SimpleNamespace\n",
         "import numpy as np\n",
         "# The training rows X and their classes y, and the first weights w and bias b",
         *([f"classes = {classes!r}"] if len(classes) <= 20 else []),
         *_data(path, segment),
         f"first_rate, decay = {settings.lr!r}, {settings.decay!r}",
         f"batch_size = {settings.batch_size}",
-        f"steps = {run.steps - segment.first_step}\n\n",
-        *dict.fromkeys(chain(*map(_sources, [learner.rule.error, *listing.functions]))),
+        f"first_step, steps = {segment.first_step + 1}, {run.steps - segment.first_step}\n\n",
         *_batches(segment),
         "\n",
-        *listing.set_up,
-        f"for t, rows in enumerate(islice(batches(), steps), start={segment.first_step + 1}):",
-        "    rate = first_rate / t**decay",
-        *(f"    {line}" for line in listing.one_step),
-        "",
-        *listing.ending,
-        *_result(run, listing),
+        *(_slope_training(learner) if isinstance(learner, SlopeLearner) else _training(segment)),
+        *_result(run),
     ]
     write_text(path, "\n".join(lines) + "\n")
 
 
-def _result(run: Run, listing: Listing) -> list[str]:
-    """The lines that print the planes and, if the threshold was moved, what it makes of them."""
-    planes = '"weights": w.tolist(), "bias": b.tolist()' + listing.further
-    if not run.model.cut:
-        return ["print(json.dumps({" + planes + "}))"]
+def _training(segment: Segment) -> list[str]:
+    """The lines that train, and leave w, b and the `hidden` layers in the data's units."""
+    learner, activation = segment.learner, segment.learner.activation
+    functions: dict[str, Any] = {"error": learner.rule.error, "update": learner.optimizer.update}
+    if learner.settings.hidden:
+        functions |= {"activation": activation.function, "derivative": activation.derivative}
+    sources = _sources(*functions.values(), step)
+    method = {"activation": "None", "derivative": "None"} | {
+        name: function.__name__ for name, function in functions.items()
+    }
+    used = sorted(set(re.findall(r"\bsettings\.(\w+)", "".join(sources))))
+    layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
+    own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
+    states = learner.state_of(segment.first_checkpoint().parameters)
+    return [
+        *sources,
+        *_extra_features(learner),
+        _namespace("settings", {name: repr(getattr(learner.settings, name)) for name in used}),
+        _namespace("method", method | {"tolerance": repr(learner.tolerance)}),
+        f"mean, std = {_scaling(learner)}",
+        f"precision = np.{learner.precision.__name__}",
+        f"layers = [(w.astype(precision), b.astype(precision)) for w, b in [{', '.join(layers)}]]",
+        f"states = {[[np.array(each).tolist() for each in layer] for layer in states]}",
+        "states = [[np.array(each, precision) for each in layer] for layer in states]",
+        *_EACH_STEP,
+        "    x = ((X[rows] - mean) / std).astype(precision)",
+        f"    target = np.where(y[rows, None] == {own}, 1, -1).astype(precision)",
+        "    layers, states, score = step(layers, states, x, target, rate, method, settings)",
+        "",
+        "w, b = layers[0]",
+        "layers[0] = w / std, b - (w / std) @ mean  # back in the data's units",
+        "*hidden, (w, b) = layers",
+    ]
+
+
+def _slope_training(learner: SlopeLearner) -> list[str]:
+    plane = "-m.item(), 1.0" if learner.upper_side > 0 else "m.item(), -1.0"
+    error = learner.rule.error
+    return [
+        *_sources(error, slope_step),
+        f"m, offsets = w, np.array({learner.settings.offsets.tolist()})",
+        f"tolerance = {learner.tolerance!r}  # for ties",
+        *_EACH_STEP,
+        "    x, target = X[rows, :1], X[rows, 1:] + offsets[y[rows], None]",
+        f"    m, prediction = slope_step(m, x, target, {error.__name__}, rate, tolerance)",
+        "",
+        f"w = np.array([[{plane}]])  # the line y = m·x as a plane",
+    ]
+
+
+def _namespace(name: str, values: dict[str, str]) -> str:
+    entries = "".join(f"    {key}={value},\n" for key, value in values.items())
+    return f"{name} = SimpleNamespace(\n{entries})"
+
+
+def _extra_features(learner: Learner) -> list[str]:
+    terms = [f"    {term.code}," for term in learner.expansion.terms]
+    start = "X = np.column_stack([  # with the extra features"
+    return [start, "    X,", *terms, "])"] if terms else []
+
+
+def _scaling(learner: Learner) -> str:
+    if not learner.is_scaled:
+        return "np.zeros(X.shape[1]), np.ones(X.shape[1])  # not standardised"
+    mean = "np.zeros(X.shape[1])" if learner.through_origin else "X.mean(axis=0)"
+    if learner.data.image_shape:
+        return f"{mean}, np.full(X.shape[1], {float(learner.scaling.std[0])!r})"
+    return f"{mean}, np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
+
+
+def _result(run: Run) -> list[str]:
+    """The lines that print the model and, if the threshold was moved, its accuracy."""
+    lines, seen = ['result = {"weights": w.tolist(), "bias": b.tolist()}'], "X"
+    if run.model.layers:
+        lines += [
+            'result["layers"] = [{"weights": A.tolist(), "bias": a.tolist()} for A, a in hidden]'
+        ]
+        seen = "forward(hidden, X, method.activation)[-1]"
     by_distance = [
         "lengths = np.linalg.norm(w, axis=1)",
         "scores = scores / np.where(lengths > 0, lengths, np.inf)  # as distances",
     ]
-    return [
-        "",
-        "# The second class wins where its probability, sigmoid(lead), is above the threshold.",
-        f"threshold = {run.threshold!r}",
-        f"scores = {listing.seen} @ w.T + b",
-        *(by_distance if run.confidence == "distance" else []),
-        "lead = scores[:, 0]" if len(run.model.bias) == 1 else "lead = scores[:, 1] - scores[:, 0]",
-        "predicted = lead > np.log(threshold / (1 - threshold))",
-        "result = {" + planes + ', "threshold": threshold}',
-        'print(json.dumps(result | {"accuracy": np.mean(predicted == y)}))',
-    ]
+    if run.model.logit_threshold:
+        lines += [
+            "# The second class wins where sigmoid(margin) is above the threshold.",
+            f"threshold = {run.threshold!r}",
+            f"scores = {seen} @ w.T + b",
+            *(by_distance if run.confidence == "distance" else []),
+            "margin = " + ("scores[:, 0]" if len(run.model.bias) == 1 else "np.diff(scores)[:, 0]"),
+            "predicted = margin > np.log(threshold / (1 - threshold))",
+            'result |= {"threshold": threshold, "accuracy": np.mean(predicted == y)}',
+        ]
+    return [*lines, "print(json.dumps(result))"]
 
 
-def _sources(function: Callable[..., Any]) -> list[str]:
-    """linclass's own code for a function, after that of any others that it calls."""
-    (definition,) = ast.parse(inspect.getsource(function)).body
-    assert isinstance(definition, ast.FunctionDef)
-    names = (node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
-    called = map(function.__globals__.get, names)
-    sources = [text for each in called if inspect.isfunction(each) for text in _sources(each)]
-    definition.returns = None
-    for argument in definition.args.args:
-        argument.annotation = None
-    return [*sources, ast.unparse(definition) + "\n\n"]
+def _sources(*functions: Callable[..., Any]) -> list[str]:
+    """linclass's own code for the functions, each after that of any others that it calls."""
+    sources = []
+    for function in functions:
+        (definition,) = ast.parse(inspect.cleandoc("\n" + inspect.getsource(function))).body
+        assert isinstance(definition, ast.FunctionDef)
+        names = (node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
+        sources += _sources(*filter(inspect.isfunction, map(function.__globals__.get, names)))
+        definition.returns = None
+        for argument in definition.args.args:
+            argument.annotation = None
+        sources.append(ast.unparse(definition) + "\n\n")
+    return list(dict.fromkeys(sources))
 
 
 def _data(path: Path, segment: Segment) -> list[str]:
-    rows, learner = segment.examples.training_rows, segment.learner
-    w, b, hidden = learner.parameters_of(segment.start, learner.scaling)
-    arrays = {"X": segment.data.X[rows], "y": segment.data.y[rows], "w": w, "b": b}
-    for number, layer in enumerate(hidden, 1):
+    rows, start = segment.examples.training_rows, segment.first_checkpoint().parameters
+    arrays = {"X": segment.data.X[rows], "y": segment.data.y[rows]}
+    arrays |= {"w": start.weights, "b": start.bias}
+    for number, layer in enumerate(start.hidden, 1):
         arrays |= {f"w{number}": layer.weights, f"b{number}": layer.bias}
     if sum(array.size for array in arrays.values()) <= MOST_INLINE:
         return [f"{name} = np.array({_literal(array)})" for name, array in arrays.items()]
-    name = f"{path.name.removesuffix('.py')}.data.npz"
-    with writing(path.with_name(name)) as file:
-        np.savez(file, **arrays)
     return [
         "from pathlib import Path",
-        f"data = np.load(Path(__file__).with_name({name!r}))",
+        f"data = np.load(Path(__file__).with_name({_write_beside(path, arrays).name!r}))",
         f"{', '.join(arrays)} = " + ", ".join(f'data["{key}"]' for key in arrays),
     ]
+
+
+def _write_beside(script: Path, arrays: dict[str, Any]) -> Path:
+    """Write the data under a name that is free, or that already holds the very same data."""
+    np.savez(content := io.BytesIO(), **arrays)
+    stem = script.name.removesuffix(".py")
+    names = chain([f"{stem}.data.npz"], (f"{stem}.data{number}.npz" for number in count(2)))
+    paths = map(script.with_name, names)
+    path = next(each for each in paths if not each.exists() or _holds(each, content.getvalue()))
+    with writing(path) as file:
+        file.write(content.getbuffer())
+    return path
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.is_file() and path.read_bytes() == content
 
 
 def _literal(array: np.ndarray) -> str:
@@ -125,13 +216,12 @@ def _literal(array: np.ndarray) -> str:
 
 
 def _batches(segment: Segment) -> list[str]:
-    lead, epoch = segment.lead, segment.epoch + 1
+    forced, epoch = segment.forced_row, segment.epoch + 1
     first = f"{segment.place} if epoch == {epoch} else 0" if segment.place else "0"
-    row = segment.examples.training_rows.searchsorted(lead or 0)
-    extra = [] if lead is None else [f"    yield [{row}]  # a point that goes first"]
+    row = segment.examples.training_rows.searchsorted(forced or 0)
     return [
         "def batches():",
-        *extra,
+        *([] if forced is None else [f"    yield [{row}]  # a point that goes first"]),
         f"    for epoch in count({epoch}):",
         f"        order = {_ORDERS[segment.settings.order].format(seed=segment.settings.seed)}",
         f"        for first in range({first}, len(y), batch_size):",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from linclass_gui.base.settings import EVEN
-from linclass_gui.core.metrics import is_large, judged_rows, measure, sample_size
 from linclass_gui.core.model import Model
+from linclass_gui.runs.metrics import is_large, measure, measured_rows, sample_size
 from linclass_gui.runs.segment import Segment
 
 _COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # the test rows' figures follow these three
@@ -24,7 +24,7 @@ class Curve:
         model = model.with_threshold(EVEN)  # A curve records training, which no threshold alters.
         parts = [
             measure(segment.learner, model, rows, True)
-            for rows in judged_rows(segment.examples, True)
+            for rows in measured_rows(segment.examples, True)
         ]
         return cls(np.array([[step, *parts[0], *parts[1]]]))
 

@@ -9,8 +9,8 @@ from linclass_gui.base.errors import DivergedError, LinclassError
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.preparing import changed_settings, keeping_split
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import changed_settings, keeping_split
 
 MOST_RUNS = 6
 
@@ -128,14 +128,16 @@ class Experiment:
         return replace(self, runs=(*self.runs[: self.focus], run, *self.runs[self.focus + 1 :]))
 
     def with_points(
-        self, change: Callable[[Dataset], Dataset], lead: int | None = None
+        self, change: Callable[[Dataset], Dataset], forced_row: int | None = None
     ) -> "Experiment":
         """With the same `change` made to every run's points. Runs that shared them still do."""
         edited = {
             old: Examples(change(old.table), old.features)
             for old in dict.fromkeys(run.newest for run in self.runs)
         }
-        return self.changed(lambda run: run.edited(examples=edited[run.newest], lead=lead))
+        return self.changed(
+            lambda run: run.edited(examples=edited[run.newest], forced_row=forced_row)
+        )
 
     def with_settings(self, changes: dict[str, Any], restart: bool = False) -> "Experiment":
         """Change the settings that the runs share, or else those of the run in focus alone.

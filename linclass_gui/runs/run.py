@@ -2,25 +2,25 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
+
+import numpy as np
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import EVEN, SHAPE, Settings, whole_number
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import EVEN, SETTINGS, Settings, whole_number
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners import learner_for
-from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.learner import Learner, Update
 from linclass_gui.core.model import Model
-from linclass_gui.core.update import Update
+from linclass_gui.core.slope import learner_for
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.explain.blocks import Explanation
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.history import History
-from linclass_gui.runs.segment import Segment
-
-# A change of any of these settings makes the weights so far meaningless.
-_RESTARTING = {"rule", "start", "seed", "slope", "test_share", "split_seed", "bias", *SHAPE}
+from linclass_gui.runs.segment import ClassPlanes, Segment
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,24 +28,25 @@ class Run:
     """A frozen record of training, from which the model at any step can be had exactly."""
 
     segments: tuple[Segment, ...]
-    # These two never alter an update, so they belong to the whole run and start no segment.
+    # These three never alter an update, so they belong to the whole run and start no segment.
     epochs: int
     confidence: str
+    threshold: float
     steps: int = 0  # the present step
     reached: int = 0  # the furthest step, which is later than `steps` after a rewind
     earlier: Curve = field(default_factory=Curve)  # of the run that an edit replaced
     history: History = field(default_factory=History)
-    threshold: float = 0.5  # It alters no update either.
 
     @classmethod
     def begin(cls, examples: Examples, settings: Settings) -> "Run":
         """A run at step 0. The table's test rows are drawn now, unless it has them."""
-        table = examples.table.split(*settings.split)
-        if table is not examples.table:
-            examples = Examples(table, examples.features)
-        learner = learner_for(examples, settings)
-        segment = Segment(learner, learner.first_model())
-        return cls((segment,), settings.epochs, settings.confidence, threshold=settings.threshold)
+        learner = learner_for(examples.split(*settings.split), settings)
+        return cls((Segment.of(learner, learner.first_model()),), **_whole_run(settings))
+
+    def trained_to(self, step: int, progress: Progress = unwatched) -> "Run":
+        """The run at `step`, with its training done. Raises DivergedError if that fails."""
+        self.history.reach(self.segment_at(step), step, progress)
+        return self.at(step)
 
     def __repr__(self) -> str:
         return f"<Run of {self.settings.rule} on {self.data.name}, at step {self.steps:,}>"
@@ -74,12 +75,7 @@ class Run:
 
     @cached_property
     def settings(self) -> Settings:
-        return replace(
-            self.segment.settings,
-            epochs=self.epochs,
-            confidence=self.confidence,
-            threshold=self.threshold,
-        )
+        return replace(self.segment.settings, **_whole_run(self))
 
     @property
     def rate(self) -> float:
@@ -91,11 +87,6 @@ class Run:
         """The settings as they were last changed. After a rewind, `settings` may be older."""
         return self.at(self.reached).settings
 
-    @property
-    def unused_settings(self) -> frozenset[str]:
-        """The settings that make no difference to this learner on this data."""
-        return self.learner.ignores | ({"test_share"} if self.data.own_test else set())
-
     @cached_property
     def model(self) -> Model:
         return self.model_at(self.steps)
@@ -105,7 +96,7 @@ class Run:
         segment = self.segment_at(whole_number("step", step, 0, self.reached))
         model = segment.start
         if step > segment.first_step:
-            model = self.history.reach(segment, step).model(segment)
+            model = segment.model_at(self.history.reach(segment, step))
         names, threshold = segment.data.feature_names, self._threshold_in(segment)
         return replace(model, confidence=self.confidence, feature_names=names, threshold=threshold)
 
@@ -113,12 +104,8 @@ class Run:
         """The threshold is set aside while an edit leaves other than two classes."""
         return self.threshold if len(segment.data.class_names) == 2 else EVEN
 
-    def explain(self, step: int) -> Explanation:
-        """The working of a step, from the old weights to the new, ready to print."""
-        update = self.update_at(step)
-        return self.segment_at(step - 1).learner.explain(update, self.confidence)
-
     def update_at(self, step: int) -> Update:
+        """The record of a step, counted from 1."""
         if not self.reached:
             raise LinclassError("No step has been taken yet.")
         step = whole_number("step", step, 1, self.reached)
@@ -138,10 +125,10 @@ class Run:
     @property
     def curve(self) -> Curve:
         stops = [segment.first_step for segment in self.segments[1:]] + [self.reached + 1]
-        curves = (self.history.trail(segment).curve for segment in self.segments)
+        curves = (self.history.of_segment(segment).curve for segment in self.segments)
         return Curve.joined(*(c.between(0, stop) for c, stop in zip(curves, stops, strict=True)))
 
-    def pinned_steps(self, segment: Segment) -> set[int]:
+    def steps_to_save(self, segment: Segment) -> set[int]:
         """The steps of `segment` whose weights are saved, so as to be the same on every machine."""
         steps = {self.steps - 1, self.steps, self.reached}
         return {n for n in steps if n > segment.first_step and self.segment_at(n) is segment}
@@ -204,38 +191,45 @@ class Run:
         table: Dataset | None = None,
         settings: Settings | None = None,
         model: Model | None = None,
-        lead: int | None = None,
+        forced_row: int | None = None,
         examples: Examples | None = None,
     ) -> "Run":
         """Go on from the present step with other points, settings or weights.
 
         The points are a `table`, or `examples` of one that other runs share.
-        `lead` is a row of the table to train on next. The training that came after this step is
-        replaced, but points that were edited after it are kept.
+        `forced_row` is a row of the table to train on next. The training that came after this step
+        is replaced, but points that were edited after it are kept.
         """
         old, settings = self.segment, settings or self.settings
         if examples is None:
             examples = self.newest if table is None else Examples(table, old.examples.features)
         untrained = old.first_step == self.steps
-        if lead is not None and examples.table.switched_off:
-            lead = int(examples.table_rows.searchsorted(lead))
-        elif lead is None and untrained and examples is old.examples:
-            lead = old.lead
+        if forced_row is not None and examples.table.switched_off:
+            forced_row = int(examples.table_rows.searchsorted(forced_row))
+        elif forced_row is None and untrained and examples is old.examples:
+            forced_row = old.forced_row
         epoch, place = self.position(self.steps)
         if place >= len(examples.training_rows) and place:
             epoch, place = epoch + 1, 0
         learner = learner_for(examples, settings)
-        start, resting = learner.carried(model or self.model, old.examples, old.resting)
-        by_hand = model is not None or (untrained and old.by_hand)
-        segment = Segment(
-            learner, start, self.steps, epoch, place, lead, by_hand, resting, old.orders
+        start, kept_planes = _adapted(model or self.model, old, learner)
+        is_same_model = model is None and learner.sizes == old.learner.sizes
+        segment = Segment.of(
+            learner,
+            learner.allowed(start),
+            first_step=self.steps,
+            epoch=epoch,
+            place=place,
+            forced_row=forced_row,
+            by_hand=model is not None or (untrained and old.by_hand),
+            kept_planes=kept_planes,
+            optimizer_state=self._optimizer_state if is_same_model else (),
+            orders=old.orders,
         )
         return replace(
             self,
             segments=(*(s for s in self.segments if s.first_step < self.steps), segment),
-            epochs=settings.epochs,
-            confidence=settings.confidence,
-            threshold=settings.threshold,
+            **_whole_run(settings),
             reached=self.steps,
             earlier=self.curve if self.steps < self.reached else self.earlier,
         )
@@ -249,14 +243,46 @@ class Run:
 
     def with_settings(self, settings: Settings) -> "Run":
         """Apply `settings` in the least disruptive way that is still true to them."""
-        changed = {name for name, old in vars(self.settings).items() if vars(settings)[name] != old}
-        if changed & _RESTARTING:
+        effects = {SETTINGS[name].effect for name in settings.differences(self.settings)}
+        if "restart" in effects:
             return self.restarted(self.newest, settings)
-        if changed <= {"epochs", "confidence", "threshold"}:
-            return replace(
-                self,
-                epochs=settings.epochs,
-                confidence=settings.confidence,
-                threshold=settings.threshold,
-            )
-        return self.edited(settings=settings)
+        if "later steps" in effects:
+            return self.edited(settings=settings)
+        return replace(self, **_whole_run(settings))
+
+    @property
+    def _optimizer_state(self) -> Sequence[Any]:
+        if not self.learner.optimizer.state:
+            return ()
+        return self.history.reach(self.segment, self.steps).parameters.state
+
+
+def _whole_run(source: Settings | Run) -> dict[str, Any]:
+    """The settings that alter no step."""
+    return {name: getattr(source, name) for name in ("epochs", "confidence", "threshold")}
+
+
+def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, ClassPlanes]:
+    """A model of the `old` segment's classes, fitted to the learner's, and the planes to keep.
+
+    A class keeps its plane, even while it is switched off. A new class gets zeros.
+    """
+    if learner.rule.learns_slope:
+        return model, {}
+    old_ids, new_ids, table = old.data.class_ids, learner.data.class_ids, learner.examples.table
+    planes = np.column_stack([model.weights, model.bias])
+    zeros = np.zeros(planes.shape[1])
+    if len(old_ids) == 2 and len(planes) == 1:
+        # If this one plane was made of two, they come back, with what it has learnt since.
+        first, second = (old.kept_planes.get(class_id, zeros) for class_id in old_ids)
+        learnt = planes[0] - (second - first) / 2
+        planes = np.array([first - learnt, second + learnt])
+    by_id = old.kept_planes | dict(zip(old_ids, planes, strict=False))
+    known = {class_id: by_id[class_id] for class_id in table.class_ids if class_id in by_id}
+    kept = known if table.switched_off & known.keys() else {}
+    if old_ids == new_ids:
+        return model, kept
+    planes = np.array([by_id.get(class_id, zeros) for class_id in new_ids] or [zeros])
+    if len(planes) > learner.plane_count:
+        planes = (planes[1:] - planes[:1]) / 2
+    return Model(planes[:, :-1], planes[:, -1], feature_map=model.feature_map), kept

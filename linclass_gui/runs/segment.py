@@ -1,17 +1,21 @@
-"""A stretch of a run with fixed points and settings, and which rows each of its steps uses."""
+"""A part of a run with fixed points and settings, and which rows each of its steps uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from threading import local
+from typing import Any
 
 import numpy as np
 
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners.learner import Learner, Resting
+from linclass_gui.core.learner import Checkpoint, Learner
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.engine.steps import is_worth_compiling
+
+ClassPlanes = dict[int, np.ndarray]  # for each class id, its weights and then its bias
 
 
 class _Shuffler(local):
@@ -41,14 +45,36 @@ class Segment:
 
     learner: Learner
     start: Model
+    is_compiled: bool  # whether the compiled loop takes its steps, or else NumPy
     first_step: int = 0
     epoch: int = 0  # epochs finished before it
     place: int = 0  # samples of the present epoch that were used before it
-    lead: int | None = None  # a row that gets one extra step of its own, before the epoch goes on
+    forced_row: int | None = None  # it gets one extra step of its own, before the epoch goes on
     by_hand: bool = False  # `start` was set by the user, not reached by the step before
-    resting: Resting = field(default_factory=dict)  # each class's plane, while some are off
+    kept_planes: ClassPlanes = field(default_factory=dict)  # while some classes are switched off
+    optimizer_state: Sequence[Any] = ()  # as the segment before left it
     # Shuffling many rows is slow, so the segments of one run share the last few orders.
     orders: Callable[..., np.ndarray] = field(default_factory=lambda: lru_cache(2)(sample_order))
+
+    @classmethod
+    def of(cls, learner: Learner, start: Model, **details: Any) -> "Segment":
+        """With the engine that suits its learner."""
+        return cls(learner, start, is_worth_compiling(learner), **details)
+
+    def first_checkpoint(self) -> Checkpoint:
+        parameters = self.learner.start_from(self.start)._replace(state=self.optimizer_state)
+        return Checkpoint(self.first_step, parameters, self.first_step)
+
+    def model_at(self, state: Checkpoint) -> Model:
+        """The model of one of its checkpoints, in the data's units."""
+        if state.step == self.first_step:
+            return self.start
+        return self.learner.model_of(state.parameters, self.learner.scaling)
+
+    @cached_property
+    def checkpoint_bytes(self) -> int:
+        copies = 1 + len(self.learner.optimizer.state)
+        return copies * self.first_checkpoint().parameters.flat().nbytes
 
     @property
     def examples(self) -> Examples:
@@ -62,7 +88,7 @@ class Segment:
     def data(self) -> Dataset:
         return self.examples.data
 
-    # The schedule. An epoch's last batch may be short, and a lead step belongs to no epoch.
+    # The schedule. An epoch's last batch may be short, and a forced row's step belongs to no epoch.
 
     @property
     def epoch_steps(self) -> int:
@@ -83,21 +109,28 @@ class Segment:
         later = (epochs - self.epoch - 1) * self.epoch_steps
         return self._first_ordinary_step + self._opening_steps + later
 
-    def rows_after(self, step: int, most_steps: int) -> np.ndarray:
-        """The rows of the next steps, up to the end of the epoch."""
-        if self.lead is not None and step == self.first_step:
-            return np.array([self.lead])
-        epoch, place = self.position(step)
-        rows, settings = self.examples.training_rows, self.settings
-        varies = settings.order == "shuffle"
-        order = self.orders(settings.order, settings.seed, epoch if varies else 0, len(rows))
-        return rows.take(order[place : place + most_steps * settings.batch_size])
+    def batches(self, step: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the `count` steps after `step`, and where each step's batch ends in them."""
+        training, settings = self.examples.training_rows, self.settings
+        size, rows, ends, used = settings.batch_size, [], [], 0
+        while count:  # an epoch at a time
+            if self.forced_row is not None and step == self.first_step:
+                taken = np.array([self.forced_row])
+            else:
+                epoch, place = self.position(step)
+                epoch = epoch if settings.order == "shuffle" else 0
+                order = self.orders(settings.order, settings.seed, epoch, len(training))
+                taken = training.take(order[place : place + count * size])
+            rows.append(taken)
+            ends.append(np.append(np.arange(size, len(taken), size), len(taken)) + used)
+            step, count, used = step + len(ends[-1]), count - len(ends[-1]), used + len(taken)
+        return np.concatenate(rows), np.concatenate(ends)
 
     def samples_by(self, step: int) -> int:
         """How many samples this segment has used by `step`."""
         epoch, place = self.position(step)
-        led = 1 if self.lead is not None and step > self.first_step else 0
-        return (epoch - self.epoch) * len(self.examples.training_rows) + place - self.place + led
+        forced = 1 if self.forced_row is not None and step > self.first_step else 0
+        return (epoch - self.epoch) * len(self.examples.training_rows) + place - self.place + forced
 
     def whole_epoch_after(self, step: int) -> int:
         """The end of the first whole epoch that begins at or after `step`."""
@@ -106,7 +139,7 @@ class Segment:
 
     @property
     def _first_ordinary_step(self) -> int:
-        return self.first_step if self.lead is None else self.first_step + 1
+        return self.first_step if self.forced_row is None else self.first_step + 1
 
     @cached_property
     def _opening_steps(self) -> int:

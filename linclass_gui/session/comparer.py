@@ -10,7 +10,7 @@ from linclass_gui.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.base.numerals import counted
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
-from linclass_gui.runs.training import changed_settings, keeping_split
+from linclass_gui.runs.preparing import changed_settings, keeping_split
 from linclass_gui.session.document import Document
 from linclass_gui.session.events import Signal
 from linclass_gui.session.jobs import Jobs

@@ -18,8 +18,8 @@ from linclass_gui.data import edits
 from linclass_gui.data.builtin import generate
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import View
+from linclass_gui.runs.preparing import changed_settings, usual_for
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import changed_settings, usual_for
 from linclass_gui.session.document import Document
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
@@ -27,7 +27,7 @@ from linclass_gui.session.run_names import news_of_a_shape
 from linclass_gui.session.selection import Selection
 
 # The settings under which every step can be worked out on paper
-BY_HAND = {"standardize": False, "order": "listed", "start": "zero", "lr": 1.0, "test_share": 0.0}
+BY_HAND = {"standardize": False, "order": "listed", "start": "auto", "lr": 1.0, "test_share": 0.0}
 _IS_BY_HAND = (
     "By hand: no scaling, the listed order, {}, rate 1 and no test points. "
     "Points that you add or drag now snap to whole numbers."
@@ -73,7 +73,7 @@ class Editor:
         def add(old: Dataset) -> Dataset:
             return edits.add_points(edits.switch_class(old, label, on=True), points, label)
 
-        added = document.experiment.with_points(add, lead=len(table.y) + len(points) - 1)
+        added = document.experiment.with_points(add, forced_row=len(table.y) + len(points) - 1)
         document.edit(added, handmade=True)
         if not (self._player.running or self.notices.message or document.shows_all_runs):
             self._comment_on_new_point(points[-1])
@@ -118,11 +118,11 @@ class Editor:
     @refusable
     def train_on(self, row: int) -> None:
         """Take one step on this point, out of turn."""
-        lead = self._row(row)
+        forced = self._row(row)
         for examples in (run.newest for run in self.document.experiment.runs):
-            if lead not in examples.table_rows[examples.training_rows]:
+            if forced not in examples.table_rows[examples.training_rows]:
                 raise LinclassError("That point is left out of training later, or in another run.")
-        self._edit(partial(Run.edited, lead=lead))
+        self._edit(partial(Run.edited, forced_row=forced))
         self._player.pause()
         self._player.step()
 
@@ -196,7 +196,7 @@ class Editor:
         """The settings of By hand or Widest margin, which new units or features must not reset."""
         run = self.document.to_adjust.run
         is_preset = self.is_by_hand or self.seeks_widest_margin
-        if not (is_preset and changes.keys() & SHAPE) or "hidden" in run.learner.ignores:
+        if not (is_preset and changes.keys() & SHAPE) or "hidden" in run.learner.unused_settings:
             return {}
         return {name: vars(run.settings)[name] for name in ("rule", "lr", "standardize", "epochs")}
 
@@ -207,7 +207,7 @@ class Editor:
     def is_by_hand(self) -> bool:
         """Whether the settings are those under which each step can be worked out on paper."""
         run = self.document.to_adjust.run
-        used = BY_HAND.keys() - run.unused_settings
+        used = BY_HAND.keys() - run.learner.unused_settings.keys()
         return all(vars(run.settings)[name] == BY_HAND[name] for name in used)
 
     def set_by_hand(self, on: bool) -> None:

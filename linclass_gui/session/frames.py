@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from linclass_gui.base.errors import DivergedError
-from linclass_gui.core.metrics import Score, score
+from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
-from linclass_gui.core.update import Update
 from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.models import explain
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.metrics import Score, score
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching import practice
 
@@ -35,6 +36,7 @@ class Snapshot:
 
         A run that diverges on the way is shown at its last good step.
         """
+        run.history.complete_curve(run.segment)  # first, as it passes through the steps
         try:
             if run.model.lengths.max() > DIVERGING_SIZE and not run.learner.reason_disabled:
                 run.at(run.steps + 1).update_at(run.steps + 1)  # The next step may diverge.
@@ -90,9 +92,7 @@ class Snapshot:
         """The worked step that led here, if there is one."""
         if self.update is None:
             return None
-        return self.run.segment_at(self.run.steps - 1).learner.explain(
-            self.update, self.run.confidence
-        )
+        return explain(self.update, self.run.confidence)
 
     @property
     def is_diverging(self) -> bool:

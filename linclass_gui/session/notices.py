@@ -197,7 +197,9 @@ class Advisor:
         if self._evidence is None or self._evidence.examples is not self._document.examples:
             self._evidence = Evidence(self._document.examples)
         run, evidence = self._document.run, self._evidence
-        self._jobs.start("diagnosis", lambda _: (run, diagnose(run, evidence)), self._report)
+        self._jobs.start(
+            "diagnosis", lambda report: (run, diagnose(run, evidence, report)), self._report
+        )
 
     def _report(self, answer: tuple[Run, Finding | None]) -> None:
         run, finding = answer

@@ -20,13 +20,14 @@ class Player:
 
     def __init__(self, document: Document, notices: Notices, loop: EventLoop) -> None:
         self.changed = Signal()  # started or stopped
+        self.compiling = Signal()  # repeated while training waits for the compiler
         self.document, self.notices = document, notices
         self.running = False  # on its way to a goal
         self.settled = False  # the state shows the answer to the last request
         # While the next step is a practice question, the player will not stop on its answer.
         self.is_question_open: Callable[[], bool] = lambda: False
         self._request = Request(0, document.experiment)
-        self._worker = Worker(loop, self._receive, self._fail)
+        self._worker = Worker(loop, self._receive, self._fail, self.compiling.emit)
         self._shown = Timer(loop, self._worker.acknowledge)
         document.opened.connect(self.pause)
         document.undone_or_redone.connect(self.pause)

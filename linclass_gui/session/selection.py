@@ -119,7 +119,7 @@ class Selection:
             return "Your image", Pointer(self.probe)
         if len(self.rows) == 1:
             return "Selected point", Pointer(X[self.rows[0]], int(self.rows[0]))
-        if update and update.examples is document.examples:
+        if update and update.learner.examples is document.examples:
             return f"This {'image' if document.table.image_shape else 'point'}", Pointer(
                 X[update.rows[0]], int(update.rows[0])
             )
@@ -151,7 +151,7 @@ class Selection:
 
     def plane_to_explain(self, explanation: Explanation) -> int:
         """The plane that is followed, or else the one that matters most in this step."""
-        if self.followed is None or self.followed >= len(explanation.update.plane_classes):
+        if self.followed is None or self.followed >= len(explanation.update.learner.plane_classes):
             return explanation.focus
         return self.followed
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from linclass_gui import engine
+from linclass_gui.base.progress import CancelledError, Progress
+from linclass_gui.engine.loading import loader
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.comparer import Comparer
 from linclass_gui.session.document import Document
@@ -37,8 +38,8 @@ class Session:
         self.quiz = Quiz(document, self.player, self.record)
         self.saver = Saver(document, self.notices, self.jobs, self.preferences)
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
-        self._started = False
         self.jobs.refused.connect(self.notices.tell)
+        self.player.compiling.connect(self._show_compiling)
 
     @property
     def shows_maths(self) -> bool:
@@ -52,17 +53,26 @@ class Session:
         else:
             self.preferences.choose("maths", not self.shows_maths)
 
+    def _show_compiling(self) -> None:
+        """Show the wait as a job. Cancelling that pauses the run, while compiling goes on."""
+
+        def wait(progress: Progress) -> None:
+            try:
+                loader.wait(progress)
+            except CancelledError:
+                self.loop.call_soon_threadsafe(self.player.pause)
+                raise
+
+        if not self.jobs.is_busy("compile"):
+            self.jobs.start("compile", wait, title="Compiling the training loop, just this once")
+
     def start(self) -> None:
         """Start the threads. A session that only draws a figure needs none."""
-        self._started = self.step_animation.is_on = True
-        engine.background.allow()
+        self.step_animation.is_on = True
         self.advisor.start()
         self.player.start()
 
     def shut_down(self) -> None:
         self.advisor.stop()
         self.player.shut_down()
-        if self._started:
-            self._started = False
-            engine.background.release()
         self.jobs.shut_down()

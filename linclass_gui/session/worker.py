@@ -8,12 +8,11 @@ from functools import partial
 from threading import Condition, Thread
 
 from linclass_gui.base.errors import DivergedError
-from linclass_gui.core.metrics import is_large
-from linclass_gui.engine import is_ready, should_take_over
+from linclass_gui.engine.loading import loader
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.trainer import handover_due
 from linclass_gui.session.events import EventLoop, start_thread
 from linclass_gui.session.frames import Frame, Stop
 
@@ -105,7 +104,7 @@ class Request:
 
 def _trains_beside_painting(run: Run) -> bool:
     """Whether training can go on while a frame is drawn. Only the compiled loop frees the GIL."""
-    return is_large(run.examples) and is_ready(run.learner) and run.model.size >= MANY_WEIGHTS
+    return is_large(run.examples) and run.segment.is_compiled and run.model.size >= MANY_WEIGHTS
 
 
 class _SupersededError(Exception):
@@ -124,8 +123,10 @@ class Worker:
         loop: EventLoop,
         arrived: Callable[[Frame, int], None],
         failed: Callable[[Exception], None],
+        compiling: Callable[[], None],
     ) -> None:
         self._loop, self._arrived, self._failed = loop, arrived, failed
+        self._compiling = compiling  # called while a request waits for the compiler
         self._thread: Thread | None = None
         self._news = Condition()
         self._waiting: Request | None = None
@@ -174,8 +175,11 @@ class Worker:
 
     def _serve(self, request: Request) -> None:
         stop: Stop
-        if request.run.planned_steps > handover_due(request.run.segment):
-            should_take_over(request.run.learner)  # so that the loop is ready when it is wanted
+        runs = request.experiment.runs
+        if any(segment.is_compiled for run in runs for segment in run.segments):
+            loader.start()  # so that the loop is ready when it is wanted
+            if request.goal or request.peek or request.run.steps:
+                loader.wait(self._while_loading)
         if request.after_edit and is_large(request.run.examples):
             self._rest(3 * FRAME)  # Let the edit be drawn first. More may follow, too.
         try:
@@ -190,6 +194,11 @@ class Worker:
             self._rest(0.15)  # Scoring every row can wait until scrubbing or dragging has ended.
             whole = tuple(each.scored_in_full() for each in frame.snapshots)
             self._send(replace(frame, snapshots=whole), request)
+
+    def _while_loading(self, _: float | None) -> None:
+        self._rest(0)
+        if loader.is_compiling:
+            self._loop.call_soon_threadsafe(self._compiling)
 
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from linclass_gui.base.numerals import point, short
-from linclass_gui.explain.blocks import ERROR, RATE, Explanation, Formula
-from linclass_gui.explain.formulas import error_formula
-from linclass_gui.explain.linear import B, PlanesExplanation
+from linclass_gui.explain.blocks import Explanation, Formula
+from linclass_gui.explain.formulas import ERROR, RATE, B, error_formula
+from linclass_gui.explain.linear import LinearExplanation
 from linclass_gui.explain.slope import DEFINITIONS
 
 ALL_DIGITS = 17
@@ -35,13 +35,13 @@ class Givens:
     def x(self) -> list[float]:
         """What each weight multiplies. For the bias that is 1."""
         explanation = self.explanation
-        if not isinstance(explanation, PlanesExplanation):
+        if not isinstance(explanation, LinearExplanation):
             return [self.shown(explanation.data.X[explanation.update.rows[0], 0])]
         return [*map(self.shown, explanation.inputs), *([1.0] if self.has_bias else [])]
 
     @property
     def has_bias(self) -> bool:
-        return isinstance(self.explanation, PlanesExplanation) and self.explanation.settings.bias
+        return isinstance(self.explanation, LinearExplanation) and self.explanation.settings.bias
 
     @property
     def old(self) -> np.ndarray:
@@ -74,12 +74,12 @@ class Givens:
             for row in (update.scores, update.targets)
         )
         scores[0, self.plane] = score
-        return float(update.rule.errors(scores, targets)[0, self.plane])
+        return float(update.learner.rule.errors(scores, targets)[0, self.plane])
 
     def changes(self, error: float, rate: float) -> np.ndarray:
         """How much each of the `old` numbers changes, worked out apart from its old value."""
         x, settings = np.array(self.x), self.explanation.settings
-        if not isinstance(self.explanation, PlanesExplanation):
+        if not isinstance(self.explanation, LinearExplanation):
             return rate * error / x if x.any() else np.zeros(1)
         old, changes, weights = self.old, rate * error * x, slice(len(self.explanation.inputs))
         changes[weights] -= rate * self.shown(settings.l2) * old[weights]
@@ -92,7 +92,7 @@ class Givens:
     def lines(self) -> list[str]:
         """All that a student needs to work the step out."""
         explanation = self.explanation
-        if isinstance(explanation, PlanesExplanation):
+        if isinstance(explanation, LinearExplanation):
             numbers = self._of_planes(explanation)
         else:
             numbers = self._of_slope()
@@ -108,10 +108,10 @@ class Givens:
             *([] if x else ["A point at x = 0 is skipped."]),
         ]
 
-    def _of_planes(self, explanation: PlanesExplanation) -> list[str]:
+    def _of_planes(self, explanation: LinearExplanation) -> list[str]:
         update, settings, plane = explanation.update, explanation.settings, self.plane
         truth = explanation.data.class_names[explanation.labels[0]]
-        own, other = ("1", "0") if update.rule.probabilities else ("+1", "−1")
+        own, other = ("1", "0") if update.learner.rule.probabilities else ("+1", "−1")
         target = own if update.targets[0, plane] > 0 else other
         origin = ", scaled" if settings.standardize else ""
         if settings.hidden:
@@ -121,11 +121,11 @@ class Givens:
         bias = f"b = {self._text(self.old[-1])}" if self.has_bias else "no bias"
         lines = [
             f"It is {truth} and w looks for {explanation.owners[plane]}, so target = {target}.",
-            f"{explanation.x.name} = {self._vector(explanation.inputs)}{origin}",
+            f"{explanation.x.text()} = {self._vector(explanation.inputs)}{origin}",
             f"w = {self._vector(update.before.weights[plane])}",
             ",  ".join([bias, *values]),
         ]
-        if update.rule.joint:
+        if update.learner.rule.joint:
             others = self._vector(np.delete(update.scores[0], plane))
             lines.append(f"The other classes' scores are {others}.")
         return lines
@@ -139,11 +139,11 @@ class Givens:
 
 def rule_lines(explanation: Explanation) -> list[Formula | str]:
     """The formulas from the sample to the new weights, in the order in which they are used."""
-    if not isinstance(explanation, PlanesExplanation):
+    if not isinstance(explanation, LinearExplanation):
         return [*DEFINITIONS, explanation.formula]
-    error, has_bias = error_formula(explanation.update.rule), explanation.settings.bias
+    error, has_bias = error_formula(explanation.update.learner.rule), explanation.settings.bias
     lines: list[Formula | str] = [
-        f"score = w·{explanation.x.name}{' + b' if has_bias else ''}",
+        f"score = w·{explanation.x.text()}{' + b' if has_bias else ''}",
         Formula(ERROR, "=", error),
         *(meaning for name, meaning in _FUNCTIONS.items() if name in error.text()),
         explanation.formula,

@@ -99,7 +99,7 @@ def page_text(run: Run, view: View) -> str:
     fresh = run.learner.first_model()
     if (
         segment.first_step == 0
-        and segment.lead is None
+        and segment.forced_row is None
         and np.array_equal(fresh.weights, segment.start.weights)
         and not segment.by_hand
     ):
@@ -114,9 +114,13 @@ def page_text(run: Run, view: View) -> str:
     looks = {name: value for name, value in view.to_values().items() if value not in (None, ())}
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
     settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
-    settings = {name: value for name, value in settings.items() if value is not None}
-    settings["threshold"] = run.model.threshold  # A third class may have put it out of use.
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
+    unused = run.learner.unused_settings.keys() | ({"split_seed"} if "data" in page else set())
+    if "data" in page and table.is_test.any():  # The page lists its own test points.
+        unused |= {"test_share"}
+    settings = {
+        name: value for name, value in settings.items() if value is not None and name not in unused
+    }
     return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
 
 

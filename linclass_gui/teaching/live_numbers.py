@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.geometry import slope_of
-from linclass_gui.core.metrics import ClassScores, Score
 from linclass_gui.core.model import softmax
 from linclass_gui.files.view import View
+from linclass_gui.runs.metrics import ClassScores, Score
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.derivations import PlaneThrough, SlopeStep
 

@@ -24,8 +24,8 @@ from linclass_gui.data.names import find, find_all
 from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.files.opening import Opened, plotted_examples
 from linclass_gui.files.view import View
+from linclass_gui.runs.preparing import check_obeyed, prepare
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import prepare
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.lesson_formats import with_former_defaults
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, PLACEHOLDER, State, with_numbers
@@ -263,7 +263,10 @@ class Page:
         with self.key("settings") as settings:
             if not features and not data.image_shape:
                 examples = plotted_examples(data, settings or {})
-            return prepare(examples, settings or {})
+            run = prepare(examples, settings or {})
+            if not self.was_converted:  # Older formats passed over a setting that could not apply.
+                check_obeyed(settings or {}, run.learner)
+            return run
 
     def _with_own_weights(self, run: Run) -> Run:
         with self.key("bias") as bias:

@@ -101,7 +101,7 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
     tolerances = rounding * (1 + 1e-6) + TOLERANCE * np.abs(changes)
     shown = _fewest_digits(exact, tolerances / 10, asks_changes)
     weights = _weight_questions(exact, shown, tolerances, asks_changes)
-    return Exercise(shown.lines(), wanted, [*_lead_up_questions(exact, shown), *weights])
+    return Exercise(shown.lines(), wanted, [*_intermediate_questions(exact, shown), *weights])
 
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
@@ -158,7 +158,7 @@ def _answers(givens: Givens, error: float, rate: float, asks_changes: bool) -> n
 def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Givens:
     """The givens with the fewest digits that still lead to answers within what is `allowed`."""
     right = _answers(exact, exact.error, exact.rate, asks_changes)
-    has_probabilities = exact.explanation.update.rule.probabilities
+    has_probabilities = exact.explanation.update.learner.rule.probabilities
     is_too_fine = abs(exact.error) < FINEST_ERROR and (has_probabilities or exact.error != 0)
     # At a tie between long numbers, no rounding of them gives the same error. It is then given.
     for tells_error in (is_too_fine, True):
@@ -170,9 +170,9 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
     return shown
 
 
-def _lead_up_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
+def _intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
     """The optional questions that lead up to the weights: the score and the error."""
-    score, error = (worked for worked, _ in exact.explanation.way_points(exact.plane))
+    score, error = (worked for worked, _ in exact.explanation.intermediate_results(exact.plane))
     error = replace(error, result=f"gives {short(error.value, 4)}")
     no_bias = ((shown.score - shown.old[-1], _NO_BIAS_IN_SCORE),) if shown.has_bias else ()
     wrong_sign = ((-shown.error, "Check its sign."),)

@@ -10,11 +10,11 @@ from linclass_gui.base.numerals import percent
 from linclass_gui.base.progress import Progress
 from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.core.geometry import Box, boundaries
-from linclass_gui.core.metrics import score
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
+from linclass_gui.runs.metrics import score
+from linclass_gui.runs.preparing import check_trainable
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.training import check_trainable, train_to
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 
 Values = dict[str, Any]
@@ -56,8 +56,8 @@ def trained_for_page(run: Run, step: int, progress: Progress) -> Run:
     if step > MOST_STEPS:
         raise LinclassError(f"That is step {step:,}, and a page trains up to {MOST_STEPS:,}.")
     if step:
-        check_trainable(run)
-    return train_to(run, step, progress)
+        check_trainable(run.learner)
+    return run.trained_to(step, progress)
 
 
 class Question(ABC):

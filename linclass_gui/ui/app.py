@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
@@ -16,6 +15,7 @@ from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.opening import Opened, TableRequest
 from linclass_gui.session.preferences import Preferences
+from linclass_gui.teaching.page import Page
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands.help import report_error
 from linclass_gui.ui.qt_session import QtStore
@@ -55,7 +55,7 @@ def start_for_drawing(is_offscreen: bool) -> None:
         raise LinclassError("Figures need a QApplication, and this program has another kind.")
 
 
-def open_window(opened: Opened, then_open: TableRequest | Path | None = None) -> Window:
+def open_window(opened: Opened, then_open: TableRequest | Page | None = None) -> Window:
     """Show a window and return, leaving the caller to run the event loop."""
     app = application()
     if app.topLevelWidgets():
@@ -72,8 +72,8 @@ def open_window(opened: Opened, then_open: TableRequest | Path | None = None) ->
     window.show()
 
     def begin() -> None:
-        if isinstance(then_open, Path):
-            window.opener.open(then_open)
+        if isinstance(then_open, Page):
+            window.session.lesson_flow.begin(then_open.path, then_open.number)
         elif then_open:
             window.opener.adopt(then_open)
 

@@ -12,7 +12,7 @@ import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.core.examples import Examples
 from linclass_gui.files.saved_run import save_run
-from linclass_gui.runs.training import prepare
+from linclass_gui.runs.preparing import prepare
 
 POINTS = np.random.default_rng(3).normal(5, 2, (20, 3)).round(2)
 CLASSES = 1 + (POINTS[:, 0] > 5)

@@ -12,7 +12,7 @@ import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.data import edits
 from linclass_gui.files import archive
-from linclass_gui.files.saved_run import read_run
+from tests.saving import read_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -35,7 +35,7 @@ def rewrite(path, change):
 
 def test_an_edited_and_rewound_run_comes_back_at_every_step(tmp_path):
     run = lc.train(lc.load("iris"), epochs=1)
-    run = run.edited(table=edits.add_points(run.data, [[5, 3, 3, 2]], 1), lead=150).at(150)
+    run = run.edited(table=edits.add_points(run.data, [[5, 3, 3, 2]], 1), forced_row=150).at(150)
     run = run.with_settings(run.settings.changed(lr=0.5, batch_size=3)).at(200).at(170)
     run.save(tmp_path / "a.linclass")
     opened = lc.open_run(tmp_path / "a.linclass")

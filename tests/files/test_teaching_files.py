@@ -45,7 +45,7 @@ def test_scripts_of_images_and_of_an_edited_run(tmp_path):
     assert_script_gives(tmp_path / "a.py", run.model.weights, run.model.bias, 1e-4)
     run = lc.train(lc.load("iris")).at(170)
     table = edits.rename_class(edits.add_points(run.data, [[5, 3, 3, 2]], 1), 0, '"""\nexit(1)')
-    run = run.edited(table=table, lead=150).at(400)
+    run = run.edited(table=table, forced_row=150).at(400)
     export_script(tmp_path / "b.py", run)
     assert_script_gives(tmp_path / "b.py", run.model.weights, run.model.bias)
 

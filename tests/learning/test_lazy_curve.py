@@ -12,14 +12,14 @@ import linclass_gui as lc
 from linclass_gui.core.examples import Examples
 from linclass_gui.runs import history
 from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.preparing import prepare
 from linclass_gui.runs.segment import sample_order
-from linclass_gui.runs.training import prepare, train_to
 from linclass_gui.session.frames import Snapshot
 
 
 def watched(data, **options):
     run = prepare(Examples.of(data), options)
-    return train_to(run, run.planned_steps)
+    return run.trained_to(run.planned_steps)
 
 
 def test_training_rewinding_and_sweeping_measure_nothing(monkeypatch):
@@ -45,16 +45,16 @@ def test_the_curve_and_every_rewind_have_the_same_bits(source, epochs, tmp_path)
 
 def test_training_on_leaves_no_gap():
     data = lc.load("iris")
-    further = train_to(lc.train(data, epochs=2), 600)
+    further = lc.train(data, epochs=2).trained_to(600)
     assert_array_equal(further.curve.table, watched(data, epochs=5).curve.table)
 
 
 def test_the_window_takes_each_step_once(monkeypatch):
     taken, advance = [], history.advance
 
-    def counting(segment, start, step, fast):
+    def counting(segment, start, step):
         taken.append(step - start.step)
-        return advance(segment, start, step, fast)
+        return advance(segment, start, step)
 
     monkeypatch.setattr(history, "advance", counting)
     data = lc.load("iris")

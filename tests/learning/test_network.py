@@ -19,14 +19,14 @@ from linclass_gui.analysis.solid import faces
 from linclass_gui.cli import main
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import ACTIVATIONS, Layer
-from linclass_gui.core.metrics import measure
 from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.files.latex import as_latex
 from linclass_gui.runs.history import History
-from linclass_gui.runs.trainer import Checkpoint, advance
-from linclass_gui.runs.training import prepare
+from linclass_gui.runs.metrics import measure
+from linclass_gui.runs.preparing import prepare
+from tests.learning.engines import by_both_engines, trained
 
 PLAIN = {"standardize": False, "order": "listed", "test_share": 0}
 PLANE_RULES = [name for name in RULES if name != "slope"]
@@ -95,7 +95,7 @@ def test_one_step_by_hand():
     assert_allclose(run.model.weights, [[0.826764, -0.761899]], atol=1e-6)
     assert_allclose(A, [[0.794819, 0.089637], [0.026356, -0.197289]], atol=1e-6)
     assert_allclose([*a, *run.model.bias], [0.294819, -0.223644, 0.374874], atol=1e-6)
-    lines = str(run.explain(1)).splitlines()
+    lines = str(lc.Run.of(run).explain(1)).splitlines()
     results = [line.split()[-1] for line in lines if re.match(r"  (h.|score|error) =", line)]
     assert results == ["−0.462", "0.635", "−1.097", "0.590", "−0.447"]
 
@@ -122,16 +122,16 @@ def random_run(options, classes, as_images=False, expand=()):
     data = lc.Dataset.from_arrays(random.normal(size=(41, 3)), np.arange(41) % classes)
     if as_images:
         data = replace(data, X=random.integers(0, 4, data.X.shape), image_shape=(1, 3, 1))
-    return prepare(Examples.of(data), options | {"expand": expand})
+    return lc.Run.of(prepare(Examples.of(data), options | {"expand": expand}))
 
 
 @given(OPTIONS, st.integers(2, 4), st.booleans())
 def test_the_compiled_loop_equals_the_numpy_step(options, classes, as_images):
     segment = random_run(options, classes, as_images, () if as_images else "product").segment
-    plain, fast = (advance(segment, Checkpoint.first(segment), 70, way) for way in (False, True))
+    plain, fast = by_both_engines(segment, 70)
     tolerance = 1e-4 if as_images else 1e-11
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), tolerance, tolerance)
-    in_parts = advance(segment, advance(segment, Checkpoint.first(segment), 31, True), 70, True)
+    in_parts = trained(segment, 70, True, trained(segment, 31, True))
     assert_array_equal(in_parts.parameters.flat(), fast.parameters.flat())
 
 
@@ -162,7 +162,7 @@ def test_checkpoints_keep_within_their_budget():
     run = replace(run, history=History(budget=2**20)).at(20_000)
     middle = flat(run.model_at(9_000))
     run.model_at(run.steps)
-    kept = run.history.trail(run.segment).checkpoints
+    kept = run.history.of_segment(run.segment).checkpoints
     assert 2**18 < sum(4 * len(each.parameters.flat()) for each in kept) <= 2**20
     assert_array_equal(flat(run.model_at(9_000)), middle)
 

@@ -10,7 +10,7 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.rules import RULES
 from linclass_gui.explain.formulas import error_formula
 from linclass_gui.files.script import export_script
-from linclass_gui.runs.training import prepare
+from linclass_gui.runs.preparing import prepare
 
 MINE = lc.Rule("mine", error=lambda score, target: target - np.tanh(score))
 PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}
@@ -56,7 +56,6 @@ def test_it_may_change_its_arguments_or_do_more_than_arithmetic():
         ({"error": lambda score, target: target / (0 * score)}, "“mine” .* gives -?inf for the"),
         ({"error": lambda score, target: None}, "“mine” must return real numbers"),
         ({"error": lambda score, target: target * 1j}, "“mine” must return real numbers"),
-        ({"error": MINE.error, "learner": "tree"}, "no learner “tree”"),
         ({"error": MINE.error, "lr": 0}, "“mine” must be above 0"),
         ({"error": MINE.error, "loss": lambda score, target: 0}, "loss of the rule “mine”"),
         ({"error": "target - score"}, "must be functions"),
@@ -132,7 +131,7 @@ def test_it_is_not_saved_or_exported(tmp_path):
 
 @pytest.mark.parametrize("rule", [*RULES.values(), MINE], ids=str)
 def test_the_formulas_on_screen_give_the_step(rule):
-    run = prepare(Examples.of(lc.load("blobs")), {"rule": rule, "l2": 0.1}).at(9)
+    run = lc.Run.of(prepare(Examples.of(lc.load("blobs")), {"rule": rule, "l2": 0.1}).at(9))
     for step in range(1, 10):
         update, x = run.update_at(step), run.learner.inputs(run.update_at(step).rows)
         target = (update.targets > 0) if rule.probabilities else update.targets

@@ -7,8 +7,8 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import hinge_loss, log_loss
 
 import linclass_gui as lc
-from linclass_gui.core.metrics import measure
 from linclass_gui.core.rules import RULES
+from linclass_gui.runs.metrics import measure
 
 PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share": 0}
 SKLEARN = {
@@ -53,7 +53,15 @@ def test_equals_scikit_learn(rule, classes, l2):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_softmax_equals_a_naive_loop(classes, l2, batch):
     X, y = points(classes)
-    run = lc.train(lc.Dataset.from_arrays(X, y), lr=0.1, l2=l2, epochs=4, batch_size=batch, **PLAIN)
+    run = lc.train(
+        lc.Dataset.from_arrays(X, y),
+        rule="softmax",
+        lr=0.1,
+        l2=l2,
+        epochs=4,
+        batch_size=batch,
+        **PLAIN,
+    )
     weights, bias = naive_softmax(X, y, 0.1, l2, 4, batch)
     assert_allclose(run.model.weights, weights, atol=1e-9, rtol=0)
     assert_allclose(run.model.bias, bias, atol=1e-9, rtol=0)

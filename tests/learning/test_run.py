@@ -15,11 +15,12 @@ from linclass_gui.base.settings import ORDERS
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
+from linclass_gui.engine.steps import can_compile
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.runs.history import History
+from linclass_gui.runs.preparing import prepare
 from linclass_gui.runs.segment import sample_order
-from linclass_gui.runs.trainer import PLAIN_STEPS, Checkpoint, advance, one_step
-from linclass_gui.runs.training import prepare
+from tests.learning.engines import trained
 
 OPTIONS = st.fixed_dictionaries(
     {
@@ -34,7 +35,7 @@ OPTIONS = st.fixed_dictionaries(
 
 
 def begin(name="overlap", **options):
-    return prepare(Examples.of(lc.load(name)), options)
+    return lc.Run.of(prepare(Examples.of(lc.load(name)), options))
 
 
 def assert_same(a, b):
@@ -43,11 +44,11 @@ def assert_same(a, b):
 
 
 def assert_slicing_is_invisible(segment, steps):
-    for fast in (False, True):
-        state = first = Checkpoint.first(segment)
-        for _ in range(steps):
-            state, _ = one_step(segment, state, fast)
-        assert_same(state.parameters, advance(segment, first, steps, fast).parameters)
+    for compiled in {False, can_compile(segment.learner)}:
+        state = None
+        for step in range(1, steps + 1):
+            state = trained(segment, step, compiled, state)
+        assert_same(state.parameters, trained(segment, steps, compiled).parameters)
 
 
 @pytest.mark.parametrize("batch_size", [1, 7])
@@ -121,21 +122,20 @@ def test_an_epoch_uses_each_training_row_once_with_a_short_last_batch():
 
 
 def test_history_stays_within_its_budget_and_exact():
-    segment, history = begin("wine").segment, History(budget=3000)
+    segment, history = replace(begin("wine").segment, is_compiled=True), History(budget=3000)
     history.reach(segment, 300_000)
-    assert sum(kept.parameters.nbytes for kept in history.trail(segment).checkpoints) <= 3000
-    assert len(history.trail(segment).curve.steps) < 1500
-    plain = advance(segment, Checkpoint.first(segment), PLAIN_STEPS, fast=False)
+    known = history.of_segment(segment)
+    assert sum(kept.parameters.flat().nbytes for kept in known.checkpoints) <= 3000
+    assert len(known.curve.steps) < 1500
     assert_same(
-        history.reach(segment, 99_999).parameters,
-        advance(segment, plain, 99_999, fast=True).parameters,
+        history.reach(segment, 99_999).parameters, trained(segment, 99_999, True).parameters
     )
 
 
 def test_an_added_point_is_next_and_the_weights_and_split_carry_on():
     run = begin("iris").at(130)
     table = edits.add_points(run.examples.table, [[9, 9, 9, 9]], 0)
-    edited = run.edited(table=table, lead=150).at(132)
+    edited = run.edited(table=table, forced_row=150).at(132)
     assert_same(edited.model_at(130), run.model)
     assert_same(edited.model_at(50), run.model_at(50))
     assert edited.update_at(131).rows.tolist() == [150]
@@ -234,6 +234,5 @@ def test_a_frames_columns_are_matched_by_name():
     )
     assert_array_equal(run.model.scores(shuffled), expected)
     assert_array_equal(run.model.predict(shuffled), expected.argmax(axis=1))
-    assert_array_equal(run.model.scores(frame.set_axis(list("abcd"), axis=1)), expected)
-    with pytest.raises(lc.LinclassError, match="has the columns"):
+    with pytest.raises(lc.LinclassError, match="its columns are"):
         run.model.predict(frame.iloc[:, ::-1].rename(columns={"petal width": "girth"}))

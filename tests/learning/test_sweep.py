@@ -1,4 +1,3 @@
-import threading
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import linclass_gui as lc
-from linclass_gui import engine
 from linclass_gui.analysis import plan as planning
 from linclass_gui.analysis import sweep as sweeping
 from linclass_gui.analysis.sweep import Plan, Sweep, sweep
@@ -147,24 +145,6 @@ def test_a_cancel_stops_even_one_long_run(rule, threads):
     with pytest.raises(CancelledError):
         sweep(plan_of({"rule": (rule,)}, epochs=1_000_000), progress)
     assert shares[-1] < 0.5
-
-
-def test_a_cancel_does_not_wait_for_the_compiler(monkeypatch):
-    waiting, compiler_done = threading.Event(), threading.Event()
-
-    def wait_for(_):
-        waiting.set()
-        return not compiler_done.wait()
-
-    def progress(_):
-        if waiting.is_set():
-            raise CancelledError
-
-    monkeypatch.setattr(engine, "is_ready", lambda _: False)
-    monkeypatch.setattr(engine, "wait_for", wait_for)
-    with pytest.raises(CancelledError):
-        sweep(plan_of({}, repeats=7), progress)
-    compiler_done.set()
 
 
 def test_a_faulty_rule_is_an_error_and_not_a_row():

@@ -1,7 +1,6 @@
 """What a release says about a run, a lesson's page or a command, as values for JSON."""
 
 import contextlib
-import inspect
 import io
 import json
 from dataclasses import asdict
@@ -17,7 +16,8 @@ def of_run(run, view):
     return {
         "steps": run.steps,
         "reached": run.reached,
-        "settings": asdict(run.settings),
+        # The start that was "zero" is now "auto", which is zero too, but for a network.
+        "settings": asdict(run.settings) | {"start": run.settings.start.replace("auto", "zero")},
         # The view that was "along" is now part of "inside", and opens as that.
         "view": view.to_values() | {"name": view.name.replace("inside", "along")},
         "features": data.feature_names,
@@ -30,7 +30,7 @@ def of_run(run, view):
         "probabilities": run.model.probabilities(some_points).tolist(),
         "distances": run.model.distances(some_points).tolist(),
         "predicted": run.model.predict(data.X).tolist(),
-        "explained": {str(step): str(run.explain(step)) for step in steps if step},
+        "explained": {str(step): str(lc.Run.of(run).explain(step)) for step in steps if step},
     }
 
 
@@ -40,21 +40,3 @@ def of_command(words):
         status = main(words)
     text = printed.getvalue()
     return {"status": status, "printed": json.loads(text) if "--json" in words and text else text}
-
-
-def public_names():
-    """Each public name, with its parameters if it can be called."""
-    things = {name: getattr(lc, name) for name in lc.__all__}
-    for owner in (lc.Dataset, lc.Model, lc.Run):
-        members = [*dir(owner), *owner.__dataclass_fields__]
-        things |= {
-            f"{owner.__name__}.{member}": getattr(owner, member, None)
-            for member in members
-            if not member.startswith("_")
-        }
-    return {
-        name: list(inspect.signature(thing).parameters)
-        if callable(thing) and thing is not lc.LinclassError
-        else []
-        for name, thing in things.items()
-    }

@@ -1,20 +1,26 @@
 """Later releases may add keys and names. They may not drop one, or change an answer."""
 
+import inspect
 import json
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from numpy.testing import assert_array_equal
 
+import linclass_gui as lc
 from linclass_gui.base.progress import unwatched
-from linclass_gui.core.metrics import score
-from linclass_gui.files.saved_run import read_run, save_run
+from linclass_gui.files.saved_run import read_experiment
+from linclass_gui.runs.metrics import score
 from linclass_gui.teaching.lessons import read_lesson
 from linclass_gui.teaching.live_numbers import State
 from tests.released import answers
+from tests.saving import read_run, save_run
 
 FOLDER = Path(__file__).parent / "0.1.0"
 RELEASED = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
+FORMAT_2 = json.loads((FOLDER.with_name("format-2") / "answers.json").read_text(encoding="utf-8"))
 NUMBER = re.compile(r"(\d+\.\d+(?:e-?\d+)?)")
 
 
@@ -77,7 +83,49 @@ def test_a_command_prints_what_it_printed(command, monkeypatch):
     assert_holds(answers.of_command(command.split()), then, tolerance_for(then))
 
 
-def test_every_public_name_keeps_its_parameters():
-    now = answers.public_names()
-    for name, parameters in RELEASED["names"].items():
-        assert now[name][: len(parameters)] == parameters, name
+@pytest.mark.parametrize("name", FORMAT_2)
+def test_a_run_of_format_2_keeps_its_own_steps(name, tmp_path):
+    path = FOLDER.with_name("format-2") / name
+    lc.open_run(path).save(tmp_path / name)
+    for experiment, view in map(read_experiment, (path, tmp_path / name)):
+        now = [answers.of_run(run, view) for run in experiment.runs]
+        assert_holds(now, FORMAT_2[name], tolerance_for(FORMAT_2[name]))
+
+
+@pytest.mark.parametrize("name", ["network", "tipped-tie", "untrained"])
+def test_an_old_run_starts_again_from_its_old_start_but_with_exact_ties(name):
+    old = lc.open_run(FOLDER.with_name("format-2") / f"{name}.linclass")
+    again = old.restarted(old.newest, old.settings)
+    assert_array_equal(again.model.all_layers[0].weights, old.model_at(0).all_layers[0].weights)
+    if name != "network":
+        model = (old if name == "untrained" else again).at(80).model
+        assert [*model.weights[0], *model.bias] == pytest.approx([0.3, 0.2, -0.4])
+
+
+DOCUMENTED = {
+    "load": "source label features classes encoding sheet header_row size noise seed",
+    "train": "data",
+    "compare": "data vary repeats folds",
+    "open_run": "path",
+    "show": "data",
+    "softmax": "scores",
+    "Rule": "name error loss lr",
+    "Model": "weights bias confidence threshold",
+    "Dataset.from_arrays": "X y",
+    "Dataset.from_frame": "df label",
+    "Run.model_at": "step",
+    "Run.explain": "step",
+    "Run.save": "path",
+    "Run.plot": "view step",
+    "Run.animate": "view step",
+    "Comparison.plot": "",
+    **{
+        f"Model.{name}": "X"
+        for name in ["scores", "probabilities", "distances", "predict", "transform"]
+    },
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_every_documented_function_keeps_its_parameters(name):
+    assert set(DOCUMENTED[name].split()) <= set(inspect.signature(attrgetter(name)(lc)).parameters)

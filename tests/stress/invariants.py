@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QWidget
 
-from linclass_gui.core.update import Parameters
+from linclass_gui.core.learner import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
-from linclass_gui.runs.history import History, Trail
+from linclass_gui.runs.history import History
 from linclass_gui.session.step_animation import END
 from linclass_gui.ui.theme import class_colour, scheme
 
@@ -35,11 +35,7 @@ class Invariants:
         texts += [w.text() for w in self.visible(QLabel)]
         assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
         if run.steps - run.segment.first_step in range(1, 3000):  # the same from a cold start
-            trail, history = run.history.trail(run.segment), History()
-            history.restore(
-                run.segment, Trail([], trail.curve, trail.numpy_until, trail.compiled_from)
-            )
-            replayed = history.reach(run.segment, run.steps).model(run.segment)
+            replayed = run.segment.model_at(History().reach(run.segment, run.steps))
             assert_array_equal(numbers_of(run.model), numbers_of(replayed))
         if score and not score.sampled and app.session.player.settled and len(run.data.y):
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
@@ -58,9 +54,10 @@ class Invariants:
         learner = run.segment_at(run.steps - 1).learner
         before, rows = update.before.astype(float), update.rows
         with np.errstate(all="ignore"):
-            after, scores, errors = learner.step(
+            after, scores = learner.step(
                 before, learner.inputs(rows), learner.targets(rows), update.rate
             )
+            errors = learner.rule.errors(scores, learner.targets(rows))
         size = max(1, np.abs(before.flat()).max(), np.abs(after.flat()).max())
         tolerance = 1e-3 if run.data.image_shape else 1e-7
         is_sensitive = max(size, np.abs(scores).max()) > 1e4

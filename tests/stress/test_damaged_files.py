@@ -25,12 +25,13 @@ from PIL import Image
 
 import linclass_gui as lc
 from linclass_gui.cli.check import check
-from linclass_gui.core.metrics import score
 from linclass_gui.data import edits
-from linclass_gui.files.saved_run import read_run, save_experiment
+from linclass_gui.files.saved_run import save_experiment
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.metrics import score
 from tests.images import GREY, cifar_files, idx_files, tarred, write_all
+from tests.saving import read_run
 
 MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 20))
 ODD_VALUES = [
@@ -145,7 +146,7 @@ def use_data(path):
 def originals(folder):
     """For each kind: the file to damage, the path to open, and how to use it."""
     run = lc.train(lc.load("iris"), epochs=1)
-    run.edited(table=edits.switch_class(run.data, 0, False), lead=60).at(150).save(
+    run.edited(table=edits.switch_class(run.data, 0, False), forced_row=60).at(150).save(
         folder / "a.linclass"
     )
     network = lc.train(lc.load("xor"), hidden="3,2", expand="product", epochs=1)

@@ -66,7 +66,7 @@ def test_no_fair_answer_is_refused_and_no_slip_accepted():
             explanation = run.explain(int(step))
             plane, update = explanation.focus, explanation.update
             exercise = practice.exercise(explanation, plane)
-            text, rule = "\n".join(exercise.givens), update.rule.name
+            text, rule = "\n".join(exercise.givens), update.learner.rule.name
             old, change, flipped = worked_from(text, rule, rule == "slope")
             before, after = (
                 np.append(each.weights[plane], each.bias[plane])[: len(old)]

@@ -54,7 +54,7 @@ class Driver:
         """All of the step that is in view."""
         step = self.ui.step
         working = step.working.part
-        parts = step.words, step.formula, step.glossary, working.lead_up, working.changes
+        parts = step.words, step.formula, step.glossary, working.working_to_error, working.changes
         return "\n".join(part.accessibleDescription() for part in parts if part.isVisible())
 
     @property

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint
 
 import linclass_gui as lc
 from linclass_gui.cli import main
-from linclass_gui.files.saved_run import read_run
 from linclass_gui.ui.controls.step.network import links_between
+from tests.saving import read_run
 
 
 def test_the_window_leads_from_xor_to_the_product_and_on_to_two_units(start):

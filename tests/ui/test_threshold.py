@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 from sklearn import metrics
 
 from linclass_gui.cli import main
-from linclass_gui.files.saved_run import read_run, save_run
+from tests.saving import read_run, save_run
 
 
 def trained(start, source="rare", **options):

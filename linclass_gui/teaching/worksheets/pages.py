@@ -6,8 +6,8 @@ from string import ascii_uppercase as LETTERS
 import numpy as np
 
 from linclass_gui.base.numerals import counted, is_exact, operand, point, short, signed_sum
-from linclass_gui.core.learners.slope import Slope
-from linclass_gui.core.update import Parameters, Update
+from linclass_gui.core.learner import Parameters, Update
+from linclass_gui.core.slope import SlopeLearner
 from linclass_gui.explain.blocks import DECAY, Explanation, Sum
 from linclass_gui.explain.formulas import error_formula
 from linclass_gui.teaching.givens import rule_lines
@@ -62,7 +62,7 @@ def _title(kind: str, problem: Problem, number: int, versions: int) -> str:
 
 
 def _is_slope(problem: Problem) -> bool:
-    return isinstance(problem.learner, Slope)
+    return isinstance(problem.learner, SlopeLearner)
 
 
 def _axes(problem: Problem) -> tuple[str, str]:
@@ -98,7 +98,10 @@ def _setting(problem: Problem) -> str:
                 f"and {other} for any other."
             )
     known = {"first rate" if settings.decay else "rate": settings.lr, "decay": settings.decay}
-    known |= {name.upper(): vars(settings)[name] for name in sorted({"l1", "l2"} - learner.ignores)}
+    known |= {
+        name.upper(): vars(settings)[name]
+        for name in sorted({"l1", "l2"} - learner.unused_settings.keys())
+    }
     values = [f"{name} = {short(value, DIGITS)}" for name, value in known.items() if value]
     sentences.append(f"Use {', '.join([*values, str(DECAY)] if settings.decay else values)}.")
     return " ".join([*sentences, problem.remark]).strip()
@@ -126,7 +129,7 @@ def _table(problem: Problem, with_answers: bool) -> Grid:
     learner, names = problem.learner, _class_names(problem)
     owners = [[names[own]] for own in learner.plane_classes] if learner.plane_count > 1 else [[]]
     first = "prediction" if _is_slope(problem) else "score"
-    asked = ["target", first, "error", *learner.symbols]
+    asked = ["target", first, "error", *(symbol.text() for symbol in learner.symbols)]
     given = {"step": 10, "point": 31, "class": 24} | ({"weights of": 22} if owners[0] else {})
     rows = [[*given, *asked]]
     for plane, owner in enumerate(owners):
@@ -146,7 +149,7 @@ def _table(problem: Problem, with_answers: bool) -> Grid:
 
 
 def _numbers(problem: Problem, parameters: Parameters, plane: int) -> list[float]:
-    return [*parameters.weights[plane], parameters.bias[plane]][: problem.learner.symbol_count]
+    return [*parameters.weights[plane], parameters.bias[plane]][: len(problem.learner.symbols)]
 
 
 def _point(problem: Problem, row: int) -> str:
@@ -155,7 +158,7 @@ def _point(problem: Problem, row: int) -> str:
 
 def _target(update: Update, plane: int) -> float:
     target = float(update.targets[0, plane])
-    return max(target, 0) if update.rule.probabilities else target
+    return max(target, 0) if update.learner.rule.probabilities else target
 
 
 def _number(value: float) -> str:
@@ -168,17 +171,17 @@ def _working(problem: Problem, explanation: Explanation) -> Paragraph:
     update, names = explanation.update, _class_names(problem)
     row = int(update.rows[0])
     lines: list[TextLine] = [explanation.decayed_rate] if explanation.decayed_rate else []
-    for plane, own in enumerate(update.plane_classes):
+    for plane, own in enumerate(update.learner.plane_classes):
         if problem.learner.plane_count > 1:
             lines.append(f"For the weights of “{names[own]}”:")
-        (score, _), _ = explanation.way_points(plane)
+        (score, _), _ = explanation.intermediate_results(plane)
         lines += [score, _error_working(update, plane)]
         before, after = (_numbers(problem, each, plane) for each in (update.before, update.after))
         if before == after and not update.errors[0, plane]:
             lines.append("With no error, nothing changes.")
         else:
             lines += [each for each in explanation.changes(plane, 2) if isinstance(each, Sum | str)]
-    sample = f"{_point(problem, row)}, of class “{names[update.data.y[row]]}”"
+    sample = f"{_point(problem, row)}, of class “{names[update.learner.data.y[row]]}”"
     return Paragraph(list(map(_with_fewer_digits, lines)), f"Step {update.step}: point {sample}")
 
 
@@ -186,12 +189,12 @@ def _with_fewer_digits(line: TextLine) -> TextLine:
     """Cut short a sum whose result lies on a rounding boundary, and would show every digit."""
     if not isinstance(line, Sum) or line.digits <= DIGITS:
         return line
-    return replace(line, working=line.formula.right.text(DIGITS), digits=DIGITS)
+    return replace(line, digits=DIGITS)
 
 
 def _error_working(update: Update, plane: int) -> str:
     """The rule's formula, with this step's numbers in the place of its words."""
-    rule = update.rule
+    rule = update.learner.rule
     if rule.mistakes_only or rule.margin:
         product, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
         verdict = f"{'≤' if error else '>'} {_number(rule.margin)}"

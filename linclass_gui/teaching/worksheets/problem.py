@@ -10,13 +10,12 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import EVEN, Settings, whole_number
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners import learner_for
-from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.learner import Learner, Parameters, Update
 from linclass_gui.core.model import Model
-from linclass_gui.core.update import Parameters, Update
+from linclass_gui.core.slope import learner_for
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation
-from linclass_gui.runs.trainer import Checkpoint, numpy_steps, recorded
+from linclass_gui.explain.models import explain
 
 MOST_STEPS, MOST_VERSIONS = 20, 200
 PLACES = 12  # Decimals beyond these are the rounding errors of binary arithmetic.
@@ -55,28 +54,23 @@ class Problem:
 
     @cached_property
     def updates(self) -> list[Update]:
-        learner, old, last_change = self.learner, self.start, 0
-        updates = []
+        old, updates = self.start, []
         for step, row in enumerate(self.rows, 1):
-            rows = np.array([row])
             with np.errstate(all="ignore"):
-                stretch = numpy_steps(learner, old, rows, step - 1)
-            new = stretch.parameters
-            if not (stretch.steps and np.abs(new.flat()).max() < LARGEST_NUMBER):
+                update = self.learner.one_step(old, np.array([row]), step)
+            is_taken = np.abs(update.scores).max() <= self.learner.score_limit
+            if not (is_taken and np.abs(update.after.flat()).max() < LARGEST_NUMBER):
                 raise LinclassError(
                     f"By step {step} the weights are too large to work by hand. "
                     "Lower the learning rate, or standardise the features."
                 )
-            last_change = step if stretch.last_change else last_change
-            old_model = learner.model_of(old, learner.scaling)
-            after = Checkpoint(step, new, last_change)
-            updates.append(recorded(learner, rows, stretch, old, old_model, after))
-            old = new
+            updates.append(update)
+            old = update.after
         return updates
 
     @property
     def explanations(self) -> list[Explanation]:
-        return [self.learner.explain(update, "score") for update in self.updates]
+        return [explain(update, "score") for update in self.updates]
 
     @property
     def last_model(self) -> Model:
@@ -112,7 +106,8 @@ class Problem:
         further = {
             "has_bias" if name == "bias" else name: value
             for name, value in vars(learner.settings).items()
-            if name in {"l2", "l1", "decay", "bias", "target_offsets"} - learner.ignores
+            if name
+            in {"l2", "l1", "decay", "bias", "target_offsets"} - learner.unused_settings.keys()
             and value != plain[name]
         }
         return {

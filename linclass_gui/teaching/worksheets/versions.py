@@ -10,13 +10,12 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import MAX_SEED, Settings
-from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.learner import Learner, Parameters
 from linclass_gui.core.rules import SLOPE, find_rule
-from linclass_gui.core.update import Parameters
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.runs.preparing import check_obeyed, check_trainable
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import sample_order
-from linclass_gui.runs.training import check_trainable
 from linclass_gui.teaching.worksheets.plot import boundary_of
 from linclass_gui.teaching.worksheets.problem import (
     Problem,
@@ -54,8 +53,7 @@ def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Pro
     if options.get("standardize"):
         raise LinclassError("Invented points are whole numbers, and are never standardised.")
     learner = paper_learner(_pool(settings, np.random.RandomState(0)), settings)
-    if unused := sorted(options.keys() & learner.ignores - {"standardize"}):
-        raise LinclassError(f"The {rule.name} rule has no use for “{unused[0]}”. Leave it out.")
+    check_obeyed(options, learner)
     random = np.random.RandomState(settings.seed)
     found: dict[bytes, Problem] = {}
     avoids_calculator = not rule.probabilities  # No choice of points avoids exp.
@@ -86,7 +84,7 @@ def _attempt(
 ) -> Problem | None:
     """One random problem, or None if it turns out to be unsuitable."""
     pool = paper_learner(_pool(settings, random), settings)
-    pool.check_settings()
+    check_trainable(pool)
     start = _start(pool, random)
     rows = _chosen_rows(pool, start, max(steps, FEWEST_POINTS), random, avoids_calculator)
     if rows is None or len(set(pool.data.y[rows[:steps]])) < 2:
@@ -117,9 +115,9 @@ def _pool(settings: Settings, random: np.random.RandomState) -> Dataset:
 
 
 def _start(learner: Learner, random: np.random.RandomState) -> Parameters:
-    if "start" in learner.ignores or learner.settings.start == "zero":
+    if "start" in learner.unused_settings or not learner.settings.starts_at_random:
         return learner.start_from(learner.first_model())
-    numbers = random.randint(-2, 3, (learner.plane_count, learner.symbol_count))
+    numbers = random.randint(-2, 3, (learner.plane_count, len(learner.symbols)))
     return learner.as_parameters(numbers.astype(float))
 
 
@@ -137,7 +135,8 @@ def _chosen_rows(
         for row in random.permutation(unused):
             rows, rate = np.array([row]), pool.settings.rate_at(step)
             with np.errstate(all="ignore"):
-                new, _, errors = pool.step(old, pool.inputs(rows), pool.targets(rows), rate)
+                new, scores = pool.step(old, pool.inputs(rows), pool.targets(rows), rate)
+                errors = pool.rule.errors(scores, pool.targets(rows))
             if _is_workable(new, errors) and (
                 not avoids_calculator or _is_simple(new, errors, rate)
             ):
@@ -173,7 +172,7 @@ def reason_disabled(run: Run) -> str | None:
         return f"A worksheet takes up to {MOST_CLASSES} classes, not {classes:,}. Keep fewer."
     try:
         check_request(run.settings, 1, 1)
-        check_trainable(run)
+        check_trainable(run.learner)
     except LinclassError as error:
         return str(error)
     return None

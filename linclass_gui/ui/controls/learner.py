@@ -1,7 +1,6 @@
 """The rule, its rate and its epochs and, for the hinge rule, its margin."""
 
 import math
-from functools import partial
 
 from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings
 from linclass_gui.base.numerals import operand
@@ -12,7 +11,6 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     DropDown,
     LazyWidget,
-    NumberField,
     Slider,
     allow,
     column,
@@ -21,16 +19,16 @@ from linclass_gui.ui.widgets.basics import (
     titled,
 )
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
+from linclass_gui.ui.widgets.setting_controls import setting_control, show_setting, tip_of
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.sheet import Sheet, TextRow
 
 _NETWORK = object()  # It is listed with the rules, where a newcomer looks for it.
 _NOTCHES = 10  # of the rate's slider, for each power of ten
-_RATE_TIP = "How far each step moves the weights"
 _MARGIN = "The margins lie on each side of the line, at the scores ±1."
 _RINGS = (
-    "Bold rings mark the support vectors: the points on or inside their margin. They alone pull "
-    "on the line."
+    "Bold rings mark the support vectors: the points on or inside their margin. They alone move "
+    "the line."
 )
 
 
@@ -38,18 +36,9 @@ class LearnerPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._rules: dict[object, str] = {}
-        tip = "How the weights learn. Starts again, with a rate that suits it."
-        self.rule = DropDown("Rule", tip, self._choose_rule)
-        self.fields = {
-            "lr": NumberField("Learning rate", _RATE_TIP),
-            "epochs": NumberField(
-                "Epochs", "How many times Run goes through the points", whole=True
-            ),
-        }
-        for name, field in self.fields.items():
-            field.entered.connect(partial(self.editor.change_setting, name))
-            field.refused.connect(self.notices.tell)
-        self.rate = Slider("Learning rate slider", _RATE_TIP, -5 * _NOTCHES, _NOTCHES)
+        self.rule = DropDown("Rule", tip_of("rule"), self._choose_rule)
+        self.fields = {name: setting_control(session, name) for name in ("lr", "epochs")}
+        self.rate = Slider("Learning rate slider", tip_of("lr"), -5 * _NOTCHES, _NOTCHES)
         self.rate.sliderPressed.connect(self.document.begin_gesture)
         self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
@@ -72,13 +61,10 @@ class LearnerPanel(SessionWidget):
         self.rule.present(self._rules | offer, run.settings.rule)
         self._heading.setText("Network, ending in" if run.settings.hidden else "Learner")
         for name, field in self.fields.items():
-            field.present(vars(run.settings)[name])
+            show_setting(self.document, name, field)
         self.rate.present(round(_NOTCHES * math.log10(run.settings.lr)))
-        for name, control in (("rule", self.rule), ("lr", self.rate), *self.fields.items()):
+        for name, control in (("rule", self.rule), ("lr", self.rate)):
             allow(control, self.document.why_fixed(name))
-        for name, field in self.fields.items():
-            if self.document.differs_in(name):
-                field.present_words("varied")
         self.shape.setVisible(self.selection.was_nonlinear)
         has_margin = run.learner.rule.margin > 0
         self.widest.setVisible(has_margin)

@@ -2,19 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from linclass_gui.base.settings import CONFIDENCES, ORDERS, STARTS
+from linclass_gui.base.settings import SETTINGS
+from linclass_gui.core.learner import choices_of
 from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
-    DropDown,
     LazyWidget,
     NumberField,
     allow,
     boxed,
     button,
-    check_box,
     column,
     label,
     row,
@@ -22,40 +21,15 @@ from linclass_gui.ui.widgets.basics import (
     titled,
 )
 from linclass_gui.ui.widgets.observer import SessionWidget
+from linclass_gui.ui.widgets.setting_controls import setting_control, show_setting
 from linclass_gui.ui.widgets.shape import ShapeControls
 from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
-_FIELDS = {
-    "batch_size": ("Batch size", "How many samples are averaged into one step"),
-    "l2": ("L2 penalty", "Each step first shrinks the weights by rate × L2"),
-    "l1": (
-        "L1 penalty",
-        "Each step ends by moving every weight towards 0 by rate × L1. With large batches, weights "
-        "that help little rest at exactly 0. At batch size 1 few do, as each sample jolts them.",
-    ),
-    "decay": (
-        "Rate decay",
-        "The rate falls as training goes on: step t uses rate ÷ t^decay. 0 keeps it. Try 0.5.",
-    ),
-    "test_share": ("Test share", "The share of each class to hold out, such as 0.2. Restarts."),
-    "seed": ("Training seed", "Decides the order, the random start and the test split. Restarts."),
-    "slope": ("First m", "The slope that the line starts with. Restarts."),
-}
-_CHOICES = {
-    "order": ("Order", "The order in which the samples come", ORDERS),
-    "start": ("Start", "The weights at step 0. Restarts.", STARTS),
-    "confidence": (
-        "Confidence",
-        "What the classes compete on: w·x + b, or that ÷ ‖w‖",
-        CONFIDENCES,
-    ),
-}
 _RECIPE = {
     "Points": "How many points to generate. Those that you drew stay.",
     "Noise": "How widely the points scatter. Those that you drew stay.",
     "Seed": "Another seed gives other points. Those that you drew stay.",
 }
-_UNUSED = "This learner has no use for it."
 
 
 class MoreSettings(SessionWidget):
@@ -76,45 +50,33 @@ class MoreSettings(SessionWidget):
 class RarerSettings(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        actions, change = session.actions, self.editor.change_setting
+        actions = session.actions
         self.by_hand, self.all_features = (
             switch(actions["by hand"]),
             switch(actions["all features"]),
         )
-        self.standardize = check_box(
-            "Standardise features",
-            "Train on (x − mean) ÷ spread, so that one rate suits every feature",
-            partial(change, "standardize"),
-        )
-        self.bias = check_box(
-            "Learn a bias",
-            "The bias b lets a line leave the origin. Without it the score is w·x, and "
-            "standardising takes away no mean. Restarts.",
-            partial(change, "bias"),
-        )
-        self.fields = {
-            name: NumberField(title, tip, whole=name in ("batch_size", "seed"))
-            for name, (title, tip) in _FIELDS.items()
+        self.controls = {
+            name: setting_control(session, name)
+            for name, setting in SETTINGS.items()
+            if setting.group == "more" and len(choices_of(name)) != 1
         }
-        self.choices = {
-            name: DropDown(title, tip, partial(change, name))
-            for name, (title, tip, _) in _CHOICES.items()
-        }
-        for name, field in self.fields.items():
-            field.entered.connect(partial(change, name))
         self._slope_box, self._recipe_box = self._slope_settings(), self._recipe_settings()
         self.shape = ShapeControls(session)  # Once used, these stand beside the rule.
         self.third = ThirdFeature(session)
         self.setLayout(
             column(
                 self.shape,
-                *(self.by_hand, self.all_features, self.third, self.standardize, self.bias),
+                *(self.by_hand, self.all_features, self.third),
+                *(each for each in self.controls.values() if isinstance(each, QCheckBox)),
                 *(self._recipe_box, self._slope_box),
-                *(titled(field) for name, field in self.fields.items() if name != "slope"),
-                *map(titled, self.choices.values()),
+                *(
+                    titled(control)
+                    for name, control in self.controls.items()
+                    if name != "slope" and not isinstance(control, QCheckBox)
+                ),
             )
         )
-        for field in self.findChildren(NumberField):
+        for field in (*self.offsets, *self.recipe):
             field.refused.connect(self.notices.tell)
         self.document.setup_changed.connect(self._refresh)
         self.selection.mode_changed.connect(self._refresh)
@@ -127,7 +89,7 @@ class RarerSettings(SessionWidget):
         for index, field in enumerate(self.offsets):
             field.entered.connect(partial(self._set_offset, index))
         return boxed(
-            column(titled(self.fields["slope"]), *map(row, self._offset_names, self.offsets))
+            column(titled(self.controls["slope"]), *map(row, self._offset_names, self.offsets))
         )
 
     def _recipe_settings(self) -> QWidget:
@@ -150,28 +112,15 @@ class RarerSettings(SessionWidget):
         run, table = self.document.to_adjust.run, self.document.table
         if not self.selection.more_settings:
             return
-        settings, ignored = vars(run.settings), run.learner.ignores
         self.shape.setVisible(not self.selection.was_nonlinear)
         self.third.setVisible(self.third.applies)
         if self.third.applies:
             self.third.refresh()
         self.all_features.setVisible(table.X.shape[1] > 2 and not table.image_shape)
-        self.standardize.setChecked(run.learner.is_scaled)
-        self.bias.setChecked(not run.learner.through_origin)
-        for name, field in self.fields.items():
-            field.present(settings[name])
-            if self.document.differs_in(name):
-                field.present_words("varied")
-        for name, choice in self.choices.items():
-            choice.present(_CHOICES[name][2], settings[name])
-        for name, control in (
-            self.fields | self.choices | {"standardize": self.standardize, "bias": self.bias}
-        ).items():
-            allow(control, _UNUSED if name in ignored else self.document.why_fixed(name))
-        if run.data.own_test:
-            allow(self.fields["test_share"], "This data has its own test set.")
+        for name, control in self.controls.items():
+            show_setting(self.document, name, control)
 
-        self._slope_box.setVisible("slope" not in ignored)
+        self._slope_box.setVisible(run.learner.rule.learns_slope)
         for field, offset in zip(self.offsets, run.settings.offsets, strict=True):
             field.present(offset)
         for title, name in zip(self._offset_names, (*run.data.class_names, "…", "…"), strict=False):

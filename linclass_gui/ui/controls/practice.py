@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
+from linclass_gui.explain.models import explain
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
@@ -57,7 +58,7 @@ class PracticePanel(Observer):
             )
             self._say("")
         else:
-            explanation = document.run.learner.explain(upcoming, document.run.confidence)
+            explanation = explain(upcoming, document.run.confidence)
             exercise = practice.exercise(explanation, self.selection.plane_to_explain(explanation))
             self.title.setText(f"Your turn: step {upcoming.step:,}")
             if exercise != self._exercise:

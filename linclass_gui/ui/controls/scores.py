@@ -3,8 +3,9 @@
 import numpy as np
 
 from linclass_gui.base.numerals import counted, fixed, percent, point, short
-from linclass_gui.core.metrics import Predictions
 from linclass_gui.core.model import softmax
+from linclass_gui.explain.models import equation, slope_prediction
+from linclass_gui.runs.metrics import Predictions
 from linclass_gui.runs.run import Run
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import button, column, divider, label, row
@@ -39,7 +40,7 @@ class ProbabilitiesPanel(Observer):
     def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
         if not len(run.data.y):
             return [TextRow("Bars appear here once there are points.", 2, "muted")]
-        if prediction := run.learner.prediction(run.model, x):
+        if prediction := slope_prediction(run.learner, run.model, x):
             verdict = [_verdict(run, x, row)] if run.learner.classifies else []
             return [TextRow(f"It predicts {prediction}"), *verdict]
         if not run.learner.classifies:
@@ -111,7 +112,7 @@ def _worked_bars(
 def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
     names, guess = run.data.class_names, run.model.predict(x)[0]
     if row is None:
-        why = f", at threshold {short(run.threshold, 9)}" if run.model.cut else ""
+        why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
         return TextRow(f"Here the model says {names[guess]}{why}.")
     truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
     if truth == guess:
@@ -153,10 +154,12 @@ class EquationsPanel(Observer):
             title += ", in the data's units" if is_unscaled else ""
             for plane, own in enumerate(planes):
                 marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
-                rows.append([*marker, Cell(learner.equation(run.model, plane))])
-        if rows and run.model.cut:
+                rows.append([*marker, Cell(equation(learner, run.model, plane))])
+        if rows and run.model.logit_threshold:
             lead = run.confidence if len(rows) == 1 else "a lead of"
-            moved = f"The threshold puts the boundary at {lead} {short(run.model.cut, 4)}."
+            moved = (
+                f"The threshold puts the boundary at {lead} {short(run.model.logit_threshold, 4)}."
+            )
             rows.append(TextRow(moved, 1, "muted"))
         elif len(rows) > 1 and not presenting:
             rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))

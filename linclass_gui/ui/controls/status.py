@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QSizePolicy
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.features import EXTRAS
-from linclass_gui.core.metrics import Score
 from linclass_gui.data.names import abridged_within
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.view import features_used
+from linclass_gui.runs.metrics import Score
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import comparison_sentence, in_words
@@ -68,7 +68,7 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
 def _goal(run: Run) -> str:
     count = len(run.data.class_names)
     classes = f"the {in_words(count)} classes"
-    if run.model.cut:
+    if run.model.logit_threshold:
         return f"Threshold {short(run.threshold, 9)}: separate {classes}."
     if len(run.examples.features) != 2:
         return f"Tell {classes} apart."

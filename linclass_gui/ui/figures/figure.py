@@ -13,6 +13,7 @@ from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.numerals import percent, short
 from linclass_gui.data.names import abridged_within
 from linclass_gui.explain.blocks import and_more
+from linclass_gui.explain.models import equation, summary
 from linclass_gui.files.catalogue import VIEWS, Picture, picture
 from linclass_gui.files.figure_style import PIXELS_A_POINT, USUAL_SIZE, FigureStyle, options_of
 from linclass_gui.files.opening import Opened
@@ -156,7 +157,7 @@ def _status(document: Document, kind: Picture) -> list[LegendEntry]:
     """The model's threshold, step and accuracy, the features that it uses, and any slice."""
     run, score, entries = document.run, document.snapshot.score, []
     if kind.has_model:
-        if run.model.cut:
+        if run.model.logit_threshold:
             entries.append(LegendEntry(f"threshold {short(run.threshold)}"))
         text, longest = f"step {run.steps:,}", f"step {run.reached:,}"
         if run.learner.classifies:
@@ -173,11 +174,11 @@ def _equations(run: Run) -> list[LegendEntry]:
     """Each plane's, after its class's marker, or else the learner's own summary."""
     learner, planes = run.learner, list(run.learner.plane_classes)
     if run.settings.hidden or not learner.classifies:
-        lines = learner.summary(run.model)[: MOST_EQUATIONS + 1]
+        lines = summary(learner, run.model)[: MOST_EQUATIONS + 1]
         entries = [LegendEntry(" ".join(line.split())) for line in lines]
     else:
         shown = planes if len(planes) <= MOST_EQUATIONS else planes[: MOST_EQUATIONS - 1]
         ids = [run.data.class_ids[own] if len(planes) > 1 else None for own in shown]
-        entries = [LegendEntry(learner.equation(run.model, n), mark) for n, mark in enumerate(ids)]
+        entries = [LegendEntry(equation(learner, run.model, n), mark) for n, mark in enumerate(ids)]
         entries += map(LegendEntry, and_more(len(planes) - len(shown), "equation"))
     return [each._replace(text=abridged_within(each.text, run.data.names)) for each in entries]

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.base.numerals import percent
-from linclass_gui.core.metrics import Score, score
+from linclass_gui.explain.models import equation
+from linclass_gui.runs.metrics import Score, score
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import END, Phase
@@ -108,6 +109,6 @@ class BeforeAndAfter(Observer):
             title.setText(text if snapshot.update else "No step")
         learner, update = snapshot.run.learner, snapshot.update
         models = update.old_model if update else snapshot.model, snapshot.model
-        for equation, model in zip(self.equations, models, strict=True):
-            equation.setText(self.abridged(learner.equation(model, 0)))
-            equation.setVisible(learner.plane_count == 1 and not learner.settings.hidden)
+        for line, model in zip(self.equations, models, strict=True):
+            line.setText(self.abridged(equation(learner, model, 0)))
+            line.setVisible(learner.plane_count == 1 and not learner.settings.hidden)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from linclass_gui.base.numerals import counted, fixed
+from linclass_gui.explain.models import score_terms
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, is_figure
 from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, scrolling
@@ -57,7 +58,7 @@ class BarsPane(Observer):
         run = self.document.run
         x = self.selection.subject[1].point[list(run.examples.features)]
         plane = self.selection.plane_for(x)
-        weights, parts, bias = run.learner.score_parts(run.model, plane, x)
+        weights, parts, bias = score_terms(run.learner, run.model, plane, x)
         own, terms = run.learner.plane_classes[plane], np.append(parts, bias)
         class_id = run.data.class_ids[own]
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from linclass_gui.core.metrics import ClassScores, Score
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.runs.metrics import ClassScores, Score
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.widgets.basics import boxed, button, column, label, row, scrolling

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.base.numerals import operand
-from linclass_gui.core.metrics import Score
+from linclass_gui.runs.metrics import Score
 from linclass_gui.session.selection import Pointer, Unit
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
@@ -154,13 +154,13 @@ class StepInPictures(QWidget):
                 error = f"({error})"
             gain = f"+ {operand(update.rate)}\n× {error} ×"
             pull, what = (
-                update.scaling.apply(data.X[update.rows[0]]),
+                update.learner.scaling.apply(data.X[update.rows[0]]),
                 "image − mean" if settings.standardize and settings.bias else "image",
             )
             if explanation.is_batch:
                 gain, pull, what = (
                     f"+ {operand(update.rate)} ×",
-                    update.pull[plane],
+                    update.negative_gradient[plane],
                     "mean(error × x)",
                 )
             kept = f"{operand(1 - update.rate * settings.l2)}\n×" if settings.l2 else ""

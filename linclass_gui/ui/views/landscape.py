@@ -47,7 +47,7 @@ class LandscapePane(Observer):
 
     def refresh(self) -> None:
         run, picture = self.document.run, self.picture
-        count = run.learner.plane_count * run.learner.symbol_count
+        count = run.learner.plane_count * len(run.learner.symbols)
         reason_disabled = run.learner.reason_disabled
         if run.data.image_shape or count > MOST_PARAMETERS:
             reason_disabled = "There are too many weights to map."

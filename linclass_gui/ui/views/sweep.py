@@ -13,8 +13,9 @@ from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import operand, percent, short
+from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.geometry import Box
-from linclass_gui.session.run_names import VARIABLES, setting_name, value_name, variables_of
+from linclass_gui.session.run_names import setting_name, value_name, values_to_compare, variables_of
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -110,7 +111,7 @@ class SweepPlot(FixedPlot):
 
     def present(self, sweep: Sweep) -> None:
         self.sweep, self._hovered = sweep, None
-        titles = [VARIABLES[name].title if name in VARIABLES else name for name in sweep.plan.vary]
+        titles = [SETTINGS[name].title for name in sweep.plan.vary]
         across, measure = _names(sweep, 0), held_out_measure(sweep)
         if len(titles) == 2:
             up = _names(sweep, 1)
@@ -298,7 +299,7 @@ class SweepView(Observer):
     def _choose(self, line: int, name: str) -> None:
         self._names[line] = name
         self.values[line].present_words(
-            name and (_RANGES.get(name) or typed(VARIABLES[name].usual))
+            name and (_RANGES.get(name) or typed(values_to_compare(name)))
         )
         self.refresh()
 

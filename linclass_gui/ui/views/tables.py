@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from PySide6.QtWidgets import QHeaderView
 
+from linclass_gui.base import expressions
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short, subscript
 from linclass_gui.core.model import Model
@@ -166,8 +167,9 @@ class WeightsModel(TableModel):
                 if section < len(inputs)
                 else "b "
             )
-        is_weight = learner.symbols[section].startswith("w")
-        return f"{learner.symbols[section]} {inputs[section] if is_weight else ''}"
+        symbol = learner.symbols[section]
+        is_weight = symbol.name is expressions.Role.WEIGHTS
+        return f"{symbol.text()} {inputs[section] if is_weight else ''}"
 
     def text(self, row: int, column: int) -> str:
         """A number with as many digits as fit, since the table would cut off its end."""

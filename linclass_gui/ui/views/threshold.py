@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QSizePolicy
 from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_between
 from linclass_gui.base.numerals import fixed, percent, round_number, short
 from linclass_gui.core.geometry import Box
-from linclass_gui.core.metrics import Score
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import abridged
 from linclass_gui.files.catalogue import PANES
+from linclass_gui.runs.metrics import Score
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -55,8 +55,8 @@ class ThresholdScene:
 
 def sentences(scene: ThresholdScene) -> list[str]:
     """Each rate of the training rows, with the counts that it comes from."""
-    (tn, fp), (fn, tp) = scene.training.confusion(scene.model.cut).tolist()
-    rates, (first, second) = scene.training.rates(scene.model.cut), scene.names
+    (tn, fp), (fn, tp) = scene.training.confusion(scene.model.logit_threshold).tolist()
+    rates, (first, second) = scene.training.rates(scene.model.logit_threshold), scene.names
     recall, precision, false_rate = ("–" if np.isnan(r) else percent(float(r)) for r in rates)
     return [
         f"Training recall {recall}: it finds {tp:,} of the {tp + fn:,} {second}",
@@ -115,7 +115,7 @@ class SigmoidPlot(ThresholdPlot):
 
     def draw(self, canvas: Canvas, scene: ThresholdScene) -> None:
         (left, right, bottom, top), ink = canvas.box, canvas.colours.ink
-        cut = min(max(scene.model.cut, left), right)
+        cut = min(max(scene.model.logit_threshold, left), right)
         for side, class_id in zip((left, right), scene.data.class_ids, strict=True):
             corners = np.array([[side, bottom], [side, top], [cut, top], [cut, bottom]])
             canvas.shade(corners, faded(class_colour(class_id), 0.13))
@@ -170,7 +170,7 @@ class RatesPlot(ThresholdPlot):
         for ranking, is_test in scene.sets:
             canvas.trace(self.places(ranking.curve), *_stroke(is_test))
         for ranking, is_test in reversed(scene.sets):
-            (place,) = self.places(ranking.rates([scene.model.cut]))
+            (place,) = self.places(ranking.rates([scene.model.logit_threshold]))
             if np.isfinite(place).all() and is_test:
                 canvas.rings(place[None], canvas.colours.ink, 3.5, 1.2)
             elif np.isfinite(place).all():
@@ -293,7 +293,7 @@ class ThresholdPane(Observer):
             ranking = (scene.training, scene.test)[index] if scene else None
             matrix.setVisible(bool(ranking and ranking.size))
             if scene and ranking:
-                matrix.present(ranking.confusion(scene.model.cut), scene.names)
+                matrix.present(ranking.confusion(scene.model.logit_threshold), scene.names)
         if scene is None:
             self.words.present([TextRow(reason or "Working it out…", 2, "muted")])
             return
@@ -304,7 +304,7 @@ class ThresholdPane(Observer):
     def _scene(self) -> ThresholdScene | None:
         """The threshold changes no ranking, so the rankings are kept while it moves."""
         run, score = self.document.run, self.document.snapshot.score
-        if score is None or score.training.leads is None:
+        if score is None or score.training.margins is None:
             return None
         if self.scene and self._ranked and not _ranks_otherwise(score, self._ranked):
             return replace(self.scene, data=run.data, model=run.model)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.core.geometry import Box
-from linclass_gui.core.metrics import is_large
 from linclass_gui.data.names import abridged
 from linclass_gui.files.view import measure_name, measures, track_titles
+from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import run_names
@@ -143,7 +143,7 @@ class Chart(Observer):
         if (self._shows_numbers or is_comparison) and self.width() > 40 * em():
             finished, place = run.position(step)
             text += f", epoch {finished + bool(place):,} of {run.planned_epochs:,}"
-        if name != "loss" and any(each.model.cut for each in self._runs):
+        if name != "loss" and any(each.model.logit_threshold for each in self._runs):
             text += f"; {name} at threshold 0.5"
         return f"{text} (on a sample)" if is_large(run.examples) else text
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.base.expressions import Call
 from linclass_gui.explain.blocks import Explanation, Move
-from linclass_gui.explain.expressions import Call
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import Phase, share_of
 from linclass_gui.ui.drawing.pictures import typeset

@@ -218,7 +218,7 @@ class Diagram(SessionWidget):
             return plane_tiles(run, model, self.document.view, shown)
         update = self.document.snapshot.update
         return image_tiles(
-            run, model, update.data.X[update.rows[0]] if update else run.data.means, shown
+            run, model, update.learner.data.X[update.rows[0]] if update else run.data.means, shown
         )
 
     def _draw_links(self, painter: QPainter, stage: int, weights: np.ndarray) -> None:

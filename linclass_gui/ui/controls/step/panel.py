@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
-from linclass_gui.explain.blocks import Block, Explanation, Sum, Table
+from linclass_gui.explain.blocks import Block, ClassTable, Explanation, Sum
 from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
@@ -105,10 +105,10 @@ MOST_IN_A_LINE = 7  # numbers and signs
 class Working(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.lead_up, self.changes = Sheet("The step's error"), Sheet("The step's update")
+        self.working_to_error, self.changes = Sheet("The step's error"), Sheet("The step's update")
         self.plane = DropDown("Class", "Whose weights to work out", self.selection.follow)
         self._chooser = boxed(row(label("Worked out for", "muted"), self.plane))
-        self.setLayout(column(self.lead_up, self.changes, self._chooser, spacing=2))
+        self.setLayout(column(self.working_to_error, self.changes, self._chooser, spacing=2))
 
     def refresh(self) -> None:
         explanation = self.document.snapshot.explanation
@@ -127,7 +127,7 @@ class Working(Observer):
             most = 1
         whose = f" of {names[plane]}" if len(names) > 1 else ""
         for sheet, title, blocks in (
-            (self.lead_up, "Before the step", explanation.lead_up(plane, most)),
+            (self.working_to_error, "Before the step", explanation.working_to_error(plane, most)),
             (self.changes, f"The new weights{whose}", explanation.changes(plane, most)),
         ):
             sheet.present(
@@ -139,7 +139,7 @@ class Working(Observer):
 def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
     rows: list[Row] = []
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, ClassTable):
             rows.append([Cell(), *(Cell(title, 4.9, "muted") for title in block.header)])
             for index, cells in zip(block.classes, block.rows, strict=True):
                 data = explanation.data

@@ -24,7 +24,7 @@ _SHARES = np.linspace(0, 1, 12)[:, None]  # of the way along an arrow
 
 def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
     old, pull, new = scene.move
-    pulled = scene.explanation.pulled(scene.plane)  # the new w, but for what L1 takes
+    pulled = scene.explanation.before_l1(scene.plane)  # the new w, but for what L1 takes
     kept = pulled - pull  # the old w, less what L2 takes
     reach = max(np.hypot(*old), np.hypot(*pulled), np.hypot(*new)) or 1.0
     # A pull that is too short to see gets a longer ghost.
@@ -39,7 +39,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
-    if len(scene.explanation.update.plane_classes) == 1:
+    if len(scene.explanation.update.learner.plane_classes) == 1:
         _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
@@ -151,11 +151,11 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
     """As many weights as there is room for: those with the largest pull."""
     move, names = scene.move, scene.explanation.input_names
     line = 1.15 * painter.fontMetrics().height()
-    count = min(len(move.pull), max(1, int(area.height() / line) - 2))
-    chosen = np.argsort(-np.abs(move.pull), kind="stable")[:count]
+    count = min(len(move.update), max(1, int(area.height() / line) - 2))
+    chosen = np.argsort(-np.abs(move.update), kind="stable")[:count]
     name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - 2 * line) / count)
     columns = _columns(painter, area.adjusted(name_width, 0, 0, 0))
-    limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.pull).max())
+    limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.update).max())
     limits = dict.fromkeys(_TITLES, limit)
     if 0 < strongest < limit / 20:  # It would be too short to see.
         limits["update"] = 2 * strongest
@@ -192,7 +192,7 @@ def draw_pixels(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     columns = _columns(painter, area.adjusted(0, spare, 0, -spare))
     weights = float(max(np.abs(move.old).max(), np.abs(move.new).max()))
     for term, values in _shown(scene).items():
-        limit = float(np.abs(move.pull).max()) if term == "update" else weights
+        limit = float(np.abs(move.update).max()) if term == "update" else weights
         place = draw_picture(painter, columns[term], signed_image(values, shape, limit))
         painter.setPen(QPen(QColor(colour_of(term)), scene.width(term) - 1))
         painter.drawRect(place)

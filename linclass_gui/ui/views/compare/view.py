@@ -8,7 +8,7 @@ from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
 from linclass_gui.runs.run import Run
-from linclass_gui.session.run_names import VARIABLES, comparison_sentence, variables_of
+from linclass_gui.session.run_names import comparison_sentence, values_to_compare, variables_of
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, is_figure
 from linclass_gui.ui.views.compare.plots import ComparedPlanes, ComparedWeights
@@ -40,7 +40,7 @@ _VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
 
 def usual_values(name: str, run: Run) -> tuple[Any, ...]:
     if name != "lr":
-        return VARIABLES[name].usual
+        return values_to_compare(name)
     rate = run.settings.lr
     return round_number(rate / 10), rate, round_number(rate * 20)
 

@@ -10,8 +10,8 @@ from linclass_gui.analysis.projections import ScoreAxes
 from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box
-from linclass_gui.core.metrics import judged_rows
 from linclass_gui.core.model import Model
+from linclass_gui.runs.metrics import measured_rows
 from linclass_gui.session.selection import Pointer, Selection
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
@@ -37,7 +37,7 @@ class InsideScene(PlaneScene):
     @cached_property
     def rows(self) -> np.ndarray:
         """The rows that are drawn, which are a sample of a large set."""
-        rows = np.concatenate(judged_rows(self.examples, quick=True))
+        rows = np.concatenate(measured_rows(self.examples, quick=True))
         return rows if self.snapshot.run.learner.classifies else rows[:0]
 
     @cached_property
@@ -143,7 +143,7 @@ def draw_marks(canvas: Canvas, scene: InsideScene, flatten: Flatten) -> None:
     radius = 8 if len(scene.rows) <= MOST_OUTLINES else 5  # Many points are drawn smaller.
     canvas.rings(flatten(scene.places[scene.mistakes]), canvas.colours.wrong, radius, 1.1)
     if update := scene.update:
-        samples = scene.located(update.examples, update.rows[:MOST_RINGED])
+        samples = scene.located(update.learner.examples, update.rows[:MOST_RINGED])
         canvas.rings(flatten(samples), canvas.colours.update, 12, 2.2)
 
 

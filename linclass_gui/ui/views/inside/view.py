@@ -39,7 +39,10 @@ def axis_titles(score_axes: ScoreAxes, names: list[str]) -> tuple[str, str]:
     """The sums that place a point across and up. Where the classes have rows, up needs none."""
     measure = score_axes.model.confidence
     if len(score_axes.model.bias) == 1:
-        return f"{measure} (above {short(score_axes.model.cut, 3)} means {names[1]})", ""
+        return (
+            f"{measure} (above {short(score_axes.model.logit_threshold, 3)} means {names[1]})",
+            "",
+        )
     if len(names) > 3:
         return f"{measure} of the true class − best other {measure}", ""
     leads = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
@@ -88,7 +91,7 @@ class FlatPlot(Plot):
 
     def _snug_box(self, padding: float) -> Box:
         scene = self.scene_shown
-        more = scene.extent if scene.dimensions == 2 else [scene.model.cut, 0]
+        more = scene.extent if scene.dimensions == 2 else [scene.model.logit_threshold, 0]
         return Box.around(np.vstack([scene.places[:, :2], more]), padding)
 
     def _draw(self, canvas: Canvas) -> None:

@@ -40,7 +40,7 @@ def draw_model(canvas: Canvas, scene: PlaneScene) -> None:
     if "units" in overlays and scene.sliced.model.layers:
         draw_units(canvas, scene)
     if scene.update:
-        old = scene.update.old_model.judged_by(scene.model.confidence)
+        old = scene.update.old_model.with_confidence(scene.model.confidence)
         old = old.with_threshold(scene.model.threshold)
         if own_lines:
             for paths, class_id in _own_lines(canvas, scene, old):
@@ -174,7 +174,7 @@ def draw_marks(canvas: Canvas, scene: PlaneScene) -> None:
         )
     if update is None:
         return
-    samples = scene.located(update.examples, update.rows)
+    samples = scene.located(update.learner.examples, update.rows)
     radius, width = (12, 2.4) if len(samples) == 1 else (10, 1.3)
     closing_in = 1 + 4 * (1 - scene.share(Phase.PICK))
     canvas.rings(

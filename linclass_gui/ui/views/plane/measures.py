@@ -33,7 +33,9 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
             continue
         colour = QColor(canvas.colours.ink) if lone else class_colour(class_id)
         length = np.hypot(*line[:2])
-        if (scene.model.cut or not lone) and not scene.has_own_lines:  # Measures need their line.
+        if (
+            scene.model.logit_threshold or not lone
+        ) and not scene.has_own_lines:  # Measures need their line.
             canvas.segments(clip(line[None], canvas.box), colour, 1.2)
         if has_margins:
             draw_margins(canvas, line, colour, lone)

@@ -9,10 +9,10 @@ import numpy as np
 from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box, between, boundaries, lines_of
-from linclass_gui.core.metrics import Score
+from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
-from linclass_gui.core.update import Update
 from linclass_gui.files.view import View
+from linclass_gui.runs.metrics import Score
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.selection import Term, Unit
 from linclass_gui.session.session import Session
@@ -80,7 +80,7 @@ class PlaneScene:
     def update(self) -> Update | None:
         """The step to draw, unless the classes have changed since."""
         update = self.snapshot.update
-        alike = update and update.data.class_ids == self.examples.data.class_ids
+        alike = update and update.learner.data.class_ids == self.examples.data.class_ids
         return update if alike and not self.is_asking and "step" in self.view.overlays else None
 
     @property
@@ -124,7 +124,7 @@ class PlaneScene:
 
         A line that is tied to the origin cannot be dragged by a boundary that has left it.
         """
-        is_tied = self.snapshot.run.learner.through_origin and self.model.cut != 0
+        is_tied = self.snapshot.run.learner.through_origin and self.model.logit_threshold != 0
         return is_tied or "hyperplanes" in self.view.overlays
 
     @cached_property
@@ -132,7 +132,7 @@ class PlaneScene:
         """The `lines` where a drag finds them: their own, or as the threshold has moved them."""
         if self.has_own_lines:
             return self.lines
-        return self.lines - np.outer(self.model.score_handicaps, [0, 0, 1])
+        return self.lines - np.outer(self.model.score_offsets, [0, 0, 1])
 
     @cached_property
     def deciding(self) -> Slice:

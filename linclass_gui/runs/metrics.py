@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui import engine
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learners.learner import Learner
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model, chunks, class_scores, softmax
+from linclass_gui.engine.loading import loader
+from linclass_gui.engine.steps import image_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Predictions:
     predicted: np.ndarray
     certainty: np.ndarray  # for images, the probability of the predicted class
     classes: int
-    leads: np.ndarray | None = None  # of two classes, the second's confidence less the first's
+    margins: np.ndarray | None = None  # of two classes, the second's confidence less the first's
 
     @cached_property
     def mistakes(self) -> np.ndarray:
@@ -66,12 +67,12 @@ class Score:
     step: int
     training: Predictions
     test: Predictions
-    sampled: bool  # only some of the rows were judged
+    sampled: bool  # only some of the rows were scored
     model: Model
 
 
 def sample_size(examples: Examples) -> int:
-    """How many training rows, and how many test rows, can be judged in a few milliseconds."""
+    """How many training rows, and how many test rows, can be scored in a few milliseconds."""
     work = len(examples.features) * max(10, len(examples.table_classes))
     return min(10_000, max(500, 8_000_000 // work))
 
@@ -80,12 +81,12 @@ def is_large(examples: Examples) -> bool:
     return max(len(examples.training_rows), len(examples.test_rows)) > sample_size(examples)
 
 
-def judged_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
+def measured_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
     """The training rows and the test rows; when `quick`, a fixed sample of each if it is large."""
     parts, size = [examples.training_rows, examples.test_rows], sample_size(examples)
     if not (quick and is_large(examples)):
         return parts
-    # Steps of the golden ratio spread evenly, and fall in with no pattern in the rows' order.
+    # Steps of the golden ratio fall evenly, and keep time with no pattern in the rows' order.
     places = np.sort(np.arange(size) * (math.sqrt(5) - 1) / 2 % 1)
     return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
 
@@ -98,33 +99,34 @@ def _scored(
     `rough` is for figures that are taken while training, and must not slow it.
     """
     X = learner.data.X
-    if rough and model.is_linear and is_large(learner.examples) and engine.is_ready(learner):
+    is_many_images = learner.data.image_shape and is_large(learner.examples)
+    if rough and is_many_images and model.is_linear and loader.is_ready:
         for part in chunks(len(rows), learner.plane_count):
-            yield part, engine.rough_scores(X, rows[part], model)
+            yield part, image_scores(X, rows[part], model)
     else:
         for part in chunks(len(rows), max(model.width, learner.plane_count)):
             yield part, model.plane_scores(X.take(rows[part], axis=0))
 
 
 def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Score | None:
-    """The model's verdict on every row or, if `quick`, on a sample of a large set."""
+    """The model's predictions for every row or, if `quick`, on a sample of a large set."""
     if not learner.classifies:
         return None
     data, examples = learner.data, learner.examples
 
     def predictions(rows: np.ndarray) -> Predictions:
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
-        leads = np.empty(len(rows)) if len(data.class_names) == 2 else None
+        margins = np.empty(len(rows)) if len(data.class_names) == 2 else None
         for part, plane_scores in _scored(learner, model.confident, rows, quick):
             scores = class_scores(plane_scores)
             predicted[part] = model.winners(plane_scores)
             if data.image_shape:
                 certainty[part] = softmax(scores)[np.arange(len(scores)), predicted[part]]
-            if leads is not None:
-                leads[part] = scores[:, 1] - scores[:, 0]
-        return Predictions(rows, data.y[rows], predicted, certainty, len(data.class_names), leads)
+            if margins is not None:
+                margins[part] = scores[:, 1] - scores[:, 0]
+        return Predictions(rows, data.y[rows], predicted, certainty, len(data.class_names), margins)
 
-    training, test = map(predictions, judged_rows(examples, quick))
+    training, test = map(predictions, measured_rows(examples, quick))
     return Score(examples, step, training, test, quick and is_large(examples), model)
 
 

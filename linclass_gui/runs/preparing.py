@@ -1,4 +1,4 @@
-"""Choose settings for a dataset, and train on it."""
+"""Choose the settings that suit some points, and check that a run can obey its options."""
 
 from typing import Any
 
@@ -6,53 +6,42 @@ import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
-from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.base.settings import SHAPE, Settings, checked_threshold
+from linclass_gui.base.settings import SETTINGS, SHAPE, Settings, checked_threshold
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
-from linclass_gui.core.learners import learner_for
-from linclass_gui.core.metrics import is_large, measure
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
+from linclass_gui.core.slope import learner_for
 from linclass_gui.data.edits import has_edited_split
 from linclass_gui.runs.run import Run
 
 FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boundary trains on
 
 
-def train_to(run: Run, step: int, progress: Progress = unwatched) -> Run:
-    """Train `run` as far as `step`, and give it at that step."""
-    for done in range(run.reached + 2**16, step, 2**16):
-        progress(done / step)
-        run.at(done).model_at(done)
-    run = run.at(step)
-    run.model_at(step)
-    return run
-
-
-def train_unmeasured(run: Run) -> Run:
-    """Train a new `run` to its last epoch. A small one's curve is measured only if asked for.
-
-    That of a large one costs next to nothing, as it is measured on another core.
-    """
-    if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
-        measure(run.learner, run.model, run.examples.training_rows)
-    if not is_large(run.examples):
-        run.history.put_off_curve(run.segment, run.planned_steps)
-    return train_to(run, run.planned_steps)
-
-
 def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
     """A run at step 0, with the `options` that are not None laid over the suggested settings."""
     options = {name: value for name, value in options.items() if value is not None}
-    return Run.begin(
-        examples, changed_settings(examples, base or examples.table.suggested, options)
-    )
+    settings = changed_settings(examples, base or examples.table.suggested, options)
+    return Run.begin(examples, settings)
 
 
-def check_trainable(run: Run) -> None:
-    if run.learner.reason_disabled:
-        raise LinclassError(run.learner.reason_disabled)
-    run.learner.check_settings()
+def check_trainable(learner: Learner) -> None:
+    if learner.reason_disabled:
+        raise LinclassError(learner.reason_disabled)
+    offsets, classes = len(learner.settings.target_offsets), len(learner.data.class_names)
+    if learner.rule.learns_slope and offsets not in (0, classes):
+        raise LinclassError(f"Give one target offset for each class: {classes}, not {offsets}.")
+
+
+def check_obeyed(options: dict[str, Any], *learners: Learner) -> None:
+    """Refuse an option that would make no difference to any of the `learners`."""
+    for name, value in options.items():
+        reasons = [learner.unused_settings.get(name) for learner in learners]
+        setting = SETTINGS[name]
+        if value is None or not all(reasons):
+            continue
+        if setting.kind.check(setting.title, value) != setting.off:
+            raise LinclassError(f"“{name}” cannot apply here. {reasons[0]} Leave it out.")
 
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
@@ -82,7 +71,7 @@ def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str,
     suggested = examples.table.suggested
     before, after = _usual(examples, old), _usual(examples, new)
     brought = {name: after[name] for name in after if vars(old)[name] == before[name]}
-    if "hidden" in learner_for(examples, old).ignores:  # The old rule cannot take the new shape.
+    if find_rule(old.rule).learns_slope:  # It cannot take the new shape.
         brought["rule"] = after["rule"]
     rule = find_rule((brought | named).get("rule", old.rule))
     confidence = suggested.confidence if rule.name == suggested.rule else old.confidence
@@ -121,6 +110,7 @@ def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
 
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
+    examples = examples.split(*settings.split)  # The test rows have no say.
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
     alike = ("rule", "standardize", "bias", "shape")
     if all(getattr(settings, name) == getattr(suggested, name) for name in alike):
@@ -129,6 +119,23 @@ def suitable_rate(examples: Examples, settings: Settings) -> float:
     if not len(examples.training_rows) or not is_listed(learner.rule):  # Its maker knows best.
         return rate
     # Data that needs care needs it of any rule.
-    if suggested_rule.learner == learner.rule.learner and settings.shape == suggested.shape:
+    if not suggested_rule.learns_slope and settings.shape == suggested.shape:
         rate *= min(1.0, suggested.lr / suggested_rule.lr)
-    return learner.suitable_rate(rate)
+    return learner.rule.lr if learner.rule.learns_slope else _stable_rate(learner, rate)
+
+
+def _stable_rate(learner: Learner, usual: float) -> float:
+    """The `usual` rate, lowered if these points need that.
+
+    A step moves its sample's score by rate · error · (‖x‖² + 1), and must not move it too far.
+    """
+    rows, rule = learner.examples.training_rows, learner.rule
+    x = learner.inputs(rows[:: len(rows) // 1000 + 1])
+    squared_norms = np.einsum("ij,ij->i", x, x) + 1
+    if hidden := learner.settings.hidden:
+        room = 0.05 if rule.unbounded else 0.45  # Much more, and the spirals never settle.
+        rate = min(usual, room / max(squared_norms.mean(), sum(hidden)))
+        return round_number(rate / learner.activation.steepest)
+    if rule.unbounded:
+        return round_number(min(usual, 0.2 / squared_norms.mean(), 1 / squared_norms.max()))
+    return round_number(usual if rule.mistakes_only else min(usual, 5 / squared_norms.mean()))

@@ -1,18 +1,42 @@
 """A small tree of arithmetic, which can be worked out, or printed as text or as LaTeX.
 
-Python's operators build it: `Symbol("w") + Number(0.1) * Symbol("x")`.
+Python's operators build it: `Symbol(Role.WEIGHTS) + Number(0.1) * Symbol(Role.INPUT)`. So does any
+NumPy code that is given symbols in place of arrays, which is how formulas are traced from the code.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass_gui.base.numerals import short, subscript
+from linclass_gui.base.numerals import TOLERANCE, short, subscript
 
 ATOM = 9  # how tightly a number, a symbol or a call holds together
 COMPARISON = 3  # how tightly < and = hold together
+
+
+class Role(Enum):
+    """What a symbol stands for. A notation says how it is written."""
+
+    WEIGHTS = auto()
+    BIAS = auto()
+    RATE = auto()
+    INPUT = auto()
+    TARGET = auto()
+    SCORE = auto()
+    OUTPUT = auto()
+    ERROR = auto()
+    LOSS = auto()
+
+
+Notation = Mapping[Role, str]
+WORDS: Notation = {role: role.name.lower() for role in Role} | {
+    Role.WEIGHTS: "w",
+    Role.BIAS: "b",
+    Role.INPUT: "x",
+}
 
 
 class Operator(NamedTuple):
@@ -21,7 +45,7 @@ class Operator(NamedTuple):
     binding: int  # × binds more tightly than +
 
 
-# Each key names the NumPy function that works the operator out.
+# Each key names the NumPy function that works the operator out. The last two go across the outputs.
 OPERATORS = {
     "where": Operator("{1} if {0}, else {2}", r"{1} \text{{ if }} {0}, \text{{ else }} {2}", 0),
     "bitwise_or": Operator("{} or {}", r"{} \text{{ or }} {}", 1),
@@ -41,6 +65,8 @@ OPERATORS = {
     "absolute": Operator("|{}|", "|{}|", ATOM),
     "maximum": Operator("max({}, {})", r"\max({}, {})", ATOM),
     "minimum": Operator("min({}, {})", r"\min({}, {})", ATOM),
+    "highest": Operator("max({})", r"\max({})", ATOM),
+    "total": Operator("Σ({})", r"\sum({})", ATOM),
 }
 
 
@@ -52,18 +78,29 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
     def __array_ufunc__(self, function: Any, method: str, *operands: Any, **options: Any) -> Any:
         if method != "__call__" or options:
             return NotImplemented
-        return call(function.__name__, *operands)
+        return _simplified(function.__name__, *operands)
 
     def __array_function__(self, function: Any, _: Any, operands: Any, options: Any) -> Any:
         return NotImplemented if options else call(function.__name__, *operands)
 
+    def max(self, *, axis: int, keepdims: bool) -> "Expression":
+        return self._across_outputs("highest", axis, keepdims)
+
+    def sum(self, *, axis: int, keepdims: bool) -> "Expression":
+        return self._across_outputs("total", axis, keepdims)
+
+    def _across_outputs(self, name: str, axis: int, keepdims: bool) -> "Expression":
+        if axis not in (1, -1) or not keepdims:
+            raise TypeError("A formula is about one sample, so it cannot combine several.")
+        return call(name, self)
+
     def __bool__(self) -> bool:
         raise TypeError("A formula is neither true nor false.")
 
-    def text(self, digits: int = 6) -> str:
+    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
         raise NotImplementedError
 
-    def latex(self, digits: int = 6) -> str:
+    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
         raise NotImplementedError
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
@@ -75,12 +112,12 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
 class Number(Expression):
     number: float
 
-    def text(self, digits: int = 6) -> str:
+    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
         if np.isinf(self.number):
             return "∞" if self.number > 0 else "−∞"
         return short(self.value(digits), max(digits, 6))
 
-    def latex(self, digits: int = 6) -> str:
+    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
         return number_as_latex(self.text(digits))
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
@@ -90,7 +127,7 @@ class Number(Expression):
 class Count(Number):
     """A whole number, which is never rounded."""
 
-    def text(self, digits: int = 6) -> str:
+    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
         return str(int(self.number))
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
@@ -99,17 +136,21 @@ class Count(Number):
 
 @dataclass(frozen=True, eq=False)
 class Symbol(Expression):
-    name: str  # a letter such as "w" or "x′", or a word such as "rate"
+    name: Role | str  # text is written as it is, in every notation
     index: int | None = None
+    mark: str = ""  # such as the ′ of a scaled input
 
-    def text(self, digits: int = 6) -> str:
-        return self.name if self.index is None else subscript(self.name, self.index)
+    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
+        name = self._written(notation) + self.mark
+        return name if self.index is None else subscript(name, self.index)
 
-    def latex(self, digits: int = 6) -> str:
-        name = self.name.replace("′", "'")
-        if len(name.rstrip("'")) > 1:
-            name = rf"\text{{{name}}}"
+    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
+        name = self._written(notation)
+        name = (rf"\text{{{name}}}" if len(name) > 1 else name) + self.mark.replace("′", "'")
         return name if self.index is None else f"{name}_{{{self.index}}}"
+
+    def _written(self, notation: Notation) -> str:
+        return notation[self.name] if isinstance(self.name, Role) else self.name
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
         return (known or {})[self.text()]
@@ -126,14 +167,14 @@ class Call(Expression):
     def binding(self) -> int:  # type: ignore[override]
         return OPERATORS[self.name].binding if self.name in OPERATORS else ATOM
 
-    def text(self, digits: int = 6) -> str:
-        parts = self._parts(lambda operand: operand.text(digits))
+    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
+        parts = self._parts(lambda operand: operand.text(digits, notation))
         if self.name in OPERATORS:
             return OPERATORS[self.name].text.format(*parts)
         return f"{self.name}({', '.join(parts)})"
 
-    def latex(self, digits: int = 6) -> str:
-        parts = self._parts(lambda operand: operand.latex(digits))
+    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
+        parts = self._parts(lambda operand: operand.latex(digits, notation))
         if self.name in OPERATORS:
             return OPERATORS[self.name].latex.format(*parts)
         name = self.name.replace("_", r"\_")
@@ -141,7 +182,11 @@ class Call(Expression):
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
         function = (known or {}).get(self.name) or getattr(np, self.name)
-        return function(*(operand.value(digits, known) for operand in self.operands))
+        values = [operand.value(digits, known) for operand in self.operands]
+        result = function(*values)
+        if self.name in ("add", "subtract"):  # On a calculator, 0.1 + 0.2 − 0.3 is 0.
+            return result * (abs(result) > TOLERANCE * abs(values[0])) + 0.0
+        return result
 
     def _parts(self, write: Callable[[Expression], str]) -> list[str]:
         """The operands, in brackets where they would otherwise be misread."""
@@ -153,6 +198,22 @@ class Call(Expression):
             negative = follows and part.startswith(("−", "-")) and self.binding > COMPARISON
             parts.append(f"({part})" if self.binding < ATOM and (loose or negative) else part)
         return parts
+
+
+def _simplified(name: str, *operands: Any) -> Any:
+    """A product is written from left to right, and leaves out what a bare 0 or 1 makes idle.
+
+    So one line of code gives (1 − rate × L2) × w where there is a penalty, and w where it is 0.
+    """
+    if name != "multiply":
+        return call(name, *operands)
+    left, right = operands
+    for factor, other in ((left, right), (right, left)):
+        if not isinstance(factor, Expression) and factor in (0, 1):
+            return other if factor else 0
+    if isinstance(right, Call) and right.name == "multiply":
+        return left * right.operands[0] * right.operands[1]
+    return call(name, left, right)
 
 
 def call(name: str, *operands: Expression | float) -> Call:

@@ -1,0 +1,478 @@
+"""A learner: a rule with its settings and its points, which takes steps from any parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.expressions import Role, Symbol
+from linclass_gui.base.numerals import TOLERANCE, short
+from linclass_gui.base.settings import SETTINGS, Settings
+from linclass_gui.core.examples import Examples, Scaling
+from linclass_gui.core.features import EXTRAS, Expansion, FeatureMap
+from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, Layers, forward, unit_names
+from linclass_gui.core.model import Model
+from linclass_gui.core.rules import RULES, Rule, find_rule
+from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
+from linclass_gui.data.dataset import Dataset, frozen
+
+RANDOM_DEVIATION = 0.1  # of a linear model's random start
+SCORE_LIMIT = 1e12  # a score of this many times the largest input means divergence
+OVERFLOWING_SCORE = 88  # beyond it, exp(score) is not finite in float32
+MOST_WEIGHTS = 1_000_000  # in a network
+MOST_EXPANDED_VALUES = 50_000_000  # rows times terms
+
+_REGISTERS: dict[str, dict[str, Any]] = {
+    "rule": RULES,
+    "expand": EXTRAS,
+    "activation": ACTIVATIONS,
+    "optimizer": OPTIMIZERS,
+}
+
+
+def choices_of(setting: str) -> dict[str, str]:
+    """The titles of the values that a setting offers, by name. A number offers none."""
+    if isinstance(kind := SETTINGS[setting].kind, OneOf):
+        return dict(kind.titles)
+    return {name: each.title for name, each in _REGISTERS.get(setting, {}).items()}
+
+
+class Parameters(NamedTuple):
+    """The numbers that a step changes, in training units."""
+
+    weights: np.ndarray  # of the output layer, (outputs, inputs)
+    bias: np.ndarray  # (outputs,)
+    hidden: tuple[Layer, ...] = ()
+    state: Sequence[Any] = ()  # the optimiser's, as `step` takes it; nothing before its first step
+
+    @classmethod
+    def of(cls, layers: Layers, state: Sequence[Any] = ()) -> "Parameters":
+        """From every layer's weights and biases, with those of the output layer last."""
+        *hidden, (weights, bias) = layers
+        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden), state)
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [*self.hidden, Layer(self.weights, self.bias)]
+
+    @property
+    def arrays(self) -> list[np.ndarray]:
+        return [self.weights, self.bias, *chain.from_iterable(self.hidden)]
+
+    def flat(self) -> np.ndarray:
+        return np.concatenate([array.ravel() for array in self.arrays])
+
+    def astype(self, precision: DTypeLike) -> "Parameters":
+        layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
+        return self.of(layers, self.state)
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """All that training needs to go on from `step`. It is in training units, so replay is exact."""
+
+    step: int
+    parameters: Parameters
+    last_change: int  # the last step, up to this one, that changed a parameter
+    # What the last step worked out on its way, where that is still known:
+    scores: np.ndarray | None = None  # (batch, outputs)
+    negative_gradient: np.ndarray | None = None  # of the output layer, if it was kept for a batch
+    # The compiled loop may take steps in groups. In mid-group: the group's start, and its rows.
+    group: "tuple[Checkpoint, np.ndarray] | None" = None
+
+    def to_keep(self) -> "Checkpoint":
+        """The least from which training gets here again with the same bits."""
+        kept = self.group[0] if self.group else self
+        return Checkpoint(kept.step, kept.parameters, kept.last_change)
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """The record of one step, with the very numbers that it used."""
+
+    learner: "Learner"
+    step: int  # counted from 1
+    rows: np.ndarray  # (batch,)
+    targets: np.ndarray  # (batch, outputs)
+    scores: np.ndarray  # (batch, outputs)
+    errors: np.ndarray  # (batch, outputs)
+    negative_gradient: np.ndarray  # (outputs, inputs): the mean of error · x
+    before: Parameters
+    after: Parameters
+    old_model: Model
+    last_change: int  # the last step, up to this one, that changed a parameter
+
+    @property
+    def rate(self) -> float:
+        """This step's own rate, which is less than the setting if the rate decays."""
+        return self.learner.settings.rate_at(self.step)
+
+    @property
+    def changed(self) -> bool:
+        return self.last_change == self.step
+
+    def predicted(self, confidence: str) -> np.ndarray:
+        """The classes that the rows were taken for, just before the step."""
+        return self.old_model.with_confidence(confidence).predict(self.learner.data.X[self.rows])
+
+    def mistakes(self, confidence: str) -> int:
+        """How many of the rows the model got wrong. A tie is no right answer."""
+        data = self.learner.data
+        scores = self.old_model.with_confidence(confidence).deciding.scores(data.X[self.rows])
+        own = np.take_along_axis(scores, data.y[self.rows, None], axis=1)
+        wrong = np.count_nonzero(scores >= own, axis=1) > 1
+        if self.learner.rule.mistakes_only:
+            wrong |= self.errors.any(axis=1)
+        return int(wrong.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """It is frozen: the parameters are passed in and out.
+
+    Two classes get one output, or plane, and more classes get one each.
+    """
+
+    examples: Examples
+    settings: Settings
+    tolerance: float = TOLERANCE  # for ties
+
+    def __post_init__(self) -> None:
+        for name in ("activation", "optimizer"):
+            one_of(SETTINGS[name].title, getattr(self.settings, name), _REGISTERS[name])
+        if self.data.image_shape:  # Pixels are not decimals, and float32 is too coarse for a tie.
+            vars(self)["tolerance"] = 0.0
+        self._check_size()
+
+    # Learning
+
+    def take_steps(self, start: Checkpoint, rows: np.ndarray, ends: np.ndarray) -> Checkpoint:
+        """A step for each batch: `rows[:ends[0]]`, and so on. It stops early at divergence."""
+        x: np.ndarray = self.inputs(rows).astype(self.precision)
+        targets: np.ndarray = self.targets(rows).astype(self.precision)
+        now, done, last_change = start.parameters, start.step, start.last_change
+        for first, end in pairwise([0, *ends.tolist()]):
+            rate = self.settings.rate_at(done + 1)
+            new, scores = self.step(now, x[first:end], targets[first:end], rate)
+            if not np.abs(scores).max() <= self.score_limit:
+                break
+            done += 1
+            if any((a != b).any() for a, b in zip(new.arrays, now.arrays, strict=True)):
+                last_change = done
+            now = new
+        return Checkpoint(done, now, last_change, scores)
+
+    def step(
+        self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
+    ) -> tuple[Parameters, np.ndarray]:
+        """Learn from one batch. Gives the new parameters, and the scores under the old ones."""
+        layers, state, scores = step(
+            old.layers, self.state_of(old), x, target, rate, self.method, self.settings
+        )
+        return Parameters.of(layers, state), scores
+
+    def inputs(self, rows: np.ndarray) -> np.ndarray:
+        """The `rows` in training units, with any extra features: (rows, inputs)."""
+        return self.scaling.apply(self.expanded.data.X[rows])
+
+    def targets(self, rows: np.ndarray) -> np.ndarray:
+        """What the scores of the `rows` should be, (rows, outputs)."""
+        return self.class_targets[self.data.y[rows]]
+
+    @cached_property
+    def class_targets(self) -> np.ndarray:
+        """(classes, outputs): +1 for an output's own class, and −1 for any other."""
+        classes = np.arange(len(self.data.class_names))
+        return np.where(classes[:, None] == self.plane_classes, 1.0, -1.0)
+
+    def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The loss of each of the `rows`, given their scores (rows, outputs)."""
+        return np.einsum("ij->i", self.rule.losses(scores, self.targets(rows)))
+
+    def losses_of(self, model: Model, plane_scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The losses of the `rows` under a `model`, whose planes give them `plane_scores`."""
+        return self.losses(plane_scores, rows)
+
+    @cached_property
+    def rule(self) -> Rule:
+        return find_rule(self.settings.rule)
+
+    @property
+    def activation(self) -> Activation:
+        return ACTIVATIONS[self.settings.activation]
+
+    @property
+    def optimizer(self) -> Optimizer:
+        return OPTIMIZERS[self.settings.optimizer]
+
+    @cached_property
+    def method(self) -> Method:
+        functions = self.activation.function, self.activation.derivative, self.optimizer.update
+        return Method(self._errors, *functions, self.tolerance)
+
+    def _errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The rule is blamed for an error that is not finite, unless training has run away."""
+        errors = self.rule.errors(scores, targets)
+        if np.isfinite(errors).all():
+            return errors
+        if (faulty := ~np.isfinite(errors) & (np.abs(scores) < OVERFLOWING_SCORE)).any():
+            raise LinclassError(
+                f"The error of the rule “{self.rule}” is not a number: it gives "
+                f"{errors[faulty][0]} for the score {short(scores[faulty][0])} and the target "
+                f"{short(targets[faulty][0])}."
+            )
+        return errors
+
+    def state_of(self, parameters: Parameters) -> Sequence[Any]:
+        """The optimiser's state for the weights and the biases of each layer. It starts at 0."""
+        return parameters.state or [
+            tuple([np.zeros_like(array) for _ in self.optimizer.state] for array in layer)
+            for layer in parameters.layers
+        ]
+
+    @property
+    def precision(self) -> type:
+        """For images float32 is twice as fast, and precise enough."""
+        return np.float32 if self.data.image_shape else np.float64
+
+    @cached_property
+    def score_limit(self) -> float:
+        """The size of score beyond which training has diverged."""
+        largest_input = float(np.abs(self.scaling.apply(self.expanded.extremes)).max())
+        return SCORE_LIMIT * max(1.0, largest_input)
+
+    # The record of a step
+
+    def one_step(self, old: Parameters, rows: np.ndarray, number: int) -> Update:
+        """The step with this `number`, counted from 1, if it learnt from these `rows`."""
+        before = Checkpoint(number - 1, old, number - 1)
+        after = self.take_steps(before, rows, np.array([len(rows)]))
+        return self.record(rows, before, after, self.model_of(old, self.scaling))
+
+    def record(
+        self, rows: np.ndarray, before: Checkpoint, after: Checkpoint, old_model: Model
+    ) -> Update:
+        """The record of the step that has just led from `before` to `after`."""
+        assert after.scores is not None
+        scores, targets = after.scores.astype(float), self.targets(rows)
+        old, new, downhill = before.parameters, after.parameters, after.negative_gradient
+        with np.errstate(all="ignore"):
+            errors = self.rule.errors(scores, targets)
+            if downhill is None:
+                downhill = self.negative_gradient(old, self.inputs(rows), errors)
+        numbers = targets, scores, errors, downhill
+        return Update(self, before.step + 1, rows, *numbers, old, new, old_model, after.last_change)
+
+    def negative_gradient(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        """That of the output layer's weights, for a batch `x` with these `errors`."""
+        inputs = forward(old.hidden, x, self.activation.function, self.tolerance)[-1]
+        return negative_gradient(errors, inputs, self.tolerance)
+
+    # The start
+
+    def first_model(self) -> Model:
+        """The model at step 0."""
+        random = np.random.RandomState([self.settings.seed, 0])
+        layers = []
+        for inputs, units in pairwise(self.sizes):
+            w, b = np.zeros((units, inputs)), np.zeros(units)
+            if self.settings.starts_at_random and self.settings.hidden:
+                w = random.normal(0, 1 / np.sqrt(inputs), w.shape)
+            elif self.settings.starts_at_random:
+                drawn = random.normal(0, RANDOM_DEVIATION, (units, inputs + 1))
+                w, b = drawn[:, :-1], drawn[:, -1] if self.settings.bias else b
+            layers.append((w, b))
+        if self.is_scaled:  # Scaling turns a constant column into 0, so its weights cannot learn.
+            layers[0][0][:, np.equal(*self.expanded.extremes)] = 0
+        return self.model_of(Parameters.of(layers), self.scaling)
+
+    # Between parameters, in training units, and models, in the data's. Only the first layer sees
+    # the data, and so its scaling.
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.settings.standardize
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.expanded.scaling(self.is_scaled, centre=not self.through_origin)
+
+    def parameters_of(self, model: Model, scaling: Scaling) -> Parameters:
+        first, *later = model.all_layers
+        return Parameters.of([scaling.to_training_units(*first), *later])
+
+    def model_of(self, parameters: Parameters, scaling: Scaling) -> Model:
+        first, *later = parameters.layers
+        *hidden, (weights, bias) = scaling.to_data_units(*first), *later
+        layers = tuple(Layer(frozen(w, float), frozen(b, float)) for w, b in hidden)
+        feature_map = FeatureMap(self.expansion, layers, self.activation)
+        return Model(weights, bias, feature_map=feature_map, tolerance=self.tolerance)
+
+    def start_from(self, model: Model) -> Parameters:
+        return self.parameters_of(model, self.scaling).astype(self.precision)
+
+    def seen(self, model: Model, X: np.ndarray) -> np.ndarray:
+        """What the output layer of a `model` multiplies at the points `X`, in training units."""
+        return model.transform(X) if model.layers else self.scaling.apply(model.transform(X))
+
+    def as_seen(self, model: Model) -> Examples:
+        """The points as the output layer of a `model` sees them."""
+        if not model.layers:
+            return self.expanded
+        return self.examples.with_columns(model.transform(self.data.X), self.seen_names)
+
+    # The output layer as a table, with a row for each plane
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """The table's columns: each weight, and then any bias."""
+        weights = [Symbol(Role.WEIGHTS, j + 1) for j in range(len(self.seen_names))]
+        return weights if self.through_origin else [*weights, Symbol(Role.BIAS)]
+
+    def numbers(self, model: Model, scaled: bool) -> np.ndarray:
+        """The table of a `model`, in training units if `scaled`."""
+        planes = self.parameters_of(model, self.scaling if scaled else self.expanded.unscaled)
+        return np.column_stack([planes.weights, planes.bias])[:, : len(self.symbols)]
+
+    def with_numbers(self, model: Model, numbers: np.ndarray, scaled: bool) -> Model:
+        """The `model` with another table."""
+        scaling = self.scaling if scaled else self.expanded.unscaled
+        hidden = self.parameters_of(model, scaling).hidden
+        return self.model_of(self.as_parameters(numbers)._replace(hidden=hidden), scaling)
+
+    def as_parameters(self, numbers: np.ndarray) -> Parameters:
+        if self.through_origin:
+            return Parameters(numbers, np.zeros(len(numbers)))
+        return Parameters(numbers[:, :-1], numbers[:, -1])
+
+    def allowed(self, model: Model) -> Model:
+        """The nearest model to this one that the learner can have: with no bias, if it has none."""
+        bias = np.zeros(len(model.bias)) if self.through_origin else model.bias
+        return replace(model, bias=bias, tolerance=self.tolerance)
+
+    # The model's shape
+
+    @property
+    def data(self) -> Dataset:
+        return self.examples.data
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        return Expansion(len(self.examples.features), self.settings.expand)
+
+    @cached_property
+    def expanded(self) -> Examples:
+        """The points with their extra features, if they have any, as further columns."""
+        return self.examples.expanded(self.expansion)
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of inputs, of units in each hidden layer, and of outputs."""
+        return [self.expansion.width, *self.settings.hidden, self.plane_count]
+
+    @property
+    def plane_count(self) -> int:
+        classes = len(self.examples.table_classes)
+        return 1 if classes < 2 or (classes == 2 and not self.rule.joint) else classes
+
+    @property
+    def plane_classes(self) -> list[int]:
+        """For each plane, the class on its positive side."""
+        planes = min(self.plane_count, len(self.examples.table_classes))
+        return [1] if planes == 1 and self.classifies else list(range(planes))
+
+    @cached_property
+    def stage_names(self) -> list[Sequence[str]]:
+        """The names of the inputs, then of each hidden layer's units, and last of the planes."""
+        sizes, classes = self.settings.hidden, self.data.class_names
+        hidden = [unit_names(layer, sizes) for layer in range(len(sizes))]
+        planes = [classes[own] for own in self.plane_classes]
+        return [self.expanded.data.feature_names, *hidden, planes]
+
+    @property
+    def seen_names(self) -> Sequence[str]:
+        """The names of the features that the output layer sees."""
+        return self.stage_names[-2]
+
+    @property
+    def through_origin(self) -> bool:
+        """Whether it has no bias, so that its boundary cannot leave the origin."""
+        return not self.settings.bias
+
+    # What it can do with these points
+
+    @property
+    def classifies(self) -> bool:
+        """Whether its model chooses between classes."""
+        return len(self.examples.table_classes) >= 2
+
+    @property
+    def has_line(self) -> bool:
+        """Whether its model means anything for these points, if only as a prediction."""
+        return self.classifies
+
+    @cached_property
+    def reason_disabled(self) -> str | None:
+        """Why no step can be taken, if none can."""
+        counts = self.examples.training_counts
+        if self.examples.table.switched_off and not len(counts):
+            return "Every class is switched off. Switch one on."
+        if not (reason := self._reason_unsuitable()) and not counts.any():
+            return "There are no training points. Add some points of two classes."
+        return reason
+
+    def _reason_unsuitable(self) -> str | None:
+        counts = self.examples.training_counts
+        if counts.sum() == 1:
+            return "One point gives nothing to separate. Add a point of another class."
+        if np.count_nonzero(counts) == 1:
+            return "The training points are all of one class. Add points of another class."
+        return None
+
+    @cached_property
+    def unused_settings(self) -> dict[str, str]:
+        """The settings that make no difference to it, each with the reason."""
+        classes = len(self.examples.table_classes)
+        has_and_lacks = {
+            "weights": (not self.rule.learns_slope, "The slope rule learns m and nothing else."),
+            "slope": (self.rule.learns_slope, "It is only for the slope rule."),
+            "hidden units": (self.settings.hidden, "It is only for hidden units."),
+            "two classes": (classes == 2, f"It is only for two classes, not {classes:,}."),
+            "a drawn split": (not self.data.own_test, "This data has its own test set."),
+        }
+        reasons = {need: reason for need, (has, reason) in has_and_lacks.items() if not has}
+        return {
+            name: reasons[each.needs] for name, each in SETTINGS.items() if each.needs in reasons
+        }
+
+    def _check_size(self) -> None:
+        """Refuse extra features or hidden units that are too many, or that cannot be had."""
+        if self.rule.learns_slope and not self.settings.is_linear:
+            raise LinclassError(
+                f"The {self.rule} rule takes no extra features or hidden units. "
+                "Choose another rule, or leave them out."
+            )
+        if self.settings.expand:
+            if self.data.image_shape:
+                raise LinclassError("Extra features are for tables. For images, use hidden units.")
+            if len(self.data.y) * self.expansion.width > MOST_EXPANDED_VALUES:
+                raise LinclassError(
+                    f"{len(self.data.y):,} rows of {self.expansion.width} terms are more than the "
+                    f"limit of {MOST_EXPANDED_VALUES:,} values. Use fewer terms."
+                )
+            if np.abs(self.expanded.data.X).max(initial=0) >= MAX_VALUE:
+                raise LinclassError(
+                    f"An extra feature would pass {MAX_VALUE:g}. Use a lower degree."
+                )
+        count = sum(inputs * units for inputs, units in pairwise(self.sizes))
+        if self.settings.hidden and count > MOST_WEIGHTS:
+            raise LinclassError(
+                f"This network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+                "Use fewer units."
+            )

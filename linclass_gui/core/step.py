@@ -1,0 +1,87 @@
+"""One step of learning, for a linear model or a network: w ← w + rate · error · x.
+
+A linear model is a network with no hidden layers. For one, `forward` and `backward` have nothing
+to do, and a step is three things: score the samples, ask the rule for their errors, and update.
+
+This is the definition. The formula on screen is traced from it, and an exported script copies it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linclass_gui.base.settings import Settings
+from linclass_gui.core.layers import Layers, UnitFunction, backward, forward
+from linclass_gui.core.rules import RuleFunction
+from linclass_gui.core.ties import cancelled, scores_of
+
+State = Sequence[np.ndarray]  # what an optimiser keeps from step to step, each array shaped like w
+
+
+def gradient_descent(
+    w: np.ndarray, downhill: np.ndarray, state: State, rate: float, l2: float, settings: Settings
+) -> tuple[np.ndarray, State]:
+    """Shrink w by the L2 penalty, and move it along `downhill`, the loss's negative gradient."""
+    return (1 - rate * l2) * w + rate * downhill, state
+
+
+class Optimizer(NamedTuple):
+    """A way to turn a gradient into new weights."""
+
+    title: str
+    update: Callable[..., tuple[np.ndarray, State]]  # with the arguments of `gradient_descent`
+    state: tuple[str, ...] = ()  # a letter for each array that it keeps. They start at 0
+
+
+# One that is listed here is offered by the window, the command line and lessons.
+OPTIMIZERS = {"sgd": Optimizer("Gradient descent", gradient_descent)}
+
+
+class Method(NamedTuple):
+    """The functions that a step calls."""
+
+    error: RuleFunction  # the rule's
+    activation: UnitFunction  # of any hidden units
+    derivative: UnitFunction
+    update: Callable[..., tuple[np.ndarray, State]]  # the optimiser's
+    tolerance: float  # for ties
+
+
+def step(
+    layers: Layers,  # the weights and biases of each hidden layer, and last of the output layer
+    states: Sequence[Any],  # the optimiser's, for the weights and for the biases of each layer
+    x: np.ndarray,  # (samples, features); there is one sample unless they come in batches
+    target: np.ndarray,  # (samples, outputs): +1 for an output's own class, and −1 for any other
+    rate: float,
+    method: Method,
+    settings: Settings,
+) -> tuple[Layers, Sequence[Any], np.ndarray]:
+    """The samples flow forward, the rule's error flows back, and every layer moves by its own."""
+    *hidden, (w, b) = layers
+    inputs = forward(hidden, x, method.activation, method.tolerance)
+    score = scores_of(inputs[-1], w, b, method.tolerance)
+    errors = backward(layers, inputs, method.error(score, target), method.derivative)
+
+    new_layers, new_states = [], []
+    for (w, b), (w_state, b_state), x, error in zip(layers, states, inputs, errors, strict=True):
+        downhill = negative_gradient(error, x, method.tolerance)
+        new_w, w_state = method.update(w, downhill, w_state, rate, settings.l2, settings)
+        if settings.l1:  # Each weight moves towards 0 by rate · l1, and stops there.
+            new_w = new_w - np.clip(new_w, -rate * settings.l1, rate * settings.l1)
+        new_b = b
+        if settings.bias:  # It is the weight of an input that is always 1, and has no penalty.
+            downhill = negative_gradient(error, np.ones_like(x[:, 0]), method.tolerance)
+            new_b, b_state = method.update(b, downhill, b_state, rate, 0, settings)
+        new_w = cancelled(new_w, np.abs(w), method.tolerance)
+        new_b = cancelled(new_b, np.abs(b), method.tolerance)
+        new_layers.append((new_w.astype(w.dtype), new_b.astype(b.dtype)))
+        new_states.append((w_state, b_state))
+    return new_layers, new_states, score
+
+
+def negative_gradient(error: np.ndarray, x: np.ndarray, tolerance: float) -> np.ndarray:
+    """error · x for each weight, (outputs, inputs). For a batch, it is the mean of its samples'."""
+    if len(x) == 1:
+        return error.T @ x
+    return cancelled(error.T @ x, np.abs(error).T @ np.abs(x), tolerance) / len(x)

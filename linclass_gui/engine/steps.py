@@ -1,0 +1,151 @@
+"""Which runs the compiled loop trains, and how a learner's arrays are laid out for it."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from linclass_gui.core.examples import Scaling
+from linclass_gui.core.learner import Checkpoint, Learner, Parameters
+from linclass_gui.core.model import Model
+from linclass_gui.core.rules import is_listed
+from linclass_gui.core.step import gradient_descent
+from linclass_gui.engine.tracing import loop_source
+
+# NumPy trains a linear model this small in about the time that numba needs to load.
+MOST_SMALL_ROWS, MOST_SMALL_WORK = 1000, 100_000  # work is rows times weights
+GROUP = 4  # steps that a linear model takes at once on images
+FEWEST_PIXELS_IN_GROUPS = 256
+
+
+def can_compile(learner: Learner) -> bool:
+    """Whether the loop can take this learner's steps. Any others are taken in NumPy."""
+    if learner.rule.learns_slope or not is_listed(learner.rule):
+        return False
+    return learner.optimizer.update is gradient_descent and None not in _sources(learner)
+
+
+def is_worth_compiling(learner: Learner) -> bool:
+    """The engine of a run. It depends on the data and the model alone, and never on timing."""
+    rows, weights = len(learner.examples.training_rows), math.prod(learner.sizes)
+    is_small = rows <= MOST_SMALL_ROWS and rows * weights <= MOST_SMALL_WORK
+    return (bool(learner.settings.hidden) or not is_small) and can_compile(learner)
+
+
+def take_steps(
+    learner: Learner, start: Checkpoint, rows: np.ndarray, ends: np.ndarray
+) -> Checkpoint:
+    """As `Learner.take_steps`. However a run is cut into calls, the bits are the same."""
+    if not _takes_groups(learner):
+        return _single_steps(learner, start, rows, ends)
+    if start.group:  # The unfinished group is taken again, from its start.
+        start, earlier = start.group
+        rows = np.concatenate([earlier, rows])
+    whole, spare = np.split(rows, [len(rows) - len(rows) % GROUP])
+    end = _steps_in_groups(learner, start, whole) if len(whole) else start
+    if not len(spare) or end.step < start.step + len(whole):
+        return end
+    return replace(_steps_in_groups(learner, end, spare), group=(end, spare))
+
+
+def image_scores(X: np.ndarray, rows: np.ndarray, model: Model) -> np.ndarray:
+    """A linear model's scores for some images, (rows, planes), in the precision of training."""
+    from linclass_gui.engine import loop
+
+    return loop.image_scores(X, rows, _aligned(model.weights, np.float32), model.bias)
+
+
+def _takes_groups(learner: Learner) -> bool:
+    """Groups move every weight, so they do not pay for a rule that seldom moves any."""
+    settings, rule, data = learner.settings, learner.rule, learner.data
+    is_plain = settings.batch_size == 1 and settings.is_linear and not settings.l1
+    is_wide = data.image_shape is not None and data.X.shape[1] >= FEWEST_PIXELS_IN_GROUPS
+    return is_plain and is_wide and not (rule.mistakes_only or rule.margin)
+
+
+def _single_steps(
+    learner: Learner, start: Checkpoint, rows: np.ndarray, ends: np.ndarray
+) -> Checkpoint:
+    from linclass_gui.engine import loop
+
+    layers, precision = start.parameters.layers, learner.precision
+    units = np.cumsum([0, *learner.sizes])
+    weights = _aligned(np.concatenate([w.ravel() for w, _ in layers]), precision)
+    bias = np.concatenate([b for _, b in layers])
+    scores = np.empty((min(learner.settings.batch_size, len(rows)), learner.plane_count))
+    totals = _aligned_zeros((len(weights) if len(scores) > 1 else 1,), precision)
+    steps, last_change = loop.take_steps(
+        *_shared_arguments(learner, start, rows),
+        *(ends, learner.tolerance, units, weights, bias, scores, totals),
+        _aligned_zeros((units[-1],), precision),
+    )
+    new = []
+    for w, b in layers:
+        new.append((weights[: w.size].reshape(w.shape), bias[: b.size]))
+        weights, bias = weights[w.size :], bias[b.size :]
+    batch = len(rows) - (ends[-2] if len(ends) > 1 else 0)
+    downhill = totals[-w.size :].reshape(w.shape) / batch if batch > 1 else None
+    return _after(start, steps, last_change, Parameters.of(new), scores[:batch], downhill)
+
+
+def _steps_in_groups(learner: Learner, start: Checkpoint, rows: np.ndarray) -> Checkpoint:
+    from linclass_gui.engine import loop
+
+    outputs, features = start.parameters.weights.shape
+    room = _aligned_zeros((outputs + outputs % 2 + GROUP, features), np.float32)
+    weights, bias, scores = room[:-GROUP], start.parameters.bias.copy(), np.empty((1, outputs))
+    weights[:outputs] = start.parameters.weights
+    steps, last_change = loop.take_steps_in_fours(
+        *_shared_arguments(learner, start, rows), weights, bias, scores[0], room[-GROUP:]
+    )
+    return _after(start, steps, last_change, Parameters(weights[:outputs].copy(), bias), scores)
+
+
+def _after(
+    start: Checkpoint, steps: int, last_change: int, parameters: Parameters, *working: Any
+) -> Checkpoint:
+    last_change = start.step + last_change if last_change else start.last_change
+    return Checkpoint(start.step + steps, parameters, last_change, *working)
+
+
+def _sources(learner: Learner) -> list[str | None]:
+    """Of the rule's error, and of any hidden units' activation and its derivative."""
+    activation = learner.activation
+    hidden = (activation.function, activation.derivative) if learner.settings.hidden else ()
+    return [loop_source(function) for function in (learner.rule.error, *hidden)]
+
+
+def _shared_arguments(learner: Learner, start: Checkpoint, rows: np.ndarray) -> tuple[Any, ...]:
+    from linclass_gui.engine import loop
+
+    settings, data = learner.settings, learner.expanded.data
+    addresses = [loop.compiled_from(source).address for source in _sources(learner)]
+    return (
+        tuple([*addresses, 0, 0][:3]),
+        *(data.X, data.y, learner.class_targets),
+        *_centre_and_factor(learner.scaling, learner.precision),
+        (settings.lr, settings.decay, settings.l2, settings.l1, settings.bias),
+        *(learner.score_limit, start.step, rows),
+    )
+
+
+@lru_cache(maxsize=8)
+def _centre_and_factor(scaling: Scaling, precision: type) -> tuple[np.ndarray, np.ndarray]:
+    return _aligned(scaling.centre, precision), _aligned(1 / scaling.std, precision)
+
+
+def _aligned_zeros(shape: tuple[int, ...], precision: DTypeLike) -> np.ndarray:
+    """They begin on a cache line, where the processor's wide reads are quickest."""
+    size = math.prod(shape) * np.dtype(precision).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    return room[start : start + size].view(precision).reshape(shape)
+
+
+def _aligned(array: np.ndarray, precision: DTypeLike) -> np.ndarray:
+    copy = _aligned_zeros(array.shape, precision)
+    copy[...] = array
+    return copy

@@ -1,0 +1,96 @@
+"""A learner's step and its model, in words."""
+
+import numpy as np
+
+from linclass_gui.base.numerals import counted, operand, short, signed_sum
+from linclass_gui.core.geometry import slope_of
+from linclass_gui.core.learner import Learner, Update
+from linclass_gui.core.model import Model
+from linclass_gui.data.names import listed
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.linear import LinearExplanation
+from linclass_gui.explain.network import NetworkExplanation
+from linclass_gui.explain.slope import SlopeExplanation
+
+
+def explain(update: Update, confidence: str) -> Explanation:
+    """The working of a step, from the old weights to the new."""
+    if update.learner.rule.learns_slope:
+        return SlopeExplanation(update, confidence)
+    return (NetworkExplanation if update.before.hidden else LinearExplanation)(update, confidence)
+
+
+def equation(learner: Learner, model: Model, plane: int) -> str:
+    """A plane's equation, in the data's units."""
+    if learner.rule.learns_slope:
+        return f"y = {short(slope_of(model))} x"
+    weights, bias = model.weights[plane], model.bias[plane]
+    if not weights.any():
+        return "no line: w = 0"
+    shown = weights if len(weights) <= _most_written(learner) else weights[:2]
+    inputs = learner.seen_names if model.layers else learner.expansion.symbols
+    terms = [f"{operand(w)} {x}" for w, x in zip(shown, inputs, strict=False)]
+    more = ["…"] if len(shown) < len(weights) else []
+    constant = [] if learner.through_origin else [operand(bias)]
+    return signed_sum([*terms, *more, *constant]) + " = 0"
+
+
+def _most_written(learner: Learner) -> int:
+    """How many terms an equation spells out. Five is enough for any conic."""
+    return 5 if learner.settings.expand else 4
+
+
+def summary(learner: Learner, model: Model) -> list[str]:
+    """A few lines on what has been learnt."""
+    if learner.rule.learns_slope:
+        return [f"m = {short(slope_of(model))}"]
+    hidden, title, lines = learner.settings.hidden, learner.activation.title, []
+    if hidden and (len(hidden) > 1 or max(learner.sizes[:2]) > 4):
+        return [f"{' + '.join(map(str, hidden))} {title} units, {counted(model.size, 'weight')}"]
+    for layer in model.layers:
+        for name, w, b in zip(learner.seen_names, *layer, strict=True):
+            terms = [f"{operand(a)} {x}" for a, x in zip(w, learner.expansion.symbols, strict=True)]
+            lines.append(f"{name} = {title}({signed_sum([*terms, operand(b)])})")
+    if len(learner.seen_names) <= _most_written(learner):
+        names = learner.data.class_names
+        width = max([3, *map(len, names)])
+        for plane, own in enumerate(learner.plane_classes):
+            lines.append(f"{names[own]:<{width}}  {equation(learner, model, plane)}")
+    return lines
+
+
+def slope_prediction(learner: Learner, model: Model, x: np.ndarray) -> str | None:
+    """What the slope rule's line says at `x`, or None for any other model."""
+    if not (learner.rule.learns_slope and learner.has_line):
+        return None
+    m = slope_of(model)
+    return f"y = {short(m)} × {short(x[0])} ≈ {short(m * x[0])}"
+
+
+def oddity(learner: Learner, model: Model) -> str | None:
+    """A sentence on anything odd about the model or the points that does not stop training."""
+    if learner.rule.learns_slope:
+        skips = not learner.inputs(learner.examples.training_rows).all()
+        return "Points with x = 0 are skipped: the slope rule divides by x." if skips else None
+    if len(empty := np.flatnonzero(learner.examples.training_counts == 0)):
+        names = listed([learner.data.class_names[index] for index in empty], 3)
+        return f"There are no training points of {names} yet, so it cannot be learnt."
+    if model.is_blank and learner.settings.l1:
+        return "All the weights are zero. Each stays so until its update is larger than L1's."
+    if model.is_blank and not (learner.data.image_shape or model.layers):
+        return "All the weights are zero, so there is no line until the first step."
+    if model.is_linear and model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
+        place = short(-model.bias[0] / model.weights[0, 0], 4)
+        return f"The line is vertical, at x₁ = {place}: w₂ is 0, so it has no slope."
+    return None
+
+
+def score_terms(
+    learner: Learner, model: Model, plane: int, x: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """In training units: a plane's weights, what each adds to the score at `x`, and its bias."""
+    weights, bias, features = model.weights, model.bias, model.transform(x)[0]
+    if not model.layers:
+        weights, bias = learner.scaling.to_training_units(weights, bias)
+        features = learner.scaling.apply(features)
+    return weights[plane], weights[plane] * features, bias[plane]

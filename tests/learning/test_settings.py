@@ -1,0 +1,131 @@
+"""Every setting is obeyed or refused, and comes back from every place that keeps it."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linclass_gui as lc
+from linclass_gui.analysis.diagnosis import diagnose
+from linclass_gui.analysis.varying import parse_values, typed
+from linclass_gui.base.settings import SETTINGS
+from linclass_gui.cli import main
+from linclass_gui.core.step import OPTIMIZERS, Optimizer
+from linclass_gui.explain.blocks import Sum
+from linclass_gui.files.script import export_script
+
+OTHER_VALUES = {
+    "rule": np.str_("delta"),
+    "lr": np.float32(0.0625),
+    "epochs": np.int16(3),
+    "expand": np.array(["product"]),
+    "hidden": np.array([3]),
+    "activation": np.str_("relu"),
+    "standardize": np.True_,
+    "bias": np.False_,
+    "slope": np.float16(2),
+    "target_offsets": np.array([1, -1], np.int8),
+    "batch_size": np.uint8(4),
+    "l2": np.float64(0.5),
+    "l1": np.float32(0.25),
+    "decay": np.float32(0.5),
+    "optimizer": np.str_("sgd"),
+    "test_share": np.float32(0.5),
+    "seed": np.int32(1),
+    "split_seed": np.int64(3),
+    "order": np.str_("listed"),
+    "start": np.str_("zero"),
+    "confidence": np.str_("score"),
+    "threshold": np.float32(0.25),
+}
+BLOBS = lc.load("blobs", size=30)
+KINDS_OF_RUN = {
+    "linear": {"rule": "logistic", "confidence": "distance"},
+    "network": {"hidden": 2, "standardize": False, "confidence": "distance"},
+    "slope": {"rule": "slope", "confidence": "distance"},
+}
+
+
+def outcome(run):
+    return run.steps, run.model.probabilities(BLOBS.X).tolist(), run.model.deciding.bias.tolist()
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_RUN)
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, tmp_path):
+    usual = {"epochs": 2} | KINDS_OF_RUN[kind]
+    try:
+        run = lc.train(BLOBS, **usual | {name: OTHER_VALUES[name]})
+    except lc.LinclassError as error:
+        assert kind == "slope" or name in ("slope", "target_offsets", "activation")
+        assert name in str(error) or "no extra features or hidden units" in str(error)
+        return
+    asks_for_what_is = name == "optimizer" or (name, kind) == ("bias", "slope")
+    assert (outcome(run) == outcome(lc.train(BLOBS, **usual))) == asks_for_what_is
+    run.save(tmp_path / "a.linclass")
+    again = lc.open_run(tmp_path / "a.linclass")
+    assert again.settings == run.settings and outcome(again) == outcome(run)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_every_setting_has_a_flag_and_a_typed_form(name, capsys):
+    with pytest.raises(SystemExit):
+        main(["train", "--help"])
+    assert f"--{name.replace('_', '-')}" in capsys.readouterr().out
+    if name != "target_offsets":
+        value = SETTINGS[name].kind.check(name, OTHER_VALUES[name])
+        assert parse_values(name, typed([value])) == (value,)
+
+
+@pytest.mark.parametrize("options", [{"test_share": 0.3}, {"test_share": 0}, {"split_seed": 1}])
+def test_a_split_is_refused_where_the_data_has_its_own(options):
+    with pytest.raises(lc.LinclassError, match="own test set"):
+        lc.train(replace(BLOBS.split(0.2, 0), own_test=True), **options)
+
+
+def test_a_comparison_refuses_only_what_none_of_its_runs_can_use():
+    assert len(lc.compare(BLOBS, {"hidden": [(), 2]}, activation="relu", epochs=1).runs) == 2
+    for vary, options in [({"l2": [0, 1]}, {"rule": "slope"}), ({"lr": [1, 2]}, {"slope": 3})]:
+        with pytest.raises(lc.LinclassError, match="cannot apply"):
+            lc.compare(BLOBS, vary, **options)
+
+
+def test_a_network_from_zero_stays_symmetric_and_is_told_so():
+    xor = lc.load("xor")
+    run = lc.train(xor, hidden=2, start="zero")
+    weights, _ = run.model.layers[0]
+    assert_array_equal(weights[0], weights[1])
+    finding = diagnose(run)
+    assert "symmetry" in finding.text and finding.remedies[0].settings == {"start": "random"}
+    assert np.ptp(lc.train(xor, hidden=2).model_at(0).layers[0].weights) > 0
+
+
+def momentum(w, downhill, state, rate, l2, settings):
+    velocity = 0.9 * state[0] + (downhill - l2 * w)
+    return w + rate * velocity, [velocity]
+
+
+def test_a_new_optimiser_needs_only_its_entry(monkeypatch, tmp_path):
+    monkeypatch.setitem(OPTIMIZERS, "momentum", Optimizer("Momentum", momentum, ("v",)))
+    plain = {"order": "listed", "standardize": False, "start": "zero", "test_share": 0}
+    run = lc.train(BLOBS, rule="delta", optimizer="momentum", lr=1e-3, epochs=9, **plain)
+    w, v, expected = np.zeros(3), np.zeros(3), []
+    for x, y in 9 * list(zip(np.c_[BLOBS.X, np.ones(30)], BLOBS.y, strict=True)):
+        v = 0.9 * v + (w @ x - (2 * y - 1)) * x
+        expected.append(w := w - 1e-3 * v)
+
+    edited = run.at(100).edited().at(270)
+    edited.save(tmp_path / "a.linclass")
+    for each in (run, edited, lc.open_run(tmp_path / "a.linclass")):
+        for step in (270, 200, 131, 7):
+            model = each.model_at(step)
+            assert_allclose([*model.weights[0], *model.bias], expected[step - 1])
+    sums = [block for block in run.explain(7).blocks() if isinstance(block, Sum)]
+    assert_allclose([each.formula.right.value() for each in sums[-3:]], expected[6])
+    export_script(tmp_path / "a.py", edited)
+    printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+    assert_allclose([*printed["weights"][0], *printed["bias"]], expected[-1])
