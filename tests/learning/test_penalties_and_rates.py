@@ -115,7 +115,7 @@ def test_latex_and_practice_follow_a_step_by_hand():
     assert r"\text{rate} &= 0.5 \div 1^{1} = 0.5" in latex and "b &=" not in latex
     assert r"w_{1} &= \min(-0.5 + 0.5 \times 2, 0) = 0" in latex
     assert r"w_{2} &= \max(4 - 0.5 \times 2, 0) = 3" in latex
-    asked = practice.questions(explanation, 0)
+    asked = practice.exercise(explanation, 0).questions
     assert practice.verdict(asked, [0, -1, 0, 3]).startswith("Right")
     assert "= 4, then max(4 − 0.5 × 2, 0) = 3" in practice.verdict(asked, [0, -1, 0, 4])
 
