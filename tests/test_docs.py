@@ -40,7 +40,9 @@ def test_python(code, capsys):
 @pytest.mark.parametrize("code", blocks("toml"))
 def test_lessons(code):
     Path("mine.toml").write_text(code, encoding="utf-8")
-    assert all(page.set_up(unwatched).run.data for page in read_lesson(Path("mine.toml")).pages)
+    assert all(
+        page.set_up(unwatched).experiment.run.data for page in read_lesson(Path("mine.toml")).pages
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from linclass_gui.base.progress import CancelledError, Progress
-from linclass_gui.engine.loading import STACK_BYTES
+from linclass_gui.base.threads import large_stacks
 
 REPORT_EVERY = 0.05  # seconds
 
@@ -39,23 +39,13 @@ def do_all(
 
     pool = ThreadPoolExecutor(threads, "sweep")
     try:
-        futures = _submit(pool, perform, len(tasks))
+        with large_stacks():
+            futures = [pool.submit(perform, index) for index in range(len(tasks))]
         _watch(futures, lambda: progress(sum(shares) / len(shares)))
         return [future.result() for future in futures]
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _submit(
-    pool: ThreadPoolExecutor, perform: Callable[[int], Result], count: int
-) -> list[Future[Result]]:
-    """Hand out the work, which starts the pool's threads. numba may compile on them."""
-    usual = threading.stack_size(STACK_BYTES)
-    try:
-        return [pool.submit(perform, index) for index in range(count)]
-    finally:
-        threading.stack_size(usual)
 
 
 def _watch(futures: list[Future[Result]], report: Callable[[], None]) -> None:

@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
+from linclass_gui.base.checks import one_of, whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
-from linclass_gui.base.settings import SETTINGS, Settings, one_of, whole_number
+from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.slope import learner_for
 from linclass_gui.runs.preparing import changed_settings, check_obeyed, check_trainable

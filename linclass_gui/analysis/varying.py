@@ -8,10 +8,17 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.plan import MOST_RUNS
-from linclass_gui.base.checks import Kind, NumberPerClass, RealNumber, WholeNumber
+from linclass_gui.base.checks import (
+    Kind,
+    NumberPerClass,
+    RealNumber,
+    WholeNumber,
+    one_of,
+    whole_number,
+)
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse_count, round_number
-from linclass_gui.base.settings import SETTINGS, one_of, whole_number
+from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.learner import choices_of
 
 _DOTS = re.compile(r"\.{2,}|…")

@@ -55,10 +55,10 @@ class Comparison:
         first, (varied, *others) = result.runs[0], plan.vary
         view = View.suited_to(first)
         if others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
-            return Figure(Opened(first, view), "sweep", result, chosen)
+            return Figure(Opened.of(first, view), "sweep", result, chosen)
         stopped = [index for index, row in enumerate(result.rows) if row["diverged"]]
         experiment = Experiment(result.runs, 0, varied).led(stopped)
-        return Figure(Opened(experiment.run, view, None, experiment), "compare", None, chosen)
+        return Figure(Opened(experiment, view), "compare", None, chosen)
 
 
 def check_drawable(plan: Plan) -> None:

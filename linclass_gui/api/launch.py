@@ -17,7 +17,6 @@ from linclass_gui.files.figure_style import (
     check_follows_training,
 )
 from linclass_gui.files.opening import Opened, TableRequest, open_data
-from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.page import Page
 
@@ -29,7 +28,7 @@ def show(data: Dataset | Run | None = None) -> None:
     """
     if isinstance(data, Run):
         _ = data.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.
-        show_opened(Opened(data, View.suited_to(data)))
+        show_opened(Opened.of(data))
     elif data is None or isinstance(data, Dataset):
         show_opened(open_data(data or load("iris"), {}))
     else:

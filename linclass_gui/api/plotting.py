@@ -7,8 +7,8 @@ from typing import Any
 
 from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.api import launch
+from linclass_gui.base.checks import one_of, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import one_of, whole_number
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.catalogue import figures, picture
 from linclass_gui.files.figure_style import (
@@ -39,7 +39,7 @@ class _Drawing:
         self._style.check_obeyed(name, opened.experiment)
 
     def __repr__(self) -> str:
-        title, step = picture(self._name).title, self._opened.run.steps
+        title, step = picture(self._name).title, self._opened.experiment.run.steps
         return f"<{type(self).__name__}: {title}, step {step:,}>"
 
     def _write(self, path: Path) -> None:
@@ -96,7 +96,7 @@ def subject(
         name = "inside"  # The plane alone is one slice, which may put right points on a wrong side.
     if step is not None:
         check_follows_training(name)
-    opened = Opened(run, suited)
+    opened = Opened.of(run, suited)
     if reason := why_not_drawn(name, opened.experiment):
         raise LinclassError(f"The {view} view cannot show this run. {reason}")
     _ = run.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.

@@ -11,7 +11,6 @@ from typing import Any, Literal
 import numpy as np
 
 from linclass_gui.base.checks import (
-    MAX_VALUE,
     Kind,
     LayerSizes,
     NumberPerClass,
@@ -21,13 +20,9 @@ from linclass_gui.base.checks import (
     Registered,
     RegisteredList,
     WholeNumber,
-    number,
     one_of,
-    whole_number,
 )
 from linclass_gui.base.errors import LinclassError
-
-__all__ = ["MAX_VALUE", "number", "one_of", "whole_number"]
 
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
 STARTS = {"auto": "Automatic", "zero": "Zero weights", "random": "Random weights"}

@@ -45,7 +45,8 @@ def check(arguments: Namespace) -> None:
 
 def _as_shown(page: Page) -> dict[str, Any]:
     """The page's title and text with their live numbers, and whether it asks anything."""
-    run, view, *_ = page.run_and_view()
+    experiment, view, _ = page.run_and_view()
+    run = experiment.run
     state = State(run, score(run.learner, run.model, run.steps), view)
     asks = page.question is not None or view.practice
     return {"title": page.title_at(state), "text": page.text_at(state), "asks": asks}

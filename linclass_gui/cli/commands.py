@@ -13,7 +13,6 @@ from linclass_gui.analysis.varying import parse_varied
 from linclass_gui.api import launch
 from linclass_gui.api.comparison import Comparison, check_drawable
 from linclass_gui.base.errors import UnknownLabelError
-from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import checked_threshold
 from linclass_gui.cli import report, sweep_report
 from linclass_gui.cli.sources import (
@@ -23,7 +22,6 @@ from linclass_gui.cli.sources import (
     load_data,
     open_source,
     print_notes,
-    read_source,
     refuse_flags,
     show_progress,
     stored_source,
@@ -40,7 +38,7 @@ from linclass_gui.runs.preparing import check_trainable
 
 def train(arguments: Namespace) -> None:
     opened = open_source(arguments, all_features=True)
-    run = opened.run
+    run = opened.experiment.run
     save = with_suffix(Path(arguments.save)) if arguments.save else None
     # Going on with a saved run loses none of it, so that alone may be saved where it was.
     check_outputs(
@@ -68,9 +66,10 @@ def train(arguments: Namespace) -> None:
 
 def compare(arguments: Namespace) -> None:
     vary, options = parse_varied(arguments.vary), training_options(arguments)
-    if stored_source(arguments):
-        run = read_source(arguments, all_features=True).run
-        examples, settings = run.newest, run.settings
+    if stored := stored_source(arguments):
+        examples, settings = stored.experiment.run.newest, stored.experiment.run.newest_settings
+        if arguments.features or arguments.classes:
+            examples = Examples.of(examples.table.narrowed(arguments.features, arguments.classes))
     else:
         data = load_data(arguments)
         examples, settings = Examples.of(data), data.suggested
@@ -91,7 +90,7 @@ def compare(arguments: Namespace) -> None:
 
 def inspect(arguments: Namespace) -> None:
     if stored := stored_source(arguments):
-        data = stored.run.data.narrowed(arguments.features, arguments.classes)
+        data = stored.experiment.run.data.narrowed(arguments.features, arguments.classes)
     else:
         data = load_data(arguments)
     values = report.data_values(data)
@@ -105,9 +104,7 @@ def predict(arguments: Namespace) -> None:
     from linclass_gui.files.predictions import predict_table
 
     page = lesson_page(arguments)
-    run = (
-        page.set_up(unwatched) if page else Opened.saved_in(Path(arguments.source), unwatched)
-    ).run
+    run = (page.set_up() if page else Opened.saved_in(Path(arguments.source))).experiment.run
     if arguments.threshold is not None:
         classes = len(run.data.class_names)
         run = replace(run, threshold=checked_threshold(arguments.threshold, classes))
@@ -127,13 +124,12 @@ def window(arguments: Namespace) -> None:
     try:
         opened = open_source(arguments, all_features=arguments.features is not None)
     except UnknownLabelError:  # The window can ask.
-        request = TableRequest(Path(arguments.source), arguments.encoding, arguments.sheet)
-        request = request._replace(
-            header_row=arguments.header_row, features=arguments.features, classes=arguments.classes
+        names = ("encoding", "sheet", "header_row", "features", "classes")
+        reading = {name: vars(arguments)[name] for name in names}
+        request = TableRequest(
+            Path(arguments.source), options=training_options(arguments), **reading
         )
-        launch.show_opened(
-            open_data(load("empty"), {}), request._replace(options=training_options(arguments))
-        )
+        launch.show_opened(open_data(load("empty"), {}), request)
     else:
-        print_notes(opened.run.data.notes)
+        print_notes(opened.experiment.run.data.notes)
         launch.show_opened(opened)

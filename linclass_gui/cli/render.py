@@ -5,8 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from linclass_gui.api import launch
+from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import whole_number
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     add_data_options,
@@ -63,7 +63,7 @@ def render(arguments: Namespace) -> None:
     page, name = lesson_page(arguments), figures().get(arguments.view)
     is_of_the_plane = name is None or picture(name).has_plane
     opened = open_source(arguments, arguments.features is not None or not is_of_the_plane)
-    run, view, is_new = opened.run, opened.view, not (opened.path or page)
+    run, view, is_new = opened.experiment.run, opened.view, not (opened.path or page)
     print_notes(run.data.notes)
     step = arguments.step
     if step is None and page and training_options(arguments):
@@ -80,7 +80,7 @@ def render(arguments: Namespace) -> None:
     if step > run.reached:
         check_trainable(run.at(run.reached).learner)
     experiment = opened.experiment.with_run(run.trained_to(step)).at(step)
-    opened = Opened(experiment.run, view, None, experiment)
+    opened = Opened(experiment, view)
     if page and name is None:
         launch.render_page(page, opened, out, style)
     else:

@@ -32,21 +32,18 @@ _READING["data_seed"] = "seed"
 
 def open_source(arguments: Namespace, all_features: bool) -> Opened:
     """The source as a run. A saved run or a lesson's page goes on, unless options restart it."""
-    opened, options = read_source(arguments, all_features), training_options(arguments)
-    check_obeyed(options, opened.run.learner)
-    return opened
-
-
-def read_source(arguments: Namespace, all_features: bool) -> Opened:
-    """As `open_source`, for a command that has other runs which might obey the options."""
     options = training_options(arguments)
     if (stored := stored_source(arguments)) is None:
         return open_data(load_data(arguments), options, all_features)
-    run = stored.run
+    run = stored.experiment.run
     if arguments.features or arguments.classes:
         table = run.newest.table.narrowed(arguments.features, arguments.classes)
         return open_data(replace(table, suggested=run.settings), options, all_features)
-    return Opened(_restarted(run, options), stored.view) if options else stored
+    if not options:
+        return stored
+    run = _restarted(run, options)
+    check_obeyed(options, run.learner)
+    return Opened.of(run, stored.view)
 
 
 def stored_source(arguments: Namespace) -> Opened | None:
@@ -55,7 +52,7 @@ def stored_source(arguments: Namespace) -> Opened | None:
     if not (page or is_saved_run(arguments.source or "")):
         return None
     refuse_flags(arguments, _READING, f"The points of {arguments.source} have already been read.")
-    return page.set_up(unwatched) if page else Opened.saved_in(Path(arguments.source), unwatched)
+    return page.set_up() if page else Opened.saved_in(Path(arguments.source))
 
 
 def lesson_page(arguments: Namespace) -> Page | None:

@@ -67,7 +67,7 @@ def _invented(arguments: Namespace) -> list[Problem]:
 
 
 def _from_source(arguments: Namespace) -> list[Problem]:
-    run = open_source(arguments, all_features=arguments.features is not None).run
+    run = open_source(arguments, all_features=arguments.features is not None).experiment.run
     if reason := reason_disabled(run):
         raise LinclassError(reason)
     print_notes(run.data.notes)

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.checks import MAX_VALUE, one_of
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import subscript, superscript
-from linclass_gui.base.settings import MAX_VALUE, one_of
 from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, backward, forward
 
 MOST_TERMS = 500  # counting the data's own columns

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import TOLERANCE
-from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold, one_of
+from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold
 from linclass_gui.core import rules
 from linclass_gui.core.features import Expansion, FeatureMap
 from linclass_gui.core.layers import Layer, Layers

@@ -15,8 +15,8 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from linclass_gui.base.checks import number, one_of
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import number, one_of
 
 
 def perceptron_error(score: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linclass_gui.base.bundled import RESOURCES
-from linclass_gui.base.settings import MAX_SEED, Settings, number, whole_number
+from linclass_gui.base.checks import number, whole_number
+from linclass_gui.base.settings import MAX_SEED, Settings
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.limits import MAX_ROWS
 

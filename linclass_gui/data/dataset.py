@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from linclass_gui.base.checks import MAX_VALUE
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, round_number
-from linclass_gui.base.settings import MAX_VALUE, Settings
+from linclass_gui.base.settings import Settings
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import (
     Choice,

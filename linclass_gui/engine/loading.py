@@ -16,6 +16,7 @@ import numpy as np
 
 from linclass_gui.base.progress import CancelledError, Progress, unwatched
 from linclass_gui.base.settings import Settings
+from linclass_gui.base.threads import start_thread
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import ACTIVATIONS
 from linclass_gui.core.learner import Checkpoint, Learner
@@ -25,7 +26,6 @@ from linclass_gui.engine import steps
 
 COMPILE_FLAG = "--compile-loop"  # makes the self-contained app compile, and do nothing else
 COMPILING = "Compiling the training loop, which networks and large data need. This happens once."
-STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
 
 
 def compile_everything() -> None:
@@ -53,7 +53,7 @@ class Loader:
     def __init__(self) -> None:
         self.is_compiling = False
         self._loaded: Future[None] = Future()
-        self._thread = threading.Thread(target=self._load, name="compiler", daemon=True)
+        self._thread: threading.Thread | None = None
         self._lock, self._quitting = threading.Lock(), threading.Event()
 
     @property
@@ -62,11 +62,9 @@ class Loader:
 
     def start(self) -> None:
         with self._lock:
-            if self._thread.ident is None:
-                usual = threading.stack_size(STACK_BYTES)
-                self._thread.start()
-                threading.stack_size(usual)
-                atexit.register(self._stop)
+            if self._thread is None:
+                self._thread = start_thread("compiler", self._load)
+                atexit.register(self._stop, self._thread)
 
     def wait(self, progress: Progress = unwatched) -> None:
         """Return once the loop is ready."""
@@ -107,9 +105,9 @@ class Loader:
                     compiler.kill()
         raise CancelledError if self._quitting.is_set() else _NotCachedError
 
-    def _stop(self) -> None:
+    def _stop(self, thread: threading.Thread) -> None:
         self._quitting.set()
-        self._thread.join()
+        thread.join()
 
 
 class _NotCachedError(Exception):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from linclass_gui.base.checks import number, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import number, whole_number
 from linclass_gui.data.dataset import Dataset
 
 MOST_PAIRED = 6  # features in the Pairs view

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import View, track_titles
 from linclass_gui.runs.experiment import Experiment

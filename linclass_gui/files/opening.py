@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linclass_gui.analysis.slices import opening_axes, typical_values
-from linclass_gui.base.progress import Progress
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import check_agreed
@@ -12,24 +12,24 @@ from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
-from linclass_gui.runs.preparing import prepare
+from linclass_gui.runs.preparing import check_obeyed, prepare
 from linclass_gui.runs.run import Run
 
 
 class Opened(NamedTuple):
-    run: Run
+    """One run or several compared ones, and how they are looked at."""
+
+    experiment: Experiment
     view: View
     path: Path | None = None  # of a saved run, to which Save writes again
-    comparison: Experiment | None = None  # with `run` in focus, where there are several runs
 
     @classmethod
-    def saved_in(cls, path: Path, progress: Progress) -> "Opened":
-        experiment, view = read_experiment(path, progress)
-        return cls(experiment.run, view, path, experiment)
+    def of(cls, run: Run, view: View | None = None) -> "Opened":
+        return cls(Experiment.of(run), view or View.suited_to(run))
 
-    @property
-    def experiment(self) -> Experiment:
-        return self.comparison or Experiment.of(self.run)
+    @classmethod
+    def saved_in(cls, path: Path, progress: Progress = unwatched) -> "Opened":
+        return cls(*read_experiment(path, progress), path)
 
 
 class TableRequest(NamedTuple):
@@ -60,9 +60,10 @@ def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False
     """A run at step 0, which trains on the two plotted features unless `all_features`."""
     all_features = all_features or bool(data.image_shape)
     run = prepare(Examples.of(data) if all_features else plotted_examples(data, options), options)
+    check_obeyed(options, run.learner)
     # These are worked out here, so that the window need not wait for them.
     _ = run.learner.scaling, typical_values(run.examples)
-    return Opened(run, View.suited_to(run))
+    return Opened.of(run)
 
 
 def plotted_examples(data: Dataset, options: dict[str, Any]) -> Examples:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.slices import Slice, describe_values, opening_axes, typical_values
+from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.base.settings import EVEN, SETTINGS, Settings, whole_number
+from linclass_gui.base.settings import EVEN, SETTINGS, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.learner import Learner, Update
 from linclass_gui.core.model import Model

@@ -9,9 +9,10 @@ import numpy as np
 
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, widest_margin
+from linclass_gui.base.checks import number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, short
-from linclass_gui.base.settings import SHAPE, Settings, number
+from linclass_gui.base.settings import SHAPE, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.model import Model
 from linclass_gui.data import edits

@@ -1,12 +1,9 @@
 """How the parts of a session hear of each other: signals, timers and background threads."""
 
 import sys
-import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
-
-STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to compile on
 
 
 class Signal:
@@ -57,12 +54,3 @@ class Timer:
         if ticket is self._ticket:
             self._ticket = None
             self._callback()
-
-
-def start_thread(name: str, work: Callable[[], object]) -> threading.Thread:
-    """It is a daemon, as Python would otherwise wait for it before closing any open window."""
-    usual = threading.stack_size(STACK_BYTES)
-    thread = threading.Thread(target=work, name=f"linclass {name}", daemon=True)
-    thread.start()
-    threading.stack_size(usual)
-    return thread

@@ -7,7 +7,8 @@ from typing import Any
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import CancelledError, Progress
-from linclass_gui.session.events import EventLoop, Signal, start_thread
+from linclass_gui.base.threads import start_thread
+from linclass_gui.session.events import EventLoop, Signal
 
 Work = Callable[[Progress], Any]
 

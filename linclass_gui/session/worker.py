@@ -8,12 +8,13 @@ from functools import partial
 from threading import Condition, Thread
 
 from linclass_gui.base.errors import DivergedError
+from linclass_gui.base.threads import start_thread
 from linclass_gui.engine.loading import loader
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
-from linclass_gui.session.events import EventLoop, start_thread
+from linclass_gui.session.events import EventLoop
 from linclass_gui.session.frames import Frame, Stop
 
 FRAME = 1 / 60

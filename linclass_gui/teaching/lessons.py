@@ -10,9 +10,9 @@ import numpy as np
 import tomli_w
 
 from linclass_gui.base.bundled import RESOURCES
+from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
-from linclass_gui.base.settings import one_of
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.data.dataset import Dataset

@@ -9,10 +9,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.base.settings import Settings, number, one_of, whole_number
+from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import Layer
 from linclass_gui.core.model import Model
@@ -239,7 +240,7 @@ class Page:
         with self.key("step") as step:
             run = trained_for_page(run, run.planned_steps if step == "end" else step or 0, progress)
         with self.key("view") as values:
-            opened = Opened(run, _view_of(run, values or {}))
+            opened = Opened.of(run, _view_of(run, values or {}))
         with self.key("ask"):
             if self.question:
                 self.question.prepare(opened, progress)

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import percent
 from linclass_gui.base.progress import Progress
-from linclass_gui.base.settings import number, one_of, whole_number
 from linclass_gui.core.geometry import Box, boundaries
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
@@ -183,7 +183,7 @@ class GoalQuestion(Question):
         return ranges
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
-        run = opened.run
+        run = opened.experiment.run
         if self._holds(
             self.goal, State(run, score(run.learner, run.model, run.steps), opened.view)
         ):
@@ -210,7 +210,7 @@ class DrawingQuestion(Question):
         self.box = Box(0, 1, 0, 1)
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
-        run, view = opened.run, opened.view
+        run, view = opened.experiment.run, opened.view
         if view.name != "plane":
             raise LinclassError("A drawing is made in the Plane view.")
         self.box = view.box or Box.around(run.examples.shown.X[:, list(view.axes)])
@@ -257,7 +257,7 @@ class LineQuestion(DrawingQuestion):
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
         super().prepare(opened, progress)
-        run = opened.run
+        run = opened.experiment.run
         self.step = run.planned_steps if self._steps == "end" else run.steps + self._steps
         self.old = _boundary_of(run, opened.view, self.box)
         later = trained_for_page(run, self.step, progress)

@@ -79,9 +79,9 @@ def test_a_copied_page_sets_up_the_same_thing(tmp_path, name):
         run = run.edited(table=table).at(110)
     view = View.suited_to(run)
     opened = first_page(tmp_path, page_text(run, view))
-    assert opened.view == view and opened.run.data.class_names == run.data.class_names
-    assert_array_equal(opened.run.model.weights, run.model.weights)
-    assert_array_equal(opened.run.data.is_test, run.data.is_test)
+    assert opened.view == view and opened.experiment.run.data.class_names == run.data.class_names
+    assert_array_equal(opened.experiment.run.model.weights, run.model.weights)
+    assert_array_equal(opened.experiment.run.data.is_test, run.data.is_test)
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,10 @@ def test_a_lesson_shows_the_steps_own_rate_and_refuses_a_bias(tmp_path):
     page += "settings = {lr = 1, decay = 0.5, l1 = 0.1, bias = false}\n"
     (tmp_path / "a.toml").write_text(f"{page}{page}bias = 1\n")
     good, bad = read_lesson(tmp_path / "a.toml").pages
-    assert with_numbers("{rate} {bias}", State(good.set_up(unwatched).run, None, View())) == "0.5 0"
+    assert (
+        with_numbers("{rate} {bias}", State(good.set_up(unwatched).experiment.run, None, View()))
+        == "0.5 0"
+    )
     with pytest.raises(lc.LinclassError, match="turn the bias off"):
         bad.set_up(unwatched)
 

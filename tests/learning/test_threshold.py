@@ -145,4 +145,6 @@ def test_a_lesson_page_keeps_the_threshold_while_it_applies(tmp_path):
     three = run.edited(table=edits.add_class(run.newest.table))
     for each, threshold in ((run, 0.2), (three, 0.5)):
         path.write_text(page_text(each, View()), encoding="utf-8")
-        assert read_lesson(path).pages[0].set_up(unwatched).run.model.threshold == threshold
+        assert (
+            read_lesson(path).pages[0].set_up(unwatched).experiment.run.model.threshold == threshold
+        )

@@ -69,7 +69,8 @@ def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
 @pytest.mark.parametrize("index", range(len(RELEASED["pages"])))
 def test_a_lesson_shows_what_it_showed(index):
     page, then = read_lesson(FOLDER / "lesson.toml").pages[index], RELEASED["pages"][index]
-    run, view, *_ = page.set_up(unwatched)
+    experiment, view, _ = page.set_up(unwatched)
+    run = experiment.run
     markdown = page.text_at(State(run, score(run.learner, run.model, run.steps), view))
     text = re.sub(r"\\(.)", r"\1", markdown)
     now = answers.of_run(run, view) | {"text": text, "controls": sorted(page.controls)}

@@ -8,7 +8,6 @@ from linclass_gui.cli import main
 from linclass_gui.core.rules import RULES
 from linclass_gui.files.catalogue import VIEWS, Picture
 from linclass_gui.files.opening import Opened
-from linclass_gui.files.view import View
 from linclass_gui.ui.widgets.basics import column, label
 from linclass_gui.ui.widgets.observer import Observer
 
@@ -40,7 +39,7 @@ def test_a_listed_rule_is_chosen_trained_saved_and_reopened(start, monkeypatch, 
 
 def test_a_rule_of_ones_own_runs_in_the_window_and_stays_on_offer(start, tmp_path):
     run = lc.train(lc.load("blobs"), rule=lc.Rule("<mine>", gentle_error), epochs=1)
-    app = start(Opened(run, View.suited_to(run)))
+    app = start(Opened.of(run))
     app.keys("Left", "Left", "Right", "Ctrl+S")
     app.name_file(tmp_path / "a")
     assert "Step 47" in app.worked and "never holds code" in app.notice

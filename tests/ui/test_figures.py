@@ -260,7 +260,7 @@ def test_every_figure_copes_with_every_class_switched_off(start, options):
     for index in (0, 1):
         app.session.editor.switch_class(index, False)
     app.settle()
-    opened = Opened(app.document.run, app.document.view)
+    opened = Opened.of(app.document.run, app.document.view)
     for name in figures().values():
         if not why_not_drawn(name, app.document.experiment):
             figure = FigureWidget(opened, name, parent=app.window, style=FigureStyle(equation=True))

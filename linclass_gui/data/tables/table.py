@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.checks import MAX_VALUE, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import MAX_VALUE, whole_number
 from linclass_gui.data.dataset import Reading
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import Choice, class_name, classes_of, listed

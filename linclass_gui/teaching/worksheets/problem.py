@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.settings import EVEN, Settings, whole_number
+from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.learner import Learner, Parameters, Update
 from linclass_gui.core.model import Model

@@ -99,7 +99,7 @@ def write_figure(
     """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
     frame = Frame.of(opened.experiment)  # in which a run that diverges stands where it stopped
     experiment = frame.experiment
-    figure = FigureWidget(Opened(frame.run, opened.view, None, experiment), name, style=style)
+    figure = FigureWidget(Opened(experiment, opened.view), name, style=style)
     try:
         figure.show_sweep(sweep)
         if path.suffix.lower() in STILLS:

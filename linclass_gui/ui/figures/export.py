@@ -231,7 +231,7 @@ class PictureExporter(QObject):
 
     def _figure(self, name: str, style: FigureStyle | None = None) -> FigureWidget:
         document, selection = self._document, self._session.selection
-        opened = Opened(document.run, document.view, None, document.experiment)
+        opened = Opened(document.experiment, document.view)
         figure = FigureWidget(opened, name, self._size_of_view(), self._window, style)
         figure.show_sweep(self._session.comparer.sweep)
         figure.session.selection.follow(selection.followed)
