@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass_gui.analysis import limits, past_the_line
-from linclass_gui.analysis.case import GOOD_ENOUGH, PATIENCE, Case, Evidence
+from linclass_gui.analysis import limits, nonlinear
+from linclass_gui.analysis.evidence import GOOD_ENOUGH, PATIENCE, Case, Evidence
 from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
@@ -39,41 +39,41 @@ def diagnose(
     if found and found.tone == "warning":
         return found
     # The test rows may change what is said, but never what is offered.
-    report = past_the_line.rising_test_loss(case) or past_the_line.overfitting_mended(case)
+    report = nonlinear.rising_test_loss(case) or nonlinear.overfitting_mended(case)
     return replace(report, remedies=found.remedies if found else ()) if report else found
 
 
 def _finding(case: Case) -> Finding | None:
     if found := limits.twins(case) or _distance_wrecks_softmax(case) or limits.own_limits(case):
         return found
-    if found := past_the_line.symmetry(case.run):
+    if found := nonlinear.symmetry(case.run):
         return found
     if not case.has_had(PATIENCE):
         return None
-    if found := past_the_line.overfitting(case):
+    if found := nonlinear.overfitting(case):
         return found
     if case.run.settings.hidden:  # A network may dawdle for a long time, and then take off.
         return _network_trouble(case)
     seen = symptoms(case.run, quick=True)
     if seen or case.is_struggling:
         found = _cause(case)
-    found = found or past_the_line.next_thing_to_try(case)
+    found = found or nonlinear.next_thing_to_try(case)
     if seen and found:
         return replace(found, text=f"{found.text} {seen[0]}")
     return Finding(" ".join(seen)) if seen else found
 
 
 def _network_trouble(case: Case) -> Finding | None:
-    if not past_the_line.is_stuck(case):
-        return past_the_line.next_thing_to_try(case)
+    if not nonlinear.is_stuck(case):
+        return nonlinear.next_thing_to_try(case)
     return (
         _penalty_too_strong(case)
         or _rate_fades(case)
-        or past_the_line.idle_units(case)
+        or nonlinear.idle_units(case)
         or _rate_too_high(case, 4)
         or _uneven_scales(case, 30)
-        or past_the_line.poor_start(case)
-        or past_the_line.too_few_units(case)
+        or nonlinear.poor_start(case)
+        or nonlinear.too_few_units(case)
     )
 
 
@@ -178,7 +178,7 @@ def _threshold_hides_a_class(case: Case) -> Finding | None:
         or not Ranking.of(predictions).area >= RANKS_WELL
     ):
         return None
-    needs_a_curve = predictions.accuracy < GOOD_ENOUGH and past_the_line.ways_to_curve(case)
+    needs_a_curve = predictions.accuracy < GOOD_ENOUGH and nonlinear.ways_to_curve(case)
     if needs_a_curve and case.verdict().separable is False:  # No threshold would do as well.
         return None
     return Finding(

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.analysis import past_the_line
-from linclass_gui.analysis.case import PATIENCE, Case
+from linclass_gui.analysis import nonlinear
+from linclass_gui.analysis.evidence import PATIENCE, Case
 from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
@@ -121,7 +121,7 @@ def inseparable(case: Case) -> Finding | None:
     other = "the rest" if verdict.second is None else run.data.class_names[verdict.second]
     ending = " The weights go round in a cycle." if _cycle_length(run) else ""
     remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
-    remedies = (*remedies, *_more_features(case)) or past_the_line.ways_to_curve(case)
+    remedies = (*remedies, *_more_features(case)) or nonlinear.ways_to_curve(case)
     remedies, rows = (*remedies, DETAILS)[:2], verdict.conflict
     parted = f"{run.data.class_names[verdict.first]} from {other} in the training rows"
     if run.settings.expand:  # The proof lies in a space that the plot does not show.

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.folds import Fold, deal_folds
-from linclass_gui.analysis.parallel import core_count, do_all
 from linclass_gui.analysis.plan import Plan
 from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.threads import core_count, do_all
 from linclass_gui.core.learner import Checkpoint, Learner
 from linclass_gui.core.model import Model
 from linclass_gui.engine.loading import loader

@@ -4,7 +4,6 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from linclass_gui.analysis.epochs import MEASURES, measures_after
 from linclass_gui.api.plotting import Animation, Figure, subject
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.core.examples import Examples
@@ -15,6 +14,7 @@ from linclass_gui.explain.models import explain
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.files.view import View
+from linclass_gui.runs.epochs import MEASURES, measures_after
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.metrics import is_large, measure
 from linclass_gui.runs.preparing import check_obeyed, check_trainable, prepare

@@ -14,7 +14,7 @@ from linclass_gui.api import launch
 from linclass_gui.api.comparison import Comparison, check_drawable
 from linclass_gui.base.errors import UnknownLabelError
 from linclass_gui.base.settings import checked_threshold
-from linclass_gui.cli import report, sweep_report
+from linclass_gui.cli import report
 from linclass_gui.cli.sources import (
     check_figure,
     check_outputs,
@@ -78,14 +78,14 @@ def compare(arguments: Namespace) -> None:
         check_figure(arguments.source, Path(arguments.out))
         check_drawable(plan)
     print_notes(examples.table.notes)
-    print_notes(sweep_report.notes(plan))
+    print_notes(report.sweep_notes(plan))
     result = sweep(plan, show_progress)
     if arguments.out:
         Comparison(result).plot().save(arguments.out)
     if arguments.json:
         print(json.dumps({"runs": result.rows}, allow_nan=False))
     else:
-        print("\n".join(sweep_report.lines(result)))
+        print("\n".join(report.sweep_lines(result)))
 
 
 def inspect(arguments: Namespace) -> None:

@@ -16,7 +16,7 @@ from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.run_names import in_words, run_names
 
 if TYPE_CHECKING:
-    from linclass_gui.analysis.case import Evidence
+    from linclass_gui.analysis.evidence import Evidence
 
 DIAGNOSIS_DELAY = 0.4  # seconds after a step
 
@@ -191,8 +191,8 @@ class Advisor:
             self._schedule()
             return
         # Loaded here, so that the window's first picture does not wait for them.
-        from linclass_gui.analysis.case import Evidence
         from linclass_gui.analysis.diagnosis import diagnose
+        from linclass_gui.analysis.evidence import Evidence
 
         if self._evidence is None or self._evidence.examples is not self._document.examples:
             self._evidence = Evidence(self._document.examples)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from linclass_gui.analysis.case import GOOD_ENOUGH, PATIENCE, Case
+from linclass_gui.analysis.evidence import GOOD_ENOUGH, PATIENCE, Case
 from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
