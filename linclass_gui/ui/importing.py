@@ -279,5 +279,5 @@ class ImportDialog(QDialog):
         if isinstance(result, LinclassError):
             self.notes.setPlainText(str(result).partition(" Name it with")[0])
         else:
-            table: Dataset = result.run.examples.table
+            table: Dataset = result.experiment.run.examples.table
             self.notes.setPlainText("\n• ".join([table.description, *table.notes]))

@@ -76,10 +76,10 @@ def _seek_time(run, step):
 
 def _vector_width():
     """The narrower of the two inner loops. Cached code cannot be inspected, so compile afresh."""
-    from linclass_gui.engine import loops
+    from linclass_gui.engine import loop
 
     w, widths = np.ones(99, np.float32), []
-    for function, arguments in ((loops.dot, (w, w)), (loops.nudge, (w, 1.0, 0.5, w, True))):
+    for function, arguments in ((loop.dot, (w, w)), (loop.add_scaled, (w, 1.0, 0.5, w, True))):
         fresh = numba.jit(**function.targetoptions)(function.py_func)
         fresh(*arguments)
         lanes = re.findall(

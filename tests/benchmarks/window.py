@@ -17,7 +17,7 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 import linclass_gui as lc
-from linclass_gui.engine import warm_up
+from linclass_gui.engine.loading import loader
 from linclass_gui.files.opening import open_data
 from linclass_gui.files.view import FULL_SPEED
 from linclass_gui.session.step_animation import END
@@ -32,7 +32,7 @@ class Bench:
         self.document, self.player = self.window.session.document, self.window.session.player
         self.window.resize(1366, 768)
         self.window.show()
-        warm_up()
+        loader.wait()
         self.document.change_view(speed=FULL_SPEED)
         self.frames, show = [], self.document.show
 
