@@ -26,7 +26,7 @@ from linclass_gui.runs.segment import Segment, sample_order
 SCORES = ("loss", "accuracy", "test_accuracy", "validation_accuracy")
 # An epoch of less work than this is mostly Python, where threads only get in each other's way.
 THREADED_WORK = 500_000
-ORDERS_KEPT = 1000  # epochs' orders of a small table
+_shared_orders = lru_cache(256)(sample_order)  # of small tables, whose runs mostly share a seed
 
 Row = dict[str, Any]
 
@@ -113,10 +113,10 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     """
     if run.segment.is_compiled or not can_compile(run.learner):
         return None
-    ends, orders = [], lru_cache(ORDERS_KEPT)(sample_order)
+    ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
         learner = Learner(run.examples, run.settings.changed(lr=rate))
-        segment = Segment(learner, run.segment.start, is_compiled=True, orders=orders)
+        segment = Segment(learner, run.segment.start, is_compiled=True, orders=_shared_orders)
         try:
             ends.append(advance(segment, segment.first_checkpoint(), run.planned_steps, progress))
         except DivergedError:

@@ -81,7 +81,7 @@ def backward(
     errors = [error]
     for above in range(len(layers) - 1, 0, -1):
         w, _ = layers[above]
-        errors.insert(0, derivative(inputs[above]) * (errors[0] @ w))
+        errors.insert(0, derivative(inputs[above]).astype(w.dtype) * (errors[0] @ w))
     return errors
 
 

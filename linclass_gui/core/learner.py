@@ -18,7 +18,7 @@ from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.features import EXTRAS, Expansion, FeatureMap
 from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, Layers, forward, unit_names
 from linclass_gui.core.model import Model
-from linclass_gui.core.rules import RULES, Rule, find_rule
+from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed
 from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
 from linclass_gui.data.dataset import Dataset, frozen
 
@@ -67,6 +67,9 @@ class Parameters(NamedTuple):
 
     def flat(self) -> np.ndarray:
         return np.concatenate([array.ravel() for array in self.arrays])
+
+    def differs_from(self, other: "Parameters") -> bool:
+        return not all(map(np.array_equal, self.arrays, other.arrays))
 
     def astype(self, precision: DTypeLike) -> "Parameters":
         layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
@@ -156,17 +159,16 @@ class Learner:
         """A step for each batch: `rows[:ends[0]]`, and so on. It stops early at divergence."""
         x: np.ndarray = self.inputs(rows).astype(self.precision)
         targets: np.ndarray = self.targets(rows).astype(self.precision)
-        now, done, last_change = start.parameters, start.step, start.last_change
+        path = [start.parameters]
         for first, end in pairwise([0, *ends.tolist()]):
-            rate = self.settings.rate_at(done + 1)
-            new, scores = self.step(now, x[first:end], targets[first:end], rate)
+            rate = self.settings.rate_at(start.step + len(path))
+            new, scores = self.step(path[-1], x[first:end], targets[first:end], rate)
             if not np.abs(scores).max() <= self.score_limit:
                 break
-            done += 1
-            if any((a != b).any() for a, b in zip(new.arrays, now.arrays, strict=True)):
-                last_change = done
-            now = new
-        return Checkpoint(done, now, last_change, scores)
+            path.append(new)
+        changes = (n for n in range(len(path) - 1, 0, -1) if path[n].differs_from(path[n - 1]))
+        last_change = next((start.step + n for n in changes), start.last_change)
+        return Checkpoint(start.step + len(path) - 1, path[-1], last_change, scores)
 
     def step(
         self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
@@ -214,10 +216,11 @@ class Learner:
     @cached_property
     def method(self) -> Method:
         functions = self.activation.function, self.activation.derivative, self.optimizer.update
-        return Method(self._errors, *functions, self.tolerance)
+        error = self.rule.error if is_listed(self.rule) else self._checked_errors
+        return Method(error, *functions, self.tolerance)
 
-    def _errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """The rule is blamed for an error that is not finite, unless training has run away."""
+    def _checked_errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """A user's rule is blamed for an error that is not finite, unless training has run away."""
         errors = self.rule.errors(scores, targets)
         if np.isfinite(errors).all():
             return errors

@@ -71,11 +71,11 @@ def step(
             new_w = new_w - np.clip(new_w, -rate * settings.l1, rate * settings.l1)
         new_b = b
         if settings.bias:  # It is the weight of an input that is always 1, and has no penalty.
-            downhill = negative_gradient(error, np.ones_like(x[:, 0]), method.tolerance)
+            downhill = negative_gradient(error, np.ones(len(x), x.dtype), method.tolerance)
             new_b, b_state = method.update(b, downhill, b_state, rate, 0, settings)
         new_w = cancelled(new_w, np.abs(w), method.tolerance)
         new_b = cancelled(new_b, np.abs(b), method.tolerance)
-        new_layers.append((new_w.astype(w.dtype), new_b.astype(b.dtype)))
+        new_layers.append((new_w, new_b))
         new_states.append((w_state, b_state))
     return new_layers, new_states, score
 

@@ -122,7 +122,8 @@ class Segment:
                 order = self.orders(settings.order, settings.seed, epoch, len(training))
                 taken = training.take(order[place : place + count * size])
             rows.append(taken)
-            ends.append(np.append(np.arange(size, len(taken), size), len(taken)) + used)
+            ends.append(np.arange(used + size, used + len(taken) + size, size))
+            ends[-1][-1] = used + len(taken)
             step, count, used = step + len(ends[-1]), count - len(ends[-1]), used + len(taken)
         return np.concatenate(rows), np.concatenate(ends)
 
