@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.core.examples import Examples
-from linclass_gui.files.saved_run import save_run
 from linclass_gui.runs.preparing import prepare
 
 POINTS = np.random.default_rng(3).normal(5, 2, (20, 3)).round(2)
@@ -174,7 +173,7 @@ def test_a_run_on_one_category_knows_the_others(tmp_path, capsys):
     (tmp_path / "old.csv").write_text("a,gene,label\n" + lines(A, genes, CLASSES))
     (tmp_path / "new.csv").write_text("a,gene\n5,AA\n5,Aa\n")
     run = prepare(Examples(lc.load(tmp_path / "old.csv"), (0, 2)), {}).at(20)
-    save_run(tmp_path / "run.linclass", run)
+    lc.Run.of(run).save(tmp_path / "run.linclass")
     assert main(["predict", str(tmp_path / "run.linclass"), str(tmp_path / "new.csv")]) == 0
     printed = capsys.readouterr()
     chances = pd.read_csv(io.StringIO(printed.out)).filter(like="p(")
