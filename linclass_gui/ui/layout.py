@@ -178,6 +178,7 @@ class Workspace(SessionWidget):
             (self.legend, needs_legend),
             (self.lesson, page is not None),
             (self.data, "data" in offered),
+            (self.goal.features, "data" not in offered),
             (self.classes, "classes" in offered),
             (self.learner, "learner" in offered),
             (self.more, "data" in offered or "learner" in offered),

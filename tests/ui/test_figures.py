@@ -5,6 +5,8 @@ import io
 import re
 import shutil
 import subprocess
+from contextlib import suppress
+from functools import partial
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -16,20 +18,20 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
+from linclass_gui.api import launch
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
 from linclass_gui.core.geometry import Box
 from linclass_gui.files.catalogue import figures
 from linclass_gui.files.figure_style import FigureStyle, why_not_drawn
-from linclass_gui.files.opening import Opened
+from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.slider_page import Slide, slider_page
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.ui import theme
+from linclass_gui.ui.drawing.axes import ChartScale
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.figures.animation import animation_steps
 from linclass_gui.ui.figures.figure import FigureWidget
-from linclass_gui.ui.figures.painting import save_widget
-from linclass_gui.ui.widgets.basics import label
 
 pytestmark = pytest.mark.usefixtures("start")
 CLASSES, FEATURES = ["</script><b>", "$x$ & y"], ["<i>a", "b&amp;"]
@@ -114,6 +116,7 @@ def test_the_window_exports_a_web_page(start, tmp_path):
     [
         ("iris --view softmax", "0.6974"),  # e^2.1 ÷ (e^2.1 + e^1.2 + e^−1.5)
         ("iris --view curves --track accuracy", "100%"),
+        ("blobs --rule perceptron --view curves --track mistakes-log-scale", "mistakes, log"),
         ("iris --view confusion", "versicolor"),
         ("iris --view bars", "score, their sum"),
         ("fruit --view before-after --step 2", "Before step 2"),
@@ -134,6 +137,83 @@ def test_before_and_after_score_their_own_models(tmp_path):
     run.plot("before-after", step=1).save(tmp_path / "a.svg")
     titles = {"Before step 1: 50.0% right", "After step 1: 100.0% right"}
     assert titles <= set(words_in(tmp_path / "a.svg"))
+
+
+@pytest.mark.parametrize("view", figures())
+def test_every_option_changes_a_figure_or_is_refused(view, tmp_path):
+    data = lc.load({"images": "digits", "roc": "overlap"}.get(view, "iris"))
+    data = data.with_rows(np.arange(0, len(data.y), 3))
+    if view == "compare":
+        plot = lc.compare(data, {"lr": [0.01, 0.1]}, epochs=1).plot
+    else:
+        run = lc.train(data, epochs=1, hidden=[2] * (view == "network"))
+        plot = partial(run.plot, view)
+
+    def drawn(**options):
+        plot(**({"width": 640} | options)).save(tmp_path / "a.png")
+        return (tmp_path / "a.png").read_bytes()
+
+    usual, obeyed = drawn(), set()
+    options = {"equation": True, "grid": True, "marks": False, "track": "accuracy"}
+    for option, value in (options | {"dark": True, "font_size": 7}).items():
+        with suppress(lc.LinclassError):
+            assert drawn(**{option: value}) != usual, option
+            obeyed.add(option)
+    of_the_plane, of_a_chart = {"equation", "grid", "marks"}, {"track"}
+    own = {"plane": of_the_plane, "before-after": of_the_plane, "inside": of_the_plane}
+    own |= {"curves": of_a_chart, "compare": of_a_chart}
+    assert obeyed == {"dark", "font_size"} | own.get(view, set())
+
+
+def test_an_animation_takes_a_scale(tmp_path):
+    awkward_run().animate(step=1, width=320, scale=2).save(tmp_path / "a.gif")
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.size == (640, 360)
+
+
+@pytest.mark.parametrize(
+    ("view", "words"),
+    [("plane", "2 of 13 features"), ("curves", "2 of 13 features"), ("pairs", "4 of 13 features")],
+)
+def test_a_figure_says_when_it_leaves_features_out(view, words, tmp_path):
+    opened = open_data(lc.load("wine"), {})
+    launch.render(opened, view, tmp_path / "a.svg", FigureStyle())
+    assert words in words_in(tmp_path / "a.svg")
+
+
+def test_weight_space_names_what_it_holds_fixed(tmp_path):
+    run = lc.train(lc.load("overlap"), epochs=1, standardize=False)
+    run.plot("weights").save(tmp_path / "a.svg")
+    bias = f"b = {run.model.bias[0]:.2f}".replace("-", "−")
+    assert {"held fixed:", bias} <= set(words_in(tmp_path / "a.svg"))
+
+
+def test_the_bars_that_fit_are_the_largest_weights_in_order(tmp_path):
+    X = np.random.default_rng(0).normal(size=(60, 30))
+    data = lc.Dataset.from_arrays(X, X[:, -1] > 0)
+    run = lc.train(data, rule="logistic", epochs=2, standardize=False)
+    run.plot("bars").save(tmp_path / "a.svg")
+    shown = [word for word in words_in(tmp_path / "a.svg") if word in data.feature_names]
+    by_size = [data.feature_names[j] for j in np.argsort(-np.abs(run.model.weights[0]))]
+    assert 5 <= len(shown) < 30 and shown == by_size[: len(shown)]
+
+
+def test_a_curve_that_is_off_the_scale_leaves_the_chart(tmp_path):
+    scale = ChartScale.holding(np.array([0.02, 0.5]), is_share=False, is_log=True)
+    below, inside, above = scale.heights(np.array([0, 0.1, 1e300]))
+    assert below < scale.low - 1 and inside == -1 and above > scale.high + 1
+    wild = lc.compare(lc.load("overlap"), {"lr": [0.01, 5]}, rule="delta", epochs=1)
+    wild.plot().save(tmp_path / "a.svg")
+    assert any("leaves the chart" in text for text in words_in(tmp_path / "a.svg"))
+
+
+@pytest.mark.parametrize("view", ["plane", "before-after", "step", "weights", "roc", "confusion"])
+def test_a_name_of_400_characters_is_cut_short(view, tmp_path):
+    names = ["very long " * 40 + end for end in "abcd"]
+    data = lc.Dataset.from_arrays(POINTS, names[:2], names[2:])
+    options = {"equation": True} if view == "plane" else {}
+    lc.train(data, rule="logistic", epochs=1).plot(view, **options).save(tmp_path / "a.svg")
+    assert not any("very long " * 6 in text for text in words_in(tmp_path / "a.svg"))
 
 
 def test_the_switches(tmp_path):
@@ -168,6 +248,11 @@ def test_a_png_has_exactly_the_size_asked_for(flags, size, tmp_path):
         ("missing.csv", "a.jpg", ".pdf, .gif or .html"),
         ("iris --view network", "a.png", "no hidden units"),
         ("iris --view step --step 0", "a.png", "No step"),
+        ("missing.csv --scale 2", "a.svg", "no scale"),
+        ("iris --view confusion --grid", "a.png", "no grid"),
+        ("iris --view pairs --step 3", "a.png", "every step"),
+        ("iris --view softmax --epochs 1", "a.gif", "every step"),
+        ("blobs --rule perceptron --view curves --track loss", "a.png", "from mistakes"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused_first(words, out, reason, tmp_path, capsys):
@@ -236,15 +321,6 @@ def test_a_figures_label_leaves_a_crowd_to_find_free_ground():
     green = np.frombuffer(image.constBits(), np.uint8).reshape(300, 600, 4)[:, :, 1]
     backing = np.flatnonzero((green > 200).any(axis=0))
     assert len(backing) > 20 and 400 < backing.min() < 440
-
-
-def test_any_widget_can_be_saved(tmp_path):
-    widget = label("a <b> c")
-    widget.resize(200, 50)
-    save_widget(widget, tmp_path / "a.svg")
-    assert "a <b> c" in words_in(tmp_path / "a.svg")
-    with pytest.raises(lc.LinclassError, match=r"\.svg or \.pdf"):
-        save_widget(widget, tmp_path / "a.gif")
 
 
 def test_a_perceptrons_page_has_a_frame_for_each_update_and_no_idle_ones():

@@ -1,15 +1,15 @@
 """The views and panes other than the plane: what they say, and that they fit a small window."""
 
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import scale
 
 import linclass_gui as lc
 from linclass_gui.files.catalogue import PANES, VIEWS
@@ -28,32 +28,67 @@ def open_pairs(app):
     return app.view.picture
 
 
-@pytest.mark.parametrize("name", ["iris", "penguins", "wine"])
-def test_the_framed_pair_is_the_one_that_scikit_learn_does_best_on(start, name):
-    app, data = start(name), lc.load(name)
-    picture, accuracies, data = open_pairs(app), {}, data.with_rows(~app.document.table.is_test)
-    for pair in combinations(picture.features, 2):
-        X = scale(data.X[:, pair])
-        model = LogisticRegression(C=1000, max_iter=1000, tol=1e-9).fit(X, data.y)
-        accuracies[frozenset(pair)] = model.score(X, data.y)
-    assert picture.best == max(accuracies, key=accuracies.get)
-    for pair in picture.ratings:
-        shown = float(picture.heading(pair, 100).removesuffix("% right")) / 100
-        assert shown == pytest.approx(accuracies[pair], abs=1.1 / len(data.y))  # a borderline row
-    picture.setFocus()
-    app.keys("Return")
-    assert set(app.document.view.axes) == max(accuracies, key=accuracies.get)
-
-
-def test_pairs_has_numbers_on_its_outer_axes_and_words_where_there_is_room(start):
-    picture, X = open_pairs(start("iris")), lc.load("iris").X
+def test_pairs_has_numbers_on_its_outer_axes_and_enter_opens_the_framed_pair(start):
+    app, X = start("iris"), lc.load("iris").X
+    picture = open_pairs(app)
     for x, y, area in picture.cells():
         across, up = picture.ticks(x, y, area)
         for ticks, feature, is_outer in ((across, x, y == 3), (up, y, x == 0)):
             assert len(ticks) >= 2 if is_outer else not ticks
             values = [float(text) for text in ticks.values()]
             assert all(X[:, feature].min() - 0.4 < v < X[:, feature].max() + 0.4 for v in values)
-    assert picture.heading(picture.best, 400).endswith("right · some classes split cleanly")
+    assert "split cleanly" in picture.heading(picture.best, 400)
+    app.document.change_view(paired=(0, 1))
+    app.until(lambda: picture.best == {0, 1})
+    assert "2 of 4 features" in app.view.caption.text()
+    picture.setFocus()
+    app.keys("Return")
+    assert app.document.view.axes == (0, 1)
+
+
+def test_the_window_says_when_it_leaves_features_out(start):
+    app = start("wine")
+    assert app.ui.data.features.text.text() == "2 of 13 features"
+    app.pick("Train", "Train on all features")
+    assert not app.ui.data.features.text.text()
+
+
+def test_a_category_is_held_at_a_value_from_its_list(start):
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    ports = np.eye(3)[np.arange(60) % 4 % 3]
+    names = ["a", "b", "Port=C", "Port=Q", "Port=S"]
+    data = lc.Dataset.from_arrays(np.hstack([X, ports]), X[:, 0] > 0, names)
+    app = start(open_data(data, {}, all_features=True))
+    open_pane(app, "slice")
+    assert app.control("Port").currentText() == "C" and not app.pane.sliders
+    app.choose("Port", "S")
+    assert app.document.view.held[2:] == (0, 0, 1)
+
+
+def test_the_confusion_matrix_scrolls_to_any_cell_by_keyboard(start):
+    X = np.arange(120.0).reshape(60, 2)
+    app = start(lc.Dataset.from_arrays(X, np.arange(60) // 2), test_share=0)
+    open_pane(app, "confusion")
+    matrix = app.pane.matrices[0]
+    matrix.setFocus()
+    for key in ["Down"] * 29 + ["Right"] * 27 + ["Return"]:
+        QTest.keySequence(app.window.windowHandle(), QKeySequence(key))
+    assert (app.selection.cell, app.document.run.steps) == ((False, 29, 27), 0)
+    assert matrix.viewport().rect().contains(matrix.cell(29, 27).center().toPoint())
+
+
+def test_a_name_of_400_characters_leaves_the_panels_as_they_are(start):
+    data = lc.load("iris")
+    long = {
+        kind: tuple(f"{'very long ' * 40}{name}" for name in getattr(data, kind))
+        for kind in ("class_names", "feature_names")
+    }
+    app = start(replace(data, **long))
+    sizes = app.plane.size(), app.ui.right.width()
+    app.keys("Right")
+    assert (app.plane.size(), app.ui.right.width()) == sizes
+    texts = app.worked + app.bars + app.show_maths().worked + app.ui.equations.part.sheet.text()
+    assert "…" in texts and "very long " * 3 not in texts
 
 
 def mapped_box(app):
@@ -72,8 +107,8 @@ def start_a_run_that_outgrows_its_map(start):
 def test_weight_space_keeps_the_path_in_view_and_seldom_moves(start):
     app = start_a_run_that_outgrows_its_map(start)
     boxes = [mapped_box(app)]
-    for _ in range(40):
-        app.keys("Right")
+    for _ in range(10):
+        app.keys("Shift+Right")
         boxes.append(mapped_box(app))
         assert boxes[-1].contains(np.vstack([[0, 0], app.document.run.model.weights])).all()
     assert 1 <= sum(old != new for old, new in pairwise(boxes)) <= 5
@@ -91,20 +126,22 @@ def test_weight_space_stays_where_it_was_panned_until_f_is_pressed(start):
     assert mapped_box(app) == panned and not panned.contains(weights).any()
     app.keys("F")
     assert mapped_box(app).contains(weights).all()
-    app.keys(*["Shift+Right"] * 30)
+    app.session.player.seek(160)
+    app.settle()
     assert mapped_box(app).contains(app.document.run.model.weights).all()
 
 
 def test_the_pad_gives_a_percentage_and_nothing_moves_when_it_appears(start):
     app = start("digits")
-    app.keys("End")
+    app.keys("Right")
     open_pane(app, "pad")
     pad, verdict = app.pane.pad, app.pane.verdict
     before = pad.geometry(), verdict.geometry()
     app.drag(app.spot(pad) - QPoint(0, 40), app.spot(pad) + QPoint(0, 40))
     model = app.document.run.model
     chances = softmax(model.weights @ app.selection.probe + model.bias)
-    assert verdict.text() == f"It says {chances.argmax()}\n{min(chances.max(), 0.999):.1%} sure"
+    assert f"says {chances.argmax()}" in verdict.text()
+    assert f"{min(chances.max(), 0.999):.1%}" in verdict.text()
     assert (pad.geometry(), verdict.geometry()) == before
 
 

@@ -21,7 +21,7 @@ from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.theme import class_colour, em, scheme
 from linclass_gui.ui.widgets.basics import column, divider, label, plain_button, row, tooltip
-from linclass_gui.ui.widgets.observer import SessionWidget
+from linclass_gui.ui.widgets.observer import FeatureCount, SessionWidget
 from linclass_gui.ui.widgets.sheet import Note
 
 SIZE = QSize(192, 144)  # pixels, which leaves enough for a dense screen
@@ -156,7 +156,8 @@ class DatasetPanel(SessionWidget):
         )
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setLayout(column(label("Data", "heading"), self.button))
+        self.features = FeatureCount(session)
+        self.setLayout(column(row(label("Data", "heading"), None, self.features), self.button))
         self._pictured: object = None
         self.document.setup_changed.connect(self._refresh)
         self._refresh()

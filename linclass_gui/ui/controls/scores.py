@@ -4,6 +4,7 @@ import numpy as np
 
 from linclass_gui.base.numerals import counted, fixed, percent, point, short
 from linclass_gui.core.model import softmax
+from linclass_gui.data.names import abridged
 from linclass_gui.explain.models import equation, slope_prediction
 from linclass_gui.runs.metrics import Predictions
 from linclass_gui.runs.run import Run
@@ -110,7 +111,7 @@ def _worked_bars(
 
 
 def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
-    names, guess = run.data.class_names, run.model.predict(x)[0]
+    names, guess = [abridged(name, 14) for name in run.data.class_names], run.model.predict(x)[0]
     if row is None:
         why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
         return TextRow(f"Here the model says {names[guess]}{why}.")

@@ -11,7 +11,6 @@ from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.data.names import abridged_within
 from linclass_gui.files.catalogue import VIEWS
-from linclass_gui.files.view import features_used
 from linclass_gui.runs.metrics import Score
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
@@ -20,27 +19,24 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import label, plain_button, row, tooltip
-from linclass_gui.ui.widgets.observer import Observer
+from linclass_gui.ui.widgets.basics import plain_button, row
+from linclass_gui.ui.widgets.observer import FeatureCount, Observer
 from linclass_gui.ui.widgets.sheet import Note
 
 
 class GoalPanel(Observer):
-    """What the goal is and how far off, and whether some of the features are left out."""
+    """One sentence on what the goal is, and how far off."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.step_animation.changed, session.player.changed)
         self.text = Note("Goal", bold=True)
-        self.features = label(role="muted")
-        self.features.setToolTip(tooltip("Train ▸ Train on all features uses the others too."))
+        self.features = FeatureCount(session)  # for when the dataset's panel is hidden
         layout = row(self.text, self.features)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        kind = VIEWS[self.document.view.name]
-        self.features.setText(features_used(self.document.run) if kind.uses_run else "")
-        own = kind.goal
+        own = VIEWS[self.document.view.name].goal
         if self.document.shows_all_runs:
             own = comparison_sentence(self.document.experiment)
         self.text.present(

@@ -36,7 +36,7 @@ def ticks_across(low: float, high: float, pixels: float, named: Ticks | None = N
     """As many round values, or of the `named` ticks, as fit side by side."""
     if named is not None:
         return _thinned(named, pixels / (_widest(named) + em() / 2))
-    room = max(4 * em(), _widest(round_ticks(low, high, 10)) + em())
+    room = max(3.3 * em(), _widest(round_ticks(low, high, 10)) + em())
     return round_ticks(low, high, pixels / room)
 
 
@@ -44,7 +44,7 @@ def ticks_up(low: float, high: float, pixels: float, named: Ticks | None = None)
     """As many round values, or of the `named` ticks, as fit one above another."""
     if named is not None:
         return _thinned(named, pixels / (1.2 * em()))
-    return round_ticks(low, high, max(3, pixels / (3.5 * em())))
+    return round_ticks(low, high, max(3, pixels / (3.3 * em())))
 
 
 def _thinned(ticks: Ticks, most: float) -> Ticks:

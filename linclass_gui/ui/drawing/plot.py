@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
@@ -127,8 +127,8 @@ class Plot(pg.GraphicsView):
         place = event.position() - self.view_box.scenePos()
         return np.array([place.x(), place.y()])
 
-    def middle_of_title(self, side: str) -> QPoint:
-        return self.axes[side].label.sceneBoundingRect().center().toPoint()
+    def place_of_title(self, side: str) -> QRect:
+        return self.axes[side].label.sceneBoundingRect().toRect()
 
     # Text round the area
 
@@ -159,6 +159,7 @@ class Plot(pg.GraphicsView):
         (caption, entries), painter = self._heading, canvas.painter
         room = self._heading_layer.rect()
         if caption:
+            room.setLeft(self.view_box.x())
             painter.setPen(QColor(canvas.colours.muted))
             draw_fitted(painter, room, caption, QApplication.font())
             room.setLeft(room.left() + painter.fontMetrics().horizontalAdvance(caption) + em())
@@ -175,7 +176,7 @@ class Plot(pg.GraphicsView):
         colours, font, line = scheme(), QApplication.font(), self.fontMetrics().height()
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else 2, 10, 2)
+        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else line / 2, 10, 2)
         for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
@@ -188,13 +189,13 @@ class Plot(pg.GraphicsView):
 
     def _place_titles(self) -> None:
         """Fit the titles and the heading to the plot's size."""
-        lengths = self.width(), self.height()
+        area = self.view_box.geometry()
+        lengths = area.width() + em(), area.height() + 2 * em()
         for axis, title, length in zip(self.axes.values(), self.titles, lengths, strict=True):
-            text = elided(title, min(length, 40 * em()))
+            text = elided(title, min(length, 32 * em()))
             axis.setLabel(html.escape(text), color=scheme().ink)
             axis.resizeEvent()  # which centres the new title
-        area = self.view_box.geometry()
-        above = QRectF(QPointF(area.left(), 0), area.topRight() - QPointF(0, 2))
+        above = QRectF(0, 0, area.right(), area.top() - 2)
         self._heading_layer.setRect(above if self._heading else QRectF())
         self._heading_layer.update()
         self.titles_placed.emit()

@@ -19,11 +19,6 @@ Paint = Callable[[QPainter], None]
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # which Qt writes as they are
 
 
-def save_widget(widget: QWidget, path: Path, scale: int = 1) -> None:
-    """Write what a widget shows, at its own size, as a PNG, an SVG or a PDF."""
-    save_painted(path, widget.size(), lambda painter: paint_widget(painter, widget), scale=scale)
-
-
 def save_painted(path: Path, size: QSize, paint: Paint, zoom: float = 1, scale: int = 1) -> None:
     """Write what `paint` draws on the paper, enlarged by `zoom`, in a file of `size` pixels.
 

@@ -45,7 +45,7 @@ class ConfusionPane(Observer):
             counts = np.zeros((len(names), len(names)), int)
             if score and names:
                 counts = (score.test if is_test else score.training).confusion
-            matrix.present(counts, names, cell[1:] if cell and cell[0] == is_test else None)
+            matrix.present(counts, run.data, cell[1:] if cell and cell[0] == is_test else None)
         self.matrices[1].setVisible(len(run.examples.test_rows) > 0)
         if not is_figure() and self._scored != (scored := (score, run.data)):
             self._scored = scored

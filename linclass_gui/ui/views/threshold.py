@@ -293,7 +293,7 @@ class ThresholdPane(Observer):
             ranking = (scene.training, scene.test)[index] if scene else None
             matrix.setVisible(bool(ranking and ranking.size))
             if scene and ranking:
-                matrix.present(ranking.confusion(scene.model.logit_threshold), scene.names)
+                matrix.present(ranking.confusion(scene.model.logit_threshold), scene.data)
         if scene is None:
             self.words.present([TextRow(reason or "Working it out…", 2, "muted")])
             return

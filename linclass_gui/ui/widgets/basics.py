@@ -317,16 +317,15 @@ class AxisTitle(DropDown):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setMinimumSize(1, 1)
         plot.titles_placed.connect(self._cover_title)
-        self.currentTextChanged.connect(self._cover_title)
+        self._cover_title()
 
     def _cover_title(self) -> None:
-        metrics, plot, is_upright = self.fontMetrics(), self._plot, self._side == "left"
-        longest = min(44 * em(), plot.height() if is_upright else plot.width())
-        length = min(longest, metrics.horizontalAdvance(self.currentText()) + 3 * em())
-        place = QRect(0, 0, length, metrics.height() + 2)
-        place = place.transposed() if is_upright else place
-        place.moveCenter(plot.middle_of_title(self._side))
-        self.setGeometry(place)
+        title, line = self._plot.place_of_title(self._side), self.fontMetrics().height()
+        place = QRect(0, 0, title.width() + 2 * em(), line + 2)
+        if self._side == "left":
+            place = QRect(0, 0, line + 2, title.height() + 2 * em())
+        place.moveCenter(title.center())
+        self.setGeometry(place.intersected(self._plot.rect()))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(16 * em())
@@ -342,6 +341,6 @@ class AxisTitle(DropDown):
                 painter.translate(0, area.height())
                 painter.rotate(-90)
                 area = area.transposed()
-            text = elided(self.currentText(), area.width() - 2 * em())
+            text = elided(self.currentText(), area.width() - 1.5 * em())
             painter.setPen(QColor(colours.ink))
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{text} ▾")

@@ -18,14 +18,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QToolTip
 
+from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import abridged
 from linclass_gui.ui.drawing.axes import upright
 from linclass_gui.ui.drawing.canvas import elided
+from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 
 MOST_ROWS_IN_VIEW = 10
+_MARKER_ROOM = "\N{NO-BREAK SPACE}" * 3
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _MOVES: dict[int, tuple[int, int]] = {
@@ -39,8 +42,8 @@ _MOVES: dict[int, tuple[int, int]] = {
 class ConfusionMatrix(QAbstractScrollArea):
     """A row for each true class and a column for each predicted one. Many classes scroll.
 
-    A `poster` fills a figure: its cells are square, and its axes have titles. Otherwise the
-    `prefixes` stand before the name of each row and of each column.
+    A `poster` fills a figure: its cells are square, and its axes have titles. Any `prefixes`
+    stand before the class of each row and of each column.
     """
 
     chosen = Signal(int, int)  # a cell's row and column, by a click or by Enter
@@ -56,17 +59,19 @@ class ConfusionMatrix(QAbstractScrollArea):
         self.setSizePolicy(policy.Ignored, policy.Ignored if poster else policy.Fixed)
         self.viewport().setAutoFillBackground(False)
         self._title, self._prefixes, self._is_poster = title, prefixes, poster
-        self.counts, self._names = np.zeros((0, 0), int), tuple[str, ...]()
+        self.counts = np.zeros((0, 0), int)
+        self._names, self._class_ids = tuple[str, ...](), tuple[int, ...]()
         self._marked: tuple[int, int] | None = None  # the cell whose points are highlighted
         self._cursor = 0, 0  # of the keyboard
         self._arrange()
 
     def present(
-        self, counts: np.ndarray, names: Sequence[str], marked: tuple[int, int] | None = None
+        self, counts: np.ndarray, data: Dataset, marked: tuple[int, int] | None = None
     ) -> None:
-        has_other_names = tuple(names) != self._names
+        names, self._class_ids = data.class_names[: len(counts)], data.class_ids
+        has_other_names = names != self._names
         if has_other_names or marked != self._marked or not np.array_equal(counts, self.counts):
-            self.counts, self._names, self._marked = counts, tuple(names), marked
+            self.counts, self._names, self._marked = counts, names, marked
             if has_other_names:
                 self._cursor = 0, 0
                 self.updateGeometry()
@@ -104,7 +109,12 @@ class ConfusionMatrix(QAbstractScrollArea):
             least = 1 if is_figure() else 0.8 * widest
             self._corner = QPointF(margin, line)
             self._cell = max(least, (room.width() - margin) / count), line
-        if text_width(columns) > 1.25 * self._cell[0]:  # Columns take the rows' numbers instead.
+        # Names that are too long for the columns give way to markers, or to the rows' numbers.
+        is_tight = text_width(columns) > 1.2 * self._cell[0]
+        self._has_markers = is_tight and any(self._prefixes)
+        if self._has_markers:
+            rows, columns = ([start + _MARKER_ROOM] * count for start in self._prefixes)
+        elif is_tight:
             rows = [f"{place}. {name}" for place, name in enumerate(rows, 1)]
             columns = [str(place) for place in range(1, len(rows) + 1)]
         self._margin, self._headings = margin, (rows, columns)
@@ -169,13 +179,24 @@ class ConfusionMatrix(QAbstractScrollArea):
     def _draw_headings(self, painter: QPainter) -> None:
         (rows, columns), (row_names, column_names) = self._in_view(), self._headings
         (left, top), room = self._corner.toTuple(), self._margin - 5
-        painter.setPen(QColor(scheme().ink if self._is_poster else scheme().muted))
         for row in rows:
             box = QRectF(left - self._margin, self.cell(row, 0).top(), room, self._cell[1])
-            painter.drawText(box, _RIGHT, elided(row_names[row], room, painter.font()))
+            self._draw_heading(painter, box, _RIGHT, row_names[row], row)
         for column in columns:
             box = QRectF(self.cell(0, column).left(), top - self._line, self._cell[0], self._line)
-            painter.drawText(box, _CENTRE, column_names[column])
+            self._draw_heading(painter, box, _CENTRE, column_names[column], column)
+
+    def _draw_heading(self, painter: QPainter, box: QRectF, flags: int, text: str, y: int) -> None:
+        painter.setPen(QColor(scheme().ink if self._is_poster else scheme().muted))
+        text = elided(text, box.width(), painter.font())
+        painter.drawText(box, flags, text)
+        if self._has_markers:
+            end = painter.boundingRect(box, flags, text).right()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_marker(
+                painter, QPointF(end - em() / 2, box.center().y()), self._class_ids[y], em() / 3
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def _draw_cells(self, painter: QPainter) -> None:
         """Blue is right and red is wrong, and stronger for a larger share of the row's class."""

@@ -6,10 +6,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linclass_gui.data.names import abridged, abridged_within
+from linclass_gui.files.catalogue import VIEWS
+from linclass_gui.files.view import features_used
 from linclass_gui.session.events import Signal
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.widgets.basics import label, row, tooltip
 
 
 class SessionWidget(QWidget):
@@ -47,6 +50,20 @@ class Observer(SessionWidget):
             self.refresh()
 
 
+class FeatureCount(Observer):
+    """Such as "2 of 30 features", whenever the picture is of a model that leaves some out."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.text = label(role="muted")
+        self.setToolTip(tooltip("Train ▸ Train on all features uses the others too."))
+        self.setLayout(row(self.text))
+
+    def refresh(self) -> None:
+        applies = VIEWS[self.document.view.name].uses_run
+        self.text.setText(features_used(self.document.run) if applies else "")
+
+
 def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPoint) -> None:
     document, editor = session.document, session.editor
     session.selection.select(rows)
@@ -58,9 +75,9 @@ def show_point_menu(parent: QWidget, session: Session, rows: np.ndarray, at: QPo
         menu.addAction(session.actions[name])
     relabel = menu.addMenu("Relabel as")
     names = zip(document.table.class_names, document.table.class_ids, strict=True)
-    for label, (name, class_id) in enumerate(names):
+    for index, (name, class_id) in enumerate(names):
         action = relabel.addAction(marker_icon(class_id), abridged(name).replace("&", "&&"))
         action.triggered.connect(
-            lambda _=False, to=label: editor.relabel(session.selection.rows, to)
+            lambda _=False, to=index: editor.relabel(session.selection.rows, to)
         )
     menu.popup(at)

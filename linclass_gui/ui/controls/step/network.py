@@ -17,6 +17,7 @@ from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase, share_of
 from linclass_gui.ui.controls.step.formula import draw_caption, draw_card
+from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.pictures import MINUS, PLUS, image_of, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, scheme
@@ -309,7 +310,7 @@ class Diagram(SessionWidget):
         box.moveLeft(
             min(max(2, tile.center().x() - box.width() / 2), self.width() - box.width() - 2)
         )
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        text = elided(text, box.width())
         painter.setPen(QColor(colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 

@@ -23,7 +23,7 @@ from linclass_gui.ui.drawing.axes import (
     upright,
     width_beside,
 )
-from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.legend import LegendEntry, Stroke, draw_entry
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.pictures import (
@@ -192,17 +192,17 @@ class ComparedPlanes(Observer):
 
     def _draw_axis_titles(self, canvas: Canvas, plots: QRectF) -> None:
         painter, view, line = canvas.painter, self.document.view, self.fontMetrics().height()
-        across, up = (abridged(self.document.table.axis_title(each), 40) for each in view.axes)
+        across, up = map(self.document.table.axis_title, view.axes)
         if slice_name := view.slice_name(self.document.run):
-            across += f"   ({slice_name})"
+            across = f"{abridged(across)}   ({slice_name})"
         painter.setPen(QColor(canvas.colours.ink))
         painter.drawText(
             QRectF(0, self.height() - line - 2, self.width(), line),
             Qt.AlignmentFlag.AlignCenter,
-            across,
+            elided(across, self.width()),
         )
         with upright(painter, QRectF(0, plots.top(), line, plots.height())) as box:
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, up)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, elided(up, box.width()))
 
     # The mouse
 
