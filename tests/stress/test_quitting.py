@@ -1,4 +1,4 @@
-"""Quit, or be killed, at random moments. LINCLASS_QUITS sets how many times."""
+"""Quit, or be killed, at random times. LINCLASS_QUITS sets how many times."""
 
 import os
 import random
@@ -50,7 +50,7 @@ def work_then_quit(task, folder, delay):
 def folder(tmp_path_factory):
     folder, data = tmp_path_factory.mktemp("quitting"), lc.load("overlap", size=400_000)
     np.savetxt(folder / "large.csv", np.column_stack([data.X, data.y]), "%g", ",")
-    lc.train(lc.load("iris")).save(folder / "run.linclass")
+    lc.train(lc.load("fruit")).save(folder / "run.linclass")
     return folder
 
 
@@ -58,7 +58,7 @@ def folder(tmp_path_factory):
 def test_quitting_is_clean(folder, tmp_path, monkeypatch, attempt):
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
-    task, delay = TASKS[attempt % len(TASKS)], random.Random(attempt).randrange(2000)
+    task, delay = TASKS[attempt % len(TASKS)], random.Random(attempt).randrange(1000)
     command = [sys.executable, "-m", "tests.stress.test_quitting", task, folder, str(delay)]
     result = subprocess.run(command, capture_output=True, text=True)
     errors = [line for line in result.stderr.splitlines() if "This plugin does not" not in line]

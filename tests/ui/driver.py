@@ -1,6 +1,7 @@
 """Use the real window as a person would: with the mouse and the keys."""
 
 import os
+import time
 import warnings
 from itertools import pairwise
 
@@ -88,7 +89,12 @@ class Driver:
         self.until(self.window.isActiveWindow)
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=WAIT)
+        """Unlike qtbot's own, it looks again within a millisecond at first."""
+        deadline, pause = time.monotonic() + WAIT / 1000, 1
+        while not condition():
+            assert time.monotonic() < deadline, "It waited in vain."
+            self.qtbot.wait(pause)
+            pause = min(2 * pause, 10)
 
     def settle(self):
         player, jobs = self.session.player, self.session.jobs

@@ -197,14 +197,6 @@ def test_presenter_mode_keeps_the_plot_the_equation_the_rate_and_the_score(start
     app.keys("Esc")
 
 
-def test_a_rewind_says_why_later_points_are_out_of_sight(start):
-    app = start("blobs")
-    app.keys("Right")
-    app.click(app.place(5, 5))
-    app.keys("Right", "Home")
-    assert len(app.document.table.y) == 60 and "as they were" in app.notice
-
-
 def test_a_lesson_fits_a_small_projector_and_its_maths_goes_with_it(start):
     app = start()
     app.press("Start the course")

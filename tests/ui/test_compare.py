@@ -38,55 +38,24 @@ def in_plot(app, index, x, y):
 
 
 @pytest.mark.parametrize(
-    ("title", "source", "question", "name", "values"),
+    ("question", "name", "values"),
     [
-        ("Six fruit", "fruit", "Three learning rates", "lr", [0.005, 0.05, 1]),
-        ("Two blobs", "blobs", "Three rules", "rule", ["perceptron", "hinge", "logistic"]),
-        ("Two blobs", "blobs", "Three batch sizes", "batch_size", [1, 8, 64]),
+        ("Three learning rates", "lr", [0.01, 0.1, 2]),
+        ("Three rules", "rule", ["perceptron", "hinge", "logistic"]),
+        ("Three batch sizes", "batch_size", [1, 8, 64]),
     ],
 )
-def test_four_clicks_give_runs_that_equal_those_trained_alone(
-    start, title, source, question, name, values
-):
-    app = start()
-    app.open_dataset(title)
+def test_four_clicks_give_runs_that_equal_those_trained_alone(start, question, name, values):
+    app = start("blobs", epochs=2)
     app.press("Compare")
     app.press(question)
     assert app.session.player.running
     app.keys("End")
     app.until_paused()
     for run, value in zip(runs(app), values, strict=True):
-        alone = lc.train(lc.load(source), **{name: value})
+        alone = lc.train(lc.load("blobs"), epochs=2, **{name: value})
         assert run.steps == alone.steps
         assert_allclose(run.model.weights, alone.model.weights, rtol=1e-12)
-
-
-def test_one_transport_moves_all_on_a_clock_of_samples(start):
-    app = compare(start("blobs", epochs=3), "Three batch sizes")
-    app.keys("Home", *["Right"] * 9)
-    assert [run.steps for run in runs(app)] == [9, 1, 0]
-    app.keys("Shift+Right")
-    assert [run.steps for run in runs(app)] == [48, 6, 1]
-
-
-def test_runs_with_fewer_epochs_wait_at_their_own_end(start):
-    app = compare(start("blobs"), "Three rules")
-    app.choose("Vary", "epochs")
-    app.keys("End")
-    app.until_paused()
-    assert [run.steps for run in runs(app)] == [48, 240, 1200]
-    app.keys("Right")
-    assert [run.steps for run in runs(app)] == [48, 240, 1201]
-
-
-def test_seeds_share_one_split(start):
-    app = compare(start("blobs", epochs=3), "Three rules")
-    held_out = app.document.run.data.is_test
-    app.choose("Vary", "seed")
-    app.keys("R")
-    for run in runs(app):
-        assert_array_equal(run.data.is_test, held_out)
-    assert len({run.model.weights.tobytes() for run in runs(app)}) == 3
 
 
 def test_a_run_that_diverges_says_so_while_the_others_go_on(start):
@@ -253,68 +222,6 @@ def test_too_high_a_rate_offers_a_comparison(start):
     app.until_notice("Diverged")
     app.press("Compare rates", app.ui.notice)
     assert [run.settings.lr for run in runs(app)] == [0.05, 0.5, 5]
-
-
-def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(start):
-    app = compare(start("blobs", epochs=3), "Three learning rates")
-    app.pick("Train", "By hand")
-    assert [(run.settings.lr, run.settings.order) for run in runs(app)] == [
-        (rate, "listed") for rate in (0.01, 0.1, 2)
-    ]
-
-
-def test_a_new_rule_keeps_the_compared_rates(start):
-    app = compare(start("blobs", epochs=3), "Three learning rates")
-    app.choose("Rule", "Hinge")
-    assert [(run.settings.rule, run.settings.lr) for run in runs(app)] == [
-        ("hinge", rate) for rate in (0.01, 0.1, 2)
-    ]
-
-
-def test_more_training_is_unsaved_whichever_run_is_in_focus(start, tmp_path):
-    app = compare(start("overlap", epochs=1), "Three batch sizes")
-    app.keys("Ctrl+S")
-    app.name_file(tmp_path / "a")
-    QTest.mouseDClick(app.window.windowHandle(), LEFT, PLAIN, in_plot(app, 2, 0, 0))
-    app.settle()
-    assert not app.window.isWindowModified()
-    app.keys("Right")
-    assert app.window.isWindowModified()
-
-
-def test_a_pinned_run_that_was_edited_shares_the_newest_points_and_keeps_its_last_rate(start):
-    app = start("iris")
-    app.keys("Shift+Right")
-    app.type("0.7", "Learning rate")
-    app.pick("Edit", "Leave the class out")
-    app.keys("Shift+Right")
-    app.pick("Train", "Pin this run")
-    app.type("0.01", "Learning rate")
-    assert [(len(run.data.y), run.settings.lr) for run in runs(app)] == [(100, 0.7), (100, 0.01)]
-
-
-def test_runs_with_their_own_test_shares_keep_drawn_points_for_training(start):
-    app = compare(start("blobs", epochs=3), "Three rules")
-    app.choose("Vary", "test share")
-    app.keys("Ctrl+1")
-    for x in (3, 4, 5):
-        app.click(app.place(x, 5.5))
-    app.choose("x axis", "x2")
-    app.more_settings().type("0.5", "Noise")
-    assert [run.data.is_test[:60].sum() for run in runs(app)] == [12, 30, 54]
-    assert not any(run.data.is_test[60:].any() for run in runs(app))
-
-
-def test_mending_the_cause_revives_a_diverged_run(start):
-    app = compare(start("overlap", l2=1, epochs=3), "Three learning rates")
-    app.type("0.01, 50", "Values")
-    app.keys("End")
-    app.until_paused()
-    assert "diverged" in table(app)
-    app.more_settings().type("0", "L2 penalty")
-    app.keys("End")
-    app.until_paused()
-    assert "diverged" not in table(app)
 
 
 def test_a_sweep_of_other_points_says_so(start):

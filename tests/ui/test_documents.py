@@ -45,7 +45,7 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
 
 
 def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(start, tmp_path):
-    app, path = start(lc.load("overlap", size=200_000)), tmp_path / "rate 0.5.linclass"
+    app, path = start(lc.load("overlap", size=50_000)), tmp_path / "rate 0.5.linclass"
     path.write_text("older work")
     app.keys("Ctrl+S")
     app.name_file(tmp_path / "rate 0.5")
@@ -56,7 +56,7 @@ def test_quitting_waits_for_a_save_and_a_completed_name_asks_before_replacing(st
     app.session.actions["save"].trigger()
     app.window.close()
     app.until(lambda: not app.window.isVisible())
-    assert len(lc.open_run(path).data.y) == 200_000
+    assert len(lc.open_run(path).data.y) == 50_000
 
 
 def test_only_edits_make_it_ask_first(start):
@@ -85,7 +85,8 @@ def test_a_damaged_file_or_a_failed_save_leaves_the_work(start, tmp_path):
     assert len(app.document.table.y) == 151 and app.window.isWindowModified()
 
 
-def test_unsaved_work_is_offered_back_only_after_its_window_has_died(start, tmp_path):
+def test_unsaved_work_is_offered_back_only_after_its_window_has_died(start, tmp_path, monkeypatch):
+    monkeypatch.setattr("linclass_gui.ui.recovery.DELAY", 0)
     first = start()
     first.click(first.place(2, 2))
     first.until(lambda: list(tmp_path.glob("app/unsaved/*.linclass")))

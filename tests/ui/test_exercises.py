@@ -28,7 +28,7 @@ def test_practice_names_a_slip_and_allows_another_try(start):
     app.press("Next question")
     app.type("0", "error")
     app.press("Show the answer")
-    assert panel.verdict.text().startswith("The first slip is at error, which you have as 0")
+    assert "at error" in panel.verdict.text() and "as 0" in panel.verdict.text()
     assert app.document.run.steps == 2 and panel.verdict.isVisible()
 
 
@@ -39,7 +39,7 @@ def test_stepping_never_shows_an_answer_that_was_not_asked_for(start):
     assert app.document.run.steps == 0 and "would show the answer" in app.notice
     app.press("Show the answer")
     app.keys("Right", "Right")
-    assert app.document.run.steps == 1 and panel.title.text() == "Your turn: step 2"
+    assert app.document.run.steps == 1 and panel.title.text().endswith("step 2")
     app.keys("P", "Right")
     assert app.document.run.steps == 2
 

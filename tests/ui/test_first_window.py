@@ -14,29 +14,24 @@ import linclass_gui as lc
 from linclass_gui.files.opening import open_data
 from linclass_gui.ui.app import application, open_window
 
-source, folder, is_first = sys.argv[1:]
+source, folder = sys.argv[1:]
 application()
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
 QSettings().setValue("maths", source == "wine")
-earlier = None if is_first else QWidget()
-window = open_window(open_data(lc.load(source), {}))
-QTest.qWait(200)
-for part in window.workspace.findChildren(QWidget):
-    if part.isVisible():
-        print(type(part).__name__, part.accessibleName(), part.geometry().getRect())
+for _ in ("first", "later"):
+    window = open_window(open_data(lc.load(source), {}))
+    for _ in range(5):  # Each painting may move an axis title.
+        QTest.qWait(20)
+        window.grab()
+    parts = filter(QWidget.isVisible, window.workspace.findChildren(QWidget))
+    print(sorted((type(p).__name__, p.accessibleName(), p.geometry().getRect()) for p in parts))
 """
-
-
-def layout(source, folder, is_first):
-    command = [sys.executable, "-c", SCRIPT, source, str(folder), "yes" if is_first else ""]
-    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
-    return sorted(done.stdout.splitlines())
 
 
 @pytest.mark.parametrize("source", ["iris", "wine"])
 def test_the_first_window_is_laid_out_like_any_later_one(source, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    first = layout(source, tmp_path, is_first=True)
-    assert any("Classes" in line for line in first)
-    assert first == layout(source, tmp_path, is_first=False)
+    command = [sys.executable, "-c", SCRIPT, source, str(tmp_path)]
+    first, later = subprocess.check_output(command, text=True, timeout=120).splitlines()
+    assert "Classes" in first and first == later

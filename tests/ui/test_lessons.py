@@ -90,7 +90,7 @@ def test_the_whole_course_can_be_finished(start):
         elif question:
             DEEDS[title](app)
         if question:
-            app.qtbot.wait(20)
+            assert not app.session.quiz.is_open, title
             assert reply(app).startswith(("Right", "Done")), title
         app.keys("PgDown")
     summary = app.dialog().summary.text()

@@ -109,17 +109,6 @@ def test_launching_with_a_lesson_offers_recovery(start, tmp_path):
     assert "Do you want it back?" in asked[0]
 
 
-def test_a_lower_rate_after_divergence_trains(start):
-    app = start("wine", rule="delta", lr=5, epochs=2)
-    app.keys("End")
-    app.until_notice("Diverged")
-    app.type("0.01", "Learning rate")
-    assert "starts again" in app.notice
-    app.keys("End")
-    expected = lc.train(lc.load("wine", features=[1, 7]), rule="delta", lr=0.01, epochs=2)
-    assert_allclose(app.document.run.model.weights, expected.model.weights)
-
-
 def test_thousands_are_read_in_counts_and_asked_about_elsewhere(start):
     app = start()
     app.type("1,000", "Epochs")

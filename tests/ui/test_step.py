@@ -1,4 +1,4 @@
-"""The step as it is drawn: its beats, its picture and its formula."""
+"""The step as it is drawn: its phases, its picture and its formula."""
 
 import re
 
@@ -14,7 +14,7 @@ def in_motion(app):
     return app
 
 
-def test_a_step_plays_in_four_beats_and_the_line_moves_in_the_last(start):
+def test_a_step_plays_in_four_phases_and_the_line_moves_in_the_last(start):
     app, seen = in_motion(start()), {}
     step_animation, before, goal = (
         app.session.step_animation,

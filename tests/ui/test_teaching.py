@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
+from linclass_gui.cli import main
 from linclass_gui.ui.theme import em
 
 
@@ -80,25 +81,24 @@ def test_figures_are_exported_and_copied(start, tmp_path):
     app.until(lambda: len(QApplication.topLevelWidgets()) <= windows)
     assert QApplication.clipboard().image().width() == 2 * app.view.width()
     app.keys("Ctrl+Shift+C")
-    assert QApplication.clipboard().text() == str(app.document.run.explain(3))
+    assert QApplication.clipboard().text() == str(lc.Run.of(app.document.run).explain(3))
+
+
+def test_render_needs_no_display(tmp_path, monkeypatch):
+    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    command = [sys.executable, "-m", "linclass_gui", "render", "digits", "--out", "a.svg"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert not result.stderr and (tmp_path / "a.svg").stat().st_size > 5000
 
 
 @pytest.mark.parametrize(
-    ("words", "status"),
-    [
-        ("iris --view pairs --scale 2 --out a.png", 0),
-        ("fruit --view weights --step 3 --out a.gif", 0),
-        ("digits --out a.svg", 0),
-        ("iris --out missing/a.png", 2),
-    ],
+    "words",
+    ["iris --view pairs --scale 2 --out a.png", "fruit --view weights --step 3 --out a.gif"],
 )
-def test_render_needs_no_display(tmp_path, monkeypatch, words, status):
-    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
-        monkeypatch.delenv(name, raising=False)
-    command = [sys.executable, "-m", "linclass_gui", "render", *words.split()]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == status
-    if status:
-        assert "Cannot write missing/a.png" in result.stderr
-    else:
-        assert not result.stderr and (tmp_path / words.split()[-1]).stat().st_size > 5000
+def test_render_writes_its_file_or_says_why_not(start, tmp_path, monkeypatch, capsys, words):
+    monkeypatch.chdir(tmp_path)
+    assert main(["render", *words.split()]) == 0
+    assert not capsys.readouterr().err and (tmp_path / words.split()[-1]).stat().st_size > 5000
+    assert main(["render", "fruit", "--out", "missing/a.png"]) == 2
+    assert "Cannot write missing/a.png" in capsys.readouterr().err

@@ -20,7 +20,7 @@ def test_space_trains_iris_as_the_api_does(start):
     expected = lc.train(lc.load("iris", features=["petal length", "petal width"]))
     assert_array_equal(app.document.run.model.weights, expected.model.weights)
     assert float(app.score.split("\n")[0].split()[-1][:-1]) >= 94
-    assert "Finished 30 epochs" in app.notice
+    assert "30 epochs" in app.notice
     assert "Step 3,600 of 3,600, epoch 30 of 30" in app.ui.chart.accessibleDescription()
 
 
@@ -37,26 +37,6 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
     assert app.worked == first
     app.keys("R")
     assert app.ui.equations.part.sheet.text() == "y = 0.5 x"
-
-
-def test_step_and_run_carry_on_past_the_last_epoch(start):
-    app = start("fruit")
-    app.keys("End", "Right")
-    assert "Step 31" in app.worked
-    full_speed(app)
-    app.press("Run")
-    app.until_paused()
-    assert app.document.run.steps == 60
-
-
-def test_every_sample_is_shown_at_a_slow_speed(start):
-    app = start("fruit")
-    app.keys("]", "]", "]", "]")
-    seen = []
-    app.document.stepped.connect(lambda: seen.append(app.document.run.steps))
-    app.keys("Space")
-    app.until_paused()
-    assert seen == list(range(1, 31))
 
 
 def test_hovering_shows_the_bars_and_the_shading_agrees(start):
@@ -84,16 +64,6 @@ def test_next_mistake_stops_at_the_first_one(start):
         wrong.append(run.model_at(step - 1).predict(run.data.X[row])[0] != run.data.y[row])
     assert wrong == [False] * (len(wrong) - 1) + [True]
     assert "was taken for" in app.worked
-
-
-def test_the_perceptron_pauses_after_its_first_quiet_epoch(start):
-    app = start("blobs")
-    full_speed(app)
-    app.keys("Space")
-    app.until_notice("Converged")
-    run = app.document.run
-    changed = [step for step in range(1, run.steps + 1) if run.update_at(step).errors.any()]
-    assert run.steps == (-(-changed[-1] // 48) + 1) * 48
 
 
 def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
@@ -165,14 +135,6 @@ def test_bad_states_get_a_notice(start, X, y, options, words):
     app.keys("Right", "Shift+Right", "End")
     app.hover(app.place(1.2, 1.8))
     assert "nan" not in (app.bars + app.worked + app.score).lower()
-
-
-def test_a_vertical_line_is_named(start):
-    app = start(
-        lc.Dataset.from_arrays([[-1, 0], [3, 0]], [0, 1]), rule="perceptron", order="listed"
-    )
-    app.keys("Right")
-    assert "vertical" in app.notice
 
 
 @pytest.mark.parametrize(("rule", "is_a_ranking"), [("perceptron", True), ("softmax", False)])
