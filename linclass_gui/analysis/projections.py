@@ -138,10 +138,10 @@ class ScoreAxes:
     def place_of(self, x: np.ndarray) -> np.ndarray | None:
         """Where a point of no known class lies. With more than three classes it has no place."""
         scores = self.model.confident.scores(x)[0]
-        leads = scores[1:] - scores[0]
-        if len(leads) > 2:
+        margins = scores[1:] - scores[0]
+        if len(margins) > 2:
             return None
-        return leads if len(leads) == 2 else np.array([leads[0], -0.5])
+        return margins if len(margins) == 2 else np.array([margins[0], -0.5])
 
     def places(self, data: Dataset, rows: np.ndarray) -> np.ndarray:
         """Where each of the `rows` lies in the picture, (rows, 2)."""

@@ -1,4 +1,4 @@
-"""Judge two classes at every threshold at once: the ROC and precision–recall curves."""
+"""Score two classes at every threshold at once: the ROC and precision–recall curves."""
 
 import math
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from linclass_gui.core.model import class_scores, softmax
 from linclass_gui.runs.metrics import Predictions
 
-MOST_CUTS = 300  # along a curve, for each class
+MOST_CUTOFFS = 300  # along a curve, for each class
 MOST_DECIMALS = 9  # of a threshold that is chosen by pointing
 
 
 class Rates(NamedTuple):
-    """Shares at each of some cuts. NaN stands where there is nothing to divide by."""
+    """Shares at each of some cutoffs. NaN stands where there is nothing to divide by."""
 
     recall: np.ndarray  # of the second class, the share that is found
     precision: np.ndarray  # of the rows taken for the second class, the share that belong to it
@@ -25,7 +25,11 @@ class Rates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The leads of each class's rows, sorted. A row above a cut is taken for the second class."""
+    """The logits of each class's rows, sorted.
+
+    A row's logit is the second class's score less the first's. A cutoff is a threshold on the
+    logit: a row above it is taken for the second class.
+    """
 
     first: np.ndarray
     second: np.ndarray
@@ -39,16 +43,16 @@ class Ranking:
     def size(self) -> int:
         return len(self.first) + len(self.second)
 
-    def confusion(self, cut: ArrayLike) -> np.ndarray:
-        """Counts (true class, predicted class, …) at one cut or at many."""
+    def confusion(self, cutoff: ArrayLike) -> np.ndarray:
+        """Counts (true class, predicted class, …) at one cutoff or at many."""
         rows = []
-        for leads in (self.first, self.second):
-            below = np.searchsorted(leads, np.asarray(cut), side="right")
-            rows.append([below, len(leads) - below])
+        for logits in (self.first, self.second):
+            below = np.searchsorted(logits, np.asarray(cutoff), side="right")
+            rows.append([below, len(logits) - below])
         return np.array(rows)
 
-    def rates(self, cut: ArrayLike) -> Rates:
-        (_, fp), (_, tp) = self.confusion(cut)  # the false and the true positives
+    def rates(self, cutoff: ArrayLike) -> Rates:
+        (_, fp), (_, tp) = self.confusion(cutoff)  # the false and the true positives
         with np.errstate(invalid="ignore"):
             return Rates(tp / len(self.second), tp / (tp + fp), fp / len(self.first))
 
@@ -65,37 +69,41 @@ class Ranking:
         return float((below + below_or_level) / 2 / pairs)
 
     def evenly_ranked(self, most: int) -> list[np.ndarray]:
-        """Each class's leads or, if it has more than `most`, that many at even ranks."""
+        """Each class's logits or, if it has more than `most`, that many at even ranks."""
         return [
-            leads[np.linspace(0, len(leads) - 1, min(most, len(leads))).round().astype(int)]
-            for leads in (self.first, self.second)
+            logits[np.linspace(0, len(logits) - 1, min(most, len(logits))).round().astype(int)]
+            for logits in (self.first, self.second)
         ]
 
     @cached_property
-    def cuts(self) -> np.ndarray:
-        """The cuts at which the curves bend, rising. The first is below every row."""
-        leads = np.concatenate([self.first, self.second])
+    def cutoffs(self) -> np.ndarray:
+        """The cutoffs at the curves' corners, rising. The first is below every row."""
+        logits = np.concatenate([self.first, self.second])
         shown = (
-            leads if len(leads) <= 2 * MOST_CUTS else np.concatenate(self.evenly_ranked(MOST_CUTS))
+            logits
+            if len(logits) <= 2 * MOST_CUTOFFS
+            else np.concatenate(self.evenly_ranked(MOST_CUTOFFS))
         )
         return np.unique(np.append(shown, -np.inf))
 
     @cached_property
     def curve(self) -> Rates:
-        return self.rates(self.cuts)
+        return self.rates(self.cutoffs)
 
-    def threshold_for(self, cut: float) -> float:
-        """A threshold with few decimals that lies between one of the `cuts` and the next."""
-        return threshold_between(cut, self.cuts.min(initial=np.inf, where=self.cuts > cut))
+    def threshold_for(self, cutoff: float) -> float:
+        """A threshold with few decimals that lies between one of the `cutoffs` and the next."""
+        return threshold_between(
+            cutoff, self.cutoffs.min(initial=np.inf, where=self.cutoffs > cutoff)
+        )
 
 
-def sigmoid(leads: ArrayLike) -> np.ndarray:
-    """The probability of the second class at each of the `leads`."""
-    return softmax(class_scores(np.clip(leads, -700, 700).reshape(-1, 1)))[:, 1]
+def sigmoid(logits: ArrayLike) -> np.ndarray:
+    """The probability of the second class at each of the `logits`."""
+    return softmax(class_scores(np.clip(logits, -700, 700).reshape(-1, 1)))[:, 1]
 
 
 def threshold_between(low: float, high: float) -> float:
-    """A threshold with few decimals whose cut lies between two leads, or as near as one can."""
+    """A threshold with few decimals whose cutoff lies between two logits, or as near as one can."""
     least, most = sigmoid([low, high]).tolist()
     for decimals in range(1, MOST_DECIMALS + 1):
         threshold = round((least + most) / 2, decimals)

@@ -23,7 +23,7 @@ Grid = tuple[Box, int, int]  # with its columns and rows
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """`model` sees the table's `features`. Those that are not on the `axes` are `held`."""
+    """A `model` of some `features` of a table, with those that are not on the `axes` `held`."""
 
     model: Model
     features: Sequence[int] = (0, 1)
@@ -42,7 +42,7 @@ class Slice:
 
     @cached_property
     def flat(self) -> Model:
-        """The short cut for a linear model: another one, of the two features alone."""
+        """For a linear model, one of the two plotted features that scores this plane alike."""
         return slice_through(self.model, self.features, self.axes, self.held)
 
     def scores(self, grid: Grid) -> np.ndarray:
@@ -105,8 +105,7 @@ def contours(values: np.ndarray, box: Box) -> list[np.ndarray]:
     from contourpy import contour_generator  # A linear model never needs it.
 
     rows, columns = values.shape
-    x = grid_points(box, columns, 1)[0, :, 0]
-    y = grid_points(box, 1, rows)[:, 0, 1]
+    x, y = geometry.grid_axes(box, columns, rows)
     x[[0, -1]], y[[0, -1]] = box[:2], (box.top, box.bottom)
     values = values.copy()  # It is carried on for half a cell, so that a path meets the edge.
     values[[0, -1]] += (values[[0, -1]] - values[[1, -2]]) / 2

@@ -58,8 +58,8 @@ def faces(planes: Model, middle: np.ndarray, reach: np.ndarray) -> list[np.ndarr
     found = []
     for first, second in combinations(range(len(classes)), 2):
         polygon = _square_on(classes[first] - classes[second])
-        leads = classes[first] - np.delete(classes, [first, second], axis=0)
-        for limit in (*_WALLS, *leads):
+        margins = classes[first] - np.delete(classes, [first, second], axis=0)
+        for limit in (*_WALLS, *margins):
             polygon = _cut(polygon, limit)
         if len(polygon) > 2:
             found.append(polygon)
@@ -87,3 +87,17 @@ def _cut(polygon: np.ndarray, limit: np.ndarray) -> np.ndarray:
             share = heights[start] / (heights[start] - heights[end])
             kept.append(polygon[start] + share * (polygon[end] - polygon[start]))
     return np.reshape(kept, (-1, 3))
+
+
+def behind(planes: Model, places: np.ndarray, reach: np.ndarray, camera: Camera) -> np.ndarray:
+    """Which `places` lie beyond the boundary of two classes, for the camera. See `faces`."""
+    w = np.diff(class_scores(planes.weights.T), axis=1)[:, 0]
+    margins = np.diff(planes.scores(places), axis=1)[:, 0]
+    return margins * camera.nearness(w * reach) < 0
+
+
+def within_cube(path: np.ndarray) -> list[np.ndarray]:
+    """The parts of a path (n, 3) that do not leave the cube."""
+    inside = np.abs(path).max(axis=1) <= 1
+    parts = np.split(path, np.flatnonzero(np.diff(inside)) + 1)
+    return parts[0 if inside[0] else 1 :: 2]

@@ -84,6 +84,22 @@ def with_lines_moved(model: Model, columns: list[int], change: np.ndarray) -> Mo
     return Model(weights, model.bias + change[:, 2])
 
 
+def turned_normal(
+    line: np.ndarray, pivot: np.ndarray, start: np.ndarray, end: np.ndarray, has_no_bias: bool
+) -> np.ndarray:
+    """The w of a `line` (a, b, c) that is turned round `pivot` from `start` until it meets `end`.
+
+    It keeps its length, and stays on the same side of the line.
+    """
+    length, along = np.hypot(*line[:2]), 0.0
+    side = np.cross([*(start - pivot), 0], [*line[:2], 0])[2]
+    x, y = (end - pivot) / np.hypot(*(end - pivot))
+    if has_no_bias:  # In a slice the other features add c to the score, so w must make up for it.
+        along = np.clip(-line[2] / np.hypot(*end), -length, length)
+    across = np.copysign(np.sqrt(length**2 - along**2), side)
+    return across * np.array([-y, x]) + along * np.array([x, y])
+
+
 def class_lines(lines: np.ndarray) -> np.ndarray:
     """A line for each class. With a lone line, the first class always scores 0."""
     return lines if len(lines) > 1 else np.vstack([np.zeros(3), lines])
@@ -114,19 +130,22 @@ def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.nda
         return np.where(visible[:, None, None], (ends @ matrix.T)[:, :, :2], np.nan)
 
 
+def grid_axes(box: Box, columns: int, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The x of each column's middle, and the y of each row's from the top, of a grid over `box`."""
+    across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
+    return box.left + across * (box.right - box.left), box.top + down * (box.bottom - box.top)
+
+
 def grid_points(box: Box, columns: int, rows: int) -> np.ndarray:
     """The middles of a grid's cells, (rows, columns, 2), from the top left."""
-    across, down = ((np.arange(count) + 0.5) / count for count in (columns, rows))
-    cells = np.empty((rows, columns, 2))
-    cells[:, :, 0] = box.left + across * (box.right - box.left)
-    cells[:, :, 1] = (box.top + down * (box.bottom - box.top))[:, None]
-    return cells
+    return np.dstack(np.meshgrid(*grid_axes(box, columns, rows)))
 
 
 def grid_scores(flat: Model, box: Box, columns: int, rows: int) -> np.ndarray:
     """Each class's score at the `grid_points`, (classes, rows, columns)."""
-    points = grid_points(box, columns, rows).reshape(-1, 2)
-    return np.ascontiguousarray(flat.scores(points).T).reshape(-1, rows, columns)
+    x, y = grid_axes(box, columns, rows)
+    a, b, c = class_lines(lines_of(flat)).T[:, :, None, None]
+    return a * x + (b * y[:, None] + c)
 
 
 def boundaries(flat: Model, box: Box) -> np.ndarray:
@@ -135,9 +154,9 @@ def boundaries(flat: Model, box: Box) -> np.ndarray:
     if len(classes) > 12:  # Comparing every pair would be slow, and few classes win anywhere.
         classes = classes[np.unique(grid_scores(flat, box, 48, 32).argmax(axis=0))[:60]]
     first, second = np.triu_indices(len(classes), 1)
-    leads = classes[first, None] - classes
-    leads[np.arange(len(first)), second] = 0
-    segments = clip(classes[first] - classes[second], box, leads)
+    margins = classes[first, None] - classes
+    margins[np.arange(len(first)), second] = 0
+    segments = clip(classes[first] - classes[second], box, margins)
     return segments[~np.isnan(segments[:, 0, 0])]
 
 

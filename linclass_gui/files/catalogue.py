@@ -57,7 +57,7 @@ class Picture:
     goal: str = ""  # the sentence above it, if that is not about training
     hint: str = ""  # what to try there
     hides: frozenset[str] = frozenset()  # the controls that it has no use for
-    tab: Literal["always", "past a line", "if there is room", "only while shown"] = "always"
+    tab: Literal["always", "if nonlinear", "if there is room", "only while shown"] = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
     has_plane: bool = False  # it holds the plot in which points are added and dragged
@@ -136,7 +136,7 @@ VIEWS = {
         _in_views("inside.view:InsideView"),
         "The points as the model's last planes see them, where the boundary is flat",
         "anything",
-        tab="past a line",
+        tab="if nonlinear",
         has_plane=True,
         state={
             "turn": _number(-35.0, -360, 360),  # degrees round the upright axis

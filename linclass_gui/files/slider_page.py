@@ -25,7 +25,7 @@ class Slide(NamedTuple):
 
 
 def slider_page(title: str, slides: list[Slide], is_dark: bool, progress: Progress) -> str:
-    """If the slides would make it too large, they are compressed more, and then thinned out."""
+    """The page as HTML. Slides that make it too large are compressed more, then thinned out."""
     sections = []
     quality = _quality_for(slides)
     for done, slide in enumerate(slides):

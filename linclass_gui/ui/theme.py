@@ -151,7 +151,7 @@ def apply(name: str) -> None:
     app.setStyleSheet(_style_sheet(colours))
 
 
-def dress(widget: QWidget, colours: Scheme) -> None:
+def style_widget(widget: QWidget, colours: Scheme) -> None:
     """Style one widget and its children, whatever the application's style is."""
     widget.setPalette(_palette(colours))
     labels = f"QLabel {{ color: {colours.ink}; background: transparent; }}"

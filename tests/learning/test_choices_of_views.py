@@ -31,13 +31,13 @@ def passengers():
 
 def choices_for(data):
     plane, whole = (open_data(data, {}, all_features=each) for each in (False, True))
-    shown = whole.run.examples.shown
+    shown = whole.experiment.run.examples.shown
     features = telling_features(shown, 3)
     return {
-        "trained features": plane.run.examples.features,
+        "trained features": plane.experiment.run.examples.features,
         "axes": whole.view.axes,
-        "held": whole.view.held_values(whole.run).tolist(),
-        "slice": whole.view.slice_name(whole.run),
+        "held": whole.view.held_values(whole.experiment.run).tolist(),
+        "slice": whole.view.slice_name(whole.experiment.run),
         "telling": features,
         "ratings": rate_pairs(shown, features, unwatched),
     }
@@ -71,7 +71,7 @@ def test_pairs_are_rated_as_scikit_learn_does_on_the_training_rows(name):
 
 def test_a_slice_opens_on_measurements_and_holds_categories_at_their_commonest_values():
     opened = open_data(passengers(), {}, all_features=True)
-    run, view = opened.run, opened.view
+    run, view = opened.experiment.run, opened.view
     assert [run.data.feature_names[axis] for axis in view.axes] == ["age", "fare"]
     age, fare = run.data.X[~run.data.is_test, 2:4].mean(axis=0)
     assert_allclose(view.held_values(run), [1, 1, age, fare, 0, 0, 1])  # No port has half the rows.
@@ -83,7 +83,7 @@ def test_a_table_of_0s_and_1s_is_plotted_as_it_is():
 
 
 def test_a_view_comes_back_from_its_values():
-    run = open_data(lc.load("iris"), {}).run
+    run = open_data(lc.load("iris"), {}).experiment.run
     view = View.suited_to(run).changed(name="inside", tilt=45.0, paired=(0, 3), overlaid=True)
     assert View.from_values(view.to_values(), run) == view != View.suited_to(run)
     assert View.from_values({"name": "along"}, run).name == "inside"  # as early files have it
@@ -95,4 +95,4 @@ def test_a_view_comes_back_from_its_values():
 )
 def test_a_bad_value_of_a_view_is_refused(values):
     with pytest.raises(lc.LinclassError):
-        View.from_values(values, open_data(lc.load("iris"), {}).run)
+        View.from_values(values, open_data(lc.load("iris"), {}).experiment.run)

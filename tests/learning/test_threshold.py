@@ -102,7 +102,7 @@ def test_the_curves_are_scikit_learns_with_ties():
     assert_allclose(ranking.curve.recall[::-1], recall)
     assert_allclose(ranking.curve.precision[:-1], metrics.precision_recall_curve(y, leads)[0][:-1])
     assert ranking.area == pytest.approx(metrics.roc_auc_score(y, leads))
-    for cut in ranking.cuts:
+    for cut in ranking.cutoffs:
         assert_array_equal(expit(leads) > ranking.threshold_for(cut), leads > cut)
 
 

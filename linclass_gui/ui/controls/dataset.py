@@ -1,4 +1,4 @@
-"""A small picture of a dataset."""
+"""The button that shows the open dataset, and the gallery of datasets that it opens."""
 
 import textwrap
 from collections.abc import Callable, Iterator
@@ -45,7 +45,7 @@ def thumbnail(data: Dataset, axes: tuple[int, int]) -> QIcon:
 
 
 def word_thumbnail(text: str) -> QIcon:
-    """For what has no points to show yet."""
+    """A thumbnail of words, for a dataset that has no points to show yet."""
     picture = _blank()
     with QPainter(picture) as painter:
         font = painter.font()
@@ -141,7 +141,7 @@ def _entries() -> Iterator[tuple[str, QIcon, str]]:
 
 
 def _wrapped(title: str) -> str:
-    """On two lines, so that every tile is alike."""
+    """A title on two lines, so that every tile is alike."""
     words = title.split()
     half = (len(words) + 1) // 2 if len(title) > 14 else len(words)
     return f"{' '.join(words[:half])}\n{' '.join(words[half:])}"

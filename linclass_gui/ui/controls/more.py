@@ -22,8 +22,7 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.setting_controls import setting_control, show_setting
-from linclass_gui.ui.widgets.shape import ShapeControls
-from linclass_gui.ui.widgets.third_feature import ThirdFeature
+from linclass_gui.ui.widgets.shape import ShapeControls, ThirdFeature
 
 _RECIPE = {
     "Points": "How many points to generate. Those that you drew stay.",

@@ -131,7 +131,7 @@ MOST_EQUATIONS = 4
 
 
 class EquationsPanel(Observer):
-    """In presenter mode it also gives the rate, as the settings are out of sight."""
+    """The model's equations and, in presenter mode, the rate, as the settings are hidden."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -157,10 +157,9 @@ class EquationsPanel(Observer):
                 marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
                 rows.append([*marker, Cell(equation(learner, run.model, plane))])
         if rows and run.model.logit_threshold:
-            lead = run.confidence if len(rows) == 1 else "a lead of"
-            moved = (
-                f"The threshold puts the boundary at {lead} {short(run.model.logit_threshold, 4)}."
-            )
+            cutoff = short(run.model.logit_threshold, 4)
+            measure = run.confidence if len(rows) == 1 else "a difference of"
+            moved = f"The threshold puts the boundary at {measure} {cutoff}."
             rows.append(TextRow(moved, 1, "muted"))
         elif len(rows) > 1 and not presenting:
             rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))

@@ -88,7 +88,7 @@ def _distance_left(run: Run, score: Score) -> str:
 
 
 def _fitting(snapshot: Snapshot) -> str:
-    """The goal of a line that predicts, and parts nothing."""
+    """The goal of a line that predicts a value, and has no classes to separate."""
     now = snapshot.curve.between(snapshot.run.steps, snapshot.run.steps + 1)
     goal = "Turn the line until it passes through the points."
     if not len(now.steps):
@@ -127,7 +127,7 @@ _SETTINGS = {
 
 
 def remedy_label(remedy: Remedy) -> str:
-    """A remedy of several settings is named after the first."""
+    """The text of a remedy's button. One of several settings is named after the first."""
     if remedy.action:
         return _ACTIONS[remedy.action]
     name, value = next(iter(remedy.settings.items()))

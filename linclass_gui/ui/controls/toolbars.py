@@ -47,7 +47,7 @@ class ToolbarPanel(SessionWidget):
     def _refresh(self) -> None:
         document = self.document
         is_a_line = len(document.examples.features) <= 2 and document.run.settings.is_linear
-        offered = {"always"} if is_a_line else {"always", "past a line"}
+        offered = {"always"} if is_a_line else {"always", "if nonlinear"}
         if is_a_line or self.width() > ROOM_FOR_ALL * em():
             offered.add("if there is room")
         for name, tab in self._tabs.items():

@@ -1,1 +1,1 @@
-"""What the pictures have in common: axes, layers and the drawing of points and lines."""
+"""What the pictures have in common: the plot, its ticks and legend, and a canvas to draw on."""

@@ -17,7 +17,7 @@ MOST_CLASSES = 20
 LINE = 1.6  # the height of a row, in ems
 
 
-class Stroke(NamedTuple):
+class LineStyle(NamedTuple):
     """How a curve is drawn."""
 
     colour: QColor
@@ -25,7 +25,7 @@ class Stroke(NamedTuple):
     width: float = 1.6
 
     @classmethod
-    def of_run(cls, index: int) -> "Stroke":
+    def of_run(cls, index: int) -> "LineStyle":
         """That of one of the compared runs."""
         return cls(run_colour(index), RUN_DASHES[index], 1.8)
 
@@ -38,13 +38,13 @@ class Ring(NamedTuple):
 
 class LegendEntry(NamedTuple):
     text: str
-    mark: int | Stroke | Ring | None = None  # A number is the id of a class.
+    mark: int | LineStyle | Ring | None = None  # A number is the id of a class.
     longest: str = ""  # the text's longest form, so that nothing moves from frame to frame
 
     @property
     def indent(self) -> float:
         """The pixels that the mark takes."""
-        return em() * (0 if self.mark is None else 2.2 if isinstance(self.mark, Stroke) else 1.4)
+        return em() * (0 if self.mark is None else 2.2 if isinstance(self.mark, LineStyle) else 1.4)
 
 
 def class_entries(data: Dataset) -> list[LegendEntry]:
@@ -57,8 +57,8 @@ def class_entries(data: Dataset) -> list[LegendEntry]:
 def mark_entries(*, test: bool, mistakes: bool = False, step: bool = False) -> list[LegendEntry]:
     """The meanings of the marks that a plot of points has."""
     colours = scheme()
-    entries: list[tuple[bool, str, Stroke | Ring]] = [
-        (step, "line before", Stroke(QColor(colours.muted), (4, 3), 1.2)),
+    entries: list[tuple[bool, str, LineStyle | Ring]] = [
+        (step, "line before", LineStyle(QColor(colours.muted), (4, 3), 1.2)),
         (step, "this step", Ring(colours.update, 2, 0.5)),
         (test, "test point", Ring(colours.muted, 1.5, 0.3)),
         (mistakes, "wrong side", Ring(colours.wrong, 1.1, 0.5)),
@@ -72,7 +72,7 @@ def draw_entry(painter: QPainter, entry: LegendEntry, box: QRectF) -> None:
     middle = QPointF(box.left() + em() / 2, box.center().y())
     if isinstance(mark, int):
         draw_marker(painter, middle, mark, em() / 2.6)
-    elif isinstance(mark, Stroke):
+    elif isinstance(mark, LineStyle):
         canvas.use_dashes(mark.colour, mark.width, mark.dashes)
         painter.drawLine(QLineF(box.left(), middle.y(), box.left() + 1.8 * em(), middle.y()))
     elif mark:

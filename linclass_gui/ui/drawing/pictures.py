@@ -1,4 +1,4 @@
-"""Pixels and weights as Qt images."""
+"""What is drawn as an image: pixels, weights, the classes' shaded regions and typeset formulas."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -24,7 +24,7 @@ _DIVERGING = np.column_stack(
 
 
 def image_of(pixels: np.ndarray, shape: Shape, top: int = 255) -> QImage:
-    """`top` is the value of white."""
+    """An image of `pixels`, in which `top` is the value of white."""
     height, width, channels = shape
     values = np.ascontiguousarray(
         pixels if top == 255 else (pixels * (255 / top)).clip(0, 255), np.uint8
@@ -79,7 +79,7 @@ def boundaries_in(coordinates: Coordinates, deciding: Slice) -> Sequence[np.ndar
 
 
 def draw_regions(canvas: Canvas, deciding: Slice, class_ids: tuple[int, ...]) -> None:
-    """The model is asked only for scores."""
+    """Shade each place by the class that wins there, and by how clearly it wins."""
     scores = deciding.scores(grid_over(canvas.coordinates, len(class_ids)))
     if not scores.any():
         return
@@ -90,9 +90,9 @@ def draw_regions(canvas: Canvas, deciding: Slice, class_ids: tuple[int, ...]) ->
         second = np.maximum(second, np.minimum(best, scores[index]))
         best = np.maximum(best, scores[index])
     # Between the two likeliest classes, this is the difference of their probabilities.
-    lead = np.tanh((best - second).clip(max=50).astype(np.float32) / 2)
+    margin = np.tanh((best - second).clip(max=50).astype(np.float32) / 2)
     shades = _shades(class_ids, canvas.colours.paper)
-    canvas.picture(shades.take(winner * _LEVELS + (lead * (_LEVELS - 1)).astype(np.intp)))
+    canvas.picture(shades.take(winner * _LEVELS + (margin * (_LEVELS - 1)).astype(np.intp)))
 
 
 @lru_cache(maxsize=4)

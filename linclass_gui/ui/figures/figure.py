@@ -56,7 +56,7 @@ class FigureWidget(QWidget):
         view = replace(opened.view, name=name) if name in VIEWS else opened.view
         self.session = qt_session(self, opened._replace(view=style.applied_to(view)))
         with theme.figure_context(self._colours):
-            theme.dress(self, self._colours)
+            theme.style_widget(self, self._colours)
             self._view = pkgutil.resolve_name(self._kind.widget)(self.session)
             self._view.setParent(self)
             self.picture: QWidget = getattr(self._view, "picture", self._view)  # without controls

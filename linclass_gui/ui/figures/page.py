@@ -33,7 +33,7 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
     size, unit = QSize(*style.size or (1280, 720)), theme.em()
     with theme.figure_context(colours):
         words = Prose("Words", SHARPNESS)
-        theme.dress(words, colours)
+        theme.style_widget(words, colours)
         words.setFixedWidth(WORDS * unit)
         text = _markdown(page, State(frame.run, frame.snapshot.score, opened.view))
         words.present(text, page.path.parent)

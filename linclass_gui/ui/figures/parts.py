@@ -12,7 +12,7 @@ from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import END, Phase
 from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
-from linclass_gui.ui.controls.step.network import Diagram
+from linclass_gui.ui.controls.step.network import NetworkDiagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane.scene import PlaneScene
@@ -32,7 +32,7 @@ class CurvesFigure(SessionWidget):
 class NetworkFigure(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.setLayout(column(Diagram(session), margin=em() // 2))
+        self.setLayout(column(NetworkDiagram(session), margin=em() // 2))
 
 
 class StepFigure(Observer):

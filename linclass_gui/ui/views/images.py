@@ -1,4 +1,4 @@
-"""Each class's weights as a picture, and one step worked out in pictures."""
+"""The Images view: each class's weights as a picture, the step in pictures, and a gallery."""
 
 import math
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ from linclass_gui.base.numerals import operand
 from linclass_gui.runs.metrics import Score
 from linclass_gui.session.selection import Pointer, Unit
 from linclass_gui.session.session import Session
+from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
@@ -37,11 +38,10 @@ from linclass_gui.ui.widgets.sheet import Note
 from linclass_gui.ui.widgets.tables import Index
 
 
-def _fitted(painter: QPainter, area: QRectF, name: str, lead: str = "") -> str:
+def _fitted(painter: QPainter, area: QRectF, name: str, prefix: str = "") -> str:
     """A caption for `area`. A long name loses its middle, as similar names differ at an end."""
-    metrics = painter.fontMetrics()
-    room = int(area.width()) - metrics.horizontalAdvance(lead) - 4
-    return lead + metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+    room = area.width() - painter.fontMetrics().horizontalAdvance(prefix) - 4
+    return prefix + elided(name, room)
 
 
 class WeightImages(QWidget):
@@ -153,12 +153,12 @@ class StepInPictures(QWidget):
             if update.errors[0, plane] < 0:
                 error = f"({error})"
             gain = f"+ {operand(update.rate)}\n× {error} ×"
-            pull, what = (
+            change, what = (
                 update.learner.scaling.apply(data.X[update.rows[0]]),
                 "image − mean" if settings.standardize and settings.bias else "image",
             )
             if explanation.is_batch:
-                gain, pull, what = (
+                gain, change, what = (
                     f"+ {operand(update.rate)} ×",
                     update.negative_gradient[plane],
                     "mean(error × x)",
@@ -173,7 +173,7 @@ class StepInPictures(QWidget):
                 (None, kept, 0.55 if kept else 0.05),
                 (signed_image(old, shape, limit), f"w of {name}", 1.0),
                 (None, gain, 1.05),
-                (signed_image(pull, shape), what, 1.35),
+                (signed_image(change, shape), what, 1.35),
                 (None, "then\nL1 →", 0.6) if explanation.shrink else (None, "=", 0.25),
                 (signed_image(new, shape, limit), "new w", 1.0),
             ]
@@ -189,11 +189,11 @@ class StepInPictures(QWidget):
                 area.moveLeft(area.right())
 
 
-class Votes(QWidget):
+class PixelContributions(QWidget):
     """The image that the bars are about, and what each of its pixels adds to a class's score."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Pixels' votes")
+        super().__init__(accessibleName="Pixels' contributions")
         self.document, self.selection, self.top = session.document, session.selection, 255
         self.setFixedWidth(9 * em())
 
@@ -263,7 +263,7 @@ class ImageGallery(QListView):
         self.activated.connect(self._select)
 
     def present(self, score: Score | None, order: str) -> str:
-        """Show the images that `score` judged, in one of the ORDERS, and return a caption."""
+        """Show the images that `score` is of, in one of the ORDERS, and return a caption."""
         self.score, cell = score, self.session.selection.cell
         if score is None:
             self.images.present(np.empty(0, int), np.empty(0, bool))
@@ -342,7 +342,7 @@ class ImagesView(Observer):
         self.templates, self.step, self.votes = (
             WeightImages(session),
             StepInPictures(session),
-            Votes(session),
+            PixelContributions(session),
         )
         self.gallery = ImageGallery(session)
         self.order = DropDown("Order of the gallery", "How to sort the images", self._fill_gallery)

@@ -17,7 +17,7 @@ MOST_QUESTIONS = 300
 _ANSWERS = {True: "yes", False: "no", None: "cannot tell"}
 
 
-def judge(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
+def separability_of(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
     """The verdicts on the training rows, and how many questions were left unasked."""
     rows, answers = np.flatnonzero(~data.is_test), []
     asked = list(dict.fromkeys(questions(data, rows, False) + questions(data, rows, True)))
@@ -39,7 +39,7 @@ class SeparabilityPane(Observer):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.currentItemChanged.connect(self._highlight)
-        self._judged: object = None
+        self._decided_for: object = None
         self._verdicts: list[Verdict] = []
         self.setLayout(column(self.list, self.summary))
 
@@ -48,13 +48,13 @@ class SeparabilityPane(Observer):
         is_moving = self.document.in_gesture or (
             run.settings.hidden and self.session.player.running
         )
-        if self._space != self._judged and not is_moving:
-            self._judged = self._space
+        if self._space != self._decided_for and not is_moving:
+            self._decided_for = self._space
             self.list.clear()
             self.summary.setText("Working it out…")
             self.session.jobs.start(
                 "separability",
-                lambda progress: judge(run.learner.as_seen(run.model).data, progress),
+                lambda progress: separability_of(run.learner.as_seen(run.model).data, progress),
                 self._show,
                 "Finding out what can be separated…",
             )
@@ -66,7 +66,7 @@ class SeparabilityPane(Observer):
         return run.examples, run.settings.shape, run.settings.hidden and (run.segment, run.steps)
 
     def _show(self, answer: tuple[list[Verdict], int]) -> None:
-        if self._judged != self._space:
+        if self._decided_for != self._space:
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
         room = max(6 * em(), (self.width() - 12 * em()) // 2)  # for each of a row's two names
@@ -80,7 +80,7 @@ class SeparabilityPane(Observer):
             item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
         run = self.document.run
-        text = f"Judged on {counted(len(run.examples.training_rows), 'training row')}, "
+        text = f"Decided on {counted(len(run.examples.training_rows), 'training row')}, "
         text += f"in {counted(len(run.learner.seen_names), 'feature')}"
         text += ". " if run.settings.is_linear else ", as the last planes see them. "
         text += "Click a “no” to ring the points that prove it."
@@ -91,5 +91,5 @@ class SeparabilityPane(Observer):
         self.summary.setText(text if self._verdicts else "It takes points of two classes.")
 
     def _highlight(self, item: QTreeWidgetItem | None) -> None:
-        if item and self._judged == self._space:
+        if item and self._decided_for == self._space:
             self.selection.select(self._verdicts[self.list.indexOfTopLevelItem(item)].conflict)

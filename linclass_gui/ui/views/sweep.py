@@ -19,7 +19,7 @@ from linclass_gui.session.run_names import setting_name, value_name, values_to_c
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.legend import LegendEntry, Stroke
+from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.theme import DOTS, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import DropDown, TextField, boxed, column, label, plain_button
@@ -215,12 +215,12 @@ def _mapped(sweep: Sweep) -> list[str]:
     return _charted(sweep)[-1:] if sweep.plan.folds else _charted(sweep)
 
 
-def _strokes(sweep: Sweep) -> dict[str, Stroke]:
+def _strokes(sweep: Sweep) -> dict[str, LineStyle]:
     """For each curve's measure, how it is drawn."""
     *others, main = _charted(sweep)
     dashes = DOTS if others else ()
-    muted = Stroke(QColor(scheme().muted), (), 2.4)
-    return dict.fromkeys(others, muted) | {main: Stroke(QColor(scheme().accent), dashes, 2.4)}
+    muted = LineStyle(QColor(scheme().muted), (), 2.4)
+    return dict.fromkeys(others, muted) | {main: LineStyle(QColor(scheme().accent), dashes, 2.4)}
 
 
 _RANGES = {

@@ -1,4 +1,4 @@
-"""A table of the points, to type exact values in. It shares its selection with the plot."""
+"""The tables of points and of weights, in which exact values can be read and typed."""
 
 from typing import Any
 

@@ -20,7 +20,7 @@ from linclass_gui.runs.metrics import Score
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.legend import Legend, LegendEntry, Stroke
+from linclass_gui.ui.drawing.legend import Legend, LegendEntry, LineStyle
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
@@ -115,9 +115,9 @@ class SigmoidPlot(ThresholdPlot):
 
     def draw(self, canvas: Canvas, scene: ThresholdScene) -> None:
         (left, right, bottom, top), ink = canvas.box, canvas.colours.ink
-        cut = min(max(scene.model.logit_threshold, left), right)
+        cutoff = min(max(scene.model.logit_threshold, left), right)
         for side, class_id in zip((left, right), scene.data.class_ids, strict=True):
-            corners = np.array([[side, bottom], [side, top], [cut, top], [cut, bottom]])
+            corners = np.array([[side, bottom], [side, top], [cutoff, top], [cutoff, bottom]])
             canvas.shade(corners, faded(class_colour(class_id), 0.13))
         draw_grid(canvas, {0: ""}, _ENDS, canvas.colours.rule)
         # The bend gets places of its own, as the scores may run to thousands.
@@ -125,9 +125,9 @@ class SigmoidPlot(ThresholdPlot):
         canvas.path(np.column_stack([scores, sigmoid(scores)]), ink, 1.2)
         self._name_classes(canvas, scene)
         self._draw_points(canvas, scene)
-        knob = np.array([cut, scene.model.threshold])
+        knob = np.array([cutoff, scene.model.threshold])
         canvas.segments(np.array([[left, knob[1]], knob]), ink, 1, dashed=True)
-        canvas.segments(np.array([[cut, bottom], [cut, top]]), ink, 2)
+        canvas.segments(np.array([[cutoff, bottom], [cutoff, top]]), ink, 2)
         _draw_knob(canvas, knob)
 
     def _name_classes(self, canvas: Canvas, scene: ThresholdScene) -> None:
@@ -182,7 +182,7 @@ class RatesPlot(ThresholdPlot):
         gaps = np.hypot(*(self.coordinates.to_pixels(self.places(ranking.curve)) - pixel).T)
         if np.isnan(gaps).all():
             return scene.model.threshold
-        return ranking.threshold_for(ranking.cuts[np.nanargmin(gaps)])
+        return ranking.threshold_for(ranking.cutoffs[np.nanargmin(gaps)])
 
 
 class RocPlot(RatesPlot):
@@ -225,9 +225,9 @@ class PrecisionRecallPlot(RatesPlot):
         return np.column_stack([rates.recall, rates.precision])
 
 
-def _stroke(is_test: bool) -> Stroke:
+def _stroke(is_test: bool) -> LineStyle:
     accent = QColor(scheme().accent)
-    return Stroke(accent, DOTS, 1.2) if is_test else Stroke(accent, (), 1.8)
+    return LineStyle(accent, DOTS, 1.2) if is_test else LineStyle(accent, (), 1.8)
 
 
 def _draw_knob(canvas: Canvas, place: np.ndarray) -> None:

@@ -1,1 +1,1 @@
-"""Small controls that know nothing of the state."""
+"""The widgets that several views and controls share."""

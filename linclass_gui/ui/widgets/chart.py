@@ -19,7 +19,7 @@ from linclass_gui.session.run_names import run_names
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import ChartScale, draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
-from linclass_gui.ui.drawing.legend import LegendEntry, Stroke, draw_entry
+from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle, draw_entry
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
@@ -33,7 +33,7 @@ class Series(NamedTuple):
     title: str
     steps: np.ndarray
     values: np.ndarray
-    stroke: Stroke
+    stroke: LineStyle
 
 
 class Chart(Observer):
@@ -96,22 +96,22 @@ class Chart(Observer):
         self._curves.update()
 
     def _series_of_one_run(self, name: str, index: int | None) -> list[Series]:
-        """With an `index` into the curve, each title gives its value there."""
+        """The training, test and earlier curves. Titles give the values at any `index`."""
         run, curve, colours = self.document.run, self.document.snapshot.curve, scheme()
 
-        def titled(title: str, values: np.ndarray, stroke: Stroke) -> Series:
+        def titled(title: str, values: np.ndarray, stroke: LineStyle) -> Series:
             if index is not None and not math.isnan(value := values[index]):
                 title += f" {operand(value, 4) if name == 'loss' else percent(value)}"
             return Series(title, curve.steps, values, stroke)
 
         training, test = measures(curve, name, run.confidence)
-        series = [titled("training", training, Stroke(QColor(colours.accent)))]
+        series = [titled("training", training, LineStyle(QColor(colours.accent)))]
         if len(run.examples.test_rows):
-            series.append(titled("test", test, Stroke(QColor(colours.ink), DOTS, 1.8)))
+            series.append(titled("test", test, LineStyle(QColor(colours.ink), DOTS, 1.8)))
         if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
             values = measures(earlier, name, run.confidence)[0]
             series.append(
-                Series("earlier", earlier.steps, values, Stroke(faded(colours.muted, 0.5)))
+                Series("earlier", earlier.steps, values, LineStyle(faded(colours.muted, 0.5)))
             )
         return series
 
@@ -124,7 +124,9 @@ class Chart(Observer):
             steps = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
             shown = steps <= leader.planned_steps
-            series.append(Series(names[index], steps[shown], values[shown], Stroke.of_run(index)))
+            series.append(
+                Series(names[index], steps[shown], values[shown], LineStyle.of_run(index))
+            )
         return series
 
     def _ceiling(self, name: str) -> float:
@@ -238,7 +240,7 @@ class RunTable(Observer):
                 line = self.line(index)
                 figures = QRectF(line)
                 figures.setLeft(line.right() - width * _COLUMN * em())
-                entry = LegendEntry(name, Stroke.of_run(index))
+                entry = LegendEntry(name, LineStyle.of_run(index))
                 draw_entry(painter, entry, line.adjusted(0, 0, -figures.width(), 0))
                 painter.setFont(self.font())
                 if chances is not None:

@@ -142,8 +142,8 @@ class Prose(QWidget):
 
 def _paragraph_break(before: str) -> str:
     """A paragraph break that stays within any list or quotation that the text `before` ends in."""
-    lead = re.findall(r"^[ >]*(?:[-*+] +|\d+\. +)?", before.rpartition("\n")[2])[0]
-    return 2 * ("\n" + re.sub("[^>]", " ", lead))
+    prefix = re.findall(r"^[ >]*(?:[-*+] +|\d+\. +)?", before.rpartition("\n")[2])[0]
+    return 2 * ("\n" + re.sub("[^>]", " ", prefix))
 
 
 @lru_cache(maxsize=8)

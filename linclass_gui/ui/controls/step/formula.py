@@ -1,4 +1,4 @@
-"""What the picture and the formula both need to know about the step on show."""
+"""The update as a typeset formula and in numbers, and what the step's pictures share with it."""
 
 from dataclasses import dataclass
 
@@ -18,9 +18,11 @@ from linclass_gui.ui.widgets.sheet import draw_fitted
 
 @dataclass(frozen=True, eq=False)
 class StepScene:
+    """The step on show, for one plane, at one instant of its animation."""
+
     explanation: Explanation
     plane: int
-    time: float  # in beats
+    time: float  # in phases of the animation
     lit: Term | None
 
     @property
@@ -45,7 +47,7 @@ def colour_of(term: Term) -> str:
 
 
 def draw_card(painter: QPainter, whole: QRect) -> QRectF:
-    """Gives the room on it."""
+    """Draw the rounded card behind a picture of the step, and give the room on it."""
     card = QRectF(whole).adjusted(0.5, 0.5, -0.5, -0.5)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(scheme().rule))
@@ -152,21 +154,21 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     """The update's line, and then that of any L1 penalty."""
     left, _, right = explanation.formula
     assert isinstance(right, Call)
-    kept, pull = right.operands
+    kept, change = right.operands
     start: list[Piece] = [(left.latex(), "new"), (r"\leftarrow", None)]
-    lines = [[*start, (kept.latex(), "old"), ("+", None), (pull.latex(), "update")]]
+    lines = [[*start, (kept.latex(), "old"), ("+", None), (change.latex(), "update")]]
     if explanation.shrink:
         lines.append([*start, (explanation.shrink.right.latex(), None)])
     return lines
 
 
 def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase]]:
-    """Each line, which starts with a sign or a space, and the beat at which it appears."""
-    old, pull, total = explanation.in_brief(plane)
+    """Each line, which starts with a sign or a space, and the phase in which it appears."""
+    old, change, total = explanation.in_brief(plane)
     lines: list[tuple[Piece, Phase]] = []
     if rate := explanation.decayed_rate:
         lines.append(((f"  rate = {rate.working} {rate.result}", None), Phase.PICK))
-    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {pull}", "update"), Phase.UPDATE)]
+    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {change}", "update"), Phase.UPDATE)]
     if shrink := explanation.shrink_in_brief(plane):
         lines += [((total, None), Phase.MOVE), ((f"  {shrink[0]}", None), Phase.MOVE)]
         total = shrink[1]

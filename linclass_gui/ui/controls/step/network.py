@@ -1,4 +1,4 @@
-"""Where each unit and link of a network's diagram lies."""
+"""A network as a diagram, in which a step's values flow forward and its errors flow back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class UnitColumn:
 
     @classmethod
     def of(cls, count: int, chosen: int, room: QRectF) -> "UnitColumn":
-        """Too many are shown a page at a time: the page with the `chosen` one."""
+        """Lay out `count` units. If they do not all fit, show the page with the `chosen` one."""
         height, name = room.height(), NAME * em()
         shown = count
         if count * SMALLEST * em() > height:
@@ -102,7 +102,7 @@ Shown = list[np.ndarray]  # for each stage, the places of the units that there i
 
 
 def plane_tiles(run: Run, model: Model, view: View, shown: Shown) -> list[list[QImage]]:
-    """Each one's value across the plotted plane."""
+    """A tile for each input, unit and score, which shows its value across the plotted plane."""
     box = view.box or Box.around(run.examples.shown.X[:, list(view.axes)])
     points = view.slice_of(run, model).points(grid_points(box, SIDE, SIDE).reshape(-1, 2))
     inputs, *hidden = model.feature_map.stages(points)
@@ -122,7 +122,7 @@ def plane_tiles(run: Run, model: Model, view: View, shown: Shown) -> list[list[Q
 
 
 def image_tiles(run: Run, model: Model, sample: np.ndarray, shown: Shown) -> list[list[QImage]]:
-    """The `sample`, the first layer's weights, and for later ones their mix of those."""
+    """Tiles for images: the `sample`, and each unit's weights traced back to the pixels."""
     shape = run.data.image_shape
     assert shape
     tiles, pictures = [[image_of(sample, shape, run.data.brightest)]], None
@@ -143,7 +143,7 @@ STRENGTHS = 6  # the thicknesses that a link can have
 MOST_THICK = 24  # more links than this, between two stages, are all drawn thin
 
 
-class Diagram(SessionWidget):
+class NetworkDiagram(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("The network")

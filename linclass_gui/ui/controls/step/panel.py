@@ -9,7 +9,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.markup import formula_as_svg
 from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
-from linclass_gui.ui.controls.step.network import Diagram
+from linclass_gui.ui.controls.step.network import NetworkDiagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, LazyWidget, boxed, column, label, row
@@ -27,7 +27,10 @@ class StepPanel(Observer):
         super().__init__(session, *also, session.preferences.changed)
         self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
-        self.diagram, self.chooser = Diagram(session), LazyWidget(lambda: UnitChooser(session))
+        self.diagram, self.chooser = (
+            NetworkDiagram(session),
+            LazyWidget(lambda: UnitChooser(session)),
+        )
         self.working = LazyWidget(lambda: Working(session))
         pictures = self.picture, self.diagram, self.chooser
         layout = column(
@@ -42,7 +45,7 @@ class StepPanel(Observer):
         QTimer.singleShot(200, self, self._load_typesetter)
 
     def _load_typesetter(self) -> None:
-        """After the first paint and before the first step, so that neither waits for it."""
+        """Load it after the first paint and before the first step, so that neither waits."""
         self.session.jobs.start("typeset", lambda _: formula_as_svg("w"))
 
     def refresh(self) -> None:
@@ -103,6 +106,8 @@ MOST_IN_A_LINE = 7  # numbers and signs
 
 
 class Working(Observer):
+    """The present step worked out in full, for one plane at a time."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.working_to_error, self.changes = Sheet("The step's error"), Sheet("The step's update")
@@ -155,7 +160,7 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
 
 
 def _lines_of(worked: Sum) -> list[str]:
-    """Terms are counted, and not digits, so that a sum keeps its shape from step to step."""
+    """Break a sum into lines by its terms, not its digits, so that it keeps its shape."""
     whole = f"{worked.name} = {worked.working}"
     if len(worked.working.split()) <= MOST_IN_A_LINE:
         return [whole]
@@ -169,6 +174,8 @@ def _lines_of(worked: Sum) -> list[str]:
 
 
 class UnitChooser(Observer):
+    """Two lists that say which unit and which link of a network is worked out."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.unit = DropDown("Unit", "Whose weights to work out", self._choose)

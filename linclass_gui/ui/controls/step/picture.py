@@ -1,4 +1,4 @@
-"""The update of two weights as arrows: the pull is added to w, tip to tail."""
+"""The step in a picture: as arrows, a slope, bars or pixels, whichever suits its weights."""
 
 from collections.abc import Callable
 
@@ -23,19 +23,26 @@ _SHARES = np.linspace(0, 1, 12)[:, None]  # of the way along an arrow
 
 
 def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
-    old, pull, new = scene.move
-    pulled = scene.explanation.before_l1(scene.plane)  # the new w, but for what L1 takes
-    kept = pulled - pull  # the old w, less what L2 takes
-    reach = max(np.hypot(*old), np.hypot(*pulled), np.hypot(*new)) or 1.0
-    # A pull that is too short to see gets a longer ghost.
-    length = np.hypot(*pull)
-    ghost = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.08 * reach else 1
+    """Two weights as an arrow, to which the update is added tip to tail."""
+    old, change, new = scene.move
+    before_l1 = scene.explanation.before_l1(scene.plane)  # the new w, but for what L1 takes
+    kept = before_l1 - change  # the old w, less what L2 takes
+    reach = max(np.hypot(*old), np.hypot(*before_l1), np.hypot(*new)) or 1.0
+    # An update that is too short to see is enlarged.
+    length = np.hypot(*change)
+    enlargement = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.08 * reach else 1
     # Only the sample's direction matters here, so it is set at a distance that suits the arrows.
     x = scene.explanation.direction
     towards = x * 1.15 * reach / np.hypot(*x) if x is not None and x.any() else None
-    corners = [ORIGIN, old, new, kept + ghost * pull, *([] if towards is None else [towards])]
+    corners = [
+        ORIGIN,
+        old,
+        new,
+        kept + enlargement * change,
+        *([] if towards is None else [towards]),
+    ]
     canvas = Canvas(painter, _coordinates_round(np.array(corners), reach, area))
-    along = np.vstack([_SHARES * old, _SHARES * new, kept + _SHARES * ghost * pull])
+    along = np.vstack([_SHARES * old, _SHARES * new, kept + _SHARES * enlargement * change])
     canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
@@ -43,27 +50,27 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
-    has_moved = pull.any() or (pulled != new).any()
+    has_moved = change.any() or (before_l1 != new).any()
     tips: dict[Term, tuple[np.ndarray, np.ndarray]] = {
         "new": (ORIGIN, new if scene.share(Phase.UPDATE) == 1 and has_moved else ORIGIN),
         "old": (ORIGIN, old),
-        "update": (kept, kept + scene.share(Phase.UPDATE) * ghost * pull),
+        "update": (kept, kept + scene.share(Phase.UPDATE) * enlargement * change),
     }
-    names = {"old": "old w", "new": "new w", "update": f"update (enlarged ×{ghost:,.0f})"}
-    if ghost == 1:
+    names = {"old": "old w", "new": "new w", "update": f"update (enlarged ×{enlargement:,.0f})"}
+    if enlargement == 1:
         names["update"] = "update"
-    if not pull.any():
+    if not change.any():
         names["old"] = "w: no update" if scene.share(Phase.UPDATE) else "w"
     shafts = {term: QLineF(*map(canvas.place, ends)) for term, ends in tips.items()}
     # The new w is broad and pale, so that it shows even where the others lie along it.
-    opacities = {"new": 0.55, "old": 1, "update": 0.6 if ghost > 1 else 1}
+    opacities = {"new": 0.55, "old": 1, "update": 0.6 if enlargement > 1 else 1}
     for term, shaft in shafts.items():
         width = scene.width(term) + (2 if term == "new" else 0)
         canvas.arrow(shaft.p1(), shaft.p2(), faded(colour_of(term), opacities[term]), width)
     for term, shaft in shafts.items():
         if shaft.length() > 1:
             canvas.name(shaft.pointAt(0.6), names[term], colour_of(term))
-    shrink = QLineF(canvas.place(pulled), canvas.place(new))
+    shrink = QLineF(canvas.place(before_l1), canvas.place(new))
     if scene.share(Phase.UPDATE) == 1 and shrink.length() > em() / 2:
         canvas.arrow(shrink.p1(), shrink.p2(), canvas.colours.ink, 1.2)
         canvas.name(shrink.center(), "L1", canvas.colours.ink)
@@ -74,7 +81,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
 
 
 def _coordinates_round(corners: np.ndarray, reach: float, area: QRectF) -> Coordinates:
-    """With one scale for both axes, so that angles are true."""
+    """Coordinates that hold the `corners`, with one scale for both axes so that angles are true."""
     low, high = corners.min(axis=0), corners.max(axis=0)
     size = np.array([area.width(), area.height()])
     room = np.maximum(size - [5 * em(), 3.5 * em()], 1)
@@ -93,7 +100,7 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
 
 
 def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
-    """The way that the boundary runs, which is always at right angles to w."""
+    """Draw the direction of the boundary, which is always at right angles to w."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
     if not np.isnan(ends).any():
         colour = faded(canvas.colours.ink, 0.55)
@@ -102,6 +109,7 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
+    """The line's prediction, its target, the error between them, and Δm."""
     assert scene.explanation.gap
     x, prediction, target = scene.explanation.gap
     old, change, new = (float(each[0]) for each in scene.move)
@@ -110,11 +118,11 @@ def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, 
     canvas = Canvas(painter, Coordinates(Box.around(corners, 0.12), area))
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
 
-    swung = old + scene.share(Phase.MOVE) * change
+    moved = old + scene.share(Phase.MOVE) * change
     error_end = prediction + scene.share(Phase.SCORE) * (target - prediction)
     ends: dict[Term, np.ndarray] = {
         "old": np.array([[0, 0], [x, prediction]]),
-        "new": np.array([[0, 0], [x, swung * x]]),
+        "new": np.array([[0, 0], [x, moved * x]]),
         "update": np.array([[x, prediction], [x, error_end]]),
     }
     shafts = {term: QLineF(*map(canvas.place, pair)) for term, pair in ends.items()}
@@ -148,7 +156,7 @@ _TITLES: dict[Term, str] = {"old": "old", "update": "+ update", "new": "= new"}
 
 
 def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
-    """As many weights as there is room for: those with the largest pull."""
+    """As many weights as there is room for: those with the largest update."""
     move, names = scene.move, scene.explanation.input_names
     line = 1.15 * painter.fontMetrics().height()
     count = min(len(move.update), max(1, int(area.height() / line) - 2))
@@ -185,7 +193,7 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
 
 
 def draw_pixels(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
-    """The pull is drawn as strongly as the weights, or it would often be too faint to see."""
+    """The update is drawn as strongly as the weights, or it would often be too faint to see."""
     shape, move = scene.explanation.data.image_shape, scene.move
     assert shape
     spare = max(0.0, area.height() - area.width() / 3 - 2 * em()) / 2
@@ -200,9 +208,9 @@ def draw_pixels(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
 
 
 def _shown(scene: StepScene) -> dict[Term, np.ndarray]:
-    old, pull, new = scene.move
-    swung = old + scene.share(Phase.MOVE) * (new - old)
-    return {"old": old, "update": pull * scene.share(Phase.UPDATE), "new": swung}
+    old, change, new = scene.move
+    moved = old + scene.share(Phase.MOVE) * (new - old)
+    return {"old": old, "update": change * scene.share(Phase.UPDATE), "new": moved}
 
 
 def _columns(painter: QPainter, area: QRectF) -> dict[Term, QRectF]:

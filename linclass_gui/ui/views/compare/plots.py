@@ -24,7 +24,7 @@ from linclass_gui.ui.drawing.axes import (
     width_beside,
 )
 from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates, elided
-from linclass_gui.ui.drawing.legend import LegendEntry, Stroke, draw_entry
+from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle, draw_entry
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.pictures import (
     boundaries_in,
@@ -68,7 +68,7 @@ def draw_titles(canvases: list[Canvas], frame: Frame) -> None:
         if len(canvases) == 1:
             title.setWidth(area.width() / len(names))
             title.translate(index * title.width(), 0)
-        draw_entry(canvas.painter, LegendEntry(name, Stroke.of_run(index)), title)
+        draw_entry(canvas.painter, LegendEntry(name, LineStyle.of_run(index)), title)
         canvas.painter.setFont(QApplication.font())
         whose = f"{name}: " if len(canvases) == 1 else ""
         if snapshot.stop == "diverged":
@@ -101,7 +101,7 @@ class ComparedPlanes(Observer):
 
     @property
     def cells(self) -> list[Coordinates]:
-        """One for each plot. They all show the same part of the plane."""
+        """The coordinates of each plot. They all show the same part of the plane."""
         document, line = self.document, self.fontMetrics().height()
         count = 1 if document.view["overlaid"] else len(document.experiment.runs)
         left = max(4.4 * em(), width_beside(*self._box[2:]))

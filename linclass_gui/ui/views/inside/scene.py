@@ -1,4 +1,4 @@
-"""The state as the last planes see it: in their own two or three features, or else by score."""
+"""Where each point lies for the model's last planes, and the marks that are drawn on it there."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -17,11 +17,11 @@ from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
 from linclass_gui.ui.views.plane.scene import PlaneScene, places_of
 
-SHEET_LINES, SHEET_POINTS = 9, 40  # of the grid that shows how the plane is bent, in each direction
+SHEET_LINES, SHEET_POINTS = 9, 40  # of the grid that shows how the plane is warped, each way
 
 
 class InsideScene(PlaneScene):
-    """The layers of the plane can draw it, as it tells them where each point lies."""
+    """The state in the space that the last planes see. The plane's layers can draw it too."""
 
     @property
     def dimensions(self) -> int:

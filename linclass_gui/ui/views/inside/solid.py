@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
-from linclass_gui.analysis.solid import Camera, faces
+from linclass_gui.analysis.solid import Camera, behind, faces, within_cube
 from linclass_gui.core.geometry import Box
-from linclass_gui.core.model import class_scores
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import round_ticks
@@ -43,7 +42,7 @@ class SolidPlot(SessionWidget):
         self.document.opened.connect(self.fit)
 
     def present(self, scene: InsideScene, follow: bool) -> None:
-        """If it is to `follow`, the cube is resized once the points leave it or shrink in it."""
+        """Show a scene. With `follow`, resize the cube once the points leave it or shrink in it."""
         self.scene_shown, (low, high) = scene, scene.extent
         if self._extent is not None and follow:
             shares = self._in_cube(scene.extent)
@@ -92,7 +91,7 @@ class SolidPlot(SessionWidget):
         with QPainter(self) as painter:
             canvas = Canvas(painter, self.coordinates)
             self._draw_walls(canvas, camera)
-            sheet = [part for path in scene.sheet for part in _within_the_cube(self._in_cube(path))]
+            sheet = [part for path in scene.sheet for part in within_cube(self._in_cube(path))]
             canvas.paths(list(map(camera.flatten, sheet)), faded(canvas.colours.muted, 0.35), 0.8)
             places, order = (
                 self.flatten(scene.places),
@@ -110,13 +109,11 @@ class SolidPlot(SessionWidget):
         scene = self.scene_shown
         if len(scene.examples.data.class_ids) != 2 or not len(scene.rows):
             return np.zeros(len(scene.rows), bool)
-        planes = scene.model.deciding.planes
-        w = np.diff(class_scores(planes.weights.T), axis=1)[:, 0]
-        leads = np.diff(planes.scores(scene.places), axis=1)[:, 0]
-        return leads * self.camera.nearness(w * self._middle_and_reach[1]) < 0
+        planes, (_, reach) = scene.model.deciding.planes, self._middle_and_reach
+        return behind(planes, scene.places, reach, self.camera)
 
     def _draw_faces(self, canvas: Canvas, camera: Camera) -> None:
-        """They fade in with the last of the lift, as only then do they part the points."""
+        """Draw the boundary. It fades in as the lift ends, since only then is it true."""
         scene = self.scene_shown
         if not len(scene.rows) or (opacity := 5 * scene.view["lift"] - 4) <= 0:
             return
@@ -204,10 +201,3 @@ class SolidPlot(SessionWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.selection.point_at(None)
-
-
-def _within_the_cube(path: np.ndarray) -> list[np.ndarray]:
-    """The stretches of a path (n, 3) that do not leave it."""
-    inside = np.abs(path).max(axis=1) <= 1
-    stretches = np.split(path, np.flatnonzero(np.diff(inside)) + 1)
-    return stretches[0 if inside[0] else 1 :: 2]

@@ -31,12 +31,12 @@ from linclass_gui.ui.views.plane.measures import draw_geometry
 from linclass_gui.ui.views.plane.view import PlaneView
 from linclass_gui.ui.widgets.basics import Slider, boxed, check_box, column, label, row
 from linclass_gui.ui.widgets.observer import Observer
+from linclass_gui.ui.widgets.shape import ThirdFeature
 from linclass_gui.ui.widgets.sheet import Note
-from linclass_gui.ui.widgets.third_feature import ThirdFeature
 
 
 def axis_titles(score_axes: ScoreAxes, names: list[str]) -> tuple[str, str]:
-    """The sums that place a point across and up. Where the classes have rows, up needs none."""
+    """The titles of the two axes of scores. Where each class has a row, the second is empty."""
     measure = score_axes.model.confidence
     if len(score_axes.model.bias) == 1:
         return (
@@ -45,8 +45,8 @@ def axis_titles(score_axes: ScoreAxes, names: list[str]) -> tuple[str, str]:
         )
     if len(names) > 3:
         return f"{measure} of the true class − best other {measure}", ""
-    leads = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
-    return leads[0], leads[1] if len(leads) == 2 else ""
+    margins = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
+    return margins[0], margins[1] if len(margins) == 2 else ""
 
 
 class FlatPlot(Plot):
@@ -59,7 +59,7 @@ class FlatPlot(Plot):
         self._pointer = self.add_layer(self._draw_pointer)
 
     def present(self, scene: InsideScene, follow: bool) -> None:
-        """If it is to `follow`, it zooms once the points leave the picture or shrink within it."""
+        """Show a scene. With `follow`, zoom once the points leave the picture or shrink in it."""
         self.scene_shown, run = scene, scene.snapshot.run
         names = [elided(name, 7 * em()) for name in run.data.class_names]
         titles = ("", "")

@@ -1,4 +1,4 @@
-"""The lines that can be dragged, and the handles that show where: to slide one, or to turn it."""
+"""What a drag does in the plane, and the handles that show where a line can be dragged."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from linclass_gui.core.geometry import class_lines, clip, with_lines_moved
+from linclass_gui.core.geometry import class_lines, clip, turned_normal, with_lines_moved
 from linclass_gui.session.editor import Editor
 from linclass_gui.session.lesson_flow import Quiz
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
@@ -19,6 +19,8 @@ _SLIDE, _TURNS = 0.5, (0.12, 0.88)  # how far along its line each handle sits
 
 
 class Grip(NamedTuple):
+    """The line that the pointer is on, and where."""
+
     line: int
     along: float  # from 0 at one end to 1 at the other
 
@@ -33,7 +35,7 @@ def shows_own_lines(scene: PlaneScene) -> bool:
 
 
 def draggable_lines(scene: PlaneScene, coordinates: Coordinates) -> np.ndarray:
-    """Their ends (n, 2, 2), in the data's units."""
+    """The ends (n, 2, 2) of the lines that can be dragged, in the data's units."""
     if not scene.has_model or not scene.is_straight or len(set(scene.view.axes)) < 2:
         return np.empty((0, 2, 2))
     if shows_own_lines(scene):
@@ -79,7 +81,7 @@ def _far_from_origin(ends: np.ndarray) -> float:
 
 
 def _draw_handle(canvas: Canvas, line: QLineF, share: float) -> None:
-    """A dark disc, unlike any point, with a straight or a bent arrow on it."""
+    """A dark disc with a straight arrow, to slide the line, or a curved one, to turn it."""
     painter, colours, size = canvas.painter, canvas.colours, 7.5 * canvas.zoom
     painter.save()
     painter.translate(line.pointAt(share))
@@ -148,7 +150,7 @@ def sketch(quiz: Quiz, coordinates: Coordinates, start: np.ndarray) -> Gesture:
 def drag_line(
     editor: Editor, scene: PlaneScene, coordinates: Coordinates, pixel: np.ndarray
 ) -> Gesture | None:
-    """For the line at `pixel`, if there is one: its middle slides it, and its ends turn it."""
+    """Begin to drag any line at `pixel`. Its middle slides it, and its ends turn it."""
     if (grip := grip_at(scene, coordinates, pixel)) is None:
         return None
     ends = draggable_lines(scene, coordinates)[grip.line]
@@ -182,14 +184,7 @@ def _move_line(
     if pivot is not None:
         if (place == pivot).all():
             return
-        turn = np.cross([*(grabbed - pivot), 0], [*w, 0])[2]  # which side w was on
-        x, y = (place - pivot) / np.hypot(*(place - pivot))
-        length, along = np.hypot(*w), 0.0
-        if scene.snapshot.run.learner.through_origin:
-            # In a slice the other features add to the score, and no bias can make up for that.
-            along = np.clip(-old[2] / np.hypot(*place), -length, length)
-        across = np.copysign(np.sqrt(length**2 - along**2), turn)
-        w = across * np.array([-y, x]) + along * np.array([x, y])
+        w = turned_normal(old, pivot, grabbed, place, scene.snapshot.run.learner.through_origin)
     change = np.outer(shares, np.append(w, -w @ place) - old)
     columns = [scene.examples.features.index(axis) for axis in scene.view.axes]
     editor.set_model(with_lines_moved(scene.model, columns, change))

@@ -62,7 +62,7 @@ def draw_model(canvas: Canvas, scene: PlaneScene) -> None:
 
 
 def _coarse_grid(canvas: Canvas) -> Grid:
-    """Fine enough for a thin curve."""
+    """A grid that is just fine enough to trace a thin curve."""
     return canvas.box, 56, 40
 
 
@@ -96,7 +96,7 @@ MOST_NAMED, MOST_DRAWN = 4, 32
 
 
 def draw_units(canvas: Canvas, scene: PlaneScene) -> None:
-    """A few are all named. Many are faint, except for the chosen one."""
+    """Each first-layer unit's line. A few are named; many are faint, but for the chosen one."""
     names, colour = scene.snapshot.run.learner.stage_names[1], QColor(canvas.colours.unit)
     chosen = scene.unit.place if scene.unit and scene.unit.layer == 0 else None
     if len(names) > MOST_DRAWN and chosen is None:

@@ -1,4 +1,4 @@
-"""Normals, distances and margins, each with its number."""
+"""Measurements drawn on the plane: normals, distances and margins, each with its number."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -58,7 +58,7 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
 
 
 def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
-    """To scale where that can be seen, and otherwise at a length that can."""
+    """Draw w as an arrow: to scale, unless it would be too short or too long to see."""
     (ends,) = clip(line[None], canvas.box)
     if np.isnan(ends).any():
         return
