@@ -68,7 +68,7 @@ def test_a_click_on_a_unit_or_a_link_gives_its_arithmetic(start):
     assert float(kept) == pytest.approx(old[0, 1], abs=0.006)
     assert eval(kept.strip() + pull.replace("×", "*")) == pytest.approx(new[0, 1], abs=0.006)
     assert float(total[2:]) == pytest.approx(new[0, 1], abs=0.006)
-    assert "slope = 1 − " in app.show_maths().worked
+    assert "derivative = 1 − " in app.show_maths().worked
 
 
 def test_any_unit_of_a_large_layer_can_be_chosen(start):
@@ -187,7 +187,7 @@ def test_a_line_and_a_network_are_compared_under_one_rule(start):
     app.press("A line or a network")
     runs = app.document.experiment.runs
     assert [(run.settings.hidden, run.settings.rule) for run in runs] == [
-        (units, "softmax") for units in ((), (2,), (8,))
+        (units, "logistic") for units in ((), (2,), (8,))
     ]
     app.pick("Train", "Stop comparing")
     assert app.notice.startswith("This run was kept: hidden units")
