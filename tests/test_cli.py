@@ -28,6 +28,7 @@ def test_json_is_one_object_with_null_for_what_does_not_apply(capsys):
         "accuracy",
         "test_accuracy",
         "test_loss",
+        "updates",
         "slope",
     ]
     assert result["epochs"][1]["slope"] == -result["weights"][0][0]
@@ -86,4 +87,7 @@ def test_the_window_needs_no_command(monkeypatch, words, name, rule):
     shown = []
     monkeypatch.setattr(launch, "show_opened", shown.append)
     assert main(words.split()) == 0
-    assert (shown[0].run.data.name, shown[0].run.settings.rule) == (name, rule)
+    assert (shown[0].experiment.run.data.name, shown[0].experiment.run.settings.rule) == (
+        name,
+        rule,
+    )

@@ -31,7 +31,10 @@ def support(learner: Learner, model: Model) -> np.ndarray:
     Each step jolts the line, so a point that is only just beyond its margin still counts.
     """
     rows = measured_rows(learner.examples, quick=True)[0]
-    margins = (learner.targets(rows) * model.plane_scores(learner.data.X[rows])).min(axis=1)
+    scores, targets = model.plane_scores(learner.data.X[rows]), learner.targets(rows)
+    margins = (targets * scores).min(axis=1)
+    if learner.rule.joint:  # The margin is the true class's lead over the best of the others.
+        margins = (targets * scores).sum(axis=1) - np.where(targets, -np.inf, scores).max(axis=1)
     return rows[margins <= NEARLY * learner.rule.margin]
 
 

@@ -101,7 +101,8 @@ def _value(name: str, word: str) -> Any:
     """One value, checked as the setting itself would check it."""
     setting = SETTINGS[name]
     value = setting.kind.check(setting.title, setting.kind.parse(word))
-    return one_of(setting.title, value, choices_of(name)) if isinstance(value, str) else value
+    is_name = isinstance(value, str) and choices_of(name)
+    return one_of(setting.title, value, choices_of(name)) if is_name else value
 
 
 def _range(name: str, text: str) -> tuple:

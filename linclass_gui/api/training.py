@@ -14,7 +14,7 @@ from linclass_gui.explain.models import explain
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.files.view import View
-from linclass_gui.runs.epochs import MEASURES, measures_after
+from linclass_gui.runs.epochs import MEASURES, measures_after, measures_at
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.metrics import is_large, measure
 from linclass_gui.runs.preparing import check_obeyed, check_trainable, prepare
@@ -67,6 +67,10 @@ class TrainedRun(Run):
         """The working of a step, from the old weights to the new, ready to print."""
         return explain(self.update_at(step), self.confidence)
 
+    def loss_at(self, step: int) -> float:
+        """The mean loss of the training rows after `step` steps; 0 is before training."""
+        return measures_at(self, step)["loss"]
+
     def save(self, path: FilePath) -> None:
         """Write a `.linclass` file, which `open_run` and the window can open."""
         experiment, view = self.saved_with or (Experiment.of(self), View.suited_to(self))
@@ -80,7 +84,7 @@ class TrainedRun(Run):
         epochs = range(1, self.position(self.reached)[0] + 1)
         rows = [{"epoch": epoch} | measures_after(self, epoch) for epoch in epochs]
         types = {"epoch": int} | dict.fromkeys(MEASURES, float)
-        return pd.DataFrame(rows, columns=list(types)).astype(types)
+        return pd.DataFrame(rows, columns=[*types, "updates"]).astype(types)
 
     def plot(self, view: str | None = None, step: int | None = None, **style: Any) -> Figure:
         """A figure of the run at `step`, or at its present one.

@@ -43,6 +43,7 @@ class Kind:
     """A kind of value. Each knows how to read one from text, and how to check one."""
 
     placeholder = "NAME"  # stands for the value in `--help`
+    lists_every_value = True  # if it offers choices, it takes nothing else
 
     def parse(self, text: str) -> Any:
         return text.lower()
@@ -85,15 +86,23 @@ class WholeNumber(Kind):
         return whole_number(what, value, self.low, self.high)
 
 
+@dataclass(frozen=True)
 class OnOff(Kind):
-    def parse(self, text: str) -> bool:
+    third: str = ""  # the name of one more value, if there is one
+
+    def parse(self, text: str) -> bool | str:
+        if self.third and text.lower() == self.third:
+            return self.third
         if text.lower() not in _SWITCH_WORDS:
             raise LinclassError(f"“{text}” is neither on nor off.")
         return _SWITCH_WORDS[text.lower()]
 
-    def check(self, what: str, value: Any) -> bool:
+    def check(self, what: str, value: Any) -> bool | str:
+        if self.third and isinstance(value, str) and value == self.third:
+            return self.third
         if not isinstance(value, Real | np.bool_) or value not in (True, False):
-            raise LinclassError(f"The {what} must be true or false, not “{value}”.")
+            allowed = f"true, false or “{self.third}”" if self.third else "true or false"
+            raise LinclassError(f"The {what} must be {allowed}, not “{value}”.")
         return bool(value)
 
 
@@ -101,7 +110,7 @@ class OnOff(Kind):
 class OneOf(Kind):
     titles: Mapping[str, str]  # of each choice, by its name
 
-    def check(self, what: str, value: Any) -> str:
+    def check(self, what: str, value: Any) -> Any:
         return str(one_of(what, value, self.titles))
 
 
@@ -116,6 +125,7 @@ class RegisteredList(Kind):
     """Several such names, as a list or as text such as "squares+sines"."""
 
     placeholder = "LIST"
+    lists_every_value = False
 
     def check(self, what: str, value: Any) -> tuple[str, ...]:
         return tuple(dict.fromkeys(str(name).lower() for name in _items(value)))
@@ -151,12 +161,26 @@ class NumberPerClass(Kind):
     placeholder = "A,B"
 
     def parse(self, text: str) -> tuple[float, ...]:
-        return tuple(map(parse, text.split(",")))
+        words = text.split(";" if ";" in text else ",")
+        return tuple(parse(word, comma_is_decimal=True) for word in words)
 
     def check(self, what: str, value: Any) -> tuple[float, ...]:
         if not isinstance(value, Collection) or len(value) > 2:
             raise LinclassError(f"The {what} must be one number for each class.")
         return tuple(number(what, each) for each in value)
+
+
+class LowAndHigh(NumberPerClass):
+    """Two numbers, of which the second is the larger; or none, to leave them to the rule."""
+
+    placeholder = "LOW,HIGH"
+
+    def check(self, what: str, value: Any) -> tuple[float, ...]:
+        if isinstance(value, Collection) and not isinstance(value, str) and len(value) in (0, 2):
+            pair = tuple(number(what, each) for each in value)
+            if not pair or pair[0] < pair[1]:
+                return pair
+        raise LinclassError(f"The {what} must be a low and a higher number, such as 0,1.")
 
 
 def _items(value: Any) -> list[Any]:

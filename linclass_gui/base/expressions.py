@@ -89,6 +89,9 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
     def sum(self, *, axis: int, keepdims: bool) -> "Expression":
         return self._across_outputs("total", axis, keepdims)
 
+    def cumsum(self, *, axis: int) -> "Expression":
+        return self._across_outputs("running_total", axis, keepdims=True)
+
     def _across_outputs(self, name: str, axis: int, keepdims: bool) -> "Expression":
         if axis not in (1, -1) or not keepdims:
             raise TypeError("A formula is about one sample, so it cannot combine several.")

@@ -13,6 +13,7 @@ import numpy as np
 from linclass_gui.base.checks import (
     Kind,
     LayerSizes,
+    LowAndHigh,
     NumberPerClass,
     OneOf,
     OnOff,
@@ -23,9 +24,16 @@ from linclass_gui.base.checks import (
     one_of,
 )
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.start import STARTS, GivenStart, StartKind
 
 ORDERS = {"listed": "As listed", "shuffle-once": "Shuffled once", "shuffle": "Shuffled each epoch"}
-STARTS = {"auto": "Automatic", "zero": "Zero weights", "random": "Random weights"}
+TIES = {
+    "auto": "As the rule has it",
+    "mistake": "A mistake",
+    "positive": "The second class",
+    "negative": "The first class",
+}
+REDUCTIONS = {"mean": "The mean", "sum": "The sum"}
 CONFIDENCES = {"score": "Score", "distance": "Distance"}
 
 MAX_EPOCHS = 1_000_000
@@ -42,14 +50,14 @@ class Setting:
     kind: Kind
     title: str  # as it reads in a sentence
     help: str
-    # Where its control stands: beside the rule, with the model's shape, under More settings, or
-    # in a place of its own.
-    group: Literal["main", "shape", "more", "own"] = "more"
+    # Where its control stands: beside the rule, with the model's shape, under More settings,
+    # among the conventions, or in a place of its own.
+    group: Literal["main", "shape", "more", "conventions", "own"] = "more"
     # What a change in mid-run does: it starts the run again, applies to the steps that follow,
     # or alters no step at all.
     effect: Literal["restart", "later steps", "no step"] = "later steps"
     # What a run must have for the setting to make any difference.
-    needs: Literal["", "weights", "slope", "hidden units", "two classes", "a drawn split"] = ""
+    needs: str = ""  # one of those that `Learner.unused_settings` knows
     off: Any = None  # the value that asks for nothing, and so suits a run that lacks those needs
     label: str = ""  # of its control, where the title will not do
     plural: str = ""  # as in "three learning rates", where adding an s will not do
@@ -144,12 +152,12 @@ class Settings:
         run_name="standardised|not scaled",
         to_compare=(True, False),
     )
-    bias: bool = setting(
+    bias: bool | str = setting(
         True,
-        OnOff(),
+        OnOff(third="fixed"),
         "bias",
         "The bias b lets a line leave the origin. Without it the score is w·x, and standardising "
-        "takes away no mean",
+        "takes away no mean. A fixed one keeps its starting value",
         effect="restart",
         needs="weights",
         off=False,
@@ -262,11 +270,12 @@ class Settings:
         "The order in which the samples come",
         run_name="{}",
     )
-    start: str = setting(
+    start: str | GivenStart = setting(
         "auto",
-        OneOf(STARTS),
+        StartKind(STARTS),
         "start",
-        "The weights at step 0. Unless you choose, they are zero, or random for a network",
+        "The weights at step 0. Unless you choose, they are zero, or random for a network. To give "
+        "them, list the weights and then the bias, as in 0.2,-0.5,0.1, or name a JSON file",
         effect="restart",
         needs="weights",
         run_name="{}",
@@ -290,6 +299,51 @@ class Settings:
         effect="no step",
         needs="two classes",
         to_compare=(0.1, 0.5, 0.9),
+    )
+
+    tie: str = setting(
+        "auto",
+        OneOf(TIES),
+        "tie",
+        "What a perceptron makes of a score of exactly 0",
+        group="conventions",
+        effect="restart",
+        needs="a tie",
+        label="A score of 0 is",
+        plural="meanings of a tie",
+        to_compare=("mistake", "positive", "negative"),
+    )
+    targets: tuple[float, ...] = setting(
+        (),
+        LowAndHigh(),
+        "targets",
+        "The outputs that are wanted for the other classes and for a point's own, such as 0,1",
+        group="conventions",
+        effect="restart",
+        needs="a choice of targets",
+        plural="pairs of targets",
+    )
+    half: bool = setting(
+        True,
+        OnOff(),
+        "half",
+        "Whether the squared error has a ½ before it. Without that, each step is twice as long",
+        group="conventions",
+        needs="squared error",
+        label="½ before the squared error",
+        plural="squared errors",
+        run_name="with the ½|no ½",
+        to_compare=(True, False),
+    )
+    reduction: str = setting(
+        "mean",
+        OneOf(REDUCTIONS),
+        "reduction",
+        "Whether a batch moves the weights by the mean of its samples' updates, or by their sum",
+        group="conventions",
+        needs="weights",
+        label="A batch adds",
+        run_name="{} of a batch",
     )
 
     def __post_init__(self) -> None:
@@ -329,6 +383,11 @@ class Settings:
     @property
     def is_linear(self) -> bool:
         return not (self.expand or self.hidden)
+
+    @property
+    def learns_bias(self) -> bool:
+        """Whether steps change the bias. There may also be none, or a fixed one."""
+        return self.bias is True
 
     @property
     def starts_at_random(self) -> bool:

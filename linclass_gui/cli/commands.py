@@ -48,7 +48,8 @@ def train(arguments: Namespace) -> None:
     check_trainable(run.learner)
     run = run.at(run.within_reach(run.planned_steps))
     progress = sys.stderr if arguments.json else sys.stdout
-    print(report.heading(run), file=progress)
+    print(report.heading(run), report.preparation(run), sep="\n", file=progress)
+    print(report.epoch_line(report.start_figures(run)), file=progress)
     epochs = []
     for epoch in range(1, run.position(run.steps)[0] + 1):
         epochs.append(report.epoch_figures(run, epoch))

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from linclass_gui.base.checks import OnOff, RealNumber, RegisteredList
+from linclass_gui.base.checks import OnOff, RealNumber
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse_count
 from linclass_gui.base.settings import SETTINGS
@@ -57,6 +57,8 @@ def add_data_options(parser: argparse.ArgumentParser, choosing: bool = True) -> 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
     """A flag for each setting."""
     group = parser.add_argument_group("training (each source suggests its own)")
+    by_hand = "No scaling, the listed order and no test rows; rate 1 unless it is given"
+    group.add_argument("--by-hand", action="store_true", default=None, help=by_hand)
     for name in SETTINGS:
         add_setting(group, name)
 
@@ -67,8 +69,13 @@ def add_setting(parser: Any, name: str) -> None:
     description = SETTINGS[name].help
     if isinstance(kind, OnOff):
         details = {"action": argparse.BooleanOptionalAction}
-    elif isinstance(kind, RegisteredList):
-        description += f": {', '.join(choices)}"
-    elif choices:
+        if kind.third:
+            parser = parser.add_mutually_exclusive_group()
+            parser.add_argument(
+                f"--{kind.third}-{name}", dest=name, action="store_const", const=kind.third
+            )
+    elif choices and kind.lists_every_value:
         details |= {"choices": choices, "metavar": None}
+    elif choices:
+        description += f". Choices: {', '.join(choices)}"
     parser.add_argument(f"--{name.replace('_', '-')}", help=description, **details)

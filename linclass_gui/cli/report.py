@@ -13,7 +13,7 @@ from linclass_gui.core.geometry import slope_of
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
 from linclass_gui.explain.models import summary
-from linclass_gui.runs.epochs import measures_after
+from linclass_gui.runs.epochs import measures_after, measures_at
 from linclass_gui.runs.metrics import ClassScores, Predictions, score
 from linclass_gui.runs.run import Run
 
@@ -57,6 +57,22 @@ def heading(run: Run) -> str:
     )
 
 
+def preparation(run: Run) -> str:
+    """What was done to the rows before training, in a line."""
+    held_out, settings = len(run.examples.test_rows), run.settings
+    scaled = "standardised" if run.learner.is_scaled else "not scaled"
+    orders = {"listed": "taken as listed", "shuffle-once": "shuffled once"}
+    order = orders.get(settings.order, "shuffled each epoch")
+    return (
+        f"The features are {scaled}, the rows are {order}, and {held_out or 'none'} are held out."
+    )
+
+
+def start_figures(run: Run) -> dict[str, Any]:
+    measures = measures_at(run, 0)
+    return {name: _or_null(measures[name]) for name in ("loss", "accuracy")}
+
+
 def epoch_figures(run: Run, epoch: int) -> dict[str, Any]:
     """The loss and accuracies over every row, at the end of an epoch that `run` has reached."""
     step = run.step_after(epoch)
@@ -74,10 +90,14 @@ def epoch_line(figures: dict[str, Any]) -> str:
         ("loss", "loss", lambda loss: f"{operand(loss, 4):>8}"),
         ("accuracy", "training", lambda share: f"{percent(share):>6}"),
         ("test_accuracy", "test", lambda share: f"{percent(share):>6}"),
+        ("updates", "updates", lambda count: f"{count:>3,}"),
         ("slope", "m =", short),
     ]
-    parts = [f"{name} {form(figures[k])}" for k, name, form in columns if figures[k] is not None]
-    return "   ".join([f"epoch {figures['epoch']:>3}", *parts])
+    parts = [
+        f"{name} {form(figures[k])}" for k, name, form in columns if figures.get(k) is not None
+    ]
+    name = f"epoch {figures['epoch']:>3}" if "epoch" in figures else "start    "
+    return "   ".join([name, *parts])
 
 
 def result_lines(run: Run) -> list[str]:
@@ -118,6 +138,7 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
         "terms": run.learner.stage_names[0],
         "layers": [{"weights": w.tolist(), "bias": b.tolist()} for w, b in run.model.layers],
         "activation": run.settings.activation if run.model.layers else None,
+        "start": start_figures(run),
         "epochs": epochs,
         "train": _prediction_values(result.training if result else None),
         "test": _prediction_values(result.test if result else None),
@@ -137,7 +158,7 @@ def _prediction_values(predictions: Predictions | None) -> dict[str, Any]:
 
 
 def _or_null(value: float) -> float | None:
-    return None if math.isnan(value) else float(value)
+    return None if math.isnan(value) else value if isinstance(value, int) else float(value)
 
 
 TITLES = {"accuracy": "training", "test_accuracy": "test", "validation_accuracy": "validation"}

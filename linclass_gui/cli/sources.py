@@ -21,7 +21,6 @@ from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.runs.preparing import check_obeyed, prepare
-from linclass_gui.runs.run import Run
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 from linclass_gui.teaching.page import Page
 
@@ -41,7 +40,7 @@ def open_source(arguments: Namespace, all_features: bool) -> Opened:
         return open_data(replace(table, suggested=run.settings), options, all_features)
     if not options:
         return stored
-    run = _restarted(run, options)
+    run = prepare(run.newest, options, run.settings)
     check_obeyed(options, run.learner)
     return Opened.of(run, stored.view)
 
@@ -65,16 +64,6 @@ def lesson_page(arguments: Namespace) -> Page | None:
     return pages[whole_number("page", number, 1, len(pages)) - 1]
 
 
-def _restarted(run: Run, options: dict[str, Any]) -> Run:
-    """A new run with these options. Starting weights that were set by hand stay, if they fit."""
-    fresh, first = prepare(run.newest, options, run.settings), run.segments[0]
-    old, new = first.learner, fresh.learner
-    fits = (old.sizes, old.expansion, type(old)) == (new.sizes, new.expansion, type(new))
-    if not (first.by_hand and fits) or options.keys() & {"start", "slope"}:
-        return fresh
-    return fresh.edited(model=fresh.model.with_layers(first.start.all_layers))
-
-
 def load_data(arguments: Namespace) -> Dataset:
     source, progress = arguments.source or "iris", unwatched
     if (name := built_in_name(source)) in DOWNLOADS and name and not is_cached(name):
@@ -85,12 +74,15 @@ def load_data(arguments: Namespace) -> Dataset:
         )
     reading = {name: vars(arguments)[flag] for flag, name in _READING.items()}
     chosen = {"features": arguments.features, "classes": arguments.classes}
+    if vars(arguments).get("by_hand") and arguments.classes:  # Then a class may have no rows.
+        data = load(source, progress=progress, features=arguments.features, **reading)
+        return data.with_named_classes(arguments.classes)
     return load(source, progress=progress, **chosen, **reading)
 
 
 def training_options(arguments: Namespace) -> dict[str, Any]:
     given = vars(arguments)
-    return {name: given[name] for name in SETTINGS if given.get(name) is not None}
+    return {name: given[name] for name in (*SETTINGS, "by_hand") if given.get(name) is not None}
 
 
 def refuse_flags(arguments: Namespace, names: Iterable[str], reason: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -12,13 +12,14 @@ from numpy.typing import DTypeLike
 from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.expressions import Role, Symbol
-from linclass_gui.base.numerals import TOLERANCE, short
+from linclass_gui.base.numerals import TOLERANCE, counted, short
 from linclass_gui.base.settings import SETTINGS, Settings
+from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.features import EXTRAS, Expansion, FeatureMap
 from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, Layers, forward, unit_names
 from linclass_gui.core.model import Model
-from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed
+from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed, with_conventions
 from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
 from linclass_gui.data.dataset import Dataset, frozen
 
@@ -69,7 +70,8 @@ class Parameters(NamedTuple):
         return np.concatenate([array.ravel() for array in self.arrays])
 
     def differs_from(self, other: "Parameters") -> bool:
-        return not all(map(np.array_equal, self.arrays, other.arrays))
+        pairs = zip(self.arrays, other.arrays, strict=True)
+        return any(np.count_nonzero(new != old) for new, old in pairs)
 
     def astype(self, precision: DTypeLike) -> "Parameters":
         layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
@@ -83,6 +85,7 @@ class Checkpoint:
     step: int
     parameters: Parameters
     last_change: int  # the last step, up to this one, that changed a parameter
+    updates: float = 0  # how many of its segment's steps changed one; NaN if a file did not say
     # What the last step worked out on its way, where that is still known:
     scores: np.ndarray | None = None  # (batch, outputs)
     negative_gradient: np.ndarray | None = None  # of the output layer, if it was kept for a batch
@@ -92,7 +95,7 @@ class Checkpoint:
     def to_keep(self) -> "Checkpoint":
         """The least from which training gets here again with the same bits."""
         kept = self.group[0] if self.group else self
-        return Checkpoint(kept.step, kept.parameters, kept.last_change)
+        return Checkpoint(kept.step, kept.parameters, kept.last_change, kept.updates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +142,7 @@ class Update:
 class Learner:
     """It is frozen: the parameters are passed in and out.
 
-    Two classes get one output, or plane, and more classes get one each.
+    Two classes usually get one output, or plane, and more classes get one each.
     """
 
     examples: Examples
@@ -159,16 +162,17 @@ class Learner:
         """A step for each batch: `rows[:ends[0]]`, and so on. It stops early at divergence."""
         x: np.ndarray = self.inputs(rows).astype(self.precision)
         targets: np.ndarray = self.targets(rows).astype(self.precision)
-        path = [start.parameters]
+        now, done = start.parameters, start.step
+        last_change, updates = start.last_change, start.updates
         for first, end in pairwise([0, *ends.tolist()]):
-            rate = self.settings.rate_at(start.step + len(path))
-            new, scores = self.step(path[-1], x[first:end], targets[first:end], rate)
+            rate = self.settings.rate_at(done + 1)
+            new, scores = self.step(now, x[first:end], targets[first:end], rate)
             if not np.abs(scores).max() <= self.score_limit:
                 break
-            path.append(new)
-        changes = (n for n in range(len(path) - 1, 0, -1) if path[n].differs_from(path[n - 1]))
-        last_change = next((start.step + n for n in changes), start.last_change)
-        return Checkpoint(start.step + len(path) - 1, path[-1], last_change, scores)
+            if new.differs_from(now):
+                last_change, updates = done + 1, updates + 1
+            now, done = new, done + 1
+        return Checkpoint(done, now, last_change, updates, scores)
 
     def step(
         self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
@@ -189,21 +193,56 @@ class Learner:
 
     @cached_property
     def class_targets(self) -> np.ndarray:
-        """(classes, outputs): +1 for an output's own class, and −1 for any other."""
-        classes = np.arange(len(self.data.class_names))
-        return np.where(classes[:, None] == self.plane_classes, 1.0, -1.0)
+        """(classes, outputs): the high target for an output's own class, and else the low."""
+        classes, (low, high) = np.arange(len(self.data.class_names)), self.low_and_high
+        return np.where(classes[:, None] == self.plane_classes, high, low)
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The loss of each of the `rows`, given their scores (rows, outputs)."""
-        return np.einsum("ij->i", self.rule.losses(scores, self.targets(rows)))
+        return np.einsum("ij->i", self.output_losses(scores, self.targets(rows)))
 
     def losses_of(self, model: Model, plane_scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The losses of the `rows` under a `model`, whose planes give them `plane_scores`."""
         return self.losses(plane_scores, rows)
 
+    # The rule, under the conventions that the settings choose
+
     @cached_property
     def rule(self) -> Rule:
         return find_rule(self.settings.rule)
+
+    @property
+    def low_and_high(self) -> tuple[float, ...]:
+        return self._chosen("targets") or self.rule.targets
+
+    @cached_property
+    def conventions(self) -> dict[str, Any]:
+        (low, high), tie = self.low_and_high, self._chosen("tie")
+        chosen = {"tie": self.rule.tie if tie == "auto" else tie, "half": self._chosen("half")}
+        return chosen | {"low": low, "high": high, "tolerance": self.tolerance}
+
+    def _chosen(self, name: str) -> Any:
+        """A setting that is left over from another rule counts for nothing."""
+        return SETTINGS[name].off if name in self.unused_settings else getattr(self.settings, name)
+
+    @cached_property
+    def error_function(self) -> partial[np.ndarray]:
+        return with_conventions(self.rule.error, self.conventions)
+
+    def errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return self.rule.checked("error", self.error_function, scores, targets)
+
+    def outputs(self, scores: np.ndarray) -> np.ndarray:
+        """What the rule makes of the scores, such as a step's 0 or 1, or a probability."""
+        output = self.rule.output
+        return with_conventions(output, self.conventions)(scores) if output else scores
+
+    def output_losses(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The loss at each output, (samples, outputs). It is NaN for a rule that has none."""
+        if self.rule.loss is None:
+            return np.full(scores.shape, np.nan)
+        loss = with_conventions(self.rule.loss, self.conventions)
+        return self.rule.checked("loss", loss, scores, targets)
 
     @property
     def activation(self) -> Activation:
@@ -216,12 +255,12 @@ class Learner:
     @cached_property
     def method(self) -> Method:
         functions = self.activation.function, self.activation.derivative, self.optimizer.update
-        error = self.rule.error if is_listed(self.rule) else self._checked_errors
+        error = self.error_function if is_listed(self.rule) else self._checked_errors
         return Method(error, *functions, self.tolerance)
 
     def _checked_errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """A user's rule is blamed for an error that is not finite, unless training has run away."""
-        errors = self.rule.errors(scores, targets)
+        errors = self.errors(scores, targets)
         if np.isfinite(errors).all():
             return errors
         if (faulty := ~np.isfinite(errors) & (np.abs(scores) < OVERFLOWING_SCORE)).any():
@@ -266,7 +305,7 @@ class Learner:
         scores, targets = after.scores.astype(float), self.targets(rows)
         old, new, downhill = before.parameters, after.parameters, after.negative_gradient
         with np.errstate(all="ignore"):
-            errors = self.rule.errors(scores, targets)
+            errors = self.errors(scores, targets)
             if downhill is None:
                 downhill = self.negative_gradient(old, self.inputs(rows), errors)
         numbers = targets, scores, errors, downhill
@@ -275,12 +314,14 @@ class Learner:
     def negative_gradient(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """That of the output layer's weights, for a batch `x` with these `errors`."""
         inputs = forward(old.hidden, x, self.activation.function, self.tolerance)[-1]
-        return negative_gradient(errors, inputs, self.tolerance)
+        return negative_gradient(errors, inputs, self.settings.reduction, self.tolerance)
 
     # The start
 
     def first_model(self) -> Model:
         """The model at step 0."""
+        if isinstance(start := self.settings.start, GivenStart):
+            return self._given_model(start)
         random = np.random.RandomState([self.settings.seed, 0])
         layers = []
         for inputs, units in pairwise(self.sizes):
@@ -295,6 +336,43 @@ class Learner:
             layers[0][0][:, np.equal(*self.expanded.extremes)] = 0
         return self.model_of(Parameters.of(layers), self.scaling)
 
+    def blank_model(self) -> Model:
+        """A model of the right shape, with every weight 0."""
+        layers = [(np.zeros((units, n)), np.zeros(units)) for n, units in pairwise(self.sizes)]
+        return self.model_of(Parameters.of(layers), self.expanded.unscaled)
+
+    def _given_model(self, start: GivenStart) -> Model:
+        if reason := self.reason_start_does_not_fit:
+            raise LinclassError(reason)
+        *hidden, (w, b) = start.all_layers
+        if len(b) < self.plane_count:  # Of two classes, the first always scores 0 with one row.
+            w, b = np.vstack([0 * w, w]), np.append(0, b)
+        return self.model_of(Parameters.of([*hidden, (w, b)]), self.expanded.unscaled)
+
+    @property
+    def reason_start_does_not_fit(self) -> str | None:
+        """Why the weights that the settings give cannot be this learner's, if they cannot."""
+        if not isinstance(start := self._chosen("start"), GivenStart):
+            return None
+        layers, classes = start.all_layers, len(self.examples.table_classes)
+        inputs, rows = layers[0][0].shape[1], len(start.bias)
+        if start.hidden != self.settings.hidden:
+            given, asked = (list(each.hidden) or "none" for each in (start, self.settings))
+            return f"The start's hidden units are {given}, but those asked for are {asked}."
+        if inputs != self.expansion.width:
+            return (
+                f"The start has {counted(inputs, 'weight')} in a row, not counting the bias, but "
+                f"the model has {counted(self.expansion.width, 'input')}."
+            )
+        if rows != classes and not (rows == 1 and classes <= 2):
+            return (
+                f"The start has {counted(rows, 'row')} of weights, for {classes} classes. "
+                "Give a row for each class, or one row for two."
+            )
+        if self.through_origin and any(b.any() for _, b in layers):
+            return "The start gives a bias, but the bias is switched off. Make it 0, or fix it."
+        return None
+
     # Between parameters, in training units, and models, in the data's. Only the first layer sees
     # the data, and so its scaling.
 
@@ -304,7 +382,7 @@ class Learner:
 
     @property
     def scaling(self) -> Scaling:
-        return self.expanded.scaling(self.is_scaled, centre=not self.through_origin)
+        return self.expanded.scaling(self.is_scaled, centre=self.settings.learns_bias)
 
     def parameters_of(self, model: Model, scaling: Scaling) -> Parameters:
         first, *later = model.all_layers
@@ -315,7 +393,18 @@ class Learner:
         *hidden, (weights, bias) = scaling.to_data_units(*first), *later
         layers = tuple(Layer(frozen(w, float), frozen(b, float)) for w, b in hidden)
         feature_map = FeatureMap(self.expansion, layers, self.activation)
-        return Model(weights, bias, feature_map=feature_map, tolerance=self.tolerance)
+        return Model(weights, bias, feature_map=feature_map, **self._model_conventions)
+
+    @cached_property
+    def _model_conventions(self) -> dict[str, Any]:
+        """A lone plane's boundary lies where the output is midway between the two targets."""
+        is_lone, score_for = self.plane_count == 1, self.rule.score_for
+        midpoint = score_for(sum(self.low_and_high) / 2) if score_for else 0.0
+        return {
+            "tolerance": self.tolerance,
+            "midpoint": midpoint if is_lone else 0.0,
+            "second_wins_ties": is_lone and self.conventions["tie"] == "positive",
+        }
 
     def start_from(self, model: Model) -> Parameters:
         return self.parameters_of(model, self.scaling).astype(self.precision)
@@ -357,7 +446,7 @@ class Learner:
     def allowed(self, model: Model) -> Model:
         """The nearest model to this one that the learner can have: with no bias, if it has none."""
         bias = np.zeros(len(model.bias)) if self.through_origin else model.bias
-        return replace(model, bias=bias, tolerance=self.tolerance)
+        return replace(model, bias=bias, **self._model_conventions)
 
     # The model's shape
 
@@ -381,8 +470,9 @@ class Learner:
 
     @property
     def plane_count(self) -> int:
-        classes = len(self.examples.table_classes)
-        return 1 if classes < 2 or (classes == 2 and not self.rule.joint) else classes
+        classes, start = len(self.examples.table_classes), self.settings.start
+        is_one_each = self.rule.joint or (isinstance(start, GivenStart) and len(start.bias) > 1)
+        return classes if classes > 2 or (classes == 2 and is_one_each) else 1
 
     @property
     def plane_classes(self) -> list[int]:
@@ -432,9 +522,7 @@ class Learner:
 
     def _reason_unsuitable(self) -> str | None:
         counts = self.examples.training_counts
-        if counts.sum() == 1:
-            return "One point gives nothing to separate. Add a point of another class."
-        if np.count_nonzero(counts) == 1:
+        if len(counts) == 1 and counts.any():
             return "The training points are all of one class. Add points of another class."
         return None
 
@@ -445,6 +533,15 @@ class Learner:
         has_and_lacks = {
             "weights": (not self.rule.learns_slope, "The slope rule learns m and nothing else."),
             "slope": (self.rule.learns_slope, "It is only for the slope rule."),
+            "a tie": (
+                self.rule.takes("tie") and self.plane_count == 1,
+                "It is only for a perceptron with one output for two classes.",
+            ),
+            "a choice of targets": (self.rule.score_for, f"The {self.rule} rule's are fixed."),
+            "squared error": (
+                self.rule.takes("half") and not self.rule.learns_slope,
+                "It is only for the delta and sigmoid-squared rules.",
+            ),
             "hidden units": (self.settings.hidden, "It is only for hidden units."),
             "two classes": (classes == 2, f"It is only for two classes, not {classes:,}."),
             "a drawn split": (not self.data.own_test, "This data has its own test set."),

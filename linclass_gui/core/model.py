@@ -14,8 +14,8 @@ from linclass_gui.base.numerals import TOLERANCE
 from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold
 from linclass_gui.core import rules
 from linclass_gui.core.features import Expansion, FeatureMap
-from linclass_gui.core.layers import Layer, Layers
-from linclass_gui.core.ties import scores_of, with_level_winners
+from linclass_gui.core.layers import ACTIVATIONS, Layer, Layers
+from linclass_gui.core.ties import cancelled, scores_of, with_level_winners
 from linclass_gui.data.dataset import frozen
 from linclass_gui.data.names import in_feature_order
 
@@ -57,6 +57,9 @@ class Model:
     threshold: float
     feature_map: FeatureMap
     tolerance: float  # for ties
+    # These two are conventions of the rule, for a lone plane.
+    midpoint: float  # the score at which its two classes are level
+    second_wins_ties: bool
 
     def __init__(
         self,
@@ -68,6 +71,8 @@ class Model:
         feature_names: tuple[str, ...] = (),
         feature_map: FeatureMap | None = None,
         tolerance: float = TOLERANCE,
+        midpoint: float = 0.0,
+        second_wins_ties: bool = False,
     ) -> None:
         w = np.array(_numbers("The weights", weights), float, ndmin=2)
         b = np.array(_numbers("The bias", bias), float, ndmin=1)
@@ -85,11 +90,20 @@ class Model:
             threshold=checked_threshold(threshold, classes=max(2, len(b))),
             feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
             tolerance=tolerance,
+            midpoint=midpoint,
+            second_wins_ties=second_wins_ties,
         )
 
     @property
     def is_linear(self) -> bool:
         return self.feature_map.does_nothing
+
+    @property
+    def activation(self) -> str:
+        """The name of the hidden units' activation."""
+        return next(
+            name for name, each in ACTIVATIONS.items() if each is self.feature_map.activation
+        )
 
     @property
     def layers(self) -> list[Layer]:
@@ -110,8 +124,8 @@ class Model:
     @property
     def planes(self) -> "Model":
         """The planes alone: a linear model of what `transform` gives."""
-        return Model(
-            self.weights, self.bias, self.confidence, self.threshold, tolerance=self.tolerance
+        return replace(
+            self, feature_names=(), feature_map=FeatureMap(Expansion(self.weights.shape[1]))
         )
 
     @property
@@ -137,8 +151,22 @@ class Model:
     @cached_property
     def normalised(self) -> "Model":
         """The same planes with each w scaled to length 1, so that scores are distances."""
-        weights, bias = self.as_distances(self.weights.T).T, self.as_distances(self.bias)
-        return replace(self, weights=weights, bias=bias, confidence="score")
+        weights, bias = self.as_distances(self.weights.T).T, self.as_distances(self.centred.bias)
+        return replace(self.centred, weights=weights, bias=bias, confidence="score")
+
+    @cached_property
+    def centred(self) -> "Model":
+        """The same model with the `midpoint` taken off its bias, so that classes are level at 0."""
+        return (
+            replace(self, bias=self.from_midpoint(self.bias), midpoint=0.0)
+            if self.midpoint
+            else self
+        )
+
+    def from_midpoint(self, scores: np.ndarray) -> np.ndarray:
+        if not self.midpoint:
+            return scores
+        return cancelled(scores - self.midpoint, np.abs(scores), self.tolerance)
 
     def as_distances(self, plane_scores: np.ndarray) -> np.ndarray:
         """Scores (…, planes), each divided by its plane's ‖w‖. They become 0 where w = 0."""
@@ -147,7 +175,7 @@ class Model:
     @property
     def confident(self) -> "Model":
         """The planes whose raw scores are this model's confidences."""
-        return self.normalised if self.confidence == "distance" else self
+        return self.normalised if self.confidence == "distance" else self.centred
 
     @property
     def logit_threshold(self) -> float:
@@ -161,8 +189,8 @@ class Model:
 
     @property
     def score_offsets(self) -> np.ndarray:
-        """The `offsets` as raw scores, even where the classes compete on distance."""
-        return self.offsets * self.lengths if self.confidence == "distance" else self.offsets
+        """Each plane's raw score on the boundary, even where the classes compete on distance."""
+        return self.midpoint + self.offsets * (self.lengths if self.confidence == "distance" else 1)
 
     @property
     def deciding(self) -> "Model":
@@ -174,6 +202,8 @@ class Model:
 
     def winners(self, confidences: np.ndarray) -> np.ndarray:
         """The class that wins each row of the planes' `confidences` (n, planes)."""
+        if self.second_wins_ties:
+            return (confidences[:, 0] >= self.logit_threshold).astype(int)
         return class_scores(
             confidences - self.offsets if self.logit_threshold else confidences
         ).argmax(1)
@@ -222,7 +252,7 @@ class Model:
         return softmax(self.confident.scores(X))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The index of the winning class, (n,). The first class wins a tie."""
+        """The index of the winning class, (n,). The first wins a tie, unless the rule differs."""
         points = self._points(X)
         parts = chunks(len(points), max(self.width, len(self.bias)))
         confidences = (self.confident.plane_scores(points[rows]) for rows in parts)

@@ -61,7 +61,7 @@ class SlopeLearner(Learner):
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The losses compare slopes, not heights, and so leave out the points at x = 0."""
         x, targets = self.inputs(rows), self.targets(rows)
-        return self.rule.losses(scores[x != 0] / x[x != 0], targets[x != 0] / x[x != 0])
+        return self.output_losses(scores[x != 0] / x[x != 0], targets[x != 0] / x[x != 0])
 
     def losses_of(self, model: Model, plane_scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return self.losses(slope_of(model) * self.inputs(rows), rows)

@@ -52,7 +52,7 @@ def step(
     layers: Layers,  # the weights and biases of each hidden layer, and last of the output layer
     states: Sequence[Any],  # the optimiser's, for the weights and for the biases of each layer
     x: np.ndarray,  # (samples, features); there is one sample unless they come in batches
-    target: np.ndarray,  # (samples, outputs): +1 for an output's own class, and −1 for any other
+    target: np.ndarray,  # (samples, outputs): the high target for an output's own class
     rate: float,
     method: Method,
     settings: Settings,
@@ -61,17 +61,19 @@ def step(
     *hidden, (w, b) = layers
     inputs = forward(hidden, x, method.activation, method.tolerance)
     score = scores_of(inputs[-1], w, b, method.tolerance)
-    errors = backward(layers, inputs, method.error(score, target), method.derivative)
+    error = method.error(score, target).astype(score.dtype)
+    errors = backward(layers, inputs, error, method.derivative)
 
     new_layers, new_states = [], []
     for (w, b), (w_state, b_state), x, error in zip(layers, states, inputs, errors, strict=True):
-        downhill = negative_gradient(error, x, method.tolerance)
+        downhill = negative_gradient(error, x, settings.reduction, method.tolerance)
         new_w, w_state = method.update(w, downhill, w_state, rate, settings.l2, settings)
         if settings.l1:  # Each weight moves towards 0 by rate · l1, and stops there.
             new_w = new_w - np.clip(new_w, -rate * settings.l1, rate * settings.l1)
         new_b = b
-        if settings.bias:  # It is the weight of an input that is always 1, and has no penalty.
-            downhill = negative_gradient(error, np.ones(len(x), x.dtype), method.tolerance)
+        if settings.learns_bias:  # It is the weight of an input that is always 1, with no penalty.
+            ones = np.ones(len(x), x.dtype)
+            downhill = negative_gradient(error, ones, settings.reduction, method.tolerance)
             new_b, b_state = method.update(b, downhill, b_state, rate, 0, settings)
         new_w = cancelled(new_w, np.abs(w), method.tolerance)
         new_b = cancelled(new_b, np.abs(b), method.tolerance)
@@ -80,8 +82,11 @@ def step(
     return new_layers, new_states, score
 
 
-def negative_gradient(error: np.ndarray, x: np.ndarray, tolerance: float) -> np.ndarray:
-    """error · x for each weight, (outputs, inputs). For a batch, it is the mean of its samples'."""
+def negative_gradient(
+    error: np.ndarray, x: np.ndarray, reduction: str, tolerance: float
+) -> np.ndarray:
+    """error · x for each weight, (outputs, inputs). A batch gives the mean, or the sum."""
     if len(x) == 1:
         return error.T @ x
-    return cancelled(error.T @ x, np.abs(error).T @ np.abs(x), tolerance) / len(x)
+    total = cancelled(error.T @ x, np.abs(error).T @ np.abs(x), tolerance)
+    return total / len(x) if reduction == "mean" else total

@@ -16,6 +16,8 @@ from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import (
     Choice,
     Choices,
+    category_indices,
+    class_name,
     classes_of,
     declared_order,
     find_all,
@@ -110,6 +112,7 @@ class Dataset:
 
         A DataFrame's columns name the features, and an ordered Categorical orders the classes.
         `classes` keeps only those named, in that order. Of two, the second is the positive one.
+        A class may have no rows.
         """
         points = checked_points(X)
         labels = np.asarray(y)
@@ -129,7 +132,7 @@ class Dataset:
         suggested = suggested_settings(points, len(class_names))
         is_test = np.zeros(len(points), bool)
         data = cls(points, indices, names, class_names, is_test, notes=notes, suggested=suggested)
-        return data.narrowed(classes=classes)
+        return data if classes is None else data.with_named_classes(classes)
 
     @staticmethod
     def from_frame(
@@ -230,6 +233,20 @@ class Dataset:
         if len(data.class_names) == 2 < len(self.class_names) and self.suggested.rule == "softmax":
             data = replace(data, suggested=self.suggested.changed(rule="logistic"))
         return data
+
+    def with_named_classes(self, classes: Choices) -> "Dataset":
+        """As `narrowed`, but a list that names every class may add others, which have no rows."""
+        given = classes.split(",") if isinstance(classes, str) else classes
+        names = [class_name(each) for each in (given if isinstance(given, Iterable) else [given])]
+        known = category_indices(names, self.class_names)
+        if set(known.tolist()) != {-1, *range(len(self.class_names))}:
+            return self.narrowed(classes=classes)
+        added = tuple(dict.fromkeys(name for name, at in zip(names, known, strict=True) if at < 0))
+        every = (*self.class_names, *added)
+        order = [every[at] if at >= 0 else name for name, at in zip(names, known, strict=True)]
+        suggested = suggested_settings(self.X, len(every))
+        data = replace(self, class_names=every, class_ids=(), suggested=suggested)
+        return replace(data.narrowed(classes=order), class_ids=())
 
     def split(self, share: float, seed: int) -> "Dataset":
         """Hold out `share` of each class, but never the whole of one."""

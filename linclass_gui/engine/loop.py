@@ -213,6 +213,7 @@ def take_steps(
     done: int,  # the steps that came before these
     rows: np.ndarray,  # to learn from, in order
     ends: np.ndarray,  # where each step's batch ends among the `rows`
+    takes_mean: bool,  # of a batch's updates, and not their sum
     tolerance: float,
     units: np.ndarray,
     weights: np.ndarray,  # updated in place
@@ -220,19 +221,20 @@ def take_steps(
     scores: np.ndarray,  # (largest batch, outputs), left holding those of the last step
     totals: np.ndarray,  # left holding the last batch's sum of error · x, for every weight
     values: np.ndarray,  # room for one sample's values
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Take a step for each batch, stopping early at divergence.
 
-    Gives the number of steps taken, and the last of them to change a parameter (0 for none).
+    Gives the number of steps taken, the last of them to change a parameter (0 for none), and how
+    many of them did.
     """
     use_widest_vectors()
     error_of, activation, derivative = functions
-    first_rate, decay, l2, l1, has_bias = settings
+    first_rate, decay, l2, l1, learns_bias = settings
     last, inputs = len(units) - 2, units[1]  # The last stage is that of the scores.
     # These have a place for each unit, as `bias` has.
     sums, outputs, errors, error_totals = np.zeros((4, len(bias)))
     out = np.zeros(ROOM * len(bias))
-    last_change = 0
+    last_change = updates = 0
     for step in range(len(ends)):
         first = ends[step - 1] if step else 0
         size = ends[step] - first
@@ -259,7 +261,7 @@ def take_steps(
                     elif abs(sums[low + k]) <= limit:
                         scores[i, k], errors[low + k] = sums[low + k], out[k]
                     else:
-                        return step, last_change
+                        return step, last_change, updates
 
             # Backward
             for stage in range(last, 1, -1):
@@ -289,7 +291,7 @@ def take_steps(
 
         # The update
         rate = rate_at(first_rate, decay, done + step + 1)
-        changed, place = False, 0
+        changed, place, divisor = False, 0, size if takes_mean else 1
         for stage in range(1, last + 1):
             x = values[units[stage - 1] : units[stage]]
             for unit in range(units[stage] - inputs, units[stage + 1] - inputs):
@@ -297,18 +299,20 @@ def take_steps(
                 if size == 1:
                     gain, downhill = rate * errors[unit], x
                 else:
-                    gain, downhill = rate / size, totals[place : place + len(x)]
+                    gain, downhill = rate / divisor, totals[place : place + len(x)]
                 place += len(x)
                 changed |= update(
                     w, 1 - rate * l2, gain, downhill, rate * l1, tolerance, not changed
                 )
-                if has_bias:
+                if learns_bias:
                     old = bias[unit]
-                    bias[unit] = cancelled_sum(old, rate * (error_totals[unit] / size), tolerance)
+                    bias[unit] = cancelled_sum(
+                        old, rate * (error_totals[unit] / divisor), tolerance
+                    )
                     changed |= bias[unit] != old
         if changed:
-            last_change = step + 1
-    return len(ends), last_change
+            last_change, updates = step + 1, updates + 1
+    return len(ends), last_change, updates
 
 
 # A linear model on large images takes four steps at a time, so that each weight is loaded less
@@ -375,14 +379,14 @@ def take_steps_in_fours(
     bias: np.ndarray,
     scores: np.ndarray,  # (outputs,), left holding those of the last step
     x: np.ndarray,  # (4, features): room for the samples in training units
-) -> tuple[int, int]:
-    """Take a step for each of the `rows`. Gives the two counts that `take_steps` gives."""
+) -> tuple[int, int, int]:
+    """Take a step for each of the `rows`. Gives the counts that `take_steps` gives."""
     use_widest_vectors()
-    first_rate, decay, l2, _, has_bias = settings
+    first_rate, decay, l2, _, learns_bias = settings
     errors, products = np.zeros(ROOM * len(bias)), np.zeros((4, 4), np.float32)
     old_scores = np.zeros((len(weights), 4), np.float32)
     gains = np.zeros((len(weights), 4), np.float32)
-    steps = last_change = 0
+    steps = last_change = updates = 0
     for first in range(0, len(rows), 4):
         count = min(4, len(rows) - first)
         for i in range(count):
@@ -402,7 +406,7 @@ def take_steps_in_fours(
                 for earlier in range(i):
                     score += gains[output, earlier] * products[i, earlier]
                 if not abs(score) <= limit:
-                    return steps, last_change
+                    return steps, last_change, updates
                 scores[output] = score
             own_targets = targets[y[rows[first + i]]].ctypes.data
             call_traced(
@@ -415,14 +419,15 @@ def take_steps_in_fours(
                 gains *= np.float32(1 - rate * l2)
             for output in range(len(bias)):
                 gains[output, i] = rate * errors[output]
-                if has_bias:
+                if learns_bias:
                     bias[output] += rate * errors[output]
                 if l2 or gains[output, i]:
                     last_change = steps
+            updates += last_change == steps
 
         for p in range(0, len(weights), 2):
             add_four(weights[p], weights[p + 1], kept, x, gains[p], gains[p + 1])
-    return steps, last_change
+    return steps, last_change, updates
 
 
 @cached

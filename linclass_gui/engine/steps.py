@@ -77,9 +77,18 @@ def _single_steps(
     bias = np.concatenate([b for _, b in layers])
     scores = np.empty((min(learner.settings.batch_size, len(rows)), learner.plane_count))
     totals = _aligned_zeros((len(weights) if len(scores) > 1 else 1,), precision)
-    steps, last_change = loop.take_steps(
+    counts = loop.take_steps(
         *_shared_arguments(learner, start, rows),
-        *(ends, learner.tolerance, units, weights, bias, scores, totals),
+        *(
+            ends,
+            learner.settings.reduction == "mean",
+            learner.tolerance,
+            units,
+            weights,
+            bias,
+            scores,
+            totals,
+        ),
         _aligned_zeros((units[-1],), precision),
     )
     new = []
@@ -87,8 +96,9 @@ def _single_steps(
         new.append((weights[: w.size].reshape(w.shape), bias[: b.size]))
         weights, bias = weights[w.size :], bias[b.size :]
     batch = len(rows) - (ends[-2] if len(ends) > 1 else 0)
-    downhill = totals[-w.size :].reshape(w.shape) / batch if batch > 1 else None
-    return _after(start, steps, last_change, Parameters.of(new), scores[:batch], downhill)
+    divisor = batch if learner.settings.reduction == "mean" else 1
+    downhill = totals[-w.size :].reshape(w.shape) / divisor if batch > 1 else None
+    return _after(start, counts, Parameters.of(new), scores[:batch], downhill)
 
 
 def _steps_in_groups(learner: Learner, start: Checkpoint, rows: np.ndarray) -> Checkpoint:
@@ -98,24 +108,28 @@ def _steps_in_groups(learner: Learner, start: Checkpoint, rows: np.ndarray) -> C
     room = _aligned_zeros((outputs + outputs % 2 + GROUP, features), np.float32)
     weights, bias, scores = room[:-GROUP], start.parameters.bias.copy(), np.empty((1, outputs))
     weights[:outputs] = start.parameters.weights
-    steps, last_change = loop.take_steps_in_fours(
+    counts = loop.take_steps_in_fours(
         *_shared_arguments(learner, start, rows), weights, bias, scores[0], room[-GROUP:]
     )
-    return _after(start, steps, last_change, Parameters(weights[:outputs].copy(), bias), scores)
+    return _after(start, counts, Parameters(weights[:outputs].copy(), bias), scores)
 
 
 def _after(
-    start: Checkpoint, steps: int, last_change: int, parameters: Parameters, *working: Any
+    start: Checkpoint, counts: tuple[int, int, int], parameters: Parameters, *working: Any
 ) -> Checkpoint:
+    steps, last_change, updates = counts
     last_change = start.step + last_change if last_change else start.last_change
-    return Checkpoint(start.step + steps, parameters, last_change, *working)
+    return Checkpoint(
+        start.step + steps, parameters, last_change, start.updates + updates, *working
+    )
 
 
 def _sources(learner: Learner) -> list[str | None]:
     """Of the rule's error, and of any hidden units' activation and its derivative."""
     activation = learner.activation
     hidden = (activation.function, activation.derivative) if learner.settings.hidden else ()
-    return [loop_source(function) for function in (learner.rule.error, *hidden)]
+    error = learner.error_function
+    return [loop_source(error.func, **error.keywords), *map(loop_source, hidden)]
 
 
 def _shared_arguments(learner: Learner, start: Checkpoint, rows: np.ndarray) -> tuple[Any, ...]:
@@ -127,7 +141,7 @@ def _shared_arguments(learner: Learner, start: Checkpoint, rows: np.ndarray) -> 
         tuple([*addresses, 0, 0][:3]),
         *(data.X, data.y, learner.class_targets),
         *_centre_and_factor(learner.scaling, learner.precision),
-        (settings.lr, settings.decay, settings.l2, settings.l1, settings.bias),
+        (settings.lr, settings.decay, settings.l2, settings.l1, settings.learns_bias),
         *(learner.score_limit, start.step, rows),
     )
 

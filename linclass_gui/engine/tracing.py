@@ -6,7 +6,7 @@ out as source. So the compiled loop has no copy of any rule, and follows every e
 
 import inspect
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from linclass_gui.base.expressions import Call, Expression, Number, Symbol
@@ -22,16 +22,21 @@ _ELEMENTWISE = frozenset(
     | {"maximum", "minimum", "sqrt", "exp", "expm1", "log", "log1p", "logaddexp"}
     | {"sin", "cos", "tanh", "arctan"}
 )
-_ACROSS_OUTPUTS = {"highest": ("-np.inf", "np.maximum"), "total": ("0.0", "np.add")}
+_ACROSS_OUTPUTS = {
+    "highest": ("-np.inf", "np.maximum"),
+    "total": ("0.0", "np.add"),
+    "running_total": ("0.0", "np.add"),
+}
 
 
 @lru_cache(maxsize=64)
-def loop_source(function: Callable[..., Any]) -> str | None:
+def loop_source(function: Callable[..., Any], **conventions: Any) -> str | None:
     """The body of a function of (first, second, out, count), or None if it cannot be traced.
 
     It fills `out[:count]` with what `function` gives for one sample's `count` outputs or units.
     """
     try:
+        function = partial(function, **conventions)
         arguments = inspect.signature(function).parameters.values()
         count = sum(each.default is each.empty for each in arguments)
         writer = _Writer()
@@ -77,5 +82,9 @@ class _Writer:
             f"    {kept} = {operand}",
             f"    {name} = {combine}({name}, {kept})",
         ]
-        self._known |= {id(part): name, id(part.operands[0]): kept}
-        return name
+        if part.name == "running_total":
+            self.lines.append(f"    {kept} = {name}")
+            self._known[id(part)] = kept
+        else:
+            self._known |= {id(part): name, id(part.operands[0]): kept}
+        return self._known[id(part)]

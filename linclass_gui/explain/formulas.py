@@ -9,6 +9,7 @@ from typing import Any
 
 from linclass_gui.base.expressions import Expression, Role, Symbol, call
 from linclass_gui.core import rules
+from linclass_gui.core.learner import Learner
 
 W, B, RATE = Symbol(Role.WEIGHTS), Symbol(Role.BIAS), Symbol(Role.RATE)
 SCORE, TARGET, ERROR = Symbol(Role.SCORE), Symbol(Role.TARGET), Symbol(Role.ERROR)
@@ -17,16 +18,20 @@ SCORE, TARGET, ERROR = Symbol(Role.SCORE), Symbol(Role.TARGET), Symbol(Role.ERRO
 _NAMED: dict[Any, Any] = {
     rules.sigmoid: partial(call, "sigmoid"),
     rules.softmax: partial(call, "softmax"),
+    rules.winner: lambda score, _: call("winner", score),
+    rules.within_margin: lambda score, *_: call("too_close", score),
 }
 
 
-@lru_cache(maxsize=32)
-def error_formula(rule: rules.Rule) -> Expression:
+def error_formula(learner: Learner) -> Expression:
     """The rule's error in symbols, or just "rule(score, target)" if it is not plain arithmetic."""
-    # Only a rule whose targets are shown as 1 and 0 may hide how it turns ±1 into those.
-    stand_ins = _NAMED | ({rules.as_probability: lambda t: t} if rule.probabilities else {})
+    return _traced(learner.error_function.func, **learner.error_function.keywords)
+
+
+@lru_cache(maxsize=32)
+def _traced(error: Any, **conventions: Any) -> Expression:
     try:
-        formula = _with_stand_ins(rule.error, stand_ins)(SCORE, TARGET)
+        formula = _with_stand_ins(error, _NAMED)(SCORE, TARGET, **conventions)
     except Exception:
         formula = None
     return formula if isinstance(formula, Expression) else call("rule", SCORE, TARGET)

@@ -45,7 +45,10 @@ class LinearExplanation(Explanation):
             return f"{subject} has an error, but L1 takes back all of its update, so w stays 0."
         if not update.scores.any():
             return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
-        if guess != own and (update.errors * update.targets <= 0).all():  # a slip of the sign
+        middle = np.mean(self.learner.low_and_high)
+        if (
+            guess != own and (update.errors * (update.targets - middle) <= 0).all()
+        ):  # a slip of the sign
             return f"{subject} was taken for {names[guess]}, yet the weights move the wrong way."
         if guess != own:
             return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
@@ -199,7 +202,7 @@ class LinearExplanation(Explanation):
         sums: list[Block] = [
             self._new_weight(plane, j, places_apart(old[j], updated[j])) for j in features
         ]
-        if self.settings.bias:
+        if self.settings.learns_bias:
             b, new_b = before.bias[plane], after.bias[plane]
             state = [Number(each[plane]) for each in self._state[1]]
             working = self._updated(Number(b), error, state, rate, 0)
@@ -241,11 +244,15 @@ class LinearExplanation(Explanation):
 
     def _mean_error(self, plane: int) -> float:
         errors = self.update.errors[:, plane]
-        return float(negative_gradient(errors, np.ones(len(errors)), self.learner.tolerance))
+        return float(
+            negative_gradient(
+                errors, np.ones(len(errors)), self.settings.reduction, self.learner.tolerance
+            )
+        )
 
     @property
     def _error_formula(self) -> Formula:
-        return Formula(ERROR, "=", error_formula(self.rule))
+        return Formula(ERROR, "=", error_formula(self.learner))
 
     @property
     def _header(self) -> list[str]:
@@ -257,8 +264,8 @@ class LinearExplanation(Explanation):
         ]
 
     def _target(self, sample: int, plane: int) -> str:
-        own, other = ("1", "0") if self.rule.probabilities else ("+1", "−1")
-        return own if self.update.targets[sample, plane] > 0 else other
+        target, is_signed = self.update.targets[sample, plane], self.learner.low_and_high[0] < 0
+        return f"+{short(target)}" if is_signed and target > 0 else short(target)
 
     def _figures(self, sample: int, plane: int) -> list[str]:
         score, error = self.update.scores[sample, plane], self.update.errors[sample, plane]
@@ -299,7 +306,7 @@ class LinearExplanation(Explanation):
         if not self.settings.standardize:
             return []
         x, scaling = self._columns, self.learner.scaling
-        is_centred = self.settings.bias
+        is_centred = self.settings.learns_bias
         top = "(x − mean)" if is_centred else "x"
         blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ standard deviation"]
         for j in self._features(0, most):

@@ -95,7 +95,9 @@ class UnitsExplanation(LayerExplanation):
             update,
             scores=scores_of(x, *old, whole.learner.tolerance),
             errors=errors,
-            negative_gradient=negative_gradient(errors, x, whole.learner.tolerance),
+            negative_gradient=negative_gradient(
+                errors, x, whole.settings.reduction, whole.learner.tolerance
+            ),
             before=Parameters(*old, state=update.before.state[layer : layer + 1]),
             after=Parameters(*update.after.hidden[layer]),
         )

@@ -38,6 +38,7 @@ class SavedCheckpoints(SavedModel, kw_only=True):
 
     steps: list[Step]
     last_changes: list[Step]
+    updates: list[Step | None] = field(default_factory=list)
     optimizer_state: list[SavedLayer] = field(default_factory=list)
 
 

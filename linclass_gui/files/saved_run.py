@@ -3,7 +3,7 @@
 import math
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,7 @@ from linclass_gui.files.view import View
 from linclass_gui.runs.curve import COLUMN_COUNT, Curve
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.history import WEIGHT_LIMIT, History, SegmentHistory
-from linclass_gui.runs.run import Run
+from linclass_gui.runs.run import Run, starting_from
 from linclass_gui.runs.segment import Segment
 
 SUFFIX = ".linclass"
@@ -131,6 +131,7 @@ def _saved_segment(run: Run, segment: Segment, tables: list[Dataset], room: int)
             **_saved_model(stacks or [Layer(np.empty(0), np.empty(0))]),
             steps=[each.step for each in kept],
             last_changes=[each.last_change for each in kept],
+            updates=[None if math.isnan(each.updates) else int(each.updates) for each in kept],
             optimizer_state=_saved_layers(_stacked(states)),
         ),
     )
@@ -246,12 +247,15 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     _require(saved.place < max(1, len(examples.training_rows)), "its place is past its rows")
     if saved.forced_row is not None:
         _require(saved.forced_row < len(examples.table_rows), "it uses a row that it lacks")
-    like = learner.first_model()
+    like = learner.blank_model()
+    start = like.with_layers(_layers(_all_layers(saved), like.all_layers))
+    if saved.by_hand and not saved.first_step:
+        learner = replace(learner, settings=starting_from(start, learner))
     is_compiled = is_worth_compiling(learner) if saved.compiled is None else saved.compiled
     width, slots = like.weights.shape[1] + 1, len(learner.optimizer.state)
     return Segment(
         learner,
-        like.with_layers(_layers(_all_layers(saved), like.all_layers)),
+        start,
         is_compiled and can_compile(learner),
         first_step=saved.first_step,
         epoch=saved.epoch,
@@ -278,7 +282,9 @@ def _checkpoints(saved: SavedCheckpoints, segment: Segment) -> list[Checkpoint]:
     for n, (step, last_change) in enumerate(zip(steps, saved.last_changes, strict=True)):
         layers, state = ([(w[n], b[n]) for w, b in each] for each in (stacks, states))
         parameters = Parameters.of(layers, state).astype(learner.precision)
-        checkpoints.append(Checkpoint(step, parameters, last_change))
+        updates = saved.updates[n] if saved.updates else None
+        count = math.nan if updates is None else updates
+        checkpoints.append(Checkpoint(step, parameters, last_change, count))
     return checkpoints
 
 

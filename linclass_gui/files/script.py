@@ -51,6 +51,7 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
         f'"""{learner.rule.title}, from step {segment.first_step} to step {run.steps} '
         'of a linclass run."""\n',
         "import json",
+        "from functools import partial",
         "from itertools import count, islice",
         "from types import SimpleNamespace\n",
         "import numpy as np\n",
@@ -75,18 +76,25 @@ def _training(segment: Segment) -> list[str]:
     if learner.settings.hidden:
         functions |= {"activation": activation.function, "derivative": activation.derivative}
     sources = _sources(*functions.values(), step)
+    conventions = learner.error_function.keywords.items()
+    error = "".join(
+        [learner.rule.error.__name__, *(f", {key}={each!r}" for key, each in conventions)]
+    )
     method = {"activation": "None", "derivative": "None"} | {
         name: function.__name__ for name, function in functions.items()
     }
     used = sorted(set(re.findall(r"\bsettings\.(\w+)", "".join(sources))))
     layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
     own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
+    low, high = learner.low_and_high
     states = learner.state_of(segment.first_checkpoint().parameters)
     return [
         *sources,
         *_extra_features(learner),
         _namespace("settings", {name: repr(getattr(learner.settings, name)) for name in used}),
-        _namespace("method", method | {"tolerance": repr(learner.tolerance)}),
+        _namespace(
+            "method", method | {"error": f"partial({error})", "tolerance": repr(learner.tolerance)}
+        ),
         f"mean, std = {_scaling(learner)}",
         f"precision = np.{learner.precision.__name__}",
         f"layers = [(w.astype(precision), b.astype(precision)) for w, b in [{', '.join(layers)}]]",
@@ -94,7 +102,7 @@ def _training(segment: Segment) -> list[str]:
         "states = [[np.array(each, precision) for each in layer] for layer in states]",
         *_EACH_STEP,
         "    x = ((X[rows] - mean) / std).astype(precision)",
-        f"    target = np.where(y[rows, None] == {own}, 1, -1).astype(precision)",
+        f"    target = np.where(y[rows, None] == {own}, {high!r}, {low!r}).astype(precision)",
         "    layers, states, score = step(layers, states, x, target, rate, method, settings)",
         "",
         "w, b = layers[0]",
@@ -109,10 +117,11 @@ def _slope_training(learner: SlopeLearner) -> list[str]:
     return [
         *_sources(error, slope_step),
         f"m, offsets = w, np.array({learner.settings.offsets.tolist()})",
+        f"error_of = partial({error.__name__}, half=True)",
         f"tolerance = {learner.tolerance!r}  # for ties",
         *_EACH_STEP,
         "    x, target = X[rows, :1], X[rows, 1:] + offsets[y[rows], None]",
-        f"    m, prediction = slope_step(m, x, target, {error.__name__}, rate, tolerance)",
+        "    m, prediction = slope_step(m, x, target, error_of, rate, tolerance)",
         "",
         f"w = np.array([[{plane}]])  # the line y = m·x as a plane",
     ]
@@ -132,7 +141,7 @@ def _extra_features(learner: Learner) -> list[str]:
 def _scaling(learner: Learner) -> str:
     if not learner.is_scaled:
         return "np.zeros(X.shape[1]), np.ones(X.shape[1])  # not standardised"
-    mean = "np.zeros(X.shape[1])" if learner.through_origin else "X.mean(axis=0)"
+    mean = "X.mean(axis=0)" if learner.settings.learns_bias else "np.zeros(X.shape[1])"
     if learner.data.image_shape:
         return f"{mean}, np.full(X.shape[1], {float(learner.scaling.std[0])!r})"
     return f"{mean}, np.where(np.ptp(X, axis=0), X.std(axis=0), 1)"
@@ -154,7 +163,8 @@ def _result(run: Run) -> list[str]:
         lines += [
             "# The second class wins where sigmoid(margin) is above the threshold.",
             f"threshold = {run.threshold!r}",
-            f"scores = {seen} @ w.T + b",
+            f"scores = {seen} @ w.T + b"
+            + (f" - {run.model.midpoint!r}" if run.model.midpoint else ""),
             *(by_distance if run.confidence == "distance" else []),
             "margin = " + ("scores[:, 0]" if len(run.model.bias) == 1 else "np.diff(scores)[:, 0]"),
             "predicted = margin > np.log(threshold / (1 - threshold))",

@@ -137,7 +137,8 @@ def measure(
     loss, counted, correct = 0.0, 0, np.zeros(2)
     for part, scores in _scored(learner, model, rows, rough):
         y = learner.data.y[rows[part]]
-        confidences = scores, model.as_distances(scores)
+        centred = model.from_midpoint(scores)
+        confidences = centred, model.as_distances(centred)
         correct += [np.sum(model.winners(each) == y) for each in confidences]
         with np.errstate(all="ignore"):
             losses = learner.losses_of(model, scores, rows[part]) if len(y) else y

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from linclass_gui.base.checks import OnOff
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
 from linclass_gui.base.settings import SETTINGS, SHAPE, Settings, checked_threshold
+from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.learner import Learner
@@ -20,9 +22,29 @@ FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boun
 
 def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
     """A run at step 0, with the `options` that are not None laid over the suggested settings."""
-    options = {name: value for name, value in options.items() if value is not None}
-    settings = changed_settings(examples, base or examples.table.suggested, options)
+    base = base or examples.table.suggested
+    settings = changed_settings(examples, base, spelt_out(options, base))
     return Run.begin(examples, settings)
+
+
+def by_hand(settings: Settings) -> dict[str, Any]:
+    """The changes after which each step can be worked out on paper. Given weights stay."""
+    changes = {"standardize": False, "order": "listed", "lr": 1.0, "test_share": 0.0}
+    return changes if isinstance(settings.start, GivenStart) else changes | {"start": "auto"}
+
+
+def spelt_out(options: dict[str, Any], base: Settings) -> dict[str, Any]:
+    """The settings that `options` ask for, with those that `by_hand` or a given start stand for."""
+    named = {name: value for name, value in options.items() if value is not None}
+    is_by_hand = OnOff().check("option by_hand", named.pop("by_hand", False))
+    implied = by_hand(base) if is_by_hand else {}
+    if "start" in named:
+        start = named["start"] = SETTINGS["start"].kind.check("start", named["start"])
+        if isinstance(start, GivenStart):
+            implied |= {"hidden": start.hidden} | (
+                {"activation": start.activation} if start.activation else {}
+            )
+    return implied | named
 
 
 def check_trainable(learner: Learner) -> None:
@@ -37,9 +59,9 @@ def check_obeyed(options: dict[str, Any], *learners: Learner) -> None:
     """Refuse an option that would make no difference to any of the `learners`."""
     for name, value in options.items():
         reasons = [learner.unused_settings.get(name) for learner in learners]
-        setting = SETTINGS[name]
         if value is None or not all(reasons):
             continue
+        setting = SETTINGS[name]
         if setting.kind.check(setting.title, value) != setting.off:
             raise LinclassError(f"“{name}” cannot apply here. {reasons[0]} Leave it out.")
 

@@ -14,7 +14,9 @@ from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import EVEN, SETTINGS, Settings
+from linclass_gui.base.start import MOST_GIVEN
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.geometry import slope_of
 from linclass_gui.core.learner import Learner, Update
 from linclass_gui.core.model import Model
 from linclass_gui.core.slope import learner_for
@@ -179,6 +181,14 @@ class Run:
         """The mean over an epoch, whose last batch may be short."""
         return max(1, len(self.examples.training_rows)) / self.segment.epoch_steps
 
+    def updates_by(self, step: int) -> float:
+        """How many of the first `step` steps changed a parameter."""
+        ends = [segment.first_step for segment in self.segments[1:]] + [step]
+        begun = [
+            pair for pair in zip(self.segments, ends, strict=True) if pair[0].first_step < step
+        ]
+        return sum(self.history.reach(segment, min(end, step)).updates for segment, end in begun)
+
     def step_by(self, samples: int) -> int:
         """The last step that uses no more than `samples` samples in all."""
         steps = range(self.within_reach(samples) + 1)  # A step uses at least one.
@@ -212,6 +222,8 @@ class Run:
         epoch, place = self.position(self.steps)
         if place >= len(examples.training_rows) and place:
             epoch, place = epoch + 1, 0
+        if model is not None and self.steps == 0:
+            settings = starting_from(model, learner_for(examples, settings))
         learner = learner_for(examples, settings)
         start, kept_planes = _adapted(model or self.model, old, learner)
         is_same_model = model is None and learner.sizes == old.learner.sizes
@@ -237,6 +249,9 @@ class Run:
 
     def restarted(self, examples: Examples, settings: Settings) -> "Run":
         """A new run at step 0. It keeps the old curve for comparison, if the rule is the same."""
+        is_left_over = settings.start == self.newest_settings.start
+        if is_left_over and learner_for(examples, settings).reason_start_does_not_fit:
+            settings = settings.changed(start="auto")
         run = replace(self.begin(examples, settings), history=self.history)
         if settings.rule != self.settings.rule:
             return run
@@ -261,6 +276,15 @@ class Run:
 def _whole_run(source: Settings | Run) -> dict[str, Any]:
     """The settings that alter no step."""
     return {name: getattr(source, name) for name in ("epochs", "confidence", "threshold")}
+
+
+def starting_from(model: Model, learner: Learner) -> Settings:
+    """Weights that are set at step 0 become the start, so that Reset and Compare keep them."""
+    if learner.rule.learns_slope:
+        return learner.settings.changed(slope=slope_of(model))
+    if model.size > MOST_GIVEN:
+        return learner.settings
+    return learner.settings.changed(start=learner.allowed(model))
 
 
 def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, ClassPlanes]:

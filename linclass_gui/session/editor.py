@@ -19,7 +19,7 @@ from linclass_gui.data import edits
 from linclass_gui.data.builtin import generate
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import View
-from linclass_gui.runs.preparing import changed_settings, usual_for
+from linclass_gui.runs.preparing import by_hand, changed_settings, usual_for
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
 from linclass_gui.session.notices import Notices, refusable
@@ -27,8 +27,6 @@ from linclass_gui.session.player import Player
 from linclass_gui.session.run_names import news_of_a_shape
 from linclass_gui.session.selection import Selection
 
-# The settings under which every step can be worked out on paper
-BY_HAND = {"standardize": False, "order": "listed", "start": "auto", "lr": 1.0, "test_share": 0.0}
 _IS_BY_HAND = (
     "By hand: no scaling, the listed order, {}, rate 1 and no test points. "
     "Points that you add or drag now snap to whole numbers."
@@ -208,17 +206,20 @@ class Editor:
     def is_by_hand(self) -> bool:
         """Whether the settings are those under which each step can be worked out on paper."""
         run = self.document.to_adjust.run
-        used = BY_HAND.keys() - run.learner.unused_settings.keys()
-        return all(vars(run.settings)[name] == BY_HAND[name] for name in used)
+        preset = by_hand(run.settings)
+        used = preset.keys() - run.learner.unused_settings.keys()
+        return all(vars(run.settings)[name] == preset[name] for name in used)
 
     def set_by_hand(self, on: bool) -> None:
         """Start again with the settings for working on paper, or else with the usual ones."""
         settings = self.document.to_adjust.run.settings
         usual = vars(usual_for(self.document.run.newest, settings, settings.rule))
-        self.change_settings(restart=True, **{n: BY_HAND[n] if on else usual[n] for n in BY_HAND})
+        preset = by_hand(self.document.to_adjust.run.settings)
+        self.change_settings(restart=True, **{n: preset[n] if on else usual[n] for n in preset})
         self.document.change_view(snap=on)
         if on:
             start = "random weights, as a network needs" if settings.hidden else "zero weights"
+            start = start if "start" in preset else "your weights"
             self.notices.tell(Finding(_IS_BY_HAND.format(start), "info"))
 
     @property

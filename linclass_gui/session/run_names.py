@@ -5,7 +5,8 @@ from typing import Any
 
 from linclass_gui.analysis.varying import typed
 from linclass_gui.base.numerals import short
-from linclass_gui.base.settings import ORDERS, SETTINGS, STARTS, Settings
+from linclass_gui.base.settings import ORDERS, SETTINGS, Settings
+from linclass_gui.base.start import STARTS, GivenStart
 from linclass_gui.core.learner import choices_of
 from linclass_gui.core.rules import find_rule
 from linclass_gui.runs.experiment import Experiment
@@ -22,7 +23,7 @@ def in_words(count: int) -> str:
 
 def variables_of(run: Run, also: str = "") -> dict[str, str]:
     """The titles of the settings that make a difference to this run, and that of `also`."""
-    unused = {*run.learner.unused_settings, "target_offsets", "split_seed"}
+    unused = {*run.learner.unused_settings, "target_offsets", "targets", "split_seed"}
     names = [name for name in SETTINGS if name not in unused and len(choices_of(name)) != 1]
     return {name: SETTINGS[name].title for name in [*names, also] if name}
 
@@ -37,6 +38,10 @@ def value_name(name: str, value: Any) -> str:
         return find_rule(value).name
     if isinstance(value, bool):
         return SETTINGS[name].run_name.split("|")[0 if value else 1]
+    if isinstance(value, GivenStart):
+        return str(value)
+    if value == "fixed":
+        return f"a fixed {name}"
     if name in SHAPES:
         return typed([value])
     if isinstance(value, tuple):

@@ -41,7 +41,9 @@ class Givens:
 
     @property
     def has_bias(self) -> bool:
-        return isinstance(self.explanation, LinearExplanation) and self.explanation.settings.bias
+        return isinstance(self.explanation, LinearExplanation) and bool(
+            self.explanation.settings.bias
+        )
 
     @property
     def old(self) -> np.ndarray:
@@ -74,7 +76,7 @@ class Givens:
             for row in (update.scores, update.targets)
         )
         scores[0, self.plane] = score
-        return float(update.learner.rule.errors(scores, targets)[0, self.plane])
+        return float(update.learner.errors(scores, targets)[0, self.plane])
 
     def changes(self, error: float, rate: float) -> np.ndarray:
         """How much each of the `old` numbers changes, worked out apart from its old value."""
@@ -141,7 +143,7 @@ def rule_lines(explanation: Explanation) -> list[Formula | str]:
     """The formulas from the sample to the new weights, in the order in which they are used."""
     if not isinstance(explanation, LinearExplanation):
         return [*DEFINITIONS, explanation.formula]
-    error, has_bias = error_formula(explanation.update.learner.rule), explanation.settings.bias
+    error, has_bias = error_formula(explanation.learner), explanation.settings.bias
     lines: list[Formula | str] = [
         f"score = w·{explanation.x.text()}{' + b' if has_bias else ''}",
         Formula(ERROR, "=", error),

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
-from linclass_gui.base.settings import ORDERS, STARTS
+from linclass_gui.base.settings import ORDERS
+from linclass_gui.base.start import STARTS
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import ACTIVATIONS, Activation
 from linclass_gui.core.rules import RULES

@@ -99,7 +99,7 @@ def test_an_overflow_at_a_huge_score_is_divergence(error):
             lambda s, t: np.where(((s < -1) | (s > 1)) & (t > 0), t, 0),
             "target if (score < −1 or score > 1) and target > 0, else 0",
         ),
-        (RULES["logistic"].error, "(target + 1) ÷ 2 − sigmoid(score)"),  # Its targets are ±1.
+        (RULES["logistic"].error, "target − sigmoid(score)"),  # Its targets are ±1.
     ],
 )
 def test_its_formula_reads_as_it_was_written(error, formula):
@@ -134,9 +134,15 @@ def test_the_formulas_on_screen_give_the_step(rule):
     run = lc.Run.of(prepare(Examples.of(lc.load("blobs")), {"rule": rule, "l2": 0.1}).at(9))
     for step in range(1, 10):
         update, x = run.update_at(step), run.learner.inputs(run.update_at(step).rows)
-        target = (update.targets > 0) if rule.probabilities else update.targets
-        known = {"score": update.scores, "target": target, "sigmoid": expit, "softmax": softmax}
-        errors = error_formula(rule).value(known=known)
+        known = {
+            "score": update.scores,
+            "target": update.targets,
+            "sigmoid": expit,
+            "softmax": softmax,
+        }
+        known |= {"winner": lambda s: s == s.max(), "total": np.sum}
+        known |= {"too_close": lambda s: (s + 1 > s[update.targets == 1]) * (1 - update.targets)}
+        errors = error_formula(run.learner).value(known=known)
         old = update.before.weights
         known = {"w": old, "m": old, "rate": run.settings.lr, "L2": 0.1, "error": errors.T, "x": x}
         assert_allclose(run.explain(step).formula.right.value(known=known), update.after.weights)

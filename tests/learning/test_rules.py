@@ -7,6 +7,9 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import hinge_loss, log_loss
 
 import linclass_gui as lc
+from linclass_gui.base.settings import Settings
+from linclass_gui.core.examples import Examples
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import RULES
 from linclass_gui.runs.metrics import measure
 
@@ -68,11 +71,13 @@ def test_softmax_equals_a_naive_loop(classes, l2, batch):
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=str)
-def test_the_error_is_the_downhill_slope_of_the_loss(rule):
-    scores, targets = np.array([[0.3, -1.7, 0.6]]), np.array([[-1.0, 1, -1]])
+def test_the_error_is_minus_the_derivative_of_the_loss(rule):
+    learner = Learner(Examples.of(lc.load("iris")), Settings(rule))
+    scores, targets = np.array([[0.3, -1.7, 0.6]]), learner.class_targets[[1]]
     for plane, nudge in enumerate(np.eye(3) * 1e-6):
-        high, low = (rule.loss(scores + side * nudge, targets).sum() for side in (1, -1))
-        assert rule.error(scores, targets)[0, plane] == pytest.approx((low - high) / 2e-6, abs=1e-7)
+        high, low = (learner.output_losses(scores + way * nudge, targets).sum() for way in (1, -1))
+        expected = (low - high) / 2e-6
+        assert learner.errors(scores, targets)[0, plane] == pytest.approx(expected, abs=1e-7)
 
 
 def test_mean_losses_equal_scikit_learns():

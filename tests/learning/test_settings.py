@@ -41,11 +41,16 @@ OTHER_VALUES = {
     "start": np.str_("zero"),
     "confidence": np.str_("score"),
     "threshold": np.float32(0.25),
+    "tie": np.str_("positive"),
+    "targets": np.array([0.25, 1]),
+    "half": np.False_,
+    "reduction": np.str_("sum"),
 }
+NOT_FOR_ALL = ("slope", "target_offsets", "activation", "tie", "targets", "half")
 BLOBS = lc.load("blobs", size=30)
 KINDS_OF_RUN = {
-    "linear": {"rule": "logistic", "confidence": "distance"},
-    "network": {"hidden": 2, "standardize": False, "confidence": "distance"},
+    "linear": {"rule": "sigmoid-squared", "batch_size": 2, "confidence": "distance"},
+    "network": {"batch_size": 2, "hidden": 2, "standardize": False, "confidence": "distance"},
     "slope": {"rule": "slope", "confidence": "distance"},
 }
 
@@ -61,7 +66,7 @@ def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, t
     try:
         run = lc.train(BLOBS, **usual | {name: OTHER_VALUES[name]})
     except lc.LinclassError as error:
-        assert kind == "slope" or name in ("slope", "target_offsets", "activation")
+        assert kind == "slope" or name in NOT_FOR_ALL
         assert name in str(error) or "no extra features or hidden units" in str(error)
         return
     asks_for_what_is = name == "optimizer" or (name, kind) == ("bias", "slope")
@@ -76,7 +81,7 @@ def test_every_setting_has_a_flag_and_a_typed_form(name, capsys):
     with pytest.raises(SystemExit):
         main(["train", "--help"])
     assert f"--{name.replace('_', '-')}" in capsys.readouterr().out
-    if name != "target_offsets":
+    if name not in ("target_offsets", "targets"):
         value = SETTINGS[name].kind.check(name, OTHER_VALUES[name])
         assert parse_values(name, typed([value])) == (value,)
 

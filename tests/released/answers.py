@@ -17,7 +17,8 @@ def of_run(run, view):
         "steps": run.steps,
         "reached": run.reached,
         # The start that was "zero" is now "auto", which is zero too, but for a network.
-        "settings": asdict(run.settings) | {"start": run.settings.start.replace("auto", "zero")},
+        "settings": asdict(run.settings)
+        | {"start": str(run.settings.start).replace("auto", "zero")},
         # The view that was "along" is now part of "inside", and opens as that.
         "view": view.to_values() | {"name": view.name.replace("inside", "along")},
         "features": data.feature_names,

@@ -35,6 +35,8 @@ def assert_holds(now, then, tolerance, where=""):
             assert_holds(*pair, tolerance, f"{where}/{index}")
     elif "/explained/" in where:
         assert worked_results(now) == pytest.approx(worked_results(then), rel=5e-3, abs=1e-9), where
+    elif now == "given weights" or where.endswith("/settings/slope"):
+        pass  # Weights that were set by hand are now the start. They are compared at step 0.
     elif isinstance(then, str):
         new, old = NUMBER.split(now), NUMBER.split(then)
         assert new[::2] == old[::2], where
@@ -81,7 +83,12 @@ def test_a_lesson_shows_what_it_showed(index):
 def test_a_command_prints_what_it_printed(command, monkeypatch):
     monkeypatch.chdir(FOLDER)
     then = RELEASED["commands"][command]
-    assert_holds(answers.of_command(command.split()), then, tolerance_for(then))
+    now = answers.of_command(command.split())
+    if isinstance(now["printed"], str):  # The text has gained two lines and a column.
+        now["printed"] = re.sub(
+            r"The features are .*\nstart .*\n| +updates +[\d,]+", "", now["printed"]
+        )
+    assert_holds(now, then, tolerance_for(then))
 
 
 @pytest.mark.parametrize("name", FORMAT_2)

@@ -57,7 +57,7 @@ class Invariants:
             after, scores = learner.step(
                 before, learner.inputs(rows), learner.targets(rows), update.rate
             )
-            errors = learner.rule.errors(scores, learner.targets(rows))
+            errors = learner.errors(scores, learner.targets(rows))
         size = max(1, np.abs(before.flat()).max(), np.abs(after.flat()).max())
         tolerance = 1e-3 if run.data.image_shape else 1e-7
         is_sensitive = max(size, np.abs(scores).max()) > 1e4

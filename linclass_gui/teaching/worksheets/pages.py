@@ -199,7 +199,7 @@ def _error_working(update: Update, plane: int) -> str:
         product, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
         verdict = f"{'≤' if error else '>'} {_number(rule.margin)}"
         return f"target × score = {_number(product)} {verdict}, so error = {_number(error)}"
-    working = error_formula(rule).text()
+    working = error_formula(update.learner).text()
     for word, value in (("score", update.scores[0, plane]), ("target", _target(update, plane))):
         text = _number(value)
         working = working.replace(f"({word})", f"({text})")

@@ -136,7 +136,7 @@ def _chosen_rows(
             rows, rate = np.array([row]), pool.settings.rate_at(step)
             with np.errstate(all="ignore"):
                 new, scores = pool.step(old, pool.inputs(rows), pool.targets(rows), rate)
-                errors = pool.rule.errors(scores, pool.targets(rows))
+                errors = pool.errors(scores, pool.targets(rows))
             if _is_workable(new, errors) and (
                 not avoids_calculator or _is_simple(new, errors, rate)
             ):
