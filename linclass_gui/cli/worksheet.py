@@ -11,6 +11,7 @@ from linclass_gui.cli.sources import check_outputs, open_source, print_notes, tr
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
+from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.teaching.worksheets.parts import PrintedPage
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, Problem
 from linclass_gui.teaching.worksheets.saving import check_name, save
@@ -26,7 +27,7 @@ _NOT_ON_PAPER = {
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=worksheet)
     add = parser.add_argument
-    source = "a built-in dataset, a table or a saved run; with none, problems are invented"
+    source = "a built-in dataset, a table, a saved run or a lesson; with none, problems are invented"
     add("source", metavar="SOURCE", nargs="?", help=source)
     add("--steps", type=count, default=4, metavar="N", help=f"up to {MOST_STEPS}; 4 by default")
     add("--versions", type=count, default=1, metavar="N", help="different ones, a page each")
@@ -57,7 +58,7 @@ def worksheet(arguments: Namespace) -> None:
 def _invented(arguments: Namespace) -> list[Problem]:
     data_options = ArgumentParser()
     add_data_options(data_options)
-    for name in [*vars(data_options.parse_args([])), "test_share"]:
+    for name in [*vars(data_options.parse_args([])), "test_share", "split_seed"]:
         if vars(arguments)[name] is not None:
             raise LinclassError(f"--{name.replace('_', '-')} needs a source. Name one.")
     problems = invented(training_options(arguments), arguments.steps, arguments.versions)
@@ -71,7 +72,8 @@ def _from_source(arguments: Namespace) -> list[Problem]:
     if reason := reason_disabled(run):
         raise LinclassError(reason)
     print_notes(run.data.notes)
-    if run.learner.is_scaled and not (arguments.standardize or is_saved_run(arguments.source)):
+    has_own_scaling = is_saved_run(arguments.source) or is_lesson(Path(arguments.source))
+    if run.learner.is_scaled and not (arguments.standardize or has_own_scaling):
         run = _unscaled(run, arguments.lr)
     keeps_start = arguments.start is not None or arguments.slope is not None
     return sampled(run, arguments.steps, arguments.versions, keeps_start=keeps_start)

@@ -31,7 +31,6 @@ from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.metrics import score
 from tests.images import GREY, cifar_files, idx_files, tarred, write_all
-from tests.saving import read_run
 
 MUTANTS = int(os.environ.get("LINCLASS_MUTANTS", 20))
 ODD_VALUES = [
@@ -129,7 +128,7 @@ def mutated_within(content, chance):
 
 
 def use_run(path):
-    run, _ = read_run(path)
+    run = lc.open_run(path)
     score(run.learner, run.model, run.steps)
     assert all(str(run.explain(step)) for step in {1, run.steps, run.reached} - {0} if run.reached)
 

@@ -105,6 +105,16 @@ def test_a_tie_on_paper_is_a_tie(versions):
     assert not re.search(r"0{6}|9{6}|e\$-", Path("k.tex").read_text(encoding="utf-8"))
 
 
+def test_a_lessons_page_keeps_its_scaling_and_its_weights(versions):
+    page = 'title = "a"\ntext = "b"\nweights = [[1, 0]]\nsettings.lr = 0.5\n'
+    points = '[[0, 0, "no"], [4, 2, "yes"]]'
+    data = f'data = {{ features = ["a", "b"], classes = ["no", "yes"], points = {points} }}'
+    Path("a.toml").write_text(f"format = 3\n[[page]]\n{page}{data}")
+    (version,) = versions("a.toml --steps 2")
+    assert version["points"] == [[-1, -1], [1, 1]]  # so the score a is 2 × scaled a + 2
+    assert (version["weights"], version["bias"], version["lr"]) == ([[2, 0]], [2], 0.5)
+
+
 def test_only_the_key_has_the_answers_and_names_stay_text(capsys):
     Path("pair.csv").write_text(PAIR, encoding="utf-8")
     words = "pair.csv --label kind --rule perceptron --lr 7 --order listed --start zero --steps 2"
@@ -139,6 +149,8 @@ def test_a_pdf_has_a_page_a_version_and_no_bitmap(qapp):
         ("and --confidence distance", "--confidence"),
         ("--activation relu", "--activation"),
         ("--test-share 0.5", "needs a source"),
+        ("--split-seed 1", "needs a source"),
+        ("--page 2", "needs a source"),
         ("--slope 2", "slope"),
         ("--rule slope --l2 0.1", "l2"),
         ("--size 9", "needs a source"),

@@ -123,7 +123,7 @@ def test_a_third_class_puts_the_threshold_aside_and_the_run_still_reopens(start,
 
 @pytest.mark.parametrize("source", ["empty", "fruit", "blobs"])
 def test_the_panel_bears_a_drag_before_any_training(start, source):
-    app = start(source, start="zero")
+    app = start(source) if source == "fruit" else start(source, start="zero")
     open_pane(app)
     for graph in range(3 if app.pane.scene else 0):
         app.drag(spot(app, graph, 0, 0.5), spot(app, graph, 1, 1) + QPoint(200, 0))
