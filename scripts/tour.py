@@ -49,7 +49,7 @@ def main(folder: str) -> None:
     window.show()
     do(window, "scheme light", "motion", "last")
     shoot(window, "trained")
-    do(window, "dataset blobs", "by hand", "maths", "step", "mistake")
+    do(window, "dataset blobs", "maths", "mistake", "mistake")
     shoot(window, "step")
     do(window, "maths", "dataset xor", "last")
     wait(window, lambda: window.session.notices.diagnosis)

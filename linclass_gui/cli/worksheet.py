@@ -27,7 +27,9 @@ _NOT_ON_PAPER = {
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=worksheet)
     add = parser.add_argument
-    source = "a built-in dataset, a table, a saved run or a lesson; with none, problems are invented"
+    source = (
+        "a built-in dataset, a table, a saved run or a lesson; with none, problems are invented"
+    )
     add("source", metavar="SOURCE", nargs="?", help=source)
     add("--steps", type=count, default=4, metavar="N", help=f"up to {MOST_STEPS}; 4 by default")
     add("--versions", type=count, default=1, metavar="N", help="different ones, a page each")
