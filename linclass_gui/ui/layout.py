@@ -13,7 +13,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset import DatasetPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
-from linclass_gui.ui.controls.lesson.panel import LessonPanel
+from linclass_gui.ui.controls.lesson import LessonPanel
 from linclass_gui.ui.controls.more import MoreSettings
 from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.controls.scores import AccuracyPanel, EquationsPanel, ProbabilitiesPanel

@@ -15,7 +15,7 @@ from linclass_gui.teaching.worksheets.problem import Problem
 from linclass_gui.teaching.worksheets.saving import save
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.controls.lesson.course_map import CourseMap
+from linclass_gui.ui.controls.lesson import CourseMap
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.opener import Opener
 
