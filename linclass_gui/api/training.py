@@ -1,12 +1,14 @@
 """Train a run, save it and open it again."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from linclass_gui.analysis.optimum import optimum
 from linclass_gui.api.plotting import Animation, Figure, subject
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.model import Model
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation
@@ -70,6 +72,16 @@ class TrainedRun(Run):
     def loss_at(self, step: int) -> float:
         """The mean loss of the training rows after `step` steps; 0 is before training."""
         return measures_at(self, step)["loss"]
+
+    def gradient(self, step: int) -> dict[str, Any]:
+        """What a step descended, in training units and with the L2 term, shaped as a `start` is."""
+        *hidden, last = self.update_at(step).gradients
+        return last._asdict() | {"layers": [layer._asdict() for layer in hidden]}
+
+    def optimum(self) -> Model:
+        """The model of least training loss plus penalties. It is an error if there is none."""
+        best = optimum(self.learner, self.model)
+        return replace(self.model, weights=best.weights, bias=best.bias)
 
     def save(self, path: FilePath) -> None:
         """Write a `.linclass` file, which `open_run` and the window can open."""

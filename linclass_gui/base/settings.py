@@ -228,10 +228,18 @@ class Settings:
         "sgd",
         Registered(),
         "optimiser",
-        "How a step turns the gradient into a change of the weights",
+        "How a step turns the gradient into a change of the weights. A new one brings a rate",
         effect="restart",
         needs="weights",
         run_name="{}",
+    )
+    momentum: float = setting(
+        0.9,
+        RealNumber(0, 0.9999),
+        "momentum",
+        "The share of its velocity that momentum keeps at each step. It is Adam's β₁ too",
+        needs="momentum",
+        to_compare=(0.0, 0.5, 0.9),
     )
     test_share: float = setting(
         0.2,

@@ -17,7 +17,15 @@ from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.features import EXTRAS, Expansion, FeatureMap
-from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, Layers, forward, unit_names
+from linclass_gui.core.layers import (
+    ACTIVATIONS,
+    Activation,
+    Layer,
+    Layers,
+    backward,
+    forward,
+    unit_names,
+)
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed, with_conventions
 from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
@@ -51,12 +59,13 @@ class Parameters(NamedTuple):
     bias: np.ndarray  # (outputs,)
     hidden: tuple[Layer, ...] = ()
     state: Sequence[Any] = ()  # the optimiser's, as `step` takes it; nothing before its first step
+    state_steps: int = 0  # the steps since that state was 0
 
     @classmethod
-    def of(cls, layers: Layers, state: Sequence[Any] = ()) -> "Parameters":
+    def of(cls, layers: Layers, state: Sequence[Any] = (), state_steps: int = 0) -> "Parameters":
         """From every layer's weights and biases, with those of the output layer last."""
         *hidden, (weights, bias) = layers
-        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden), state)
+        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden), state, state_steps)
 
     @property
     def layers(self) -> list[Layer]:
@@ -75,7 +84,7 @@ class Parameters(NamedTuple):
 
     def astype(self, precision: DTypeLike) -> "Parameters":
         layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
-        return self.of(layers, self.state)
+        return self.of(layers, self.state, self.state_steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +131,27 @@ class Update:
     @property
     def changed(self) -> bool:
         return self.last_change == self.step
+
+    @cached_property
+    def gradients(self) -> list[Layer]:
+        """What the step descended, for each layer: the loss's gradient, with the L2 term."""
+        learner, settings, old = self.learner, self.learner.settings, self.before
+        if learner.rule.learns_slope:
+            return [Layer(-self.negative_gradient, np.zeros(1))]
+        x, activation = learner.inputs(self.rows), learner.activation
+        inputs = forward(old.hidden, x, activation.function, learner.tolerance)
+        errors = backward(old.layers, inputs, self.errors, activation.derivative)
+        ones, how = (
+            np.full(len(x), settings.learns_bias, float),
+            (settings.reduction, learner.tolerance),
+        )
+        return [
+            Layer(
+                settings.l2 * w - negative_gradient(error, x, *how),
+                0 - negative_gradient(error, ones, *how),
+            )
+            for (w, _), x, error in zip(old.layers, inputs, errors, strict=True)
+        ]
 
     def predicted(self, confidence: str) -> np.ndarray:
         """The classes that the rows were taken for, just before the step."""
@@ -178,10 +208,11 @@ class Learner:
         self, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
     ) -> tuple[Parameters, np.ndarray]:
         """Learn from one batch. Gives the new parameters, and the scores under the old ones."""
+        count = old.state_steps + 1
         layers, state, scores = step(
-            old.layers, self.state_of(old), x, target, rate, self.method, self.settings
+            old.layers, self.state_of(old), x, target, rate, count, self.method, self.settings
         )
-        return Parameters.of(layers, state), scores
+        return Parameters.of(layers, state, count), scores
 
     def inputs(self, rows: np.ndarray) -> np.ndarray:
         """The `rows` in training units, with any extra features: (rows, inputs)."""
@@ -250,7 +281,7 @@ class Learner:
 
     @property
     def optimizer(self) -> Optimizer:
-        return OPTIMIZERS[self.settings.optimizer]
+        return OPTIMIZERS["sgd" if self.rule.learns_slope else self.settings.optimizer]
 
     @cached_property
     def method(self) -> Method:
@@ -541,6 +572,10 @@ class Learner:
             "squared error": (
                 self.rule.takes("half") and not self.rule.learns_slope,
                 "It is only for the delta and sigmoid-squared rules.",
+            ),
+            "momentum": (
+                self.optimizer.state,
+                "It is only for the momentum and Adam optimisers.",
             ),
             "hidden units": (self.settings.hidden, "It is only for hidden units."),
             "two classes": (classes == 2, f"It is only for two classes, not {classes:,}."),

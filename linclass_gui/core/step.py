@@ -19,11 +19,35 @@ from linclass_gui.core.ties import cancelled, scores_of
 State = Sequence[np.ndarray]  # what an optimiser keeps from step to step, each array shaped like w
 
 
+# An optimiser turns `downhill`, the loss's negative gradient, into new weights. `mu` is the setting
+# `momentum`, and `count` is the number of this step since the state was 0, as in PyTorch.
+
+
 def gradient_descent(
-    w: np.ndarray, downhill: np.ndarray, state: State, rate: float, l2: float, settings: Settings
+    w: np.ndarray, downhill: np.ndarray, state: State, rate: float, l2: float, mu: float, count: int
 ) -> tuple[np.ndarray, State]:
-    """Shrink w by the L2 penalty, and move it along `downhill`, the loss's negative gradient."""
+    """Shrink w by the L2 penalty, and move it downhill."""
     return (1 - rate * l2) * w + rate * downhill, state
+
+
+def momentum(
+    w: np.ndarray, downhill: np.ndarray, state: State, rate: float, l2: float, mu: float, count: int
+) -> tuple[np.ndarray, State]:
+    """Move against a velocity v, which keeps a share of itself and gains the gradient."""
+    gradient = l2 * w - downhill
+    v = mu * state[0] + gradient
+    return w - rate * v, [v]
+
+
+def adam(
+    w: np.ndarray, downhill: np.ndarray, state: State, rate: float, l2: float, mu: float, count: int
+) -> tuple[np.ndarray, State]:
+    """Move against the gradient's running mean m, over the root of its square's running mean u."""
+    gradient = l2 * w - downhill
+    m = mu * state[0] + (1 - mu) * gradient
+    u = 0.999 * state[1] + 0.001 * gradient**2
+    # Both began at 0, and these divisions make up for that.
+    return w - rate * (m / (1 - mu**count)) / (np.sqrt(u / (1 - 0.999**count)) + 1e-8), [m, u]
 
 
 class Optimizer(NamedTuple):
@@ -35,7 +59,11 @@ class Optimizer(NamedTuple):
 
 
 # One that is listed here is offered by the window, the command line and lessons.
-OPTIMIZERS = {"sgd": Optimizer("Gradient descent", gradient_descent)}
+OPTIMIZERS = {
+    "sgd": Optimizer("Gradient descent", gradient_descent),
+    "momentum": Optimizer("Momentum", momentum, ("v",)),
+    "adam": Optimizer("Adam", adam, ("m", "u")),
+}
 
 
 class Method(NamedTuple):
@@ -54,6 +82,7 @@ def step(
     x: np.ndarray,  # (samples, features); there is one sample unless they come in batches
     target: np.ndarray,  # (samples, outputs): the high target for an output's own class
     rate: float,
+    count: int,  # for the optimiser
     method: Method,
     settings: Settings,
 ) -> tuple[Layers, Sequence[Any], np.ndarray]:
@@ -64,17 +93,17 @@ def step(
     error = method.error(score, target).astype(score.dtype)
     errors = backward(layers, inputs, error, method.derivative)
 
-    new_layers, new_states = [], []
+    new_layers, new_states, mu = [], [], settings.momentum
     for (w, b), (w_state, b_state), x, error in zip(layers, states, inputs, errors, strict=True):
         downhill = negative_gradient(error, x, settings.reduction, method.tolerance)
-        new_w, w_state = method.update(w, downhill, w_state, rate, settings.l2, settings)
+        new_w, w_state = method.update(w, downhill, w_state, rate, settings.l2, mu, count)
         if settings.l1:  # Each weight moves towards 0 by rate · l1, and stops there.
             new_w = new_w - np.clip(new_w, -rate * settings.l1, rate * settings.l1)
         new_b = b
         if settings.learns_bias:  # It is the weight of an input that is always 1, with no penalty.
             ones = np.ones(len(x), x.dtype)
             downhill = negative_gradient(error, ones, settings.reduction, method.tolerance)
-            new_b, b_state = method.update(b, downhill, b_state, rate, 0, settings)
+            new_b, b_state = method.update(b, downhill, b_state, rate, 0, mu, count)
         new_w = cancelled(new_w, np.abs(w), method.tolerance)
         new_b = cancelled(new_b, np.abs(b), method.tolerance)
         new_layers.append((new_w, new_b))

@@ -179,6 +179,43 @@ def update(
 
 
 @inlined
+def update_with_state(
+    w: np.ndarray,
+    total: np.ndarray,  # of error · x, over a batch
+    state: np.ndarray,
+    rate: float,
+    l2: float,
+    shrink: float,
+    mu: float,
+    count: int,
+    divisor: int,
+    tolerance: float,
+) -> bool:
+    """As `update`, for `step.momentum` if the `state` has one row, or else for `step.adam`."""
+    use_widest_vectors()
+    real, m, u, is_adam = w.dtype.type, state[0], state[-1], len(state) == 2
+    share, penalty, kept, most = real(1 / divisor), real(l2), real(mu), real(shrink)
+    gained = real(1 - mu if is_adam else 1)
+    length = real(rate / (1 - mu**count) if is_adam else rate)
+    unbias, cancels = real(1 / (1 - 0.999**count)), real(tolerance)
+    # A state that fades towards 0 is cut off, since processors are slow with the tiniest numbers.
+    tiny, zero, changed = real(1e-30 if w.itemsize == 4 else 1e-300), real(0), False
+    for j in range(len(w)):
+        gradient = penalty * w[j] - share * total[j]
+        mean = kept * m[j] + gained * gradient
+        m[j] = zero if abs(mean) < tiny else mean
+        if is_adam:
+            square = real(0.999) * u[j] + real(0.001) * gradient * gradient
+            u[j] = zero if square < tiny else square
+            mean /= np.sqrt(square * unbias) + real(1e-8)
+        new = w[j] - length * mean
+        new = zero if abs(new) <= most + cancels * abs(w[j]) else new - np.copysign(most, new)
+        changed |= new != w[j]
+        w[j] = new
+    return changed
+
+
+@inlined
 def cancelled_sum(old: float, change: float, tolerance: float) -> float:
     return 0.0 if abs(old + change) <= tolerance * abs(old) else old + change
 
@@ -221,6 +258,10 @@ def take_steps(
     scores: np.ndarray,  # (largest batch, outputs), left holding those of the last step
     totals: np.ndarray,  # left holding the last batch's sum of error · x, for every weight
     values: np.ndarray,  # room for one sample's values
+    weights_state: np.ndarray,  # the optimiser's: no rows, or momentum's one, or Adam's two
+    bias_state: np.ndarray,
+    mu: float,
+    state_steps: int,  # the steps since that state was 0
 ) -> tuple[int, int, int]:
     """Take a step for each batch, stopping early at divergence.
 
@@ -234,6 +275,7 @@ def take_steps(
     # These have a place for each unit, as `bias` has.
     sums, outputs, errors, error_totals = np.zeros((4, len(bias)))
     out = np.zeros(ROOM * len(bias))
+    bias_gradient = np.zeros(len(bias), bias.dtype)
     last_change = updates = 0
     for step in range(len(ends)):
         first = ends[step - 1] if step else 0
@@ -277,12 +319,12 @@ def take_steps(
                 for k in range(count):
                     below[k] *= out[k]
 
-            # A batch adds up its samples' error · x.
+            # A batch adds up its samples' error · x. Plain descent on one sample needs no total.
             for unit in range(len(bias)):
                 so_far = error_totals[unit] if i else 0.0
                 error_totals[unit] = cancelled_sum(so_far, errors[unit], tolerance)
             place = 0
-            for stage in range(1, last + 1 if size > 1 else 0):
+            for stage in range(1, last + 1 if size > 1 or len(weights_state) else 0):
                 x = values[units[stage - 1] : units[stage]]
                 for unit in range(units[stage] - inputs, units[stage + 1] - inputs):
                     total = totals[place : place + len(x)]
@@ -292,7 +334,18 @@ def take_steps(
         # The update
         rate = rate_at(first_rate, decay, done + step + 1)
         changed, place, divisor = False, 0, size if takes_mean else 1
-        for stage in range(1, last + 1):
+        if len(weights_state):
+            count, shrink = state_steps + step + 1, rate * l1
+            changed = update_with_state(
+                weights, totals, weights_state, rate, l2, shrink, mu, count, divisor, tolerance
+            )
+            if learns_bias:
+                for unit in range(len(bias)):
+                    bias_gradient[unit] = error_totals[unit]
+                changed |= update_with_state(
+                    bias, bias_gradient, bias_state, rate, 0.0, 0.0, mu, count, divisor, tolerance
+                )
+        for stage in range(1, 0 if len(weights_state) else last + 1):
             x = values[units[stage - 1] : units[stage]]
             for unit in range(units[stage] - inputs, units[stage + 1] - inputs):
                 w = weights[place : place + len(x)]

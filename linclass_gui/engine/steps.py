@@ -12,11 +12,12 @@ from linclass_gui.core.examples import Scaling
 from linclass_gui.core.learner import Checkpoint, Learner, Parameters
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import is_listed
-from linclass_gui.core.step import gradient_descent
+from linclass_gui.core.step import adam, gradient_descent, momentum
 from linclass_gui.engine.tracing import loop_source
 
 # NumPy trains a linear model this small in about the time that numba needs to load.
 MOST_SMALL_ROWS, MOST_SMALL_WORK = 1000, 100_000  # work is rows times weights
+_OPTIMIZERS = (gradient_descent, momentum, adam)  # The loop knows each by the length of its state.
 GROUP = 4  # steps that a linear model takes at once on images
 FEWEST_PIXELS_IN_GROUPS = 256
 
@@ -25,7 +26,7 @@ def can_compile(learner: Learner) -> bool:
     """Whether the loop can take this learner's steps. Any others are taken in NumPy."""
     if learner.rule.learns_slope or not is_listed(learner.rule):
         return False
-    return learner.optimizer.update is gradient_descent and None not in _sources(learner)
+    return learner.optimizer.update in _OPTIMIZERS and None not in _sources(learner)
 
 
 def is_worth_compiling(learner: Learner) -> bool:
@@ -63,6 +64,7 @@ def _takes_groups(learner: Learner) -> bool:
     settings, rule, data = learner.settings, learner.rule, learner.data
     is_plain = settings.batch_size == 1 and settings.is_linear and not settings.l1
     is_wide = data.image_shape is not None and data.X.shape[1] >= FEWEST_PIXELS_IN_GROUPS
+    is_plain = is_plain and not learner.optimizer.state
     return is_plain and is_wide and not (rule.mistakes_only or rule.margin)
 
 
@@ -72,11 +74,26 @@ def _single_steps(
     from linclass_gui.engine import loop
 
     layers, precision = start.parameters.layers, learner.precision
+    states, slots = learner.state_of(start.parameters), len(learner.optimizer.state)
     units = np.cumsum([0, *learner.sizes])
     weights = _aligned(np.concatenate([w.ravel() for w, _ in layers]), precision)
     bias = np.concatenate([b for _, b in layers])
     scores = np.empty((min(learner.settings.batch_size, len(rows)), learner.plane_count))
-    totals = _aligned_zeros((len(weights) if len(scores) > 1 else 1,), precision)
+    totals = _aligned_zeros((len(weights) if len(scores) > 1 or slots else 1,), precision)
+    w_state: np.ndarray = np.hstack(
+        [
+            np.reshape(each, (slots, w.size))
+            for (each, _), (w, _) in zip(states, layers, strict=True)
+        ],
+        dtype=precision,
+    )
+    b_state: np.ndarray = np.hstack(
+        [
+            np.reshape(each, (slots, b.size))
+            for (_, each), (_, b) in zip(states, layers, strict=True)
+        ],
+        dtype=precision,
+    )
     counts = loop.take_steps(
         *_shared_arguments(learner, start, rows),
         *(
@@ -90,15 +107,18 @@ def _single_steps(
             totals,
         ),
         _aligned_zeros((units[-1],), precision),
+        *(w_state, b_state, learner.settings.momentum, start.parameters.state_steps),
     )
-    new = []
+    new, state = [], []
     for w, b in layers:
         new.append((weights[: w.size].reshape(w.shape), bias[: b.size]))
+        state.append((w_state[:, : w.size].reshape(slots, *w.shape), b_state[:, : b.size]))
         weights, bias = weights[w.size :], bias[b.size :]
+        w_state, b_state = w_state[:, w.size :], b_state[:, b.size :]
     batch = len(rows) - (ends[-2] if len(ends) > 1 else 0)
     divisor = batch if learner.settings.reduction == "mean" else 1
     downhill = totals[-w.size :].reshape(w.shape) / divisor if batch > 1 else None
-    return _after(start, counts, Parameters.of(new), scores[:batch], downhill)
+    return _after(start, counts, Parameters.of(new, state), scores[:batch], downhill)
 
 
 def _steps_in_groups(learner: Learner, start: Checkpoint, rows: np.ndarray) -> Checkpoint:
@@ -119,6 +139,7 @@ def _after(
 ) -> Checkpoint:
     steps, last_change, updates = counts
     last_change = start.step + last_change if last_change else start.last_change
+    parameters = parameters._replace(state_steps=start.parameters.state_steps + steps)
     return Checkpoint(
         start.step + steps, parameters, last_change, start.updates + updates, *working
     )

@@ -235,7 +235,8 @@ class LinearExplanation(Explanation):
     def _updated(self, old: Any, downhill: Any, state: Sequence[Any], rate: Any, l2: Any) -> Any:
         """The optimiser's own update of a weight, be it in symbols, written numbers or arrays."""
         l2 = l2 if self.settings.l2 else 0
-        return self.learner.optimizer.update(old, downhill, state, rate, l2, self.settings)[0]
+        mu, count = self.settings.momentum, self.update.after.state_steps
+        return self.learner.optimizer.update(old, downhill, state, rate, l2, mu, count)[0]
 
     @property
     def _state(self) -> Any:

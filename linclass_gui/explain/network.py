@@ -99,7 +99,7 @@ class UnitsExplanation(LayerExplanation):
                 errors, x, whole.settings.reduction, whole.learner.tolerance
             ),
             before=Parameters(*old, state=update.before.state[layer : layer + 1]),
-            after=Parameters(*update.after.hidden[layer]),
+            after=Parameters(*update.after.hidden[layer], state_steps=update.after.state_steps),
         )
         super().__init__(own, whole.confidence, flow, layer)
         self._sentence = whole.sentence

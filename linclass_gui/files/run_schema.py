@@ -53,6 +53,7 @@ class SavedSegment(SavedModel, kw_only=True):
     by_hand: bool
     kept_planes: list[tuple[Index, np.ndarray]]
     optimizer_state: list[SavedLayer] = field(default_factory=list)
+    state_steps: Step = 0
     compiled: bool | None  # None leaves the choice to the data and the model
     tolerance: Annotated[float, Meta(ge=0, le=TOLERANCE)]
     curve: np.ndarray

@@ -124,6 +124,7 @@ def _saved_segment(run: Run, segment: Segment, tables: list[Dataset], room: int)
         by_hand=segment.by_hand,
         kept_planes=list(segment.kept_planes.items()),
         optimizer_state=_saved_layers(segment.optimizer_state),
+        state_steps=segment.state_steps,
         compiled=segment.is_compiled,
         tolerance=learner.tolerance,
         curve=known.curve.table,
@@ -262,6 +263,7 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
         place=saved.place,
         forced_row=saved.forced_row,
         by_hand=saved.by_hand,
+        state_steps=saved.state_steps,
         kept_planes={key: _weights(plane, width) for key, plane in saved.kept_planes},
         optimizer_state=saved.optimizer_state
         and _layers(saved.optimizer_state, like.all_layers, slots),
@@ -281,7 +283,8 @@ def _checkpoints(saved: SavedCheckpoints, segment: Segment) -> list[Checkpoint]:
     checkpoints = []
     for n, (step, last_change) in enumerate(zip(steps, saved.last_changes, strict=True)):
         layers, state = ([(w[n], b[n]) for w, b in each] for each in (stacks, states))
-        parameters = Parameters.of(layers, state).astype(learner.precision)
+        state_steps = segment.state_steps + step - segment.first_step
+        parameters = Parameters.of(layers, state, state_steps).astype(learner.precision)
         updates = saved.updates[n] if saved.updates else None
         count = math.nan if updates is None else updates
         checkpoints.append(Checkpoint(step, parameters, last_change, count))

@@ -87,7 +87,12 @@ def _training(segment: Segment) -> list[str]:
     layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
     own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
     low, high = learner.low_and_high
-    states = learner.state_of(segment.first_checkpoint().parameters)
+    states = (
+        f"[[[0 * each] * {len(learner.optimizer.state)} for each in layer] for layer in layers]"
+    )
+    if segment.optimizer_state and learner.optimizer.state:
+        saved = [[np.array(each).tolist() for each in layer] for layer in segment.optimizer_state]
+        states = f"[[np.array(each, precision) for each in layer] for layer in {saved}]"
     return [
         *sources,
         *_extra_features(learner),
@@ -98,12 +103,12 @@ def _training(segment: Segment) -> list[str]:
         f"mean, std = {_scaling(learner)}",
         f"precision = np.{learner.precision.__name__}",
         f"layers = [(w.astype(precision), b.astype(precision)) for w, b in [{', '.join(layers)}]]",
-        f"states = {[[np.array(each).tolist() for each in layer] for layer in states]}",
-        "states = [[np.array(each, precision) for each in layer] for layer in states]",
+        f"states = {states}  # the optimiser's",
         *_EACH_STEP,
         "    x = ((X[rows] - mean) / std).astype(precision)",
         f"    target = np.where(y[rows, None] == {own}, {high!r}, {low!r}).astype(precision)",
-        "    layers, states, score = step(layers, states, x, target, rate, method, settings)",
+        f"    n = t - {segment.first_step - segment.state_steps}  # steps since the states were 0",
+        "    layers, states, score = step(layers, states, x, target, rate, n, method, settings)",
         "",
         "w, b = layers[0]",
         "layers[0] = w / std, b - (w / std) @ mean  # back in the data's units",

@@ -67,7 +67,7 @@ def check_obeyed(options: dict[str, Any], *learners: Learner) -> None:
 
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
-    """Apply `changes`. A new rule or shape brings the settings that suit it, unless named."""
+    """Apply `changes`. A new rule, optimiser or shape brings what suits it, unless named."""
     keeps_share = changes.get("test_share", old.test_share) == old.test_share
     if "seed" in changes and keeps_share and has_edited_split(examples.table):
         changes = keeping_split(old, changes) | changes
@@ -78,7 +78,7 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
     rule = find_rule(changes.get("rule", old.rule))
     changes = changes | {"rule": rule.name if is_listed(rule) else rule}
     settings, suggested = old.changed(**changes), examples.table.suggested
-    if settings.rule == old.rule:
+    if (settings.rule, settings.optimizer) == (old.rule, old.optimizer):
         return settings
     confidence = suggested.confidence if settings.rule == suggested.rule else settings.confidence
     settings = settings.changed(confidence="score" if rule.joint else confidence)
@@ -133,6 +133,11 @@ def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     examples = examples.split(*settings.split)  # The test rows have no say.
+    if settings.optimizer != "sgd" and not find_rule(settings.rule).learns_slope:
+        if settings.optimizer == "adam":  # Its steps are about as long as the rate, on any data.
+            return 0.001 if examples.data.image_shape else 0.01 if settings.hidden else 0.05
+        # Velocity makes a step up to ten times as long.
+        return round_number(suitable_rate(examples, settings.changed(optimizer="sgd")) / 5)
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
     alike = ("rule", "standardize", "bias", "shape")
     if all(getattr(settings, name) == getattr(suggested, name) for name in alike):

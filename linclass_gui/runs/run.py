@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
@@ -226,7 +225,10 @@ class Run:
             settings = starting_from(model, learner_for(examples, settings))
         learner = learner_for(examples, settings)
         start, kept_planes = _adapted(model or self.model, old, learner)
-        is_same_model = model is None and learner.sizes == old.learner.sizes
+        is_same_model = model is None and (learner.data.class_ids, learner.is_scaled) == (
+            old.data.class_ids,
+            old.learner.is_scaled,
+        )
         segment = Segment.of(
             learner,
             learner.allowed(start),
@@ -236,7 +238,7 @@ class Run:
             forced_row=forced_row,
             by_hand=model is not None or (untrained and old.by_hand),
             kept_planes=kept_planes,
-            optimizer_state=self._optimizer_state if is_same_model else (),
+            **(self._optimizer_state if is_same_model else {}),
             orders=old.orders,
         )
         return replace(
@@ -267,10 +269,12 @@ class Run:
         return replace(self, **_whole_run(settings))
 
     @property
-    def _optimizer_state(self) -> Sequence[Any]:
+    def _optimizer_state(self) -> dict[str, Any]:
+        """What a segment needs to go on from the present step with the same optimiser."""
         if not self.learner.optimizer.state:
-            return ()
-        return self.history.reach(self.segment, self.steps).parameters.state
+            return {}
+        now = self.history.reach(self.segment, self.steps).parameters
+        return {"optimizer_state": now.state, "state_steps": now.state_steps}
 
 
 def _whole_run(source: Settings | Run) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learner import Checkpoint, Learner
+from linclass_gui.core.learner import Checkpoint, Learner, Parameters
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.engine.steps import is_worth_compiling
@@ -53,6 +53,7 @@ class Segment:
     by_hand: bool = False  # `start` was set by the user, not reached by the step before
     kept_planes: ClassPlanes = field(default_factory=dict)  # while some classes are switched off
     optimizer_state: Sequence[Any] = ()  # as the segment before left it
+    state_steps: int = 0  # the steps that went into that state
     # Shuffling many rows is slow, so the segments of one run share the last few orders.
     orders: Callable[..., np.ndarray] = field(default_factory=lambda: lru_cache(2)(sample_order))
 
@@ -62,7 +63,8 @@ class Segment:
         return cls(learner, start, is_worth_compiling(learner), **details)
 
     def first_checkpoint(self) -> Checkpoint:
-        parameters = self.learner.start_from(self.start)._replace(state=self.optimizer_state)
+        layers = self.learner.start_from(self.start).layers
+        parameters = Parameters.of(layers, self.optimizer_state, self.state_steps)
         return Checkpoint(self.first_step, parameters, self.first_step)
 
     def model_at(self, state: Checkpoint) -> Model:

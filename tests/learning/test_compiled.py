@@ -30,7 +30,8 @@ OPTIONS = st.fixed_dictionaries(
         "l2": st.sampled_from([0, 0.3]),
         "l1": st.sampled_from([0, 0.05, 5]),
         "decay": st.sampled_from([0, 0.5]),
-        "bias": st.booleans(),
+        "bias": st.sampled_from([True, True, False, "fixed"]),
+        "optimizer": st.sampled_from(["sgd", "sgd", "momentum"]),
         "standardize": st.booleans(),
         "seed": st.integers(0, 99),
     }
@@ -153,7 +154,7 @@ def wide_images(options, classes):
     random = np.random.default_rng(options["seed"])
     data = lc.Dataset.from_arrays(np.zeros((43, 1200)), np.arange(43) % classes)
     data = replace(data, X=random.integers(0, 256, data.X.shape), image_shape=(30, 40, 1))
-    plain = {"batch_size": 1, "l1": 0, "standardize": True, "test_share": 0}
+    plain = {"optimizer": "sgd", "batch_size": 1, "l1": 0, "standardize": True, "test_share": 0}
     return prepare(Examples.of(data), options | plain)
 
 

@@ -141,7 +141,7 @@ def test_the_formulas_on_screen_give_the_step(rule):
             "softmax": softmax,
         }
         known |= {"winner": lambda s: s == s.max(), "total": np.sum}
-        known |= {"too_close": lambda s: (s + 1 > s[update.targets == 1]) * (1 - update.targets)}
+        known |= {"too_close": lambda s, t=update.targets: (s + 1 > s[t == 1]) * (1 - t)}
         errors = error_formula(run.learner).value(known=known)
         old = update.before.weights
         known = {"w": old, "m": old, "rate": run.settings.lr, "L2": 0.1, "error": errors.T, "x": x}

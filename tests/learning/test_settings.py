@@ -1,22 +1,16 @@
 """Every setting is obeyed or refused, and comes back from every place that keeps it."""
 
-import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import linclass_gui as lc
 from linclass_gui.analysis.diagnosis import diagnose
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.cli import main
-from linclass_gui.core.step import OPTIMIZERS, Optimizer
-from linclass_gui.explain.blocks import Sum
-from linclass_gui.files.script import export_script
 
 OTHER_VALUES = {
     "rule": np.str_("delta"),
@@ -33,7 +27,8 @@ OTHER_VALUES = {
     "l2": np.float64(0.5),
     "l1": np.float32(0.25),
     "decay": np.float32(0.5),
-    "optimizer": np.str_("sgd"),
+    "optimizer": np.str_("adam"),
+    "momentum": np.float32(0.5),
     "test_share": np.float32(0.5),
     "seed": np.int32(1),
     "split_seed": np.int64(3),
@@ -46,7 +41,7 @@ OTHER_VALUES = {
     "half": np.False_,
     "reduction": np.str_("sum"),
 }
-NOT_FOR_ALL = ("slope", "target_offsets", "activation", "tie", "targets", "half")
+NOT_FOR_ALL = ("slope", "target_offsets", "activation", "tie", "targets", "half", "momentum")
 BLOBS = lc.load("blobs", size=30)
 KINDS_OF_RUN = {
     "linear": {"rule": "sigmoid-squared", "batch_size": 2, "confidence": "distance"},
@@ -69,7 +64,7 @@ def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, t
         assert kind == "slope" or name in NOT_FOR_ALL
         assert name in str(error) or "no extra features or hidden units" in str(error)
         return
-    asks_for_what_is = name == "optimizer" or (name, kind) == ("bias", "slope")
+    asks_for_what_is = (name, kind) == ("bias", "slope")
     assert (outcome(run) == outcome(lc.train(BLOBS, **usual))) == asks_for_what_is
     run.save(tmp_path / "a.linclass")
     again = lc.open_run(tmp_path / "a.linclass")
@@ -107,30 +102,3 @@ def test_a_network_from_zero_stays_symmetric_and_is_told_so():
     finding = diagnose(run)
     assert "symmetry" in finding.text and finding.remedies[0].settings == {"start": "random"}
     assert np.ptp(lc.train(xor, hidden=2).model_at(0).layers[0].weights) > 0
-
-
-def momentum(w, downhill, state, rate, l2, settings):
-    velocity = 0.9 * state[0] + (downhill - l2 * w)
-    return w + rate * velocity, [velocity]
-
-
-def test_a_new_optimiser_needs_only_its_entry(monkeypatch, tmp_path):
-    monkeypatch.setitem(OPTIMIZERS, "momentum", Optimizer("Momentum", momentum, ("v",)))
-    plain = {"order": "listed", "standardize": False, "start": "zero", "test_share": 0}
-    run = lc.train(BLOBS, rule="delta", optimizer="momentum", lr=1e-3, epochs=9, **plain)
-    w, v, expected = np.zeros(3), np.zeros(3), []
-    for x, y in 9 * list(zip(np.c_[BLOBS.X, np.ones(30)], BLOBS.y, strict=True)):
-        v = 0.9 * v + (w @ x - (2 * y - 1)) * x
-        expected.append(w := w - 1e-3 * v)
-
-    edited = run.at(100).edited().at(270)
-    edited.save(tmp_path / "a.linclass")
-    for each in (run, edited, lc.open_run(tmp_path / "a.linclass")):
-        for step in (270, 200, 131, 7):
-            model = each.model_at(step)
-            assert_allclose([*model.weights[0], *model.bias], expected[step - 1])
-    sums = [block for block in run.explain(7).blocks() if isinstance(block, Sum)]
-    assert_allclose([each.formula.right.value() for each in sums[-3:]], expected[6])
-    export_script(tmp_path / "a.py", edited)
-    printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
-    assert_allclose([*printed["weights"][0], *printed["bias"]], expected[-1])
