@@ -244,7 +244,7 @@ class LessonLegend(Observer):
     """The classes' markers, for a lesson's page that hides the list of classes."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, session.preferences.changed)
         self.setAccessibleName("Legend")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._entries: list[LegendEntry] = []

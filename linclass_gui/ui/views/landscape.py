@@ -90,15 +90,15 @@ class LandscapePane(Observer):
             return []
         classes = [abridged(name) for name in landscape.run.data.class_names]
         held = [each for each in range(landscape.now.size) if each not in landscape.chosen]
-        notes = ["held fixed:"] if held or landscape.run.settings.hidden else []
+        notes = ["held fixed:"] if held else []
+        if landscape.run.settings.hidden:
+            notes = ["held fixed:", "the hidden layers"]
         notes += [
             f"{landscape.name(index, classes)} = {fixed(landscape.now.item(index), 2)}"
             for index in held[:MOST_HELD_NAMED]
         ]
         if more := len(held[MOST_HELD_NAMED:]):
             notes.append(f"and {counted(more, 'more weight')}")
-        if landscape.run.settings.hidden:
-            notes.append("the hidden layers")
         if landscape.learner.is_scaled:
             notes.append("(features are scaled)")
         if len(landscape.rows) < len(landscape.run.examples.training_rows):

@@ -248,7 +248,7 @@ _INVITATION = (
 
 class SweepView(Observer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.comparer.swept)
+        super().__init__(session, session.comparer.swept, session.preferences.changed)
         self._names, self._trials = ["lr", ""], (1, 5)
         self.settings, self.values, form = list[DropDown](), list[TextField](), QGridLayout()
         for line, (word, name) in enumerate((("Vary", "First"), ("and", "Second"))):

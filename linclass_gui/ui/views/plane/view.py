@@ -79,6 +79,7 @@ class PlaneView(Plot):
             self.document.stepped,
             session.step_animation.changed,
             self.selection.term_changed,
+            session.preferences.changed,  # which may bring other colours
         ):
             signal.connect(self._step)
         session.player.changed.connect(self._pointer_moved)
