@@ -105,8 +105,8 @@ class Notices:
             return Finding(f"Finished {epochs}. Run or Step carries on.{then}", "good")
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
             return Finding(
-                "The colours are one slice through the model. Each point is judged on all its own "
-                "features, so a right one can lie on another class's colour.",
+                "The colours are one slice through the model. Each point is classified on all "
+                "its own features, so a right one can lie on another class's colour.",
                 "info",
                 (
                     Remedy(action="pane slice"),

@@ -239,6 +239,7 @@ class Monkey:
             self.app.drop(self.file)
             assert "damaged" not in self.app.notice and "Cannot" not in self.app.notice
         else:
+            self.file.unlink(missing_ok=True)  # or Save would ask about replacing it
             self.app.document.origin.path = self.file
             self.app.keys("Ctrl+S")
 

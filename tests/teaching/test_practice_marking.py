@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -127,3 +128,23 @@ def test_a_tiny_step_asks_for_its_changes():
     assert exercise.questions[2].label == "change in w₁"
     assert practice.hint(exercise.questions, [None, None, 1e-8, 2e-8, 1e-8]) is None
     assert practice.hint(exercise.questions, [None, None, 0, 0, 0])
+
+
+@pytest.mark.parametrize("rule", ["perceptron", "hinge"])
+@pytest.mark.parametrize("rate", ["0.1", "0.3"])
+def test_answers_in_exact_fractions_are_right_at_every_tie(rule, rate):
+    run = lc.train(lc.load("and"), rule=rule, lr=float(rate), epochs=15, **PLAIN)
+    w, margin, ties = np.array([Fraction(0)] * 3), int(rule == "hinge"), 0
+    for step in range(60):
+        x, target = (
+            np.array([*map(int, run.data.X[step % 4]), 1]),
+            2 * int(run.data.y[step % 4]) - 1,
+        )
+        score = w @ x
+        error = target * int(target * score <= margin)
+        w, ties = w + Fraction(rate) * error * x, ties + (target * score == margin)
+        exercise, answers = practice.exercise(run.explain(step + 1), 0), [score, error, *w]
+        assert practice.hint(exercise.questions, [*map(float, answers)]) is None
+        shown = " ".join([*exercise.givens, practice.verdict(exercise.questions, [9.0] * 5)])
+        assert not re.search(r"\.\d\d\d\d|e−\d|Too fine", shown), shown
+    assert ties or rate == "0.3"
