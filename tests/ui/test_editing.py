@@ -150,6 +150,14 @@ def test_weights_are_typed_and_the_line_is_dragged(start):
     assert_array_equal(app.document.run.update_at(1).old_model.weights, model.weights)
 
 
+def test_a_line_dragged_before_training_shows_as_the_start(start):
+    app = start("blobs").more_settings()
+    (ends,) = app.plane.scene_shown.boundaries(app.plane.coordinates.box)
+    app.drag(app.place(*ends.mean(axis=0)), app.place(3, 3))
+    assert app.document.run.model.distances([3, 3])[0, 0] == pytest.approx(0, abs=0.05)
+    assert app.control("Start").currentText() == "Your own"
+
+
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
     app = start().show_maths()
     app.pick("View", "Show", "The vector w")

@@ -38,7 +38,8 @@ def show_setting(document: Document, name: str, control: QWidget) -> None:
     if isinstance(control, QCheckBox):
         control.setChecked(SETTINGS[name].off if unused else value)
     elif isinstance(control, DropDown):
-        control.present(choices_of(name), value)
+        choices = choices_of(name)  # A start may also be weights that were typed or dragged.
+        control.present({**choices, value: choices.get(value, "Your own")}, value)
     elif isinstance(control, NumberField):
         control.present(value)
         if document.differs_in(name):
