@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass_gui.base.numerals import TOLERANCE, short, subscript
+from linclass_gui.base.numerals import ROUNDING, short, subscript
 
 ATOM = 9  # how tightly a number, a symbol or a call holds together
 COMPARISON = 3  # how tightly < and = hold together
@@ -188,7 +188,7 @@ class Call(Expression):
         values = [operand.value(digits, known) for operand in self.operands]
         result = function(*values)
         if self.name in ("add", "subtract"):  # On a calculator, 0.1 + 0.2 − 0.3 is 0.
-            return result * (abs(result) > TOLERANCE * abs(values[0])) + 0.0
+            return result * (abs(result) > ROUNDING * abs(values[0])) + 0.0
         return result
 
     def _parts(self, write: Callable[[Expression], str]) -> list[str]:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from linclass_gui.base.errors import LinclassError
 
-# Two numbers that differ by less than this share of their size differ by rounding error alone.
-# One operation is out by 1e-16 at most, so this leaves room for the errors of a million steps.
-TOLERANCE = 1e-10
+# A few sums and products are out by less than this share of the size of their numbers.
+ROUNDING = 1e-14
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

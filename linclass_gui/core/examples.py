@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from linclass_gui.base.numerals import TOLERANCE
+from linclass_gui.base.numerals import ROUNDING
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.layers import Layer
 from linclass_gui.core.ties import cancelled
@@ -26,11 +26,11 @@ class Scaling:
 
     def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
         unscaled = weights / self.std
-        return Layer(unscaled, cancelled(bias - unscaled @ self.centre, np.abs(bias), TOLERANCE))
+        return Layer(unscaled, cancelled(bias - unscaled @ self.centre, np.abs(bias), ROUNDING))
 
     def to_training_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
         return Layer(
-            weights * self.std, cancelled(bias + weights @ self.centre, np.abs(bias), TOLERANCE)
+            weights * self.std, cancelled(bias + weights @ self.centre, np.abs(bias), ROUNDING)
         )
 
 

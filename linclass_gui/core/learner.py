@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.expressions import Role, Symbol
-from linclass_gui.base.numerals import TOLERANCE, counted, short
+from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples, Scaling
@@ -29,6 +29,7 @@ from linclass_gui.core.layers import (
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed, with_conventions
 from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
+from linclass_gui.core.ties import TOLERANCE
 from linclass_gui.data.dataset import Dataset, frozen
 
 RANDOM_DEVIATION = 0.1  # of a linear model's random start
@@ -177,13 +178,11 @@ class Learner:
 
     examples: Examples
     settings: Settings
-    tolerance: float = TOLERANCE  # for ties
+    exact_ties: bool = True  # Only the steps of an old saved run were taken without.
 
     def __post_init__(self) -> None:
         for name in ("activation", "optimizer"):
             one_of(SETTINGS[name].title, getattr(self.settings, name), _REGISTERS[name])
-        if self.data.image_shape:  # Pixels are not decimals, and float32 is too coarse for a tie.
-            vars(self)["tolerance"] = 0.0
         self._check_size()
 
     # Learning
@@ -248,9 +247,13 @@ class Learner:
 
     @cached_property
     def conventions(self) -> dict[str, Any]:
-        (low, high), tie = self.low_and_high, self._chosen("tie")
-        chosen = {"tie": self.rule.tie if tie == "auto" else tie, "half": self._chosen("half")}
+        low, high = self.low_and_high
+        chosen = {"tie": self._tie, "half": self._chosen("half")}
         return chosen | {"low": low, "high": high, "tolerance": self.tolerance}
+
+    @property
+    def _tie(self) -> str:
+        return self.rule.tie if (tie := self._chosen("tie")) == "auto" else tie
 
     def _chosen(self, name: str) -> Any:
         """A setting that is left over from another rule counts for nothing."""
@@ -308,6 +311,14 @@ class Learner:
             tuple([np.zeros_like(array) for _ in self.optimizer.state] for array in layer)
             for layer in parameters.layers
         ]
+
+    @cached_property
+    def tolerance(self) -> float:
+        """For ties. It is less far from the origin, where points differ in their last digits."""
+        if self.data.image_shape or not self.exact_ties:  # float32 is too coarse for a tie.
+            return 0.0
+        scaling = self.expanded.standardised
+        return TOLERANCE / max(1.0, float(np.abs(scaling.centre / scaling.std).max()) / 1000)
 
     @property
     def precision(self) -> type:
@@ -424,7 +435,13 @@ class Learner:
         *hidden, (weights, bias) = scaling.to_data_units(*first), *later
         layers = tuple(Layer(frozen(w, float), frozen(b, float)) for w, b in hidden)
         feature_map = FeatureMap(self.expansion, layers, self.activation)
-        return Model(weights, bias, feature_map=feature_map, **self._model_conventions)
+        return Model(
+            weights,
+            bias,
+            feature_map=feature_map,
+            tolerance=self.tolerance,
+            **self._model_conventions,
+        )
 
     @cached_property
     def _model_conventions(self) -> dict[str, Any]:
@@ -432,9 +449,8 @@ class Learner:
         is_lone, score_for = self.plane_count == 1, self.rule.score_for
         midpoint = score_for(sum(self.low_and_high) / 2) if score_for else 0.0
         return {
-            "tolerance": self.tolerance,
             "midpoint": midpoint if is_lone else 0.0,
-            "second_wins_ties": is_lone and self.conventions["tie"] == "positive",
+            "second_wins_ties": is_lone and self._tie == "positive",
         }
 
     def start_from(self, model: Model) -> Parameters:

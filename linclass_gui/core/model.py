@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import TOLERANCE
+from linclass_gui.base.numerals import ROUNDING
 from linclass_gui.base.settings import CONFIDENCES, EVEN, checked_threshold
 from linclass_gui.core import rules
 from linclass_gui.core.features import Expansion, FeatureMap
@@ -70,7 +70,7 @@ class Model:
         *,
         feature_names: tuple[str, ...] = (),
         feature_map: FeatureMap | None = None,
-        tolerance: float = TOLERANCE,
+        tolerance: float = ROUNDING,
         midpoint: float = 0.0,
         second_wins_ties: bool = False,
     ) -> None:

@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from linclass_gui.base.expressions import Symbol
-from linclass_gui.base.numerals import TOLERANCE
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.geometry import slope_of
@@ -32,10 +31,10 @@ def slope_step(
     return cancelled(m + change, np.abs(m), tolerance), prediction
 
 
-def learner_for(examples: Examples, settings: Settings, tolerance: float = TOLERANCE) -> Learner:
+def learner_for(examples: Examples, settings: Settings, exact_ties: bool = True) -> Learner:
     """The learner that takes the steps of the rule in `settings`."""
     kind = SlopeLearner if find_rule(settings.rule).learns_slope else Learner
-    return kind(examples, settings, tolerance)
+    return kind(examples, settings, exact_ties)
 
 
 class SlopeLearner(Learner):
@@ -99,7 +98,7 @@ class SlopeLearner(Learner):
         weights = np.zeros(len(self.examples.features))
         if len(weights) == 2:
             weights[:] = -m * self.upper_side, self.upper_side
-        return Model(weights, 0.0, tolerance=self.tolerance)
+        return Model(weights, 0.0)
 
     @cached_property
     def upper_side(self) -> float:

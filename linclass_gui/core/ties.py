@@ -7,6 +7,8 @@ Rounding error is a tiny share, the `tolerance`, of the size of the numbers that
 
 import numpy as np
 
+TOLERANCE = 1e-10  # One sum is out by 1e-16, so this has room for the errors of a million steps.
+
 
 def cancelled(total: np.ndarray, size: np.ndarray, tolerance: float) -> np.ndarray:
     """A sum of numbers of this `size`, with exactly 0 wherever they cancel out."""

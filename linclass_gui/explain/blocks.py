@@ -49,6 +49,8 @@ class Sum:
         """A sum written with the fewest digits from which a calculator gets the result shown."""
         with np.errstate(all="ignore"):
             full = float(working.value())
+            if value == 0 and working.value(10) == 0:  # It cancels on paper.
+                full = 0.0
             shown = operand(full, places)
             choices = range(places + 1, 17)
             digits = next((n for n in choices if agree(working.value(n), full, places)), 17)

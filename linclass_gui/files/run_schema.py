@@ -11,7 +11,6 @@ import numpy as np
 from msgspec import Meta, Struct, field
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import TOLERANCE
 from linclass_gui.data.dataset import Reading
 from linclass_gui.runs.experiment import MOST_RUNS
 
@@ -55,7 +54,7 @@ class SavedSegment(SavedModel, kw_only=True):
     optimizer_state: list[SavedLayer] = field(default_factory=list)
     state_steps: Step = 0
     compiled: bool | None  # None leaves the choice to the data and the model
-    tolerance: Annotated[float, Meta(ge=0, le=TOLERANCE)]
+    exact_ties: bool
     curve: np.ndarray
     checkpoints: SavedCheckpoints
 
@@ -134,9 +133,9 @@ def _from_format_2(document: Values) -> None:
         ends = [*(segment["first_step"] for segment in run["segments"][1:]), run["reached"]]
         for segment, end in zip(run["segments"], ends, strict=True):
             segment["forced_row"], segment["kept_planes"] = segment["lead"], segment["resting"]
-            segment["compiled"], segment["tolerance"] = None, TOLERANCE
+            segment["compiled"], segment["exact_ties"] = None, True
             if end > segment["first_step"]:  # Rounding tipped its ties, so it keeps its engine too.
-                segment["tolerance"] = 0.0
+                segment["exact_ties"] = False
                 if segment["settings"]["rule"] in ("perceptron", "hinge"):
                     segment["compiled"] = segment.get("compiled_from", 0) is not None
     for settings in _all_settings(document):

@@ -126,7 +126,7 @@ def _saved_segment(run: Run, segment: Segment, tables: list[Dataset], room: int)
         optimizer_state=_saved_layers(segment.optimizer_state),
         state_steps=segment.state_steps,
         compiled=segment.is_compiled,
-        tolerance=learner.tolerance,
+        exact_ties=learner.exact_ties,
         curve=known.curve.table,
         checkpoints=SavedCheckpoints(
             **_saved_model(stacks or [Layer(np.empty(0), np.empty(0))]),
@@ -244,7 +244,7 @@ def _run(saved: SavedRun, tables: list[Dataset], shared: dict, history: History)
 def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     _require(max(saved.features) < len(table.feature_names), "it uses a feature that it lacks")
     examples = shared.setdefault((table, saved.features), Examples(table, saved.features))
-    learner = learner_for(examples, _settings(saved.settings), saved.tolerance)
+    learner = learner_for(examples, _settings(saved.settings), saved.exact_ties)
     _require(saved.place < max(1, len(examples.training_rows)), "its place is past its rows")
     if saved.forced_row is not None:
         _require(saved.forced_row < len(examples.table_rows), "it uses a row that it lacks")

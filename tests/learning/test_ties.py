@@ -88,3 +88,12 @@ def test_a_relu_whose_sum_is_0_on_paper_passes_no_error_back():
     layers = [(np.array([[0.1, 0.2]]), np.array([-0.3])), (np.array([[1.0]]), np.zeros(1))]
     for end in by_both_engines(run.edited(model=run.model.with_layers(layers)).segment, 1):
         assert_array_equal(end.parameters.hidden[0].weights, [[0.1, 0.2]])
+
+
+@pytest.mark.parametrize("offset", [1e6, 1e9, 1e12])
+def test_points_far_from_the_origin_are_not_taken_for_ties(offset):
+    near = lc.load("iris")
+    far = lc.Dataset.from_arrays(near.X + offset, near.y)
+    runs = [lc.train(data, start="zero", epochs=3).at(100).edited().at(360) for data in (near, far)]
+    assert np.mean(runs[0].model.predict(near.X) == runs[1].model.predict(far.X)) > 0.98
+    assert_array_equal(lc.Model([1], -offset).predict([[offset + 1], [offset]]), [1, 0])
