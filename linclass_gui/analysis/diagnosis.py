@@ -23,6 +23,7 @@ from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
 
 THRESHOLD = Remedy(action="pane threshold")
+BALANCE = Remedy({"class_weight": "balanced"})
 RANKS_WELL = 0.7  # area under the ROC curve
 
 
@@ -36,6 +37,9 @@ def diagnose(
     found = _finding(case)
     if found and case.has_had(PATIENCE) and case.one_sided and THRESHOLD not in found.remedies:
         found = replace(found, remedies=(*found.remedies[:1], THRESHOLD))
+    if found and _balancing_helps(case):
+        tried = [remedy for remedy in found.remedies if remedy.settings][:1]
+        found = replace(found, remedies=(*tried, BALANCE, *found.remedies[-1:])[:2])
     if found and found.tone == "warning":
         return found
     # The test rows may change what is said, but never what is offered.
@@ -61,6 +65,19 @@ def _finding(case: Case) -> Finding | None:
     if seen and found:
         return replace(found, text=f"{found.text} {seen[0]}")
     return Finding(" ".join(seen)) if seen else found
+
+
+def _balancing_helps(case: Case) -> bool:
+    """Whether a rare class is never predicted, and would be with balanced class weights."""
+    run, counts = case.run, case.run.examples.training_counts
+    can_balance = "class_weight" not in run.learner.unused_settings
+    if not (can_balance and run.settings.class_weight == "none" and case.has_had(PATIENCE)):
+        return False
+    rare = np.flatnonzero((counts > 0) & (2 * counts < counts.max()))
+    if not len(rare) or np.isin(rare, run.model.predict(run.data.X[case.rows])).all():
+        return False
+    balanced = run.settings.changed(**BALANCE.settings)
+    return case.evidence.predicts_every_class(balanced, case.progress)
 
 
 def _network_trouble(case: Case) -> Finding | None:

@@ -39,6 +39,7 @@ class Evidence:
     examples: Examples
     _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
     _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
+    _predicts_all: dict[Settings, bool] = field(default_factory=dict)
     _losses: dict[Settings, Curve] = field(default_factory=dict)
 
     @cached_property
@@ -69,6 +70,18 @@ class Evidence:
             examples = Examples.of(self.examples.table) if all_features else self.examples
             self._trials[key] = accuracy_in_trial(examples, settings, progress)
         return self._trials[key]
+
+    def predicts_every_class(self, settings: Settings, progress: Progress) -> bool:
+        """Whether a fresh run ends up taking some training rows for each class that has any."""
+        if settings not in self._predicts_all:
+            run = Run.begin(self.examples, settings)
+            rows = measured_rows(run.examples, quick=True)[0]
+            try:
+                predicted = next(_models(run, np.ones(1), progress)).predict(run.data.X[rows])
+            except LinclassError:
+                predicted = rows[:0]
+            self._predicts_all[settings] = bool(np.isin(run.data.y[rows], predicted).all())
+        return self._predicts_all[settings]
 
     def losses_with(self, settings: Settings, progress: Progress) -> Curve:
         if settings not in self._losses:

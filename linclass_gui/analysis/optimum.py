@@ -117,7 +117,8 @@ class _Problem:
         errors = targets * slopes
         if learner.rule.joint:
             errors = targets * slopes.sum(axis=1, keepdims=True) - slopes
-        return smoothing * np.logaddexp(0, excess / smoothing), errors
+        weights = learner.weights_of(targets)
+        return weights * smoothing * np.logaddexp(0, excess / smoothing), weights * errors
 
     def can_improve_for_ever(self) -> bool:
         """Whether a change that no penalty restrains can help some points and harm none."""

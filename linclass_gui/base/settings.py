@@ -33,6 +33,7 @@ TIES = {
     "positive": "The second class",
     "negative": "The first class",
 }
+CLASS_WEIGHTS = {"none": "Equal", "balanced": "Balanced"}
 REDUCTIONS = {"mean": "The mean", "sum": "The sum"}
 CONFIDENCES = {"score": "Score", "distance": "Distance"}
 
@@ -240,6 +241,16 @@ class Settings:
         "The share of its velocity that momentum keeps at each step. It is Adam's β₁ too",
         needs="momentum",
         to_compare=(0.0, 0.5, 0.9),
+    )
+    class_weight: str = setting(
+        "none",
+        OneOf(CLASS_WEIGHTS),
+        "class weights",
+        "Balanced weights multiply a sample's error by rows ÷ (classes × rows of its class), so "
+        "that a rare class counts as much as a common one",
+        needs="weights",
+        plural="kinds of class weights",
+        run_name="class weights: {}",
     )
     test_share: float = setting(
         0.2,

@@ -209,7 +209,15 @@ class Learner:
         """Learn from one batch. Gives the new parameters, and the scores under the old ones."""
         count = old.state_steps + 1
         layers, state, scores = step(
-            old.layers, self.state_of(old), x, target, rate, count, self.method, self.settings
+            old.layers,
+            self.state_of(old),
+            x,
+            target,
+            self.weights_of(target),
+            rate,
+            count,
+            self.method,
+            self.settings,
         )
         return Parameters.of(layers, state, count), scores
 
@@ -264,7 +272,25 @@ class Learner:
         return with_conventions(self.rule.error, self.conventions)
 
     def errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        return self.rule.checked("error", self.error_function, scores, targets)
+        """The rule's errors, each times the weight of its sample's class."""
+        errors = self.rule.checked("error", self.error_function, scores, targets)
+        return self.weights_of(targets) * errors
+
+    @cached_property
+    def class_weights(self) -> np.ndarray:
+        """How much a sample of each class counts. Balanced, every class counts alike in all."""
+        counts = self.examples.training_counts
+        if self._chosen("class_weight") == "none":
+            return np.ones(len(counts))
+        return np.where(counts, counts.sum() / np.maximum(1, np.count_nonzero(counts) * counts), 1)
+
+    def weights_of(self, targets: np.ndarray) -> Any:
+        """The class weight of each sample with these `targets`, (samples, 1); or 1 for them all."""
+        if self._chosen("class_weight") == "none":
+            return 1
+        is_own = targets > np.mean(self.low_and_high)
+        classes = is_own.argmax(axis=1) if self.plane_count > 1 else is_own[:, 0].astype(int)
+        return self.class_weights[classes, None]
 
     def outputs(self, scores: np.ndarray) -> np.ndarray:
         """What the rule makes of the scores, such as a step's 0 or 1, or a probability."""
@@ -276,7 +302,7 @@ class Learner:
         if self.rule.loss is None:
             return np.full(scores.shape, np.nan)
         loss = with_conventions(self.rule.loss, self.conventions)
-        return self.rule.checked("loss", loss, scores, targets)
+        return self.weights_of(targets) * self.rule.checked("loss", loss, scores, targets)
 
     @property
     def activation(self) -> Activation:
@@ -294,7 +320,7 @@ class Learner:
 
     def _checked_errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """A user's rule is blamed for an error that is not finite, unless training has run away."""
-        errors = self.errors(scores, targets)
+        errors = self.rule.checked("error", self.error_function, scores, targets)
         if np.isfinite(errors).all():
             return errors
         if (faulty := ~np.isfinite(errors) & (np.abs(scores) < OVERFLOWING_SCORE)).any():

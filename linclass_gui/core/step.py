@@ -81,6 +81,7 @@ def step(
     states: Sequence[Any],  # the optimiser's, for the weights and for the biases of each layer
     x: np.ndarray,  # (samples, features); there is one sample unless they come in batches
     target: np.ndarray,  # (samples, outputs): the high target for an output's own class
+    weight: Any,  # (samples, 1): how much each sample's class counts; usually just 1
     rate: float,
     count: int,  # for the optimiser
     method: Method,
@@ -90,7 +91,7 @@ def step(
     *hidden, (w, b) = layers
     inputs = forward(hidden, x, method.activation, method.tolerance)
     score = scores_of(inputs[-1], w, b, method.tolerance)
-    error = method.error(score, target).astype(score.dtype)
+    error = (weight * method.error(score, target)).astype(score.dtype)
     errors = backward(layers, inputs, error, method.derivative)
 
     new_layers, new_states, mu = [], [], settings.momentum

@@ -243,6 +243,7 @@ def take_steps(
     X: np.ndarray,  # (all rows, features), in the data's units
     y: np.ndarray,
     targets: np.ndarray,  # (classes, outputs)
+    class_weights: np.ndarray,
     centre: np.ndarray,  # (features,): training sees (X − centre) · factor
     factor: np.ndarray,
     settings: tuple[float, float, float, float, bool],  # lr, decay, l2, l1 and bias
@@ -301,7 +302,8 @@ def take_steps(
                     if stage < last:
                         values[inputs + low + k] = outputs[low + k] = out[k]
                     elif abs(sums[low + k]) <= limit:
-                        scores[i, k], errors[low + k] = sums[low + k], out[k]
+                        scores[i, k] = sums[low + k]
+                        errors[low + k] = class_weights[y[row]] * out[k]
                     else:
                         return step, last_change, updates
 
@@ -422,6 +424,7 @@ def take_steps_in_fours(
     X: np.ndarray,
     y: np.ndarray,
     targets: np.ndarray,
+    class_weights: np.ndarray,
     centre: np.ndarray,
     factor: np.ndarray,
     settings: tuple[float, float, float, float, bool],  # with no L1
@@ -471,9 +474,10 @@ def take_steps_in_fours(
                 kept *= np.float32(1 - rate * l2)
                 gains *= np.float32(1 - rate * l2)
             for output in range(len(bias)):
-                gains[output, i] = rate * errors[output]
+                change = rate * (class_weights[y[rows[first + i]]] * errors[output])
+                gains[output, i] = change
                 if learns_bias:
-                    bias[output] += rate * errors[output]
+                    bias[output] += change
                 if l2 or gains[output, i]:
                     last_change = steps
             updates += last_change == steps

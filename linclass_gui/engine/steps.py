@@ -160,7 +160,7 @@ def _shared_arguments(learner: Learner, start: Checkpoint, rows: np.ndarray) -> 
     addresses = [loop.compiled_from(source).address for source in _sources(learner)]
     return (
         tuple([*addresses, 0, 0][:3]),
-        *(data.X, data.y, learner.class_targets),
+        *(data.X, data.y, learner.class_targets, learner.class_weights),
         *_centre_and_factor(learner.scaling, learner.precision),
         (settings.lr, settings.decay, settings.l2, settings.l1, settings.learns_bias),
         *(learner.score_limit, start.step, rows),

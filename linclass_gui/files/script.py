@@ -87,6 +87,9 @@ def _training(segment: Segment) -> list[str]:
     layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
     own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
     low, high = learner.low_and_high
+    class_weights = f"np.array({learner.class_weights.tolist()})"
+    if (learner.class_weights == 1).all():
+        class_weights = f"np.ones({len(learner.class_weights)})"
     states = (
         f"[[[0 * each] * {len(learner.optimizer.state)} for each in layer] for layer in layers]"
     )
@@ -101,6 +104,7 @@ def _training(segment: Segment) -> list[str]:
             "method", method | {"error": f"partial({error})", "tolerance": repr(learner.tolerance)}
         ),
         f"mean, std = {_scaling(learner)}",
+        f"class_weights = {class_weights}",
         f"precision = np.{learner.precision.__name__}",
         f"layers = [(w.astype(precision), b.astype(precision)) for w, b in [{', '.join(layers)}]]",
         f"states = {states}  # the optimiser's",
@@ -108,7 +112,9 @@ def _training(segment: Segment) -> list[str]:
         "    x = ((X[rows] - mean) / std).astype(precision)",
         f"    target = np.where(y[rows, None] == {own}, {high!r}, {low!r}).astype(precision)",
         f"    n = t - {segment.first_step - segment.state_steps}  # steps since the states were 0",
-        "    layers, states, score = step(layers, states, x, target, rate, n, method, settings)",
+        "    weight = class_weights[y[rows], None]",
+        "    new = step(layers, states, x, target, weight, rate, n, method, settings)",
+        "    layers, states, score = new",
         "",
         "w, b = layers[0]",
         "layers[0] = w / std, b - (w / std) @ mean  # back in the data's units",

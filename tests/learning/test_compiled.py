@@ -31,6 +31,7 @@ OPTIONS = st.fixed_dictionaries(
         "l1": st.sampled_from([0, 0.05, 5]),
         "decay": st.sampled_from([0, 0.5]),
         "bias": st.sampled_from([True, True, False, "fixed"]),
+        "class_weight": st.sampled_from(["none", "balanced"]),
         "optimizer": st.sampled_from(["sgd", "sgd", "momentum"]),
         "standardize": st.booleans(),
         "seed": st.integers(0, 99),

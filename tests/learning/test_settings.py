@@ -39,10 +39,11 @@ OTHER_VALUES = {
     "tie": np.str_("positive"),
     "targets": np.array([0.25, 1]),
     "half": np.False_,
+    "class_weight": np.str_("balanced"),
     "reduction": np.str_("sum"),
 }
 NOT_FOR_ALL = ("slope", "target_offsets", "activation", "tie", "targets", "half", "momentum")
-BLOBS = lc.load("blobs", size=30)
+BLOBS = lc.load("blobs", size=30).with_rows(np.arange(27))
 KINDS_OF_RUN = {
     "linear": {"rule": "sigmoid-squared", "batch_size": 2, "confidence": "distance"},
     "network": {"batch_size": 2, "hidden": 2, "standardize": False, "confidence": "distance"},

@@ -112,7 +112,6 @@ _ACTIONS = {
     "view inside": "Look inside",
 }
 _SETTINGS = {
-    "rule": "Use {}",
     "standardize": "Standardise",
     "lr": "Use rate {:g}",
     "l2": "Use no L2",
@@ -121,7 +120,8 @@ _SETTINGS = {
     "bias": "Learn a bias",
     "order": "Shuffle each epoch",
     "seed": "Start elsewhere",
-    "activation": "Use {}",
+    "start": "Start at random",
+    "class_weight": "Balance the classes",
     "epochs": "Train for {:,} epochs",
 }
 
@@ -138,7 +138,7 @@ def remedy_label(remedy: Remedy) -> str:
         return f"Use {' + '.join(map(str, value))} hidden units"
     if name == "l2" and value:
         return f"Use L2 {value:g}"
-    return _SETTINGS[name].format(value)
+    return _SETTINGS.get(name, "Use {}").format(value)
 
 
 class NoticePanel(QFrame):
