@@ -54,6 +54,8 @@ def _finding(case: Case) -> Finding | None:
         return found
     if not case.has_had(PATIENCE):
         return None
+    if case.run.settings.is_given_problem:  # Its settings are not the student's to improve.
+        return None if case.run.settings.hidden else limits.inseparable(case) or limits.cycle(case)
     if found := nonlinear.overfitting(case):
         return found
     if case.run.settings.hidden:  # A network may dawdle for a long time, and then take off.
@@ -127,7 +129,7 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
     where = " at threshold 0.5" if case.run.model.logit_threshold else ""
     return Finding(
         f"Distance drops the accuracy{where} from {percent(by_score)} to {percent(by_distance)}: "
-        "softmax regression trains the scores, and scaling each w spoils them.",
+        "this rule trains the scores together, and scaling each w spoils them.",
         remedies=(*case.working(Remedy({"rule": "logistic"})), Remedy(action="distance")),
     )
 

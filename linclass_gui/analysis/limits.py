@@ -173,6 +173,8 @@ def slow_perceptron(case: Case) -> Finding | None:
     run = case.run
     if not run.learner.rule.mistakes_only or run.data.image_shape or not case.has_had(5):
         return None
+    if run.settings.bias == "fixed":  # Then it may never get there.
+        return None
     if not case.verdict(against_rest=True).separable:
         return None
     if not case.has_had(run.epochs) and case.accuracy_after(Remedy()) == 1:  # It will be in time.

@@ -67,7 +67,7 @@ def _word(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "on" if value else "off"
     if isinstance(value, tuple):
-        return "+".join(map(str, value)) or "none"
+        return "+".join(map(_word, value)) or "none"
     if isinstance(value, float):
         return re.sub(r"e\+?(-?)0*", r"e\1", str(value).removesuffix(".0"))
     return str(value)
@@ -75,7 +75,7 @@ def _word(value: Any) -> str:
 
 def _kind_of(name: str) -> Kind:
     kind = SETTINGS[one_of("setting", name, SETTINGS)].kind
-    if isinstance(kind, NumberPerClass):
+    if type(kind) is NumberPerClass:
         raise LinclassError(f"Each value of “{name}” is a list, so only lc.compare can vary it.")
     return kind
 

@@ -175,8 +175,16 @@ class LowAndHigh(NumberPerClass):
 
     placeholder = "LOW,HIGH"
 
+    def parse(self, text: str) -> tuple[float, ...]:
+        """From "0,1", "0 1" or, as in a list of several pairs, "0+1"."""
+        words = re.split(";" if ";" in text else r"[,\s]+|(?<=\d)\+", text.strip())
+        return tuple(
+            parse(word, comma_is_decimal=True) for word in words if word not in ("", "none")
+        )
+
     def check(self, what: str, value: Any) -> tuple[float, ...]:
-        if isinstance(value, Collection) and not isinstance(value, str) and len(value) in (0, 2):
+        value = self.parse(value) if isinstance(value, str) else value
+        if isinstance(value, Collection) and len(value) in (0, 2):
             pair = tuple(number(what, each) for each in value)
             if not pair or pair[0] < pair[1]:
                 return pair

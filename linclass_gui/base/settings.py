@@ -340,7 +340,9 @@ class Settings:
         group="conventions",
         effect="restart",
         needs="a choice of targets",
+        label="Targets: low, high",
         plural="pairs of targets",
+        to_compare=((0.0, 1.0), (0.1, 0.9)),
     )
     half: bool = setting(
         True,
@@ -349,7 +351,7 @@ class Settings:
         "Whether the squared error has a ½ before it. Without that, each step is twice as long",
         group="conventions",
         needs="squared error",
-        label="½ before the squared error",
+        label="Halve the squared error",
         plural="squared errors",
         run_name="with the ½|no ½",
         to_compare=(True, False),
@@ -407,6 +409,12 @@ class Settings:
     def learns_bias(self) -> bool:
         """Whether steps change the bias. There may also be none, or a fixed one."""
         return self.bias is True
+
+    @property
+    def is_given_problem(self) -> bool:
+        """Whether it is set as a book or an exam sets it: given weights, and the rows as listed."""
+        is_given = isinstance(self.start, GivenStart)
+        return is_given and self.order == "listed" and not self.standardize
 
     @property
     def starts_at_random(self) -> bool:

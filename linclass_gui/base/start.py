@@ -16,6 +16,7 @@ from linclass_gui.base.inputs import note_input
 from linclass_gui.base.numerals import parse
 
 STARTS = {"auto": "Automatic", "zero": "Zero weights", "random": "Random weights"}
+BETWEEN_LAYERS = re.compile(r"[/\n]\s*[/\n]")  # in typed weights
 MOST_GIVEN = 100_000  # weights
 MOST_FILE_BYTES = 16 * 2**20
 
@@ -89,22 +90,31 @@ def _has_weights(value: object) -> bool:
     return isinstance(value, Mapping) and "weights" in value
 
 
-def _typed(text: str) -> GivenStart:
-    """From "0.2,-0.5,0.1": the weights and then the bias. A slash parts the outputs.
+def cells_of(line: str) -> list[str]:
+    """Commas or spaces part the cells. Beside tabs or semicolons, commas are decimal commas."""
+    between = r"[;\t]" if re.search(r"[;\t]", line.strip()) else r"[,\s]+"
+    return [cell.strip() for cell in re.split(between, line) if cell.strip()]
 
-    Commas or spaces part the numbers. Where there is a semicolon, commas are decimal commas.
+
+def numbers_in(line: str) -> list[float]:
+    return [parse(cell, comma_is_decimal=True) for cell in cells_of(line)]
+
+
+def _typed(text: str) -> GivenStart:
+    """From "0.2,-0.5,0.1": a unit's weights and then its bias.
+
+    A slash or a new line parts the units, and two of them part the layers.
     """
-    between = ";" if ";" in text else r"[,\s]+"
-    rows = [
-        [parse(word, comma_is_decimal=True) for word in re.split(between, row.strip()) if word]
-        for row in text.split("/")
-    ]
-    if min(map(len, rows)) < 2:
-        raise LinclassError(
-            f"The start “{text}” needs the weights and then the bias for each output, as in "
-            "0.2,-0.5,0.1. Write a fraction as a decimal."
-        )
-    return GivenStart.of([([row[:-1] for row in rows], [row[-1] for row in rows])])
+    layers = []
+    for layer in BETWEEN_LAYERS.split(text.strip()):
+        rows = [numbers_in(row) for row in re.split(r"[/\n]", layer)]
+        if min(map(len, rows)) < 2:
+            raise LinclassError(
+                f"The start “{layer}” needs the weights and then the bias for each output, as in "
+                "0.2,-0.5,0.1. Write a fraction as a decimal."
+            )
+        layers.append(([row[:-1] for row in rows], [row[-1] for row in rows]))
+    return GivenStart.of(layers)
 
 
 def _read_json(path: Path) -> Any:

@@ -159,12 +159,16 @@ class Update:
         return self.old_model.with_confidence(confidence).predict(self.learner.data.X[self.rows])
 
     def mistakes(self, confidence: str) -> int:
-        """How many of the rows the model got wrong. A tie is no right answer."""
-        data = self.learner.data
+        """How many of the rows the model got wrong. A tie counts, unless the rule settles it."""
+        data, rule = self.learner.data, self.learner.rule
+        if rule.mistakes_only and (rule.joint or self.learner.conventions["tie"] != "mistake"):
+            return int(
+                np.sum(self.errors.any(axis=1) | (self.predicted(confidence) != data.y[self.rows]))
+            )
         scores = self.old_model.with_confidence(confidence).deciding.scores(data.X[self.rows])
         own = np.take_along_axis(scores, data.y[self.rows, None], axis=1)
         wrong = np.count_nonzero(scores >= own, axis=1) > 1
-        if self.learner.rule.mistakes_only:
+        if rule.mistakes_only:
             wrong |= self.errors.any(axis=1)
         return int(wrong.sum())
 

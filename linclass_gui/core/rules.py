@@ -315,13 +315,11 @@ MULTICLASS_HINGE = Rule(
     margin=1,
 )
 
-# A rule that is listed here is offered by the window, the command line and lessons.
+# A rule that is listed here is offered by the window, the command line and lessons. The window
+# keeps the variants, which particular books use, one click further away.
+VARIANTS = STEP_PERCEPTRON, SIGMOID_SQUARED, MULTICLASS_PERCEPTRON, MULTICLASS_HINGE
 RULES = {
-    rule.name: rule
-    for rule in (
-        *(SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX),
-        *(STEP_PERCEPTRON, SIGMOID_SQUARED, MULTICLASS_PERCEPTRON, MULTICLASS_HINGE),
-    )
+    rule.name: rule for rule in (SLOPE, PERCEPTRON, HINGE, DELTA, LOGISTIC, SOFTMAX, *VARIANTS)
 }
 
 

@@ -57,7 +57,9 @@ class Picture:
     goal: str = ""  # the sentence above it, if that is not about training
     hint: str = ""  # what to try there
     hides: frozenset[str] = frozenset()  # the controls that it has no use for
-    tab: Literal["always", "if nonlinear", "if there is room", "only while shown"] = "always"
+    tab: Literal["always", "if nonlinear", "if there is room", "if given", "only while shown"] = (
+        "always"
+    )
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
     has_plane: bool = False  # it holds the plot in which points are added and dragged
@@ -215,6 +217,13 @@ VIEWS = {
         hides=_ABOUT_TRAINING,
         tab="only while shown",
         has_model=False,
+    ),
+    "trace": Picture(
+        "Steps",
+        _in_views("trace:TraceView"),
+        "A table with a row for each step, as exams ask for",
+        hides=frozenset({"bars", "worked", "score", "timeline"}),
+        tab="if given",
     ),
 }
 

@@ -27,8 +27,9 @@ OVERLAYS = {
     "origin": "Distance from the origin",
     "distances": "Distances of the pointer",
     "margins": "The hinge rule's margins",
+    "bound": "The perceptron's R and γ",
 }
-GEOMETRY = frozenset({"normal", "origin", "distances", "margins"})  # these need equal axes
+GEOMETRY = frozenset({"normal", "origin", "distances", "margins", "bound"})  # these need equal axes
 TRACKS = ("loss", "loss-log-scale", "accuracy")
 FULL_SPEED = 0
 # Steps a second

@@ -82,7 +82,8 @@ def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any])
         return settings
     confidence = suggested.confidence if settings.rule == suggested.rule else settings.confidence
     settings = settings.changed(confidence="score" if rule.joint else confidence)
-    return settings.changed(lr=suitable_rate(examples, settings)).changed(**changes)
+    rate = old.lr if old.is_given_problem else suitable_rate(examples, settings)
+    return settings.changed(lr=rate).changed(**changes)
 
 
 def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str, Any]) -> Settings:

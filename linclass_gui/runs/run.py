@@ -13,7 +13,7 @@ from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import EVEN, SETTINGS, Settings
-from linclass_gui.base.start import MOST_GIVEN
+from linclass_gui.base.start import MOST_GIVEN, GivenStart
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import slope_of
 from linclass_gui.core.learner import Learner, Update
@@ -223,6 +223,9 @@ class Run:
             epoch, place = epoch + 1, 0
         if model is not None and self.steps == 0:
             settings = starting_from(model, learner_for(examples, settings))
+        elif isinstance(settings.start, GivenStart) and _is_reordered(old, examples):
+            first = _adapted(old.learner.first_model(), old, learner_for(examples, settings))[0]
+            settings = settings.changed(start=first)
         learner = learner_for(examples, settings)
         start, kept_planes = _adapted(model or self.model, old, learner)
         is_same_model = model is None and (learner.data.class_ids, learner.is_scaled) == (
@@ -291,6 +294,13 @@ def starting_from(model: Model, learner: Learner) -> Settings:
     return learner.settings.changed(start=learner.allowed(model))
 
 
+def _is_reordered(old: Segment, examples: Examples) -> bool:
+    """Whether the classes that a given start was meant for are now in another order."""
+    before, after = old.data.class_ids, examples.data.class_ids
+    fits = not old.learner.reason_start_does_not_fit and not old.learner.rule.learns_slope
+    return fits and before != after and set(before) == set(after)
+
+
 def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, ClassPlanes]:
     """A model of the `old` segment's classes, fitted to the learner's, and the planes to keep.
 
@@ -299,7 +309,7 @@ def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, Class
     if learner.rule.learns_slope:
         return model, {}
     old_ids, new_ids, table = old.data.class_ids, learner.data.class_ids, learner.examples.table
-    planes = np.column_stack([model.weights, model.bias])
+    planes = np.column_stack([model.weights, model.centred.bias])
     zeros = np.zeros(planes.shape[1])
     if len(old_ids) == 2 and len(planes) == 1:
         # If this one plane was made of two, they come back, with what it has learnt since.
@@ -314,4 +324,5 @@ def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, Class
     planes = np.array([by_id.get(class_id, zeros) for class_id in new_ids] or [zeros])
     if len(planes) > learner.plane_count:
         planes = (planes[1:] - planes[:1]) / 2
-    return Model(planes[:, :-1], planes[:, -1], feature_map=model.feature_map), kept
+    bias = planes[:, -1] + learner.blank_model().midpoint
+    return Model(planes[:, :-1], bias, feature_map=model.feature_map), kept

@@ -183,7 +183,7 @@ class Editor:
                 speed=suited.speed, overlays=overlays | suited.overlays & {"units"}
             )
             if news := news_of_a_shape(run.settings, settings, changes):
-                self.notices.tell(Finding(f"{news} Press Run.", "info"))
+                self.notices.tell(self.notices.message or Finding(f"{news} Press Run.", "info"))
         if was_diverging:
             self.notices.tell(
                 Finding("The weights had diverged, so this starts again at step 0.", "info")
@@ -208,6 +208,7 @@ class Editor:
         run = self.document.to_adjust.run
         preset = by_hand(run.settings)
         used = preset.keys() - run.learner.unused_settings.keys()
+        used -= {"lr"} if run.settings.is_given_problem else set()  # Its rate is given too.
         return all(vars(run.settings)[name] == preset[name] for name in used)
 
     def set_by_hand(self, on: bool) -> None:

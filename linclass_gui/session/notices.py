@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
+from linclass_gui.analysis import answers
 from linclass_gui.analysis.findings import Finding, Remedy, divergence, remark
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
+from linclass_gui.base.start import GivenStart
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
@@ -26,6 +28,10 @@ _REWOUND = Finding(
     "info",
 )
 _KEPT = Finding("Training goes on from this step, with the points as you last left them.", "info")
+_START_DROPPED = Finding(
+    "The given starting weights do not fit this model, so it starts from the usual ones.",
+    remedies=(Remedy(action="undo"),),
+)
 
 
 def _offering_to_compare(finding: Finding) -> Finding:
@@ -54,6 +60,7 @@ class Notices:
         document.editing.connect(self._note_kept_points)
         document.undone_or_redone.connect(self.dismiss)
         document.run_replaced.connect(self._drop_outdated)
+        document.run_replaced.connect(self._note_dropped_start)
 
     def tell(self, message: Finding | str) -> None:
         """Show a notice until the next edit or step. Plain text is a warning."""
@@ -115,10 +122,14 @@ class Notices:
             )
         if "hyperplanes" in view.overlays and run.learner.rule.joint:
             return Finding(
-                "In softmax regression only the differences of the scores matter, so a class's own "
+                "Under this rule only the differences of the scores matter, so a class's own "
                 "line need not part anything.",
                 "info",
             )
+        if run.settings.is_given_problem and run.steps and not view.practice:
+            text = "Compare these numbers with yours, or with your book's."
+            can_check = view.name != "trace" and not answers.reason_disabled(run)
+            return Finding(text, "info", (Remedy(action="check answer"),) if can_check else ())
         return None
 
     def _clear(self) -> None:
@@ -127,6 +138,15 @@ class Notices:
     def _note_kept_points(self) -> None:
         shows_older_points = self._document.table is not self._document.run.newest.table
         self.message = _KEPT if shows_older_points else None
+
+    def _note_dropped_start(self, old: Run) -> None:
+        new, start = self._document.run, old.newest_settings.start
+        if not isinstance(start, GivenStart) or new.settings.start != "auto":
+            return
+        if replace(
+            new.learner, settings=new.settings.changed(start=start)
+        ).reason_start_does_not_fit:
+            self.message = _START_DROPPED
 
     def _drop_outdated(self, old: Run) -> None:
         new = self._document.run

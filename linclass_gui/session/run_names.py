@@ -23,7 +23,7 @@ def in_words(count: int) -> str:
 
 def variables_of(run: Run, also: str = "") -> dict[str, str]:
     """The titles of the settings that make a difference to this run, and that of `also`."""
-    unused = {*run.learner.unused_settings, "target_offsets", "targets", "split_seed"}
+    unused = {*run.learner.unused_settings, "target_offsets", "split_seed"}
     names = [name for name in SETTINGS if name not in unused and len(choices_of(name)) != 1]
     return {name: SETTINGS[name].title for name in [*names, also] if name}
 

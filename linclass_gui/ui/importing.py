@@ -66,8 +66,12 @@ def open_table(table: "RawTable", roles: "Roles", request: TableRequest) -> Open
     """The run that importing the table with these roles would open."""
     from linclass_gui.data.tables.conversion import to_dataset
 
-    data = to_dataset(table, roles).narrowed(classes=request.classes)
-    return open_data(data, request.options or {}, all_features=request.features is not None)
+    data, options = to_dataset(table, roles), request.options or {}
+    if options.get("by_hand") and request.classes:  # Then a class may have no rows.
+        data = data.with_named_classes(request.classes)
+    else:
+        data = data.narrowed(classes=request.classes)
+    return open_data(data, options, all_features=request.features is not None)
 
 
 def header_choices(table: "RawTable") -> dict[int | None, str]:

@@ -25,6 +25,7 @@ from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, tra
 from linclass_gui.ui.commands.viewing import viewing_commands
 from linclass_gui.ui.layout import Workspace
 from linclass_gui.ui.opener import Opener, local_files
+from linclass_gui.ui.problems import problem_commands
 from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.recovery import Recovery
 
@@ -32,7 +33,7 @@ from linclass_gui.ui.recovery import Recovery
 def menus() -> Menus:
     return {
         "&File": [
-            *("open", "open folder", {"Open recent": []}),
+            *("new problem", "open", "open folder", {"Open recent": []}),
             {"Open a dataset": [f"dataset {name}" for name in TITLES]},
             *("", "save", "save as"),
             *({"Export": [name and f"export {name}" for name in EXPORTS]}, "", "quit"),
@@ -60,6 +61,7 @@ def menus() -> Menus:
             {"Extra features": [f"expand {name}" for name in EXTRAS]},
             *({"Hidden units": [f"hidden {units}" for units in USUAL_UNITS]}, ""),
             *("compare rates", "pin", "stop comparing", "", "train on point", "pane separability"),
+            "check answer",
         ],
         "&Lessons": [
             *("course", "course map", ""),
@@ -103,6 +105,7 @@ class Window(QMainWindow):
         yield from self.exporter.commands()
         yield from self.teaching.commands()
         yield worksheet_command(self, self.session)
+        yield from problem_commands(self, self.session, opener)
         yield from help_commands(self, self.session.actions)
         yield Command(
             "open", "Open…", "Open a table, images or a saved run", opener.choose, Key.Open

@@ -155,7 +155,7 @@ def test_a_line_dragged_before_training_shows_as_the_start(start):
     (ends,) = app.plane.scene_shown.boundaries(app.plane.coordinates.box)
     app.drag(app.place(*ends.mean(axis=0)), app.place(3, 3))
     assert app.document.run.model.distances([3, 3])[0, 0] == pytest.approx(0, abs=0.05)
-    assert app.control("Start").currentText() == "Your own"
+    assert app.control("Start").currentText() == "Given weights"
 
 
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):

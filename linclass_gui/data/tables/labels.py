@@ -103,7 +103,7 @@ class LabelSearch:
             return None
         if named := self._named(LABEL_NAMES) or self._named(LIKELY_LABEL_NAMES, strictly=True):
             return self._by_name(named)
-        possible = self._possible or self._fractional_ends()
+        possible = self._possible or self._fractional_ends() or self._last_of_few_rows()
         if len(possible) < 2:
             return possible[0] if possible else None
         if self._is_truth_table():
@@ -141,6 +141,12 @@ class LabelSearch:
         """The last and the first column, if they hold a few fractions."""
         ends = dict.fromkeys(self._free[-1:] + self._free[:1])
         return [index for index in ends if _has_few_fractions(self._columns[index])]
+
+    def _last_of_few_rows(self) -> list[int]:
+        """In a row or two no value need repeat, so only the custom of a last label is left."""
+        last = self._columns[-1]
+        could_be = len(last.cells) <= 3 and (last.numbers is None or last.is_whole)
+        return [len(self._columns) - 1] if could_be and len(self._columns) - 1 in self._free else []
 
     def _named(self, names: frozenset[str], strictly: bool = False) -> list[int]:
         """The columns with one of these names. A "target" of many numbers is no label."""

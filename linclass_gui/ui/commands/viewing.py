@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
+from linclass_gui.analysis.mistake_bound import why_not_drawn
 from linclass_gui.analysis.solid import Camera
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
@@ -48,6 +49,10 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         def reason_disabled() -> str | None:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
+            if name == "bound" and name not in document.view.overlays:
+                return why_not_drawn(document.run.learner, document.view.axes) or not_in_plane(
+                    session
+                )
             is_curved = not document.run.settings.is_linear and document.view.name == "plane"
             if (
                 name in ("normal", "origin", "distances")
@@ -63,11 +68,16 @@ def viewing_commands(session: Session) -> Iterator[Command]:
                 else not_in_plane(session)
             )
 
+        def toggle() -> None:
+            document.show_overlay(name, name not in document.view.overlays)
+            if name == "bound":  # R is measured from the origin, which must be in view.
+                document.fit()
+
         return Command(
             f"overlay {name}",
             title,
             "Draw it on the plane",
-            lambda: document.show_overlay(name, name not in document.view.overlays),
+            toggle,
             "G" if name == "grid" else "",
             reason_disabled=reason_disabled,
             checked=lambda: name in document.view.overlays,

@@ -21,7 +21,7 @@ from linclass_gui.ui.widgets.basics import (
     titled,
 )
 from linclass_gui.ui.widgets.observer import SessionWidget
-from linclass_gui.ui.widgets.setting_controls import setting_control, show_setting
+from linclass_gui.ui.widgets.setting_controls import Conventions, setting_control, show_setting
 from linclass_gui.ui.widgets.shape import ShapeControls, ThirdFeature
 
 _RECIPE = {
@@ -55,15 +55,17 @@ class RarerSettings(SessionWidget):
             switch(actions["all features"]),
         )
         self.controls = {
-            name: setting_control(session, name)
+            name: setting_control(name, self.editor.change_setting, self.notices.tell)
             for name, setting in SETTINGS.items()
             if setting.group == "more" and len(choices_of(name)) != 1
         }
         self._slope_box, self._recipe_box = self._slope_settings(), self._recipe_settings()
         self.shape = ShapeControls(session)  # Once used, these stand beside the rule.
         self.third = ThirdFeature(session)
+        self.conventions = Conventions(self.editor.change_setting, self.notices.tell)
         self.setLayout(
             column(
+                self.conventions,
                 self.shape,
                 *(self.by_hand, self.all_features, self.third),
                 *(each for each in self.controls.values() if isinstance(each, QCheckBox)),
@@ -118,6 +120,7 @@ class RarerSettings(SessionWidget):
         self.all_features.setVisible(table.X.shape[1] > 2 and not table.image_shape)
         for name, control in self.controls.items():
             show_setting(self.document, name, control)
+        self.conventions.present(run.learner, self.document.why_fixed)
 
         self._slope_box.setVisible(run.learner.rule.learns_slope)
         for field, offset in zip(self.offsets, run.settings.offsets, strict=True):

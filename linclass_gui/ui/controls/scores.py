@@ -106,6 +106,8 @@ def _worked_bars(
     note = f"Each is {power} ÷ {fixed(powers.sum(), places)}, {whole}."
     if _gives_probabilities(run):
         return [*rows, verdict, TextRow(note, 1, "muted")]
+    if run.model.midpoint:
+        note = f"Scores are measured from the boundary's, {short(run.model.midpoint, 4)}."
     note += " They rank the classes, but were not trained as probabilities."
     return [*rows, verdict, TextRow(note, 2, "muted")]
 
@@ -161,6 +163,9 @@ class EquationsPanel(Observer):
             measure = run.confidence if len(rows) == 1 else "a difference of"
             moved = f"The threshold puts the boundary at {measure} {cutoff}."
             rows.append(TextRow(moved, 1, "muted"))
+        elif rows and run.model.midpoint:
+            middle = f"The targets put the boundary at score {short(run.model.midpoint, 4)}."
+            rows.append(TextRow(middle, 1, "muted"))
         elif len(rows) > 1 and not presenting:
             rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))
         self.title.setText(title)

@@ -100,6 +100,7 @@ _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
     "all features": "Use all features",
+    "check answer": "Mine are different",
     "compare rates": "Compare rates",
     "distance": "Use score",
     "pane separability": "Details",

@@ -50,6 +50,8 @@ class ToolbarPanel(SessionWidget):
         offered = {"always"} if is_a_line else {"always", "if nonlinear"}
         if is_a_line or self.width() > ROOM_FOR_ALL * em():
             offered.add("if there is room")
+        if document.run.settings.is_given_problem:  # Its table takes the place of a lesser view.
+            offered = offered - {"if there is room"} | {"if given"}
         for name, tab in self._tabs.items():
             helps = VIEWS[name].tab in offered or name == document.view.name
             tab.setVisible(helps and not VIEWS[name].reason_unsuitable(document.table))

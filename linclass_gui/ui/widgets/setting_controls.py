@@ -1,15 +1,31 @@
-"""The control of any setting, made from its description in the table of settings."""
+"""The control of any setting, and the group of conventions, made from the table of settings."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from linclass_gui.base.checks import OnOff, WholeNumber
-from linclass_gui.base.settings import SETTINGS
-from linclass_gui.core.learner import choices_of
+from linclass_gui.base.checks import LowAndHigh, OnOff, WholeNumber
+from linclass_gui.base.numerals import short
+from linclass_gui.base.settings import SETTINGS, Settings
+from linclass_gui.core.learner import Learner, choices_of
 from linclass_gui.session.document import Document
-from linclass_gui.session.session import Session
-from linclass_gui.ui.widgets.basics import DropDown, NumberField, allow, check_box
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    NumberField,
+    TextField,
+    allow,
+    boxed,
+    check_box,
+    column,
+    plain_button,
+    row,
+    titled,
+)
+
+Change = Callable[[str, Any], object]  # takes a setting's name and its new value
 
 
 def tip_of(name: str) -> str:
@@ -17,31 +33,91 @@ def tip_of(name: str) -> str:
     return f"{setting.help}.{' Restarts.' if setting.effect == 'restart' else ''}"
 
 
-def setting_control(session: Session, name: str) -> QWidget:
-    """A tick box, a list or a field, which changes the setting."""
-    setting, change = SETTINGS[name], partial(session.editor.change_setting, name)
+def setting_control(name: str, change: Change, refuse: Callable[[str], object]) -> QWidget:
+    """A tick box, a list or a field, which changes the setting or says why it cannot."""
+    setting, chosen = SETTINGS[name], partial(change, name)
     title = setting.label or setting.title[0].upper() + setting.title[1:]
     if isinstance(setting.kind, OnOff):
-        return check_box(title, tip_of(name), change)
+        return check_box(title, tip_of(name), chosen)
     if choices_of(name):
-        return DropDown(title, tip_of(name), change)
-    field = NumberField(title, tip_of(name), whole=isinstance(setting.kind, WholeNumber))
-    field.entered.connect(change)
-    field.refused.connect(session.notices.tell)
+        return DropDown(title, tip_of(name), chosen)
+    if isinstance(setting.kind, LowAndHigh):
+        field = TextField(title, tip_of(name))
+        field.setFixedWidth(6 * em())
+    else:
+        field = NumberField(title, tip_of(name), whole=isinstance(setting.kind, WholeNumber))
+        field.refused.connect(refuse)
+    field.entered.connect(chosen)
     return field
 
 
 def show_setting(document: Document, name: str, control: QWidget) -> None:
     """Put the setting's value in its control, which is disabled if it cannot apply."""
     run = document.to_adjust.run
-    value, unused = getattr(run.settings, name), run.learner.unused_settings.get(name)
+    unused = run.learner.unused_settings.get(name)
+    is_idle_tick = unused and isinstance(control, QCheckBox)
+    _present(name, control, SETTINGS[name].off if is_idle_tick else vars(run.settings)[name])
+    if isinstance(control, TextField) and document.differs_in(name):
+        control.present_words("varied")
+    allow(control, unused or document.why_fixed(name))
+
+
+def _present(name: str, control: QWidget, value: Any) -> None:
     if isinstance(control, QCheckBox):
-        control.setChecked(SETTINGS[name].off if unused else value)
+        control.setChecked(value is True)
     elif isinstance(control, DropDown):
-        choices = choices_of(name)  # A start may also be weights that were typed or dragged.
-        control.present({**choices, value: choices.get(value, "Your own")}, value)
+        titles: dict[Any, str] = choices_of(name)
+        control.present(titles | {value: titles.get(value, str(value).capitalize())}, value)
     elif isinstance(control, NumberField):
         control.present(value)
-        if document.differs_in(name):
-            control.present_words("varied")
-    allow(control, unused or document.why_fixed(name))
+    elif isinstance(control, TextField):
+        control.present_words(", ".join(short(each, 10) for each in value))
+
+
+class Conventions(QWidget):
+    """The small ways in which books differ, folded away. It shows those that suit the rule."""
+
+    def __init__(self, change: Change, refuse: Callable[[str], object]) -> None:
+        super().__init__()
+        tip = "Every bias, or threshold, keeps its starting value. Restarts."
+        self.fixed = check_box(
+            "Keep the bias fixed", tip, lambda on: change("bias", "fixed" if on else True)
+        )
+        self.controls: dict[str, Any] = {
+            name: setting_control(name, change, refuse)
+            for name, setting in SETTINGS.items()
+            if setting.group == "conventions"
+        }
+        self._lines = {
+            name: control if isinstance(control, QCheckBox) else boxed(titled(control))
+            for name, control in self.controls.items()
+        }
+        self._box = boxed(column(self.fixed, *self._lines.values()))
+        tip = "The small ways in which books differ, which change the numbers"
+        self._link = plain_button(
+            "Conventions", tip, lambda: self.fold(self._box.isVisible()), "link"
+        )
+        self.setLayout(column(row(self._link, None), self._box))
+        self.fold(True)
+
+    def fold(self, is_folded: bool) -> None:
+        self._link.setText(f"{'▸' if is_folded else '▾'} Conventions")
+        self._box.setVisible(not is_folded)
+
+    def present(self, learner: Learner, why_fixed: Callable[[str], str | None]) -> None:
+        settings, unused = learner.settings, learner.unused_settings
+        in_force = vars(settings) | {
+            "targets": learner.low_and_high,
+            "tie": learner.conventions["tie"],
+        }
+        for name, control in self.controls.items():
+            _present(name, control, in_force[name])
+            allow(control, why_fixed(name))
+            is_idle = (
+                name == "reduction"
+                and settings.batch_size == 1
+                and settings.reduction == Settings.reduction
+            )
+            self._lines[name].setVisible(name not in unused and not is_idle)
+        self.fixed.setChecked(settings.bias == "fixed" and "bias" not in unused)
+        allow(self.fixed, unused.get("bias") or why_fixed("bias"))

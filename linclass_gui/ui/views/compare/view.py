@@ -7,6 +7,7 @@ from typing import Any
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import round_number
+from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.runs.run import Run
 from linclass_gui.session.run_names import comparison_sentence, values_to_compare, variables_of
 from linclass_gui.session.session import Session
@@ -39,6 +40,10 @@ _VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
 
 
 def usual_values(name: str, run: Run) -> tuple[Any, ...]:
+    if name == "targets" and run.learner.rule is not SIGMOID_SQUARED:  # which cannot reach −1
+        return (0.0, 1.0), (-1.0, 1.0)
+    if name == "bias" and run.settings.is_given_problem:
+        return True, "fixed"
     if name != "lr":
         return values_to_compare(name)
     rate = run.settings.lr

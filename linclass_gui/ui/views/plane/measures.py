@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
 from linclass_gui.analysis.margin import support, width
+from linclass_gui.analysis.mistake_bound import mistake_bound, why_not_drawn
 from linclass_gui.base.numerals import operand, point
 from linclass_gui.core.geometry import clip, foot_on
 from linclass_gui.files.view import GEOMETRY
@@ -28,7 +29,15 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
             draw_curved_margins(canvas, scene)
             draw_support_vectors(canvas, scene)
         return
-    for line, class_id in zip(scene.lines[:MOST_PLANES], scene.plane_ids, strict=False):
+    if has_margins and scene.snapshot.run.learner.rule.joint:
+        _draw_joint_margins(canvas, scene)
+        has_margins = False
+    if "bound" in overlays:
+        _draw_bound(canvas, scene)
+    if not has_margins and not overlays & {"normal", "origin", "distances"}:
+        return
+    lines = scene.lines[:MOST_PLANES] - [0, 0, scene.model.midpoint]
+    for line, class_id in zip(lines, scene.plane_ids, strict=False):
         if not line[:2].any():
             continue
         colour = QColor(canvas.colours.ink) if lone else class_colour(class_id)
@@ -43,7 +52,13 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
             _draw_normal(canvas, line, colour)
         if "origin" in overlays:
             text = f"|b| ÷ ‖w‖ = {operand(abs(line[2]) / length)} from the origin"
-            _draw_perpendicular(canvas, line, np.zeros(2), colour, text if lone else text[12:])
+            _draw_perpendicular(
+                canvas,
+                line,
+                np.zeros(2),
+                colour,
+                text if lone and not scene.model.midpoint else text[12:],
+            )
         if "distances" in overlays and pointer is not None:
             distance = (line[:2] @ pointer + line[2]) / length
             text = f"distance {'+' if distance > 0 else ''}{operand(distance)}"
@@ -109,6 +124,35 @@ def draw_margins(canvas: Canvas, line: np.ndarray, colour: QColor, lone: bool) -
         if not np.isnan(ends).any():
             canvas.segments(ends, colour, 0.9)
             canvas.label_along(ends, level * line[:2] / canvas.coordinates.scale, text, colour)
+
+
+def _draw_joint_margins(canvas: Canvas, scene: PlaneScene) -> None:
+    """Round each class, the lines on which its score is 1 more than the best of the others."""
+    for own, class_id in enumerate(scene.plane_ids[:MOST_PLANES]):
+        leads = scene.lines[own] - np.delete(scene.lines, own, axis=0) - [0, 0, 1]
+        others = leads * (1 - np.eye(len(leads)))[:, :, None]
+        ends = clip(leads, canvas.box, others)
+        canvas.segments(ends[~np.isnan(ends[:, 0, 0])], class_colour(class_id), 0.9)
+
+
+def _draw_bound(canvas: Canvas, scene: PlaneScene) -> None:
+    """Where the ball of radius R, and the margins γ of the best plane, cut the plot."""
+    learner, colour = scene.snapshot.run.learner, canvas.colours.accent
+    if why_not_drawn(learner, scene.view.axes) or not (bound := mistake_bound(learner)):
+        return
+    angles = np.linspace(0, 2 * np.pi, 181)
+    circle = np.hypot(*bound.farthest) * np.column_stack([np.cos(angles), np.sin(angles)])
+    canvas.path(circle, colour, 1)
+    canvas.arrow(canvas.place(np.zeros(2)), canvas.place(bound.farthest), colour, 1.2)
+    note = ", with the bias's 1" if learner.settings.bias else ""
+    canvas.label(canvas.place(bound.farthest / 2), f"R = {operand(bound.radius)}{note}", colour)
+    line = np.append(bound.plane, 0)[:3]
+    for level in (1, -1):
+        (ends,) = clip((line - [0, 0, level * bound.margin])[None], canvas.box)
+        if not np.isnan(ends).any():
+            canvas.segments(ends, colour, 1, dashed=True)
+            text = f"γ = {operand(bound.margin)}" if level > 0 else ""
+            canvas.label_along(ends, line[:2] / canvas.coordinates.scale, text, QColor(colour))
 
 
 def draw_curved_margins(canvas: Canvas, scene: PlaneScene) -> None:

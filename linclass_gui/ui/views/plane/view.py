@@ -119,7 +119,8 @@ class PlaneView(Plot):
     def _fitted_box(self) -> Box:
         places = self.scene_shown.places
         if len(places) and (
-            self.document.run.learner.through_origin or "origin" in self.document.view.overlays
+            self.document.run.learner.through_origin
+            or {"origin", "bound"} & self.document.view.overlays
         ):
             places = np.vstack([places, [0, 0]])
         return Box.around(places)

@@ -1,0 +1,239 @@
+"""Why is my answer different? Find the conventions, or the slip, that give a student's weights."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted, parse, short
+from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import TIES
+from linclass_gui.base.start import cells_of
+from linclass_gui.core.layers import ACTIVATIONS
+from linclass_gui.core.learner import Learner, Parameters
+from linclass_gui.core.rules import RULES
+from linclass_gui.runs.run import Run
+
+MOST_STEPS, MOST_WEIGHTS = 1_000, 200
+MOST_CHANGES = 3  # of conventions at once
+MOST_SLIPPED = 40  # steps, at each of which a single slip is tried
+
+Step = Callable[[Learner, Parameters, np.ndarray, np.ndarray, float], Parameters]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Typed weights after a step: each unit's in turn, with its bias or with no biases at all."""
+
+    step: int
+    numbers: np.ndarray
+    rounding: np.ndarray  # how far each may be from the exact value, given its digits
+
+    def beside(self, layers: list[Any]) -> np.ndarray:
+        """The numbers of a model's `layers` that were typed. They may be the last layer's alone."""
+        for part in (layers, layers[-1:]):
+            for arrays in (map(np.column_stack, part), (w for w, _ in part)):
+                if len(flat := np.concatenate([a.ravel() for a in arrays])) == len(self.numbers):
+                    return flat
+        raise LinclassError(
+            f"Step {self.step} has {counted(len(self.numbers), 'number')}, but the model has "
+            f"{sum(w.size + b.size for w, b in layers)}: each unit's weights, and then its bias."
+        )
+
+    def misses(self, layers: list[Any]) -> np.ndarray:
+        return np.flatnonzero(~(np.abs(self.beside(layers) - self.numbers) <= self.rounding))
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    changes: dict[str, Any] = field(default_factory=dict)  # of settings, which can be adopted
+    step: int = 0  # the one to look at
+
+
+def typed_answers(text: str) -> list[Answer]:
+    """From the likes of "4: 0.3 0 -0.2", where 4 is the step. Several may follow each other."""
+    before, *parts = re.split(r"(?m)^\s*(\d{1,9})\s*:", text)
+    answers = []
+    for step, typed in zip(map(int, parts[::2]), parts[1::2], strict=True):
+        if not 1 <= step <= MOST_STEPS:
+            raise LinclassError(f"Steps from 1 to {MOST_STEPS:,} can be checked, not {step:,}.")
+        cells = [cell for line in re.split(r"[/\n]", typed) for cell in cells_of(line)]
+        numbers = [parse(cell, comma_is_decimal=True) for cell in cells]
+        places = [max(2, -int(Decimal(str(each)).as_tuple().exponent)) for each in numbers]
+        answers.append(Answer(step, np.array(numbers), 0.51 * 0.1 ** np.array(places)))
+    if before.strip() or not answers:
+        raise LinclassError("Type the step, a colon and then the weights, as in 4: 0.3 0 -0.2.")
+    return sorted(answers, key=lambda answer: answer.step)
+
+
+def reason_disabled(run: Run) -> str | None:
+    if run.learner.rule.learns_slope or run.segment.start.size > MOST_WEIGHTS:
+        return f"This is for models of up to {MOST_WEIGHTS} weights, and not the slope rule."
+    if len(run.segments) > 1 or run.segment.forced_row is not None:
+        return "This run was changed on the way. Reset it first."
+    return run.learner.reason_disabled
+
+
+def explain_answers(run: Run, answers: list[Answer], progress: Progress = unwatched) -> Reply:
+    """The simplest account of all the `answers`, or else the first of them that has none."""
+    last = answers[-1].step
+    own = list(_models(run, last))
+    if (agreed := _agreed(iter(own), answers)) == len(answers):
+        return Reply(f"They agree with linclass after step {last}, to the digits typed.", step=last)
+    if reply := _counted_differently(run, answers):
+        return reply
+    explained = agreed
+    for models, reply in _accounts(run, last):
+        progress(None)
+        if (count := _agreed(models, answers)) == len(answers):
+            return reply
+        explained = max(explained, count)
+    answer, known = answers[explained], answers[explained - 1].step if explained else 0
+    text = f"Step {answer.step} is the first that no convention or usual slip explains."
+    if answer.step <= len(own) and len(misses := answer.misses(own[answer.step - 1])):
+        theirs, ours = answer.numbers[misses[0]], answer.beside(own[answer.step - 1])[misses[0]]
+        text += f" Number {misses[0] + 1} is {short(ours, 9)} here, not {short(theirs, 9)}."
+    if answer.step > known + 1:
+        text += f" To narrow it down, add your weights after step {(known + answer.step) // 2}."
+    return Reply(text, step=answer.step)
+
+
+def _agreed(models: Iterator[list[Any]], answers: list[Answer]) -> int:
+    """How many of the answers, from the first on, are what these steps give."""
+    count = 0
+    for step, layers in enumerate(models, 1):
+        while count < len(answers) and answers[count].step == step:
+            if len(answers[count].misses(layers)):
+                return count
+            count += 1
+    return count
+
+
+def _counted_differently(run: Run, answers: list[Answer]) -> Reply | None:
+    """Some books number the epochs, or only the steps that change a weight."""
+    models = [run.segment.start.all_layers, *_models(run, MOST_STEPS)]
+    flat = [Parameters.of(layers).flat() for layers in models]
+    counts = {
+        "epoch": range(run.segment.epoch_steps, len(models), run.segment.epoch_steps),
+        "update": [n for n in range(1, len(models)) if (flat[n] != flat[n - 1]).any()],
+    }
+    for name, steps in counts.items():
+        if _agreed((models[step] for step in steps), answers) == len(answers):
+            number = answers[-1].step
+            text = f"They are right after {name} {number}, which is step {steps[number - 1]} here."
+            return Reply(f"{text} A step is counted for every sample.", step=steps[number - 1])
+    return None
+
+
+def _accounts(run: Run, last: int) -> Iterator[tuple[Iterator[list[Any]], Reply]]:
+    """Each way to get other weights, with its steps. The simplest come first."""
+    yield from _other_conventions(run, last, 1)
+    for words, slip in _SLIPS.items():
+        text = f"You get those numbers if {words}."
+        yield _models(run, last, slip, range(1, last + 1)), Reply(text, step=1)
+    yield from _other_conventions(run, last, 2)
+    for step, (words, slip) in product(range(1, min(last, MOST_SLIPPED) + 1), _SLIPS.items()):
+        text = f"You get those numbers if, at step {step} alone, {words}."
+        yield _models(run, last, slip, [step]), Reply(text, step=step)
+    yield from _other_conventions(run, last, MOST_CHANGES)
+
+
+def _other_conventions(run: Run, last: int, count: int) -> Iterator[tuple[Iterator[Any], Reply]]:
+    """Every run that differs in `count` conventions, each of which makes a difference to it."""
+    choices = _conventions(run)
+    for names in combinations(choices, count):
+        for values in product(*(choices[name] for name in names)):
+            changes = dict(zip(names, values, strict=True))
+            settings = run.settings.changed(**changes)
+            if len(settings.differences(run.settings)) < count:
+                continue
+            with suppress(LinclassError):  # They do not go together.
+                other = Run.begin(run.examples, settings)
+                is_alike = other.learner.sizes == run.learner.sizes
+                if is_alike and not changes.keys() & other.learner.unused_settings.keys():
+                    words = ", and ".join(choices[name][changes[name]] for name in names)
+                    reply = Reply(f"You get those numbers if {words}.", changes, last)
+                    yield _models(other, last), reply
+
+
+def _conventions(run: Run) -> dict[str, dict[Any, str]]:
+    """For each setting in which books differ, the values to try, each with its words."""
+    pairs = (0.0, 1.0), (-1.0, 1.0), (0.1, 0.9), (0.01, 0.99)
+    rules = [rule for rule in RULES.values() if not rule.learns_slope]
+    rows = len(run.examples.training_rows)
+    return {
+        "tie": {tie: f"a score of 0 is {TIES[tie].lower()}" for tie in TIES if tie != "auto"},
+        "bias": {"fixed": "the bias stays fixed", True: "the bias is learnt too"},
+        "targets": {pair: "the targets are {} and {}".format(*map(short, pair)) for pair in pairs},
+        "half": {False: "the squared error has no ½", True: "the squared error has a ½"},
+        "reduction": {
+            "sum": "a batch's updates are added",
+            "mean": "a batch's updates are averaged",
+        },
+        "batch_size": {rows: "each step uses all the rows", 1: "each step uses one row"},
+        "activation": {name: f"the hidden units use {name}" for name in ACTIVATIONS},
+        "rule": {rule.name: f"the rule is “{rule.title}”" for rule in rules},
+        "standardize": {False: "the features are not standardised"},
+        "order": {"listed": "the rows come as listed"},
+    }
+
+
+def _right_step(
+    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
+) -> Parameters:
+    return learner.step(old, x, target, rate)[0]
+
+
+def _at_another_rate(
+    rate_for: Callable[[float], float],
+    learner: Learner,
+    old: Parameters,
+    x: np.ndarray,
+    target: np.ndarray,
+    rate: float,
+) -> Parameters:
+    return _right_step(learner, old, x, target, rate_for(rate))
+
+
+def _without_bias_in_score(
+    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
+) -> Parameters:
+    new = _right_step(learner, old._replace(bias=0 * old.bias), x, target, rate)
+    return new._replace(bias=old.bias + new.bias)
+
+
+def _without_moving_bias(
+    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
+) -> Parameters:
+    return _right_step(learner, old, x, target, rate)._replace(bias=old.bias)
+
+
+_SLIPS: dict[str, Step] = {
+    "the update has the wrong sign": partial(_at_another_rate, lambda rate: -rate),
+    "the update is not multiplied by the rate": partial(_at_another_rate, lambda _: 1.0),
+    "the bias is left out of the score": _without_bias_in_score,
+    "the bias is not updated": _without_moving_bias,
+    "the update is left out": partial(_at_another_rate, lambda _: 0.0),
+}
+
+
+def _models(run: Run, last: int, slip: Step = _right_step, at: Any = ()) -> Iterator[list[Any]]:
+    """The layers after each step up to the `last`, with a `slip` made `at` some of the steps."""
+    learner, now = run.learner, run.segment.first_checkpoint().parameters
+    rows, ends = run.segment.batches(0, last)
+    for step, batch in enumerate(np.split(rows, ends[:-1]), 1):
+        take, rate = slip if step in at else _right_step, learner.settings.rate_at(step)
+        with np.errstate(all="ignore"):
+            now = take(learner, now, learner.inputs(batch), learner.targets(batch), rate)
+        if not np.abs(now.flat()).max() < learner.score_limit:  # It has diverged.
+            return
+        first, *later = now.layers
+        yield [learner.scaling.to_data_units(*first), *later]
