@@ -202,7 +202,7 @@ def test_divergence_names_the_first_step_that_cannot_be_shown(rule, lr):
     ("X", "y", "options", "message"),
     [
         (np.empty((0, 2)), [], {}, "no training points"),
-        ([[1, 2]], [0], {}, "One point"),
+        ([[1, 2]], [0], {}, "one class"),
         ([[1, 2], [3, 4]], [0, 0], {}, "one class"),
         ([[1, 2, 3]], [0], {"rule": "slope"}, "two different features"),
         (np.ones((3, 2)), [0, 1, 2], {"rule": "slope"}, "two classes"),

@@ -110,7 +110,7 @@ def test_classes_are_added_renamed_switched_off_and_removed(start):
     app.keys("2")
     app.pick("Edit", "Remove the class")
     assert app.document.table.class_names == ("A", "<5 years")
-    assert "One point" in app.notice
+    assert "one class" in app.notice
 
 
 def test_snap_and_the_table_of_points(start):
