@@ -4,9 +4,10 @@ Python's operators build it: `Symbol(Role.WEIGHTS) + Number(0.1) * Symbol(Role.I
 NumPy code that is given symbols in place of arrays, which is how formulas are traced from the code.
 """
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,25 +19,17 @@ COMPARISON = 3  # how tightly < and = hold together
 
 
 class Role(Enum):
-    """What a symbol stands for. A notation says how it is written."""
+    """What a symbol stands for, and how it is written unless a notation has another letter."""
 
-    WEIGHTS = auto()
-    BIAS = auto()
-    RATE = auto()
-    INPUT = auto()
-    TARGET = auto()
-    SCORE = auto()
-    OUTPUT = auto()
-    ERROR = auto()
-    LOSS = auto()
-
-
-Notation = Mapping[Role, str]
-WORDS: Notation = {role: role.name.lower() for role in Role} | {
-    Role.WEIGHTS: "w",
-    Role.BIAS: "b",
-    Role.INPUT: "x",
-}
+    WEIGHTS = "w"
+    BIAS = "b"
+    RATE = "rate"
+    INPUT = "x"
+    TARGET = "target"
+    SCORE = "score"
+    OUTPUT = "output"
+    ERROR = "error"
+    LOSS = "loss"
 
 
 class Operator(NamedTuple):
@@ -61,8 +54,11 @@ OPERATORS = {
     "negative": Operator("−{}", "-{}", 4),
     "multiply": Operator("{} × {}", r"{} \times {}", 5),
     "divide": Operator("{} ÷ {}", r"{} \div {}", 5),
+    "dot": Operator("{}·{}", r"{} \cdot {}", 5),
     "power": Operator("{}^{}", "{}^{{{}}}", 6),
     "absolute": Operator("|{}|", "|{}|", ATOM),
+    "sqrt": Operator("√({})", r"\sqrt{{{}}}", ATOM),
+    "log": Operator("ln({})", r"\ln({})", ATOM),
     "maximum": Operator("max({}, {})", r"\max({}, {})", ATOM),
     "minimum": Operator("min({}, {})", r"\min({}, {})", ATOM),
     "highest": Operator("max({})", r"\max({})", ATOM),
@@ -100,10 +96,16 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
     def __bool__(self) -> bool:
         raise TypeError("A formula is neither true nor false.")
 
-    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
+    def rewritten(self, change: Callable[["Expression"], "Expression"]) -> "Expression":
+        """With each part replaced by what `change` gives for it, from the outside inwards."""
+        if (new := change(self)) is not self or not isinstance(self, Call):
+            return new
+        return Call(self.name, tuple(each.rewritten(change) for each in self.operands))
+
+    def text(self, digits: int = 6) -> str:
         raise NotImplementedError
 
-    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
+    def latex(self, digits: int = 6) -> str:
         raise NotImplementedError
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
@@ -115,12 +117,12 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
 class Number(Expression):
     number: float
 
-    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
+    def text(self, digits: int = 6) -> str:
         if np.isinf(self.number):
             return "∞" if self.number > 0 else "−∞"
         return short(self.value(digits), max(digits, 6))
 
-    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
+    def latex(self, digits: int = 6) -> str:
         return number_as_latex(self.text(digits))
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
@@ -130,7 +132,7 @@ class Number(Expression):
 class Count(Number):
     """A whole number, which is never rounded."""
 
-    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
+    def text(self, digits: int = 6) -> str:
         return str(int(self.number))
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
@@ -143,17 +145,19 @@ class Symbol(Expression):
     index: int | None = None
     mark: str = ""  # such as the ′ of a scaled input
 
-    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
-        name = self._written(notation) + self.mark
+    def text(self, digits: int = 6) -> str:
+        name = self._letters + self.mark
         return name if self.index is None else subscript(name, self.index)
 
-    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
-        name = self._written(notation)
-        name = (rf"\text{{{name}}}" if len(name) > 1 else name) + self.mark.replace("′", "'")
-        return name if self.index is None else f"{name}_{{{self.index}}}"
+    def latex(self, digits: int = 6) -> str:
+        name = symbol_as_latex(self._letters) + self.mark.replace("′", "'")
+        if self.index is None:
+            return name
+        return f"{{{name}}}_{{{self.index}}}" if "_" in name else f"{name}_{{{self.index}}}"
 
-    def _written(self, notation: Notation) -> str:
-        return notation[self.name] if isinstance(self.name, Role) else self.name
+    @property
+    def _letters(self) -> str:
+        return self.name.value if isinstance(self.name, Role) else self.name
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> Any:
         return (known or {})[self.text()]
@@ -170,14 +174,14 @@ class Call(Expression):
     def binding(self) -> int:  # type: ignore[override]
         return OPERATORS[self.name].binding if self.name in OPERATORS else ATOM
 
-    def text(self, digits: int = 6, notation: Notation = WORDS) -> str:
-        parts = self._parts(lambda operand: operand.text(digits, notation))
+    def text(self, digits: int = 6) -> str:
+        parts = self._parts(lambda operand: operand.text(digits))
         if self.name in OPERATORS:
             return OPERATORS[self.name].text.format(*parts)
         return f"{self.name}({', '.join(parts)})"
 
-    def latex(self, digits: int = 6, notation: Notation = WORDS) -> str:
-        parts = self._parts(lambda operand: operand.latex(digits, notation))
+    def latex(self, digits: int = 6) -> str:
+        parts = self._parts(lambda operand: operand.latex(digits))
         if self.name in OPERATORS:
             return OPERATORS[self.name].latex.format(*parts)
         name = self.name.replace("_", r"\_")
@@ -222,6 +226,32 @@ def _simplified(name: str, *operands: Any) -> Any:
 def call(name: str, *operands: Expression | float) -> Call:
     wrapped = (each if isinstance(each, Expression) else Number(float(each)) for each in operands)
     return Call(name, tuple(wrapped))
+
+
+GREEK = dict(
+    zip(
+        "αβγδεϵζηθϑικλμνξπρςστυφϕχψωΓΔΘΛΞΠΣΥΦΨΩ",
+        """alpha beta gamma delta varepsilon epsilon zeta eta theta vartheta iota kappa lambda mu nu
+        xi pi rho varsigma sigma tau upsilon varphi phi chi psi omega
+        Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+
+
+def symbol_as_latex(symbol: str) -> str:
+    """The LaTeX for a letter or a word, such as w, θ₀, ŷ or rate."""
+    name = symbol.rstrip("₀₁₂₃₄₅₆₇₈₉")
+    if index := unicodedata.normalize("NFKC", symbol[len(name) :]):
+        return f"{symbol_as_latex(name)}_{{{index}}}"
+    letter, *accents = list(unicodedata.normalize("NFD", name))
+    if accents == ["\N{COMBINING CIRCUMFLEX ACCENT}"]:
+        return rf"\hat{{{symbol_as_latex(letter)}}}"
+    if name in GREEK:
+        return rf"{{\{GREEK[name]}}}"
+    if len(name) > 1 and any(each in GREEK for each in name):
+        return "".join(map(symbol_as_latex, name))
+    return name if len(name) == 1 and name.isascii() else rf"\text{{{name}}}"
 
 
 def number_as_latex(text: str) -> str:

@@ -11,7 +11,8 @@ from numpy.typing import DTypeLike
 
 from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.expressions import Role, Symbol
+from linclass_gui.base.expressions import Symbol
+from linclass_gui.base.notation import parameter_symbols
 from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.base.start import GivenStart
@@ -501,8 +502,7 @@ class Learner:
     @cached_property
     def symbols(self) -> list[Symbol]:
         """The table's columns: each weight, and then any bias."""
-        weights = [Symbol(Role.WEIGHTS, j + 1) for j in range(len(self.seen_names))]
-        return weights if self.through_origin else [*weights, Symbol(Role.BIAS)]
+        return parameter_symbols(len(self.seen_names), not self.through_origin)
 
     def numbers(self, model: Model, scaled: bool) -> np.ndarray:
         """The table of a `model`, in training units if `scaled`."""

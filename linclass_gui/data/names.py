@@ -43,6 +43,16 @@ def abridged(name: str, most: int = 28) -> str:
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
 
 
+def called(name: str) -> str:
+    """A class as a sentence names it: "setosa", but "class −1", where a number would mislead."""
+    return f"class {name.replace('-', '−')}" if math.isfinite(_value(name)) else name
+
+
+def of_class(name: str, noun: str) -> str:
+    """Such as "setosa point", or "point of class +1"."""
+    return f"{name} {noun}" if called(name) == name else f"{noun} of {called(name)}"
+
+
 # What a user chose
 
 
@@ -174,7 +184,7 @@ def _is_missing(label: object) -> bool:
 
 def _value(name: str) -> float:
     try:
-        return float(name)
+        return float(name.replace("−", "-"))
     except ValueError:
         return math.nan
 

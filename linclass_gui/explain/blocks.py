@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.base.expressions import WORDS, Count, Expression, Notation, Number, Symbol
+from linclass_gui.base.expressions import Count, Expression, Number, Symbol
 from linclass_gui.base.numerals import agree, counted, is_exact, operand, point
 from linclass_gui.core.learner import Update
 from linclass_gui.explain.formulas import RATE
@@ -25,11 +25,8 @@ class Formula(NamedTuple):
     sign: str  # "=" or "←"
     right: Expression
 
-    def text(self, notation: Notation = WORDS) -> str:
-        return f"{self.left.text(notation=notation)} {self.sign} {self.right.text(6, notation)}"
-
     def __str__(self) -> str:
-        return self.text()
+        return f"{self.left.text()} {self.sign} {self.right.text()}"
 
 
 DECAY = Formula(RATE, "=", Symbol("first rate") / Symbol("step") ** Symbol("decay"))

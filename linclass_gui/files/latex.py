@@ -1,6 +1,6 @@
 """A worked step as LaTeX. It needs the amsmath package."""
 
-from linclass_gui.base.expressions import number_as_latex
+from linclass_gui.base.expressions import GREEK, number_as_latex, symbol_as_latex
 from linclass_gui.explain.blocks import ClassTable, Explanation, Formula, Sum
 
 _SYMBOLS = {
@@ -11,9 +11,13 @@ _SYMBOLS = {
     "←": r"\leftarrow ",
     "≤": r"\le ",
     "′": "'",
-    "Δ": r"\Delta ",
-    "Σ": r"\Sigma ",
+    "≥": r"\ge ",
+    "≠": r"\ne ",
     "·": r"\cdot ",
+    "∂": r"\partial ",
+    "∇": r"\nabla ",
+    "√": r"\surd ",
+    **{letter: symbol_as_latex(letter) for letter in [*GREEK, "ŷ"]},
 } | {
     raised: f"{{}}{mark}{digit}"
     for mark, digits in (("_", "₀₁₂₃₄₅₆₇₈₉"), ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹"))

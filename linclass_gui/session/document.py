@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.catalogue import VIEWS
@@ -111,6 +112,7 @@ class Document:
         self.stepped = Signal()  # a new frame
         self.fitted = Signal()  # the user wants to see all the points
         self._gesture_recorded = False
+        self.notation = WORDS  # It is how the work is written, and is neither saved nor undone.
         self.open(Version.of(opened))
 
     @property
@@ -273,6 +275,12 @@ class Document:
     def change_view(self, **changes: Any) -> None:
         self.view = self.view.changed(**changes)
         self.setup_changed.emit()
+
+    def use_notation(self, notation: Notation) -> None:
+        if notation != self.notation:
+            self.notation = notation
+            self.setup_changed.emit()
+            self.stepped.emit()
 
     def fit(self) -> None:
         self.change_view(box=None)

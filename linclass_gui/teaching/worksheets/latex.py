@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from linclass_gui.base.expressions import GREEK
 from linclass_gui.files.latex import escaped, inline
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
@@ -105,15 +106,6 @@ def _place(at: Place) -> str:
 # Letters that pdflatex would otherwise stop at
 
 _WESTERN = set(map(chr, range(0xA1, 0x180))) - set("ĦħĸĿŀŉŦŧſ") | set("‘’“”–—…€")
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρςστυφχψωΓΘΛΞΠΥΦΨΩ",
-        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho
-        varsigma sigma tau upsilon varphi chi psi omega
-        Gamma Theta Lambda Xi Pi Upsilon Phi Psi Omega""".split(),  # noqa: SIM905
-        strict=True,
-    )
-) | {"Δ": "Delta", "Σ": "Sigma", "≥": "ge", "≠": "ne"}
 _LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 # Each letter's place in the AMS's Cyrillic font, which comes with every TeX.
 _CYRILLIC = dict(
@@ -147,8 +139,8 @@ def _foreign(text: str) -> list[str]:
 def _stand_in(letter: str) -> str | None:
     """The letter itself from another font or, failing that, the letter without its accents."""
     for form in (letter, unicodedata.normalize("NFD", letter)[0]):
-        if form in _GREEK:
-            return rf"\ensuremath{{\{_GREEK[form]}}}"
+        if form in GREEK:
+            return rf"\ensuremath{{\{GREEK[form]}}}"
         if form in _CYRILLIC:
             return rf"{{\font\cyrillic=wncyr10 \cyrillic\char{_CYRILLIC[form]}}}"
         if form in _LIKE_LATIN or (form.isascii() and form.isalpha()):
