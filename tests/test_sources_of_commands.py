@@ -107,3 +107,10 @@ def test_a_script_never_replaces_other_data(capsys):
     by_script = json.loads(subprocess.check_output([sys.executable, "m.py"]))
     assert_allclose(by_script["weights"], result["weights"], atol=1e-6)
     assert "np.float32" in Path("m.py").read_text()
+
+
+def test_choosing_classes_keeps_the_features_of_a_saved_run(capsys):
+    Path("iris.toml").write_text(LESSON.replace("blobs", "iris"))
+    assert main(["train", "iris.toml", "--epochs", "1", "--save", "a.linclass"]) == 0
+    result = json.loads(printed(capsys, "train a.linclass --classes setosa,virginica --json"))
+    assert (len(result["features"]), result["classes"]) == (2, ["setosa", "virginica"])

@@ -104,7 +104,10 @@ class Plan:
     def _check_points(self) -> None:
         """Every rule must be able to train on the split that leaves it the fewest rows."""
         examples = self.examples.split(*max(each.split for each in self.combinations))
-        kinds = {(each.rule, each.target_offsets, each.shape): each for each in self.combinations}
+        kinds = {
+            (each.rule, each.target_offsets, each.shape, each.optimizer, each.start): each
+            for each in self.combinations
+        }
         learners = [learner_for(examples, settings) for settings in kinds.values()]
         for learner in learners:
             check_trainable(learner)

@@ -109,9 +109,10 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     """The last model of a small run, by the compiled loop, where that is the one NumPy would give.
 
     The two round differently, and a run at too high a rate magnifies that. So it is trained twice,
-    with rates that differ by rounding, and the short cut is taken only if the two agree.
+    with rates that differ by rounding, and the short cut is taken only if the two agree. Images are
+    trained in float32, which is too coarse for that.
     """
-    if run.segment.is_compiled or not can_compile(run.learner):
+    if run.segment.is_compiled or run.data.image_shape or not can_compile(run.learner):
         return None
     ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):

@@ -39,7 +39,7 @@ def train(data: Dataset, **options: Any) -> "TrainedRun":
     check_obeyed(options, run.learner)
     if not is_listed(run.learner.rule):  # A faulty loss is reported now, not when it is drawn.
         measure(run.learner, run.model, run.examples.training_rows)
-    if not is_large(run.examples):  # That of a large set is measured on another core, for free.
+    if not is_large(run.examples):  # Its loss curve is measured only if somebody asks for it.
         run.history.put_off_curve(run.segment, run.planned_steps)
     return TrainedRun.of(run.trained_to(run.planned_steps))
 

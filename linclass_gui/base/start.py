@@ -29,9 +29,10 @@ class GivenStart:
     bias: tuple[float, ...]
     layers: tuple["GivenStart", ...] = ()
     activation: str = ""  # that these weights were meant for, if they came with one
+    features: tuple[str, ...] = ()  # likewise
 
     @classmethod
-    def of(cls, layers: Sequence[tuple[Any, Any]], activation: str = "") -> "GivenStart":
+    def of(cls, layers: Sequence[tuple[Any, Any]], **meant_for: Any) -> "GivenStart":
         """From each layer's weights and biases, with those of the output layer last."""
         *hidden, (weights, bias) = checked = [_checked_layer(*layer) for layer in layers]
         if sum(w.size for w, _ in checked) > MOST_GIVEN:
@@ -43,7 +44,7 @@ class GivenStart:
                     f"next needs {len(below)} weights, not {above.shape[1]}."
                 )
         rows, layers_before = map(tuple, weights.tolist()), (cls.of([each]) for each in hidden)
-        return cls(tuple(rows), tuple(bias.tolist()), tuple(layers_before), activation)
+        return cls(tuple(rows), tuple(bias.tolist()), tuple(layers_before), **meant_for)
 
     @property
     def all_layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -76,14 +77,20 @@ class StartKind(OneOf):
             is_typed = re.search(r"\d", value)
             return _typed(value) if is_typed else one_of(what, value.lower(), self.titles)
         if hasattr(value, "all_layers"):  # a Model
-            return GivenStart.of(value.all_layers, value.activation if value.layers else "")
+            activation = value.activation if value.layers else ""
+            return GivenStart.of(
+                value.all_layers, activation=activation, features=value.feature_names
+            )
         layers = value.get("layers") or () if isinstance(value, Mapping) else None
         if not isinstance(layers, Sequence) or not all(map(_has_weights, [*layers, value])):
             raise LinclassError(
                 'A start is zero, random, a Model, or like {"weights": [[0.2, -0.5]], "bias": [0]}.'
             )
         pairs = [(each["weights"], each.get("bias")) for each in (*layers, value)]
-        return GivenStart.of(pairs, str(value.get("activation") or ""))
+        features = tuple(map(str, np.ravel(value.get("features") or ())))
+        return GivenStart.of(
+            pairs, activation=str(value.get("activation") or ""), features=features
+        )
 
 
 def _has_weights(value: object) -> bool:

@@ -18,6 +18,7 @@ from linclass_gui.cli import report
 from linclass_gui.cli.sources import (
     check_figure,
     check_outputs,
+    chosen_examples,
     lesson_page,
     load_data,
     open_source,
@@ -68,9 +69,8 @@ def train(arguments: Namespace) -> None:
 def compare(arguments: Namespace) -> None:
     vary, options = parse_varied(arguments.vary), training_options(arguments)
     if stored := stored_source(arguments):
-        examples, settings = stored.experiment.run.newest, stored.experiment.run.newest_settings
-        if arguments.features or arguments.classes:
-            examples = Examples.of(examples.table.narrowed(arguments.features, arguments.classes))
+        run = stored.experiment.run
+        examples, settings = chosen_examples(arguments, run), run.newest_settings
     else:
         data = load_data(arguments)
         examples, settings = Examples.of(data), data.suggested

@@ -14,6 +14,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
 from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import SETTINGS
+from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, cache_folder, is_cached
 from linclass_gui.data.sources import built_in_name, load
@@ -21,6 +22,7 @@ from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.runs.preparing import check_obeyed, prepare
+from linclass_gui.runs.run import Run
 from linclass_gui.teaching.lessons import is_lesson, read_lesson
 from linclass_gui.teaching.page import Page
 
@@ -35,14 +37,21 @@ def open_source(arguments: Namespace, all_features: bool) -> Opened:
     if (stored := stored_source(arguments)) is None:
         return open_data(load_data(arguments), options, all_features)
     run = stored.experiment.run
-    if arguments.features or arguments.classes:
-        table = run.newest.table.narrowed(arguments.features, arguments.classes)
-        return open_data(replace(table, suggested=run.settings), options, all_features)
-    if not options:
+    examples = chosen_examples(arguments, run)
+    if examples is run.newest and not options:
         return stored
-    run = prepare(run.newest, options, run.settings)
-    check_obeyed(options, run.learner)
-    return Opened.of(run, stored.view)
+    fresh = prepare(examples, options, run.settings)
+    check_obeyed(options, fresh.learner)
+    return Opened.of(fresh, stored.view if examples is run.newest else None)
+
+
+def chosen_examples(arguments: Namespace, run: Run) -> Examples:
+    """A stored run's points, with any `--features` and `--classes` in place of its own."""
+    if not (arguments.features or arguments.classes):
+        return run.newest
+    table = run.newest.table.narrowed(arguments.features, arguments.classes)
+    table = replace(table, suggested=run.settings)
+    return Examples.of(table) if arguments.features else Examples(table, run.newest.features)
 
 
 def stored_source(arguments: Namespace) -> Opened | None:

@@ -104,7 +104,7 @@ class Checkpoint:
     group: "tuple[Checkpoint, np.ndarray] | None" = None
 
     def to_keep(self) -> "Checkpoint":
-        """The least from which training gets here again with the same bits."""
+        """One to store, without the last step's working. In mid-group, the group's start."""
         kept = self.group[0] if self.group else self
         return Checkpoint(kept.step, kept.parameters, kept.last_change, kept.updates)
 
@@ -176,7 +176,7 @@ class Update:
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """It is frozen: the parameters are passed in and out.
+    """A rule, its settings and its points. It never changes: parameters are passed in and out.
 
     Two classes usually get one output, or plane, and more classes get one each.
     """
@@ -238,7 +238,7 @@ class Learner:
     def class_targets(self) -> np.ndarray:
         """(classes, outputs): the high target for an output's own class, and else the low."""
         classes, (low, high) = np.arange(len(self.data.class_names)), self.low_and_high
-        return np.where(classes[:, None] == self.plane_classes, high, low)
+        return np.where(classes[:, None] == self.plane_classes, float(high), float(low))
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The loss of each of the `rows`, given their scores (rows, outputs)."""
@@ -385,7 +385,7 @@ class Learner:
         return Update(self, before.step + 1, rows, *numbers, old, new, old_model, after.last_change)
 
     def negative_gradient(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
-        """That of the output layer's weights, for a batch `x` with these `errors`."""
+        """The loss's negative gradient by the output layer's weights, for a batch `x`."""
         inputs = forward(old.hidden, x, self.activation.function, self.tolerance)[-1]
         return negative_gradient(errors, inputs, self.settings.reduction, self.tolerance)
 
@@ -437,6 +437,11 @@ class Learner:
                 f"The start has {counted(inputs, 'weight')} in a row, not counting the bias, but "
                 f"the model has {counted(self.expansion.width, 'input')}."
             )
+        names = self.data.feature_names
+        if any(
+            name in names and names[j : j + 1] != (name,) for j, name in enumerate(start.features)
+        ):
+            return f"The start's weights are for {', '.join(start.features)}, in that order."
         if rows != classes and not (rows == 1 and classes <= 2):
             return (
                 f"The start has {counted(rows, 'row')} of weights, for {classes} classes. "
@@ -584,7 +589,7 @@ class Learner:
 
     @property
     def has_line(self) -> bool:
-        """Whether its model means anything for these points, if only as a prediction."""
+        """Whether there is a line to draw. The slope rule has one even for a single class."""
         return self.classifies
 
     @cached_property

@@ -31,10 +31,10 @@ def slope_step(
     return cancelled(m + change, np.abs(m), tolerance), prediction
 
 
-def learner_for(examples: Examples, settings: Settings, exact_ties: bool = True) -> Learner:
+def learner_for(examples: Examples, settings: Settings) -> Learner:
     """The learner that takes the steps of the rule in `settings`."""
     kind = SlopeLearner if find_rule(settings.rule).learns_slope else Learner
-    return kind(examples, settings, exact_ties)
+    return kind(examples, settings)
 
 
 class SlopeLearner(Learner):

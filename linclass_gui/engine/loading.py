@@ -51,6 +51,10 @@ class Loader:
     """
 
     def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        """Go back to not having started."""
         self.is_compiling = False
         self._loaded: Future[None] = Future()
         self._thread: threading.Thread | None = None
@@ -107,7 +111,7 @@ class Loader:
 
     def _stop(self, thread: threading.Thread) -> None:
         self._quitting.set()
-        thread.join()
+        thread.join(5)  # It is still at work only if the cache cannot be written.
 
 
 class _NotCachedError(Exception):
@@ -128,3 +132,5 @@ def _listener(before_compiling: Callable[[], None]) -> Any:
 
 
 loader = Loader()
+if hasattr(os, "register_at_fork"):  # A child process has no thread to finish the loading.
+    os.register_at_fork(after_in_child=loader.forget)

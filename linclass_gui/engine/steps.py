@@ -1,32 +1,50 @@
 """Which runs the compiled loop trains, and how a learner's arrays are laid out for it."""
 
+import hashlib
+import inspect
 import math
+import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from linclass_gui.core import layers, step, ties
 from linclass_gui.core.examples import Scaling
 from linclass_gui.core.learner import Checkpoint, Learner, Parameters
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import is_listed
-from linclass_gui.core.step import adam, gradient_descent, momentum
 from linclass_gui.engine.tracing import loop_source
 
 # NumPy trains a linear model this small in about the time that numba needs to load.
 MOST_SMALL_ROWS, MOST_SMALL_WORK = 1000, 100_000  # work is rows times weights
-_OPTIMIZERS = (gradient_descent, momentum, adam)  # The loop knows each by the length of its state.
 GROUP = 4  # steps that a linear model takes at once on images
 FEWEST_PIXELS_IN_GROUPS = 256
+
+# `loop.py` repeats these functions. After an edit to one, every run trains in NumPy, so that the
+# edit takes effect. Once the loop has the same edit, a test says what the new fingerprint is.
+_MIRRORED: tuple[Any, ...] = (
+    *(step.step, step.negative_gradient, step.gradient_descent, step.momentum, step.adam),
+    *(layers.forward, layers.backward, ties.scores_of, ties.cancelled),
+)
+FINGERPRINT = "d449dd6453e5"
 
 
 def can_compile(learner: Learner) -> bool:
     """Whether the loop can take this learner's steps. Any others are taken in NumPy."""
     if learner.rule.learns_slope or not is_listed(learner.rule):
         return False
-    return learner.optimizer.update in _OPTIMIZERS and None not in _sources(learner)
+    is_current = learner.optimizer.update in _MIRRORED and fingerprint() == FINGERPRINT
+    return is_current and None not in _sources(learner)
+
+
+@cache
+def fingerprint() -> str:
+    """A hash of the code that the loop repeats, leaving out comments, docstrings and spaces."""
+    code = re.sub(r'(?s)""".*?"""|#[^\n]*|\s', "", "".join(map(inspect.getsource, _MIRRORED)))
+    return hashlib.sha256(code.encode()).hexdigest()[:12]
 
 
 def is_worth_compiling(learner: Learner) -> bool:
@@ -73,52 +91,34 @@ def _single_steps(
 ) -> Checkpoint:
     from linclass_gui.engine import loop
 
-    layers, precision = start.parameters.layers, learner.precision
-    states, slots = learner.state_of(start.parameters), len(learner.optimizer.state)
+    old, precision, slots = start.parameters, learner.precision, len(learner.optimizer.state)
     units = np.cumsum([0, *learner.sizes])
-    weights = _aligned(np.concatenate([w.ravel() for w, _ in layers]), precision)
-    bias = np.concatenate([b for _, b in layers])
+    # Row 0 holds the weights, or the biases, of all the layers. The optimiser's state lies below.
+    pairs = list(zip(old.layers, learner.state_of(old), strict=True))
+    weights = _aligned(np.hstack([_rows(w, state) for (w, _), (state, _) in pairs]), precision)
+    bias = _aligned(np.hstack([_rows(b, state) for (_, b), (_, state) in pairs]), precision)
     scores = np.empty((min(learner.settings.batch_size, len(rows)), learner.plane_count))
-    totals = _aligned_zeros((len(weights) if len(scores) > 1 or slots else 1,), precision)
-    w_state: np.ndarray = np.hstack(
-        [
-            np.reshape(each, (slots, w.size))
-            for (each, _), (w, _) in zip(states, layers, strict=True)
-        ],
-        dtype=precision,
-    )
-    b_state: np.ndarray = np.hstack(
-        [
-            np.reshape(each, (slots, b.size))
-            for (_, each), (_, b) in zip(states, layers, strict=True)
-        ],
-        dtype=precision,
-    )
+    totals = _aligned_zeros((weights.shape[1] if len(scores) > 1 or slots else 1,), precision)
     counts = loop.take_steps(
         *_shared_arguments(learner, start, rows),
-        *(
-            ends,
-            learner.settings.reduction == "mean",
-            learner.tolerance,
-            units,
-            weights,
-            bias,
-            scores,
-            totals,
-        ),
-        _aligned_zeros((units[-1],), precision),
-        *(w_state, b_state, learner.settings.momentum, start.parameters.state_steps),
+        *(ends, learner.settings.reduction == "mean", learner.tolerance, units),
+        *(weights[0], bias[0], scores, totals, _aligned_zeros((units[-1],), precision)),
+        *(weights[1:], bias[1:], learner.settings.momentum, old.state_steps),
     )
     new, state = [], []
-    for w, b in layers:
-        new.append((weights[: w.size].reshape(w.shape), bias[: b.size]))
-        state.append((w_state[:, : w.size].reshape(slots, *w.shape), b_state[:, : b.size]))
-        weights, bias = weights[w.size :], bias[b.size :]
-        w_state, b_state = w_state[:, w.size :], b_state[:, b.size :]
+    for w, b in old.layers:
+        own_w, own_b = weights[:, : w.size].reshape(-1, *w.shape), bias[:, : b.size]
+        weights, bias = weights[:, w.size :], bias[:, b.size :]
+        new.append((own_w[0], own_b[0]))
+        state.append((own_w[1:], own_b[1:]))
     batch = len(rows) - (ends[-2] if len(ends) > 1 else 0)
     divisor = batch if learner.settings.reduction == "mean" else 1
     downhill = totals[-w.size :].reshape(w.shape) / divisor if batch > 1 else None
     return _after(start, counts, Parameters.of(new, state), scores[:batch], downhill)
+
+
+def _rows(array: np.ndarray, state: Any) -> np.ndarray:
+    return np.reshape([array, *state], (-1, array.size))
 
 
 def _steps_in_groups(learner: Learner, start: Checkpoint, rows: np.ndarray) -> Checkpoint:

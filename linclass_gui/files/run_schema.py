@@ -54,7 +54,7 @@ class SavedSegment(SavedModel, kw_only=True):
     optimizer_state: list[SavedLayer] = field(default_factory=list)
     state_steps: Step = 0
     compiled: bool | None  # None leaves the choice to the data and the model
-    exact_ties: bool
+    inexact_until: Step = 0
     curve: np.ndarray
     checkpoints: SavedCheckpoints
 
@@ -133,9 +133,9 @@ def _from_format_2(document: Values) -> None:
         ends = [*(segment["first_step"] for segment in run["segments"][1:]), run["reached"]]
         for segment, end in zip(run["segments"], ends, strict=True):
             segment["forced_row"], segment["kept_planes"] = segment["lead"], segment["resting"]
-            segment["compiled"], segment["exact_ties"] = None, True
+            segment["compiled"] = None
             if end > segment["first_step"]:  # Rounding tipped its ties, so it keeps its engine too.
-                segment["exact_ties"] = False
+                segment["inexact_until"] = end
                 if segment["settings"]["rule"] in ("perceptron", "hinge"):
                     segment["compiled"] = segment.get("compiled_from", 0) is not None
     for settings in _all_settings(document):

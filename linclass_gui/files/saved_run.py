@@ -126,7 +126,7 @@ def _saved_segment(run: Run, segment: Segment, tables: list[Dataset], room: int)
         optimizer_state=_saved_layers(segment.optimizer_state),
         state_steps=segment.state_steps,
         compiled=segment.is_compiled,
-        exact_ties=learner.exact_ties,
+        inexact_until=segment.inexact_until,
         curve=known.curve.table,
         checkpoints=SavedCheckpoints(
             **_saved_model(stacks or [Layer(np.empty(0), np.empty(0))]),
@@ -244,13 +244,13 @@ def _run(saved: SavedRun, tables: list[Dataset], shared: dict, history: History)
 def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     _require(max(saved.features) < len(table.feature_names), "it uses a feature that it lacks")
     examples = shared.setdefault((table, saved.features), Examples(table, saved.features))
-    learner = learner_for(examples, _settings(saved.settings), saved.exact_ties)
+    learner = learner_for(examples, _settings(saved.settings))
     _require(saved.place < max(1, len(examples.training_rows)), "its place is past its rows")
     if saved.forced_row is not None:
         _require(saved.forced_row < len(examples.table_rows), "it uses a row that it lacks")
     like = learner.blank_model()
     start = like.with_layers(_layers(_all_layers(saved), like.all_layers))
-    if saved.by_hand and not saved.first_step:
+    if saved.by_hand and not saved.first_step and isinstance(learner.settings.start, str):
         learner = replace(learner, settings=starting_from(start, learner))
     is_compiled = is_worth_compiling(learner) if saved.compiled is None else saved.compiled
     width, slots = like.weights.shape[1] + 1, len(learner.optimizer.state)
@@ -264,6 +264,7 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
         forced_row=saved.forced_row,
         by_hand=saved.by_hand,
         state_steps=saved.state_steps,
+        inexact_until=saved.inexact_until,
         kept_planes={key: _weights(plane, width) for key, plane in saved.kept_planes},
         optimizer_state=saved.optimizer_state
         and _layers(saved.optimizer_state, like.all_layers, slots),

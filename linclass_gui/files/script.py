@@ -86,7 +86,7 @@ def _training(segment: Segment) -> list[str]:
     used = sorted(set(re.findall(r"\bsettings\.(\w+)", "".join(sources))))
     layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
     own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
-    low, high = learner.low_and_high
+    (low, high), until = learner.low_and_high, segment.inexact_until
     class_weights = f"np.array({learner.class_weights.tolist()})"
     if (learner.class_weights == 1).all():
         class_weights = f"np.ones({len(learner.class_weights)})"
@@ -112,6 +112,7 @@ def _training(segment: Segment) -> list[str]:
         "    x = ((X[rows] - mean) / std).astype(precision)",
         f"    target = np.where(y[rows, None] == {own}, {high!r}, {low!r}).astype(precision)",
         f"    n = t - {segment.first_step - segment.state_steps}  # steps since the states were 0",
+        *([f"    method.tolerance = {learner.tolerance} * (t > {until})"] if until else []),
         "    weight = class_weights[y[rows], None]",
         "    new = step(layers, states, x, target, weight, rate, n, method, settings)",
         "    layers, states, score = new",
@@ -191,7 +192,9 @@ def _sources(*functions: Callable[..., Any]) -> list[str]:
         (definition,) = ast.parse(inspect.cleandoc("\n" + inspect.getsource(function))).body
         assert isinstance(definition, ast.FunctionDef)
         names = (node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
-        sources += _sources(*filter(inspect.isfunction, map(function.__globals__.get, names)))
+        used = {name: function.__globals__.get(name) for name in names}
+        sources += [f"{name} = {each}" for name, each in used.items() if type(each) in (int, float)]
+        sources += _sources(*filter(inspect.isfunction, used.values()))
         definition.returns = None
         for argument in definition.args.args:
             argument.annotation = None

@@ -33,12 +33,14 @@ def advance(
         if segment.is_compiled and not loader.is_ready:
             loader.wait(progress)
         progress(state.step / step)
-        state = _take_steps(segment, state, min(step - state.step, steps_in_a_moment(segment)))
+        state = _train(segment, state, min(step - state.step, steps_per_call(segment)))
     return state
 
 
-def _take_steps(segment: Segment, start: Checkpoint, count: int) -> Checkpoint:
-    learner = segment.learner
+def _train(segment: Segment, start: Checkpoint, count: int) -> Checkpoint:
+    learner = segment.learner_of(start.step + 1)
+    if not learner.exact_ties:
+        count = min(count, segment.inexact_until - start.step)
     if learner.reason_disabled:
         raise LinclassError(learner.reason_disabled)
     rows, ends = segment.batches(start.step, count)
@@ -55,7 +57,7 @@ def _take_steps(segment: Segment, start: Checkpoint, count: int) -> Checkpoint:
     return end
 
 
-def steps_in_a_moment(segment: Segment) -> int:
+def steps_per_call(segment: Segment) -> int:
     """How many steps take a few milliseconds."""
     work = segment.settings.batch_size * (segment.start.size + 500)
     steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
@@ -105,7 +107,7 @@ class History:
             after = advance(segment, before, step)
         self._remember(segment, after)
         rows, _ = segment.batches(before.step, 1)
-        return segment.learner.record(rows, before, after, segment.model_at(before))
+        return segment.learner_of(step).record(rows, before, after, segment.model_at(before))
 
     def put_off_curve(self, segment: Segment, step: int) -> None:
         """Let training as far as `step` go unmeasured, since nothing may ever show its curve."""
@@ -147,8 +149,8 @@ class History:
         known = self._of(segment)
         with self._lock:
             place = bisect_right(known.checkpoints, step, key=_step_of)
-            states = [state for state in reversed(known.recent) if state.step <= step]
-            states += known.checkpoints[max(0, place - 1) : place]
+            states = known.checkpoints[max(0, place - 1) : place]  # first, so that it wins a tie
+            states += [state for state in reversed(known.recent) if state.step <= step]
         return max(states, key=_step_of) if states else segment.first_checkpoint()
 
     def _remember(self, segment: Segment, state: Checkpoint) -> Checkpoint:
@@ -196,7 +198,7 @@ class History:
 
     def _gap(self, segment: Segment) -> int:
         """The steps between checkpoints, as a power of two."""
-        return self._sparseness << (steps_in_a_moment(segment).bit_length() - 1)
+        return self._sparseness << (steps_per_call(segment).bit_length() - 1)
 
     def _thin(self) -> None:
         """Drop every other checkpoint, once they are too many."""

@@ -47,7 +47,7 @@ class Run:
 
     def trained_to(self, step: int, progress: Progress = unwatched) -> "Run":
         """The run at `step`, with its training done. Raises DivergedError if that fails."""
-        self.history.reach(self.segment_at(step), step, progress)
+        self.history.reach(self.segment_at(step), step, progress)  # which trains, and remembers
         return self.at(step)
 
     def __repr__(self) -> str:
@@ -255,6 +255,9 @@ class Run:
     def restarted(self, examples: Examples, settings: Settings) -> "Run":
         """A new run at step 0. It keeps the old curve for comparison, if the rule is the same."""
         is_left_over = settings.start == self.newest_settings.start
+        if is_left_over and isinstance(start := settings.start, GivenStart) and not settings.bias:
+            no_bias = [(weights, 0 * bias) for weights, bias in start.all_layers]
+            settings = settings.changed(start=GivenStart.of(no_bias))
         if is_left_over and learner_for(examples, settings).reason_start_does_not_fit:
             settings = settings.changed(start="auto")
         run = replace(self.begin(examples, settings), history=self.history)

@@ -1,7 +1,7 @@
 """A part of a run with fixed points and settings, and which rows each of its steps uses."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from threading import local
 from typing import Any
@@ -54,6 +54,7 @@ class Segment:
     kept_planes: ClassPlanes = field(default_factory=dict)  # while some classes are switched off
     optimizer_state: Sequence[Any] = ()  # as the segment before left it
     state_steps: int = 0  # the steps that went into that state
+    inexact_until: int = 0  # An old saved run took its steps up to this one without exact ties.
     # Shuffling many rows is slow, so the segments of one run share the last few orders.
     orders: Callable[..., np.ndarray] = field(default_factory=lambda: lru_cache(2)(sample_order))
 
@@ -71,7 +72,15 @@ class Segment:
         """The model of one of its checkpoints, in the data's units."""
         if state.step == self.first_step:
             return self.start
-        return self.learner.model_of(state.parameters, self.learner.scaling)
+        return self.learner_of(state.step).model_of(state.parameters, self.learner.scaling)
+
+    def learner_of(self, step: int) -> Learner:
+        """The learner that takes this step."""
+        return self.learner if step > self.inexact_until else self._inexact_learner
+
+    @cached_property
+    def _inexact_learner(self) -> Learner:
+        return replace(self.learner, exact_ties=False)
 
     @cached_property
     def checkpoint_bytes(self) -> int:

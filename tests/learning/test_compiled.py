@@ -17,6 +17,7 @@ from linclass_gui.base.start import STARTS
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import ACTIVATIONS, Activation
 from linclass_gui.core.rules import RULES
+from linclass_gui.engine import steps
 from linclass_gui.engine.loading import COMPILING
 from linclass_gui.runs.preparing import prepare
 from tests.learning.engines import by_both_engines, trained
@@ -118,6 +119,27 @@ def test_a_new_activation_is_compiled_from_its_own_functions(monkeypatch):
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-9)
 
 
+def test_the_loop_is_in_step_with_the_code_that_it_repeats():
+    assert steps.fingerprint() == steps.FINGERPRINT
+
+
+def test_after_an_edit_to_the_step_a_network_trains_in_numpy(monkeypatch):
+    monkeypatch.setattr(steps, "fingerprint", lambda: "another")
+    assert not lc.train(lc.load("and"), hidden=2, epochs=1).segment.is_compiled
+
+
+def test_a_listed_rule_may_have_whole_numbers_as_its_targets(monkeypatch):
+    monkeypatch.setitem(RULES, "mine", replace(RULES["logistic"], name="mine", targets=(0, 1)))
+    mine, usual = (lc.train(lc.load("xor"), hidden=2, rule=r, lr=0.1) for r in ("mine", "logistic"))
+    assert_array_equal(mine.model.weights, usual.model.weights)
+
+
+def test_a_large_sweep_of_a_few_images_prints_what_each_run_gives_alone():
+    options = {"rule": "logistic", "standardize": False, "lr": 0.1, "epochs": 3}
+    comparison = lc.compare(lc.load("digits", classes=["1", "8"]), repeats=7, **options)
+    assert comparison.table.loss[1] == comparison.runs[1].table.loss.iloc[-1]
+
+
 def cold(tmp_path, program):
     places = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
     return subprocess.check_output(
@@ -138,6 +160,7 @@ def test_the_first_network_waits_for_the_compiler_says_so_and_can_be_cancelled(t
     program = """
 import linclass_gui as lc
 from linclass_gui.base.progress import CancelledError
+from linclass_gui.engine import steps
 from linclass_gui.engine.loading import loader
 run = lc.train(lc.load("xor"), epochs=1)
 def cancel(share):

@@ -178,3 +178,15 @@ def test_a_printed_result_is_a_start(tmp_path, capsys):
 def test_what_does_not_fit_is_named(options, words):
     with pytest.raises(lc.LinclassError, match=words):
         lc.train(lc.load("and"), **options)
+
+
+def test_a_start_is_refused_for_the_same_features_in_another_order():
+    model = lc.train(lc.load("iris"), epochs=1).model
+    with pytest.raises(lc.LinclassError, match="in that order"):
+        lc.train(lc.load("iris", features="4,3,2,1"), start=model)
+
+
+def test_runs_with_and_without_a_bias_share_their_given_weights():
+    run = lc.train(lc.load("and"), start="1,2,3")
+    for each in Experiment.varying(run, "bias", [True, False]).runs:
+        assert_array_equal(each.model.weights, [[1, 2]])

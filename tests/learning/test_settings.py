@@ -90,6 +90,7 @@ def test_a_split_is_refused_where_the_data_has_its_own(options):
 
 def test_a_comparison_refuses_only_what_none_of_its_runs_can_use():
     assert len(lc.compare(BLOBS, {"hidden": [(), 2]}, activation="relu", epochs=1).runs) == 2
+    assert len(lc.compare(BLOBS, {"optimizer": ["adam", "sgd"]}, momentum=0.5, epochs=1).runs) == 2
     for vary, options in [({"l2": [0, 1]}, {"rule": "slope"}), ({"lr": [1, 2]}, {"slope": 3})]:
         with pytest.raises(lc.LinclassError, match="cannot apply"):
             lc.compare(BLOBS, vary, **options)

@@ -137,3 +137,9 @@ DOCUMENTED = {
 @pytest.mark.parametrize("name", DOCUMENTED)
 def test_every_documented_function_keeps_its_parameters(name):
     assert set(DOCUMENTED[name].split()) <= set(inspect.signature(attrgetter(name)(lc)).parameters)
+
+
+def test_an_old_run_goes_on_with_exact_ties(tmp_path):
+    lc.open_run(FOLDER.with_name("format-2") / "one-epoch.linclass").at(9).save(tmp_path / "a")
+    model = lc.open_run(tmp_path / "a").at(80).model
+    assert [*model.weights[0], *model.bias] == pytest.approx([0.3, 0.2, -0.4])
