@@ -16,8 +16,8 @@ from linclass_gui.core import rules
 from linclass_gui.core.features import Expansion, FeatureMap
 from linclass_gui.core.layers import ACTIVATIONS, Layer, Layers
 from linclass_gui.core.ties import cancelled, scores_of, with_level_winners
+from linclass_gui.data.dataframes import in_feature_order
 from linclass_gui.data.dataset import frozen
-from linclass_gui.data.names import in_feature_order
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:
@@ -54,6 +54,7 @@ class Model:
     bias: np.ndarray  # (planes,)
     confidence: str
     feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
+    percentages: tuple[str, ...]  # the features that were written as 10%
     threshold: float
     feature_map: FeatureMap
     tolerance: float  # for ties
@@ -69,6 +70,7 @@ class Model:
         threshold: float = EVEN,
         *,
         feature_names: tuple[str, ...] = (),
+        percentages: tuple[str, ...] = (),
         feature_map: FeatureMap | None = None,
         tolerance: float = ROUNDING,
         midpoint: float = 0.0,
@@ -87,6 +89,7 @@ class Model:
             bias=frozen(b, float),
             confidence=confidence,
             feature_names=feature_names,
+            percentages=percentages,
             threshold=checked_threshold(threshold, classes=max(2, len(b))),
             feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
             tolerance=tolerance,
@@ -263,7 +266,8 @@ class Model:
         return (self.feature_map.apply(points[rows]) for rows in chunks(len(points), self.width))
 
     def _points(self, X: ArrayLike) -> np.ndarray:
-        points = np.atleast_2d(_numbers("X", in_feature_order(X, self.feature_names)))
+        values = in_feature_order(X, self.feature_names, self.percentages)
+        points = np.atleast_2d(_numbers("X", values))
         count = self.feature_map.expansion.count
         if points.ndim != 2 or points.shape[1] != count:
             raise LinclassError(

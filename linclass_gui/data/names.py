@@ -119,7 +119,7 @@ def _numbered(what: str, choice: Choice, names: Sequence[str]) -> int:
 
 def class_name(label: object) -> str:
     """A label as text. The number 1.0 becomes "1"."""
-    if _is_missing(label):
+    if is_null(label):
         raise LinclassError("Some labels are missing. Give every row a class, or leave it out.")
     return f"{label:z.15g}" if isinstance(label, float) else str(label).strip()
 
@@ -177,7 +177,7 @@ def spelling_notes(labels: np.ndarray, weights: np.ndarray | None = None) -> lis
     return notes
 
 
-def _is_missing(label: object) -> bool:
+def is_null(label: object) -> bool:
     is_nan = isinstance(label, float) and math.isnan(label)
     return is_nan or label is None or repr(label) in ("<NA>", "NaT")
 
@@ -317,40 +317,6 @@ def frame_titles(X: Any) -> list[str]:
     """The titles of a DataFrame's columns. An array has none, nor has a frame titled 0, 1, 2, …"""
     titles = list(getattr(X, "columns", ()))
     return [] if titles == list(range(len(titles))) else list(map(str, titles))
-
-
-def in_feature_order(X: Any, features: Sequence[str]) -> Any:
-    """The values of a DataFrame, or of one of its rows, with a column for each of the `features`.
-
-    Columns are matched by name, and text is one-hot encoded. If `X` or the features have no
-    names of their own, `X` is given back as it is.
-    """
-    if hasattr(X, "iloc") and X.ndim == 1:
-        X = X.to_frame().T
-    if not features or not hasattr(X, "columns"):
-        return X
-    titles, known = list(map(str, X.columns)), set(features)
-    # scikit-learn's frames give units that the features lack, as in "petal length (cm)".
-    bare = [title if title in known else re.sub(r" *\(.*\)$", "", title) for title in titles]
-    pairs = zip(find_features(features, titles), find_features(features, bare), strict=True)
-    sources = [first or second for first, second in pairs]
-    if missing := [name for name, source in zip(features, sources, strict=True) if not source]:
-        are_numbered = all(re.fullmatch(r"(x|column )\d+", name) for name in features)
-        if not frame_titles(X) or (are_numbered and not any(sources)):
-            return X
-        raise LinclassError(
-            f"X needs one column for each of {quoted(missing)}, but its columns are "
-            f"{listed(titles)}. Name them as in training, or pass an array in the model's order."
-        )
-    found = [source for source in sources if source]
-    values = [np.asarray(X[X.columns[source.column]]) for source in found]
-    for column in {source.column for source in found if source.category is not None}:
-        own = [place for place, source in enumerate(found) if source.column == column]
-        texts = ("" if _is_missing(cell) else class_name(cell) for cell in values[own[0]].tolist())
-        indices = category_indices(texts, [str(found[place].category) for place in own])
-        for index, place in enumerate(own):
-            values[place] = indices == index
-    return np.column_stack(values)
 
 
 def _loose_name(name: str) -> str:

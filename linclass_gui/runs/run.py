@@ -99,8 +99,14 @@ class Run:
         model = segment.start
         if step > segment.first_step:
             model = segment.model_at(self.history.reach(segment, step))
-        names, threshold = segment.data.feature_names, self._threshold_in(segment)
-        return replace(model, confidence=self.confidence, feature_names=names, threshold=threshold)
+        data = segment.data
+        return replace(
+            model,
+            confidence=self.confidence,
+            threshold=self._threshold_in(segment),
+            feature_names=data.feature_names,
+            percentages=(data.reading and data.reading.percentages) or (),
+        )
 
     def _threshold_in(self, segment: Segment) -> float:
         """The threshold is set aside while an edit leaves other than two classes."""

@@ -230,3 +230,12 @@ def test_an_accent_is_the_same_however_it_is_stored(read, tmp_path):
     assert data.class_names == ("b\u00eate", "dog") and data.y.tolist() == [0, 1, 0, 1, 1, 0]
     chosen = lc.load(tmp_path / "accents.csv", features=["mass\u00e9"])
     assert chosen.X.ravel().tolist() == [mass for _, mass in X]
+
+
+@pytest.mark.parametrize("last", ["3.1", "other"])
+def test_a_label_keeps_its_spelling_far_down_a_large_file(read, last):
+    labels = ["1", "2"] * 200 + ["3.1", "3.10"] * 3 + [last]
+    rows = [f"{n / 8},{label},{'x' * 5000}" for n, label in enumerate(labels)]
+    data = read("\n".join(["a,version,remark", *rows]), label="version", features="a")
+    assert data.class_names == ("1", "2", "3.1", "3.10")
+    assert data.class_counts[3] == 3

@@ -179,3 +179,13 @@ def test_a_run_on_one_category_knows_the_others(tmp_path, capsys):
     chances = pd.read_csv(io.StringIO(printed.out)).filter(like="p(")
     assert_allclose(chances, run.model.probabilities([[5, 0], [5, 1]]))
     assert "never saw" not in printed.err
+
+
+def test_a_model_reads_per_cents_in_a_frame_as_training_did():
+    frame = pd.DataFrame({"rate": [f"{10 * a:.1f}%" for a in A], "label": CLASSES})
+    run = lc.train(lc.Dataset.from_frame(frame))
+    expected = run.model.probabilities([[0.1], [0.7]])
+    for cells in (["10%", "70%"], [0.1, 0.7]):
+        assert_allclose(run.model.probabilities(pd.DataFrame({"rate": cells})), expected)
+    with pytest.raises(lc.LinclassError, match="per cent"):
+        run.model.predict(pd.DataFrame({"rate": [10, 70]}))

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import short
 from linclass_gui.data.names import folded, quoted
 
@@ -42,6 +43,15 @@ def is_number(text: str) -> bool:
 
 def is_percentage(text: str) -> bool:
     return "%" in text or "％" in text
+
+
+def check_fractions(name: str, plain: Iterable[float]) -> None:
+    """Refuse 10 among the numbers with no sign, in a column that had 10% in training."""
+    if any(abs(number) > 1 for number in plain):
+        raise LinclassError(
+            f"“{name}” had per cent signs in training, and here it has numbers with none. "
+            "Write 10% or 0.1, not 10."
+        )
 
 
 def to_number(text: str, decimal: str = ".") -> float:

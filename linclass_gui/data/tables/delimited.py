@@ -15,7 +15,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Reading
-from linclass_gui.data.limits import check_size, most_rows
+from linclass_gui.data.limits import MAX_CLASSES, check_size, most_rows
 from linclass_gui.data.names import folded, listed
 from linclass_gui.data.tables.cells import commonest_mark, is_number
 from linclass_gui.data.tables.header import Header, Row, find_header, length
@@ -104,6 +104,9 @@ def _read(
     has_quotes = text.find(dialect.quote, start) >= 0
     decimal = "." if dialect.delimiter == "," and not has_quotes else mark or _NO_MARK
     frame = _parse(text, start, width, dialect, decimal, types, progress)
+    if not options.verbatim and (late := _late_fractions(frame, body, width)):
+        as_text = dict.fromkeys(late, object)
+        frame[late] = _parse(text, start, width, dialect, decimal, as_text, progress)[late]
     numbers, line_notes = _line_numbers(frame, skipped, has_quotes)
 
     # Empty rows and untitled empty columns are dropped.
@@ -180,6 +183,22 @@ def _text_columns(body: list[Row], width: int, is_small: bool) -> dict[str, obje
         elif has_few and (is_at_an_end or is_quick or is_odd):
             types[str(index)] = object
     return types
+
+
+def _late_fractions(frame: pd.DataFrame, body: list[Row], width: int) -> list[str]:
+    """The columns that began with whole numbers, but go on with a few fractions such as 3.10.
+
+    They could be a label, so they must be read again as text.
+    """
+    late = []
+    for index in range(width) if width <= MANY_COLUMNS else (0, width - 1):
+        cells = frame[str(index)]
+        first = (row[index].strip() for row in body if index < len(row))
+        if cells.dtype.kind in "fO" and all(map(_WHOLE.fullmatch, first)):
+            values = cells.dropna().unique().tolist()
+            if len(values) <= MAX_CLASSES and any(isinstance(v, float) and v % 1 for v in values):
+                late.append(str(index))
+    return late
 
 
 def _parse(

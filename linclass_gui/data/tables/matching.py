@@ -17,7 +17,7 @@ from linclass_gui.data.names import (
     listed,
     quoted,
 )
-from linclass_gui.data.tables.cells import to_number
+from linclass_gui.data.tables.cells import check_fractions, to_number
 from linclass_gui.data.tables.conversion import complete_rows, feature_matrix
 from linclass_gui.data.tables.table import RawColumn, RawTable
 
@@ -73,18 +73,14 @@ def _checked_percentages(column: RawColumn, data: Dataset, feature: int) -> list
         return []
     if data.feature_names[feature] in data.reading.percentages:
         plain = column.readable_numbers[~(column.in_percent | column.missing)]
-        fault = (
-            f"“{column.name}” had per cent signs in training, and here it has numbers with none. "
-            "Write 10% or 0.1, not 10."
-        )
+        check_fractions(column.name, plain)
     else:
         plain = data.X[:, feature] if column.in_percent.any() else np.zeros(0)
-        fault = (
-            f"“{column.name}” had no per cent signs in training, and here it has. "
-            "Write its numbers as the training file did."
-        )
-    if (abs(plain) > 1).any():
-        raise LinclassError(fault)
+        if (abs(plain) > 1).any():
+            raise LinclassError(
+                f"“{column.name}” had no per cent signs in training, and here it has. "
+                "Write its numbers as the training file did."
+            )
     return [f"In “{column.name}”, 0.1 and 10% are taken as the same."] if plain.any() else []
 
 
