@@ -88,7 +88,7 @@ def explain_answers(run: Run, answers: list[Answer], progress: Progress = unwatc
     own = list(_models(run, last))
     if (agreed := _agreed(iter(own), answers)) == len(answers):
         return Reply(f"They agree with linclass after step {last}, to the digits typed.", step=last)
-    if reply := _counted_differently(run, answers):
+    if reply := _written_differently(own, answers) or _counted_differently(run, answers):
         return reply
     explained = agreed
     for models, reply in _accounts(run, last):
@@ -115,6 +115,19 @@ def _agreed(models: Iterator[list[Any]], answers: list[Answer]) -> int:
                 return count
             count += 1
     return count
+
+
+def _written_differently(models: list[list[Any]], answers: list[Answer]) -> Reply | None:
+    """Some books write a threshold in place of the bias, and some put the bias first."""
+    ways = {
+        "the last number is a threshold, which is minus the bias": lambda w, b: (w, -b),
+        "the bias is written first": lambda w, b: (np.column_stack([b, w])[:, :-1], w[:, -1]),
+    }
+    for words, written in ways.items():
+        rewritten = ([written(*layer) for layer in layers] for layers in models)
+        if _agreed(rewritten, answers) == len(answers):
+            return Reply(f"They agree with linclass, if {words}.", step=answers[-1].step)
+    return None
 
 
 def _counted_differently(run: Run, answers: list[Answer]) -> Reply | None:

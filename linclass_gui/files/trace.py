@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from linclass_gui.analysis.mistake_bound import bound_holds, mistake_bound
-from linclass_gui.base.expressions import WORDS, Notation, Role, Symbol, number_as_latex
+from linclass_gui.base.expressions import Role, Symbol, number_as_latex
+from linclass_gui.base.notation import WORDS, Notation, parameter_symbols
 from linclass_gui.base.numerals import operand, short
 from linclass_gui.core.layers import backward, forward
 from linclass_gui.core.ties import scores_of
@@ -41,21 +42,22 @@ class Trace:
     """
 
     def __init__(self, run: Run, notation: Notation = WORDS) -> None:
-        self._run, self.notation, learner = run.at(MOST_STEPS), notation, run.learner
-        names = learner.stage_names[1:]
+        self._run, learner = run.at(MOST_STEPS), run.learner
         self.units = sum(learner.sizes[1:])
-        self._names = [name for layer in names for name in layer] if self.units > 1 else []
+        names = [name for layer in learner.stage_names[1:] for name in layer]
+        self._names = names if self.units > 1 else []
         self._width = 1 if learner.rule.learns_slope else max(learner.sizes[:-1])
-        numbered = [Symbol(Role.WEIGHTS, n + 1) for n in range(self._width)]
-        weights = learner.symbols[:1] if learner.rule.learns_slope else numbered
-        self._has_bias = not learner.through_origin
-        self.columns = [
+        parameters = parameter_symbols(self._width, not learner.through_origin)
+        parameters = learner.symbols if learner.rule.learns_slope else parameters
+        self._parameters = notation.columns(parameters)
+        symbols = [
             *map(Symbol, ["step", "unit"] if self._names else ["step"]),
             *(Symbol(Role.INPUT, n + 1) for n in range(self._width)),
             *map(Symbol, (Role.TARGET, Role.SCORE, Role.OUTPUT, Role.ERROR)),
-            *weights,
-            *([Symbol(Role.BIAS)] if self._has_bias else []),
+            *(parameters[each.place] for each in self._parameters),
         ]
+        self.columns = [notation.write(symbol) for symbol in symbols]
+        self.titles = [symbol.text() for symbol in self.columns]
         self.rows_of = lru_cache(MOST_STEPS + 1)(self._rows_of)
 
     def _rows_of(self, step: int) -> list[list[Cell]]:
@@ -64,11 +66,17 @@ class Trace:
         else:
             layers = self._run.segments[0].first_checkpoint().parameters.layers
             working = [[None] * (self._width + 4)] * self.units
-        units = [unit for w, b in layers for unit in zip(w, b.tolist(), strict=True)]
+        units = [self._shown(*unit) for w, b in layers for unit in zip(w, b, strict=True)]
         return [
-            [step, *self._names[n : n + 1], *cells, *self._padded(w), *[b][: self._has_bias]]
-            for n, (cells, (w, b)) in enumerate(zip(working, units, strict=True))
+            [step, *self._names[n : n + 1], *cells, *parameters]
+            for n, (cells, parameters) in enumerate(zip(working, units, strict=True))
         ]
+
+    def _shown(self, weights: np.ndarray, bias: float) -> list[Cell]:
+        """A unit's parameters, in the order and with the signs that the notation gives them."""
+        numbers = [*self._padded(weights), float(bias)]
+        pairs = ((numbers[each.place], each.sign) for each in self._parameters)
+        return [number and sign * number for number, sign in pairs]
 
     def _working(self, step: int) -> Iterator[list[Cell]]:
         """Each unit's inputs, target, score, output and error. A hidden unit has no target."""
@@ -91,7 +99,7 @@ class Trace:
                 target = float(update.targets[0, unit]) if x is inputs[-1] else None
                 yield [*self._padded(x[0]), target, *numbers]
 
-    def _padded(self, numbers: np.ndarray) -> list[Cell]:
+    def _padded(self, numbers: np.ndarray) -> list[float | None]:
         return [*numbers.astype(float).tolist(), *[None] * (self._width - len(numbers))]
 
     def as_csv(self, last: int, digits: int) -> str:
@@ -107,14 +115,10 @@ class Trace:
             text = cell_text(cell, digits)
             return f"${number_as_latex(text)}$" if isinstance(cell, float) else escaped(text)
 
-        header = " & ".join(f"${symbol.latex(notation=self.notation)}$" for symbol in self.columns)
+        header = " & ".join(f"${symbol.latex()}$" for symbol in self.columns)
         body = "".join(f"  {' & '.join(map(written, row))} \\\\\n" for row in self._rows(last))
         columns = "r" * len(self.columns)
         return f"\\begin{{tabular}}{{{columns}}}\n  {header} \\\\ \\hline\n{body}\\end{{tabular}}\n"
-
-    @property
-    def titles(self) -> list[str]:
-        return [symbol.text(notation=self.notation) for symbol in self.columns]
 
     def _rows(self, last: int) -> list[list[Cell]]:
         return [row for step in range(last + 1) for row in self.rows_of(step)]

@@ -126,7 +126,8 @@ class Notices:
                 "line need not part anything.",
                 "info",
             )
-        if run.settings.is_given_problem and run.steps and not view.practice:
+        is_exercise = view.practice or self._document.origin.page  # which asks its own questions
+        if run.settings.is_given_problem and run.steps and not is_exercise:
             text = "Compare these numbers with yours, or with your book's."
             can_check = view.name != "trace" and not answers.reason_disabled(run)
             return Finding(text, "info", (Remedy(action="check answer"),) if can_check else ())

@@ -8,7 +8,9 @@ import linclass_gui as lc
 from linclass_gui.analysis.answers import explain_answers, typed_answers
 from linclass_gui.analysis.diagnosis import diagnose
 from linclass_gui.analysis.mistake_bound import mistake_bound
+from linclass_gui.base.notation import NOTATIONS
 from linclass_gui.cli import main
+from linclass_gui.files.trace import Trace
 from linclass_gui.files.typed_problem import open_problem, typed_data
 
 AND = "0 0 0\n0 1 0\n1 0 0\n1 1 1"
@@ -54,6 +56,8 @@ def test_one_row_on_the_command_line(tmp_path, capsys):
     ("typed", "changes", "words", "step"),
     [
         ("3: 2 2 0", {}, "agree", 3),
+        ("1: 3 3 -1", {}, "threshold", 1),
+        ("1: 1 3 3", {}, "written first", 1),
         ("2: 2 2 0\n7: 1 1 -3", {}, "update 7", 15),
         ("1: 0 0 0\n3: -1 -1 -1", {"tie": "positive"}, "score of 0", 3),
         ("3: 2 2 0\n6: 1 1 -1\n9: 5 5 5", {}, "Step 9 is the first", 9),
@@ -73,6 +77,16 @@ def test_two_conventions_at_once_and_a_forgotten_rate():
     assert "rate" in explain_answers(run, typed_answers("1: 0.7 0.5 0.6")).text
     with pytest.raises(lc.LinclassError, match="4 numbers"):
         explain_answers(run, typed_answers("1: 1 2 3 4"))
+
+
+@pytest.mark.parametrize(
+    ("notation", "titles", "start"),
+    [("threshold", "w₁,w₂,θ", "0.3,-0.1,0.2"), ("theta", "θ₀,θ₁,θ₂", "-0.2,0.3,-0.1")],
+)
+def test_the_table_of_steps_follows_the_notation(notation, titles, start):
+    trace = Trace(problem(AND, "0.3 -0.1 -0.2"), NOTATIONS[notation])
+    header, first = trace.as_csv(0, 4).splitlines()
+    assert header.endswith(titles) and first.endswith(start)
 
 
 def test_a_tie_that_the_rule_gets_right_is_no_mistake():

@@ -44,7 +44,7 @@ class TraceModel(TableModel):
 
 class TraceView(Observer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.player.changed, session.preferences.changed)
+        super().__init__(session, session.player.changed)
         self.model, self.summary = TraceModel(), label(wrap=True)
         self.grid = TableView("Steps", self.model)
         self.grid.verticalHeader().hide()
@@ -70,9 +70,9 @@ class TraceView(Observer):
 
     def refresh(self) -> None:
         run, model = self.document.run, self.model
-        reason = reason_disabled(run)
-        if self._traced != (traced := (run.segments, reason)):
-            self._traced, model.trace = traced, None if reason else Trace(run)
+        reason, notation = reason_disabled(run), self.document.notation
+        if self._traced != (traced := (run.segments, reason, notation)):
+            self._traced, model.trace = traced, None if reason else Trace(run, notation)
         last = run.steps if self.document.view.practice else run.reached  # It gives no answer away.
         model.last, model.current = min(last, MOST_STEPS), run.steps
         model.refresh()
