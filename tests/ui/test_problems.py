@@ -144,6 +144,20 @@ def test_the_conventions_follow_the_rule_and_can_be_compared(start):
     assert [run.settings.targets for run in app.document.experiment.runs][1:] == [(-1, 1), (-2, 2)]
 
 
+@pytest.mark.parametrize("source", ["fruit", "empty", "iris"])
+def test_the_table_of_steps_follows_any_run_through_an_edit(start, source):
+    app = start(source)
+    for label, place in (("1", (2, 1)), ("2", (3, 2))):
+        app.keys(label)
+        app.click(app.place(*place))
+        app.keys("Right")
+    app.pick("View", "Steps")
+    run, last = app.document.run, copied_rows(app)[-1]
+    assert int(last["step"]) == run.steps > 0
+    shown = run.learner.numbers(run.model, scaled=True)[-1, -1]
+    assert float(list(last.values())[-1]) == pytest.approx(shown, rel=1e-3)
+
+
 def test_the_mistake_bound_is_drawn_and_counted(start):
     app = start(open_problem("3 3 +1\n4 3 +1\n1 1 -1", "", "", {"rule": "perceptron"}))
     app.keys("End")

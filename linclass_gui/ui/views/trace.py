@@ -64,8 +64,9 @@ class TraceView(Observer):
         ]
         self.note = label(role="muted", wrap=True)
         check = button(session.actions["check answer"], "invitation")
-        tools = row(self.digits, *self._copiers, None, check)
-        self.setLayout(column(self.summary, self.grid, self.note, tools, margin=4))
+        above, tools = row(self.summary, check), row(self.digits, *self._copiers, None)
+        above.setStretch(0, 1)
+        self.setLayout(column(above, self.grid, self.note, tools, margin=4))
         self._traced: object = None
 
     def refresh(self) -> None:
