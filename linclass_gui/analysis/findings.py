@@ -86,6 +86,8 @@ def remark(run: Run, plotted: tuple[int, int] | None) -> Finding | None:
         advice = " Choose another feature for one of them." if len(names) > 1 else ""
         text = f"Both axes show {names[plotted[0]]}, so every point lies on the diagonal."
         return Finding(text + advice)
-    if run.settings.is_given_problem:  # A book may well give one row, or a class with none.
+    is_listed_table = run.data.reading and run.settings.order == "listed"
+    lacks_rows = is_listed_table and not run.examples.training_counts.all()
+    if run.settings.is_given_problem or lacks_rows:  # A book may well give a class no rows.
         return None
     return Finding(said, "info") if (said := oddity(run.learner, run.model)) else None

@@ -82,6 +82,8 @@ def _distance_left(run: Run, score: Score) -> str:
     if not wrong:
         noun = f"training {noun}" if len(score.test.mistakes) else noun
         return f"No {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
+    if total == 1:
+        return f"The one {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
     verb = "is" if wrong == 1 else "are"
     noun = f"training {noun}" if len(score.test.rows) else noun
     return f"{wrong:,} of {total:,} {noun} {verb} {'on the wrong side' if in_plane else 'wrong'}."
