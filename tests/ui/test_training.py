@@ -120,7 +120,7 @@ def test_switching_rule_and_data_in_mid_run(start):
 @pytest.mark.parametrize(
     ("X", "y", "options", "words"),
     [
-        ([[1, 2]], [0], {}, "One point"),
+        ([[1, 2]], [0], {}, "all of one class"),
         ([[1, 2], [2, 2]], [0, 0], {}, "all of one class"),
         ([[1, 2], [1, 2]], [0, 1], {"start": "random"}, "share a place"),
         ([[0, 2], [1, 2]], [0, 1], {"rule": "slope"}, "x = 0"),
