@@ -33,6 +33,8 @@ def diagnose(
     """The likeliest cause of trouble at the run's present step, or None while all goes well."""
     if run.learner.reason_disabled or not run.learner.classifies:
         return None
+    if found := nonlinear.symmetry(run):
+        return found
     case = Case(run, evidence or Evidence(run.examples), progress)
     found = _finding(case)
     if found and case.has_had(PATIENCE) and case.one_sided and THRESHOLD not in found.remedies:
@@ -49,8 +51,6 @@ def diagnose(
 
 def _finding(case: Case) -> Finding | None:
     if found := limits.twins(case) or _distance_wrecks_softmax(case) or limits.own_limits(case):
-        return found
-    if found := nonlinear.symmetry(case.run):
         return found
     if not case.has_had(PATIENCE):
         return None

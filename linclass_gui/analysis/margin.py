@@ -33,7 +33,7 @@ def support(learner: Learner, model: Model) -> np.ndarray:
     rows = measured_rows(learner.examples, quick=True)[0]
     scores, targets = model.plane_scores(learner.data.X[rows]), learner.targets(rows)
     margins = (targets * scores).min(axis=1)
-    if learner.rule.joint:  # The margin is the true class's lead over the best of the others.
+    if learner.rule.joint:  # The margin is the true class's score less the next highest.
         margins = (targets * scores).sum(axis=1) - np.where(targets, -np.inf, scores).max(axis=1)
     return rows[margins <= NEARLY * learner.rule.margin]
 

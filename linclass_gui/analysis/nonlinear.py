@@ -147,9 +147,8 @@ def symmetry(run: Run) -> Finding | None:
     if np.ptp(units, axis=0).any():
         return None
     return Finding(
-        "The hidden units all started with the same weights. So they give the same output, get "
-        "the same error and stay alike: together they can do no more than one. A random start "
-        "breaks this symmetry.",
+        "The hidden units started alike, so they get the same errors and stay alike. A random "
+        "start breaks this symmetry.",
         remedies=(Remedy({"start": "random"}),),
     )
 

@@ -17,7 +17,7 @@ SMOOTHINGS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)  # of a hinge's corner, ever l
 
 
 def optimum(learner: Learner, start: Model, progress: Progress = unwatched) -> Model:
-    """A fixed bias stays that of `start`. If there is none, a LinclassError says why."""
+    """Raises a LinclassError if no model is the best. A fixed bias is taken from `start`."""
     if reason := learner.reason_disabled or _reason_not_sought(learner):
         raise LinclassError(reason)
     if isinstance(learner, SlopeLearner):

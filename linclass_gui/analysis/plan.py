@@ -14,7 +14,12 @@ from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.slope import learner_for
-from linclass_gui.runs.preparing import changed_settings, check_obeyed, check_trainable, spelt_out
+from linclass_gui.runs.preparing import (
+    changed_settings,
+    check_obeyed,
+    check_trainable,
+    settings_asked_for,
+)
 
 MOST_RUNS = 1000
 USUAL_MEMORY = 8 * 2**30  # bytes, assumed where the system does not say
@@ -61,14 +66,16 @@ class Plan:
     @cached_property
     def combinations(self) -> list[Settings]:
         """The settings for each combination of values, with the last setting varying fastest."""
-        shared = spelt_out(self.options, self.settings)
+        shared = settings_asked_for(self.options, self.settings)
         if self.repeats > 1 or "seed" in self.vary:  # A seed would also draw other test rows.
             shared["split_seed"] = self.settings.changed(**shared).split[1]
         each = (
             dict(zip(self.vary, values, strict=True)) for values in product(*self.vary.values())
         )
         return [
-            changed_settings(self.examples, self.settings, shared | spelt_out(own, self.settings))
+            changed_settings(
+                self.examples, self.settings, shared | settings_asked_for(own, self.settings)
+            )
             for own in each
         ]
 

@@ -57,7 +57,7 @@ class Comparison:
         if others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
             return Figure(Opened.of(first, view), "sweep", result, chosen)
         stopped = [index for index, row in enumerate(result.rows) if row["diverged"]]
-        experiment = Experiment(result.runs, 0, varied).led(stopped)
+        experiment = Experiment(result.runs, 0, varied).refocused(stopped)
         return Figure(Opened(experiment, view), "compare", None, chosen)
 
 

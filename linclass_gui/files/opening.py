@@ -12,7 +12,7 @@ from linclass_gui.data.sources import built_in_name, is_table, load
 from linclass_gui.files.saved_run import is_saved_run, read_experiment
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
-from linclass_gui.runs.preparing import check_obeyed, prepare, spelt_out
+from linclass_gui.runs.preparing import check_obeyed, prepare, settings_asked_for
 from linclass_gui.runs.run import Run
 
 
@@ -69,7 +69,11 @@ def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False
 def plotted_examples(data: Dataset, options: dict[str, Any]) -> Examples:
     """The two features to plot first, judged by the rows that `options` leave for training."""
     keys = "test_share", "seed", "split_seed"
-    named = {key: value for key, value in spelt_out(options, data.suggested).items() if key in keys}
+    named = {
+        key: value
+        for key, value in settings_asked_for(options, data.suggested).items()
+        if key in keys
+    }
     settings = data.suggested.changed(**named)
     axes = opening_axes(Examples.of(data.split(*settings.split)))
     return Examples(data, tuple(dict.fromkeys(axes)))

@@ -46,7 +46,7 @@ class Experiment:
             replace(run.restarted(run.newest, settings), earlier=Curve()) for settings in each
         )
         own = (index for index, each in enumerate(runs) if each.settings == run.settings)
-        return cls(runs, next(own, 0), name).led()
+        return cls(runs, next(own, 0), name).refocused()
 
     def pinned(self) -> "Experiment":
         """With a copy of the run in focus at the end, whose settings are free to change."""
@@ -80,11 +80,11 @@ class Experiment:
         if not self.is_comparison:
             return replace(self, runs=(leader,))
         samples, (finished, place) = leader.samples_by(step), leader.position(step)
-        laps = max(1, -(-(finished + bool(place)) // leader.epochs))
+        rounds = max(1, -(-(finished + bool(place)) // leader.epochs))
 
         def follow(run: Run) -> Run:
             """A run with fewer epochs waits at its own end."""
-            epochs = run.epochs if run.epochs < leader.epochs else laps * run.epochs
+            epochs = run.epochs if run.epochs < leader.epochs else rounds * run.epochs
             return run.at(min(run.step_by(samples), run.step_after(epochs)))
 
         runs = (
@@ -92,21 +92,21 @@ class Experiment:
         )
         return replace(self, runs=tuple(runs))
 
-    def led(self, stopped: Collection[int] = ()) -> "Experiment":
-        """With the focus on the run that keeps the best time: the longest, in the finest steps.
+    def refocused(self, stopped: Collection[int] = ()) -> "Experiment":
+        """Put the focus on the run that the others can best keep up with.
 
-        Beside pinned runs it is the last. It is never one that cannot train, or one of the
-        `stopped`, while there is another.
+        That is the longest, in the smallest batches, or beside pinned runs the last. A run that
+        cannot train, or is one of the `stopped`, is chosen only if there is no other.
         """
 
-        def fitness(index: int) -> tuple[bool, bool, int, int, bool]:
+        def preference(index: int) -> tuple[bool, bool, int, int, bool]:
             run = self.runs[index]
             can_go_on = index not in stopped and not run.learner.reason_disabled
             samples = run.epochs * len(run.examples.training_rows)
             is_free = not self.varied and index == len(self.runs) - 1
             return can_go_on, is_free, samples, -run.settings.batch_size, index == self.focus
 
-        return replace(self, focus=max(range(len(self.runs)), key=fitness))
+        return replace(self, focus=max(range(len(self.runs)), key=preference))
 
     def train(self) -> list[int]:
         """Train each run up to its step. Gives those that get there without diverging."""

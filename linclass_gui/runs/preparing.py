@@ -23,7 +23,7 @@ FEWEST_SAMPLES, MOST_SAMPLES = 6_400, 160_000  # that a model with a curved boun
 def prepare(examples: Examples, options: dict[str, Any], base: Settings | None = None) -> Run:
     """A run at step 0, with the `options` that are not None laid over the suggested settings."""
     base = base or examples.table.suggested
-    settings = changed_settings(examples, base, spelt_out(options, base))
+    settings = changed_settings(examples, base, settings_asked_for(options, base))
     return Run.begin(examples, settings)
 
 
@@ -33,7 +33,7 @@ def by_hand(settings: Settings) -> dict[str, Any]:
     return changes if isinstance(settings.start, GivenStart) else changes | {"start": "auto"}
 
 
-def spelt_out(options: dict[str, Any], base: Settings) -> dict[str, Any]:
+def settings_asked_for(options: dict[str, Any], base: Settings) -> dict[str, Any]:
     """The settings that `options` ask for, with those that `by_hand` or a given start stand for."""
     named = {name: value for name, value in options.items() if value is not None}
     is_by_hand = OnOff().check("option by_hand", named.pop("by_hand", False))
@@ -92,19 +92,19 @@ def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str,
     The rate and the epochs always follow the shape. A rule or a scaling that was chosen stays.
     """
     suggested = examples.table.suggested
-    before, after = _usual(examples, old), _usual(examples, new)
-    brought = {name: after[name] for name in after if vars(old)[name] == before[name]}
+    before, after = _suited_to_shape(examples, old), _suited_to_shape(examples, new)
+    implied = {name: after[name] for name in after if vars(old)[name] == before[name]}
     if find_rule(old.rule).learns_slope:  # It cannot take the new shape.
-        brought["rule"] = after["rule"]
-    rule = find_rule((brought | named).get("rule", old.rule))
+        implied["rule"] = after["rule"]
+    rule = find_rule((implied | named).get("rule", old.rule))
     confidence = suggested.confidence if rule.name == suggested.rule else old.confidence
-    brought |= {"epochs": after["epochs"], "confidence": "score" if rule.joint else confidence}
-    settings = old.changed(**brought | named | {"rule": rule.name if is_listed(rule) else rule})
+    implied |= {"epochs": after["epochs"], "confidence": "score" if rule.joint else confidence}
+    settings = old.changed(**implied | named | {"rule": rule.name if is_listed(rule) else rule})
     learner_for(examples, settings)  # which refuses a shape that is too large
     return settings if "lr" in named else settings.changed(lr=suitable_rate(examples, settings))
 
 
-def _usual(examples: Examples, settings: Settings) -> dict[str, Any]:
+def _suited_to_shape(examples: Examples, settings: Settings) -> dict[str, Any]:
     """The rule, scaling and epochs that suit the shape of these `settings`."""
     suggested = examples.table.suggested
     if settings.shape == suggested.shape:

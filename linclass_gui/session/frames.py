@@ -165,10 +165,10 @@ class Frame:
     def run(self) -> Run:
         return self.snapshot.run
 
-    def led(self) -> "Frame":
+    def refocused(self) -> "Frame":
         """This frame with the focus on the run whose steps the player counts: no diverged one."""
         diverged = [index for index, each in enumerate(self.snapshots) if each.stop == "diverged"]
-        return replace(self, focus=self.experiment.led(diverged).focus)
+        return replace(self, focus=self.experiment.refocused(diverged).focus)
 
     def with_snapshot(self, snapshot: Snapshot) -> "Frame":
         """This frame with another snapshot for the run in focus."""

@@ -254,7 +254,7 @@ class Worker:
 
     def _frame(self, request: Request, step: int) -> Frame:
         frame = Frame.of(request.experiment.at(step), quick=True)
-        return frame.led() if request.together else frame
+        return frame.refocused() if request.together else frame
 
     def _send(self, frame: Frame, request: Request) -> None:
         self._await_acknowledgement()

@@ -25,7 +25,7 @@ from linclass_gui.data.names import find, find_all
 from linclass_gui.data.sources import built_in_name, load
 from linclass_gui.files.opening import Opened, plotted_examples
 from linclass_gui.files.view import View
-from linclass_gui.runs.preparing import check_obeyed, prepare, spelt_out
+from linclass_gui.runs.preparing import check_obeyed, prepare, settings_asked_for
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.lesson_formats import with_former_defaults
@@ -213,7 +213,7 @@ class Page:
             case "step" if value != "end":
                 whole_number("step", value, 0, MOST_STEPS)
             case "settings":
-                find_rule(Settings().changed(**spelt_out(value, Settings())).rule)
+                find_rule(Settings().changed(**settings_asked_for(value, Settings())).rule)
             case "view":
                 for key in value:
                     one_of("key", key, View().to_values())

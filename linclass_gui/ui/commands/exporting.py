@@ -29,7 +29,7 @@ EXPORTS = (
     "picture",
     "map",
     "roc",
-    "film",
+    "animation",
     "page",
     "",
     "points",
@@ -116,7 +116,7 @@ class Exporter(QObject):
             reason_disabled=partial(why_not, "threshold"),
         )
         yield Command(
-            "export film",
+            "export animation",
             "Animation…",
             "The run so far, as a GIF",
             partial(self._choose, "animation", ["GIF (*.gif)"], self.animate),

@@ -26,7 +26,7 @@ from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 
-# For each slider: its lowest, highest and resting values, and its unit.
+# For each slider: its lowest, highest and usual values, and its unit.
 _SLIDERS = {
     "Across": (-10, 10, 0, " px"),
     "Down": (-10, 10, 0, " px"),

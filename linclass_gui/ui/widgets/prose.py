@@ -37,7 +37,7 @@ _FEATURES = (
 )
 
 
-class _Document(QTextDocument):
+class _ProseDocument(QTextDocument):
     """It shows only the `images` that it is given."""
 
     images: dict[str, QImage]
@@ -56,7 +56,7 @@ class Prose(QWidget):
             sharpness  # pixels of a formula for each of the widget's; 0 follows the screen
         )
         self._text, self._folder = "", Path()
-        self._document = _Document(self)
+        self._document = _ProseDocument(self)
         self._document.images = {}
         self._document.setDocumentMargin(0)
         self.setFixedHeight(0)
