@@ -101,6 +101,15 @@ def test_the_dialog_offers_only_what_can_be_drawn(start):
     app.answer("Cancel")
 
 
+def test_the_window_exports_its_confusion_matrix(start, tmp_path):
+    app = start()
+    app.keys("Ctrl+E")
+    app.choose("Figure", "Confusion matrix", app.dialog())
+    app.answer("Export")
+    app.name_file(tmp_path / "a.svg")
+    assert "versicolor" in words_in(tmp_path / "a.svg")
+
+
 def test_the_window_exports_a_web_page(start, tmp_path):
     app = start("fruit")
     app.keys("Right", "Right")

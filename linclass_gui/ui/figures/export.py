@@ -18,7 +18,6 @@ from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View, track_titles
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.session.frames import Frame
-from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_export
 from linclass_gui.ui.figures.animation import AnimationWriter
@@ -234,8 +233,7 @@ class PictureExporter(QObject):
         opened = Opened(document.experiment, document.view)
         figure = FigureWidget(opened, name, self._size_of_view(), self._window, style)
         figure.show_sweep(self._session.comparer.sweep)
-        figure.session.selection.follow(selection.followed)
-        figure.session.selection.point_at(selection.pointer and Pointer(selection.pointer.point))
+        figure.show_selection(selection)
         return figure
 
     def _image(self, name: str, style: FigureStyle | None, scale: float) -> QImage:

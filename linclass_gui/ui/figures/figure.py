@@ -21,6 +21,7 @@ from linclass_gui.files.view import features_used
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
 from linclass_gui.session.frames import Frame
+from linclass_gui.session.selection import Pointer, Selection
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
 from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
@@ -102,6 +103,12 @@ class FigureWidget(QWidget):
     def show_sweep(self, sweep: Sweep | None) -> None:
         with theme.figure_context(self._colours):
             self.session.comparer.show_sweep(sweep)
+
+    def show_selection(self, selection: Selection) -> None:
+        """Follow the same plane as the window, and point at the same place."""
+        with theme.figure_context(self._colours):
+            self.session.selection.follow(selection.followed)
+            self.session.selection.point_at(selection.pointer and Pointer(selection.pointer.point))
 
     def present(self, frame: Frame) -> None:
         """Show a frame, and wait for anything that the picture works out in the background."""
