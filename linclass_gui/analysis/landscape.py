@@ -1,52 +1,90 @@
-"""The loss over one or two of the parameters, and training's path across it.
+"""The loss over one or two of the parameters, and training's paths across it.
 
-The parameters are those that training sees: if the features are scaled, so are they.
+The parameters are those that training sees: if the features are scaled, so are they. They are
+numbered plane by plane: each plane's weights, then its bias.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.analysis.optimum import penalties
+from linclass_gui.analysis.slices import contours
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress
-from linclass_gui.core.geometry import Box
-from linclass_gui.core.learner import Learner
+from linclass_gui.core.geometry import Box, grid_axes
+from linclass_gui.core.learner import Learner, Parameters, Update
 from linclass_gui.core.model import Model
+from linclass_gui.runs.metrics import evenly_sampled
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.segment import Segment
 
-CELLS = 40  # along each side of the map
-_WORK = 1_500  # rows times planes, for each cell
+MOST_PARAMETERS = 2000
+MOST_SCORES = 4000  # rows times planes, in each cell of the map
+# The contours' heights. They are closer near the bottom, where a path spends most of its steps.
+LEVELS = np.linspace(0, 1, 17)[1:-1] ** 1.25
+
+
+def reason_not_mapped(run: Run) -> str | None:
+    learner = run.learner
+    if run.data.image_shape or learner.plane_count * len(learner.symbols) > MOST_PARAMETERS:
+        return "There are too many weights to map."
+    return learner.reason_disabled if learner.rule.loss else "The rule has no loss to map."
+
+
+class Surface(NamedTuple):
+    """The loss across a box."""
+
+    box: Box
+    heights: np.ndarray  # a map from 0 to 1, (rows, columns); or for one parameter, the losses
+    contours: list[np.ndarray]
+
+
+class Trail(NamedTuple):
+    """Where a run is at some of its steps."""
+
+    steps: np.ndarray
+    places: np.ndarray  # (steps, 2)
 
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """A run's loss as the two `chosen` parameters vary, with the others held as they are.
+    """A run's loss plus penalties, as the two `chosen` parameters vary.
 
-    The parameters are numbered plane by plane: each plane's weights, then its bias.
+    The others are held at the `optimum`, so that the map's lowest point is the true one. Where
+    there is none, they are held as the run has them now.
     """
 
     run: Run
     chosen: tuple[int, int]
-    # Models along the path, which its viewer can keep from one step to the next.
-    known: dict[tuple[Segment, int], Model] = field(default_factory=dict)
+    optimum: Model | None = None
 
     @property
     def learner(self) -> Learner:
         return self.run.learner
 
     @cached_property
-    def now(self) -> np.ndarray:
-        """The present parameters, (planes, symbols)."""
-        return self.learner.numbers(self.run.model, scaled=True)
+    def held(self) -> np.ndarray:
+        """The parameters that the map passes through, (planes, symbols)."""
+        return self.numbers(self.optimum or self.run.model)
 
     @property
     def is_curve(self) -> bool:
         """With one parameter there is no map: the height of the picture is the loss."""
-        return self.now.size == 1
+        return self.held.size == 1
+
+    @property
+    def others(self) -> list[int]:
+        return [index for index in range(self.held.size) if index not in self.chosen]
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The training rows, or an even sample of them."""
+        return evenly_sampled(self.run.examples.training_rows, MOST_SCORES // len(self.held))
 
     def name(self, index: int, class_names: Sequence[str]) -> str:
         """A parameter's symbol and, where there are several planes, the class that owns it."""
@@ -55,116 +93,124 @@ class Landscape:
         whose = f" of {class_names[planes[plane]]}" if len(planes) > 1 else ""
         return self.learner.symbols[symbol].text() + whose
 
+    # Between models and places
+
+    def numbers(self, model: Model) -> np.ndarray:
+        return self.learner.numbers(model, scaled=True)
+
     def place(self, model: Model) -> np.ndarray:
         """Where a model lies in the picture."""
         if model.weights.shape != self.run.model.weights.shape:  # Classes have come or gone since.
             return np.full(2, np.nan)
-        numbers = self.learner.numbers(model, scaled=True)
+        numbers = self.numbers(model)
         if self.is_curve:
-            return np.array([numbers.item(), self._loss(self._scores(numbers))])
+            return np.array([numbers.item(), self.losses(numbers[None]).item()])
         return numbers.take(self.chosen)
 
-    def model_at(self, place: np.ndarray) -> Model:
-        numbers = self.now.copy()
+    def moved(self, model: Model, place: np.ndarray) -> Model:
+        """The `model` with its chosen parameters at a `place`."""
+        numbers = self.numbers(model)
         numbers.put([0] if self.is_curve else self.chosen, place)
-        return self.learner.with_numbers(self.run.model, numbers, scaled=True)
+        return self.learner.with_numbers(model, numbers, scaled=True)
 
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """The training rows, or an even sample of them."""
-        rows = self.run.examples.training_rows
-        return rows[:: len(rows) * len(self.now) // _WORK + 1]
+    def distance(self, model: Model) -> float:
+        """From the optimum, over all the parameters."""
+        return float(np.linalg.norm(self.numbers(model) - self.held))
 
-    def losses(self, box: Box) -> np.ndarray:
-        """The loss across `box`: a row for a curve, or (CELLS, CELLS) from the top left corner."""
-        if self.is_curve:
-            values = np.linspace(box.left, box.right, 3 * CELLS).reshape(-1, 1, 1)
-            return np.array([self._loss(self._scores(value)) for value in values])
-        # A score is linear in each parameter: what the others give, plus this times its input.
-        others, units = self.now.copy(), np.zeros((2, *self.now.shape))
-        others.put(self.chosen, 0)
-        for unit, index in zip(units, self.chosen, strict=True):
-            unit.put(index, 1)
-        across, up = map(self._scores, units)
-        values = np.linspace(box.left, box.right, CELLS)[:, None, None]
-        line = values * across + self._scores(others)
-        rows = np.tile(self.rows, CELLS)
+    # The loss and its gradient
+
+    def losses(self, tables: np.ndarray) -> np.ndarray:
+        """The loss plus penalties for each of some `tables` of parameters, (n, planes, symbols)."""
+        learner, (l2, l1) = self.learner, penalties(self.learner)
+        weights = tables[..., : self._inputs.shape[1]]
         with np.errstate(all="ignore"):
-            lines = [
-                self.learner.losses((line + height * up).reshape(len(rows), -1), rows)
-                for height in np.linspace(box.top, box.bottom, CELLS)
-            ]
-        return np.reshape(lines, (CELLS, CELLS, -1)).mean(axis=2)
+            scores = self._inputs @ weights.transpose(0, 2, 1)
+            if not learner.through_origin:
+                scores += tables[:, None, :, -1]
+            rows = np.tile(self.rows, len(tables))
+            losses = learner.losses(scores.reshape(len(rows), -1), rows).reshape(len(tables), -1)
+            penalty = (l2 / 2 * weights**2 + l1 * np.abs(weights)).sum(axis=(1, 2))
+            return losses.sum(axis=1) / max(1, losses.shape[1]) + penalty
 
-    def path(self, last: int, progress: Progress) -> np.ndarray:
-        """The places (n, 2) that training passes from step 0 to `last`, or until it diverges."""
-        gap, places = 1 << (last // 200).bit_length(), []
-        with suppress(DivergedError):
-            for step in sorted({*range(min(last, 30)), *range(0, last, gap), last}):
-                progress(None)
-                key = self.run.segment_at(step), step
-                if key not in self.known:
-                    self.known[key] = key[0].model_at(self.run.history.reach(*key))
-                places.append(self.place(self.known[key]))
-        return np.reshape(places, (-1, 2))
+    def gradient(self, parameters: Parameters) -> np.ndarray:
+        """The whole set's, along the two axes: what a step on all the rows would descend."""
+        with np.errstate(all="ignore"):
+            return self.gradient_of(self.learner.one_step(parameters, self.rows, 1))
 
-    def stays_in(self, box: Box, path: np.ndarray) -> bool:
-        """Whether `box` shows the present model, and the `path` that led to it."""
-        return bool(box.contains(self._worth_showing(path)).all())
+    def gradient_of(self, update: Update) -> np.ndarray:
+        """What a step descended, along the two axes."""
+        table = np.column_stack(update.gradients[-1])[:, : self.held.shape[1]]
+        return np.array([table.item(), 0]) if self.is_curve else table.take(self.chosen)
 
-    def fitting_box(self, path: np.ndarray, progress: Progress) -> Box:
-        """A box round the `path` so far, and round as much of what is to come as is quick to find.
-
-        It has room to spare, so that a path which goes further seldom needs a new one.
-        """
-        run = self.run
-        steps = min(run.planned_steps, run.steps + 200_000 // run.settings.batch_size)
-        planned = self.path(run.within_reach(steps), progress)
-        places = self._worth_showing(np.vstack([path, planned]))
-        here = np.abs(self.place(run.model)).max()
+    def surface(self, box: Box, progress: Progress) -> Surface:
         if self.is_curve:
-            box = Box.around(places, 0.6)
-            top = float(self.losses(box).max()) or 1.0
-            return box._replace(bottom=-0.05 * top, top=min(1.05 * top, 1e100))
-        reach = max(np.ptp(places, axis=0).max(), 0.5 * here, 0.1) * 0.75
-        x, y = (places.min(axis=0) + places.max(axis=0)) / 2
-        return Box(x - reach, x + reach, y - reach, y + reach)
-
-    def _worth_showing(self, path: np.ndarray) -> np.ndarray:
-        """The present place and those of `path`, except where training has run away."""
-        here = self.place(self.run.model)
-        places = np.vstack([path, here])
-        return places[np.abs(places).max(axis=1) < 1e4 * max(1, np.abs(here).max())]
+            return Surface(box, self.losses(np.linspace(*box[:2], 120).reshape(-1, 1, 1)), [])
+        # With no optimum the map changes at every step, so it must be quick.
+        work = 3_000_000 if self.optimum else 200_000
+        cells = int(np.clip(math.sqrt(work / len(self.rows) / len(self.held)), 40, 160))
+        across, up = grid_axes(box, cells, cells)
+        line, lines = np.tile(self.held.ravel(), (cells, 1)), []
+        line[:, self.chosen[0]] = across
+        for height in up:
+            progress(None)
+            line[:, self.chosen[1]] = height
+            lines.append(self.losses(line.reshape(cells, *self.held.shape)))
+        losses = np.nan_to_num(lines, posinf=1e300)
+        heights = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1))
+        paths = [path for level in LEVELS for path in contours(heights**2 - level**2, box)]
+        return Surface(box, heights, paths)
 
     @cached_property
     def _inputs(self) -> np.ndarray:
         return self.learner.seen(self.run.model, self.run.data.X[self.rows])
 
-    def _scores(self, numbers: np.ndarray) -> np.ndarray:
-        weights, bias, *_ = self.learner.as_parameters(numbers)
-        return self._inputs @ weights.T + bias
+    # Paths
 
-    def _loss(self, scores: np.ndarray) -> float:
+    def trail(self, run: Run, progress: Progress) -> Trail:
+        """A run's places as far as its `horizon`, or until it diverges. Late steps are thinned."""
+        last, steps, places = horizon(run), [0], []
+        while steps[-1] < last:
+            steps.append(min(last, steps[-1] + 1 + steps[-1] // 100))
+        with suppress(DivergedError):
+            for step in steps:
+                progress(None)
+                segment = run.segment_at(step)
+                places.append(self.place(segment.model_at(run.history.reach(segment, step))))
+        return Trail(np.array(steps[: len(places)]), np.reshape(places, (-1, 2)))
+
+    def worth_showing(self, trails: Sequence[Trail]) -> np.ndarray:
+        """The optimum and the places of the `trails`, except where training has run away."""
+        places = np.vstack([trail.places for trail in trails])
+        starts = np.nan_to_num([trail.places[0] for trail in trails])
+        centre, reach = starts[0], 1e4 * max(1, np.abs(starts).max())
+        if self.optimum:
+            centre = self.place(self.optimum)
+            reach = 2 * max(np.abs(starts - centre).max(), np.abs(self.held).max()) or reach
+        return np.vstack([centre, places[np.abs(places - centre).max(axis=1) <= reach]])
+
+    def box_around(self, places: np.ndarray) -> Box:
+        """With room to spare, so that a path which goes further seldom needs a new one."""
+        if self.is_curve:
+            box = Box.around(places, 0.6)
+            top = float(self.losses(np.reshape(box[:2], (2, 1, 1))).max()) or 1.0
+            return box._replace(bottom=-0.05 * top, top=min(1.05 * top, 1e100))
+        room = 0.25 * max(np.ptp(places, axis=0).max(), 0.2 * np.abs(places).max()) or 1.0
+        (left, bottom), (right, top) = places.min(axis=0) - room, places.max(axis=0) + room
+        return Box(left, right, bottom, top)
+
+
+def horizon(run: Run) -> int:
+    """The step up to which a path is worked out: all that is planned, if that is quick."""
+    quick = min(4096, 1_000_000 // math.ceil(run.samples_per_step))
+    return run.within_reach(min(run.planned_steps, max(quick, 1 << run.steps.bit_length())))
+
+
+def clearest_steps(trails: Sequence[Trail], box: Box) -> list[int]:
+    """Where to name each trail: its step in the `box` that is furthest from the others."""
+    steps = []
+    for trail in trails:
+        others = np.vstack([trail.places[:1], *(t.places for t in trails if t is not trail)])
         with np.errstate(all="ignore"):
-            losses = self.learner.losses(scores, self.rows)
-            return float(losses.sum() / max(1, len(losses)))
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """The losses and the path within a box. They take too long to work out while drawing."""
-
-    landscape: Landscape
-    box: Box
-    losses: np.ndarray  # a map, or the slope rule's curve
-    path: np.ndarray
-    was_fitted: bool
-
-
-def survey(landscape: Landscape, box: Box | None, may_refit: bool, progress: Progress) -> Survey:
-    """Map `box`. A new one is fitted if there is none, or if `may_refit` and the path leaves it."""
-    path = landscape.path(landscape.run.steps, progress)
-    if box is not None and (not may_refit or landscape.stays_in(box, path)):
-        return Survey(landscape, box, landscape.losses(box), path, was_fitted=False)
-    box = landscape.fitting_box(path, progress)
-    return Survey(landscape, box, landscape.losses(box), path, was_fitted=True)
+            gaps = np.linalg.norm(trail.places[:, None] - np.nan_to_num(others), axis=2).min(axis=1)
+        steps.append(int(trail.steps[np.where(box.contains(trail.places), gaps, -1).argmax()]))
+    return steps

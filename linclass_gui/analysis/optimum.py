@@ -1,5 +1,6 @@
 """The model of least training loss plus penalties: where gradient descent is heading."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,16 @@ from linclass_gui.core.slope import SlopeLearner
 MOST_WORK = 1_000_000  # training rows times parameters
 CONVEX = (rules.DELTA, rules.LOGISTIC, rules.SOFTMAX, rules.HINGE, rules.MULTICLASS_HINGE)
 SMOOTHINGS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)  # of a hinge's corner, ever less
+# The settings that leave the loss as it is
+_ONLY_THE_PATH = {
+    *("lr", "decay", "epochs", "batch_size", "reduction", "optimizer", "momentum", "tie"),
+    *("start", "slope", "order", "seed", "split_seed", "confidence", "threshold"),
+}
 
 
 def optimum(learner: Learner, start: Model, progress: Progress = unwatched) -> Model:
     """Raises a LinclassError if no model is the best. A fixed bias is taken from `start`."""
-    if reason := learner.reason_disabled or _reason_not_sought(learner):
+    if reason := reason_not_sought(learner):
         raise LinclassError(reason)
     if isinstance(learner, SlopeLearner):
         return learner.line(learner.exact_slopes.mean() if len(learner.exact_slopes) else 0.0)
@@ -43,13 +49,37 @@ def optimum(learner: Learner, start: Model, progress: Progress = unwatched) -> M
             callback=lambda _: progress(None),
             options={"maxiter": 5000, "maxfun": 20_000, "ftol": 1e-15, "gtol": 1e-10},
         ).x
-    return learner.model_of(problem.parameters(numbers), learner.scaling)
+    (weights, bias, *_), first = problem.parameters(numbers), learner.start_from(start)
+    if learner.rule.joint:
+        # Adding the same to every plane changes no loss. Descent keeps the mean that it began with.
+        bias = bias + (first.bias - bias).mean()
+        weights = weights + (first.weights - weights).mean(axis=0) * (not problem.has_penalty)
+    return learner.model_of(Parameters(weights, bias), learner.scaling)
 
 
-def _reason_not_sought(learner: Learner) -> str | None:
+def penalties(learner: Learner) -> tuple[float, float]:
+    """L2 and L1, beside the mean loss. A summed batch makes the loss count that much more."""
+    settings, rows = learner.settings, len(learner.examples.training_rows)
+    times = max(1, min(settings.batch_size, rows)) if settings.reduction == "sum" else 1
+    return (0, 0) if learner.rule.learns_slope else (settings.l2 / times, settings.l1 / times)
+
+
+def loss_key(learner: Learner, start: Model) -> Hashable:
+    """Equal for two learners on the same points if they have the same loss and the same optimum."""
+    settings = learner.settings
+    alike = [value for name, value in vars(settings).items() if name not in _ONLY_THE_PATH]
+    first, from_start = learner.start_from(start), []
+    if settings.bias == "fixed":
+        from_start += first.bias.tolist()
+    if learner.rule.joint and not settings.hidden:
+        from_start += [first.bias.mean(), *first.weights.mean(axis=0)]
+    return *alike, learner.plane_count, penalties(learner), *np.round(from_start, 9).tolist()
+
+
+def reason_not_sought(learner: Learner) -> str | None:
     rule, work = learner.rule, len(learner.examples.training_rows) * len(learner.symbols)
-    if rule.learns_slope:
-        return None
+    if rule.learns_slope or learner.reason_disabled:
+        return learner.reason_disabled
     if learner.settings.hidden:
         return "A network's loss has many valleys, so no optimum can be sure to be the lowest."
     if rule.mistakes_only:
@@ -78,9 +108,7 @@ class _Problem:
         self._size[self._size < 1e-12 * np.abs(x).max(axis=0) + 1e-300] = 1
         self._x = (x - self._mean) / self._size
         self._shape = learner.plane_count, x.shape[1]
-        # Summing a batch makes the loss count that many times more, beside the penalties.
-        times = min(settings.batch_size, len(rows)) if settings.reduction == "sum" else 1
-        self._l2, self._l1 = settings.l2 / times, settings.l1 / times
+        self._l2, self._l1 = penalties(learner)
         self.has_penalty = bool(settings.l2 or settings.l1)
         self.bounds: list[tuple[Any, Any]] = [(0, None)] * (2 * learner.plane_count * x.shape[1])
         self.bounds += [(None, None) if settings.learns_bias else (b, b) for b in fixed_bias]

@@ -37,7 +37,7 @@ def set_up(parser: ArgumentParser) -> None:
     add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", metavar="FILE", required=True, help="ending in .png, .svg, .pdf, .gif or .html")
     add("--step", type=count, metavar="N", help="the step to draw, or to end an animation on")
-    add("--view", choices=figures(), help="“weights” is weight space")
+    add("--view", choices=figures(), help="“weights” is the Descent view")
     add("--scale", type=int, choices=range(1, 5), default=1, help="multiplies the pixels")
     add("--width", type=count, metavar="PX", help="of the whole figure; alone, it gives 16:9")
     add("--height", type=count, metavar="PX", help="of the whole figure, with its legend")

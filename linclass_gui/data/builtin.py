@@ -118,6 +118,11 @@ def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.nd
     return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
 
 
+def _long(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    side = 2 * (rows % 2) - 1
+    return np.column_stack([side / 2, side + random.uniform(-4, 4, len(rows))]), rows % 2
+
+
 def _truth_table(outputs: list[int]) -> Centres:
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], float)
     return lambda rows, _: (corners[rows % 4], np.array(outputs)[rows % 4])
@@ -173,6 +178,14 @@ GENERATORS = {
         size=120,
         noise=1.2,
         suggested=_settings("logistic", 0.02),
+    ),
+    "long": GeneratedSet(
+        "Long blobs",
+        "One feature spreads far more than the other, so the loss is a long valley: see Descent.",
+        _long,
+        size=120,
+        noise=0.5,
+        suggested=_settings("delta", 0.25).changed(batch_size=1000, epochs=30),
     ),
     "rare": GeneratedSet(
         "A rare class",

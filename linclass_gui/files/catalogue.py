@@ -13,6 +13,15 @@ from linclass_gui.data.dataset import Dataset
 
 MOST_PAIRED = 6  # features in the Pairs view
 SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
+# When a view has a tab above the picture
+Tab = Literal[
+    "always",
+    "if nonlinear",
+    "if there is room",
+    "if given",
+    "with maths or runs",
+    "only while shown",
+]
 
 
 class Stored(NamedTuple):
@@ -57,9 +66,7 @@ class Picture:
     goal: str = ""  # the sentence above it, if that is not about training
     hint: str = ""  # what to try there
     hides: frozenset[str] = frozenset()  # the controls that it has no use for
-    tab: Literal["always", "if nonlinear", "if there is room", "if given", "only while shown"] = (
-        "always"
-    )
+    tab: Tab = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
     has_plane: bool = False  # it holds the plot in which points are added and dragged
@@ -68,7 +75,7 @@ class Picture:
     figure: str = ""  # its name for `linclass render --view`, if that can draw it
     figure_size: tuple[int, int] | None = None  # if not that of the view on screen
     figure_room: tuple[int, int] = (60, 33)  # the ems across and down that it needs to look right
-    needs: Literal["", "a step", "classes", "a loss", "a network"] = ""
+    needs: Literal["", "a comparison", "a step", "classes", "a loss", "a network"] = ""
     has_chart: bool = False  # of loss or accuracy
     has_points: bool = False  # so its legend names the classes
     uses_run: bool = True  # so it must say if the run leaves out some features
@@ -175,6 +182,7 @@ VIEWS = {
         figure="compare",
         figure_size=(1100, 620),
         figure_room=(88, 49),
+        needs="a comparison",
         has_chart=True,
         has_points=True,
         has_model=False,
@@ -191,6 +199,19 @@ VIEWS = {
         figure_size=(900, 520),
         figure_room=(70, 39),
         has_model=False,
+    ),
+    "descent": Picture(
+        "Descent",
+        _in_views("descent.view:DescentView"),
+        "Weight space: the loss as a map, and training's path down it",
+        goal="Reach the bottom of the loss. The gradient points uphill.",
+        hint="Click the map to start from there, or move the start with Alt and the arrow keys.",
+        tab="with maths or runs",
+        compares=True,
+        state={"parameters": Stored((0, 1), _checked_parameters)},  # numbered as in a Landscape
+        figure="weights",
+        figure_room=(68, 38),
+        needs="a loss",
     ),
     "slope-step": Picture(
         "Where Δm comes from",
@@ -234,14 +255,6 @@ PANES = {
     ),
     "model": Picture(
         "Table of weights", _in_views("tables:WeightsPane"), "Read or type the weights"
-    ),
-    "landscape": Picture(
-        "Weight space",
-        _in_views("landscape:LandscapePane"),
-        "The loss as a map, and training's path across it",
-        state={"parameters": Stored((0, 1), _checked_parameters)},  # numbered as in a Landscape
-        figure="weights",
-        needs="a loss",
     ),
     "bars": Picture(
         "Weights as bars",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from linclass_gui.analysis.landscape import reason_not_mapped
 from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.catalogue import picture
@@ -143,9 +144,9 @@ def why_not_drawn(name: str, experiment: Experiment) -> str | None:
     lacks = {
         "a step": None if run.steps else "No step has been taken yet.",
         "classes": None if run.learner.classifies else "The rule has no classes to choose from.",
-        "a loss": None if run.learner.rule.loss else "The rule has no loss to map.",
+        "a loss": reason_not_mapped(run),
         "a network": None if run.settings.hidden else "The model has no hidden units.",
     }
-    if kind.compares and not experiment.is_comparison:
+    if kind.needs == "a comparison" and not experiment.is_comparison:
         return "It needs a saved comparison. Use “linclass compare --out”."
     return kind.reason_disabled(run.data) or lacks.get(kind.needs)

@@ -93,6 +93,8 @@ class View:
         """Check the `values` of a file's view of `run`. A key that is left out has its default."""
         defaults, table = cls().to_values(), run.examples.table
         values = defaults | {one_of("key", key, defaults): values[key] for key in values}
+        if values["pane"] == "landscape":  # Weight space was a side panel up to format 3.
+            values |= {"name": "descent", "pane": ""}
         name = "inside" if values["name"] == "along" else values["name"]  # its name in format 1
         pane = one_of("pane", values["pane"], ["", *PANES])
         for shown in filter(None, (one_of("view", name, VIEWS), pane)):

@@ -86,9 +86,14 @@ def measured_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
     parts, size = [examples.training_rows, examples.test_rows], sample_size(examples)
     if not (quick and is_large(examples)):
         return parts
-    # Steps of the golden ratio fall evenly, and keep time with no pattern in the rows' order.
-    places = np.sort(np.arange(size) * (math.sqrt(5) - 1) / 2 % 1)
-    return [rows[(places * len(rows)).astype(int)] if len(rows) > size else rows for rows in parts]
+    return [evenly_sampled(rows, size) for rows in parts]
+
+
+def evenly_sampled(rows: np.ndarray, most: int) -> np.ndarray:
+    """Steps of the golden ratio fall evenly, and keep time with no pattern in the rows' order."""
+    if len(rows) <= most:
+        return rows
+    return rows[(np.sort(np.arange(most) * (math.sqrt(5) - 1) / 2 % 1) * len(rows)).astype(int)]
 
 
 def _scored(

@@ -8,6 +8,7 @@ from typing import Any
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.analysis.sweep import Plan, Sweep, sweep
 from linclass_gui.base.numerals import counted
+from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.preparing import changed_settings, keeping_split
@@ -34,7 +35,7 @@ class Comparer:
     def vary(self, name: str, values: Sequence[Any], then_run: bool = False) -> None:
         """Replace the runs with one for each of the `values` of a setting."""
         experiment = Experiment.varying(self.document.to_adjust.run, name, values)
-        view = self._view("compare")
+        view = self._comparing_view
         if experiment.run.planned_steps > 2 * self.document.run.planned_steps:
             view = replace(view, speed=View.suited_to(experiment.run).speed)
         self.document.edit(experiment, view)
@@ -45,7 +46,7 @@ class Comparer:
     def pin(self) -> None:
         """Keep the run as it is, beside a copy whose settings the controls change."""
         experiment = self.document.to_adjust.pinned()
-        self.document.edit(experiment, self._view("compare"), handmade=True)
+        self.document.edit(experiment, self._comparing_view, handmade=True)
         text = "The run is pinned. Now change any setting on the left, and press Run to compare."
         self.notices.tell(Finding(text, "info"))
 
@@ -62,6 +63,11 @@ class Comparer:
         frame = replace(self.document.frame, focus=index)
         self.document.show(frame, self._view(View.suited_to(frame.run).name))
         self._player.pause()
+
+    @property
+    def _comparing_view(self) -> View:
+        name = self.document.view.name
+        return self._view(name if VIEWS[name].compares else "compare")
 
     def _view(self, name: str) -> View:
         return replace(self.document.view, name=name, pane="")

@@ -143,6 +143,11 @@ class Document:
         return VIEWS[self.view.name].compares and self.experiment.is_comparison
 
     @property
+    def awaits_comparison(self) -> bool:
+        """Whether the view has nothing to show until some runs are compared."""
+        return VIEWS[self.view.name].needs == "a comparison" and not self.experiment.is_comparison
+
+    @property
     def to_adjust(self) -> Experiment:
         """The experiment, with the focus on the run whose settings the controls show and change."""
         experiment = self.experiment

@@ -14,13 +14,14 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import SHAPE, Settings
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.data import edits
 from linclass_gui.data.builtin import generate
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.view import View
 from linclass_gui.runs.preparing import by_hand, changed_settings, usual_for
-from linclass_gui.runs.run import Run
+from linclass_gui.runs.run import Run, starting_from
 from linclass_gui.session.document import Document
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
@@ -294,6 +295,12 @@ class Editor:
         number("size of a weight", largest, high=1e30)
         experiment = self.document.experiment.with_run(self.document.run.edited(model=model))
         self.document.edit(experiment, handmade=True)
+
+    @refusable
+    def start_from(self, model: Model, learner: Learner) -> None:
+        """Go back to step 0, with one of a `learner`'s models as the start."""
+        name = "slope" if learner.rule.learns_slope else "start"
+        self.change_settings(restart=True, **{name: vars(starting_from(model, learner))[name]})
 
     @refusable
     def _change(self, change: Callable[..., Dataset], *arguments: Any) -> None:

@@ -36,6 +36,8 @@ def value_name(name: str, value: Any) -> str:
     """A setting's value as it is written on an axis."""
     if name == "rule":
         return find_rule(value).name
+    if name == "optimizer":
+        return choices_of(name)[value]
     if isinstance(value, bool):
         return SETTINGS[name].run_name.split("|")[0 if value else 1]
     if isinstance(value, GivenStart):
@@ -83,7 +85,7 @@ def run_names(experiment: Experiment) -> list[str]:
         differing.append("split_seed")
     if experiment.varied in SHAPES:  # The sentence above the runs speaks for the rest.
         differing = [name for name in differing if name in (experiment.varied, "rule")]
-    differing.sort(key=lambda name: name != "rule")  # Each rule may bring a rate of its own.
+    differing.sort(key=lambda name: name not in ("rule", "optimizer"))  # Each may bring a rate.
     titles = [", ".join(setting_name(name, each[name]) for name in differing) for each in settings]
     if experiment.varied:
         return titles

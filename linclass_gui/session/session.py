@@ -12,6 +12,7 @@ from linclass_gui.session.events import EventLoop
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.lesson_flow import LessonFlow, Quiz
 from linclass_gui.session.notices import Advisor, Notices
+from linclass_gui.session.optima import Optima
 from linclass_gui.session.player import Player
 from linclass_gui.session.preferences import CourseRecord, Preferences, Store
 from linclass_gui.session.saving import Saver
@@ -32,6 +33,7 @@ class Session:
         self.step_animation = StepAnimation(document, self.player, self.preferences, loop)
         self.editor = Editor(document, self.selection, self.notices, self.player)
         self.jobs = Jobs(loop)
+        self.optima = Optima(document, self.jobs)
         self.comparer = Comparer(document, self.notices, self.player, self.jobs)
         self.advisor = Advisor(document, self.notices, self.jobs, loop)
         self.lesson_flow = LessonFlow(document, self.notices, self.jobs, self.record)

@@ -170,8 +170,9 @@ class Workspace(SessionWidget):
         offered, maths = self.session.lesson_flow.controls, self.session.shows_maths
         if presenting:
             offered -= {"data", "classes", "learner", "tools"}
-        offered -= VIEWS[view.name].hides
-        if VIEWS[view.name].compares and not self.document.shows_all_runs:
+        hides = VIEWS["compare" if self.document.shows_all_runs else view.name].hides
+        offered -= hides
+        if self.document.awaits_comparison:
             offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
         needs_legend = bool(page and VIEWS[view.name].has_points)
         for part, shown in (
@@ -193,7 +194,7 @@ class Workspace(SessionWidget):
             (self.practice, "worked" in offered and view.practice),
             (self.predictions, "score" in offered and maths and not presenting),
             (self.equations, "score" in offered and maths and not presenting),
-            (self.presented_equations, presenting and not VIEWS[view.name].hides),
+            (self.presented_equations, presenting and not hides),
             (self.pane, bool(view.pane)),
         ):
             part.setVisible(shown)
@@ -206,7 +207,7 @@ class Workspace(SessionWidget):
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
         self._share_out_room(
             has_right=bool(offered & ({"bars", "worked", "score"} if maths else {"bars", "worked"}))
-            or (presenting and not VIEWS[view.name].hides)
+            or (presenting and not hides)
         )
         self.views.present(view.name)
         if view.pane:

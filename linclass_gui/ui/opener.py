@@ -99,7 +99,10 @@ class Opener(QObject):
             self._look_over(opened)
             return
 
-        if VIEWS[name := self._document.view.name].compares and not opened.path:
+        kind = VIEWS[name := self._document.view.name]
+        if kind.compares and not (
+            opened.path or kind.reason_unsuitable(opened.experiment.run.data)
+        ):
             opened = opened._replace(view=replace(opened.view, name=name))  # The user stays there.
 
         version = Version.of(opened)

@@ -63,6 +63,10 @@ def training(fashion):
         "An epoch with 64 ReLU units, against `MLPClassifier`", network["epoch"], network["peer"]
     )
     row("That network's test accuracy", f"{network['accuracy']:.3f}")
+    faster(
+        "The same with Adam and batches of 64, against `MLPClassifier`",
+        *measure("learning", "adam"),
+    )
     takes("A sweep of 50 runs on Iris, against 50 fits", *measure("learning", "sweep"))
     for name, (time_ratio, memory_ratio) in measure("learning", "scaling").items():
         row(f"Ten times the {name}", f"{time_ratio:.1f}× the time, {memory_ratio:.1f}× the memory")
@@ -79,6 +83,10 @@ def drawing(iris, fashion):
     takes(
         "A frame with 16 hidden units, against one with a line", curved["network"], curved["line"]
     )
+    descent = measure("window", "descent")
+    for rule, kind in (("logistic", "an optimum"), ("perceptron", "no optimum")):
+        what = f"A frame of Descent with {kind}, against the plane's (at most 1.5)"
+        takes(what, descent[f"{rule} descent"], descent[f"{rule} plane"])
     for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
         what = f"95th-percentile frame at full speed on {name}, against stepping"
         takes(what, result["busy frame"], result["frame"])

@@ -54,6 +54,20 @@ def network():
     return {"epoch": epoch, "peer": 10 * tenth, "accuracy": accuracy}
 
 
+def adam():
+    """An epoch in batches of 64. The peer is handed its rows ready scaled."""
+    data, shared = lc.load(FASHION), {"activation": "relu", "batch_size": 64}
+    train = partial(lc.train, data, hidden=64, optimizer="adam", lr=0.001, epochs=2, **shared)
+    run = train()
+    rows = run.examples.training_rows
+    X, y = run.learner.inputs(rows).astype(np.float32), data.y[rows]
+    peer = MLPClassifier((64,), solver="adam", learning_rate_init=0.001, alpha=0, **shared)
+    return [
+        typical(train, 3) / 2,
+        typical(lambda: peer.partial_fit(X, y, classes=np.arange(10)), 3),
+    ]
+
+
 def sweep():
     """Fifty rates on Iris, and a plain fit for each on the same scaled rows."""
     data, rates = lc.load("iris"), np.geomspace(0.001, 1, 50)

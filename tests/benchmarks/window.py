@@ -9,6 +9,7 @@ import resource
 import sys
 import time
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -150,6 +151,19 @@ def curved():
     return bench, {name: median(times) for name, times in results.items()}
 
 
+def descent():
+    """Frames in turn of the plane and of Descent, on a loss with an optimum and one without."""
+    bench, results = Bench(lc.load("overlap")), {}
+    for rule, name in list(product(("logistic", "perceptron"), ("plane", "descent"))) * 3:
+        bench.window.session.editor.change_settings(restart=True, rule=rule)
+        bench.document.change_view(name=name)
+        bench.player.seek(1000)
+        bench.settle()
+        bench.wait(3)
+        results.setdefault(f"{rule} {name}", []).append(bench.stepping())
+    return bench, {name: median(times) for name, times in results.items()}
+
+
 def trained_curve(data, epochs):
     return lc.train(data, epochs=epochs).curve
 
@@ -187,6 +201,8 @@ def frames(kind):
 
 if sys.argv[1] == "endurance":
     bench, results = endurance(float(sys.argv[2]))
+elif sys.argv[1] == "descent":
+    bench, results = descent()
 else:
     bench, results = curved() if sys.argv[1] == "curved" else frames(sys.argv[1])
 bench.window.close_without_asking()

@@ -6,11 +6,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
-from linclass_gui.analysis.landscape import Landscape
 from linclass_gui.base.errors import NeedsDownloadError
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
-from linclass_gui.core.geometry import Box
 from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
 from linclass_gui.files.latex import as_latex
@@ -56,14 +54,6 @@ def test_latex_keeps_names_as_text():
     latex = as_latex(run.explain(1))
     assert r"w_{2} &= 0 + 0.5 \times 1 \times (-2) = -1" in latex
     assert r"a\&b\_1" in latex and r"\input" not in latex
-
-
-def test_the_loss_map_of_the_delta_rule_is_least_squares():
-    run = lc.train(lc.load("overlap"), rule="delta", test_share=0)
-    X, t, w2 = run.data.X, 2 * run.data.y - 1, run.model.weights[0, 1]
-    losses = Landscape(run, (0, 2)).losses(Box(-1, 2, -3, 4))
-    for corner, (w1, b) in {(0, 0): (-1, 4), (-1, -1): (2, -3)}.items():
-        assert losses[corner] == pytest.approx(((t - X @ [w1, w2] - b) ** 2).mean() / 2)
 
 
 def first_page(tmp_path, text):

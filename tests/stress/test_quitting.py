@@ -32,7 +32,7 @@ def work_then_quit(task, folder, delay):
         if task == "loading":
             window.opener.open(folder / "large.csv")
         elif task in ("training", "images"):
-            session.document.change_view(speed=0, pane="landscape" * (task == "training"))
+            session.document.change_view(speed=0, name="descent" if task == "training" else "plane")
             session.actions["run"].trigger()
         elif task == "filming":
             window.exporter.animate(folder / "a.gif")

@@ -96,7 +96,7 @@ def test_the_dialog_offers_only_what_can_be_drawn(start):
     app.keys("Ctrl+E")
     box = app.control("Figure", app.dialog())
     offered = {box.itemText(index) for index in range(box.count())}
-    assert {"Plane", "Softmax", "Confusion matrix", "Weight space"} <= offered
+    assert {"Plane", "Softmax", "Confusion matrix", "Descent"} <= offered
     assert not offered & {"Images", "Network diagram", "The step in a picture", "Compare"}
     app.answer("Cancel")
 
@@ -193,8 +193,8 @@ def test_a_figure_says_when_it_leaves_features_out(view, words, tmp_path):
 def test_weight_space_names_what_it_holds_fixed(tmp_path):
     run = lc.train(lc.load("overlap"), epochs=1, standardize=False)
     run.plot("weights").save(tmp_path / "a.svg")
-    bias = f"b = {run.model.bias[0]:.2f}".replace("-", "−")
-    assert {"held fixed:", bias} <= set(words_in(tmp_path / "a.svg"))
+    bias = f"b = {run.optimum().bias[0]:.2f}".replace("-", "−")
+    assert bias in " ".join(words_in(tmp_path / "a.svg"))
 
 
 def test_the_bars_that_fit_are_the_largest_weights_in_order(tmp_path):

@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
@@ -21,27 +20,6 @@ def test_a_score_is_dragged_along_the_exponential(start):
     app.drag(app.place(1.2, 3.3, plot), app.place(2.1, 8, plot))
     assert app.document.view["scores"] == (2.1, 2.1, -1.5)
     assert app.view.sheet.text().count(f"{1 / (2 + np.exp(-3.6)):.4f}") == 2
-
-
-def surveyed(app):
-    app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
-    return app.pane.picture.survey
-
-
-def test_weight_space_follows_the_run_and_its_marker_moves_the_line(start):
-    app = start("overlap")
-    app.pick("View", "Side panel", "Weight space")
-    app.keys("Shift+Right")
-    assert "Held as they are now: b." in app.pane.caption.text()
-    before, plot = surveyed(app), app.pane.picture
-    assert_allclose(before.path[-1], app.document.run.model.weights[0])
-    app.drag(app.place(*before.path[-1], plot), app.place(1.5, 0.2, plot))
-    assert_allclose(app.document.run.model.weights[0], [1.5, 0.2], atol=0.03)
-    before, row = surveyed(app), app.document.examples.training_rows[0]
-    app.drag(app.place(*app.document.run.data.X[row]), app.place(4, 4))
-    assert (surveyed(app).losses != before.losses).any()
-    app.choose("Parameter up", "b")
-    assert "now: w₂." in app.pane.caption.text()
 
 
 def test_presenter_mode_works_from_a_clicker(start):

@@ -1,7 +1,6 @@
 """The views and panes other than the plane: what they say, and that they fit a small window."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -89,46 +88,6 @@ def test_a_name_of_400_characters_leaves_the_panels_as_they_are(start):
     assert (app.plane.size(), app.ui.right.width()) == sizes
     texts = app.worked + app.bars + app.show_maths().worked + app.ui.equations.part.sheet.text()
     assert "…" in texts and "very long " * 3 not in texts
-
-
-def mapped_box(app):
-    app.until(lambda: app.pane.picture.survey and not app.session.jobs.is_busy("survey"))
-    return app.pane.picture.coordinates.box
-
-
-def start_a_run_that_outgrows_its_map(start):
-    """On separable classes, logistic regression's weights grow for as long as it is trained."""
-    data = lc.Dataset.from_arrays([[1, 2], [-1, -1], [2, 1], [-2, -1]], [1, 0, 1, 0])
-    app = start(data, rule="logistic", lr=0.02, epochs=1, standardize=False)
-    open_pane(app, "landscape")
-    return app
-
-
-def test_weight_space_keeps_the_path_in_view_and_seldom_moves(start):
-    app = start_a_run_that_outgrows_its_map(start)
-    boxes = [mapped_box(app)]
-    for _ in range(10):
-        app.keys("Shift+Right")
-        boxes.append(mapped_box(app))
-        assert boxes[-1].contains(np.vstack([[0, 0], app.document.run.model.weights])).all()
-    assert 1 <= sum(old != new for old, new in pairwise(boxes)) <= 5
-
-
-def test_weight_space_stays_where_it_was_panned_until_f_is_pressed(start):
-    app = start_a_run_that_outgrows_its_map(start)
-    fitted = mapped_box(app)
-    corner = app.place(fitted.right, fitted.bottom, app.pane.picture) - QPoint(50, 50)
-    app.drag(corner, corner + QPoint(20, 20))
-    panned = mapped_box(app)
-    assert panned != fitted
-    app.keys(*["Shift+Right"] * 10)
-    weights = app.document.run.model.weights
-    assert mapped_box(app) == panned and not panned.contains(weights).any()
-    app.keys("F")
-    assert mapped_box(app).contains(weights).all()
-    app.session.player.seek(160)
-    app.settle()
-    assert mapped_box(app).contains(app.document.run.model.weights).all()
 
 
 def test_the_pad_gives_a_percentage_and_nothing_moves_when_it_appears(start):

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress
-from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.exports import export_points, export_predictions, export_weights
 from linclass_gui.files.figure_style import why_not_drawn
 from linclass_gui.files.latex import as_latex
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 
 EXPORTS = (
     "picture",
-    "map",
     "roc",
     "animation",
     "page",
@@ -62,13 +60,8 @@ class Exporter(QObject):
         def no_step() -> str | None:
             return None if document.snapshot.explanation else "Take a step first."
 
-        def no_map() -> str | None:
-            is_shown = document.view.pane == "landscape"
-            return why_not("landscape") if is_shown else "Show weight space first."
-
         def no_picture() -> str | None:
-            is_empty = VIEWS[document.view.name].compares and not document.shows_all_runs
-            return "Choose what to compare first." if is_empty else None
+            return "Choose what to compare first." if document.awaits_comparison else None
 
         def why_not(name: str) -> str | None:
             return why_not_drawn(name, document.experiment)
@@ -100,13 +93,6 @@ class Exporter(QObject):
             "Any view or chart as PNG, SVG or PDF, with a preview",
             partial(self._ask_for_picture, None),
             "Ctrl+E",
-        )
-        yield Command(
-            "export map",
-            "Picture of weight space…",
-            "As PNG, SVG or PDF",
-            partial(self._ask_for_picture, "landscape"),
-            reason_disabled=no_map,
         )
         yield Command(
             "export roc",

@@ -64,7 +64,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
                 return "There are no hidden units."
             return (
                 None
-                if name == "mistakes" and document.view.name == "inside"
+                if (name, document.view.name) in (("mistakes", "inside"), ("step", "descent"))
                 else not_in_plane(session)
             )
 
@@ -95,7 +95,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         "F",
         reason_disabled=lambda: (
             None
-            if {document.view.name, document.view.pane} & {"plane", "inside", "landscape"}
+            if document.view.name in ("plane", "inside", "descent")
             else "This view always fits."
         ),
     )

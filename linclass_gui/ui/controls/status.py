@@ -183,10 +183,9 @@ class NoticePanel(QFrame):
         if self.session.lesson_flow.page or self.selection.presenting:
             return ""
         if VIEWS[view.name].goal:
-            has_begun = self.document.shows_all_runs or not VIEWS[view.name].compares
             if self.document.shows_all_runs and not run.reached:
                 return "Press Run or Step to train them all together."
-            return VIEWS[view.name].hint if has_begun else ""
+            return "" if self.document.awaits_comparison else VIEWS[view.name].hint
         if not run.reached:
             sample = "image" if run.data.image_shape else "point"
             return f"Press Step to learn from one {sample}, or Run to keep going."

@@ -34,11 +34,12 @@ class ToolbarPanel(SessionWidget):
             (f"pane {name}" for name in PANES),
             (f"overlay {name}" for name in OVERLAYS),
         )
-        shown = map(actions.get, [*overlays, "", *panes, "", "fit"])
+        shown = map(actions.get, [*overlays, "", "view descent", *panes, "", "fit"])
         show = menu_button("Show", "What to draw on the plot, or next to it", shown)
         self.setLayout(row(*self._tabs.values(), None, self._pad, self._tools, show, spacing=3))
         self.document.setup_changed.connect(self._refresh)
         self.selection.tool_changed.connect(self._refresh)
+        session.preferences.changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -52,6 +53,8 @@ class ToolbarPanel(SessionWidget):
             offered.add("if there is room")
         if document.run.settings.is_given_problem:  # Its table takes the place of a lesser view.
             offered = offered - {"if there is room"} | {"if given"}
+        if self.session.shows_maths or document.experiment.is_comparison:
+            offered.add("with maths or runs")
         for name, tab in self._tabs.items():
             helps = VIEWS[name].tab in offered or name == document.view.name
             tab.setVisible(helps and not VIEWS[name].reason_unsuitable(document.table))

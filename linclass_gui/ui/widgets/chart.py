@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
+from linclass_gui.analysis.optimum import penalties
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.names import abridged
@@ -15,6 +16,7 @@ from linclass_gui.files.view import measure_name, measures, track_titles
 from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
+from linclass_gui.session.optima import Optimum
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import ChartScale, draw_grid, round_ticks
@@ -40,7 +42,7 @@ class Chart(Observer):
     """Point at it to read the curves, and drag along it to reach any step."""
 
     def __init__(self, session: Session, has_run_table: bool = True) -> None:
-        super().__init__(session, session.preferences.changed)
+        super().__init__(session, session.preferences.changed, session.optima.changed)
         self.setAccessibleName("Chart")
         self._has_run_table = has_run_table  # which is the legend of compared runs
         self._hovered: int | None = None  # the step under the pointer
@@ -82,6 +84,7 @@ class Chart(Observer):
         else:
             in_numbers = self._shows_numbers or self._hovered is not None
             self._series = self._series_of_one_run(name, index if in_numbers else None)
+        self._series += self._least_loss(name)
         values = np.concatenate([series.values for series in self._series])
         in_scale = np.minimum(values, self._ceiling(name))
         self._scale = ChartScale.holding(in_scale, name != "loss", track == "loss-log-scale")
@@ -89,8 +92,8 @@ class Chart(Observer):
         if not self._scale.holds(values):
             caption += ". A curve leaves the chart"
         legend = [LegendEntry(series.title, series.stroke) for series in self._series]
-        has_legend = not (self._has_run_table and document.shows_all_runs)
-        self.plot.set_heading(caption, legend if has_legend else [])
+        named_in_table = len(self._runs) * (self._has_run_table and document.shows_all_runs)
+        self.plot.set_heading(caption, legend[named_in_table:])
         self.setAccessibleDescription(", ".join([caption, *(entry.text for entry in legend)]))
         self._present_axes()
         self._curves.update()
@@ -128,6 +131,17 @@ class Chart(Observer):
                 Series(names[index], steps[shown], values[shown], LineStyle.of_run(index))
             )
         return series
+
+    def _least_loss(self, name: str) -> list[Series]:
+        """A level line beside the Descent view, if the runs all head for the same loss."""
+        if name != "loss" or self.document.view.name != "descent":
+            return []
+        losses = np.array([(self.session.optima.of(run) or Optimum()).loss for run in self._runs])
+        if not np.ptp(losses) <= 1e-6 * losses.max():  # which is true of NaN too
+            return []
+        run, style = self.document.run, LineStyle(QColor(scheme().muted), (4, 3), 1)
+        title = "optimum’s loss" if any(penalties(run.learner)) else "least loss"
+        return [Series(title, np.array([0, run.planned_steps]), losses[[0, 0]], style)]
 
     def _ceiling(self, name: str) -> float:
         """The highest value to make room for. One wild run would flatten all the others."""

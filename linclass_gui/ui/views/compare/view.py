@@ -2,22 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from linclass_gui.analysis.varying import parse_values, typed
-from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import round_number
-from linclass_gui.core.rules import SIGMOID_SQUARED
-from linclass_gui.runs.run import Run
-from linclass_gui.session.run_names import comparison_sentence, values_to_compare, variables_of
+from linclass_gui.analysis.landscape import reason_not_mapped
+from linclass_gui.session.run_names import comparison_sentence
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, is_figure
 from linclass_gui.ui.views.compare.plots import ComparedPlanes, ComparedWeights
 from linclass_gui.ui.widgets.basics import (
-    DropDown,
-    TextField,
     boxed,
-    check_box,
     column,
     label,
     plain_button,
@@ -26,6 +18,7 @@ from linclass_gui.ui.widgets.basics import (
 from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.sheet import Note
+from linclass_gui.ui.widgets.vary_form import VaryForm, usual_values
 
 _QUESTIONS = {
     "lr": ("Three learning rates", "What does the learning rate do?"),
@@ -34,20 +27,9 @@ _QUESTIONS = {
         "Three batch sizes",
         "Is it better to learn from one sample, or from many at once?",
     ),
+    "optimizer": ("Three optimisers", "What do momentum and Adam add to gradient descent?"),
     "hidden": ("A line or a network", "What do hidden units add?"),
 }
-_VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
-
-
-def usual_values(name: str, run: Run) -> tuple[Any, ...]:
-    if name == "targets" and run.learner.rule is not SIGMOID_SQUARED:  # which cannot reach −1
-        return (0.0, 1.0), (-1.0, 1.0)
-    if name == "bias" and run.settings.is_given_problem:
-        return True, "fixed"
-    if name != "lr":
-        return values_to_compare(name)
-    rate = run.settings.lr
-    return round_number(rate / 10), rate, round_number(rate * 20)
 
 
 class Questions(SessionWidget):
@@ -80,70 +62,11 @@ class Questions(SessionWidget):
         self.setLayout(column(*rows, None, margin=6, spacing=10))
 
     def _ask(self, name: str) -> None:
+        if name == "optimizer" and not reason_not_mapped(self.document.run):
+            self.document.change_view(
+                name="descent"
+            )  # They differ in their paths, not their lines.
         self.comparer.vary(name, usual_values(name, self.document.run), then_run=True)
-
-
-class VaryForm(Observer):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.setting = DropDown("Vary", "The setting in which the runs differ", self._choose)
-        self.values = TextField("Values", _VALUES_TIP)
-        self.values.entered.connect(self._enter)
-        self.overlaid = check_box(
-            "One plot",
-            "Draw all their lines on one plot",
-            lambda on: self.document.change_view(overlaid=on),
-        )
-        self._pin = plain_button(
-            "Pin this one too", "Keep it as it is, and try another", self.comparer.pin
-        )
-        sweep = plain_button(
-            "Sweep…",
-            "Train at many values of a setting",
-            partial(self.document.change_view, name="sweep"),
-        )
-        stop = plain_button(
-            "Stop comparing", "Keep one run, and drop the others", self.comparer.stop
-        )
-        layout = row(
-            label("Vary"), self.setting, self.values, self._pin, self.overlaid, None, sweep, stop
-        )
-        layout.setContentsMargins(6, 0, 0, 0)
-        for stretchy in (1, 2):
-            layout.setStretch(stretchy, 3)
-        self.setLayout(layout)
-        self._shown: object = None
-
-    def refresh(self) -> None:
-        experiment, view = self.document.experiment, self.document.view
-        if self._shown == (
-            shown := ([run.settings for run in experiment.runs], experiment.varied, view)
-        ):
-            return
-        self._shown, varied = shown, experiment.varied
-        titles = variables_of(experiment.run, also=varied) | (
-            {} if varied else {"": "anything, on the left"}
-        )
-        self.setting.present(titles, varied)
-        self.values.setVisible(bool(varied))
-        self._pin.setVisible(not varied)
-        if varied:
-            self.values.present_words(
-                typed([vars(run.settings)[varied] for run in experiment.runs])
-            )
-        self.overlaid.setVisible(not self.document.table.image_shape)
-        self.overlaid.setChecked(view["overlaid"])
-
-    def _choose(self, name: str) -> None:
-        if name and name != self.document.experiment.varied:
-            self.comparer.vary(name, usual_values(name, self.document.run))
-
-    def _enter(self, text: str) -> None:
-        name = self.document.experiment.varied
-        try:
-            self.comparer.vary(name, parse_values(name, text))
-        except LinclassError as error:
-            self.notices.tell(str(error))
 
 
 class CompareView(Observer):

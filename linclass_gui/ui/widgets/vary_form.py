@@ -1,0 +1,97 @@
+"""The row above compared runs that chooses the setting and the values in which they differ."""
+
+from functools import partial
+from typing import Any
+
+from linclass_gui.analysis.varying import parse_values, typed
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import round_number
+from linclass_gui.core.rules import SIGMOID_SQUARED
+from linclass_gui.runs.run import Run
+from linclass_gui.session.run_names import values_to_compare, variables_of
+from linclass_gui.session.session import Session
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    TextField,
+    check_box,
+    label,
+    plain_button,
+    row,
+)
+from linclass_gui.ui.widgets.observer import Observer
+
+_VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
+
+
+def usual_values(name: str, run: Run) -> tuple[Any, ...]:
+    if name == "targets" and run.learner.rule is not SIGMOID_SQUARED:  # which cannot reach −1
+        return (0.0, 1.0), (-1.0, 1.0)
+    if name == "bias" and run.settings.is_given_problem:
+        return True, "fixed"
+    if name != "lr":
+        return values_to_compare(name)
+    rate = run.settings.lr
+    return round_number(rate / 10), rate, round_number(rate * 20)
+
+
+class VaryForm(Observer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setting = DropDown("Vary", "The setting in which the runs differ", self._choose)
+        self.values = TextField("Values", _VALUES_TIP)
+        self.values.entered.connect(self._enter)
+        self.overlaid = check_box(
+            "One plot",
+            "Draw all their lines on one plot",
+            lambda on: self.document.change_view(overlaid=on),
+        )
+        self._pin = plain_button(
+            "Pin this one too", "Keep it as it is, and try another", self.comparer.pin
+        )
+        sweep = plain_button(
+            "Sweep…",
+            "Train at many values of a setting",
+            partial(self.document.change_view, name="sweep"),
+        )
+        stop = plain_button(
+            "Stop comparing", "Keep one run, and drop the others", self.comparer.stop
+        )
+        layout = row(
+            label("Vary"), self.setting, self.values, self._pin, self.overlaid, None, sweep, stop
+        )
+        layout.setContentsMargins(6, 0, 0, 0)
+        for stretchy in (1, 2):
+            layout.setStretch(stretchy, 3)
+        self.setLayout(layout)
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        experiment, view = self.document.experiment, self.document.view
+        if self._shown == (
+            shown := ([run.settings for run in experiment.runs], experiment.varied, view)
+        ):
+            return
+        self._shown, varied = shown, experiment.varied
+        titles = variables_of(experiment.run, also=varied) | (
+            {} if varied else {"": "anything, on the left"}
+        )
+        self.setting.present(titles, varied)
+        self.values.setVisible(bool(varied))
+        self._pin.setVisible(not varied)
+        if varied:
+            self.values.present_words(
+                typed([vars(run.settings)[varied] for run in experiment.runs])
+            )
+        self.overlaid.setVisible(view.name == "compare" and not self.document.table.image_shape)
+        self.overlaid.setChecked(view["overlaid"])
+
+    def _choose(self, name: str) -> None:
+        if name and name != self.document.experiment.varied:
+            self.comparer.vary(name, usual_values(name, self.document.run))
+
+    def _enter(self, text: str) -> None:
+        name = self.document.experiment.varied
+        try:
+            self.comparer.vary(name, parse_values(name, text))
+        except LinclassError as error:
+            self.notices.tell(str(error))

@@ -1,0 +1,147 @@
+"""The Descent view, driven as a lecturer would."""
+
+from itertools import pairwise
+from threading import Event
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import QPoint
+
+import linclass_gui as lc
+from linclass_gui.session import optima
+
+
+def descending(start, *arguments, **options):
+    app = start(*arguments, **options)
+    app.pick("View", "Descent")
+    return app
+
+
+def mapped(app):
+    """The plots on show, once they are drawn."""
+    app.settle()
+    app.until(lambda: not app.session.jobs.is_busy())
+    plots = [plot for plot in app.view.plots if plot.isVisible()]
+    assert all(plot.surface.result for plot in plots)
+    return plots
+
+
+def least_squares(run):
+    rows = run.examples.training_rows
+    X, t = np.column_stack([run.data.X[rows], np.ones(len(rows))]), 2 * run.data.y[rows] - 1
+    best = np.linalg.lstsq(X, t)[0]
+    return best, np.mean((X @ best - t) ** 2) / 2
+
+
+def test_it_marks_the_steps_and_the_optimum_on_equal_axes(start):
+    app = descending(start, "long")
+    app.keys("Right", "Right", "Right")
+    (plot,), run = mapped(app), app.document.run
+    best, _ = least_squares(run)
+    assert_allclose(plot.walks()[0].places, [run.model_at(n).weights[0] for n in range(4)])
+    assert plot.coordinates.box.contains(best[:2])
+    assert plot.coordinates.scale[0] == pytest.approx(-plot.coordinates.scale[1])
+    distance = np.linalg.norm([*run.model.weights[0], *run.model.bias] - best)
+    assert f"optimum: {distance:.2g}." in app.view.captions[0].text()
+    assert f"b = {best[2]:.2f}".replace("-", "−") in app.view.captions[0].text()
+    assert "least loss" in app.ui.chart.accessibleDescription()
+    app.choose("Parameter up", "b")
+    assert f"w₂ = {best[1]:.2f}" in app.view.captions[0].text()
+
+
+def test_a_click_or_a_key_moves_the_start_and_undo_brings_it_back(start):
+    app = descending(start, "long")
+    app.keys("Right", "Right")
+    before = app.document.run.model.weights
+    app.click(app.place(0.3, 0.4, *mapped(app)))
+    run = app.document.run
+    assert run.steps == 0
+    assert_allclose(run.settings.start.weights, [[0.3, 0.4]], atol=0.02)
+    assert_allclose(run.model.bias, least_squares(run)[0][2], atol=1e-6)
+    mapped(app)
+    app.keys("Alt+Up")
+    across, up = (app.document.run.model.weights - run.model.weights)[0]
+    assert across == 0 and up > 0
+    app.keys("Ctrl+Z", "Ctrl+Z")
+    assert_allclose(app.document.run.model.weights, before)
+
+
+def test_dragging_the_ring_goes_on_from_other_weights(start):
+    app = descending(start, "long")
+    app.keys("Right")
+    (plot,), model = mapped(app), app.document.run.model
+    app.drag(app.place(*model.weights[0], plot), app.place(0.8, -0.2, plot))
+    assert_allclose(app.document.run.model.weights[0], [0.8, -0.2], atol=0.02)
+    assert app.document.run.steps == 1 and app.document.run.model.bias == model.bias
+
+
+def test_compared_runs_share_a_map_unless_their_losses_differ(start):
+    app = start("long", epochs=3)
+    app.pick("View", "Compare")
+    app.press("Three optimisers")
+    app.until_paused()
+    (plot,) = mapped(app)
+    names = [walk.name.partition(",")[0] for walk in plot.walks()]
+    assert names == ["Gradient descent", "Momentum", "Adam"]
+    app.click(app.place(0.3, 0.3, plot))
+    for run in app.document.experiment.runs:
+        assert_allclose(run.model.weights, [[0.3, 0.3]], atol=0.02)
+    app.choose("Vary", "standardising")
+    scaled, plain = (plot.walks()[0].places[0] for plot in mapped(app))
+    run = app.document.run
+    assert_allclose(scaled, plain * run.data.X[run.examples.training_rows].std(axis=0))
+
+
+def separable(start):
+    """On separable classes, logistic regression's weights grow for as long as it is trained."""
+    data = lc.Dataset.from_arrays([[1, 2], [-1, -1], [2, 1], [-2, -1]], [1, 0, 1, 0])
+    return descending(start, data, rule="logistic", lr=0.02, epochs=1, standardize=False)
+
+
+def test_with_no_optimum_it_says_why_and_keeps_the_path_in_view(start):
+    app = separable(start)
+    boxes = [mapped(app)[0].coordinates.box]
+    assert "grow for ever" in app.view.captions[0].text()
+    assert "least loss" not in app.ui.chart.accessibleDescription()
+    for _ in range(10):
+        app.keys("Shift+Right")
+        boxes.append(mapped(app)[0].coordinates.box)
+        assert boxes[-1].contains(np.vstack([[0, 0], app.document.run.model.weights])).all()
+    assert 1 <= sum(old != new for old, new in pairwise(boxes)) <= 5
+
+
+def test_it_stays_where_it_was_panned_until_f_is_pressed(start):
+    app = separable(start)
+    (plot,) = mapped(app)
+    fitted = plot.coordinates.box
+    corner = app.place(fitted.right, fitted.bottom, plot) - QPoint(50, 50)
+    app.drag(corner, corner + QPoint(20, 20))
+    panned = mapped(app)[0].coordinates.box
+    assert panned != fitted and app.document.run.settings.start == "auto"
+    app.keys(*["Shift+Right"] * 10)
+    weights = app.document.run.model.weights
+    assert mapped(app)[0].coordinates.box == panned and not panned.contains(weights).any()
+    app.keys("F")
+    assert mapped(app)[0].coordinates.box.contains(weights).all()
+
+
+def test_the_search_for_the_optimum_can_be_cancelled_and_begun_again(start, monkeypatch):
+    may_finish, search = Event(), optima.optimum
+
+    def slow_search(learner, model, progress):
+        while not may_finish.wait(0.01):
+            progress(None)
+        return search(learner, model, progress)
+
+    monkeypatch.setattr(optima, "optimum", slow_search)
+    app = start("long")
+    app.document.change_view(name="descent")  # The driver's clicks would wait for the search.
+    app.until_notice("Finding the optimum")
+    app.press("Cancel")
+    mapped(app)
+    assert "cancelled" in app.view.captions[0].text()
+    may_finish.set()
+    app.keys("F")
+    mapped(app)
+    assert "Distance from the optimum" in app.view.captions[0].text()
