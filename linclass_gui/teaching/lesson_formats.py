@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.errors import LinclassError, UnknownLabelError
 from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.sources import load
 from linclass_gui.teaching.live_numbers import PLACEHOLDER
 
 Values = dict[str, Any]  # of one page. They are unchecked, so any may have the wrong type.
@@ -57,11 +59,24 @@ def migrated(page: Values, version: int) -> Values:
     return page
 
 
-def with_former_defaults(data: Dataset) -> Dataset:
-    """A page's data as formats 1 and 2 had it. This part of the conversion needs the data.
+def load_as_before(source: str | Path, **options: Any) -> Dataset:
+    """A page's source as formats 1 and 2 read it. This part of the conversion needs the data.
 
+    A first column with a label's name was the label, and text columns were dropped beside numbers.
     Classes kept the source's order, and two of them got softmax unless they were generated.
     """
+    try:
+        data = load(source, **options)
+    except UnknownLabelError:
+        data = load(source, **{"label": 1} | options)
+        if data.label_name.lower() not in ("class", "species", "diagnosis"):
+            raise
+    columns = data.reading.columns if data.reading else ()
+    is_text = [
+        name not in columns and name.partition("=")[0] in columns for name in data.feature_names
+    ]
+    if not all(is_text):
+        data = data.with_features(np.flatnonzero(np.logical_not(is_text)).tolist())
     data = data.with_classes(np.argsort(data.class_ids).tolist())
     if data.suggested.rule == "logistic" and not data.recipe:
         return replace(data, suggested=data.suggested.changed(rule="softmax"))

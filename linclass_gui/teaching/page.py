@@ -28,7 +28,7 @@ from linclass_gui.files.view import View
 from linclass_gui.runs.preparing import check_obeyed, prepare, settings_asked_for
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching import markup
-from linclass_gui.teaching.lesson_formats import with_former_defaults
+from linclass_gui.teaching.lesson_formats import load_as_before
 from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, PLACEHOLDER, State, with_numbers
 from linclass_gui.teaching.questions import MOST_STEPS, Question, read_question, trained_for_page
 
@@ -235,7 +235,7 @@ class Page:
     def run_and_view(self, progress: Progress = unwatched, agreed: str = "") -> Opened:
         """As `set_up`, for a page with no quick faults, whatever its formulas and pictures."""
         data = self._data(progress, agreed)
-        run = self._new_run(with_former_defaults(data) if self.was_converted else data)
+        run = self._new_run(data)
         run = self._with_own_weights(run)
         with self.key("step") as step:
             run = trained_for_page(run, run.planned_steps if step == "end" else step or 0, progress)
@@ -254,7 +254,9 @@ class Page:
             check_agreed(built_in_name(source), agreed)
             options = {name: self.values[name] for name in LOADING_KEYS if name in self.values}
             place = source if built_in_name(source) else self.path.parent / source
-            return load(place, progress=progress, **options)
+            return (load_as_before if self.was_converted else load)(
+                place, progress=progress, **options
+            )
 
     def _new_run(self, data: Dataset) -> Run:
         with self.key("features") as features:

@@ -143,3 +143,16 @@ def test_an_old_run_goes_on_with_exact_ties(tmp_path):
     lc.open_run(FOLDER.with_name("format-2") / "one-epoch.linclass").at(9).save(tmp_path / "a")
     model = lc.open_run(tmp_path / "a").at(80).model
     assert [*model.weights[0], *model.bias] == pytest.approx([0.3, 0.2, -0.4])
+
+
+def test_an_old_lesson_reads_its_table_as_it_did(tmp_path):
+    rows = [
+        f"7{'AB'[n % 2]},{n}.5,{'mf'[n % 3 > 0]},{n % 7}.1,{['no', 'yes'][n > 9]}"
+        for n in range(30)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["class,hours,sex,sleep,passed", *rows]))
+    page = 'title = "a"\ntext = "b"\nsource = "t.csv"\nfeatures = "all"\n'
+    (tmp_path / "a.toml").write_text(f"format = 2\n[[page]]\n{page}")
+    run = read_lesson(tmp_path / "a.toml").pages[0].set_up().experiment.run
+    assert (run.data.label_name, run.data.feature_names) == ("class", ("hours", "sleep"))
+    assert run.settings.rule == "softmax"
