@@ -17,6 +17,7 @@ SCORE_RANGE = (-3.0, 3.0)  # of the Softmax view
 Tab = Literal[
     "always",
     "if nonlinear",
+    "if a network",
     "if there is room",
     "if given",
     "with maths or runs",
@@ -185,6 +186,20 @@ VIEWS = {
         needs="a comparison",
         has_chart=True,
         has_points=True,
+        has_model=False,
+    ),
+    "backprop": Picture(
+        "Backprop",
+        _in_views("backprop.view:BackpropView"),
+        "A network's values going forward, and the loss's derivatives coming back",
+        "anything",
+        goal="Values flow forward, and the loss's derivatives flow back.",
+        hint="Click a weight or a unit, or press ↑ and ↓, to see its chain rule.",
+        hides=frozenset({"timeline", "bars", "worked", "score"}),
+        tab="if a network",
+        figure="backprop",
+        figure_room=(56, 31),
+        needs="a network",
         has_model=False,
     ),
     "sweep": Picture(

@@ -42,6 +42,7 @@ class Selection:
         self.picture_dropped = Signal()  # a Path
         self._document = document
         self.presenting = self.more_settings = False
+        self.enlarged = ""  # the panel that fills the screen in presenter mode, if one does
         self._clear()
         document.opened.connect(self._clear)
         document.run_replaced.connect(self._forget_what_has_gone)
@@ -166,8 +167,8 @@ class Selection:
         self.tool = tool
         self.tool_changed.emit()
 
-    def set_presenting(self, on: bool) -> None:
-        self.presenting = on
+    def set_presenting(self, on: bool, enlarged: str = "") -> None:
+        self.presenting, self.enlarged = on, enlarged
         self.choose_tool("add")
         self.mode_changed.emit()
 

@@ -49,6 +49,8 @@ class ToolbarPanel(SessionWidget):
         document = self.document
         is_a_line = len(document.examples.features) <= 2 and document.run.settings.is_linear
         offered = {"always"} if is_a_line else {"always", "if nonlinear"}
+        if document.run.settings.hidden:
+            offered.add("if a network")
         if is_a_line or self.width() > ROOM_FOR_ALL * em():
             offered.add("if there is room")
         if document.run.settings.is_given_problem:  # Its table takes the place of a lesser view.

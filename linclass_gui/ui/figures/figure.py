@@ -107,7 +107,9 @@ class FigureWidget(QWidget):
     def show_selection(self, selection: Selection) -> None:
         """Follow the same plane as the window, and point at the same place."""
         with theme.figure_context(self._colours):
-            self.session.selection.follow(selection.followed)
+            self.session.selection.follow(selection.followed, selection.link)
+            if selection.unit:
+                self.session.selection.follow_unit(selection.unit, selection.link)
             self.session.selection.point_at(selection.pointer and Pointer(selection.pointer.point))
 
     def present(self, frame: Frame) -> None:

@@ -1,7 +1,7 @@
 """A network as a diagram, in which a step's values flow forward and its errors flow back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -28,6 +28,9 @@ LARGEST, SMALLEST = 4.4, 1.15  # of a tile, in ems
 NAME = 1.3  # the height of a name, in ems
 
 
+Part = tuple[int, int, int | None]  # a unit's stage and place and, for a link into it, its source
+
+
 @dataclass(frozen=True, eq=False)
 class UnitColumn:
     """One stage: the inputs, a hidden layer or the scores."""
@@ -35,64 +38,143 @@ class UnitColumn:
     count: int  # of its units, which may be more than are shown
     places: np.ndarray  # of those that are shown
     middles: np.ndarray  # of their tiles, (shown, 2)
-    side: float
-    has_names: bool
+    pitch: float  # from one middle to the next
+    width: float  # of a tile
+    height: float
+    has_names: bool = False  # below the tiles
 
     @classmethod
-    def of(cls, count: int, chosen: int, room: QRectF) -> "UnitColumn":
-        """Lay out `count` units. If they do not all fit, show the page with the `chosen` one."""
-        height, name = room.height(), NAME * em()
-        shown = count
-        if count * SMALLEST * em() > height:
-            height -= name  # for the number of the rest
-            shown = max(1, int(height / (1.8 * em())))
-        first = min(chosen // shown * shown, count - shown)
-        pitch = height / shown
-        has_names = pitch - name >= 1.6 * em()
-        side = min(LARGEST * em(), room.width(), pitch - (name + 2 if has_names else 2))
-        y = room.top() + (np.arange(shown) + 0.5) * pitch - (name / 2 if has_names else 0)
+    def of(cls, count: int, chosen: int, room: QRectF, least: float) -> "UnitColumn":
+        """Share out the `room`. If a unit would get under `least`, show the `chosen` one's page."""
+        height, shown = room.height(), count
+        if count * least > height:
+            height -= NAME * em()  # for the number of the rest
+            shown = max(1, int(height / max(least, 1.8 * em())))
+        first, pitch = min(chosen // shown * shown, count - shown), height / shown
+        y = room.top() + (np.arange(shown) + 0.5) * pitch
         middles = np.column_stack([np.full(shown, room.center().x()), y])
-        return cls(count, np.arange(first, first + shown), middles, side, has_names)
+        return cls(count, np.arange(first, first + shown), middles, pitch, room.width(), pitch)
+
+    def squared(self) -> "UnitColumn":
+        """With square tiles, and their names below them if there is room."""
+        has_names = self.pitch >= (NAME + 1.6) * em()
+        name = NAME * em() * has_names
+        side, middles = min(self.width, self.pitch - name - 2), self.middles - [0, name / 2]
+        return replace(self, middles=middles, width=side, height=side, has_names=has_names)
 
     def tile(self, row: int) -> QRectF:
-        x, y = self.middles[row] - self.side / 2
-        return QRectF(x, y, self.side, self.side)
-
-
-def columns_in(area: QRectF, counts: Sequence[int], chosen: Sequence[int]) -> list[UnitColumn]:
-    width = min(LARGEST * em(), 0.6 * area.width() / len(counts))
-    lefts = np.linspace(area.left() + 2, area.right() - width - 2, len(counts))
-    return [
-        UnitColumn.of(count, place, QRectF(left, area.top(), width, area.height()))
-        for count, place, left in zip(counts, chosen, lefts, strict=True)
-    ]
+        x, y = self.middles[row].tolist()
+        return QRectF(x - self.width / 2, y - self.height / 2, self.width, self.height)
 
 
 def links_between(source: UnitColumn, target: UnitColumn) -> np.ndarray:
     """The ends of every link, (target's rows, source's rows, 2, 2)."""
-    starts = source.middles + np.array([source.side / 2, 0])
-    ends = target.middles - np.array([target.side / 2, 0])
+    starts = source.middles + np.array([source.width / 2, 0])
+    ends = target.middles - np.array([target.width / 2, 0])
     return np.stack(np.broadcast_arrays(starts[None], ends[:, None]), axis=2)
 
 
-def part_at(columns: list[UnitColumn], at: QPointF) -> tuple[int, int, int | None] | None:
-    """The stage and place of the unit at a pixel or, for a link into it, also its source."""
-    for stage, column in enumerate(columns):
-        for row, place in enumerate(column.places.tolist()):
-            if column.tile(row).adjusted(-1, -1, 1, 1).contains(at):
-                return stage, place, None
-    for stage in range(1, len(columns)):
-        source, target = columns[stage - 1 : stage + 1]
-        ends = links_between(source, target)
-        (left, right), heights = ends[0, 0, :, 0], ends[:, :, :, 1]
-        if left < at.x() < right:
-            rise = heights[:, :, 1] - heights[:, :, 0]
-            above = heights[:, :, 0] + rise * (at.x() - left) / (right - left) - at.y()
-            gaps = np.abs(above) * (right - left) / np.hypot(right - left, rise)
-            row, source_row = np.unravel_index(gaps.argmin(), gaps.shape)
-            if gaps.min() < 0.6 * em():
-                return stage, int(target.places[row]), int(source.places[source_row])
-    return None
+def heights_at(links: np.ndarray, x: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where links (…, corners, 2) cross the upright line at `x`, and how steeply."""
+    xs = links[0, 0, :, 0]  # which all of them share
+    piece = int(np.clip(np.searchsorted(xs, x) - 1, 0, len(xs) - 2))
+    start, end = links[..., piece, 1], links[..., piece + 1, 1]
+    slopes = (end - start) / max(xs[piece + 1] - xs[piece], 1e-9)
+    return start + slopes * (x - xs[piece]), slopes
+
+
+NETWORK_CAPTIONS = (
+    "1. Pick a sample",
+    "2. Values flow forward",
+    "3. Errors flow back",
+    "4. All the weights move",
+)
+MOST_THICK = 24  # more links than this, between two stages, are all drawn thin
+
+
+class NetworkWidget(SessionWidget):
+    """Columns of units with links between them, which can be clicked, and a step flowing by."""
+
+    reach = 0.6  # how near to a link a click must be, in ems
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setMouseTracking(True)
+        self.columns: list[UnitColumn] = []
+        # Into each stage but the first, as `links_between` gives them. A NaN height hides one.
+        self.links: list[np.ndarray] = []
+
+    @property
+    def chosen(self) -> Part | None:
+        """The unit or plane that is worked out, and any one link of it."""
+        selection, explanation = self.selection, self.document.snapshot.explanation
+        if unit := selection.unit:
+            return unit.layer + 1, unit.place, selection.link
+        plane = selection.plane_to_explain(explanation) if explanation else selection.followed
+        last = len(self.document.run.settings.hidden) + 1
+        return None if plane is None else (last, plane, selection.link)
+
+    def choose(self, part: Part | None) -> None:
+        stage, place, link = part or (0, 0, None)
+        if stage == 0:
+            self.selection.follow(None)
+        elif stage > len(self.document.run.settings.hidden):
+            self.selection.follow(place, link)
+        else:
+            self.selection.follow_unit(Unit(stage - 1, place), link)
+
+    def places_to_show(self) -> list[int]:
+        """For each stage, a unit that must be on its page."""
+        places = [0] * len(self.document.run.learner.sizes)
+        if chosen := self.chosen:
+            stage, places[stage], link = chosen
+            places[stage - 1] = link or 0
+        return places
+
+    def part_at(self, at: QPointF) -> Part | None:
+        for stage, column in enumerate(self.columns):
+            for row, place in enumerate(column.places.tolist()):
+                if column.tile(row).adjusted(-1, -1, 1, 1).contains(at):
+                    return stage, place, None
+        for stage, links in enumerate(self.links, 1):
+            if links[0, 0, 0, 0] < at.x() < links[0, 0, -1, 0]:
+                heights, slopes = heights_at(links, at.x())
+                gaps = np.nan_to_num(np.abs(heights - at.y()) / np.hypot(1, slopes), nan=np.inf)
+                row, source_row = np.unravel_index(gaps.argmin(), gaps.shape)
+                if gaps.min() < self.reach * em():
+                    source, target = self.columns[stage - 1 : stage + 1]
+                    return stage, int(target.places[row]), int(source.places[source_row])
+        return None
+
+    @property
+    def front(self) -> float:
+        """How far the flow has got, in stages from the inputs: out to the last, and back."""
+        time = self.step_animation.time
+        out, back = (min(max(time - phase, 0), 1) for phase in (Phase.SCORE, Phase.UPDATE))
+        return (out - back) * (len(self.columns) - 1)
+
+    def has_value(self, stage: int) -> bool:
+        """Whether the sample has flowed forward as far as this stage."""
+        return self.step_animation.time >= Phase.UPDATE or stage <= self.front
+
+    def has_error(self, stage: float) -> bool:
+        """Whether the errors have flowed back as far as this stage."""
+        return self.step_animation.time >= Phase.UPDATE and stage >= self.front
+
+    def draw_flow(self, painter: QPainter) -> None:
+        """Dots travel along the links of one layer after another."""
+        if (phase := self.step_animation.current) not in (Phase.SCORE, Phase.UPDATE):
+            return
+        stage = min(int(self.front), len(self.links) - 1)
+        left, right = self.links[stage][0, 0, [0, -1], 0].tolist()
+        x = left + (self.front - stage) * (right - left)
+        heights, _ = heights_at(self.links[stage], x)
+        heights = heights[~np.isnan(heights)]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(scheme().accent if phase == Phase.SCORE else scheme().update))
+        radius = em() / (3.5 if len(heights) <= MOST_THICK else 7)
+        for y in heights.tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 SIDE = 24  # of a tile of the plane, in samples
@@ -132,23 +214,16 @@ def image_tiles(run: Run, model: Model, sample: np.ndarray, shown: Shown) -> lis
     return tiles
 
 
-NETWORK_CAPTIONS = (
-    "1. Pick a sample",
-    "2. Values flow forward",
-    "3. Errors flow back",
-    "4. All the weights move",
-)
 KEY = "red is plus, blue is minus"
 STRENGTHS = 6  # the thicknesses that a link can have
-MOST_THICK = 24  # more links than this, between two stages, are all drawn thin
 
 
-class NetworkDiagram(SessionWidget):
+class NetworkDiagram(NetworkWidget):
+    """Each unit is a small picture of what it responds to."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("The network")
-        self.setMouseTracking(True)
-        self.columns: list[UnitColumn] = []
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, 13 * em())
@@ -164,19 +239,9 @@ class NetworkDiagram(SessionWidget):
             share_of(Phase.MOVE, self.step_animation.time),
         )
 
-    @property
-    def _chosen(self) -> tuple[int, int] | None:
-        """The stage and place of the unit or plane that is worked out."""
-        if unit := self.selection.unit:
-            return unit.layer + 1, unit.place
-        explanation, last = (
-            self.document.snapshot.explanation,
-            len(self.document.run.settings.hidden) + 1,
-        )
-        plane = (
-            self.selection.plane_to_explain(explanation) if explanation else self.selection.followed
-        )
-        return None if plane is None else (last, plane)
+    def _is_chosen(self, stage: int, place: int) -> bool:
+        chosen = self.chosen
+        return chosen is not None and chosen[:2] == (stage, place)
 
     # Drawing
 
@@ -191,7 +256,7 @@ class NetworkDiagram(SessionWidget):
             layers = run.learner.parameters_of(model, run.learner.scaling).layers
             for stage, (weights, _) in enumerate(layers, 1):
                 self._draw_links(painter, stage, weights)
-            self._draw_flow(painter)
+            self.draw_flow(painter)
             for stage, tiles in enumerate(self._tiles(model)):
                 self._draw_units(painter, stage, tiles)
             if self.step_animation.current is None:
@@ -204,14 +269,17 @@ class NetworkDiagram(SessionWidget):
 
     def _arrange(self, area: QRectF) -> None:
         run = self.document.run
-        counts = [*run.model.feature_map.widths, len(run.model.bias)]
-        chosen = [0] * len(counts)
-        if self._chosen:
-            stage, chosen[stage] = self._chosen
-            chosen[stage - 1] = self.selection.link or 0
+        counts, places = run.learner.sizes, self.places_to_show()
         if run.data.image_shape:  # All the pixels are one picture.
-            counts[0], chosen[0] = 1, 0
-        self.columns = columns_in(area, counts, chosen)
+            counts[0], places[0] = 1, 0
+        width = min(LARGEST * em(), 0.6 * area.width() / len(counts))
+        lefts = np.linspace(area.left() + 2, area.right() - width - 2, len(counts))
+        rooms = (QRectF(left, area.top(), width, area.height()) for left in lefts)
+        self.columns = [
+            UnitColumn.of(count, place, room, SMALLEST * em()).squared()
+            for count, place, room in zip(counts, places, rooms, strict=True)
+        ]
+        self.links = [links_between(*pair) for pair in pairwise(self.columns)]
 
     def _tiles(self, model: Model) -> list[list[QImage]]:
         run, shown = self.document.run, [column.places for column in self.columns]
@@ -225,12 +293,12 @@ class NetworkDiagram(SessionWidget):
     def _draw_links(self, painter: QPainter, stage: int, weights: np.ndarray) -> None:
         """A link is as thick as its weight is large. Those into the chosen unit stand out."""
         source, target = self.columns[stage - 1 : stage + 1]
-        ends = links_between(source, target).reshape(len(target.places), -1, 4)
+        ends = self.links[stage - 1].reshape(len(target.places), -1, 4)
         if stage == 1 and self.document.run.data.image_shape:
             painter.setPen(QPen(QColor(scheme().rule), 1))
             painter.drawLines([QLineF(*line) for line in ends[:, 0].tolist()])
             return
-        is_chosen = np.array([self._chosen == (stage, place) for place in target.places])
+        is_chosen = np.array([self._is_chosen(stage, place) for place in target.places])
         if self.selection.link is not None:
             painter.setPen(QPen(faded(scheme().accent, 0.35), 0.8 * em()))
             lit = ends[is_chosen][:, source.places == self.selection.link].reshape(-1, 4)
@@ -246,33 +314,12 @@ class NetworkDiagram(SessionWidget):
             painter.setPen(QPen(colour, max(1.0, width)))
             painter.drawLines([QLineF(*line) for line in ends[levels == level].tolist()])
 
-    def _draw_flow(self, painter: QPainter) -> None:
-        """Dots travel along the links of one layer after another."""
-        if (phase := self.step_animation.current) not in (Phase.SCORE, Phase.UPDATE):
-            return
-        stage, along = divmod(self._front, 1)
-        stage = min(int(stage), len(self.columns) - 2)
-        ends = links_between(*self.columns[stage : stage + 2]).reshape(-1, 2, 2)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(scheme().accent if phase == Phase.SCORE else scheme().update))
-        radius = em() / (3.5 if len(ends) <= MOST_THICK else 7)
-        for x, y in (ends[:, 0] + along * (ends[:, 1] - ends[:, 0])).tolist():
-            painter.drawEllipse(QPointF(x, y), radius, radius)
-
-    @property
-    def _front(self) -> float:
-        """How far the flow has got, in stages from the inputs: out to the last, and back."""
-        out, back = (
-            np.clip(self.step_animation.time - phase, 0, 1) for phase in (Phase.SCORE, Phase.UPDATE)
-        )
-        return float((out - back) * (len(self.columns) - 1))
-
     def _draw_units(self, painter: QPainter, stage: int, tiles: list[QImage]) -> None:
         column, colours = self.columns[stage], scheme()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for row, (place, image) in enumerate(zip(column.places.tolist(), tiles, strict=True)):
-            tile, is_chosen = column.tile(row), self._chosen == (stage, place)
+            tile, is_chosen = column.tile(row), self._is_chosen(stage, place)
             painter.drawImage(tile, image)
             painter.setPen(QPen(QColor(colours.ink), 2) if is_chosen else QColor(colours.rule))
             painter.drawRect(tile)
@@ -291,9 +338,9 @@ class NetworkDiagram(SessionWidget):
             and not (explanation.is_batch or is_image)
         ):
             flow = explanation.flow
-            if phase >= Phase.UPDATE and stage >= max(self._front, 1):
+            if stage and self.has_error(stage):
                 return fixed(flow.errors[stage - 1][0, place], 2), scheme().update
-            if phase >= Phase.UPDATE or stage <= self._front:
+            if self.has_value(stage):
                 values = [*flow.inputs, explanation.update.scores][stage]
                 return fixed(values[0, place], 2), scheme().accent
         return "image" if is_image else self._name(stage, place), scheme().ink
@@ -316,22 +363,16 @@ class NetworkDiagram(SessionWidget):
 
     # The mouse
 
-    def _part_at(self, event: QMouseEvent) -> tuple[int, int, int | None] | None:
+    def _part_at(self, event: QMouseEvent) -> Part | None:
         """The unit or link at the pointer. Inputs have no weights, and an image is no one link."""
-        part = part_at(self.columns, event.position())
+        part = self.part_at(event.position())
         if part and part[0] == 1 and self.document.run.data.image_shape:
             return 1, part[1], None
         return part if part and part[0] else None
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        stage, place, link = self._part_at(event) or (0, 0, None)
-        if stage == 0:
-            self.selection.follow(None)
-        elif stage == len(self.columns) - 1:
-            self.selection.follow(place, link)
-        else:
-            self.selection.follow_unit(Unit(stage - 1, place), link)
+        self.choose(self._part_at(event))
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
