@@ -88,8 +88,9 @@ class Backprop:
 
     @cached_property
     def gradient_sizes(self) -> list[float]:
-        """The length of each layer's gradient by its weights, for the whole step."""
-        return [float(np.linalg.norm(layer.weights)) for layer in self.update.gradients]
+        """The length of the loss's gradient by each layer's weights, for the whole batch."""
+        l2, pairs = self.learner.settings.l2, zip(self.update.gradients, self.layers, strict=True)
+        return [float(np.linalg.norm(g.weights - l2 * old.weights)) for g, old in pairs]
 
     def slope(self, layer: int, unit: int) -> float:
         """The derivative of a hidden unit's activation, at its sum."""
@@ -107,8 +108,12 @@ class Backprop:
         else:
             note = self.names[layer][source]
             title = f"The weight from {note} to {name}"
-        factors.append(Factor(factors[-1].by, letter, self._input_of(weight), note))
-        whole = Factor(notation.loss, letter, self.by_weight(weight))
+        if source is None and not self.learner.settings.bias:
+            title, letter = f"The {factors[-1].by} of {name}", factors[-1].by
+            whole = Factor(notation.loss, letter, float(self.by_sums[layer][unit]))
+        else:
+            factors.append(Factor(factors[-1].by, letter, self._input_of(weight), note))
+            whole = Factor(notation.loss, letter, self.by_weight(weight))
         product = reduce(mul, (Number(factor.value) for factor in factors))
         return Chain(
             title,
@@ -133,13 +138,17 @@ class Backprop:
             gap = f"{output} − {notation.target}"
             gap = gap if self.learner.conventions["half"] else f"2 × ({gap})"
             return [
-                Factor(loss, output, by_score / slope, gap),
+                Factor(loss, output, by_score / slope, self._weighted(gap)),
                 Factor(output, score, slope, "sigmoid's slope"),
             ]
         error, note = error_formula(self.learner), "minus the error"
         if isinstance(error, Call) and error.name == "subtract":  # target − output
             note = f"{output if self.learner.rule.output else score} − {notation.target}"
-        return [Factor(loss, score, by_score, note)]
+        return [Factor(loss, score, by_score, self._weighted(note))]
+
+    def _weighted(self, note: str) -> str:
+        is_weighted = np.any(self.learner.weights_of(self.update.targets[:1]) != 1)
+        return f"class weight × ({note})" if is_weighted else note
 
     def _to_hidden_sum(self, layer: int, unit: int) -> list[Factor]:
         """The factors of the loss's derivative by a hidden unit's sum."""
@@ -167,10 +176,12 @@ class Backprop:
         terms: list[Expression] = [
             Number(d) * Number(w) for d, w in zip(above, weights, strict=True)
         ]
+        name = _derivative(factor).text()
         if len(terms) > MOST_TERMS:
+            name += f" (the last {len(terms) - MOST_TERMS + 1:,} paths as one)"
             rest = float(above[MOST_TERMS - 1 :] @ weights[MOST_TERMS - 1 :])
             terms[MOST_TERMS - 1 :] = [Number(rest)]
-        return Sum.of(_derivative(factor), reduce(add, terms), factor.value)
+        return Sum.of(Symbol(name), reduce(add, terms), factor.value)
 
     def _update_of(self, weight: Weight, whole: Factor) -> list[list[Sum]]:
         """From this sample's derivative to the step's gradient g, and on to the new weight."""
@@ -199,7 +210,8 @@ class Backprop:
             # The first array follows the gradient, and so its sign. Adam's second is a square.
             state = [Number(sign**n * float(each[at])) for n, each in enumerate(before, 1)]
             numbers = rate, 0, settings.momentum, update.after.state_steps
-            working, kept = optimizer.update(Number(old), _Downhill(g), state, *numbers)
+            traced: Any = optimizer.update(Number(old), _Downhill(g), state, *numbers)
+            working, kept = traced
             pairs = zip(map(Symbol, optimizer.state), kept, strict=True)
             lines.append([Sum.of(letter, formula, formula.value()) for letter, formula in pairs])
             known = {id(formula): Number(formula.value()) for formula in kept}

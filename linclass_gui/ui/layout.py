@@ -43,6 +43,26 @@ LEAST_PICTURE = 33  # with less than this left, a pane moves into the right colu
 MOST_FOR_SIDES = 0.58  # of the window's width
 MOST_FOR_CHART = 0.4  # of its height
 
+# What can fill the screen in presenter mode
+PANELS = {
+    "picture": "The picture",
+    "worked": "The step",
+    "timeline": "The chart",
+    "bars": "The probabilities",
+    "pane": "The side panel",
+    "lesson": "The lesson",
+}
+
+
+def panels_on_offer(session: Session) -> list[str]:
+    """Those of the `PANELS` that have something to show."""
+    view, flow = session.document.view, session.lesson_flow
+    offered = {"picture", *flow.controls, view.pane and "pane", flow.page and "lesson"}
+    kind = VIEWS["compare" if session.document.shows_all_runs else view.name]
+    if not kind.follows_training or kind.compares:  # The others hide panels only for room.
+        offered -= kind.hides
+    return [name for name in PANELS if name in offered]
+
 
 def build(name: str, session: Session) -> QWidget:
     """The widget of a picture in the catalogue."""
@@ -119,7 +139,8 @@ class Workspace(SessionWidget):
         top = column(*above, self._pictures, self.transport, spacing=4)
         top.setStretchFactor(self._pictures, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.splitter.addWidget(boxed(top))
+        self._above = boxed(top)
+        self.splitter.addWidget(self._above)
         self.run_table = LazyWidget(lambda: RunTable(session))
         below = row(self.chart, self.run_table, spacing=16)
         below.setStretch(0, 3)
@@ -174,7 +195,13 @@ class Workspace(SessionWidget):
         offered -= hides
         if self.document.awaits_comparison:
             offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
+        alone = self.selection.enlarged
+        if alone:
+            alone = alone if alone in panels_on_offer(self.session) else "picture"
+            offered = frozenset({alone})
         needs_legend = bool(page and VIEWS[view.name].has_points)
+        has_goal = page is None or "score" in page.controls or presenting
+        has_equations = presenting and not alone and not hides
         for part, shown in (
             (self.legend, needs_legend),
             (self.lesson, page is not None),
@@ -184,9 +211,12 @@ class Workspace(SessionWidget):
             (self.learner, "learner" in offered),
             (self.more, "data" in offered or "learner" in offered),
             (self.course, page is None),
-            (self.left, page is not None or not presenting),
+            (self.left, alone == "lesson" if alone else page is not None or not presenting),
+            (self.centre, alone in ("", "picture", "timeline")),
+            (self._above, alone != "timeline"),
+            (self.notice, not alone),
             (self.toolbar, "tools" in offered),
-            (self.goal, page is None or "score" in page.controls or presenting),
+            (self.goal, has_goal and not (alone and hides)),
             (self.transport, "transport" in offered),
             (self._below, "timeline" in offered),
             (self.run_table, self.document.shows_all_runs),
@@ -194,8 +224,8 @@ class Workspace(SessionWidget):
             (self.practice, "worked" in offered and view.practice),
             (self.predictions, "score" in offered and maths and not presenting),
             (self.equations, "score" in offered and maths and not presenting),
-            (self.presented_equations, presenting and not hides),
-            (self.pane, bool(view.pane)),
+            (self.presented_equations, has_equations),
+            (self.pane, bool(view.pane) and alone in ("", "pane")),
         ):
             part.setVisible(shown)
         invitation = (
@@ -205,10 +235,11 @@ class Workspace(SessionWidget):
         )
         self.course.defaultAction().setIconText(invitation)
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
-        self._share_out_room(
-            has_right=bool(offered & ({"bars", "worked", "score"} if maths else {"bars", "worked"}))
-            or (presenting and not hides)
-        )
+        on_the_right = {"bars", "worked", "score"} if maths else {"bars", "worked"}
+        if alone:
+            self._give_all_room(alone)
+        else:
+            self._share_out_room(has_right=bool(offered & on_the_right) or has_equations)
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)
@@ -238,12 +269,21 @@ class Workspace(SessionWidget):
                 [self.height() - height - 16 - self.splitter.handleWidth(), height]
             )
 
+    def _give_all_room(self, panel: str) -> None:
+        self._place_pane(is_in_column=panel == "pane")
+        self._why.setVisible(panel == "worked")
+        self.right.setVisible(panel in ("worked", "bars", "pane"))
+        for side in (self.left, self.right):
+            side.setFixedWidth(self.screen().size().boundedTo(self.size()).width())
+        self._below.setMaximumHeight(self.height())
+
     def _place_pane(self, is_in_column: bool) -> None:
         """A pane stands next to the picture or, with no room there, in place of the step."""
         home = self._right_column if is_in_column else self._pictures
         if home.indexOf(self.pane) < 0:
+            is_shown = not self.pane.isHidden()
             home.insertWidget(1, self.pane, 1000 if is_in_column else 0)
-            self.pane.setVisible(bool(self.document.view.pane))
+            self.pane.setVisible(is_shown)
         self.pane.setMinimumWidth(1 if is_in_column else PANE * em())
         self._why.setVisible(not is_in_column)
         self.maths.setVisible(not is_in_column and not self.selection.presenting)

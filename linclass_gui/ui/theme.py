@@ -124,13 +124,14 @@ def em() -> int:
     return round(QFontMetrics(QApplication.font()).horizontalAdvance("0" * 16) / 10.2)
 
 
-def set_zoom(zoom: float) -> None:
-    """Scale the type, and with it the panels, lines and markers."""
+def enlarge_type(pixels: float | None) -> None:
+    """Set type of at least this size, or the usual. Panels, lines and markers grow with it."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     font = app.font()
     app.setProperty("point size", usual := app.property("point size") or font.pointSizeF())
-    font.setPointSizeF(usual * zoom)
+    points = (pixels or 0) * 72 / app.primaryScreen().logicalDotsPerInchY()
+    font.setPointSizeF(max(1.15 * usual, points) if pixels else usual)
     app.setFont(font)
     em.cache_clear()
     app.setStyleSheet(app.styleSheet())  # Styled widgets take a new font only with their style.

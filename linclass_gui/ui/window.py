@@ -23,7 +23,7 @@ from linclass_gui.ui.commands.help import help_commands
 from linclass_gui.ui.commands.teaching import Teaching, worksheet_command
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
 from linclass_gui.ui.commands.viewing import viewing_commands
-from linclass_gui.ui.layout import Workspace
+from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
 from linclass_gui.ui.qt_session import qt_session
@@ -53,6 +53,7 @@ def menus() -> Menus:
             *("fit", "", "maths", "more settings", "track", "log scale", "motion", ""),
             *(f"scheme {name}" for name in SCHEMES),
             *("", "present"),
+            {"Fill the screen with": [*(f"enlarge {name}" for name in PANELS), "", "enlarge next"]},
         ],
         "&Train": [
             *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),

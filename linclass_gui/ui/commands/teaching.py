@@ -1,5 +1,6 @@
 """The commands for lessons, practice, worksheets and presenting."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -17,9 +18,11 @@ from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.controls.lesson import CourseMap
 from linclass_gui.ui.dialogs import ask, choose_file
+from linclass_gui.ui.layout import PANELS, panels_on_offer
 from linclass_gui.ui.opener import Opener
 
 _WORKSHEET_FILES = ["PDF (*.pdf)", "LaTeX (*.tex)"]
+LINES_ON_A_SCREEN = 30  # Type of this share of its height can be read from the back of a hall.
 
 Maker = Callable[[], list[Problem]]
 
@@ -133,10 +136,25 @@ class Teaching(QObject):
         yield Command(
             "stop presenting",
             "Leave presenter mode",
-            "Back to the window",
-            self._toggle_presenting,
+            "Back to all the panels, and then to the window",
+            lambda: self._present(on=bool(self._session.selection.enlarged)),
             "Esc",
             reason_disabled=not_presenting,
+        )
+        for name, title in PANELS.items():
+            yield Command(
+                f"enlarge {name}",
+                title,
+                "Present it alone, in type for a lecture hall",
+                partial(self._present, True, name),
+                reason_disabled=partial(self._reason_not_enlarged, name),
+            )
+        yield Command(
+            "enlarge next",
+            "Each in turn",
+            "Fill the screen with one panel after another",
+            self._enlarge_next,
+            "Z",
         )
         yield Command(
             "clicker run",
@@ -174,16 +192,28 @@ class Teaching(QObject):
         else:
             self._session.actions["step" if pages > 0 else "back"].trigger()
 
+    def _reason_not_enlarged(self, name: str) -> str | None:
+        return None if name in panels_on_offer(self._session) else "It is not on show."
+
+    def _enlarge_next(self) -> None:
+        names, now = ["", *panels_on_offer(self._session), ""], self._session.selection.enlarged
+        self._present(True, names[names.index(now) + 1] if now in names else "")
+
     def _toggle_presenting(self) -> None:
-        window, on = self._window, not self._session.selection.presenting
-        if on:
+        self._present(on=not self._session.selection.presenting)
+
+    def _present(self, on: bool, enlarged: str = "") -> None:
+        window = self._window
+        if not self._session.selection.presenting:
             self._before = window.windowState()
         screen = window.screen().size()
         # As large as leaves room for the worked step, and for the lesson beside it.
-        room = min(screen.height() / 46, screen.width() / 92)
-        theme.set_zoom(max(1.15, room / theme.em()) if on else 1)
+        pixels = min(screen.height() / 46, screen.width() / 92)
+        if enlarged:
+            pixels = math.ceil(screen.height() / LINES_ON_A_SCREEN)
+        theme.enlarge_type(pixels if on else None)
         window.menuBar().setVisible(not on)
-        self._session.selection.set_presenting(on)
+        self._session.selection.set_presenting(on, enlarged)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
 
 

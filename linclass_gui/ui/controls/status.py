@@ -180,6 +180,8 @@ class NoticePanel(QFrame):
     def _hint(self) -> str:
         """What to try, when there is nothing to report."""
         run, view = self.document.run, self.document.view
+        if self.selection.presenting and not run.reached:
+            return "Z fills the screen with one panel after another. Esc leaves."
         if self.session.lesson_flow.page or self.selection.presenting:
             return ""
         if VIEWS[view.name].goal:

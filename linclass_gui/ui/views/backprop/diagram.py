@@ -26,15 +26,16 @@ from linclass_gui.ui.theme import em, faded, scheme
 
 # Sizes, in ems
 LINE = 1.25
-INPUT, UNIT, OUTPUT, SIDE = 4.2, 6.5, 7.0, 6.6  # the widths of the columns
+INPUT, UNIT, OUTPUT, SIDE = 4.4, 6.5, 7.3, 6.4  # the widths of the columns
 GAP = 0.8  # between the outputs and the loss
-NARROW, WIDE = 5.2, 9.2  # the labels of a link: above and below it, or both above
+NARROW, WIDE = 5.2, 10.2  # the labels of a link: above and below it, or both above
 BEND = 1.2  # the least that a link needs beside its labels
 LEAST_CARD = 3 * LINE + 0.5
 
 MOST_IN_FULL = 13  # units, inputs included, for which the type is made smaller so that all show
 SMALLEST_SCALE = 0.65
-CENTRE = Qt.AlignmentFlag.AlignCenter
+Align = Qt.AlignmentFlag
+LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
 
 
 class CardLine(NamedTuple):
@@ -42,6 +43,12 @@ class CardLine(NamedTuple):
     number: str
     rank: int  # A card that is short of room keeps its lines of lowest rank.
     colour: str = ""
+
+
+def _write(painter: QPainter, box: QRectF, text: str, colour: str, across: Align = CENTRE) -> None:
+    if text:
+        painter.setPen(QColor(colour))
+        painter.drawText(box, across | Align.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
 
 class BackpropDiagram(NetworkWidget):
@@ -77,8 +84,10 @@ class BackpropDiagram(NetworkWidget):
         fixed, bands = widths.sum() + GAP + SIDE, len(sizes) - 1
         self.scale = self._scale_for(sizes, fixed)
         width, height = (side / self.scale - 2 for side in self.size().toTuple())
-        spare = max(0, width / unit - fixed - bands * (WIDE + 4 * BEND))
-        side, gap = SIDE + min(spare / 3, 4), GAP + min(spare / 6, 2)
+        is_crowded = max(n * m for n, m in pairwise(sizes)) * 2 * LINE * unit > height
+        spare = max(0, width / unit - fixed - bands * ((WIDE if is_crowded else NARROW) + 2 * BEND))
+        widths += min(spare / (3 * len(widths)), 1.4)
+        side, gap = SIDE + min(spare / 6, 4), GAP + min(spare / 16, 2)
         band = (width / unit - widths.sum() - gap - side) / bands
         lefts = 1 + unit * (np.cumsum(widths + band) - widths - band)
         self.columns = []
@@ -202,23 +211,13 @@ class BackpropDiagram(NetworkWidget):
         for (_, place, link), (_, (left, y), (right, _), _) in labels if has_numbers else ():
             box = QRectF(left, y - LINE * em(), right - left, LINE * em())
             painter.setFont(self._bold if (stage, place, link) == chosen else self._plain)
-            is_wide = box.width() > (NARROW + 1) * em()
-            self._write(painter, box, operand(weights[place, link]), scheme().ink, is_wide and "<")
+            is_wide, text = box.width() > (NARROW + 1) * em(), operand(weights[place, link])
+            text = text if is_wide else f"{self.document.notation.weights} {text}"
+            _write(painter, box, text, scheme().ink, LEFT if is_wide else CENTRE)
             if self.backprop and self.has_error(stage - 0.5):
                 text = f"∂ {operand(self.backprop.by_weight(Weight(stage - 1, place, link)))}"
                 box.translate(0, 0 if is_wide else LINE * em() + 1)
-                self._write(painter, box, text, scheme().update, is_wide and ">")
-
-    @staticmethod
-    def _write(painter: QPainter, box: QRectF, text: str, colour: str, side: object = "") -> None:
-        """In the middle of the `box`, or at its "<" left or ">" right."""
-        across = {"<": Qt.AlignmentFlag.AlignLeft, ">": Qt.AlignmentFlag.AlignRight}.get(
-            str(side), CENTRE
-        )
-        painter.setPen(QColor(colour))
-        painter.drawText(
-            box, across | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text
-        )
+                _write(painter, box, text, scheme().update, RIGHT if is_wide else CENTRE)
 
     def _draw_units(self, painter: QPainter, stage: int, names: list[str], layers: Layers) -> None:
         column = self.columns[stage]
@@ -231,7 +230,7 @@ class BackpropDiagram(NetworkWidget):
             self._draw_card(painter, column.tile(row), lines, self._is_lit(stage, place))
         if rest := column.count - len(column.places):
             painter.setFont(self._plain)
-            self._write(painter, self._rest_of(column), f"+{rest:,}", scheme().accent)
+            _write(painter, self._rest_of(column), f"+{rest:,}", scheme().accent)
 
     @staticmethod
     def _rest_of(column: UnitColumn) -> QRectF:
@@ -271,12 +270,15 @@ class BackpropDiagram(NetworkWidget):
         for line in (line for line in lines if line in kept):
             painter.setFont(self._plain if line.rank else self._bold)
             colour, is_pair = line.colour or colours.ink, len(lines) > 2
-            self._write(painter, box, line.number, colour, is_pair and ">")
+            _write(painter, box, line.number, colour, RIGHT if is_pair else CENTRE)
             room = box.width() - painter.fontMetrics().horizontalAdvance(line.number)
-            painter.setFont(self._plain)
-            name = elided(line.name, max(room, 1.5 * unit), self._plain)
             colour = line.colour or (colours.muted if line.rank else colours.ink)
-            self._write(painter, box, name, colour, is_pair and "<")
+            if is_pair:
+                place = QRectF(box.left(), box.top(), room - unit / 8, box.height())
+                painter.setPen(QColor(colour))
+                draw_fitted(painter, place, elided(line.name, 1.4 * room, self._plain), self._plain)
+            else:
+                _write(painter, box, line.name, colour)
             box.translate(0, LINE * unit)
 
     def _draw_loss(self, painter: QPainter, side: QRectF) -> QRectF:
@@ -315,7 +317,7 @@ class BackpropDiagram(NetworkWidget):
             curve = np.column_stack([sums, activation.function(sums)])
         painter.setFont(self._plain)
         name = f"{backprop.names[stage][place]}: " if backprop else ""
-        self._write(painter, title, name + activation.title, scheme().muted)
+        _write(painter, title, name + activation.title, scheme().muted)
         painter.save()
         painter.setClipRect(area)
         low, high = curve[0, 1], curve[-1, 1]
@@ -349,8 +351,8 @@ class BackpropDiagram(NetworkWidget):
                 share = size / max(sizes) if 0 < size < np.inf else 0
                 bar = QRectF(box.left(), box.top() + 1, share * box.width(), line - 2)
                 painter.fillRect(bar, faded(scheme().update, 0.2))
-                self._write(painter, box, operand(size), scheme().update, ">")
-            self._write(painter, box, name, scheme().ink, "<")
+                _write(painter, box, operand(size), scheme().update, RIGHT)
+            _write(painter, box, name, scheme().ink, LEFT)
 
     # The mouse and the keys
 

@@ -165,7 +165,7 @@ class ChainRule(QWidget):
 def _update_lines(chain: Chain) -> list[tuple[str, str]]:
     """The lines from the derivative to the new weight, each with its colour."""
     if not chain.update:
-        return [(f"{chain.whole.by} is not learnt, so it stays as it is.", scheme().muted)]
+        return [("Only the weights are learnt here.", scheme().muted)]
     *earlier, last = (";   ".join(map(_written, sums)) for sums in chain.update)
     return [*((text, scheme().ink) for text in earlier), (last, scheme().accent)]
 
