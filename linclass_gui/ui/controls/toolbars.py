@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolButton
 
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.view import FULL_SPEED, OVERLAYS, SPEEDS
@@ -67,6 +68,11 @@ class ToolbarPanel(SessionWidget):
             VIEWS[document.view.name].has_plane and not document.table.image_shape
         )
         self._tools.setText(f"{self.selection.tool.title()} ▾")
+        for name in ("softmax", "pairs", "compare"):  # The View menu has them all.
+            parts = filter(lambda part: part.isVisibleTo(self), self.findChildren(QToolButton))
+            needed = sum(part.sizeHint().width() + _GAP for part in parts)
+            if needed > self.width() and name != document.view.name:
+                self._tabs[name].hide()
 
 
 class TransportPanel(SessionWidget):

@@ -226,7 +226,7 @@ class NetworkDiagram(NetworkWidget):
         self.setAccessibleName("The network")
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(1, 13 * em())
+        return QSize(1, (9 if self.selection.enlarged else 13) * em())
 
     @property
     def _model(self) -> Model:

@@ -51,13 +51,16 @@ class StepPanel(Observer):
     def refresh(self) -> None:
         explanation, maths = self.document.snapshot.explanation, self.session.shows_maths
         is_network = bool(self.document.run.settings.hidden)
-        self.picture.setVisible(explanation is not None and not is_network)
-        self.diagram.setVisible(is_network)
+        # On a projector the sums take the picture's place, rather than go off the screen.
+        is_short = self.selection.enlarged or (is_network and self.selection.presenting)
+        has_picture = not (is_short and maths and explanation)
+        self.picture.setVisible(has_picture and explanation is not None and not is_network)
+        self.diagram.setVisible(has_picture and is_network)
         self.diagram.setMaximumHeight((16 if maths else 26) * em())
         self.diagram.update()
-        self.chooser.setVisible(explanation is not None and is_network)
+        self.chooser.setVisible(bool(explanation and is_network and not self.selection.enlarged))
         self.formula.setVisible(explanation is not None)
-        self.glossary.setVisible(explanation is not None and not maths)
+        self.glossary.setVisible(explanation is not None and not (maths or self.selection.enlarged))
         self.working.setVisible(explanation is not None and maths)
         if explanation is None:
             self.words.present(self._waiting())
@@ -77,10 +80,8 @@ class StepPanel(Observer):
     def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:
         explanation, title = scene.explanation, Cell(scene.explanation.title, style="bold")
         if self.session.shows_maths:
-            return [
-                [title, Cell(explanation.sample, 17, "muted")],
-                TextRow(explanation.sentence, 2),
-            ]
+            sentence = [] if self.selection.enlarged else [TextRow(explanation.sentence, 2)]
+            return [[title, Cell(explanation.sample, 17, "muted")], *sentence]
         if not is_readable:
             return [
                 [title],
@@ -88,7 +89,7 @@ class StepPanel(Observer):
             ]
         is_scored = scene.time >= Phase.SCORE
         text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
-        return [[title], TextRow(text, 5)]
+        return [[title], TextRow(text, 3 if self.selection.enlarged else 5)]
 
     def _waiting(self) -> list[Row]:
         run = self.document.run

@@ -88,8 +88,12 @@ class BackpropDiagram(NetworkWidget):
         spare = max(0, width / unit - fixed - bands * ((WIDE if is_crowded else NARROW) + 2 * BEND))
         widths += min(spare / (3 * len(widths)), 1.4)
         side, gap = SIDE + min(spare / 6, 4), GAP + min(spare / 16, 2)
-        band = (width / unit - widths.sum() - gap - side) / bands
-        lefts = 1 + unit * (np.cumsum(widths + band) - widths - band)
+        # Links that fan out to several units get more of the room for bends.
+        shares = np.array([3.0 if count > 1 else 1.0 for count in sizes[1:]])
+        between = width / unit - widths.sum() - gap - side
+        bends = min(between - bands * NARROW, bands * 2 * BEND)
+        band = (between - bends) / bands + bends * shares / shares.sum()
+        lefts = 1 + unit * np.cumsum([0, *(widths[:-1] + band)])
         self.columns = []
         for count, place, left, across in zip(
             sizes, self.places_to_show(), lefts, widths, strict=True
@@ -122,7 +126,7 @@ class BackpropDiagram(NetworkWidget):
         ends, unit = links_between(source, target), em()
         (left, right), (rows, sources) = ends[0, 0, :, 0], ends.shape[:2]
         spacing = min(target.pitch / sources, 3.2 * unit)
-        has_room_beside = right - left >= (WIDE + BEND) * unit - 1
+        has_room_beside = right - left >= (WIDE + BEND / 3) * unit
         chosen_stage, place, _ = self.chosen
         levels = np.full((rows, sources), np.nan)
         if spacing >= (1 if has_room_beside else 2) * LINE * unit - 0.5:

@@ -102,10 +102,10 @@ class ChainRule(QWidget):
         (chain, phase), colours, height = self._shown, scheme(), LINE * em()
         bold = QFont(self.font())
         bold.setBold(True)
+        if chain is None:
+            return
         with QPainter(self) as painter:
             area = draw_card(painter, self.rect())
-            if chain is None:
-                return
             line = QRectF(area.left(), area.top(), area.width(), height)
             painter.setPen(QColor(colours.ink))
             draw_fitted(painter, line, f"{chain.title}, by the chain rule", bold)
