@@ -274,7 +274,8 @@ class Workspace(SessionWidget):
         self._why.setVisible(panel == "worked")
         self.right.setVisible(panel in ("worked", "bars", "pane"))
         for side in (self.left, self.right):
-            side.setFixedWidth(self.screen().size().boundedTo(self.size()).width())
+            side.setMinimumWidth(1)
+            side.setMaximumWidth(self.maximumWidth())
         self._below.setMaximumHeight(self.height())
 
     def _place_pane(self, is_in_column: bool) -> None:

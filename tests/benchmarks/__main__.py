@@ -87,6 +87,10 @@ def drawing(iris, fashion):
     for rule, kind in (("logistic", "an optimum"), ("perceptron", "no optimum")):
         what = f"A frame of Descent with {kind}, against the plane's (at most 1.5)"
         takes(what, descent[f"{rule} descent"], descent[f"{rule} plane"])
+    views = measure("window", "backprop")
+    takes(
+        "A frame of Backprop, against the plane's (at most 1.5)", views["backprop"], views["plane"]
+    )
     for name, result in (("Iris", iris), ("100,000 points", many), ("Fashion-MNIST", fashion)):
         what = f"95th-percentile frame at full speed on {name}, against stepping"
         takes(what, result["busy frame"], result["frame"])

@@ -164,6 +164,17 @@ def descent():
     return bench, {name: median(times) for name, times in results.items()}
 
 
+def backprop():
+    """Frames of a 4-4-3 network, with all its numbers on show, in turn with the plane's."""
+    bench, results = Bench(lc.load("iris")), {"plane": [], "backprop": []}
+    bench.window.session.actions["all features"].trigger()
+    bench.window.session.editor.change_settings(hidden=4)
+    for name in [*results] * 3:
+        bench.document.change_view(name=name)
+        results[name].append(bench.stepping())
+    return bench, {name: median(times) for name, times in results.items()}
+
+
 def trained_curve(data, epochs):
     return lc.train(data, epochs=epochs).curve
 
@@ -203,6 +214,8 @@ if sys.argv[1] == "endurance":
     bench, results = endurance(float(sys.argv[2]))
 elif sys.argv[1] == "descent":
     bench, results = descent()
+elif sys.argv[1] == "backprop":
+    bench, results = backprop()
 else:
     bench, results = curved() if sys.argv[1] == "curved" else frames(sys.argv[1])
 bench.window.close_without_asking()

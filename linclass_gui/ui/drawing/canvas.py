@@ -245,13 +245,20 @@ class Canvas:
         start, end = sorted(map(self.place, ends), key=QPointF.x)
         line, metrics = QLineF(start, end), self.painter.fontMetrics()
         above = line.dy() * side[0] - line.dx() * side[1] > 0
+        length, height = metrics.horizontalAdvance(text), metrics.height()
+        if length > line.length():
+            return
         self.painter.save()
         self.painter.translate(start)
         self.painter.rotate(-line.angle())
         self.painter.setPen(colour)
-        left = 0.85 * (line.length() - metrics.horizontalAdvance(text))
+        left = 0.85 * (line.length() - length)
         self.painter.drawText(QPointF(left, -4 if above else metrics.ascent() + 2), text)
         self.painter.restore()
+        along = np.array([line.dx(), line.dy()]) / line.length()
+        beside = np.array([along[1], -along[0]]) * (height / 2 + 1) * (1 if above else -1)
+        distances = np.linspace(left + height / 2, left + length - height / 2, 8)[:, None]
+        self._labels.reserve(start.toTuple() + beside + distances * along, (height, height))
 
 
 # Where a label may go: to the right, left or middle of its place, and so many lines down
@@ -274,6 +281,11 @@ class LabelPlaces:
     def keep_clear(self, pixels: np.ndarray) -> None:
         self._points.append(pixels)
 
+    def reserve(self, middles: np.ndarray, size: Sequence[float] | np.ndarray) -> None:
+        """Count boxes of one `size` round these `middles` (n, 2) as labels."""
+        boxes = np.hstack([middles, np.broadcast_to(size, middles.shape)])
+        self._labels = np.vstack([self._labels, boxes])
+
     def take(self, near: QPointF, size: np.ndarray) -> tuple[QRectF, bool]:
         """The best box of `size` that is left, and whether it is free of points."""
         points, place = self._points_in_view(), np.array(near.toTuple())
@@ -286,7 +298,7 @@ class LabelPlaces:
             middles = middles[np.argsort(np.hypot(*(middles - place).T))]
             costs = np.concatenate([self._costs(m, size, points) for m in np.split(middles, 20)])
         middle = middles[costs.argmin()]
-        self._labels = np.vstack([self._labels, [*middle, *size]])
+        self.reserve(middle[None], size)
         return QRectF(*(middle - size / 2).tolist(), *size.tolist()), bool(costs.min() == 0)
 
     def _points_in_view(self) -> np.ndarray:

@@ -92,7 +92,8 @@ class Plot(pg.GraphicsView):
         self.centralLayout.addItem(self.axes["bottom"], 1, 1)
         self._heading_layer = PlotLayer(self, self._draw_heading, self.centralWidget)
         _keep_as_pixels(self._heading_layer)
-        self.view_box.sigResized.connect(self._place_titles)
+        for part in (self.view_box, *self.axes.values()):  # They are laid out one by one.
+            part.geometryChanged.connect(self._place_titles)
         self.view_box.sigResized.connect(self.redraw)
         self.view_box.sigRangeChanged.connect(self.redraw)
         self._restyle()
@@ -176,7 +177,8 @@ class Plot(pg.GraphicsView):
         colours, font, line = scheme(), QApplication.font(), self.fontMetrics().height()
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else line / 2, 10, 2)
+        right = 10 * em() / 12  # for half of the last number
+        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else line / 2, right, 2)
         for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)

@@ -22,7 +22,7 @@ from linclass_gui.ui.controls.step.network import (
 )
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, faded, scheme
+from linclass_gui.ui.theme import em, faded, is_figure, scheme
 
 # Sizes, in ems
 LINE = 1.25
@@ -33,7 +33,7 @@ BEND = 1.2  # the least that a link needs beside its labels
 LEAST_CARD = 3 * LINE + 0.5
 
 MOST_IN_FULL = 13  # units, inputs included, for which the type is made smaller so that all show
-SMALLEST_SCALE = 0.65
+SMALLEST_SCALE, SMALLEST_IN_A_FIGURE = 0.7, 0.5
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
 
@@ -116,7 +116,8 @@ class BackpropDiagram(NetworkWidget):
             return min(1, width / (fixed + (len(sizes) - 1) * (label + BEND)), height / tall)
 
         in_full = max(scale(NARROW, 2), scale(WIDE, 1))
-        if sum(sizes) <= MOST_IN_FULL and in_full >= SMALLEST_SCALE and not self.selection.enlarged:
+        smallest = SMALLEST_IN_A_FIGURE if is_figure() else SMALLEST_SCALE
+        if sum(sizes) <= MOST_IN_FULL and in_full >= smallest and not self.selection.enlarged:
             return in_full
         return max(0.1, min(1, width / (fixed + (len(sizes) - 1) * (NARROW + BEND))))
 

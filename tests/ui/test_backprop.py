@@ -1,0 +1,112 @@
+"""The Backprop view, and one panel filling the screen of a lecture hall."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QFontInfo
+
+from linclass_gui.base.numerals import operand, parse
+from linclass_gui.cli import main
+
+
+def on_a_projector(app):
+    app.window.showNormal()
+    app.window.resize(1024, 768)
+    app.activate()
+    app.settle()
+
+
+def in_diagram(app, pixel):
+    diagram = app.view.diagram
+    return app.spot(diagram, QPoint(*np.round(pixel * diagram.scale).astype(int).tolist()))
+
+
+def chain(app):
+    app.view.diagram.repaint()
+    return app.view.chain.accessibleDescription().splitlines()
+
+
+def texts_in(path):
+    return {text.strip() for text in ElementTree.parse(path).getroot().itertext()}
+
+
+def test_a_backward_pass_is_shown_from_the_window_and_exported(start, tmp_path):
+    app = start("xor")
+    on_a_projector(app)
+    app.pick("View", "Backprop")
+    app.press("Use 2 hidden units")
+    app.keys("Right")
+    assert "to h₁" in chain(app)[0]
+    app.click(in_diagram(app, app.view.diagram.links[0][1, 0, 1:3].mean(axis=0)))
+    title, _, update = chain(app)
+    assert title == "The weight from x′₁ to h₂"
+    new = app.document.snapshot.update.after.hidden[0].weights[1, 0]
+    assert parse(update.split()[-1]) == pytest.approx(new, abs=6e-4)
+    app.keys("Down", "Down")
+    assert chain(app)[0] == "The bias of h₂"
+    app.keys("Down")
+    assert chain(app)[0] == "The weight from h₁ to the output"
+    app.keys("Up", "Up")
+    app.pick("File", "Export", "Picture…")
+    app.answer("Export")
+    app.name_file(tmp_path / "slide.svg")
+    app.until_notice("Exported")
+    assert "The weight from x′₂ to h₂, by the chain rule" in texts_in(tmp_path / "slide.svg")
+
+
+@pytest.mark.parametrize("hidden", ["2", "8", "4,4", "3,3,3"])
+def test_a_slide_of_a_small_network_has_every_derivative(start, tmp_path, hidden):
+    run, slide = start("xor", hidden=hidden, test_share=0).document.run, tmp_path / "slide.svg"
+    options = ["--hidden", hidden, "--test-share", "0", "--step", "1", "--width", "1280"]
+    assert main(["render", "xor", *options, "--view", "backprop", "--out", str(slide)]) == 0
+    gradients = run.trained_to(1).update_at(1).gradients
+    derivatives = {f"∂ {operand(each)}" for layer in gradients for each in layer.weights.flat}
+    assert derivatives <= texts_in(slide)
+
+
+def test_any_weight_of_a_large_network_can_be_reached(start):
+    app = start("digits", hidden=40)
+    app.pick("View", "Backprop")
+    app.keys("Right", "Shift+Up", *["Shift+Up"] * 10)
+    assert "to h₄₀" in chain(app)[0]
+    diagram = app.view.diagram
+    units = diagram.columns[1]
+    assert 39 in units.places
+    assert np.isfinite(diagram.links[0][:, :, 1, 1]).any(axis=1).tolist() == list(
+        units.places == 39
+    )
+    app.click(in_diagram(app, units.middles[-1] + [0, units.pitch / 2 + 5]))  # the next page
+    assert chain(app)[0] == "The bias of h₁"
+
+
+def test_each_panel_in_turn_fills_the_screen_in_large_type(start):
+    app = start("xor", hidden=2)
+    app.pick("View", "Side panel", "Confusion matrix")
+    app.keys("Right")
+    ui = app.ui
+    panels = ui.views, ui.step, ui.chart, ui.probabilities, ui.panes
+    for panel in panels:
+        app.keys("Z")
+        on_a_projector(app)
+        assert [each for each in panels if each.isVisible()] == [panel]
+        assert panel.width() > 0.93 * app.window.width() and app.window.width() == 1024
+        assert QFontInfo(panel.font()).pixelSize() >= app.window.screen().size().height() / 30
+    app.keys("Esc")
+    assert app.selection.presenting and ui.views.isVisible() and ui.chart.isVisible()
+    app.keys("Esc")
+    assert not app.selection.presenting and ui.left.isVisible()
+
+
+@pytest.mark.parametrize(("data", "hidden"), [("xor", 2), ("iris", (4, 3))])
+def test_a_networks_sums_fit_across_a_small_projector(start, data, hidden):
+    app = start(data, hidden=hidden)
+    app.keys("Right", "W")
+    for key in ("F5", "Z", "Z"):
+        app.keys(key)
+        on_a_projector(app)
+        sums = app.ui.step.working.part.changes
+        assert not sums.isVisible() or app.spot(sums, sums.rect().topRight()).x() < 1024
+    assert sums.isVisible()
+    app.keys("Esc", "Esc")
