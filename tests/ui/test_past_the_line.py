@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 
 import linclass_gui as lc
 from linclass_gui.cli import main
-from linclass_gui.ui.controls.step.network import links_between
+from linclass_gui.ui.widgets.network import links_between
 from tests.saving import read_run
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -15,12 +15,18 @@ from linclass_gui.ui.theme import class_colour, scheme
 
 Shape = tuple[int, int, int]
 
+
+def _diverging(minus: Sequence[int], plus: Sequence[int]) -> np.ndarray:
+    """255 colours as RGB, with white in the middle."""
+    channels = zip(minus, [247] * 3, plus, strict=True)
+    levels = [np.interp(np.linspace(-1, 1, 255), [-1, 0, 1], stops) for stops in channels]
+    return np.column_stack(levels).astype(np.uint8)
+
+
 # From blue through white to red, which colour-blind readers can tell apart.
-_STOPS = np.array([[33, 102, 172], [247, 247, 247], [178, 24, 43]])
-MINUS, PLUS = "#3b7fc4", "#d0384a"  # for lines, on a light or a dark ground
-_DIVERGING = np.column_stack(
-    [np.interp(np.linspace(-1, 1, 255), [-1, 0, 1], channel) for channel in _STOPS.T]
-).astype(np.uint8)
+BLUE_RED = _diverging((33, 102, 172), (178, 24, 43))
+# For pictures beside a plot, where blue and red would be taken for classes
+GREY_PURPLE = _diverging((70, 70, 70), (84, 39, 160))
 
 
 def image_of(pixels: np.ndarray, shape: Shape, top: int = 255) -> QImage:
@@ -33,11 +39,23 @@ def image_of(pixels: np.ndarray, shape: Shape, top: int = 255) -> QImage:
     return QImage(values.data, width, height, width * channels, kind).copy()
 
 
-def signed_image(values: np.ndarray, shape: Shape, limit: float | None = None) -> QImage:
-    """Grey images get red for plus and blue for minus; colour ones lie round a middle grey."""
+def signed_image(
+    values: np.ndarray, shape: Shape, limit: float | None = None, colours: np.ndarray = BLUE_RED
+) -> QImage:
+    """Grey images get `colours`, from minus to plus. Colour ones lie round a middle grey."""
     limit = limit or float(np.abs(values).max()) or 1.0
     levels = (values / limit * 127 + 127.5).clip(0, 254).astype(np.uint8)
-    return image_of(_DIVERGING.take(levels, axis=0) if shape[2] == 1 else levels, (*shape[:2], 3))
+    return image_of(colours.take(levels, axis=0) if shape[2] == 1 else levels, (*shape[:2], 3))
+
+
+def draw_card(painter: QPainter, whole: QRect) -> QRectF:
+    """Draw the rounded card behind a picture of the step, and give the room on it."""
+    card = QRectF(whole).adjusted(0.5, 0.5, -0.5, -0.5)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(scheme().rule))
+    painter.setBrush(QColor(scheme().paper))
+    painter.drawRoundedRect(card, 4, 4)
+    return card.adjusted(6, 4, -6, -4)
 
 
 def draw_picture(painter: QPainter, area: QRectF, image: QImage, caption: str = "") -> QRectF:

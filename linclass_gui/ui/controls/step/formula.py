@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -44,16 +44,6 @@ class StepScene:
 
 def colour_of(term: Term) -> str:
     return {"old": scheme().muted, "update": scheme().update, "new": scheme().accent}[term]
-
-
-def draw_card(painter: QPainter, whole: QRect) -> QRectF:
-    """Draw the rounded card behind a picture of the step, and give the room on it."""
-    card = QRectF(whole).adjusted(0.5, 0.5, -0.5, -0.5)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QColor(scheme().rule))
-    painter.setBrush(QColor(scheme().paper))
-    painter.drawRoundedRect(card, 4, 4)
-    return card.adjusted(6, 4, -6, -4)
 
 
 def draw_caption(painter: QPainter, area: QRectF, text: str) -> None:

@@ -1,10 +1,9 @@
 """A network as a diagram, in which a step's values flow forward and its errors flow back."""
 
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from linclass_gui.base.numerals import fixed, operand
@@ -13,170 +12,25 @@ from linclass_gui.core.model import Model
 from linclass_gui.explain.network import NetworkExplanation
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
-from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase, share_of
-from linclass_gui.ui.controls.step.formula import draw_caption, draw_card
+from linclass_gui.ui.controls.step.formula import draw_caption
 from linclass_gui.ui.drawing.canvas import elided
-from linclass_gui.ui.drawing.pictures import MINUS, PLUS, image_of, signed_image
+from linclass_gui.ui.drawing.pictures import GREY_PURPLE, draw_card, image_of, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, scheme
 from linclass_gui.ui.widgets.basics import tooltip
-from linclass_gui.ui.widgets.observer import SessionWidget
+from linclass_gui.ui.widgets.network import (
+    MOST_THICK,
+    NAME,
+    NETWORK_CAPTIONS,
+    NetworkWidget,
+    Part,
+    UnitColumn,
+    links_between,
+)
 
 LARGEST, SMALLEST = 4.4, 1.15  # of a tile, in ems
-NAME = 1.3  # the height of a name, in ems
-
-
-Part = tuple[int, int, int | None]  # a unit's stage and place and, for a link into it, its source
-
-
-@dataclass(frozen=True, eq=False)
-class UnitColumn:
-    """One stage: the inputs, a hidden layer or the scores."""
-
-    count: int  # of its units, which may be more than are shown
-    places: np.ndarray  # of those that are shown
-    middles: np.ndarray  # of their tiles, (shown, 2)
-    pitch: float  # from one middle to the next
-    width: float  # of a tile
-    height: float
-    has_names: bool = False  # below the tiles
-
-    @classmethod
-    def of(cls, count: int, chosen: int, room: QRectF, least: float) -> "UnitColumn":
-        """Share out the `room`. If a unit would get under `least`, show the `chosen` one's page."""
-        height, shown = room.height(), count
-        if count * least > height:
-            height -= NAME * em()  # for the number of the rest
-            shown = max(1, int(height / max(least, 1.8 * em())))
-        first, pitch = min(chosen // shown * shown, count - shown), height / shown
-        y = room.top() + (np.arange(shown) + 0.5) * pitch
-        middles = np.column_stack([np.full(shown, room.center().x()), y])
-        return cls(count, np.arange(first, first + shown), middles, pitch, room.width(), pitch)
-
-    def squared(self) -> "UnitColumn":
-        """With square tiles, and their names below them if there is room."""
-        has_names = self.pitch >= (NAME + 1.6) * em()
-        name = NAME * em() * has_names
-        side, middles = min(self.width, self.pitch - name - 2), self.middles - [0, name / 2]
-        return replace(self, middles=middles, width=side, height=side, has_names=has_names)
-
-    def tile(self, row: int) -> QRectF:
-        x, y = self.middles[row].tolist()
-        return QRectF(x - self.width / 2, y - self.height / 2, self.width, self.height)
-
-
-def links_between(source: UnitColumn, target: UnitColumn) -> np.ndarray:
-    """The ends of every link, (target's rows, source's rows, 2, 2)."""
-    starts = source.middles + np.array([source.width / 2, 0])
-    ends = target.middles - np.array([target.width / 2, 0])
-    return np.stack(np.broadcast_arrays(starts[None], ends[:, None]), axis=2)
-
-
-def heights_at(links: np.ndarray, x: float) -> tuple[np.ndarray, np.ndarray]:
-    """Where links (…, corners, 2) cross the upright line at `x`, and how steeply."""
-    xs = links[0, 0, :, 0]  # which all of them share
-    piece = int(np.clip(np.searchsorted(xs, x) - 1, 0, len(xs) - 2))
-    start, end = links[..., piece, 1], links[..., piece + 1, 1]
-    slopes = (end - start) / max(xs[piece + 1] - xs[piece], 1e-9)
-    return start + slopes * (x - xs[piece]), slopes
-
-
-NETWORK_CAPTIONS = (
-    "1. Pick a sample",
-    "2. Values flow forward",
-    "3. Errors flow back",
-    "4. All the weights move",
-)
-MOST_THICK = 24  # more links than this, between two stages, are all drawn thin
-
-
-class NetworkWidget(SessionWidget):
-    """Columns of units with links between them, which can be clicked, and a step flowing by."""
-
-    reach = 0.6  # how near to a link a click must be, in ems
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.setMouseTracking(True)
-        self.columns: list[UnitColumn] = []
-        # Into each stage but the first, as `links_between` gives them. A NaN height hides one.
-        self.links: list[np.ndarray] = []
-
-    @property
-    def chosen(self) -> Part | None:
-        """The unit or plane that is worked out, and any one link of it."""
-        selection, explanation = self.selection, self.document.snapshot.explanation
-        if unit := selection.unit:
-            return unit.layer + 1, unit.place, selection.link
-        plane = selection.plane_to_explain(explanation) if explanation else selection.followed
-        last = len(self.document.run.settings.hidden) + 1
-        return None if plane is None else (last, plane, selection.link)
-
-    def choose(self, part: Part | None) -> None:
-        stage, place, link = part or (0, 0, None)
-        if stage == 0:
-            self.selection.follow(None)
-        elif stage > len(self.document.run.settings.hidden):
-            self.selection.follow(place, link)
-        else:
-            self.selection.follow_unit(Unit(stage - 1, place), link)
-
-    def places_to_show(self) -> list[int]:
-        """For each stage, a unit that must be on its page."""
-        places = [0] * len(self.document.run.learner.sizes)
-        if chosen := self.chosen:
-            stage, places[stage], link = chosen
-            places[stage - 1] = link or 0
-        return places
-
-    def part_at(self, at: QPointF) -> Part | None:
-        for stage, column in enumerate(self.columns):
-            for row, place in enumerate(column.places.tolist()):
-                if column.tile(row).adjusted(-1, -1, 1, 1).contains(at):
-                    return stage, place, None
-        for stage, links in enumerate(self.links, 1):
-            if links[0, 0, 0, 0] < at.x() < links[0, 0, -1, 0]:
-                heights, slopes = heights_at(links, at.x())
-                gaps = np.nan_to_num(np.abs(heights - at.y()) / np.hypot(1, slopes), nan=np.inf)
-                row, source_row = np.unravel_index(gaps.argmin(), gaps.shape)
-                if gaps.min() < self.reach * em():
-                    source, target = self.columns[stage - 1 : stage + 1]
-                    return stage, int(target.places[row]), int(source.places[source_row])
-        return None
-
-    @property
-    def front(self) -> float:
-        """How far the flow has got, in stages from the inputs: out to the last, and back."""
-        time = self.step_animation.time
-        out, back = (min(max(time - phase, 0), 1) for phase in (Phase.SCORE, Phase.UPDATE))
-        return (out - back) * (len(self.columns) - 1)
-
-    def has_value(self, stage: int) -> bool:
-        """Whether the sample has flowed forward as far as this stage."""
-        return self.step_animation.time >= Phase.UPDATE or stage <= self.front
-
-    def has_error(self, stage: float) -> bool:
-        """Whether the errors have flowed back as far as this stage."""
-        return self.step_animation.time >= Phase.UPDATE and stage >= self.front
-
-    def draw_flow(self, painter: QPainter) -> None:
-        """Dots travel along the links of one layer after another."""
-        if (phase := self.step_animation.current) not in (Phase.SCORE, Phase.UPDATE):
-            return
-        stage = min(int(self.front), len(self.links) - 1)
-        left, right = self.links[stage][0, 0, [0, -1], 0].tolist()
-        x = left + (self.front - stage) * (right - left)
-        heights, _ = heights_at(self.links[stage], x)
-        heights = heights[~np.isnan(heights)]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(scheme().accent if phase == Phase.SCORE else scheme().update))
-        radius = em() / (3.5 if len(heights) <= MOST_THICK else 7)
-        for y in heights.tolist():
-            painter.drawEllipse(QPointF(x, y), radius, radius)
-
-
 SIDE = 24  # of a tile of the plane, in samples
 STRENGTH = 0.7  # of its strongest colour, so that the tiles do not shout over the plot
 
@@ -199,7 +53,9 @@ def plane_tiles(run: Run, model: Model, view: View, shown: Shown) -> list[list[Q
         shown_values = values.T[places]
         limits = np.ones(len(places)) if is_bounded else np.abs(shown_values).max(axis=1)
         pairs = zip(shown_values, (limits / STRENGTH).tolist(), strict=True)
-        tiles.append([signed_image(each, (SIDE, SIDE, 1), limit) for each, limit in pairs])
+        tiles.append(
+            [signed_image(each, (SIDE, SIDE, 1), limit, GREY_PURPLE) for each, limit in pairs]
+        )
     return tiles
 
 
@@ -210,11 +66,12 @@ def image_tiles(run: Run, model: Model, sample: np.ndarray, shown: Shown) -> lis
     tiles, pictures = [[image_of(sample, shape, run.data.brightest)]], None
     for (weights, _), places in zip(model.all_layers, shown[1:], strict=True):
         pictures = weights if pictures is None else weights @ pictures
-        tiles.append([signed_image(pictures[each], shape) for each in places])
+        tiles.append([signed_image(pictures[each], shape, colours=GREY_PURPLE) for each in places])
     return tiles
 
 
-KEY = "red is plus, blue is minus"
+KEY = "purple is plus, grey is minus"
+MINUS, PLUS = "#808080", "#7d55d0"  # of links, on a light or a dark ground
 STRENGTHS = 6  # the thicknesses that a link can have
 
 

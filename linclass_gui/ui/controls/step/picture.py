@@ -11,10 +11,10 @@ from linclass_gui.base.numerals import round_number, short
 from linclass_gui.core.geometry import Box, clip
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import END, Phase
-from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_caption, draw_card
+from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_caption
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_marker
-from linclass_gui.ui.drawing.pictures import draw_picture, signed_image
+from linclass_gui.ui.drawing.pictures import draw_card, draw_picture, signed_image
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, scheme
 

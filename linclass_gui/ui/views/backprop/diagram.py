@@ -13,16 +13,16 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.core.layers import Layers
 from linclass_gui.explain.backprop import Backprop, Weight, stage_symbols
 from linclass_gui.session.session import Session
-from linclass_gui.ui.controls.step.network import (
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
+from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.theme import em, faded, is_figure, scheme
+from linclass_gui.ui.widgets.network import (
     NAME,
     NetworkWidget,
     Part,
     UnitColumn,
     links_between,
 )
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
-from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, faded, is_figure, scheme
 
 # Sizes, in ems
 LINE = 1.25

@@ -10,13 +10,13 @@ from linclass_gui.explain.blocks import Sum
 from linclass_gui.explain.network import NetworkExplanation
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
-from linclass_gui.ui.controls.step.formula import draw_card
-from linclass_gui.ui.controls.step.network import NETWORK_CAPTIONS
 from linclass_gui.ui.drawing.canvas import draw_fitted
+from linclass_gui.ui.drawing.pictures import draw_card
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, is_figure, scheme
 from linclass_gui.ui.views.backprop.diagram import LINE, BackpropDiagram
 from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row
+from linclass_gui.ui.widgets.network import NETWORK_CAPTIONS
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Sheet
 
