@@ -28,6 +28,8 @@ def test_json_is_one_object_with_null_for_what_does_not_apply(capsys):
         "accuracy",
         "test_accuracy",
         "test_loss",
+        "validation_accuracy",
+        "validation_loss",
         "updates",
         "slope",
     ]

@@ -11,7 +11,7 @@ from linclass_gui.analysis.findings import (
     Finding,
     Remedy,
 )
-from linclass_gui.analysis.folds import deal_folds
+from linclass_gui.analysis.folds import Fold, deal_folds
 from linclass_gui.analysis.separability import Verdict, questions, verdicts
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
@@ -188,18 +188,21 @@ def accuracy_in_trial(examples: Examples, settings: Settings, progress: Progress
 
 
 def validation_losses(examples: Examples, settings: Settings, progress: Progress) -> Curve:
-    """By cross-validation: the mean curve of runs that each hold back a fold of the training rows.
+    """The curve of a fresh run or, with no validation rows, the mean curve of cross-validation.
 
-    Its steps are shares of the whole run, and the held-back rows stand in for test rows. It is
-    empty if the rows are too many or too few, or if a run fails.
+    Its steps are shares of the whole run. It is empty if the rows are too many or too few, or if a
+    run fails.
     """
     counts = examples.training_counts
     if counts.sum() > MOST_VALIDATED_ROWS or counts.min() < FOLDS:
         return Curve()
-    shares, whole, tables = np.geomspace(0.01, 1, LOOKS), learner_for(examples, settings), []
+    trials = [Fold(examples, examples.validation_rows, examples)]
+    if not len(examples.validation_rows):
+        trials = deal_folds(examples, FOLDS, 0)
+    shares, tables = np.geomspace(0.01, 1, LOOKS), []
     try:
-        for fold in deal_folds(examples, FOLDS, 0):
-            run = Run.begin(fold.rest, settings)
+        for fold in trials:
+            run, whole = Run.begin(fold.rest, settings), learner_for(fold.whole, settings)
             rows = run.examples.training_rows
             tables.append(
                 [

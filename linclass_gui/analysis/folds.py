@@ -1,6 +1,6 @@
 """Cross-validation: deal the training rows into folds, and hold back one fold at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from linclass_gui.core.model import Model
 class Fold:
     """Some training rows that are held back, to validate a run that never saw them."""
 
-    whole: Examples
+    whole: Examples  # in which they are validation rows
     rows: np.ndarray  # of `whole.data`
     rest: Examples  # what the run is given: the other training rows, and the same test rows
 
     def accuracy(self, model: Model) -> float:
         """The share of the held-back rows that `model` gets right."""
-        data = self.whole.data
-        return float(np.mean(model.predict(data.X[self.rows]) == data.y[self.rows]))
+        data = self.whole.shown.with_rows(self.rows).with_features(self.whole.features)
+        return float(np.mean(model.predict(data.X) == data.y))
 
 
 def deal_folds(examples: Examples, count: int, seed: int) -> list[Fold]:
@@ -32,8 +32,9 @@ def deal_folds(examples: Examples, count: int, seed: int) -> list[Fold]:
 
 def _holding_back(examples: Examples, rows: np.ndarray) -> Fold:
     table = examples.table
-    kept = np.ones(len(table.y), bool)
-    kept[examples.table_rows[rows]] = False
+    held_back = np.zeros(len(table.y), bool)
+    held_back[examples.table_rows[rows]] = True
+    whole = replace(table, is_validation=table.is_validation | held_back)
     note = f"This run leaves out a fold of {counted(len(rows), 'row')}, held back for validation."
-    rest = table.with_rows(kept, notes=(*table.notes, note))
-    return Fold(examples, rows, Examples(rest, examples.features))
+    rest = table.with_rows(~held_back, notes=(*table.notes, note))
+    return Fold(Examples(whole, examples.features), rows, Examples(rest, examples.features))

@@ -15,6 +15,7 @@ from linclass_gui.analysis.findings import (
 )
 from linclass_gui.base.numerals import counted, operand
 from linclass_gui.base.settings import MAX_EPOCHS, MAX_SEED, MAX_UNITS
+from linclass_gui.data.dataset import SETS, TEST, VALIDATION
 from linclass_gui.runs.metrics import measure, measured_rows
 from linclass_gui.runs.preparing import changed_settings, keeping_split
 from linclass_gui.runs.run import Run
@@ -25,6 +26,7 @@ MOST_COLUMNS = 4  # With more, a curve that fits the training rows proves little
 EXTRAS_TO_TRY = ("product", "radius", "squares", "poly2", "poly3")
 UNITS_TO_TRY = (2, 4, 8, 16)
 LOOK_INSIDE = Remedy(action="view inside")
+BEST_EPOCH, HOLD_OUT = Remedy(action="best epoch"), Remedy({"validation_share": 0.2})
 
 
 def ways_to_curve(case: Case) -> tuple[Remedy, ...]:
@@ -77,45 +79,79 @@ def next_thing_to_try(case: Case) -> Finding | None:
 
 
 def overfitting(case: Case) -> Finding | None:
-    """It is found by cross-validation, so that the test rows stay a fair test of the remedy."""
+    """It is found by validation, so that the test rows stay a fair test of the remedy."""
     run = case.run
+    if len(run.examples.validation_rows):
+        return _rising_validation_loss(case)
     if run.settings.is_linear or case.recent_accuracy < 0.75:
         return None
     losses = case.evidence.losses_with(run.settings, case.progress)
     so_far = losses.between(0, run.steps / run.step_after(run.epochs) + 1e-9).values("loss")
     if not (so_far.size and _is_overfit(so_far[0, -1], so_far[1, -1], so_far[1].min())):
         return None
-
-    def held_back_loss(l2: float) -> float:
-        curve = case.evidence.losses_with(run.settings.changed(l2=l2), case.progress)
-        return curve.values("loss")[1, -1] if len(curve.steps) else np.inf
-
-    stronger = [l2 for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > run.settings.l2]
-    best = min(stronger, key=held_back_loss, default=run.settings.l2)
-    mends = held_back_loss(best) < 0.8 * held_back_loss(run.settings.l2)
+    penalty = _penalty_that_mends(case)
     loss, held_back = (operand(each, 2) for each in so_far[:, -1])
     return Finding(
         f"Overfitting: in trials that hold back some training points, the loss falls to {loss} on "
         f"the others, but rises to {held_back} on those. "
-        + ("L2 restrains the curve." if mends else "Try a simpler model, or more points."),
-        remedies=(Remedy({"l2": best}),) if mends else (),
+        + ("L2 restrains the curve." if penalty else "Try a simpler model, or more points."),
+        remedies=(*penalty, HOLD_OUT),
     )
+
+
+def _rising_validation_loss(case: Case) -> Finding | None:
+    """The last fifth of the run so far is judged as a whole, which evens out a jumpy curve."""
+    run = case.run
+    curve = run.curve.between(run.segment.first_step, run.steps + 1)
+    is_recent = curve.steps >= 0.8 * run.steps
+    training, validation, _ = curve.values("loss")
+    if not is_recent.any() or np.isnan(validation).any() or run.learner.rule.mistakes_only:
+        return None
+    best = validation.argmin()
+    has_risen = validation[is_recent].min() > max(1.1 * validation[best], validation[best] + 0.02)
+    if not (has_risen and training[is_recent].mean() < training[best]):
+        return None
+    return Finding(
+        f"Overfitting: the training loss has gone on falling, but the validation loss has risen "
+        f"from {operand(validation[best], 2)} to {operand(validation[-1], 2)}.",
+        remedies=(BEST_EPOCH, *_penalty_that_mends(case)),
+    )
+
+
+def _penalty_that_mends(case: Case) -> tuple[Remedy, ...]:
+    """The stronger L2 penalty of least validation loss, if it takes a fifth off that loss."""
+    settings = case.run.settings
+
+    def validation_loss(l2: float) -> float:
+        curve = case.evidence.losses_with(settings.changed(l2=l2), case.progress)
+        return curve.values("loss")[1, -1] if len(curve.steps) else np.inf
+
+    stronger = [l2 for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > settings.l2]
+    best = min(stronger, key=validation_loss, default=settings.l2)
+    mends = validation_loss(best) < 0.8 * validation_loss(settings.l2)
+    return (Remedy({"l2": best}),) if mends else ()
 
 
 def rising_test_loss(case: Case) -> Finding | None:
     """A report on the test rows, with no remedy, since they must choose nothing."""
     run = case.run
-    if run.settings.is_linear or not case.has_had(PATIENCE):
+    if run.settings.is_linear or not case.has_had(PATIENCE) or _reported_set(run) != TEST:
         return None
-    rows = measured_rows(run.examples, quick=True)
-    loss, test_loss = (measure(run.learner, run.model, each)[0] for each in rows)
-    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[1]
+    loss, _, test_loss = (
+        measure(run.learner, run.model, rows)[0] for rows in measured_rows(run.examples, quick=True)
+    )
+    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[TEST]
     if not _is_overfit(loss, test_loss, np.fmin.reduce(earlier, initial=np.inf)):
         return None
     return Finding(
         f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
         f"training points, but up to {operand(test_loss, 2)} on the test points."
     )
+
+
+def _reported_set(run: Run) -> int:
+    """The test rows are spoken of only where there are no validation rows, and none are hidden."""
+    return VALIDATION if len(run.examples.validation_rows) or run.hide_test else TEST
 
 
 def _is_overfit(loss: float, held_out_loss: float, lowest_held_out_loss: float) -> bool:
@@ -127,12 +163,13 @@ def overfitting_mended(case: Case) -> Finding | None:
     run = case.run
     if run.settings.is_linear or not (run.settings.l2 and len(run.earlier.steps)):
         return None
-    before = run.earlier.values("loss")[1, -1]
-    now = measure(run.learner, run.model, measured_rows(run.examples, quick=True)[1])[0]
+    held_out = _reported_set(run)
+    before = run.earlier.values("loss")[held_out, -1]
+    now = measure(run.learner, run.model, measured_rows(run.examples, quick=True)[held_out])[0]
     if not (case.has_had(run.epochs // 2) and now < 0.8 * before):
         return None
     return Finding(
-        f"With L2 the test loss is {operand(now, 2)}, where the run before ended at "
+        f"With L2 the {SETS[held_out]} loss is {operand(now, 2)}, where the run before ended at "
         f"{operand(before, 2)}. A looser fit to the training points loses less on new ones.",
         "good",
     )

@@ -92,6 +92,8 @@ class Plan:
     def _check_count(self) -> None:
         if self.repeats > 1 and self.folds:
             raise LinclassError("Choose repeats or folds, not both.")
+        if "hide_test" in self.vary:
+            raise LinclassError("Hiding the test scores changes no run, so it cannot be varied.")
         if not self.vary and self.count == 1:
             raise LinclassError("Name a setting to vary, or ask for repeats or folds.")
         if self.count > MOST_RUNS:

@@ -34,7 +34,7 @@ def some_rows(data: Dataset, most: int = MOST_ROWS) -> np.ndarray:
 
 def rate_pairs(data: Dataset, features: tuple[int, ...], progress: Progress) -> Ratings:
     """Rate every pair of the `features`. The test rows take no part."""
-    training, ratings = data.with_rows(~data.is_test), Ratings()
+    training, ratings = data.with_rows(~data.is_held_out), Ratings()
     pairs = list(combinations(features, 2))
     for pair in pairs:
         progress(len(ratings) / len(pairs))
@@ -66,7 +66,7 @@ def best_pair(ratings: Ratings) -> frozenset[int] | None:
 
 def telling_features(data: Dataset, count: int) -> tuple[int, ...]:
     """The `count` features whose training rows differ most by class, in the table's order."""
-    data = data.with_rows(~data.is_test)
+    data = data.with_rows(~data.is_held_out)
     rows = some_rows(data, 1000)
     if data.X.shape[1] <= count or not len(rows):
         return tuple(range(min(count, data.X.shape[1])))

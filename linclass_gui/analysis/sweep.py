@@ -44,6 +44,11 @@ class Sweep:
         one_of("score", name, SCORES)
         return np.array([row.get(name) for row in self.rows], float).reshape(self.plan.shape)
 
+    @property
+    def is_validated(self) -> bool:
+        """Whether it has folds or validation rows, by which to choose the best."""
+        return all("validation_accuracy" in row for row in self.rows)
+
     @cached_property
     def best(self) -> tuple[int, ...] | None:
         """The place of the values with the highest mean validation accuracy; the first, in a tie.
@@ -102,7 +107,7 @@ def _finish(run: Run, fold: Fold | None, is_many: bool, progress: Progress) -> t
         model = run.segment.model_at(kept[-1])
     run.history.put_off_curve(run.segment, last)
     model = replace(model, confidence=run.confidence, threshold=run.threshold)
-    return run.at(last), _scores(run.learner, model, fold, diverged=last < run.planned_steps)
+    return run.at(last), _scores(run, model, fold, diverged=last < run.planned_steps)
 
 
 def _by_short_cut(run: Run, progress: Progress) -> Model | None:
@@ -148,14 +153,18 @@ def _names(plan: Plan, run: Run, fold: int | None) -> Row:
     return row if fold is None else row | {"fold": fold}
 
 
-def _scores(learner: Learner, model: Model, fold: Fold | None, diverged: bool) -> Row:
+def _scores(run: Run, model: Model, fold: Fold | None, diverged: bool) -> Row:
     """The columns of a row that say how well its run did."""
-    row: Row = dict.fromkeys(name for name in SCORES if fold or name != "validation_accuracy")
+    learner, is_validated = run.learner, fold or len(run.examples.validation_rows)
+    row: Row = dict.fromkeys(name for name in SCORES if is_validated or "validation" not in name)
     if not diverged:
         loss = measure(learner, model, learner.examples.training_rows)[0]
         row["loss"] = None if math.isnan(loss) else loss
         if result := score(learner, model, 0):
-            row["accuracy"], row["test_accuracy"] = result.training.accuracy, result.test.accuracy
-            if fold:
-                row["validation_accuracy"] = fold.accuracy(model)
+            row["accuracy"] = result.training.accuracy
+            row["test_accuracy"] = None if run.hide_test else result.test.accuracy
+            if is_validated:
+                row["validation_accuracy"] = (
+                    fold.accuracy(model) if fold else result.validation.accuracy
+                )
     return row | {"diverged": diverged}

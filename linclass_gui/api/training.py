@@ -16,7 +16,7 @@ from linclass_gui.explain.models import explain
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.files.view import View
-from linclass_gui.runs.epochs import MEASURES, measures_after, measures_at
+from linclass_gui.runs.epochs import MEASURES, best_epoch, measures_after, measures_at
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.metrics import is_large, measure
 from linclass_gui.runs.preparing import check_obeyed, check_trainable, prepare
@@ -72,6 +72,11 @@ class TrainedRun(Run):
     def loss_at(self, step: int) -> float:
         """The mean loss of the training rows after `step` steps; 0 is before training."""
         return measures_at(self, step)["loss"]
+
+    @property
+    def best_step(self) -> int:
+        """The step that ends the epoch of least validation loss; `at` rewinds the run to it."""
+        return self.step_after(best_epoch(self))
 
     def gradient(self, step: int) -> dict[str, Any]:
         """What a step descended, in training units and with the L2 term, shaped as a `start` is."""

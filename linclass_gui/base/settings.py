@@ -6,7 +6,7 @@ form in `--vary` and its place in a saved run all come from that description.
 
 import math
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,14 @@ MAX_SEED = 2**31 - 1
 MAX_LAYERS = 3
 MAX_UNITS = 256  # in a layer
 EVEN = 0.5  # the threshold that favours neither class
+
+
+class Split(NamedTuple):
+    """The shares of the rows to hold out, and the seed that draws them."""
+
+    test_share: float
+    seed: int
+    validation_share: float = 0.0  # of the rows that the test leaves
 
 
 @dataclass(frozen=True)
@@ -262,6 +270,24 @@ class Settings:
         off=None,
         to_compare=(0.2, 0.5, 0.9),
     )
+    validation_share: float = setting(
+        0.0,
+        RealNumber(0, 0.99),
+        "validation share",
+        "The share of the training rows to hold out for choosing settings, such as 0.2",
+        effect="restart",
+        needs="drawn validation rows",
+        to_compare=(0.1, 0.2, 0.5),
+    )
+    hide_test: bool = setting(
+        False,
+        OnOff(),
+        "hiding of test scores",
+        "Show no score on the test rows, until your choices are made and you turn this off",
+        effect="no step",
+        label="Hide test scores",
+        run_name="test hidden|test shown",
+    )
     seed: int = setting(
         0,
         WholeNumber(0, MAX_SEED),
@@ -278,7 +304,7 @@ class Settings:
         "Draws the test rows in place of the seed, so that runs with other seeds can share them",
         group="own",
         effect="restart",
-        needs="a drawn split",
+        needs="any drawn rows",
         plural="splits",
         run_name="split {}",
     )
@@ -392,9 +418,9 @@ class Settings:
         return np.array([*self.target_offsets, 0.0, 0.0][:2])
 
     @property
-    def split(self) -> tuple[float, int]:
-        """The share of test rows, and the seed that draws them."""
-        return self.test_share, self.seed if self.split_seed is None else self.split_seed
+    def split(self) -> Split:
+        seed = self.seed if self.split_seed is None else self.split_seed
+        return Split(self.test_share, seed, self.validation_share)
 
     @property
     def shape(self) -> tuple[tuple[str, ...], tuple[int, ...], str]:

@@ -13,8 +13,8 @@ from linclass_gui.core.geometry import slope_of
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import listed
 from linclass_gui.explain.models import summary
-from linclass_gui.runs.epochs import measures_after, measures_at
-from linclass_gui.runs.metrics import ClassScores, Predictions, score
+from linclass_gui.runs.epochs import measures_after, measures_at, score_of
+from linclass_gui.runs.metrics import ClassScores, Predictions
 from linclass_gui.runs.run import Run
 
 
@@ -48,9 +48,11 @@ def heading(run: Run) -> str:
         f" and {counted(len(run.learner.expansion.terms), 'extra one')}" if settings.expand else ""
     )
     units = f", {' + '.join(map(str, settings.hidden))} hidden units" if settings.hidden else ""
+    validation = len(examples.validation_rows)
+    chosen_by = f"{counted(validation, 'validation row')}, " if validation else ""
     return (
         f"{run.learner.rule.title} on {run.data.name}: "
-        f"{counted(len(examples.training_rows), 'training row')}, "
+        f"{counted(len(examples.training_rows), 'training row')}, {chosen_by}"
         f"{counted(len(examples.test_rows), 'test row')}, "
         f"{counted(len(examples.features), 'feature')}{terms}{units}, "
         f"rate {short(settings.lr)}{decay}"
@@ -59,7 +61,7 @@ def heading(run: Run) -> str:
 
 def preparation(run: Run) -> str:
     """What was done to the rows before training, in a line."""
-    held_out, settings = len(run.examples.test_rows), run.settings
+    held_out, settings = int(run.data.is_held_out.sum()), run.settings
     scaled = "standardised" if run.learner.is_scaled else "not scaled"
     orders = {"listed": "taken as listed", "shuffle-once": "shuffled once"}
     order = orders.get(settings.order, "shuffled each epoch")
@@ -89,6 +91,7 @@ def epoch_line(figures: dict[str, Any]) -> str:
     columns = [
         ("loss", "loss", lambda loss: f"{operand(loss, 4):>8}"),
         ("accuracy", "training", lambda share: f"{percent(share):>6}"),
+        ("validation_accuracy", "validation", lambda share: f"{percent(share):>6}"),
         ("test_accuracy", "test", lambda share: f"{percent(share):>6}"),
         ("updates", "updates", lambda count: f"{count:>3,}"),
         ("slope", "m =", short),
@@ -106,15 +109,13 @@ def result_lines(run: Run) -> list[str]:
     lines = ["", f"After {counted(run.steps, 'step')}:"]
     lines += [f"  {line}" for line in summary(run.learner, run.model)]
     lines += [f"  {line}" for line in threshold_lines(run)]
-    if result := score(run.learner, run.model, run.steps):
-        for title, predictions in (("Training", result.training), ("Test", result.test)):
-            if predictions.accuracy is not None:
-                total = f"{predictions.correct:,} of {len(predictions.rows):,}"
-                lines += ["", f"{title}: {total} correct ({percent(predictions.accuracy)})"]
-                for name, right, row in zip(
-                    names, predictions.confusion.diagonal(), predictions.confusion, strict=True
-                ):
-                    lines.append(f"  {name:<{width}}  {right:,} of {row.sum():,}")
+    result = score_of(run)
+    for title, predictions in result.sets.items() if result else ():
+        lines += ["", f"{title.title()}: {predictions}"]
+        for name, right, row in zip(
+            names, predictions.confusion.diagonal(), predictions.confusion, strict=True
+        ):
+            lines.append(f"  {name:<{width}}  {right:,} of {row.sum():,}")
     return lines
 
 
@@ -127,7 +128,7 @@ def threshold_lines(run: Run) -> list[str]:
 
 
 def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
-    result = score(run.learner, run.model, run.steps)
+    result = score_of(run)
     return {
         "rule": run.settings.rule,
         "classes": run.data.class_names,
@@ -141,6 +142,7 @@ def result_values(run: Run, epochs: list[dict[str, Any]]) -> dict[str, Any]:
         "start": start_figures(run),
         "epochs": epochs,
         "train": _prediction_values(result.training if result else None),
+        "validation": _prediction_values(result.validation if result else None),
         "test": _prediction_values(result.test if result else None),
     }
 
@@ -166,7 +168,7 @@ TITLES = {"accuracy": "training", "test_accuracy": "test", "validation_accuracy"
 
 def sweep_lines(sweep: Sweep) -> list[str]:
     heading = f"{counted(sweep.plan.count, 'run')} on {sweep.plan.examples.table.name}"
-    verdict = ["", *_verdict(sweep)] if sweep.plan.folds else []
+    verdict = ["", *_verdict(sweep)] if sweep.is_validated else []
     return [heading, "", *_table(sweep), *verdict]
 
 
@@ -176,10 +178,11 @@ def _table(sweep: Sweep) -> list[str]:
     if "rule" in sweep.plan.vary:
         pairs = zip(sweep.runs, rows, strict=True)
         rows = [{"rule": row["rule"], "lr": run.settings.lr} | row for run, row in pairs]
-    names = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    every = max(rows, key=len)  # A run with no validation rows lacks that column.
+    names = [name for name in every if any(row.get(name) is not None for row in rows)]
     names.remove("diverged")
     cells = [[TITLES.get(name, name) for name in names]]
-    cells += [[_cell(name, row[name]) for name in names] for row in rows]
+    cells += [[_cell(name, row.get(name)) for name in names] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     table = ["   ".join(map(str.rjust, line, widths)) for line in cells]
     for place, (run, row) in enumerate(zip(sweep.runs, rows, strict=True), 1):
@@ -199,16 +202,17 @@ def _cell(name: str, value: Any) -> str:
 def _verdict(sweep: Sweep) -> list[str]:
     if sweep.best is None:
         if any(row["diverged"] for row in sweep.rows):
-            return ["There is no best: every choice diverged in at least one fold."]
+            return ["There is no best: every choice diverged at least once."]
         return ["There is no best: these runs do not classify, so they have no accuracy."]
-    mean = percent(sweep.scores("validation_accuracy")[sweep.best].mean())
-    result = f"validation accuracy of {mean} over {sweep.plan.folds} folds"
+    mean, folds = percent(sweep.scores("validation_accuracy")[sweep.best].mean()), sweep.plan.folds
+    result = f"{'mean ' * (sweep.plan.shape[-1] > 1)}validation accuracy of {mean}"
+    result += f" over {folds} folds" if folds else ""
     if not sweep.plan.vary:
-        return [f"That is a mean {result}."]
+        return [f"That is a {result}."]
     places = zip(sweep.plan.vary.items(), sweep.best, strict=True)
     best = ", ".join(f"{name} = {typed([values[place]])}" for (name, values), place in places)
     return [
-        f"Best: {best}, with a mean {result}.",
+        f"Best: {best}, with a {result}.",
         "The test rows had no part in the choice, so they are still a fair test of it.",
     ]
 

@@ -60,7 +60,12 @@ def worksheet(arguments: Namespace) -> None:
 def _invented(arguments: Namespace) -> list[Problem]:
     data_options = ArgumentParser()
     add_data_options(data_options)
-    for name in [*vars(data_options.parse_args([])), "test_share", "split_seed"]:
+    for name in [
+        *vars(data_options.parse_args([])),
+        "test_share",
+        "validation_share",
+        "split_seed",
+    ]:
         if vars(arguments)[name] is not None:
             raise LinclassError(f"--{name.replace('_', '-')} needs a source. Name one.")
     problems = invented(training_options(arguments), arguments.steps, arguments.versions)

@@ -70,9 +70,9 @@ class Examples:
     def data(self) -> Dataset:
         return self.shown.with_features(self.features)
 
-    def split(self, share: float, seed: int) -> "Examples":
-        """With the test rows that this share and seed draw, unless the table has its own."""
-        table = self.table.split(share, seed)
+    def split(self, share: float, seed: int, validation_share: float = 0.0) -> "Examples":
+        """With the held-out rows that these shares draw, unless the table has its own."""
+        table = self.table.split(share, seed, validation_share)
         return self if table is self.table else Examples(table, self.features)
 
     def with_columns(self, X: np.ndarray, names: Sequence[str]) -> "Examples":
@@ -98,17 +98,25 @@ class Examples:
 
     @cached_property
     def training_rows(self) -> np.ndarray:
-        return np.flatnonzero(~self.shown.is_test)
+        return np.flatnonzero(~self.shown.is_held_out)
+
+    @cached_property
+    def validation_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.shown.is_validation)
 
     @cached_property
     def test_rows(self) -> np.ndarray:
         return np.flatnonzero(self.shown.is_test)
 
+    @property
+    def rows_of_sets(self) -> list[np.ndarray]:
+        return [self.training_rows, self.validation_rows, self.test_rows]
+
     @cached_property
     def training_counts(self) -> np.ndarray:
         """The number of training rows in each class."""
         return self.shown.class_counts - np.bincount(
-            self.shown.y[self.test_rows], minlength=len(self.table_classes)
+            self.shown.y[self.shown.is_held_out], minlength=len(self.table_classes)
         )
 
     @cached_property

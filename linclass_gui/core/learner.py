@@ -631,6 +631,14 @@ class Learner:
             "hidden units": (self.settings.hidden, "It is only for hidden units."),
             "two classes": (classes == 2, f"It is only for two classes, not {classes:,}."),
             "a drawn split": (not self.data.own_test, "This data has its own test set."),
+            "drawn validation rows": (
+                not self.data.own_validation,
+                "This data has its own validation set.",
+            ),
+            "any drawn rows": (
+                not self.data.own_test or self.settings.validation_share,
+                "This data has its own test set.",
+            ),
         }
         reasons = {need: reason for need, (has, reason) in has_and_lacks.items() if not has}
         return {

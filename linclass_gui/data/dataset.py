@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from linclass_gui.base.checks import MAX_VALUE
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, round_number
-from linclass_gui.base.settings import Settings
+from linclass_gui.base.settings import Settings, Split
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import (
     Choice,
@@ -26,6 +26,8 @@ from linclass_gui.data.names import (
 )
 
 FEWEST_TO_SPLIT = 10  # rows
+SETS = ("training", "validation", "test")  # to learn from, to choose by, and to report on
+TRAINING, VALIDATION, TEST = range(len(SETS))
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -65,7 +67,7 @@ class Dataset:
     y: np.ndarray  # (rows,), indices into class_names
     feature_names: tuple[str, ...]
     class_names: tuple[str, ...]
-    is_test: np.ndarray  # (rows,), true where a row is held out
+    is_test: np.ndarray  # (rows,), true where a row is held out for testing
     name: str = "data"
     description: str = ""
     label_name: str = "class"
@@ -75,7 +77,9 @@ class Dataset:
     suggested: Settings = field(default_factory=Settings)
     axes: tuple[int, int] = (0, 1)  # the features to plot first
     own_test: bool = False  # the source brought its test rows, so none are drawn
-    drawn_with: tuple[float, int] | None = None  # the share and seed behind is_test
+    is_validation: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # like is_test
+    own_validation: bool = False
+    drawn_with: Split | None = None  # what drew the rows that the source did not bring
     # A class keeps its id, and with it its colour, shape and weights, when others come and go.
     class_ids: tuple[int, ...] = ()
     switched_off: frozenset[int] = frozenset()  # class ids
@@ -90,6 +94,9 @@ class Dataset:
             X=frozen(self.X, np.uint8 if self.image_shape else np.float64),
             y=frozen(self.y, np.int64),
             is_test=frozen(self.is_test, np.bool_),
+            is_validation=frozen(
+                self.is_validation if self.is_validation.any() else np.zeros(len(self.y)), np.bool_
+            ),
             units=self.units or ("",) * features,
             class_ids=self.class_ids or tuple(range(len(self.class_names))),
             axes=self.axes if max(self.axes) < features else (0, min(1, features - 1)),
@@ -152,18 +159,29 @@ class Dataset:
         return np.bincount(self.y, minlength=len(self.class_names))
 
     @cached_property
+    def is_held_out(self) -> np.ndarray:
+        """Which rows are never trained on: those for validation and those for testing."""
+        return self.is_test | self.is_validation
+
+    @cached_property
+    def sets(self) -> np.ndarray:
+        """Each row's index into `SETS`."""
+        return VALIDATION * self.is_validation + TEST * self.is_test
+
+    @cached_property
     def means(self) -> np.ndarray:
         """The mean of each feature in the training rows, or zeros when there are none."""
-        count = max(len(self.X) - np.count_nonzero(self.is_test), 1)
+        held_out = self.is_held_out
+        count = max(len(self.X) - np.count_nonzero(held_out), 1)
         if self.image_shape:  # Whole numbers add up several times faster, and exactly.
-            total, test = (X.sum(axis=0, dtype=np.uint32) for X in (self.X, self.X[self.is_test]))
-            return (total - test) / count
-        return np.einsum("i,ij->j", (~self.is_test).astype(float), self.X) / count
+            total, rest = (X.sum(axis=0, dtype=np.uint32) for X in (self.X, self.X[held_out]))
+            return (total - rest) / count
+        return np.einsum("i,ij->j", (~held_out).astype(float), self.X) / count
 
     @cached_property
     def brightest(self) -> int:
         """The value of white in its images, such as 255."""
-        return int(_sample_of(self.X, ~self.is_test, 200).max(initial=1))
+        return int(_sample_of(self.X, ~self.is_held_out, 200).max(initial=1))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -181,6 +199,7 @@ class Dataset:
             "X": self.X[rows],
             "y": self.y[rows],
             "is_test": self.is_test[rows],
+            "is_validation": self.is_validation[rows],
             "download": None,
         }
         return replace(self, **(taken | changes))
@@ -248,16 +267,42 @@ class Dataset:
         data = replace(self, class_names=every, class_ids=(), suggested=suggested)
         return replace(data.narrowed(classes=order), class_ids=())
 
-    def split(self, share: float, seed: int) -> "Dataset":
-        """Hold out `share` of each class, but never the whole of one."""
-        if self.own_test or self.drawn_with == (share, seed):
+    def with_own_sets(self, sets: np.ndarray, **changes: Any) -> "Dataset":
+        """With each row in the one of the `SETS` that its source gave it."""
+        own_test, own_validation = (bool((sets == each).any()) for each in (TEST, VALIDATION))
+        if own_validation and not own_test:  # Its maker meant all the other rows for training.
+            changes["suggested"] = self.suggested.changed(test_share=0.0)
+        return replace(
+            self,
+            is_test=sets == TEST,
+            is_validation=sets == VALIDATION,
+            own_test=own_test,
+            own_validation=own_validation,
+            drawn_with=None,
+            **changes,
+        )
+
+    def split(self, share: float, seed: int, validation_share: float = 0.0) -> "Dataset":
+        """Draw the test rows, and then the validation rows, unless the source brought them."""
+        wanted, before = Split(share, seed, validation_share), self.drawn_with
+        draws_validation = validation_share and not self.own_validation
+        if before == wanted or (self.own_test and not (before or draws_validation)):
             return self
-        shuffled = np.random.RandomState(seed).permutation(len(self.y))
-        by_class = shuffled[np.argsort(self.y[shuffled].astype(np.int16), kind="stable")]
-        held_out = np.zeros(len(self.y), bool)
-        for rows in np.split(by_class, np.cumsum(self.class_counts)[:-1]):
-            held_out[rows[: min(int(share * len(rows) + 0.5), len(rows) - 1)]] = True
-        return replace(self, is_test=held_out, drawn_with=(share, seed))
+        is_test, is_validation = self.is_test, self.is_validation & self.own_validation
+        if not self.own_test and (before is None or before[:2] != (share, seed)):
+            is_test = self._drawn(~is_validation, share, seed)
+        if draws_validation:
+            is_validation = self._drawn(~is_test, validation_share, seed)
+        return replace(self, is_test=is_test, is_validation=is_validation, drawn_with=wanted)
+
+    def _drawn(self, among: np.ndarray, share: float, seed: int) -> np.ndarray:
+        """A mask of `share` of each class's rows in the mask `among`, but never all of them."""
+        shuffled = np.random.RandomState(seed).permutation(np.flatnonzero(among))
+        y, drawn = self.y[shuffled], np.zeros(len(self.y), bool)
+        by_class = shuffled[np.argsort(y.astype(np.int16), kind="stable")]
+        for rows in np.split(by_class, np.cumsum(np.bincount(y))[:-1]):
+            drawn[rows[: min(int(share * len(rows) + 0.5), len(rows) - 1)]] = True
+        return drawn
 
 
 def checked_points(X: ArrayLike) -> np.ndarray:
@@ -281,7 +326,7 @@ def image_dataset(
     name: str,
     images: np.ndarray,
     labels: np.ndarray,
-    is_test: np.ndarray,
+    sets: np.ndarray,
     notes: Sequence[str] = (),
 ) -> Dataset:
     """A dataset with a feature for each pixel of `images` (n, height, width, channels)."""
@@ -290,23 +335,23 @@ def image_dataset(
         raise LinclassError("It holds no images.")
     class_names, y = classes_of(labels)
     check_size(count, images[0].size, len(class_names), value_bytes=1)
-    is_test = is_test & ~is_test.all()  # A test set alone is split like any other data.
+    sets = sets * (sets == TRAINING).any()  # A test set alone is split like any other data.
     X = images.reshape(count, -1)
     pixels = f"{width}×{height} {'grey' if channels == 1 else 'colour'} pixels"
     classes = counted(len(class_names), "class", "classes")
-    return Dataset(
+    data = Dataset(
         X,
         y,
         tuple(f"pixel {number}" for number in range(1, X.shape[1] + 1)),
         class_names,
-        is_test,
+        sets == TEST,
         name=name,
         description=f"{counted(count, 'image')} of {pixels}, in {classes}.",
         notes=tuple(notes),
-        suggested=suggested_image_settings(X, is_test, channels, len(class_names)),
-        own_test=bool(is_test.any()),
+        suggested=suggested_image_settings(X, sets != TRAINING, channels, len(class_names)),
         image_shape=(height, width, channels),
     )
+    return data.with_own_sets(sets)
 
 
 def _sample_of(X: np.ndarray, among: np.ndarray, size: int) -> np.ndarray:
@@ -330,10 +375,10 @@ def suggested_settings(training: np.ndarray, classes: int) -> Settings:
 
 
 def suggested_image_settings(
-    X: np.ndarray, is_test: np.ndarray, channels: int, classes: int
+    X: np.ndarray, held_out: np.ndarray, channels: int, classes: int
 ) -> Settings:
     """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
-    rows, sample = np.count_nonzero(~is_test), _sample_of(X, ~is_test, 200).astype(np.float32)
+    rows, sample = np.count_nonzero(~held_out), _sample_of(X, ~held_out, 200).astype(np.float32)
     squared_norm = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
     # Colour photographs are far from separable, and settle only with small steps. With a few
     # images of each class there is little time to learn, so the steps must be large.

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import Settings
-from linclass_gui.data.dataset import Dataset, checked_points
+from linclass_gui.data.dataset import TEST, VALIDATION, Dataset, checked_points
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import folded
 
@@ -27,6 +27,7 @@ def add_points(data: Dataset, points: ArrayLike, label: int) -> Dataset:
         X=_appended(data.X, points),
         y=_appended(data.y, np.full(len(points), label)),
         is_test=_appended(data.is_test, np.zeros(len(points), bool)),
+        is_validation=_appended(data.is_validation, np.zeros(len(points), bool)),
     )
 
 
@@ -42,8 +43,10 @@ def relabel(data: Dataset, rows: Rows, label: int) -> Dataset:
     return replace(data, y=_assigned(data.y, rows, label))
 
 
-def hold_out(data: Dataset, rows: Rows, is_test: bool) -> Dataset:
-    return replace(data, is_test=_assigned(data.is_test, rows, is_test))
+def move_to_set(data: Dataset, rows: Rows, index: int) -> Dataset:
+    """Put some rows in one of the `SETS`."""
+    sets = _assigned(data.sets, rows, index)
+    return replace(data, is_test=sets == TEST, is_validation=sets == VALIDATION)
 
 
 def add_class(data: Dataset) -> Dataset:
@@ -94,11 +97,11 @@ def with_offsets_swapped(settings: Settings) -> Settings:
 
 
 def has_edited_split(data: Dataset) -> bool:
-    """Whether the test rows are no longer just those that the seed drew."""
+    """Whether the held-out rows are no longer just those that the seed drew."""
     if data.drawn_with is None:
         return False
     drawn = replace(data, drawn_with=None).split(*data.drawn_with)
-    return not np.array_equal(drawn.is_test, data.is_test)
+    return not np.array_equal(drawn.sets, data.sets)
 
 
 def same_rows(old: Dataset, rows: Rows, new: Dataset) -> np.ndarray:
@@ -122,13 +125,14 @@ def regenerated(data: Dataset, before: Dataset, after: Dataset) -> Dataset:
             [np.array([labels.get(c, 0) for c in after.class_ids])[after.y], data.y[own]]
         ),
         is_test=np.concatenate([after.is_test, data.is_test[own]]),
+        is_validation=np.concatenate([after.is_validation, data.is_validation[own]]),
         recipe=after.recipe,
     )
 
 
 def typical_point(data: Dataset, label: int) -> np.ndarray:
     """The mean of the class's training points, for the features that a click cannot give."""
-    own = data.X[(data.y == label) & ~data.is_test]
+    own = data.X[(data.y == label) & ~data.is_held_out]
     return own.mean(axis=0) if len(own) else data.means.copy()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.core.model import chunks
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.tables.cells import as_inert
 from linclass_gui.files.atomic import writing
 from linclass_gui.runs.run import Run
@@ -75,9 +75,9 @@ def _point_rows(data: Dataset, progress: Progress) -> Iterator[list[Any]]:
     yield [*data.feature_names, data.label_name, "set"]
     for part in chunks(*data.X.shape):
         progress(part.start / max(1, len(data.y)))
-        rows = zip(data.X[part].tolist(), data.y[part], data.is_test[part], strict=True)
-        for point, label, is_test in rows:
-            yield [*point, data.class_names[label], "test" if is_test else "training"]
+        rows = zip(data.X[part].tolist(), data.y[part], data.sets[part], strict=True)
+        for point, label, index in rows:
+            yield [*point, data.class_names[label], SETS[index]]
 
 
 def _write_json(file: TextIO, rows: Rows) -> None:

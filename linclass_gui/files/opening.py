@@ -68,7 +68,7 @@ def open_data(data: Dataset, options: dict[str, Any], all_features: bool = False
 
 def plotted_examples(data: Dataset, options: dict[str, Any]) -> Examples:
     """The two features to plot first, judged by the rows that `options` leave for training."""
-    keys = "test_share", "seed", "split_seed"
+    keys = "test_share", "validation_share", "seed", "split_seed"
     named = {
         key: value
         for key, value in settings_asked_for(options, data.suggested).items()

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct, field
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.settings import Split
 from linclass_gui.data.dataset import Reading
 from linclass_gui.runs.experiment import MOST_RUNS
 
@@ -65,6 +66,7 @@ class SavedRun(SavedModel, kw_only=True):
     epochs: int
     confidence: str
     threshold: float
+    hide_test: bool = False
     earlier_curve: np.ndarray
     segments: Annotated[list[SavedSegment], Meta(min_length=1)]
 
@@ -86,7 +88,9 @@ class SavedTable(Struct, kw_only=True):
     suggested: Values
     axes: tuple[Index, Index]
     own_test: bool
-    drawn_with: tuple[float, Index] | None
+    is_validation: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
+    own_validation: bool = False
+    drawn_with: Split | None
     class_ids: tuple[Annotated[int, Meta(ge=0, le=10**6)], ...]
     switched_off: frozenset[Index]
     recipe: tuple[Index, float, Index] | None

@@ -90,6 +90,7 @@ def _saved_run(run: Run, tables: list[Dataset], room: int) -> SavedRun:
         epochs=run.epochs,
         confidence=run.confidence,
         threshold=run.threshold,
+        hide_test=run.hide_test,
         earlier_curve=run.earlier.table,
         segments=[_saved_segment(run, segment, tables, room) for segment in run.segments],
     )
@@ -193,6 +194,9 @@ def _table(saved: SavedTable, reader: ArchiveReader) -> Dataset:
         X = checked_points(_checked(X, "f", None, features))
     y, ids = _checked(saved.y, "i", len(X)), saved.class_ids
     _checked(saved.is_test, "b", len(X))
+    if saved.is_validation.size:
+        in_both = _checked(saved.is_validation, "b", len(X)) & saved.is_test
+        _require(not in_both.any(), "a point is in two sets")
     check_size(len(X), features, classes, X.itemsize)
     _require(len(set(ids)) == len(ids) == classes, "its classes do not add up")
     _require(((y >= 0) & (y < classes)).all(), "a point has no class")
@@ -228,7 +232,9 @@ def _run(saved: SavedRun, tables: list[Dataset], shared: dict, history: History)
     )
     whole = Settings(epochs=saved.epochs, confidence=saved.confidence, threshold=saved.threshold)
     place = saved.step, saved.reached, _curve(saved.earlier_curve)
-    run = Run(segments, whole.epochs, whole.confidence, whole.threshold, *place, history)
+    run = Run(
+        segments, whole.epochs, whole.confidence, whole.threshold, saved.hide_test, *place, history
+    )
     ends = [*firsts[1:], saved.reached]
     for segment, each, end in zip(segments, saved.segments, ends, strict=True):
         is_stuck = end > segment.first_step and segment.learner.reason_disabled
@@ -311,6 +317,8 @@ def _weights(array: np.ndarray, *shape: int) -> np.ndarray:
 
 
 def _curve(table: np.ndarray) -> Curve:
+    if table.shape[1:] == (COLUMN_COUNT - 3,):  # It was saved before there were validation rows.
+        table = np.insert(table, [4] * 3, np.nan, axis=1)
     _checked(table, "f", None, COLUMN_COUNT)
     _require(np.isfinite(table[:, 0]).all() and not np.isinf(table).any(), "its curve is broken")
     return Curve(table.astype(float))

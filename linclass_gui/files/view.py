@@ -183,6 +183,6 @@ def track_titles(runs: Sequence[Run]) -> dict[str, str]:
 
 
 def measures(curve: Curve, name: str, confidence: str) -> np.ndarray:
-    """A measure's values in training and in test, (2, steps)."""
+    """A measure's values in training, in validation and in test, (3, steps)."""
     values = curve.values("loss" if name == "loss" else confidence)
     return 1 - values if name == "mistakes" else values

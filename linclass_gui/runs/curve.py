@@ -9,8 +9,8 @@ from linclass_gui.core.model import Model
 from linclass_gui.runs.metrics import is_large, measure, measured_rows, sample_size
 from linclass_gui.runs.segment import Segment
 
-_COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # the test rows' figures follow these three
-COLUMN_COUNT = 7
+_COLUMNS = {"loss": 1, "score": 2, "distance": 3}  # then the same for validation, and for test
+COLUMN_COUNT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Curve:
             measure(segment.learner, model, rows, True)
             for rows in measured_rows(segment.examples, True)
         ]
-        return cls(np.array([[step, *parts[0], *parts[1]]]))
+        return cls(np.array([[step, *np.ravel(parts)]]))
 
     @classmethod
     def joined(cls, *curves: "Curve") -> "Curve":
@@ -37,8 +37,11 @@ class Curve:
         return self.table[:, 0]
 
     def values(self, figure: str) -> np.ndarray:
-        """The "loss", or accuracy by "score" or "distance", as (2, steps): training, then test."""
+        """The "loss", or accuracy by "score" or "distance", with a row for each of the `SETS`."""
         return self.table[:, _COLUMNS[figure] :: 3].T
+
+    def without_test(self) -> "Curve":
+        return Curve(np.where(np.arange(COLUMN_COUNT) < COLUMN_COUNT - 3, self.table, np.nan))
 
     def between(self, first: int, stop: float) -> "Curve":
         start, end = np.searchsorted(self.steps, [first, stop])

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from linclass_gui.base.numerals import percent
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model, chunks, class_scores, softmax
+from linclass_gui.data.dataset import SETS
 from linclass_gui.engine.loading import loader
 from linclass_gui.engine.steps import image_scores
 
@@ -25,6 +27,14 @@ class Predictions:
     certainty: np.ndarray  # for images, the probability of the predicted class
     classes: int
     margins: np.ndarray | None = None  # of two classes, the second's confidence less the first's
+
+    @classmethod
+    def none(cls, classes: int) -> "Predictions":
+        rows, numbers = np.empty(0, int), np.empty(0)
+        return cls(rows, rows, rows, numbers, classes, numbers if classes == 2 else None)
+
+    def __str__(self) -> str:
+        return f"{self.correct:,} of {len(self.rows):,} correct ({percent(self.accuracy or 0)})"
 
     @cached_property
     def mistakes(self) -> np.ndarray:
@@ -61,29 +71,46 @@ class ClassScores(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """How the model at one step does on the training rows and on the test rows."""
+    """How the model at one step does on the training, validation and test rows."""
 
     examples: Examples
     step: int
     training: Predictions
+    validation: Predictions
     test: Predictions
     sampled: bool  # only some of the rows were scored
     model: Model
 
+    @property
+    def sets(self) -> dict[str, Predictions]:
+        """Those of the three that have any rows, by name."""
+        return {name: getattr(self, name) for name in SETS if len(getattr(self, name).rows)}
+
+    @property
+    def held_out(self) -> dict[str, Predictions]:
+        return {name: each for name, each in self.sets.items() if name != "training"}
+
+    @property
+    def mistakes(self) -> np.ndarray:
+        return np.concatenate([getattr(self, name).mistakes for name in SETS])
+
+    def without_test(self) -> "Score":
+        return replace(self, test=Predictions.none(self.test.classes))
+
 
 def sample_size(examples: Examples) -> int:
-    """How many training rows, and how many test rows, can be scored in a few milliseconds."""
+    """How many rows of each set can be scored in a few milliseconds."""
     work = len(examples.features) * max(10, len(examples.table_classes))
     return min(10_000, max(500, 8_000_000 // work))
 
 
 def is_large(examples: Examples) -> bool:
-    return max(len(examples.training_rows), len(examples.test_rows)) > sample_size(examples)
+    return max(map(len, examples.rows_of_sets)) > sample_size(examples)
 
 
 def measured_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
-    """The training rows and the test rows; when `quick`, a fixed sample of each if it is large."""
-    parts, size = [examples.training_rows, examples.test_rows], sample_size(examples)
+    """The rows of each of the `SETS`; when `quick`, a fixed sample of any that is large."""
+    parts, size = examples.rows_of_sets, sample_size(examples)
     if not (quick and is_large(examples)):
         return parts
     return [evenly_sampled(rows, size) for rows in parts]
@@ -120,6 +147,8 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
     data, examples = learner.data, learner.examples
 
     def predictions(rows: np.ndarray) -> Predictions:
+        if not len(rows):
+            return Predictions.none(len(data.class_names))
         predicted, certainty = np.empty(len(rows), int), np.zeros(len(rows))
         margins = np.empty(len(rows)) if len(data.class_names) == 2 else None
         for part, plane_scores in _scored(learner, model.confident, rows, quick):
@@ -131,14 +160,16 @@ def score(learner: Learner, model: Model, step: int, quick: bool = False) -> Sco
                 margins[part] = scores[:, 1] - scores[:, 0]
         return Predictions(rows, data.y[rows], predicted, certainty, len(data.class_names), margins)
 
-    training, test = map(predictions, measured_rows(examples, quick))
-    return Score(examples, step, training, test, quick and is_large(examples), model)
+    training, validation, test = map(predictions, measured_rows(examples, quick))
+    return Score(examples, step, training, validation, test, quick and is_large(examples), model)
 
 
 def measure(
     learner: Learner, model: Model, rows: np.ndarray, rough: bool = False
 ) -> tuple[float, float, float]:
     """The mean loss of `rows`, and their accuracy by score and by distance; NaN if undefined."""
+    if not len(rows):
+        return math.nan, math.nan, math.nan
     loss, counted, correct = 0.0, 0, np.zeros(2)
     for part, scores in _scored(learner, model, rows, rough):
         y = learner.data.y[rows[part]]
@@ -146,7 +177,7 @@ def measure(
         confidences = centred, model.as_distances(centred)
         correct += [np.sum(model.winners(each) == y) for each in confidences]
         with np.errstate(all="ignore"):
-            losses = learner.losses_of(model, scores, rows[part]) if len(y) else y
+            losses = learner.losses_of(model, scores, rows[part])
             loss, counted = loss + float(losses.sum()), counted + len(losses)
-    by_score, by_distance = correct / (len(rows) if len(rows) and learner.classifies else math.nan)
+    by_score, by_distance = correct / (len(rows) if learner.classifies else math.nan)
     return loss / counted if counted and math.isfinite(loss) else math.nan, by_score, by_distance

@@ -29,7 +29,8 @@ def prepare(examples: Examples, options: dict[str, Any], base: Settings | None =
 
 def by_hand(settings: Settings) -> dict[str, Any]:
     """The changes after which each step can be worked out on paper. Given weights stay."""
-    changes = {"standardize": False, "order": "listed", "lr": 1.0, "test_share": 0.0}
+    changes = {"standardize": False, "order": "listed", "lr": 1.0}
+    changes |= {"test_share": 0.0, "validation_share": 0.0}
     return changes if isinstance(settings.start, GivenStart) else changes | {"start": "auto"}
 
 
@@ -112,7 +113,7 @@ def _suited_to_shape(examples: Examples, settings: Settings) -> dict[str, Any]:
     # The more ways a boundary has to bend, the longer it takes: 4 units get 10,000 samples.
     size = sum(settings.hidden) or Expansion(len(examples.features), settings.expand).width
     samples = min(max(10_000 * (size / 4) ** 2, FEWEST_SAMPLES), MOST_SAMPLES)
-    rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_test))
+    rows = int(np.count_nonzero(~examples.table.split(*suggested.split).is_held_out))
     epochs = round_number(min(max(samples / max(1, rows), 10), 1000))
     rule = find_rule(suggested.rule)
     if not rule.probabilities:

@@ -30,10 +30,11 @@ class Run:
     """A frozen record of training, from which the model at any step can be had exactly."""
 
     segments: tuple[Segment, ...]
-    # These three never alter an update, so they belong to the whole run and start no segment.
+    # These four never alter an update, so they belong to the whole run and start no segment.
     epochs: int
     confidence: str
     threshold: float
+    hide_test: bool
     steps: int = 0  # the present step
     reached: int = 0  # the furthest step, which is later than `steps` after a rewind
     earlier: Curve = field(default_factory=Curve)  # of the run that an edit replaced
@@ -41,7 +42,7 @@ class Run:
 
     @classmethod
     def begin(cls, examples: Examples, settings: Settings) -> "Run":
-        """A run at step 0. The table's test rows are drawn now, unless it has them."""
+        """A run at step 0. The table's held-out rows are drawn now, unless it has them."""
         learner = learner_for(examples.split(*settings.split), settings)
         return cls((Segment.of(learner, learner.first_model()),), **_whole_run(settings))
 
@@ -291,7 +292,7 @@ class Run:
 
 def _whole_run(source: Settings | Run) -> dict[str, Any]:
     """The settings that alter no step."""
-    return {name: getattr(source, name) for name in ("epochs", "confidence", "threshold")}
+    return {name: getattr(source, name) for name in SETTINGS if SETTINGS[name].effect == "no step"}
 
 
 def starting_from(model: Model, learner: Learner) -> Settings:

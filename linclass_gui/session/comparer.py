@@ -96,6 +96,7 @@ class Comparer:
             for (name, values), index in zip(plan.vary.items(), place, strict=True)
         }
         chosen = keeping_split(plan.settings, chosen)
+        chosen["hide_test"] = run.hide_test
         run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
         self.document.edit(Experiment.of(run), self._view(View.suited_to(run).name))
         self._player.seek(run.planned_steps)

@@ -12,7 +12,7 @@ from linclass_gui.analysis.margin import seeks_widest_margin, usual_settings, wi
 from linclass_gui.base.checks import number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted, short
-from linclass_gui.base.settings import SHAPE, Settings
+from linclass_gui.base.settings import SHAPE, Settings, Split
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
@@ -112,8 +112,8 @@ class Editor:
     def relabel(self, rows: edits.Rows, label: int) -> None:
         self._change(edits.relabel, self._rows(rows), self._class(label))
 
-    def hold_out(self, rows: edits.Rows, is_test: bool) -> None:
-        self._change(edits.hold_out, self._rows(rows), is_test)
+    def move_to_set(self, rows: edits.Rows, index: int) -> None:
+        self._change(edits.move_to_set, self._rows(rows), index)
 
     @refusable
     def train_on(self, row: int) -> None:
@@ -275,7 +275,7 @@ class Editor:
         """Generate the set's points again. Those that the user added or changed stay."""
 
         @cache
-        def regenerated(examples: Examples, split: tuple[float, int]) -> Examples:
+        def regenerated(examples: Examples, split: Split) -> Examples:
             table = examples.table
             before = generate(table.name, *table.recipe or ())
             after = generate(table.name, size, noise, seed).split(*split)

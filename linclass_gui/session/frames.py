@@ -10,8 +10,9 @@ from linclass_gui.core.model import Model
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.models import explain
 from linclass_gui.runs.curve import Curve
+from linclass_gui.runs.epochs import score_of
 from linclass_gui.runs.experiment import Experiment
-from linclass_gui.runs.metrics import Score, score
+from linclass_gui.runs.metrics import Score
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching import practice
 
@@ -53,13 +54,14 @@ class Snapshot:
             now = Curve.at(segment, run.model, run.steps)
             before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
             curve = Curve.joined(before, now, after)
-        return cls(run, update, score(segment.learner, run.model, run.steps, quick), curve)
+        curve = curve.without_test() if run.hide_test else curve
+        return cls(run, update, score_of(run, quick), curve)
 
     def scored_in_full(self) -> "Snapshot":
         """This snapshot with every row scored, if only a sample of them was."""
         if not (self.score and self.score.sampled):
             return self
-        return replace(self, score=score(self.run.learner, self.run.model, self.run.steps))
+        return replace(self, score=score_of(self.run))
 
     def with_upcoming(self) -> "Snapshot":
         """This snapshot with the next step worked out, for a practice question."""

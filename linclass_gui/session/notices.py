@@ -153,7 +153,7 @@ class Notices:
         new = self._document.run
         if old.segment is not new.segment or old.confidence != new.confidence:
             self.diagnosis = None
-        if old.threshold != new.threshold:
+        if (old.threshold, old.hide_test) != (new.threshold, new.hide_test):
             self.diagnosis = None
         if old.examples is not new.examples and self.message and len(self.message.rows):
             self.message = None

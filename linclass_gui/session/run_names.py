@@ -13,7 +13,7 @@ from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.run import Run
 
 SHAPES = ("expand", "hidden")  # Each of their values brings a rate and epochs of its own.
-_NAMED = [name for name in SETTINGS if name != "split_seed"]  # which only keeps the split as it is
+_NAMED = [name for name in SETTINGS if name not in ("split_seed", "hide_test")]
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 10: "ten"}
 
 
@@ -23,7 +23,7 @@ def in_words(count: int) -> str:
 
 def variables_of(run: Run, also: str = "") -> dict[str, str]:
     """The titles of the settings that make a difference to this run, and that of `also`."""
-    unused = {*run.learner.unused_settings, "target_offsets", "split_seed"}
+    unused = {*run.learner.unused_settings, "hide_test", "target_offsets", "split_seed"}
     names = [name for name in SETTINGS if name not in unused and len(choices_of(name)) != 1]
     return {name: SETTINGS[name].title for name in [*names, also] if name}
 
@@ -113,7 +113,7 @@ def comparison_sentence(experiment: Experiment) -> str:
         return "The same points, with the pinned settings and with yours."
     same = (
         "The same points"
-        if varied in ("order", "seed", "test_share")
+        if varied in ("order", "seed", "test_share", "validation_share")
         else "The same points in the same order"
     )
     learner, *others = {_learner_name(run, varied) for run in experiment.runs}

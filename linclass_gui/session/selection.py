@@ -12,7 +12,7 @@ from linclass_gui.session.document import Document
 from linclass_gui.session.events import Signal
 
 NO_ROWS = np.empty(0, int)
-Cell = tuple[bool, int, int]  # of a confusion matrix: whether it is the test one, truth, guess
+Cell = tuple[str, int, int]  # of a confusion matrix: the name of its set, truth, guess
 Term = Literal["old", "update", "new"]  # old weights + update = new weights
 
 
@@ -105,8 +105,8 @@ class Selection:
         score = self._document.snapshot.score
         if self.cell is None or score is None or score.examples is not self._document.examples:
             return self.rows
-        is_test, truth, guess = self.cell
-        predictions = score.test if is_test else score.training
+        name, truth, guess = self.cell
+        predictions = getattr(score, name)
         return predictions.rows[(predictions.truth == truth) & (predictions.predicted == guess)]
 
     @property

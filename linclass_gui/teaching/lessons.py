@@ -15,7 +15,7 @@ from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.builtin import GENERATORS
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.sources import TITLES, load
 from linclass_gui.files.view import View
 from linclass_gui.runs.run import Run
@@ -115,7 +115,9 @@ def page_text(run: Run, view: View) -> str:
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
     settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
-    unused = run.learner.unused_settings.keys() | ({"split_seed"} if "data" in page else set())
+    unused = run.learner.unused_settings.keys() | (
+        {"split_seed", "validation_share"} if "data" in page else set()
+    )
     if "data" in page and table.is_test.any():  # The page lists its own test points.
         unused |= {"test_share"}
     settings = {
@@ -132,7 +134,7 @@ def _source(table: Dataset, run: Run) -> dict[str, Any]:
         recipe = dict(zip(("size", "noise", "seed"), table.recipe or (), strict=False))
         options: dict[str, Any] = recipe if table.name in GENERATORS else {}
         original = load(table.name, **options).split(*run.settings.split)
-        parts = ("X", "y", "is_test", "class_names")
+        parts = ("X", "y", "sets", "class_names")
         if all(np.array_equal(getattr(table, part), getattr(original, part)) for part in parts):
             return {"source": table.name, **options}
     if table.X.size > MOST_VALUES or table.image_shape:
@@ -141,10 +143,8 @@ def _source(table: Dataset, run: Run) -> dict[str, Any]:
             "lesson, and name it as the page's source."
         )
     points = [
-        [*point, table.class_names[label], *(["test"] if is_test else [])]
-        for point, label, is_test in zip(
-            table.X.tolist(), table.y, table.is_test.tolist(), strict=True
-        )
+        [*point, table.class_names[label], *([SETS[index]] if index else [])]
+        for point, label, index in zip(table.X.tolist(), table.y, table.sets, strict=True)
     ]
     return {
         "data": {"features": table.feature_names, "classes": table.class_names, "points": points}

@@ -18,7 +18,7 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.layers import Layer
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import find_rule
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.dataset import SETS, TEST, Dataset
 from linclass_gui.data.downloads import check_agreed
 from linclass_gui.data.limits import check_size
 from linclass_gui.data.names import find, find_all
@@ -343,10 +343,10 @@ def _own_data(values: dict[str, Any], name: str) -> Dataset:
     points = values.get("points", [])
     check_size(len(points), len(features), len(classes))
     X, y = np.zeros((len(points), len(features))), np.zeros(len(points), int)
-    is_test = np.zeros(len(points), bool)
+    sets = np.zeros(len(points), int)
     for row, point in enumerate(points):
         try:
-            X[row], y[row], is_test[row] = _read_point(point, features, classes)
+            X[row], y[row], sets[row] = _read_point(point, features, classes)
         except LinclassError as error:
             raise LinclassError(f"Point {row + 1} is {point}. {error}") from None
     return Dataset(
@@ -354,17 +354,16 @@ def _own_data(values: dict[str, Any], name: str) -> Dataset:
         y,
         features,
         classes,
-        is_test,
+        sets == TEST,
         name=f"{name} (lesson)",
         suggested=Settings("logistic" if len(classes) == 2 else "softmax", test_share=0.0),
-        own_test=bool(is_test.any()),
-    )
+    ).with_own_sets(sets)
 
 
 def _read_point(
     point: Any, features: tuple[str, ...], classes: tuple[str, ...]
-) -> tuple[list[float], int, bool]:
-    """A point's values, its class, and whether it is a test point."""
+) -> tuple[list[float], int, int]:
+    """A point's values, its class, and its set."""
     count = len(features)
     if isinstance(point, list) and len(point) == count + 1:
         point = [*point, "training"]
@@ -376,5 +375,5 @@ def _read_point(
     return (
         [number(f"value of “{name}”", value) for name, value in zip(features, values, strict=True)],
         find("class", str(label), classes),
-        one_of("set", part, ("training", "test")) == "test",
+        SETS.index(one_of("set", part, SETS)),
     )

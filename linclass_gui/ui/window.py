@@ -56,7 +56,8 @@ def menus() -> Menus:
             {"Fill the screen with": [*(f"enlarge {name}" for name in PANELS), "", "enlarge next"]},
         ],
         "&Train": [
-            *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}, "reset"),
+            *("run", "step", "back", {"Skip to": ["mistake", "epoch", "first", "last"]}),
+            *("best epoch", "reset"),
             *("", "faster", "slower", "", "by hand", "widest margin"),
             *("all features", "distance", ""),
             {"Extra features": [f"expand {name}" for name in EXTRAS]},

@@ -114,7 +114,6 @@ def test_a_value_that_a_spreadsheet_made_a_date_is_pointed_out(read):
         ("in_training_set", True, False),
         ("holdout", "", "x"),
         ("part", "TRAIN", "Test"),
-        ("usage", "train", "val"),
         ("usage", "Training set", "hold-out"),
         ("conjunto", "entrenamiento", "prueba"),
     ],

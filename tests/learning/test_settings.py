@@ -30,6 +30,8 @@ OTHER_VALUES = {
     "optimizer": np.str_("adam"),
     "momentum": np.float32(0.5),
     "test_share": np.float32(0.5),
+    "validation_share": np.float32(0.25),
+    "hide_test": np.True_,
     "seed": np.int32(1),
     "split_seed": np.int64(3),
     "order": np.str_("listed"),
@@ -65,7 +67,7 @@ def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, t
         assert kind == "slope" or name in NOT_FOR_ALL
         assert name in str(error) or "no extra features or hidden units" in str(error)
         return
-    asks_for_what_is = (name, kind) == ("bias", "slope")
+    asks_for_what_is = (name, kind) == ("bias", "slope") or name == "hide_test"
     assert (outcome(run) == outcome(lc.train(BLOBS, **usual))) == asks_for_what_is
     run.save(tmp_path / "a.linclass")
     again = lc.open_run(tmp_path / "a.linclass")

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
 from linclass_gui.base.progress import unwatched
+from linclass_gui.data.dataset import TEST
 from linclass_gui.files.opening import Opened
 from linclass_gui.session.saving import RecoveryCopies
 
@@ -40,7 +41,7 @@ def rewound(sit):
         lambda app: app.editor.regenerate(0, 3, 0),
         lambda app: app.draw(0, (1, 1)),
         lambda app: app.editor.train_on(app.row_at(-3, 3)),
-        lambda app: app.editor.hold_out(app.row_at(-3, 3), True),
+        lambda app: app.editor.move_to_set(app.row_at(-3, 3), TEST),
         lambda app: app.editor.make_positive(0),
     ],
 )
@@ -79,7 +80,7 @@ def test_a_new_recipe_replaces_only_the_generated_points(sit):
 )
 def test_test_points_chosen_by_hand_outlast_what_asks_for_no_new_split(sit, change):
     app = sit()
-    app.do(app.editor.hold_out, np.arange(10), True)
+    app.do(app.editor.move_to_set, np.arange(10), TEST)
     chosen = app.document.table.is_test
     app.do(change, app)
     for run in app.document.experiment.runs:
@@ -88,7 +89,7 @@ def test_test_points_chosen_by_hand_outlast_what_asks_for_no_new_split(sit, chan
 
 def test_they_outlast_a_new_seed_after_saving_too(sit, tmp_path):
     app = sit()
-    app.do(app.editor.hold_out, np.arange(10), True)
+    app.do(app.editor.move_to_set, np.arange(10), TEST)
     app.do(app.saver.write, tmp_path / "a.linclass")
     again = sit(Opened.saved_in(tmp_path / "a.linclass", unwatched))
     again.change(seed=3)

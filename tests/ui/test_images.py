@@ -23,7 +23,7 @@ def test_the_gallery_sorts_filters_and_shows_bars(start):
     assert f"Truly {truth} (test), but taken for {guess}" in app.bars
     assert f"row {worst + 1:,}" in app.bars
     app.pick("View", "Side panel", "Confusion matrix")
-    matrix = app.pane.matrices[1]
+    matrix = app.pane.matrices[2]
     app.click(app.spot(matrix, matrix.cell(truth, guess).center().toPoint()))
     cell = wrong & (run.data.y == truth) & (chances.argmax(axis=1) == guess)
     assert sorted(gallery.images.rows) == np.flatnonzero(cell).tolist()

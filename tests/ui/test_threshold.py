@@ -38,10 +38,10 @@ def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
     app = trained(start)
     app.until_notice("never predicts “B”")
     app.press("Move the threshold")
-    assert "finds 0 of the 20 B" in app.pane.words.text()
+    assert ": 0 of the 20 B" in app.pane.words.text()
     app.type("0.05", "Threshold")
     y, guess = training_verdicts(app.document.run)
-    assert f"Training recall {metrics.recall_score(y, guess):.1%}" in app.pane.words.text()
+    assert f"(recall) {metrics.recall_score(y, guess):.1%}" in app.pane.words.text()
     assert "Threshold 0.05" in app.goal and f"{np.sum(y != guess)} of 400" in app.goal
     app.keys("L")
     assert "accuracy at threshold 0.5" in app.ui.chart.accessibleDescription()
@@ -103,7 +103,7 @@ def test_the_confusion_matrix_gives_each_class_its_figures_and_offers_the_thresh
     app.pick("View", "Side panel", "Confusion")
     figures = metrics.precision_recall_fscore_support(*training_verdicts(app.document.run))
     for index in range(2):
-        shown = [cell.text.split(" / ")[0] for cell in app.pane.class_scores.rows[index + 1][1:]]
+        shown = [cell.text.split(" / ")[0] for cell in app.pane.class_scores.rows[index + 2][1:]]
         assert shown == [f"{100 * each[index]:.0f}" for each in figures[:3]]
     app.press("Threshold and ROC", app.pane)
     assert app.document.view.pane == "threshold"
@@ -135,4 +135,4 @@ def test_render_draws_the_curves(qapp, tmp_path, suffix):
     out = tmp_path / f"roc.{suffix}"
     assert main(["render", "rare", "--threshold", "0.05", "--view", "roc", "--out", str(out)]) == 0
     assert out.stat().st_size > 10_000
-    assert suffix == "png" or "finds 15 of the 20 B" in out.read_text(encoding="utf-8")
+    assert suffix == "png" or ": 15 of the 20 B" in out.read_text(encoding="utf-8")

@@ -72,7 +72,7 @@ def test_the_confusion_matrix_scrolls_to_any_cell_by_keyboard(start):
     matrix.setFocus()
     for key in ["Down"] * 29 + ["Right"] * 27 + ["Return"]:
         QTest.keySequence(app.window.windowHandle(), QKeySequence(key))
-    assert (app.selection.cell, app.document.run.steps) == ((False, 29, 27), 0)
+    assert (app.selection.cell, app.document.run.steps) == (("training", 29, 27), 0)
     assert matrix.viewport().rect().contains(matrix.cell(29, 27).center().toPoint())
 
 

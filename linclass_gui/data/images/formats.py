@@ -11,7 +11,7 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
 from linclass_gui.base.progress import Progress
-from linclass_gui.data.dataset import Dataset, image_dataset
+from linclass_gui.data.dataset import TEST, Dataset, image_dataset
 from linclass_gui.data.limits import check_bytes, check_size, read_bytes
 
 
@@ -89,7 +89,7 @@ def read_idx(path: Path, progress: Progress) -> Dataset:
         )
     with about(path):
         pixels = np.concatenate(images)[..., None]
-        return image_dataset(f"{name} (local)", pixels, y, np.concatenate(is_test), notes)
+        return image_dataset(f"{name} (local)", pixels, y, TEST * np.concatenate(is_test), notes)
 
 
 def _stem(file: Path) -> str:
@@ -167,7 +167,10 @@ def read_cifar(path: Path, progress: Progress) -> Dataset:
                 images[filled : filled + len(planes), :, :, channel] = planes[:, channel]
             filled += len(planes)
         return image_dataset(
-            path.resolve().name, images, np.array(names)[labels] if names else labels, is_test
+            path.resolve().name,
+            images,
+            np.array(names)[labels] if names else labels,
+            TEST * is_test,
         )
 
 

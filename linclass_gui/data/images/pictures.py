@@ -16,7 +16,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import note_input
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
-from linclass_gui.data.dataset import Dataset, image_dataset
+from linclass_gui.data.dataset import TRAINING, Dataset, image_dataset
 from linclass_gui.data.images.formats import (
     PICTURE_SUFFIXES,
     UNREADABLE_SUFFIXES,
@@ -222,7 +222,7 @@ def _as_bytes(values: np.ndarray, scale: ValueRange) -> np.ndarray:
 # A folder for each class, with or without train/ and test/ above them
 
 MOST_VALUES = 3 * 64 * 64  # in one image; larger ones are scaled down
-_TRAINING, _TEST = ("train", "training"), ("test", "testing", "val", "valid", "validation")
+_FOLDERS = ("train", "training"), ("val", "valid", "validation"), ("test", "testing")  # of the SETS
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon")  # what file managers leave in a folder
 _NOTABLE_CROP = 0.1  # the share of a picture
 
@@ -263,27 +263,27 @@ def read_folders(root: Path, progress: Progress) -> Dataset:
     ]
     if emptied := sorted({file.parent.name for file in unread} - set(labels)):
         notes.append(f"With no picture that can be read, these are not classes: {listed(emptied)}.")
-    is_test = np.array([files[file] for file in read], bool)
-    data = image_dataset(root.resolve().name, images[: len(read)], np.array(labels), is_test, notes)
+    sets = np.array([files[file] for file in read])
+    data = image_dataset(root.resolve().name, images[: len(read)], np.array(labels), sets, notes)
     return replace(
         data, dropped_rows=sum(file.suffix.lower() in PICTURE_SUFFIXES for file in unread)
     )
 
 
-def _find_files(root: Path) -> tuple[dict[Path, bool], list[str]]:
-    """Whether each file of a class is for testing, and notes on what lies elsewhere."""
+def _find_files(root: Path) -> tuple[dict[Path, int], list[str]]:
+    """The set that each file of a class is in, and notes on what lies elsewhere."""
     named = {folded(folder.name): folder for folder in subfolders(root)}
-    training, test = ([named[n] for n in names if n in named][:1] for names in (_TRAINING, _TEST))
-    if training and subfolders(training[0]):
-        parts = training + test
+    found = [[named[name] for name in names if name in named][:1] for names in _FOLDERS]
+    if found[TRAINING] and subfolders(found[TRAINING][0]):
+        parts = {folders[0]: index for index, folders in enumerate(found) if folders}
         unused = [folder for folder in subfolders(root) if folder not in parts]
     else:  # Then "train" is a class, as of vehicles.
-        parts, test, unused = [root], [], []
-    files: dict[Path, bool] = {}
+        parts, unused = {root: TRAINING}, []
+    files: dict[Path, int] = {}
     for part in parts:
         for folder in subfolders(part):
             unused += subfolders(folder)
-            files |= {file: part in test for file in entries(folder) if _is_users_file(file)}
+            files |= {file: parts[part] for file in entries(folder) if _is_users_file(file)}
     notes = []
     if unused:
         notes.append(f"Did not read the folders {_named(root, unused)}.")

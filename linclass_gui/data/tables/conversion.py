@@ -12,6 +12,8 @@ import pandas as pd
 from linclass_gui.base.errors import LinclassError, UnknownLabelError
 from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import (
+    TEST,
+    TRAINING,
     Dataset,
     Reading,
     is_truth_table,
@@ -34,11 +36,12 @@ from linclass_gui.data.names import (
 from linclass_gui.data.tables.cells import is_missing
 from linclass_gui.data.tables.hints import TOTALS, words_of
 from linclass_gui.data.tables.labels import label_question, with_one_hot_joined
-from linclass_gui.data.tables.roles import Roles, guess_roles, held_out_mask, training_part
+from linclass_gui.data.tables.roles import Roles, guess_roles, sets_of, training_part
 from linclass_gui.data.tables.table import RawColumn, RawTable, table_from_frame
 
 _PIXEL_NAME = re.compile(r"(column|pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
 _MANY_COPIES = 0.1  # of the test rows
+_TOO_HIGH, _NONE_HELD_OUT = "too high.", "so none is held out for testing."  # how notes end
 
 
 def dataset_from_frame(
@@ -61,8 +64,9 @@ def to_dataset(table: RawTable, roles: Roles) -> Dataset:
     training = training_part(table, roles.split)
     numeric = [index for index in roles.features if training.columns[index].numbers is not None]
     rows, losses = _labelled_rows(table, numeric, label)
-    is_test = held_out_mask(table, roles.split)[rows]
-    is_training = ~is_test | is_test.all()  # A file of test rows alone has no others to go by.
+    sets = sets_of(table, roles.split)[rows]
+    held_out = sets != TRAINING
+    is_training = ~held_out | held_out.all()  # A file of test rows alone has no others to go by.
 
     class_names, y = _classes(table, label_index, label, rows)
     names, sources = _features(table, roles.features, numeric, rows[is_training])
@@ -70,7 +74,6 @@ def to_dataset(table: RawTable, roles: Roles) -> Dataset:
     notes = [*losses, *table.notes, *roles.notes, *_encoding_notes(table, sources, rows)]
     notes += [*feature_notes, *_spelling_notes(label, rows), *merges]
     notes += _class_notes(class_names, y[is_training])
-    notes += _duplicate_notes(X, y, is_test)
 
     if image_shape := _image_shape(X, names):
         height, width, channels = image_shape
@@ -81,27 +84,34 @@ def to_dataset(table: RawTable, roles: Roles) -> Dataset:
             "row by row."
         )
     else:
-        suggested = suggested_settings(X[is_training] if is_test.any() else X, len(class_names))
-    if not suggested.test_share and not is_test.any():
-        why = "is a truth table" if is_truth_table(X) else "has too few rows to spare any"
-        notes.append(f"It {why}, so none is held out for testing.")
+        suggested = suggested_settings(X[is_training] if held_out.any() else X, len(class_names))
     dropped_rows = len(table.lines) - len(rows)
-    return Dataset(
+    data = Dataset(
         X,
         y,
         names,
         class_names,
-        is_test,
+        sets == TEST,
         name=table.name,
         description=_summary(X, len(class_names), label.name, dropped_rows),
         label_name=label.name,
         notes=tuple(notes),
         dropped_rows=dropped_rows,
         suggested=suggested,
-        own_test=bool(is_test.any()),
         image_shape=image_shape,
         reading=_reading(table, training, label),
     )
+    return with_split_notes(data.with_own_sets(sets))
+
+
+def with_split_notes(data: Dataset) -> Dataset:
+    """With notes on what its test rows are, or will be, in place of any such notes that it had."""
+    notes = [note for note in data.notes if not note.endswith((_TOO_HIGH, _NONE_HELD_OUT))]
+    notes += _duplicate_notes(data)
+    if not data.suggested.test_share and not data.is_held_out.any():
+        why = "is a truth table" if is_truth_table(data.X) else "has too few rows to spare any"
+        notes.append(f"It {why}, {_NONE_HELD_OUT}")
+    return replace(data, notes=tuple(notes))
 
 
 def complete_rows(
@@ -303,22 +313,23 @@ def _class_notes(class_names: tuple[str, ...], training_labels: np.ndarray) -> l
     return notes
 
 
-def _duplicate_notes(X: np.ndarray, y: np.ndarray, is_test: np.ndarray) -> list[str]:
+def _duplicate_notes(data: Dataset) -> list[str]:
     """A note if many test rows are, or will be, copies of training rows."""
+    X, y, is_test = data.X, data.y, data.is_test
     # Equal rows get equal keys, and other rows almost never do.
     keys = np.einsum("ij,j->i", X, np.random.RandomState(0).uniform(1, 2, X.shape[1])) + np.e * y
     if is_test.any():
-        copies, rows = np.isin(keys[is_test], keys[~is_test]).sum(), is_test.sum()
+        copies, rows = np.isin(keys[is_test], keys[~data.is_held_out]).sum(), is_test.sum()
         note = (
             f"{copies:,} of the {rows:,} test rows are copies of training rows, so the test "
-            "score is too high."
+            f"score is {_TOO_HIGH}"
         )
     else:
         keys.sort()
         copies, rows = np.count_nonzero(keys[1:] == keys[:-1]), len(keys)
         note = (
             f"{copies:,} of the {rows:,} rows repeat another row. Test rows that are drawn from "
-            "them will be copies of training rows, so the test score will be too high."
+            f"them will be copies of training rows, so the test score will be {_TOO_HIGH}"
         )
     if copies < max(2, _MANY_COPIES * rows):
         return []

@@ -5,6 +5,7 @@ import unicodedata
 
 import numpy as np
 
+from linclass_gui.data import dataset
 from linclass_gui.data.tables.table import MANY_COLUMNS, RawColumn, RawTable
 
 
@@ -281,8 +282,8 @@ _SETS = TRAINING | TEST | VALIDATION
 _SURE_FLAGS = ("train", "holdout", "heldout")  # Alone, "test" is more likely a test's result.
 
 
-def held_out_rows(column: RawColumn) -> np.ndarray | None:
-    """The rows that a column holds out, or None if it does not tell training from test rows."""
+def sets_in(column: RawColumn) -> np.ndarray | None:
+    """Each row's index into the dataset's `SETS`, or None if the column does not split the rows."""
     if column.joined_from or column.declared == "label":
         return None
     if column.numbers is None and 0 < column.distinct_count <= 12:
@@ -292,8 +293,16 @@ def held_out_rows(column: RawColumn) -> np.ndarray | None:
         # Alone, a word such as "valid" or "tr" is too likely to mean something else.
         is_clear = sets <= {"train", "training", "test"} or (sets & TRAINING and sets - TRAINING)
         if sets and is_clear and _has_only(column, np.isin(keys, list(sets))):
-            return np.isin(keys, list(TEST | VALIDATION))[codes]
-    return _held_out_by_flag(column)
+            return np.array([_set_named(key) for key in keys])[codes]
+    if (held_out := _held_out_by_flag(column)) is None:
+        return None
+    return held_out * (_set_named(_key_word(column.name)) or dataset.TEST)
+
+
+def _set_named(word: str) -> int:
+    if word in VALIDATION:
+        return dataset.VALIDATION
+    return dataset.TEST if word in TEST else dataset.TRAINING
 
 
 def _held_out_by_flag(column: RawColumn) -> np.ndarray | None:
@@ -324,7 +333,7 @@ def _has_only(column: RawColumn, is_known: np.ndarray) -> bool:
 
 def is_about_split(column: RawColumn) -> bool:
     """Whether a column surely says how the rows were split, if only by numbering the parts."""
-    if held_out_rows(column) is not None:
+    if sets_in(column) is not None:
         return True
     words = set(words_of(column.name))
     hints = words & SPLITS or (words & TRAINING and words & (TEST | VALIDATION))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.data.dataset import SETS, TRAINING
 from linclass_gui.data.names import Choice, Choices, find, find_all, folded, means_all, quoted
 from linclass_gui.data.tables import hints
 from linclass_gui.data.tables.labels import LabelSearch, is_recoding, ones_of
@@ -65,10 +66,12 @@ def guess_roles(
         if each not in taken and taken.isdisjoint(column.joined_from)
     ]
     ends = filter(table.is_near_an_end, reversed(free))
-    split = next((each for each in ends if hints.held_out_rows(columns[each]) is not None), None)
+    split = next((each for each in ends if hints.sets_in(columns[each]) is not None), None)
     if split is not None:
         free = [each for each in free if each != split and split not in columns[each].joined_from]
-        notes.append(f"“{columns[split].name}” says which rows are for training and for test.")
+        notes.append(
+            f"“{columns[split].name}” says which rows are for training and which are held out."
+        )
 
     training = training_part(table, split)
     is_exported = _is_exported(table, split)  # Such a table must load back unchanged.
@@ -110,15 +113,15 @@ def reassigned(
     return Roles(label, tuple(chosen), split, notes, False, candidates)
 
 
-def held_out_mask(table: RawTable, split: int | None) -> np.ndarray:
-    """Which rows the column `split` holds out. With no such column, none are."""
-    held_out = None if split is None else hints.held_out_rows(table.columns[split])
-    return np.zeros(len(table.lines), bool) if held_out is None else held_out
+def sets_of(table: RawTable, split: int | None) -> np.ndarray:
+    """The set that the column `split` gives each row. With no such column, all are for training."""
+    sets = None if split is None else hints.sets_in(table.columns[split])
+    return np.full(len(table.lines), TRAINING) if sets is None else sets
 
 
 def training_part(table: RawTable, split: int | None) -> RawTable:
     """The table without the rows that the column `split` holds out, unless that is all of them."""
-    held_out = held_out_mask(table, split)
+    held_out = sets_of(table, split) != TRAINING
     return table.with_rows(~held_out) if held_out.any() and not held_out.all() else table
 
 
@@ -128,7 +131,7 @@ def _is_exported(table: RawTable, split: int | None) -> bool:
     return (
         split == len(own) - 1 >= 2
         and own[-1].name == "set"
-        and set(own[-1].sample) <= {"training", "test"}
+        and set(own[-1].sample) <= set(SETS)
         and all(column.is_named for column in own)
         and (own[-2].is_whole or own[-2].numbers is None or own[-2].distinct_count <= 12)
         and not hints.has_id_name(own[0])

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from linclass_gui.core.geometry import Box
+from linclass_gui.data.dataset import TEST, TRAINING
 from linclass_gui.files.catalogue import picture
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, Key, not_in_plane
@@ -28,9 +29,8 @@ def editing_commands(session: Session) -> Iterator[Command]:
         return "This class is left out." if is_left_out() else None
 
     def swap_set() -> None:
-        editor.hold_out(
-            session.selection.rows, not document.run.data.is_test[session.selection.rows].all()
-        )
+        rows = session.selection.rows
+        editor.move_to_set(rows, TRAINING if document.run.data.is_held_out[rows].all() else TEST)
 
     def new_point() -> None:
         middle = (document.view.box or Box(0, 0, 0, 0)).from_square[:2, 2]

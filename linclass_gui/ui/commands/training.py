@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.numerals import round_number
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import SPEEDS
+from linclass_gui.runs.epochs import NO_VALIDATION, best_epoch
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
 
@@ -43,6 +45,18 @@ def training_commands(session: Session) -> Iterator[Command]:
         rate = document.run.settings.lr
         rates = round_number(rate / 100), round_number(rate / 10), rate
         session.comparer.vary("lr", rates, then_run=True)
+
+    def go_to_best() -> None:
+        run = document.run
+
+        def go(epoch: int) -> None:
+            if document.run.segments == run.segments:
+                player.seek(run.step_after(epoch))
+                text = f"Epoch {epoch:,} had the least validation loss. This is early stopping."
+                session.notices.tell(Finding(text, "good"))
+
+        player.pause()
+        session.jobs.start("best epoch", partial(best_epoch, run), go, "Finding the best epoch…")
 
     def change_speed(notches: int) -> None:
         notch = SPEEDS.index(document.view.speed) + notches
@@ -122,6 +136,13 @@ def training_commands(session: Session) -> Iterator[Command]:
         lambda: player.seek(document.run.planned_steps),
         "End",
     )
+    yield Command(
+        "best epoch",
+        "Go to the best epoch",
+        "Rewind to the epoch of least validation loss",
+        go_to_best,
+        reason_disabled=lambda: None if len(document.examples.validation_rows) else NO_VALIDATION,
+    )
     yield Command("faster", "Faster", "Run faster", partial(change_speed, 1), "]")
     yield Command("slower", "Slower", "Run more slowly", partial(change_speed, -1), "[")
     yield Command(
@@ -171,7 +192,9 @@ def _one_training_point(session: Session) -> str | None:
     if len(rows) != 1:
         return "Click one point first."
     return (
-        "A test point is never trained on." if session.document.run.data.is_test[rows[0]] else None
+        "A held-out point is never trained on."
+        if session.document.run.data.is_held_out[rows[0]]
+        else None
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from linclass_gui.base.numerals import counted, fixed, percent, point, short
 from linclass_gui.core.model import softmax
+from linclass_gui.data.dataset import SETS
 from linclass_gui.data.names import abridged
 from linclass_gui.explain.models import equation, slope_prediction
 from linclass_gui.runs.metrics import Predictions
@@ -117,7 +118,10 @@ def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
     if row is None:
         why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
         return TextRow(f"Here the model says {names[guess]}{why}.")
-    truth, kind = run.data.y[row], " (test)" if run.data.is_test[row] else ""
+    truth, kind = (
+        run.data.y[row],
+        f" ({SETS[run.data.sets[row]]})" if run.data.is_held_out[row] else "",
+    )
     if truth == guess:
         return TextRow(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.")
     return TextRow(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", style="wrong")
@@ -186,10 +190,14 @@ class AccuracyPanel(Observer):
         run, score = self.document.run, self.document.snapshot.score
         self.heading.setText("Correct, of a sample" if score and score.sampled else "Correct")
         absent = "…" if run.learner.classifies else "does not apply"
-        training, test = (score.training, score.test) if score else (None, None)
-        self.sheet.present(
-            [_predictions("Training", training, absent), _predictions("Test", test, absent)]
-        )
+        rows = {
+            name: _predictions(name.title(), getattr(score, name, None), absent) for name in SETS
+        }
+        if not len(run.examples.validation_rows):
+            del rows["validation"]
+        if run.hide_test and len(run.examples.test_rows):
+            rows["test"] = _predictions("Test", None, "hidden")
+        self.sheet.present(list(rows.values()))
 
 
 def _predictions(name: str, predictions: Predictions | None, absent: str) -> Row:

@@ -56,8 +56,9 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
     if score is None or not len(score.training.rows):
         return _goal(run)
     parts = [_goal(run), _distance_left(run, score)]
-    if run.steps and not is_running and score.test.accuracy is not None and not score.sampled:
-        parts.append(f"Test: {score.test.correct:,} of {len(score.test.rows):,} right.")
+    name, held_out = next(iter(score.held_out.items()), ("", None))
+    if run.steps and not is_running and held_out and not score.sampled:
+        parts.append(f"{name.title()}: {held_out.correct:,} of {len(held_out.rows):,} right.")
     return " ".join(parts)
 
 
@@ -80,12 +81,12 @@ def _distance_left(run: Run, score: Score) -> str:
     if score.sampled:
         return f"About {percent(wrong / total)} of the {noun} are wrong."
     if not wrong:
-        noun = f"training {noun}" if len(score.test.mistakes) else noun
+        noun = f"training {noun}" if len(score.mistakes) else noun
         return f"No {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
     if total == 1:
         return f"The one {noun[:-1]} is {'on the wrong side' if in_plane else 'wrong'}."
     verb = "is" if wrong == 1 else "are"
-    noun = f"training {noun}" if len(score.test.rows) else noun
+    noun = f"training {noun}" if run.data.is_held_out.any() else noun
     return f"{wrong:,} of {total:,} {noun} {verb} {'on the wrong side' if in_plane else 'wrong'}."
 
 
@@ -101,6 +102,7 @@ def _fitting(snapshot: Snapshot) -> str:
 _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
+    "best epoch": "Go to the best epoch",
     "all features": "Use all features",
     "check answer": "Mine are different",
     "compare rates": "Compare rates",
@@ -122,6 +124,7 @@ _SETTINGS = {
     "decay": "Use no decay",
     "bias": "Learn a bias",
     "order": "Shuffle each epoch",
+    "validation_share": "Hold some out",
     "seed": "Start elsewhere",
     "start": "Start at random",
     "class_weight": "Balance the classes",
@@ -260,7 +263,7 @@ class LessonLegend(Observer):
         name, data = self.document.view.name, self.document.run.data
         entries = class_entries(data)
         if name != "plane":  # which explains its own marks
-            entries += mark_entries(test=bool(data.is_test.any()), mistakes=VIEWS[name].has_model)
+            entries += mark_entries(data, mistakes=VIEWS[name].has_model)
         if entries != self._entries:
             self._entries = entries
             self.setAccessibleDescription(", ".join(entry.text for entry in entries))

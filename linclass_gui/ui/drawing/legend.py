@@ -54,13 +54,14 @@ def class_entries(data: Dataset) -> list[LegendEntry]:
     return [*entries, LegendEntry(f"and {more:,} more")] if more else entries
 
 
-def mark_entries(*, test: bool, mistakes: bool = False, step: bool = False) -> list[LegendEntry]:
+def mark_entries(data: Dataset, mistakes: bool = False, step: bool = False) -> list[LegendEntry]:
     """The meanings of the marks that a plot of points has."""
     colours = scheme()
-    entries: list[tuple[bool, str, LineStyle | Ring]] = [
+    held_out = "held-out" if data.is_validation.any() else "test"
+    entries: list[tuple[object, str, LineStyle | Ring]] = [
         (step, "line before", LineStyle(QColor(colours.muted), (4, 3), 1.2)),
         (step, "this step", Ring(colours.update, 2, 0.5)),
-        (test, "test point", Ring(colours.muted, 1.5, 0.3)),
+        (data.is_held_out.any(), f"{held_out} point", Ring(colours.muted, 1.5, 0.3)),
         (mistakes, "wrong side", Ring(colours.wrong, 1.1, 0.5)),
     ]
     return [LegendEntry(text, mark) for applies, text, mark in entries if applies]

@@ -156,7 +156,7 @@ def _key(document: Document, kind: Picture) -> list[LegendEntry]:
     if not kind.has_points or (kind.compares and data.image_shape):
         return []
     return class_entries(data) + mark_entries(
-        test=bool(data.is_test.any()),
+        data,
         mistakes=kind.has_model and run.learner.classifies and "mistakes" in overlays,
         step=kind.has_plane and "step" in overlays and run.reached > 0 and not data.image_shape,
     )

@@ -268,11 +268,8 @@ class ImageGallery(QListView):
         if score is None:
             self.images.present(np.empty(0, int), np.empty(0, bool))
             return "Images"
-        is_test = cell[0] if cell else bool(len(score.test.rows))
-        predictions, names = (
-            score.test if is_test else score.training,
-            score.examples.data.class_names,
-        )
+        name = cell[0] if cell else next(iter(score.held_out), "training")
+        predictions, names = getattr(score, name), score.examples.data.class_names
         wrong = predictions.truth != predictions.predicted
         keys = {
             "listed": predictions.rows,
@@ -290,7 +287,7 @@ class ImageGallery(QListView):
         count = f"{len(places):,}"
         if len(places) > MOST_IMAGES:
             count = f"{MOST_IMAGES:,} of {count}"
-        return f"{count} {'test' if is_test else 'training'} images at step {score.step:,}{which}"
+        return f"{count} {name} images at step {score.step:,}{which}"
 
     def leaveEvent(self, event: QEvent) -> None:
         self.session.selection.point_at(None)

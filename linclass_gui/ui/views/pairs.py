@@ -149,7 +149,7 @@ class PairsPicture(QWidget):
                 else:
                     pixels = canvas.coordinates.to_pixels(places)
                     radius = np.clip(area.height() / 45, 1.6 * canvas.zoom, 3 * canvas.zoom)
-                    marks = data.y[rows], data.class_ids, data.is_test[rows]
+                    marks = data.y[rows], data.class_ids, data.is_held_out[rows]
                     draw_points(painter, canvas.coordinates.area, pixels, *marks, float(radius))
                 self._draw_heading(canvas, frozenset((x, y)), area)
                 self._draw_axes(canvas, x, y, area)

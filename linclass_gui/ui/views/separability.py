@@ -19,7 +19,7 @@ _ANSWERS = {True: "yes", False: "no", None: "cannot tell"}
 
 def separability_of(data: Dataset, progress: Progress) -> tuple[list[Verdict], int]:
     """The verdicts on the training rows, and how many questions were left unasked."""
-    rows, answers = np.flatnonzero(~data.is_test), []
+    rows, answers = np.flatnonzero(~data.is_held_out), []
     asked = list(dict.fromkeys(questions(data, rows, False) + questions(data, rows, True)))
     for verdict in verdicts(data, rows, asked[:MOST_QUESTIONS]):
         answers.append(verdict)

@@ -71,17 +71,21 @@ class SweepSummary(NamedTuple):
 
 def conclusion(sweep: Sweep) -> str:
     plan = sweep.plan
-    band = " The band runs from the worst to the best." if len(plan.vary) == 1 else ""
-    if not plan.folds:
-        repeats = f"Each value was trained in {plan.repeats} different orders.{band} "
+    has_band = len(plan.vary) == 1 and plan.shape[-1] > 1
+    band = "The band runs from the worst to the best. " if has_band else ""
+    if not sweep.is_validated:
+        repeats = f"Each value was trained in {plan.repeats} different orders. {band}"
         return (
             f"{repeats if plan.repeats > 1 else ''}No best is chosen: choosing by the test points "
-            "would make their score look better than it is. Use folds to choose."
+            "would make their score look better than it is. Use folds or validation rows to choose."
         )
-    method = (
+    folds = (
         f"The training points were dealt into {plan.folds} folds, and each in turn was left out "
-        f"to validate a run.{band} The test points take no part in the choice, or their score "
-        "would look better than it is."
+        "to validate a run. "
+    )
+    method = (
+        f"{folds if plan.folds else ''}{band}"
+        "The test points take no part in the choice, or their score would look better than it is."
     )
     if sweep.best is None:
         return f"No value has a validation score. {method}"
@@ -92,7 +96,8 @@ def conclusion(sweep: Sweep) -> str:
     means = sweep.scores("validation_accuracy").mean(axis=-1)
     ties = np.count_nonzero(np.isclose(means, validation, rtol=0, atol=1e-12))
     tie = f" It is the first of {ties} that tie." if ties > 1 else ""
-    average = f"whose runs average {percent(validation)}{tested}"
+    verb = "whose runs average" if plan.shape[-1] > 1 else "which gets"
+    average = f"{verb} {percent(validation)}{tested}"
     return f"Best by validation: {best}, {average}.{tie} {method}"
 
 
@@ -212,7 +217,7 @@ def _charted(sweep: Sweep) -> list[str]:
 
 def _mapped(sweep: Sweep) -> list[str]:
     """The measures in a heat map's cells. The first gives the colours, so it is never of test."""
-    return _charted(sweep)[-1:] if sweep.plan.folds else _charted(sweep)
+    return _charted(sweep)[-1:] if sweep.is_validated else _charted(sweep)
 
 
 def _strokes(sweep: Sweep) -> dict[str, LineStyle]:
@@ -231,6 +236,7 @@ _RANGES = {
     "epochs": "1..100:7",
 }
 # Each is so many repeats, and so many folds.
+_ONCE = (1, 0)
 _TRIALS = {
     (1, 3): "3 folds",
     (1, 5): "5 folds",
@@ -240,16 +246,13 @@ _TRIALS = {
     (10, 0): "10 repeats",
 }
 _RANGE_TIP = "A list, or a range such as 0.001..1:7 for seven values from 0.001 to 1"
-_INVITATION = (
-    "Press Sweep. Each value is trained several times, with the other settings as they are on "
-    "the left."
-)
+_INVITATION = "Press Sweep. Each value is trained with the other settings as they are on the left."
 
 
 class SweepView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.comparer.swept, session.preferences.changed)
-        self._names, self._trials = ["lr", ""], (1, 5)
+        self._names, self._trials = ["lr", ""], _ONCE
         self.settings, self.values, form = list[DropDown](), list[TextField](), QGridLayout()
         for line, (word, name) in enumerate((("Vary", "First"), ("and", "Second"))):
             self.settings.append(
@@ -283,7 +286,8 @@ class SweepView(Observer):
         self.settings[0].present(variables_of(run, also=first), first)
         self.settings[1].present({"": "nothing else"} | variables_of(run, also=second), second)
         self.values[1].setEnabled(bool(second))
-        self.trials.present(_TRIALS, self._trials)
+        choices = {_ONCE: "Validation rows"} if len(run.newest.validation_rows) else {}
+        self.trials.present(choices | _TRIALS, self._chosen_trials)
         self.scores.setVisible(sweep is not None)
         if sweep is None:
             self.caption.present(_INVITATION, muted=True)
@@ -303,6 +307,12 @@ class SweepView(Observer):
         )
         self.refresh()
 
+    @property
+    def _chosen_trials(self) -> tuple[int, int]:
+        """Five folds stand in for validation rows where there are none."""
+        can_validate = len(self.document.run.newest.validation_rows)
+        return self._trials if can_validate or self._trials != _ONCE else (1, 5)
+
     def _choose_trials(self, trials: tuple[int, int]) -> None:
         self._trials = trials
 
@@ -320,4 +330,4 @@ class SweepView(Observer):
         if len(vary) < len(chosen):
             self.notices.tell("Choose two different settings, or “nothing else”.")
         else:
-            self.comparer.start_sweep(vary, *self._trials)
+            self.comparer.start_sweep(vary, *self._chosen_trials)

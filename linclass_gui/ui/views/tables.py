@@ -10,6 +10,7 @@ from linclass_gui.base import expressions
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse, short, subscript
 from linclass_gui.core.model import Model
+from linclass_gui.data.dataset import SETS
 from linclass_gui.data.names import find, folded
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
@@ -17,8 +18,6 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, button, column, label, row, tooltip
 from linclass_gui.ui.widgets.observer import Observer, show_point_menu
 from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
-
-_SETS = ("training", "test")
 
 
 class PointsModel(TableModel):
@@ -58,7 +57,7 @@ class PointsModel(TableModel):
         data = self.document.examples.shown
         if (feature := self.feature(column)) is not None:
             return short(float(data.X[row, feature]), 15)
-        return _SETS[int(data.is_test[row])] if column else data.class_names[data.y[row]]
+        return SETS[data.sets[row]] if column else data.class_names[data.y[row]]
 
     def extra(self, row: int, column: int, role: int) -> Any:
         data = self.document.examples.shown
@@ -74,7 +73,7 @@ class PointsModel(TableModel):
                 point[feature] = parse(text)
                 self.editor.move_point(row, point)
             elif column:
-                self.editor.hold_out(row, bool(find("set", folded(text), _SETS)))
+                self.editor.move_to_set(row, find("set", folded(text), SETS))
             else:
                 self.editor.relabel(row, find("class", text, self.document.table.class_names))
         except LinclassError as error:

@@ -13,7 +13,7 @@ from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_bet
 from linclass_gui.base.numerals import fixed, percent, round_number, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.names import abridged
 from linclass_gui.files.catalogue import PANES
 from linclass_gui.runs.metrics import Score
@@ -39,14 +39,15 @@ class ThresholdScene:
 
     data: Dataset
     model: Model
-    training: Ranking
+    chosen_on: Ranking  # the validation rows or, with none, the training rows
     test: Ranking
     sampled: bool  # only some of the rows are ranked
+    set_name: str  # of `chosen_on`
 
     @property
     def sets(self) -> list[tuple[Ranking, bool]]:
         """The rankings that have any rows, each with whether it is of the test rows."""
-        return [each for each in ((self.training, False), (self.test, True)) if each[0].size]
+        return [each for each in ((self.chosen_on, False), (self.test, True)) if each[0].size]
 
     @property
     def names(self) -> list[str]:
@@ -54,12 +55,13 @@ class ThresholdScene:
 
 
 def sentences(scene: ThresholdScene) -> list[str]:
-    """Each rate of the training rows, with the counts that it comes from."""
-    (tn, fp), (fn, tp) = scene.training.confusion(scene.model.logit_threshold).tolist()
-    rates, (first, second) = scene.training.rates(scene.model.logit_threshold), scene.names
+    """Each rate of the rows that the threshold is chosen on, with the counts that it comes from."""
+    (tn, fp), (fn, tp) = scene.chosen_on.confusion(scene.model.logit_threshold).tolist()
+    rates, (first, second) = scene.chosen_on.rates(scene.model.logit_threshold), scene.names
     recall, precision, false_rate = ("–" if np.isnan(r) else percent(float(r)) for r in rates)
     return [
-        f"Training recall {recall}: it finds {tp:,} of the {tp + fn:,} {second}",
+        f"On the {scene.set_name} rows, with {second} as positive:",
+        f"True positive rate (recall) {recall}: {tp:,} of the {tp + fn:,} {second}",
         f"Precision {precision}: {tp:,} of {tp + fp:,} called {second} are right"
         if tp + fp
         else f"No precision: nothing is called {second}",
@@ -177,8 +179,8 @@ class RatesPlot(ThresholdPlot):
                 _draw_knob(canvas, place)
 
     def threshold_at(self, pixel: np.ndarray, scene: ThresholdScene) -> float:
-        """The threshold at the nearest place on the training rows' curve."""
-        ranking = scene.training
+        """The threshold at the nearest place on the solid curve."""
+        ranking = scene.chosen_on
         gaps = np.hypot(*(self.coordinates.to_pixels(self.places(ranking.curve)) - pixel).T)
         if np.isnan(gaps).all():
             return scene.model.threshold
@@ -198,8 +200,8 @@ class RocPlot(RatesPlot):
         return np.column_stack([rates.false_positive_rate, rates.recall])
 
     def draw(self, canvas: Canvas, scene: ThresholdScene) -> None:
-        if not math.isnan(scene.training.area):
-            outline = np.vstack([self.places(scene.training.curve), [1, 0]])
+        if not math.isnan(scene.chosen_on.area):
+            outline = np.vstack([self.places(scene.chosen_on.curve), [1, 0]])
             canvas.shade(outline, faded(canvas.colours.accent, 0.1))
             canvas.segments(np.array([[0, 0], [1, 1]]), faded(canvas.colours.muted, 0.5), 1, True)
             self._draw_areas(canvas, scene)
@@ -252,7 +254,7 @@ class ThresholdPane(Observer):
             plot.pressed.connect(partial(self._press, plot))
             plot.dragged.connect(partial(self._drag, plot))
             plot.released.connect(self.document.end_gesture)
-        self.matrices = [ConfusionMatrix(name, ("is ", "says ")) for name in ("Training", "Test")]
+        self.matrices = [ConfusionMatrix(name.title(), ("is ", "says ")) for name in SETS]
         for matrix in self.matrices:
             matrix.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.words = Sheet("The rates in words")
@@ -289,8 +291,9 @@ class ThresholdPane(Observer):
         self.field.present(run.model.threshold)
         self.scene = scene = None if reason else self._scene()
         self._graphs.setVisible(scene is not None)
-        for index, matrix in enumerate(self.matrices):
-            ranking = (scene.training, scene.test)[index] if scene else None
+        rankings = {scene.set_name: scene.chosen_on, "test": scene.test} if scene else {}
+        for name, matrix in zip(SETS, self.matrices, strict=True):
+            ranking = rankings.get(name)
             matrix.setVisible(bool(ranking and ranking.size))
             if scene and ranking:
                 matrix.present(ranking.confusion(scene.model.logit_threshold), scene.data)
@@ -309,8 +312,9 @@ class ThresholdPane(Observer):
         if self.scene and self._ranked and not _ranks_otherwise(score, self._ranked):
             return replace(self.scene, data=run.data, model=run.model)
         self._ranked = score
-        rankings = Ranking.of(score.training), Ranking.of(score.test)
-        return ThresholdScene(run.data, run.model, *rankings, score.sampled)
+        name = "validation" if "validation" in score.sets else "training"
+        rankings = Ranking.of(getattr(score, name)), Ranking.of(score.test)
+        return ThresholdScene(run.data, run.model, *rankings, score.sampled, name)
 
     def _press(self, plot: ThresholdPlot, pixel: np.ndarray) -> None:
         if plot.coordinates.area.adjusted(-8, -8, 8, 8).contains(*pixel.tolist()):
@@ -325,4 +329,4 @@ class ThresholdPane(Observer):
 def _ranks_otherwise(new: Score, old: Score) -> bool:
     """Whether the `new` score is of other rows than the `old`, or orders them differently."""
     is_alike = new.examples is old.examples and new.model.scores_like(old.model)
-    return not is_alike or (old.sampled and not new.sampled)
+    return not is_alike or new.sets.keys() != old.sets.keys() or (old.sampled and not new.sampled)

@@ -99,7 +99,7 @@ class Chart(Observer):
         self._curves.update()
 
     def _series_of_one_run(self, name: str, index: int | None) -> list[Series]:
-        """The training, test and earlier curves. Titles give the values at any `index`."""
+        """The training, held-out and earlier curves. Titles give the values at any `index`."""
         run, curve, colours = self.document.run, self.document.snapshot.curve, scheme()
 
         def titled(title: str, values: np.ndarray, stroke: LineStyle) -> Series:
@@ -107,10 +107,13 @@ class Chart(Observer):
                 title += f" {operand(value, 4) if name == 'loss' else percent(value)}"
             return Series(title, curve.steps, values, stroke)
 
-        training, test = measures(curve, name, run.confidence)
+        training, validation, test = measures(curve, name, run.confidence)
         series = [titled("training", training, LineStyle(QColor(colours.accent)))]
-        if len(run.examples.test_rows):
-            series.append(titled("test", test, LineStyle(QColor(colours.ink), DOTS, 1.8)))
+        dotted = LineStyle(QColor(colours.ink), DOTS, 1.8)
+        if len(run.examples.validation_rows):  # A curve invites a choice, so it is not of test.
+            series.append(titled("validation", validation, dotted))
+        elif len(run.examples.test_rows) and not run.hide_test:
+            series.append(titled("test", test, dotted))
         if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
             values = measures(earlier, name, run.confidence)[0]
             series.append(
@@ -227,14 +230,17 @@ class RunTable(Observer):
         snapshots, pointer = self.document.frame.snapshots, self.selection.pointer
         # Two rules' losses cannot be compared.
         has_loss = len({each.run.learner.rule for each in snapshots}) == 1
-        self._header = ["loss", "accuracy", "on test"][0 if has_loss else 1 :]
+        validates = any(len(each.run.examples.validation_rows) for each in snapshots)
+        self._header = ["loss", "accuracy", "validation" if validates else "on test"][
+            0 if has_loss else 1 :
+        ]
         self._rows = []
         for name, snapshot in zip(run_names(self.document.experiment), snapshots, strict=True):
             if pointer and snapshot.run.learner.classifies:
                 self._header = ["under the pointer"]
                 self._rows.append((name, *_answer_at(snapshot.run, pointer.point)))
             else:
-                self._rows.append((name, _scores_of(snapshot, has_loss), None))
+                self._rows.append((name, _scores_of(snapshot, has_loss, validates), None))
         lines = [self._header, *([name, *cells] for name, cells, _ in self._rows)]
         self.setAccessibleDescription("\n".join(map(" ".join, lines)))
         self.update()
@@ -280,7 +286,7 @@ class RunTable(Observer):
                 return
 
 
-def _scores_of(snapshot: Snapshot, has_loss: bool) -> list[str]:
+def _scores_of(snapshot: Snapshot, has_loss: bool, validates: bool) -> list[str]:
     run, score = snapshot.run, snapshot.score
     if snapshot.stop == "diverged":
         return ["diverged"]
@@ -288,7 +294,8 @@ def _scores_of(snapshot: Snapshot, has_loss: bool) -> list[str]:
         return ["cannot train"]
     now = snapshot.curve.between(run.steps, run.steps + 1).values("loss")[0]
     loss = [operand(now[0]) if len(now) else "–"] if has_loss else []
-    shares = (score.training.accuracy, score.test.accuracy) if score else (None, None)
+    names = "training", "validation" if validates else "test"
+    shares = [getattr(score, name).accuracy if score else None for name in names]
     return [*loss, *("–" if share is None else percent(share) for share in shares)]
 
 

@@ -28,6 +28,7 @@ from linclass_gui.ui.theme import em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 
 MOST_ROWS_IN_VIEW = 10
+_OUTCOMES = (("true negatives", "false positives"), ("false negatives", "true positives"))
 _MARKER_ROOM = "\N{NO-BREAK SPACE}" * 3
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -212,7 +213,7 @@ class ConfusionMatrix(QAbstractScrollArea):
                 painter.setBrush(faded(colour, 0.4 * (count / size) ** 0.5))
                 painter.drawRect(box)
                 painter.setPen(ink)
-                painter.drawText(box, _CENTRE, f"{count:,}")
+                painter.drawText(box, _CENTRE, self._cell_text(row, column))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         cursor = self._cursor if self.hasFocus() else None
         for cell, pen in ((self._marked, QPen(QColor(colours.accent), 2)), (cursor, QPen(ink, 1))):
@@ -220,11 +221,23 @@ class ConfusionMatrix(QAbstractScrollArea):
                 painter.setPen(pen)
                 painter.drawRect(self.cell(*cell).adjusted(1, 1, -1, -1))
 
+    def _cell_text(self, row: int, column: int) -> str:
+        """Its count and, of two classes, as much of its usual name as there is room for."""
+        count = f"{self.counts[row, column]:,}"
+        if len(self._names) == 2:
+            outcome = _OUTCOMES[row][column]
+            initials = "".join(word[0] for word in outcome.upper().split())
+            for name, widest in ((outcome, _OUTCOMES[1][0]), (initials, "FN")):
+                if self._text_width([f"{widest} {self.counts.max():,}"]) + 4 < self._cell[0]:
+                    return f"{name} {count}"
+        return count
+
     # The mouse, the keys and a screen reader
 
     def _in_words(self, row: int, column: int) -> str:
         truth, guess = abridged(self._names[row]), abridged(self._names[column])
-        return f"{truth} taken for {guess}: {self.counts[row, column]:,}"
+        outcome = f" ({_OUTCOMES[row][column]})" if len(self._names) == 2 else ""
+        return f"{truth} taken for {guess}{outcome}: {self.counts[row, column]:,}"
 
     def _describe(self) -> None:
         self.setAccessibleDescription(self._in_words(*self._cursor) if self._names else "")

@@ -173,7 +173,7 @@ class ComparedPlanes(Observer):
                 coordinates.to_pixels(self._places(run)),
                 data.y,
                 data.class_ids,
-                data.is_test,
+                data.is_held_out,
                 radius,
             )
             canvas.use_pen(canvas.colours.rule, 1)
@@ -264,9 +264,10 @@ class ComparedWeights(Observer):
 
     @property
     def strip(self) -> dict[int, QRectF]:
-        """Some test images, or else training ones: each one's row, and its place."""
+        """Some held-out images, or else training ones: each one's row, and its place."""
         examples, side = self.document.examples, 3.6 * em()
-        rows = examples.test_rows if len(examples.test_rows) else examples.training_rows
+        test_rows = examples.test_rows[: 0 if self.document.run.hide_test else None]
+        rows = next(filter(len, (examples.validation_rows, test_rows)), examples.training_rows)
         count = min(len(rows), int(self.width() / side)) if self._strip_height else 0
         chosen = rows[np.linspace(0, len(rows) - 1, count).astype(int)].tolist()
         return {

@@ -121,7 +121,7 @@ class InsideScene(PlaneScene):
         score = self.score
         if not score or score.examples is not self.examples or "mistakes" not in self.view.overlays:
             return np.zeros(len(self.rows), bool)
-        return np.isin(self.rows, np.append(score.training.mistakes, score.test.mistakes))
+        return np.isin(self.rows, score.mistakes)
 
 
 MOST_RINGED = 400  # of a batch or a selection
@@ -133,7 +133,7 @@ Flatten = Callable[[np.ndarray], np.ndarray]  # from the scene's places to the c
 def draw_rows(canvas: Canvas, scene: InsideScene, places: np.ndarray, order: np.ndarray) -> None:
     """Some of the scene's rows in this `order`, given all their `places` on the canvas."""
     data, rows = scene.examples.data, scene.rows[order]
-    marks = data.y[rows], data.class_ids, data.is_test[rows]
+    marks = data.y[rows], data.class_ids, data.is_held_out[rows]
     pixels = canvas.coordinates.to_pixels(places[order])
     draw_points(canvas.painter, canvas.coordinates.area, pixels, *marks, 4.5 * canvas.zoom)
 

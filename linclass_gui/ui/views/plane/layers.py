@@ -140,7 +140,7 @@ class PointsLayer:
         count = len(old.y)
         if count <= MOST_STAMPS or not count <= len(new.y) <= count + MOST_ADDED:
             return False
-        pairs = (old.X, new.X), (old.y, new.y), (old.is_test, new.is_test)
+        pairs = (old.X, new.X), (old.y, new.y), (old.is_held_out, new.is_held_out)
         return old.class_ids == new.class_ids and all(
             np.array_equal(a, b[:count]) for a, b in pairs
         )
@@ -149,7 +149,7 @@ class PointsLayer:
 def _draw_rows(canvas: Canvas, scene: PlaneScene, first: int) -> None:
     data, coordinates = scene.examples.shown, canvas.coordinates
     radius = (6 if len(data.y) <= 30 else 4.5) * canvas.zoom
-    marks = data.y[first:], data.class_ids, data.is_test[first:]
+    marks = data.y[first:], data.class_ids, data.is_held_out[first:]
     draw_points(
         canvas.painter,
         coordinates.area,
@@ -166,7 +166,7 @@ MOST_JOINED = 5  # points of one class
 def draw_marks(canvas: Canvas, scene: PlaneScene) -> None:
     score, update, colours = scene.score, scene.update, canvas.colours
     if score and "mistakes" in scene.view.overlays:
-        rows = np.concatenate([score.training.mistakes, score.test.mistakes])
+        rows = score.mistakes
         canvas.rings(scene.located(score.examples, rows), colours.wrong, 8, 1.1)
     if scene.is_asking and scene.snapshot.upcoming:
         canvas.rings(

@@ -88,7 +88,7 @@ class PlaneScene:
         """The meanings of the marks that can be on the plot now."""
         has_rings = self.snapshot.run.learner.classifies and "mistakes" in self.view.overlays
         return mark_entries(
-            test=len(self.examples.test_rows) > 0,
+            self.examples.shown,
             mistakes=has_rings and len(self.places) > 0,
             step=self.update is not None,
         )
