@@ -18,6 +18,7 @@ from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.settings import MAX_EPOCHS
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.slope import SlopeLearner
+from linclass_gui.data.names import called
 from linclass_gui.runs.run import Run
 
 DETAILS = Remedy(action="pane separability")
@@ -118,12 +119,12 @@ def inseparable(case: Case) -> Finding | None:
         other_rules = ["logistic"]
     if verdict.separable is not False:
         return None
-    other = "the rest" if verdict.second is None else run.data.class_names[verdict.second]
+    other = "the rest" if verdict.second is None else called(run.data.class_names[verdict.second])
     ending = " The weights go round in a cycle." if _cycle_length(run) else ""
     remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
     remedies = (*remedies, *_more_features(case)) or nonlinear.ways_to_curve(case)
     remedies, rows = (*remedies, DETAILS)[:2], verdict.conflict
-    parted = f"{run.data.class_names[verdict.first]} from {other} in the training rows"
+    parted = f"{called(run.data.class_names[verdict.first])} from {other} in the training rows"
     if run.settings.expand:  # The proof lies in a space that the plot does not show.
         text = f"Even with these extra features, no {_plane_word(run)} can separate {parted}."
         return Finding(text + ending, remedies=remedies)

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.names import called
 
 MOST_VALUES = 8_000_000  # rows times features
 MOST_FEATURES = 1_000
@@ -25,8 +26,8 @@ class Verdict:
     conflict: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # rows that prove a "no"
 
     def title(self, data: Dataset) -> str:
-        other = "the rest" if self.second is None else data.class_names[self.second]
-        return f"{data.class_names[self.first]} against {other}"
+        other = "the rest" if self.second is None else called(data.class_names[self.second])
+        return f"{called(data.class_names[self.first])} against {other}"
 
 
 def questions(data: Dataset, rows: np.ndarray, against_rest: bool) -> list[tuple[int, int | None]]:

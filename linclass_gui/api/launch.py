@@ -7,6 +7,7 @@ from pathlib import Path
 from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.loading import without_collecting_garbage
+from linclass_gui.base.notation import Notation
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
 from linclass_gui.files.figure_style import (
@@ -35,7 +36,9 @@ def show(data: Dataset | Run | None = None) -> None:
         raise LinclassError("The window shows a Dataset or a Run. Make one with load or train.")
 
 
-def show_opened(opened: Opened, then_open: TableRequest | Page | None = None) -> None:
+def show_opened(
+    opened: Opened, then_open: TableRequest | Page | None = None, notation: Notation | None = None
+) -> None:
     """Open the window on a run. `then_open` is a table to look over there, or a page."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A window can be opened only from Python's main thread.")
@@ -46,6 +49,8 @@ def show_opened(opened: Opened, then_open: TableRequest | Page | None = None) ->
         from linclass_gui.ui.app import open_window, run_until_closed
 
         window = open_window(opened, then_open)
+        if notation:
+            window.session.choose_notation(notation, remember=False)
     if not _ipython_runs_qt():
         run_until_closed(window)
 

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from linclass_gui.analysis.optimum import optimum
 from linclass_gui.api.plotting import Animation, Figure, subject
+from linclass_gui.base.checks import OnOff
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import find_notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.model import Model
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation
-from linclass_gui.explain.models import explain
+from linclass_gui.explain.models import explain, reason_form_is_fixed, shows_gradient
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.files.view import View
@@ -65,9 +67,19 @@ class TrainedRun(Run):
         values = {field.name: getattr(run, field.name) for field in fields(Run)}
         return cls(**values, saved_with=saved_with)
 
-    def explain(self, step: int) -> Explanation:
-        """The working of a step, from the old weights to the new, ready to print."""
-        return explain(self.update_at(step), self.confidence)
+    def explain(
+        self, step: int, notation: Any = "words", gradient: bool | None = None
+    ) -> Explanation:
+        """The working of a step, from the old weights to the new, ready to print.
+
+        The `notation` is a name, a TOML file or a dictionary. With `gradient` the step is written
+        as w − rate × ∇loss, as it is by default in any notation but words.
+        """
+        update, notation = self.update_at(step), find_notation(notation)
+        is_gradient = shows_gradient(update.learner, notation, gradient)
+        if gradient is not None and OnOff().check("option gradient", gradient) != is_gradient:
+            raise LinclassError(f"{reason_form_is_fixed(update.learner)} Leave gradient out.")
+        return explain(update, self.confidence, notation, is_gradient)
 
     def loss_at(self, step: int) -> float:
         """The mean loss of the training rows after `step` steps; 0 is before training."""
@@ -107,7 +119,7 @@ class TrainedRun(Run):
         """A figure of the run at `step`, or at its present one.
 
         The views are those of `linclass render`. The `style` takes width, height, font_size, scale,
-        dark, equation, grid, marks and track.
+        dark, equation, grid, marks, track and notation.
         """
         return Figure(*subject(self, view, step, style))
 

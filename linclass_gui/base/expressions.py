@@ -38,7 +38,7 @@ class Operator(NamedTuple):
     binding: int  # × binds more tightly than +
 
 
-# Each key names the NumPy function that works the operator out. The last two go across the outputs.
+# Each key names the NumPy function that works the operator out, where there is one.
 OPERATORS = {
     "where": Operator("{1} if {0}, else {2}", r"{1} \text{{ if }} {0}, \text{{ else }} {2}", 0),
     "bitwise_or": Operator("{} or {}", r"{} \text{{ or }} {}", 1),
@@ -59,6 +59,8 @@ OPERATORS = {
     "absolute": Operator("|{}|", "|{}|", ATOM),
     "sqrt": Operator("√({})", r"\sqrt{{{}}}", ATOM),
     "log": Operator("ln({})", r"\ln({})", ATOM),
+    "partial": Operator("∂{}/∂{}", r"\frac{{\partial {}}}{{\partial {}}}", ATOM),
+    "gradient": Operator("∇{}", r"\nabla {}", ATOM),
     "maximum": Operator("max({}, {})", r"\max({}, {})", ATOM),
     "minimum": Operator("min({}, {})", r"\min({}, {})", ATOM),
     "highest": Operator("max({})", r"\max({})", ATOM),
@@ -101,6 +103,12 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
         if (new := change(self)) is not self or not isinstance(self, Call):
             return new
         return Call(self.name, tuple(each.rewritten(change) for each in self.operands))
+
+    def given(self, values: Mapping[Any, "Expression | float"]) -> "Expression":
+        """With these `values` in place of the symbols whose roles or names they have."""
+        return self.rewritten(
+            lambda part: _wrapped(values.get(part.name, part)) if isinstance(part, Symbol) else part
+        )
 
     def text(self, digits: int = 6) -> str:
         raise NotImplementedError
@@ -208,24 +216,44 @@ class Call(Expression):
 
 
 def _simplified(name: str, *operands: Any) -> Any:
-    """A product is written from left to right, and leaves out what a bare 0 or 1 makes idle.
+    """Leave out what a bare 0 or 1 makes idle, and write a + b × (−c) as a − b × c.
 
     So one line of code gives (1 − rate × L2) × w where there is a penalty, and w where it is 0.
     """
-    if name != "multiply":
+    if len(operands) != 2:
         return call(name, *operands)
     left, right = operands
-    for factor, other in ((left, right), (right, left)):
-        if not isinstance(factor, Expression) and factor in (0, 1):
-            return other if factor else 0
-    if isinstance(right, Call) and right.name == "multiply":
+    if name == "multiply" and (_is_bare(left, 0) or _is_bare(right, 0)):
+        return 0
+    if name in ("multiply", "divide") and _is_bare(right, 1):
+        return left
+    if name == "multiply" and _is_bare(left, 1):
+        return right
+    if isinstance(right, Call) and right.name == "negative":
+        (positive,) = right.operands
+        if name == "multiply":
+            return -(left * positive)
+        if name == "add":
+            return left - positive
+        if name == "subtract":
+            return positive if _is_bare(left, 0) else left + positive
+    if name == "subtract" and _is_bare(left, 0):
+        return -right
+    if name == "multiply" and isinstance(right, Call) and right.name == "multiply":
         return left * right.operands[0] * right.operands[1]
     return call(name, left, right)
 
 
+def _is_bare(operand: Any, number: int) -> bool:
+    return not isinstance(operand, Expression) and operand == number
+
+
 def call(name: str, *operands: Expression | float) -> Call:
-    wrapped = (each if isinstance(each, Expression) else Number(float(each)) for each in operands)
-    return Call(name, tuple(wrapped))
+    return Call(name, tuple(map(_wrapped, operands)))
+
+
+def _wrapped(value: Expression | float) -> Expression:
+    return value if isinstance(value, Expression) else Number(float(value))
 
 
 GREEK = dict(

@@ -21,6 +21,7 @@ from linclass_gui.base.numerals import signed_sum, subscript
 LETTERS = ("weights", "bias", "rate", "input", "target", "output", "score", "loss")
 LONGEST_SYMBOL = 8  # characters
 MOST_FILE_BYTES = 16 * 2**10
+_INPUT = Symbol(Role.INPUT)
 
 
 class Column(NamedTuple):
@@ -74,9 +75,9 @@ class Notation:
         total = sum(terms[1:], terms[0])
         return total if bias is None else total + bias if self.bias_sign > 0 else total - bias
 
-    def score_formula(self, has_bias: bool = True, x: Symbol | None = None) -> Expression:
+    def score_formula(self, has_bias: bool = True, x: Symbol = _INPUT) -> Expression:
         """Such as w·x + b, θ₀ + θ·x or w·x − θ."""
-        product = call("dot", Symbol(Role.WEIGHTS), x or Symbol(Role.INPUT))
+        product = call("dot", Symbol(Role.WEIGHTS), x)
         return self.write(self.with_bias([product], Symbol(Role.BIAS) if has_bias else None))
 
     def sum_of(self, terms: Sequence[str], constant: str = "") -> str:

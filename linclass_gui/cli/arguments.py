@@ -10,6 +10,7 @@ from linclass_gui.cli import check, commands, render, worksheet
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     add_data_options,
+    add_notation,
     add_setting,
     add_training_options,
     count,
@@ -46,6 +47,7 @@ def _set_up_window(parser: Parser) -> None:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("source", metavar="SOURCE", nargs="?", help=SOURCE_HELP)
     parser.add_argument("--version", action="version", version=f"linclass {VERSION}")
+    add_notation(parser)
     add_data_options(parser)
     add_training_options(parser)
 
@@ -56,6 +58,7 @@ def _set_up_train(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--save", metavar="RUN.linclass", help="save the run")
     parser.add_argument("--script", metavar="OUT.py", help="write it as a NumPy program")
+    add_notation(parser)
     add_data_options(parser)
     add_training_options(parser)
 
@@ -74,6 +77,7 @@ def _set_up_compare(parser: Parser) -> None:
     add("--repeats", type=count, default=1, metavar="N", help="train each with N seeds")
     add("--folds", type=count, default=0, metavar="K", help="find the best by cross-validation")
     add("--out", metavar="FIGURE", help="draw it, as .png, .svg, .pdf, .gif or .html")
+    add_notation(parser)
     add("--json", action="store_true", help="print one JSON object")
     add_data_options(parser)
     add_training_options(parser)

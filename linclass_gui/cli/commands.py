@@ -21,6 +21,7 @@ from linclass_gui.cli.sources import (
     chosen_examples,
     lesson_page,
     load_data,
+    notation_of,
     open_source,
     print_notes,
     refuse_flags,
@@ -38,6 +39,8 @@ from linclass_gui.runs.preparing import check_trainable
 
 
 def train(arguments: Namespace) -> None:
+    if arguments.json:
+        refuse_flags(arguments, ["notation"], "JSON has no symbols.")
     opened = open_source(arguments, all_features=True)
     run = opened.experiment.run
     save = with_suffix(Path(arguments.save)) if arguments.save else None
@@ -63,7 +66,7 @@ def train(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(report.result_values(run, epochs), allow_nan=False))
     else:
-        print("\n".join(report.result_lines(run)))
+        print("\n".join(report.result_lines(run, notation_of(arguments))))
 
 
 def compare(arguments: Namespace) -> None:
@@ -75,14 +78,16 @@ def compare(arguments: Namespace) -> None:
         data = load_data(arguments)
         examples, settings = Examples.of(data), data.suggested
     plan = Plan(examples, settings, vary, arguments.repeats, arguments.folds, options)
-    if arguments.out:
+    if not arguments.out:
+        refuse_flags(arguments, ["notation"], "Only the figure of --out has symbols.")
+    else:
         check_figure(arguments.source, Path(arguments.out))
         check_drawable(plan)
     print_notes(examples.table.notes)
     print_notes(report.sweep_notes(plan))
     result = sweep(plan, show_progress)
     if arguments.out:
-        Comparison(result).plot().save(arguments.out)
+        Comparison(result).plot(notation=notation_of(arguments)).save(arguments.out)
     if arguments.json:
         print(json.dumps({"runs": result.rows}, allow_nan=False))
     else:
@@ -118,9 +123,11 @@ def predict(arguments: Namespace) -> None:
 
 def window(arguments: Namespace) -> None:
     if page := lesson_page(arguments):
-        others = vars(arguments).keys() - {"command", "perform", "source", "page"}
+        if page.notation:
+            refuse_flags(arguments, ["notation"], "This lesson has a notation of its own.")
+        others = vars(arguments).keys() - {"command", "perform", "source", "page", "notation"}
         refuse_flags(arguments, sorted(others), "In the window, each page has its own set-up.")
-        launch.show_opened(open_data(load("empty"), {}), page)
+        launch.show_opened(open_data(load("empty"), {}), page, arguments.notation)
         return
     try:
         opened = open_source(arguments, all_features=arguments.features is not None)
@@ -130,7 +137,7 @@ def window(arguments: Namespace) -> None:
         request = TableRequest(
             Path(arguments.source), options=training_options(arguments), **reading
         )
-        launch.show_opened(open_data(load("empty"), {}), request)
+        launch.show_opened(open_data(load("empty"), {}), request, arguments.notation)
     else:
         print_notes(opened.experiment.run.data.notes)
-        launch.show_opened(opened)
+        launch.show_opened(opened, notation=arguments.notation)

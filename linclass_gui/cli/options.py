@@ -6,6 +6,7 @@ from typing import Any
 
 from linclass_gui.base.checks import OnOff, RealNumber
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import NOTATIONS, find_notation
 from linclass_gui.base.numerals import parse_count
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.learner import choices_of
@@ -52,6 +53,15 @@ def add_data_options(parser: argparse.ArgumentParser, choosing: bool = True) -> 
     add("--size", type=count, metavar="N", help="points in a generated set")
     add("--noise", type=number, metavar="X", help="scatter of a generated set")
     add("--data-seed", type=count, metavar="N", help="seed of a generated set")
+
+
+def add_notation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--notation",
+        type=typed_as(find_notation),
+        metavar="NAME",
+        help=f"the symbols to write with: {', '.join(NOTATIONS)}, or a TOML file of your own",
+    )
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from linclass_gui.api import launch
 from linclass_gui.base.checks import whole_number
@@ -10,12 +11,14 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.cli.options import (
     SOURCE_HELP,
     add_data_options,
+    add_notation,
     add_training_options,
     count,
 )
 from linclass_gui.cli.sources import (
     check_figure,
     lesson_page,
+    notation_of,
     open_source,
     print_notes,
     training_options,
@@ -48,12 +51,14 @@ def set_up(parser: ArgumentParser) -> None:
     add("--grid", action=switch, help="draw a grid on the plane")
     add("--marks", action=switch, help="mark the step's sample and the line before it")
     add("--track", choices=TRACK_NAMES, help="what “curves” measures")
+    add_notation(parser)
     add_data_options(parser)
     add_training_options(parser)
 
 
 def style_of(arguments: Namespace) -> FigureStyle:
-    return FigureStyle(**{field.name: vars(arguments)[field.name] for field in fields(FigureStyle)})
+    given: dict[str, Any] = vars(arguments) | {"notation": notation_of(arguments)}
+    return FigureStyle(**{field.name: given[field.name] for field in fields(FigureStyle)})
 
 
 def render(arguments: Namespace) -> None:

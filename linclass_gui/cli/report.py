@@ -7,6 +7,7 @@ from linclass_gui.analysis.plan import Plan
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.analysis.sweep import SCORES, Sweep
 from linclass_gui.analysis.varying import typed
+from linclass_gui.base.notation import Notation
 from linclass_gui.base.numerals import counted, operand, percent, short
 from linclass_gui.base.settings import SHAPE
 from linclass_gui.core.geometry import slope_of
@@ -103,11 +104,11 @@ def epoch_line(figures: dict[str, Any]) -> str:
     return "   ".join([name, *parts])
 
 
-def result_lines(run: Run) -> list[str]:
+def result_lines(run: Run, notation: Notation) -> list[str]:
     names = run.data.class_names
     width = max(map(len, (*names, "all")))
     lines = ["", f"After {counted(run.steps, 'step')}:"]
-    lines += [f"  {line}" for line in summary(run.learner, run.model)]
+    lines += [f"  {line}" for line in summary(run.learner, run.model, notation)]
     lines += [f"  {line}" for line in threshold_lines(run)]
     result = score_of(run)
     for title, predictions in result.sets.items() if result else ():

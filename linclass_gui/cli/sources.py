@@ -12,6 +12,7 @@ from linclass_gui.api import launch
 from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.progress import unwatched
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.examples import Examples
@@ -71,6 +72,12 @@ def lesson_page(arguments: Namespace) -> Page | None:
     pages = read_lesson(Path(arguments.source)).pages
     number = 1 if arguments.page is None else arguments.page
     return pages[whole_number("page", number, 1, len(pages)) - 1]
+
+
+def notation_of(arguments: Namespace) -> Notation:
+    """The one that is asked for, or else that of a lesson."""
+    page = lesson_page(arguments)
+    return arguments.notation or (page and page.notation) or WORDS
 
 
 def load_data(arguments: Namespace) -> Dataset:

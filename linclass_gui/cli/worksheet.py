@@ -6,8 +6,14 @@ from pathlib import Path
 
 from linclass_gui.api import launch
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.cli.options import add_data_options, add_training_options, count
-from linclass_gui.cli.sources import check_outputs, open_source, print_notes, training_options
+from linclass_gui.cli.options import add_data_options, add_notation, add_training_options, count
+from linclass_gui.cli.sources import (
+    check_outputs,
+    notation_of,
+    open_source,
+    print_notes,
+    training_options,
+)
 from linclass_gui.files.saved_run import is_saved_run
 from linclass_gui.runs.preparing import suitable_rate
 from linclass_gui.runs.run import Run
@@ -20,6 +26,7 @@ from linclass_gui.teaching.worksheets.versions import invented, reason_disabled,
 _NOT_ON_PAPER = {
     "epochs": "its length is set by --steps",
     "confidence": "it asks for no predictions",
+    "reduction": "it takes one point a step",
     "activation": "it has no hidden units",
 }
 
@@ -36,6 +43,7 @@ def set_up(parser: ArgumentParser) -> None:
     add("--out", metavar="SHEET", type=Path, help="ending in .pdf or .tex")
     add("--key", metavar="KEY", type=Path, help="the answers and working, as .pdf or .tex")
     add("--json", action="store_true", help="print one JSON object")
+    add_notation(parser)
     add_data_options(parser)
     add_training_options(parser)
 
@@ -49,9 +57,11 @@ def worksheet(arguments: Namespace) -> None:
     for name, reason in _NOT_ON_PAPER.items():
         if vars(arguments)[name] is not None:
             raise LinclassError(f"A worksheet takes no --{name}: {reason}.")
+    if arguments.notation and not outputs:
+        raise LinclassError("JSON has no symbols, so --notation needs --out or --key.")
     problems = _from_source(arguments) if arguments.source else _invented(arguments)
     check_outputs(arguments.source or "", *outputs)
-    print_notes(save(problems, arguments.out, arguments.key, _as_pdf))
+    print_notes(save(problems, arguments.out, arguments.key, _as_pdf, notation_of(arguments)))
     if arguments.json:
         versions = [problem.values() for problem in problems]
         print(json.dumps({"versions": versions}, allow_nan=False))

@@ -44,8 +44,11 @@ def abridged(name: str, most: int = 28) -> str:
 
 
 def called(name: str) -> str:
-    """A class as a sentence names it: "setosa", but "class −1", where a number would mislead."""
-    return f"class {name.replace('-', '−')}" if math.isfinite(_value(name)) else name
+    """A class as a sentence names it: "setosa", but "class −1", as a bare number would mislead."""
+    if math.isfinite(_value(name)):
+        return f"class {name.replace('-', '−')}"
+    is_unclear = len(name) == 1 or folded(name) in ("yes", "no", "true", "false")
+    return f"class {name}" if is_unclear else name
 
 
 def of_class(name: str, noun: str) -> str:
@@ -65,6 +68,10 @@ def find(what: str, choice: Choice, names: Sequence[str]) -> int:
     known = [folded(name) for name in names]
     if wanted in known and (isinstance(choice, str) or what == "class"):
         return known.index(wanted)
+    if what == "class" and (key := _spelling_key(wanted)) in (
+        keys := list(map(_spelling_key, known))
+    ):
+        return keys.index(key)  # +1 is 1
     return _numbered(what, choice, names)
 
 

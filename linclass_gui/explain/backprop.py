@@ -17,7 +17,7 @@ from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.core.ties import scores_of
 from linclass_gui.explain.blocks import Sum
-from linclass_gui.explain.formulas import error_formula
+from linclass_gui.explain.formulas import TARGET, is_weighted, rule_formulas
 from linclass_gui.explain.network import NetworkExplanation
 
 MOST_TERMS = 4  # that are written out in a sum over the units that one unit feeds
@@ -141,14 +141,17 @@ class Backprop:
                 Factor(loss, output, by_score / slope, self._weighted(gap)),
                 Factor(output, score, slope, "sigmoid's slope"),
             ]
-        error, note = error_formula(self.learner), "minus the error"
-        if isinstance(error, Call) and error.name == "subtract":  # target − output
+        error, note = rule_formulas(self.learner).error, "minus the error"
+        if isinstance(error, Call) and is_weighted(self.learner):
+            error = error.operands[-1]
+        if (
+            isinstance(error, Call) and error.name == "subtract" and error.operands[0] is TARGET
+        ):  # target − output
             note = f"{output if self.learner.rule.output else score} − {notation.target}"
         return [Factor(loss, score, by_score, self._weighted(note))]
 
     def _weighted(self, note: str) -> str:
-        is_weighted = np.any(self.learner.weights_of(self.update.targets[:1]) != 1)
-        return f"class weight × ({note})" if is_weighted else note
+        return f"class weight × ({note})" if is_weighted(self.learner) else note
 
     def _to_hidden_sum(self, layer: int, unit: int) -> list[Factor]:
         """The factors of the loss's derivative by a hidden unit's sum."""
@@ -210,7 +213,7 @@ class Backprop:
             # The first array follows the gradient, and so its sign. Adam's second is a square.
             state = [Number(sign**n * float(each[at])) for n, each in enumerate(before, 1)]
             numbers = rate, 0, settings.momentum, update.after.state_steps
-            traced: Any = optimizer.update(Number(old), _Downhill(g), state, *numbers)
+            traced: Any = optimizer.update(Number(old), -Number(g), state, *numbers)
             working, kept = traced
             pairs = zip(map(Symbol, optimizer.state), kept, strict=True)
             lines.append([Sum.of(letter, formula, formula.value()) for letter, formula in pairs])
@@ -221,15 +224,6 @@ class Backprop:
             lines.append([Sum.of(Symbol("before L1"), working, moved, places_apart(old, moved))])
             working = Number(moved) - Number(moved - new)
         return [*lines, [Sum.of(Symbol(name), working, new, places_apart(old, new))]]
-
-
-class _Downhill(NamedTuple):
-    """Stands in for −g in an optimiser's update, where 0 − (−g) is then written as g."""
-
-    gradient: float
-
-    def __rsub__(self, zero: float) -> Number:
-        return Number(self.gradient)
 
 
 def _derivative(factor: Factor) -> Symbol:

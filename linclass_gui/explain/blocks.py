@@ -1,6 +1,8 @@
 """The parts of a worked step: sentences, formulas, sums and tables."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from html import escape
@@ -9,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass_gui.base.expressions import Count, Expression, Number, Symbol
+from linclass_gui.base.notation import WORDS, Column, Notation
 from linclass_gui.base.numerals import agree, counted, is_exact, operand, point
 from linclass_gui.core.learner import Update
+from linclass_gui.data.names import called
 from linclass_gui.explain.formulas import RATE
 
 MOST_TABLE_ROWS = 5
@@ -21,9 +25,12 @@ _MATHS = 'style="margin: 0.2em 0 0.2em 1em; font-family: Cambria, serif"'
 class Formula(NamedTuple):
     """A line in symbols, such as  w ← w + rate × error × x."""
 
-    left: Symbol
+    left: Expression
     sign: str  # "=" or "←"
     right: Expression
+
+    def written_in(self, notation: Notation) -> "Formula":
+        return Formula(notation.write(self.left), self.sign, notation.write(self.right))
 
     def __str__(self) -> str:
         return f"{self.left.text()} {self.sign} {self.right.text()}"
@@ -42,18 +49,25 @@ class Sum:
     digits: int = 6  # of the numbers in `working`
 
     @classmethod
-    def of(cls, left: Symbol, working: Expression, value: float, places: int = 3) -> "Sum":
+    def of(cls, left: Expression, working: Expression, value: float, places: int = 3) -> "Sum":
         """A sum written with the fewest digits from which a calculator gets the result shown."""
         with np.errstate(all="ignore"):
             full = float(working.value())
             if value == 0 and working.value(10) == 0:  # It cancels on paper.
                 full = 0.0
             shown = operand(full, places)
-            choices = range(places + 1, 17)
-            digits = next((n for n in choices if agree(working.value(n), full, places)), 17)
+
+            def is_enough(digits: int) -> bool:  # A result such as 1.2345 may round either way.
+                found = working.value(digits)
+                return agree(found, full, places) or math.isclose(found, full, rel_tol=1e-13)
+
+            digits = next(filter(is_enough, range(places + 1, 17)), 17)
             exact = is_exact(full, shown) and is_exact(working.value(digits), shown)
         result, formula = f"{'=' if exact else '≈'} {shown}", Formula(left, "=", working)
         return cls(formula, float(value), result, digits)
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.working} {self.result}"
 
     @property
     def name(self) -> str:
@@ -96,8 +110,11 @@ class Explanation(ABC):
     gap: Gap | None = None  # where the error is a height that the plot can show
     link: int | None = None  # the one input whose weight is worked out, if one is chosen
 
-    def __init__(self, update: Update, confidence: str) -> None:
-        self.update, self.confidence = update, confidence
+    def __init__(
+        self, update: Update, confidence: str, notation: Notation = WORDS, as_gradient: bool = False
+    ) -> None:
+        self.update, self.confidence, self.notation = update, confidence, notation
+        self.as_gradient = as_gradient  # w − rate × ∇L, in place of w + rate × error × x
         self.learner = update.learner
         self.data, self.settings, self.rule = (
             self.learner.data,
@@ -106,6 +123,24 @@ class Explanation(ABC):
         )
         self.labels = self.data.y[update.rows]
         self.is_batch = len(update.rows) > 1
+
+    def written(self, left: Expression, sign: str, right: Expression) -> Formula:
+        """A line in symbols, with the notation's letters."""
+        return Formula(left, sign, right).written_in(self.notation)
+
+    def worked(self, left: Expression, working: Expression, value: float, places: int = 3) -> Sum:
+        """A line in numbers, with the notation's letter on its left."""
+        return Sum.of(self.notation.write(left), working, value, places)
+
+    @property
+    def columns(self) -> list[Column]:
+        """The parameters that a step can change, as the notation shows them."""
+        return self.notation.columns(self.learner.symbols)
+
+    @property
+    def outputs(self) -> np.ndarray:
+        """What the rule made of the scores in this step, (samples, outputs)."""
+        return self.update.scores
 
     @property
     def title(self) -> str:
@@ -116,7 +151,7 @@ class Explanation(ABC):
         if self.is_batch:
             return f"a batch of {len(self.labels):,}"
         x, row = self.data.X[self.update.rows[0]], self.update.rows[0]
-        return f"x = {point(x)}" if len(x) <= 4 else f"row {row + 1:,}"
+        return f"{self.notation.input} = {point(x)}" if len(x) <= 4 else f"row {row + 1:,}"
 
     @property
     def focus(self) -> int:
@@ -171,11 +206,11 @@ class Explanation(ABC):
             return None
         step = Count(self.update.step)
         working = Number(self.settings.lr) / step ** Number(self.settings.decay)
-        return Sum.of(RATE, working, self.update.rate)
+        return self.worked(RATE, working, self.update.rate)
 
     def rate_working(self) -> list[Block]:
         """The formula and the sum for a rate that decays; nothing for one that does not."""
-        return [DECAY, self.decayed_rate] if self.decayed_rate else []
+        return [self.written(*DECAY), self.decayed_rate] if self.decayed_rate else []
 
     @property
     def direction(self) -> np.ndarray | None:
@@ -188,7 +223,7 @@ class Explanation(ABC):
 
     @abstractmethod
     def in_brief(self, plane: int) -> tuple[str, str, str]:
-        """The formula's terms in numbers: what is kept, the update, and “= their sum”."""
+        """The formula's terms in numbers: what is kept, “+ the update”, and “= their sum”."""
 
     @abstractmethod
     def glossary(self, plane: int) -> str:
@@ -213,8 +248,21 @@ class Explanation(ABC):
         """The working from one plane's old weights to its new ones."""
 
     @abstractmethod
-    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
-        """The results on the way to the new weights, each with the size of what goes into it."""
+    def score_working(self, plane: int) -> Sum:
+        """The working from the sample to one plane's score."""
+
+    @abstractmethod
+    def error_working(self, plane: int) -> Sequence[str | Sum]:
+        """The working from that score to the plane's error."""
+
+    @property
+    def leading_formulas(self) -> list[Block]:
+        """The lines that the update draws on: the gradient, and an optimiser's state."""
+        return []
+
+    @property
+    def update_formulas(self) -> list[Block]:
+        return [*self.leading_formulas, self.formula, *([self.shrink] if self.shrink else [])]
 
     def blocks(self) -> list[Block]:
         """The whole working, for every plane that a page can hold."""
@@ -224,10 +272,10 @@ class Explanation(ABC):
             self.sentence,
             *self.working_to_error(self.focus, most),
         ]
-        blocks += [self.formula, self.shrink] if self.shrink else [self.formula]
+        blocks += self.update_formulas
         for plane in self.notable_planes(10):
             if len(owners) > 1:
-                blocks.append(f"For {owners[plane]}:")
+                blocks.append(f"For {called(owners[plane])}:")
             blocks += self.changes(plane, most)
         return blocks
 
@@ -243,7 +291,7 @@ class Explanation(ABC):
 
     def _lines(self, block: Block) -> list[str]:
         if isinstance(block, Sum):
-            return [f"  {block.name} = {block.working} {block.result}"]
+            return [f"  {block}"]
         if not isinstance(block, ClassTable):
             return [str(block)]
         names = ["", *(self.data.class_names[index] for index in block.classes)]

@@ -5,7 +5,7 @@ import numpy as np
 from linclass_gui.base.expressions import Number, Role, Symbol, call
 from linclass_gui.base.numerals import agree, is_exact, operand, parse, places_apart
 from linclass_gui.core.learner import Update
-from linclass_gui.explain.blocks import Formula, Sum
+from linclass_gui.explain.blocks import Explanation, Formula, Sum
 from linclass_gui.explain.formulas import RATE, W
 
 SHRINK = Formula(
@@ -15,15 +15,16 @@ IN_WORDS = "Then L1 moves each towards 0, and no further:"
 PLACES = 3
 
 
-def shrink_sum(update: Update, plane: int, j: int, updated: float) -> Sum:
+def shrink_sum(step: Explanation, plane: int, j: int, updated: float) -> Sum:
     """The working from the weight `j` as the update left it to the new one."""
+    update = step.update
     amount = Number(update.rate) * Number(update.learner.settings.l1)
     if updated < 0:
         working = call("minimum", Number(updated) + amount, 0)
     else:
         working = call("maximum", Number(updated) - amount, 0)
     new = update.after.weights[plane, j]
-    return Sum.of(Symbol(Role.WEIGHTS, j + 1), working, new, places_apart(updated, new))
+    return step.worked(Symbol(Role.WEIGHTS, j + 1), working, new, places_apart(updated, new))
 
 
 def places_needed(update: Update, updated: np.ndarray) -> int:
@@ -33,10 +34,10 @@ def places_needed(update: Update, updated: np.ndarray) -> int:
     return next((n for n in choices if all(map(agree, _shrunk(update, updated, n), exact))), 17)
 
 
-def in_brief(update: Update, updated: np.ndarray) -> tuple[str, str]:
-    """What L1 does, and “= the new weights”. A longer vector is left as a letter."""
+def in_brief(update: Update, updated: np.ndarray, letter: str) -> tuple[str, str]:
+    """What L1 does, and “= the new weights”. A longer vector is left as its `letter`."""
     if len(updated) > 2:
-        return _moves_by(update, PLACES), "= new w"
+        return _moves_by(update, PLACES), f"= new {letter}"
     places = places_needed(update, updated)
     new = _shrunk(update, updated, 17)
     shown = [operand(weight) for weight in new]

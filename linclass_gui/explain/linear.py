@@ -6,83 +6,51 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.base.expressions import Expression, Number, Role, Symbol, call
-from linclass_gui.base.numerals import counted, fixed, operand, parse, places_apart, point, short
+from linclass_gui.base.expressions import Count, Expression, Number, Role, Symbol, call
+from linclass_gui.base.notation import Column, parameter_symbols
+from linclass_gui.base.numerals import counted, operand, places_apart, point, short, subscript
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.step import negative_gradient
+from linclass_gui.data.names import called
 from linclass_gui.explain import l1
-from linclass_gui.explain.blocks import (
-    MOST_TABLE_ROWS,
-    Block,
-    ClassTable,
-    Explanation,
-    Formula,
-    Sum,
-    and_more,
+from linclass_gui.explain.blocks import Block, Explanation, Formula, Move, Sum
+from linclass_gui.explain.formulas import (
+    ERROR,
+    GRADIENT,
+    LOSS,
+    RATE,
+    SCORE,
+    B,
+    Line,
+    W,
+    derivative,
+    state_signs,
+    traced_update,
 )
-from linclass_gui.explain.formulas import ERROR, RATE, SCORE, B, W, error_formula
+from linclass_gui.explain.gradients import Nudge, nudged
+from linclass_gui.explain.outputs import OutputWorking
+from linclass_gui.explain.sentences import how_it_scored, what_happened
 
 
 class LinearExplanation(Explanation):
+    """A plane's parameters are known by their places: each weight, and after them the bias."""
+
+    total: Symbol = SCORE  # what w·x + b is called
+
     @property
     def sentence(self) -> str:
-        update, rule, names = self.update, self.rule, self.data.class_names
-        if self.is_batch:
-            wrong = update.mistakes(self.confidence)
-            end = "The weights move by the mean of their updates."
-            start = f"The model got {wrong:,} of these {len(self.labels):,} points wrong."
-            return f"{start} {end if update.changed else 'Nothing changes.'}"
-        own, guess = self.labels[0], update.predicted(self.confidence)[0]
-        subject = f"This {names[own]} {'image' if self.data.image_shape else 'point'}"
-        if not update.errors.any():
-            verdict = "was right" if guess == own else f"was taken for {names[guess]}"
-            cause = "the penalty" if self.settings.l1 else "L2"
-            outcome = f"{cause} alone shrinks the weights" if update.changed else "nothing changes"
-            return f"{subject} {verdict} and has no error, so {outcome}."
-        if not self.settings.bias and not self.inputs.any():
-            return f"{subject} is at the origin. With no bias it scores 0, whatever the weights."
-        if self.settings.l1 and not (update.before.weights.any() or update.after.weights.any()):
-            return f"{subject} has an error, but L1 takes back all of its update, so w stays 0."
-        if not update.scores.any():
-            return f"{subject} scored exactly 0, which counts as a mistake, so the weights move."
-        middle = np.mean(self.learner.low_and_high)
-        if (
-            guess != own and (update.errors * (update.targets - middle) <= 0).all()
-        ):  # a slip of the sign
-            return f"{subject} was taken for {names[guess]}, yet the weights move the wrong way."
-        if guess != own:
-            return f"{subject} was taken for {names[guess]}, so the boundary moves to win it over."
-        if rule.probabilities and np.abs(update.errors).max() < 5e-4:
-            return f"{subject} was right, and all but certain, so the weights barely move."
-        if rule.probabilities:
-            reason = "not with certainty"
-        elif rule.mistakes_only:
-            reason = "not on the proper side of every line"
-        else:
-            reason = "not by the whole margin" if rule.margin else "its error is not 0"
-        return f"{subject} was right, but {reason}, so the weights still move."
+        return what_happened(self)
 
-    @property
-    def formula(self) -> Formula:
-        downhill = call("mean", ERROR * self.x) if self.is_batch else ERROR * self.x
-        state = [Symbol(letter) for letter in self.learner.optimizer.state]
-        return Formula(W, "←", self._updated(W, downhill, state, RATE, Symbol("L2")))
+    def scoring(self, plane: int) -> str:
+        return how_it_scored(self, plane)
 
-    @property
-    def shrink(self) -> Formula | None:
-        return l1.SHRINK if self.settings.l1 else None
-
-    def before_l1(self, plane: int) -> np.ndarray:
-        update = self.update
-        if not self.shrink:
-            return update.after.weights[plane]
-        old, state = update.before.weights[plane].astype(float), [v[plane] for v in self._state[0]]
-        downhill = update.negative_gradient[plane]
-        return self._updated(old, downhill, state, update.rate, self.settings.l2)
+    @cached_property
+    def outputs(self) -> np.ndarray:
+        return OutputWorking(self).outputs
 
     @property
     def x(self) -> Symbol:
-        return Symbol(Role.INPUT, mark="′" if self.settings.standardize else "")
+        return Symbol(self.notation.input, mark="′" if self.settings.standardize else "")
 
     @cached_property
     def inputs(self) -> np.ndarray:
@@ -102,177 +70,286 @@ class LinearExplanation(Explanation):
     def direction(self) -> np.ndarray | None:
         return None if self.is_batch else self.inputs
 
-    def scoring(self, plane: int) -> str:
-        update = self.update
-        if self.is_batch:
-            return "Each has an error: how far its score is from what it should be."
-        score, error = float(update.scores[0, plane]), float(update.errors[0, plane])
-        target, name = (
-            self._target(0, plane),
-            self.data.class_names[self.learner.plane_classes[plane]],
-        )
-        rule = self.rule
-        if rule.probabilities:
-            shown = operand(error, 2)
-            chance = (
-                short(int(target) - parse(shown), 12) if abs(error) > 1e-6 else f"all but {target}"
-            )
-            return f"Its probability for {name} was {chance}, not {target}: an error of {shown}."
-        start = f"Its score for {name} was {operand(score, 2)} and the target is {target}"
-        if not (rule.mistakes_only or rule.margin):
-            return f"{start}, so the rule gives an error of {operand(error, 2)}."
-        aim = f"past {target}" if rule.margin else "of the same sign"
-        if error:
-            return f"{start}. The score is not {aim}, so the error is the target itself."
-        return f"{start}. The score is {aim}, so the error is 0."
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return parameter_symbols(len(self.inputs), bool(self.settings.bias))
 
-    def in_brief(self, plane: int) -> tuple[str, str, str]:
-        """Longer vectors are left as letters."""
-        rate, l2, move = Number(self.update.rate), Number(self.settings.l2), self.move(plane)
-        error = Number(self.update.errors[0, plane])
+    @cached_property
+    def columns(self) -> list[Column]:
+        return self.notation.columns(self.symbols[: len(self.inputs) + self.settings.learns_bias])
+
+    # In symbols
+
+    @property
+    def score_formula(self) -> Formula:
+        formula = self.notation.score_formula(bool(self.settings.bias), self.x)
+        return self.written(self.total, "=", formula)
+
+    @property
+    def formula(self) -> Formula:
+        return self.written(W, "←", self._in_symbols[1])
+
+    @property
+    def bias_formula(self) -> Formula:
+        """The update of a bias that learns, under plain descent."""
+        constant = Symbol(Role.INPUT, 0) if self.notation.bias_is == "weight 0" else self._constant
+        return self.written(B, "←", B + RATE * ERROR * constant)
+
+    @property
+    def shrink(self) -> Formula | None:
+        return self.written(*l1.SHRINK) if self.settings.l1 else None
+
+    @property
+    def leading_formulas(self) -> list[Block]:
+        if not self.as_gradient:
+            return []
+        gradient = self.written(GRADIENT, "=", self._over_batch(derivative(self.total) * self.x))
+        state = [self.written(*line) for line in self._in_symbols[0]]
+        return [f"By the chain rule, {gradient}", *state]
+
+    @cached_property
+    def _in_symbols(self) -> tuple[list[Line], Expression]:
+        downhill = -GRADIENT if self.as_gradient else self._over_batch(ERROR * self.x)
         state = [Symbol(letter) for letter in self.learner.optimizer.state]
-        chosen = list(range(len(move.new))) if self.link is None else [self.link]
-        if len(chosen) > (2 if self.settings.is_linear else 3):
-            downhill = call("mean", ERROR * self.x) if self.is_batch else error * self.x
-            kept, change = self._updated(Symbol("old w"), downhill, state, rate, l2).operands
-            return kept.text(), change.text(3), "= w, before L1" if self.shrink else "= new w"
-        places = l1.places_needed(self.update, self.before_l1(plane)) if self.shrink else 2
-        if (size := np.abs(move.update[chosen]).max()) < 0.05:  # It must not vanish in rounding.
-            places = max(places, 4 if 0 < size < 0.005 else 3)
-        sums = [self._new_weight(plane, j, places) for j in chosen]
-        digits = max(each.digits for each in sums)
-        along = self.update.negative_gradient[plane] if self.is_batch else self.inputs
-        x, old = (self._written(each[chosen], digits) for each in (along, move.old))
-        kept, change = self._updated(
-            old, x if self.is_batch else error * x, state, rate, l2
-        ).operands
-        sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
-        results = ", ".join(each.result[2:] for each in sums)
-        total = f"({results})" if self.link is None else results
-        return kept.text(digits), change.text(digits), f"{sign} {total}"
+        l2 = Symbol("L2") if self.settings.l2 else 0
+        arguments = W, downhill, state, RATE, l2, Symbol("μ"), Symbol("n")
+        return traced_update(self.learner.optimizer, arguments, lambda line: line[0])
 
-    def _written(self, values: np.ndarray, digits: int) -> Expression:
-        """A vector in brackets, or the one number of a chosen link."""
-        rounded = [Number(value).value(digits) for value in values]  # as the sums round them
-        return Symbol(point(rounded, digits)) if self.link is None else Number(values[0])
+    def _over_batch(self, each: Expression) -> Expression:
+        return call(self.settings.reduction, each) if self.is_batch else each
 
-    def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
-        if not self.shrink:
-            return None
-        updated = self.before_l1(plane)
-        return l1.in_brief(self.update, updated if self.link is None else updated[[self.link]])
+    @property
+    def _constant(self) -> Any:
+        """The input whose weight the bias is. A plain 1 is left out of a product."""
+        return 1 if self.notation.bias_is == "added" else Number(self.notation.bias_sign)
 
     def glossary(self, plane: int) -> str:
-        planes = self.learner.plane_classes
-        whose = f" of {self.data.class_names[planes[plane]]}" if len(planes) > 1 else ""
+        notation, has_many = self.notation, len(self.owners) > 1
+        w, x = notation.weights, self.x.text()
+        whose = f" of {called(self.owners[plane])}" if has_many else ""
         scaled = ", both scaled for training" if self.settings.standardize else ""
-        sample, x = "image" if self.data.image_shape else "point", self.x.text()
+        sample = "image" if self.data.image_shape else "point"
         if self._expansion.terms:
             sample += " with its extra features"
-        text = f"w is the weights{whose} and {x} the {sample}{scaled}. "
+        sentences = [f"{w} is the weights{whose} and {x} the {sample}{scaled}."]
+        if self.as_gradient:
+            return " ".join([*sentences, self._about_gradient])
+        score = self.score_formula.right.text()
         if self.settings.bias:
-            bias = operand(self.update.before.bias[plane], 2)
-            text += f"The score is w·{x} + b. The bias b was {bias}, and gains rate × error. "
+            name = f"The {notation.bias_noun} {notation.bias}"
+            value = operand(notation.bias_sign * self.update.before.bias[plane], 2)
+            gain = f"{'gains' if notation.bias_sign > 0 else 'loses'} {notation.rate} × error"
+            fate = (
+                f"was {value}, and {gain}" if self.settings.learns_bias else f"is fixed at {value}"
+            )
+            sentences.append(f"The score is {score}. {name} {fate}.")
         else:
-            text += f"The score is w·{x}, with no bias. "
-        if whose:
-            return text + "Every class has its own error, and the highest score wins."
-        return text + ("The line is at right angles to w." if len(self.inputs) == 2 else "")
+            sentences.append(f"The score is {score}, with no bias.")
+        if has_many:
+            sentences.append("Every class has its own error, and the highest score wins.")
+        elif len(self.inputs) == 2:
+            sentences.append(f"The line is at right angles to {w}.")
+        return " ".join(sentences)
+
+    @property
+    def _about_gradient(self) -> str:
+        gradient, lines = self.notation.write(GRADIENT).text(), self._in_symbols[0]
+        text = f"The gradient {gradient} holds the loss's derivative by each weight."
+        if not lines:
+            return f"{text} It points uphill, so the step goes the other way."
+        state = "; ".join(str(self.written(*line)) for line in lines if line[1] == "←")
+        hats = " A hat makes up for their start at 0." if lines[-1][1] == "=" else ""
+        return f"{text} With μ = {short(self.settings.momentum)}: {state}.{hats}"
+
+    # From the sample to its error
 
     def working_to_error(self, plane: int, most: int) -> list[Block]:
-        if self.is_batch:
-            count = min(len(self.labels), MOST_TABLE_ROWS)
-            rows = [self._figures(sample, plane) for sample in range(count)]
-            table = ClassTable(self._header, self.labels[:count].tolist(), rows)
-            hidden = and_more(len(self.labels) - count, "point")
-            return [*self._way_in(0), self._error_formula, table, *hidden, *self.rate_working()]
-        planes, owners = self.notable_planes(MOST_TABLE_ROWS), self.learner.plane_classes
-        rows = [self._figures(0, index) for index in planes]
-        table = ClassTable(self._header, [owners[index] for index in planes], rows)
-        hidden = and_more(len(owners) - len(planes), "class", "classes")
-        score = [self._score(plane)] if self._has_room(len(self.inputs), most) else []
-        errors: list[Block] = [self._error_formula, table, *hidden]
-        return [*self._way_in(most), *score, *errors, *self.rate_working()]
+        has_score = not self.is_batch and self._has_room(len(self.inputs), most)
+        return [
+            *self._way_in(0 if self.is_batch else most),
+            *([self.score_working(plane)] if has_score else []),
+            *OutputWorking(self).blocks(plane),
+            *self.rate_working(),
+        ]
+
+    def score_working(self, plane: int) -> Sum:
+        weights, bias = self.update.before.weights[plane], self.update.before.bias[plane]
+        terms = [Number(w) * Number(x) for w, x in zip(weights, self.inputs, strict=True)]
+        shown = Number(self.notation.bias_sign * bias) if self.settings.bias else None
+        working = self.notation.with_bias(terms, shown)
+        return self.worked(self.total, working, self.update.scores[0, plane])
+
+    def error_working(self, plane: int) -> Sequence[str | Sum]:
+        return OutputWorking(self).error_working(plane)
+
+    # From the error to the new weights
+
+    def move(self, plane: int) -> Move:
+        if not self.learner.optimizer.state:
+            return super().move(plane)
+        old = self.update.before.weights[plane]
+        return Move(old, self.before_l1(plane) - old, self.update.after.weights[plane])
+
+    def before_l1(self, plane: int) -> np.ndarray:
+        update, settings = self.update, self.settings
+        if not settings.l1:
+            return update.after.weights[plane]
+        old, state = update.before.weights[plane].astype(float), [v[plane] for v in self._state[0]]
+        numbers = update.rate, settings.l2, settings.momentum, update.after.state_steps
+        downhill = update.negative_gradient[plane]
+        return self.learner.optimizer.update(old, downhill, state, *numbers)[0]
 
     def changes(self, plane: int, most: int) -> list[Block]:
-        before, after = self.update.before, self.update.after
-        rate, error = Number(self.update.rate), Number(self._mean_error(plane))
-        features = self._features(plane, most)
-        old, updated = before.weights[plane], self.before_l1(plane)
-        sums: list[Block] = [
-            self._new_weight(plane, j, places_apart(old[j], updated[j])) for j in features
-        ]
-        if self.settings.learns_bias:
-            b, new_b = before.bias[plane], after.bias[plane]
-            state = [Number(each[plane]) for each in self._state[1]]
-            working = self._updated(Number(b), error, state, rate, 0)
-            sums.append(Sum.of(B, working, new_b, places_apart(b, new_b)))
+        features, notation = self._features(plane, most), self.notation
+        old, new = self._old(plane), np.append(self.before_l1(plane), self.update.after.bias[plane])
+        places = [*features, len(self.inputs)]
+        blocks: list[Block] = []
+        for column in (each for each in self.columns if each.place in places):
+            digits = places_apart(old[column.place], new[column.place])
+            blocks += self.parameter_working(plane, column, digits)
+        if self.settings.bias and not self.settings.learns_bias:
+            value = operand(notation.bias_sign * old[-1])
+            blocks.append(f"The {notation.bias_noun} {notation.bias} is fixed at {value}.")
         if self.shrink:
-            sums.append(l1.IN_WORDS)
-            sums += [l1.shrink_sum(self.update, plane, j, updated[j]) for j in features]
+            blocks += [l1.IN_WORDS, *(l1.shrink_sum(self, plane, j, new[j]) for j in features)]
         if hidden := len(self.inputs) - len(features):
             which = "These changed most" if self.link is None else "That is the chosen link"
-            sums.append(f"{which}; {counted(hidden, 'other weight')} likewise.")
-        return sums
+            blocks.append(f"{which}; {counted(hidden, 'other weight')} likewise.")
+        return blocks
 
-    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
-        error, formula = float(self.update.errors[0, plane]), self._error_formula
-        worked = Sum(formula, error, f"≈ {operand(error)}")
-        before = self.update.before
-        largest = max(np.abs(before.weights[plane]).max(), abs(before.bias[plane]))
-        return [(self._score(plane), float(largest)), (worked, 0.2)]
+    def parameter_working(self, plane: int, column: Column, places: int = 3) -> list[Sum]:
+        """Any derivative of the loss by one parameter, any state, and last its new value."""
+        place, _, sign = column
+        symbol, is_bias = self.symbols[place], place == len(self.inputs)
+        slope, sums = self.slope_working(plane, column), []
+        if not self.as_gradient:
+            downhill = self._along(Number(self.update.errors[0, plane]), column, -slope.value)
+        else:
+            downhill, sums = -Number(slope.value), [] if self.is_batch else [slope]
+        signs = state_signs(self.learner.optimizer)
+        state = [
+            Number((flip if sign < 0 else 1) * (each[plane] if is_bias else each[plane, place]))
+            for each, flip in zip(self._state[is_bias], signs, strict=True)
+        ]
+        old = Number(sign * self._old(plane)[place])
+        lines, working = self._traced(
+            old, downhill, state, is_bias, lambda line: Number(line[2].value())
+        )
+        sums += [self.worked(letter, each, each.value()) for letter, _, each in lines]
+        new = self.update.after.bias[plane] if is_bias else self.before_l1(plane)[place]
+        return [*sums, self.worked(symbol, working, sign * new, places)]
 
-    def _new_weight(self, plane: int, j: int, places: int) -> Sum:
-        update, settings = self.update, self.settings
-        downhill = Number(update.errors[0, plane]) * Number(self.inputs[j])
+    def slope_working(self, plane: int, column: Column) -> Sum:
+        """The loss's derivative by one parameter, from the chain rule."""
+        errors, tolerance = self.update.errors[:, plane], self.learner.tolerance
+        if column.place < len(self.inputs):
+            slope = -self.update.negative_gradient[plane, column.place]
+        else:
+            constants = np.full(len(errors), column.sign)
+            slope = -negative_gradient(errors, constants, self.settings.reduction, tolerance)
+        working = self._along(Number(-errors[0]), column, float(slope))
+        if isinstance(working, Number) and not self.is_batch:  # A bias's input is 1.
+            working = working * Number(1)
+        return self.worked(derivative(self.symbols[column.place]), working, float(slope))
+
+    def _along(self, factor: Number, column: Column, of_batch: float) -> Expression:
+        """A `factor` times a parameter's input. For a batch only the result is written."""
         if self.is_batch:
-            downhill = Number(update.negative_gradient[plane, j])
-        state = [Number(each[plane, j]) for each in self._state[0]]
-        old = Number(update.before.weights[plane, j])
-        working = self._updated(old, downhill, state, Number(update.rate), Number(settings.l2))
-        return Sum.of(Symbol(Role.WEIGHTS, j + 1), working, self.before_l1(plane)[j], places)
+            return Number(of_batch)
+        is_bias = column.place == len(self.inputs)
+        return factor * (self._constant if is_bias else Number(self.inputs[column.place]))
 
-    def _updated(self, old: Any, downhill: Any, state: Sequence[Any], rate: Any, l2: Any) -> Any:
-        """The optimiser's own update of a weight, be it in symbols, written numbers or arrays."""
-        l2 = l2 if self.settings.l2 else 0
-        mu, count = self.settings.momentum, self.update.after.state_steps
-        return self.learner.optimizer.update(old, downhill, state, rate, l2, mu, count)[0]
+    def _traced(
+        self, old: Any, downhill: Any, state: Sequence[Any], is_bias: bool, shown: Any
+    ) -> tuple[list[Line], Any]:
+        """The optimiser's own update, with this step's rate and other settings in numbers."""
+        update, settings = self.update, self.settings
+        l2 = Number(settings.l2) if settings.l2 and not is_bias else 0
+        numbers = (
+            Number(update.rate),
+            l2,
+            Number(settings.momentum),
+            Count(update.after.state_steps),
+        )
+        return traced_update(self.learner.optimizer, (old, downhill, state, *numbers), shown)
+
+    def _old(self, plane: int) -> np.ndarray:
+        return np.append(self.update.before.weights[plane], self.update.before.bias[plane])
 
     @property
     def _state(self) -> Any:
         """The optimiser's state before the step, for these weights and for their biases."""
         return self.learner.state_of(self.update.before)[-1]
 
-    def _mean_error(self, plane: int) -> float:
-        errors = self.update.errors[:, plane]
-        return float(
-            negative_gradient(
-                errors, np.ones(len(errors)), self.settings.reduction, self.learner.tolerance
-            )
+    def in_brief(self, plane: int) -> tuple[str, str, str]:
+        """Longer vectors are left as letters."""
+        move, w = self.move(plane), self.notation.weights
+        chosen = list(range(len(move.new))) if self.link is None else [self.link]
+        error = Number(self.update.errors[0, plane])
+        state = [Symbol(letter) for letter in self.learner.optimizer.state]
+        if len(chosen) > (2 if self.settings.is_linear else 3):
+            downhill = self._over_batch(ERROR * self.x) if self.is_batch else error * self.x
+            downhill = -self.notation.write(GRADIENT) if self.as_gradient else downhill
+            new = self._traced(Symbol(f"old {w}"), downhill, state, False, lambda line: line[0])[1]
+            return *_two_terms(new, 6, 3), f"= {w}, before L1" if self.shrink else f"= new {w}"
+        places = l1.places_needed(self.update, self.before_l1(plane)) if self.shrink else 2
+        if (size := np.abs(move.update[chosen]).max()) < 0.05:  # It must not vanish in rounding.
+            places = max(places, 4 if 0 < size < 0.005 else 3)
+        workings = [self.parameter_working(plane, Column(j, "", 1), places) for j in chosen]
+        sums = [working[-1] for working in workings]
+        digits = max(each.digits for each in sums)
+
+        def written(values: Any) -> Expression:
+            """A vector in brackets, or the one number of a chosen link."""
+            rounded = [Number(value).value(digits) for value in values]  # as the sums round them
+            return Symbol(point(rounded, digits)) if self.link is None else Number(values[0])
+
+        def state_of(line: Line) -> Expression:
+            name = line[0].text()
+            return written([each.value for sums in workings for each in sums if each.name == name])
+
+        along = self.update.negative_gradient[plane, chosen]
+        downhill = written(along) if self.is_batch else error * written(self.inputs[chosen])
+        downhill = -written(-along) if self.as_gradient else downhill
+        new = self._traced(written(move.old[chosen]), downhill, state, False, state_of)[1]
+        sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
+        results = ", ".join(each.result[2:] for each in sums)
+        total = f"({results})" if self.link is None else results
+        return *_two_terms(new, digits, digits), f"{sign} {total}"
+
+    def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
+        if not self.shrink:
+            return None
+        updated = self.before_l1(plane)[slice(None) if self.link is None else [self.link]]
+        return l1.in_brief(self.update, updated, self.notation.weights)
+
+    # The gradient, checked
+
+    def check(self, plane: int, column: Column) -> list[Block]:
+        """The loss's slope along one parameter as it is measured, beside the chain rule's."""
+        nudge, slope = self._nudged(plane, column.place), self.slope_working(plane, column)
+        above, below = (nudge.above, nudge.below)[:: column.sign]
+        rise = Number(above) - Number(below)
+        measured = self.worked(
+            Symbol("measured"), rise / (2 * Number(nudge.size)), column.sign * nudge.slope
         )
+        name, loss = column.name, self.notation.write(LOSS).text()
+        if nudge.has_kink:
+            verdict = "The loss has a kink here, so it has no one slope. The rule picks a side."
+        elif nudge.agrees_with(column.sign * slope.value):
+            verdict = "They agree: the derivative is the slope of the loss."
+        else:
+            verdict = "They differ, so this rule's error is not minus its loss's derivative."
+        ends = (
+            f"{loss} at {name} {way} {short(nudge.size)} is {Number(value).text(measured.digits)}"
+            for way, value in (("+", above), ("−", below))
+        )
+        return [*ends, measured, slope, verdict]
 
-    @property
-    def _error_formula(self) -> Formula:
-        return Formula(ERROR, "=", error_formula(self.learner))
+    def _nudged(self, plane: int, place: int) -> Nudge:
+        return nudged(self.update, -1, plane, place)
 
-    @property
-    def _header(self) -> list[str]:
-        return [
-            "score",
-            *(["probability"] if self.rule.probabilities else []),
-            "target",
-            "error",
-        ]
-
-    def _target(self, sample: int, plane: int) -> str:
-        target, is_signed = self.update.targets[sample, plane], self.learner.low_and_high[0] < 0
-        return f"+{short(target)}" if is_signed and target > 0 else short(target)
-
-    def _figures(self, sample: int, plane: int) -> list[str]:
-        score, error = self.update.scores[sample, plane], self.update.errors[sample, plane]
-        target = self._target(sample, plane)
-        chance = [fixed(int(target) - error)] if self.rule.probabilities else []
-        return [fixed(score), *chance, target, fixed(error)]
+    # The way in
 
     def _features(self, plane: int, most: int) -> list[int]:
         """Up to `most` features whose weights get the largest update, in their own order."""
@@ -290,14 +367,15 @@ class LinearExplanation(Explanation):
         expansion, x = self._expansion, [Number(value) for value in self._columns]
         shown = [j for j in self._features(0, most) if j >= expansion.count]
         terms: list[Block] = [
-            Sum.of(
+            self.worked(
                 Symbol(Role.INPUT, j + 1), expansion.terms[j - expansion.count].of(x), x[j].number
             )
             for j in shown
         ]
         if terms:
+            symbols = self.notation.inputs(expansion.symbols)
             names = (
-                f"{Symbol(Role.INPUT, j + 1).text()} is {expansion.symbols[j].strip('()')}"
+                f"{subscript(self.notation.input, j + 1)} is {symbols[j].strip('()')}"
                 for j in shown
             )
             terms.insert(0, f"Extra features: {', '.join(names)}")
@@ -308,16 +386,19 @@ class LinearExplanation(Explanation):
             return []
         x, scaling = self._columns, self.learner.scaling
         is_centred = self.settings.learns_bias
-        top = "(x − mean)" if is_centred else "x"
-        blocks: list[Block] = [f"Scaled for training: x′ = {top} ÷ standard deviation"]
+        letter = self.notation.input
+        top = f"({letter} − mean)" if is_centred else letter
+        blocks: list[Block] = [f"Scaled for training: {letter}′ = {top} ÷ standard deviation"]
         for j in self._features(0, most):
             value = Number(x[j]) - Number(scaling.centre[j]) if is_centred else Number(x[j])
             working = value / Number(scaling.std[j])
-            blocks.append(Sum.of(Symbol(Role.INPUT, j + 1, "′"), working, self.inputs[j]))
+            blocks.append(self.worked(Symbol(Role.INPUT, j + 1, "′"), working, self.inputs[j]))
         return blocks
 
-    def _score(self, plane: int) -> Sum:
-        weights, bias = self.update.before.weights[plane], self.update.before.bias[plane]
-        first, *rest = (Number(w) * Number(x) for w, x in zip(weights, self.inputs, strict=True))
-        terms = [*rest, Number(bias)] if self.settings.bias else rest
-        return Sum.of(SCORE, sum(terms, first), self.update.scores[0, plane])
+
+def _two_terms(new: Any, kept_digits: int, change_digits: int) -> tuple[str, str]:
+    """What an update keeps, and “+ what it adds” or “− what it takes”."""
+    kept, change = new.operands
+    return kept.text(
+        kept_digits
+    ), f"{'+' if new.name == 'add' else '−'} {change.text(change_digits)}"

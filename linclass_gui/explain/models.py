@@ -2,37 +2,61 @@
 
 import numpy as np
 
-from linclass_gui.base.numerals import counted, operand, short, signed_sum
+from linclass_gui.base.notation import WORDS, Notation
+from linclass_gui.base.numerals import counted, operand, short
 from linclass_gui.core.geometry import slope_of
 from linclass_gui.core.learner import Learner, Update
 from linclass_gui.core.model import Model
-from linclass_gui.data.names import listed
+from linclass_gui.data.names import called, listed
 from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.gradients import reason_no_gradient
 from linclass_gui.explain.linear import LinearExplanation
 from linclass_gui.explain.network import NetworkExplanation
 from linclass_gui.explain.slope import SlopeExplanation
 
 
-def explain(update: Update, confidence: str) -> Explanation:
+def explain(
+    update: Update, confidence: str, notation: Notation = WORDS, as_gradient: bool = False
+) -> Explanation:
     """The working of a step, from the old weights to the new."""
-    if update.learner.rule.learns_slope:
-        return SlopeExplanation(update, confidence)
-    return (NetworkExplanation if update.before.hidden else LinearExplanation)(update, confidence)
+    learner = update.learner
+    if learner.rule.learns_slope:
+        return SlopeExplanation(update, confidence, notation)
+    kind = NetworkExplanation if update.before.hidden else LinearExplanation
+    return kind(update, confidence, notation, shows_gradient(learner, notation, as_gradient))
 
 
-def equation(learner: Learner, model: Model, plane: int) -> str:
-    """A plane's equation, in the data's units."""
+def shows_gradient(learner: Learner, notation: Notation, wanted: bool | None = None) -> bool:
+    """Whether a step is written as a gradient. Unless one form is `wanted`, books are followed."""
+    if reason_form_is_fixed(learner):
+        return keeps_state(learner)
+    return notation != WORDS and not learner.rule.mistakes_only if wanted is None else wanted
+
+
+def reason_form_is_fixed(learner: Learner) -> str | None:
+    """Why a step cannot be written both with its error and as a gradient, if it cannot."""
+    if keeps_state(learner):
+        return f"{learner.optimizer.title} is always written with the gradient."
+    return reason_no_gradient(learner)
+
+
+def keeps_state(learner: Learner) -> bool:
+    return bool(learner.optimizer.state) and not learner.rule.learns_slope
+
+
+def equation(learner: Learner, model: Model, plane: int, notation: Notation = WORDS) -> str:
+    """The equation of a plane's boundary, in the data's units."""
     if learner.rule.learns_slope:
         return f"y = {short(slope_of(model))} x"
     weights, bias = model.weights[plane], model.bias[plane]
     if not weights.any():
-        return "no line: w = 0"
+        return f"no line: {notation.weights} = 0"
     shown = weights if len(weights) <= _most_written(learner) else weights[:2]
-    inputs = learner.seen_names if model.layers else learner.expansion.symbols
+    inputs = learner.seen_names if model.layers else notation.inputs(learner.expansion.symbols)
     terms = [f"{operand(w)} {x}" for w, x in zip(shown, inputs, strict=False)]
     more = ["…"] if len(shown) < len(weights) else []
-    constant = [] if learner.through_origin else [operand(bias)]
-    return signed_sum([*terms, *more, *constant]) + " = 0"
+    constant = "" if learner.through_origin else operand(bias)
+    return f"{notation.sum_of([*terms, *more], constant)} = {operand(model.midpoint)}"
 
 
 def _most_written(learner: Learner) -> int:
@@ -40,7 +64,7 @@ def _most_written(learner: Learner) -> int:
     return 5 if learner.settings.expand else 4
 
 
-def summary(learner: Learner, model: Model) -> list[str]:
+def summary(learner: Learner, model: Model, notation: Notation = WORDS) -> list[str]:
     """A few lines on what has been learnt."""
     if learner.rule.learns_slope:
         return [f"m = {short(slope_of(model))}"]
@@ -49,13 +73,14 @@ def summary(learner: Learner, model: Model) -> list[str]:
         return [f"{' + '.join(map(str, hidden))} {title} units, {counted(model.size, 'weight')}"]
     for layer in model.layers:
         for name, w, b in zip(learner.seen_names, *layer, strict=True):
-            terms = [f"{operand(a)} {x}" for a, x in zip(w, learner.expansion.symbols, strict=True)]
-            lines.append(f"{name} = {title}({signed_sum([*terms, operand(b)])})")
+            inputs = notation.inputs(learner.expansion.symbols)
+            terms = [f"{operand(a)} {x}" for a, x in zip(w, inputs, strict=True)]
+            lines.append(f"{name} = {title}({notation.sum_of(terms, operand(b))})")
     if len(learner.seen_names) <= _most_written(learner):
         names = learner.data.class_names
         width = max([3, *map(len, names)])
         for plane, own in enumerate(learner.plane_classes):
-            lines.append(f"{names[own]:<{width}}  {equation(learner, model, plane)}")
+            lines.append(f"{names[own]:<{width}}  {equation(learner, model, plane, notation)}")
     return lines
 
 
@@ -73,15 +98,15 @@ def oddity(learner: Learner, model: Model) -> str | None:
         skips = not learner.inputs(learner.examples.training_rows).all()
         return "Points with x = 0 are skipped: the slope rule divides by x." if skips else None
     if len(empty := np.flatnonzero(learner.examples.training_counts == 0)):
-        names = listed([learner.data.class_names[index] for index in empty], 3)
+        names = listed([called(learner.data.class_names[index]) for index in empty], 3)
         return f"There are no training points of {names} yet, so it cannot be learnt."
     if model.is_blank and learner.settings.l1:
         return "All the weights are zero. Each stays so until its update is larger than L1's."
     if model.is_blank and not (learner.data.image_shape or model.layers):
         return "All the weights are zero, so there is no line until the first step."
     if model.is_linear and model.weights.shape == (1, 2) and model.weights[0, 1] == 0:
-        place = short(-model.bias[0] / model.weights[0, 0], 4)
-        return f"The line is vertical, at x₁ = {place}: w₂ is 0, so it has no slope."
+        place = short(-model.centred.bias[0] / model.weights[0, 0], 4)
+        return f"The line is vertical, at {place}: the second weight is 0, so it has no slope."
     return None
 
 

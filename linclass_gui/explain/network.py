@@ -8,11 +8,13 @@ from typing import cast
 import numpy as np
 
 from linclass_gui.base.expressions import Expression, Number, Role, Symbol
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import operand, point
 from linclass_gui.core.layers import UnitFunction, backward, forward, letter_of, unit_names
 from linclass_gui.core.learner import Parameters, Update
 from linclass_gui.core.step import negative_gradient
 from linclass_gui.core.ties import scores_of
+from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import (
     MOST_ON_A_PAGE,
     Block,
@@ -21,7 +23,8 @@ from linclass_gui.explain.blocks import (
     Sum,
     and_more,
 )
-from linclass_gui.explain.formulas import ERROR
+from linclass_gui.explain.formulas import ERROR, derivative
+from linclass_gui.explain.gradients import Nudge, nudged
 from linclass_gui.explain.linear import LinearExplanation
 
 MOST_UNITS = 10  # of a layer, in the whole working
@@ -45,9 +48,8 @@ class Flow:
 class LayerExplanation(LinearExplanation):
     """One layer of a network. Unlike a linear model, it may be fed by units."""
 
-    def __init__(self, update: Update, confidence: str, flow: Flow, layer: int) -> None:
-        super().__init__(update, confidence)
-        self.flow, self.layer = flow, layer
+    flow: Flow
+    layer: int
 
     @cached_property
     def inputs(self) -> np.ndarray:
@@ -74,19 +76,20 @@ class LayerExplanation(LinearExplanation):
 
     def _what_is_what(self, whose: str) -> str:
         """A sentence on the letters of the update."""
+        w, x = self.notation.weights, self.x.text()
         if self.link is not None:
             source = self.input_names[self.link]
-            return (
-                f"w is the weight from {source} to {whose}, and {self.x.text()} what came along it."
-            )
+            return f"{w} is the weight from {source} to {whose}, and {x} what came along it."
         sample = "image" if self.data.image_shape else "point"
         scaled = ", scaled for training" if self.settings.standardize else ""
         inputs = "the outputs of the units before it" if self.layer else f"the {sample}{scaled}"
-        return f"w is the weights into {whose}, and {self.x.text()} is {inputs}."
+        return f"{w} is the weights into {whose}, and {x} is {inputs}."
 
 
 class UnitsExplanation(LayerExplanation):
     """A hidden layer. Wherever a method takes a plane, here that is one of its units."""
+
+    total = SUM
 
     def __init__(self, whole: "NetworkExplanation", layer: int) -> None:
         update, flow = whole.update, whole.flow
@@ -101,8 +104,8 @@ class UnitsExplanation(LayerExplanation):
             before=Parameters(*old, state=update.before.state[layer : layer + 1]),
             after=Parameters(*update.after.hidden[layer], state_steps=update.after.state_steps),
         )
-        super().__init__(own, whole.confidence, flow, layer)
-        self._sentence = whole.sentence
+        super().__init__(own, whole.confidence, whole.notation, whole.as_gradient)
+        self.flow, self.layer, self._whole = flow, layer, whole
 
     @property
     def owners(self) -> list[str]:
@@ -114,17 +117,19 @@ class UnitsExplanation(LayerExplanation):
 
     @property
     def sentence(self) -> str:
-        return self._sentence
+        return self._whole.sentence
 
     def scoring(self, plane: int) -> str:
         if self.is_batch:
-            return "Its weights move by the mean of its updates for the whole batch."
-        h, derivative = self._output(plane), self._derivative(plane)
-        name, shown = self.owners[plane], operand(derivative, 2)
+            return (
+                f"Its weights move by the {self.settings.reduction} of its updates for the batch."
+            )
+        h, slope = self._output(plane), self._derivative(plane)
+        name, shown = self.owners[plane], operand(slope, 2)
         start = f"{name} gave {operand(h, 2)}, where its derivative is {shown}"
-        if derivative == 0:
+        if slope == 0:
             return f"{start}, so no error gets through."
-        weights, errors = self._links_onward(plane)
+        weights, errors = self.links_onward(plane)
         passed = operand(self._passed_back(plane), 2)
         if len(errors) == 1:
             passed = f"weight {operand(weights[0], 2)} × error {operand(errors[0], 2)}"
@@ -132,50 +137,77 @@ class UnitsExplanation(LayerExplanation):
         return f"{start}. Its error is that × what is passed back ({passed}) ≈ {error}."
 
     def glossary(self, plane: int) -> str:
-        derivative = self._written_out(self.flow.activation.derivative, Symbol(Role.OUTPUT)).text()
-        back = "Each unit that it feeds passes back weight × error."
-        return f"{self._what_is_what(self.owners[plane])} {back} The derivative is {derivative}."
+        slope = self._written_out(self.flow.activation.derivative, Symbol(Role.OUTPUT)).text()
+        back = "By the chain rule, each unit that it feeds passes back weight × error."
+        if self.as_gradient:
+            return f"{self._what_is_what(self.owners[plane])} {self._about_gradient}"
+        return f"{self._what_is_what(self.owners[plane])} {back} The derivative is {slope}."
 
     def working_to_error(self, plane: int, most: int) -> list[Block]:
         if self.is_batch:
-            return [*self._error_formulas, *self.rate_working()]
+            return [*self.error_formulas(plane), *self.rate_working()]
         forth = [*self._way_in(most), *self.output_working(plane, most)]
         return [
             *forth,
-            *self._error_formulas,
+            *self.error_formulas(plane),
             *self.error_working(plane, most),
             *self.rate_working(),
         ]
 
     def output_working(self, unit: int, most: int) -> list[Block]:
         total = Number(self.update.scores[0, unit])
-        name = Symbol(letter_of(self.layer, len(self.settings.hidden)), unit + 1)
         output = Sum.of(
-            name, self._written_out(self.flow.activation.function, total), self._output(unit)
+            self._symbol(unit),
+            self._written_out(self.flow.activation.function, total),
+            self._output(unit),
         )
         if not self._has_room(len(self.inputs), most):
-            return [f"sum = w·{self.x.text()} + b ≈ {operand(total.number)}", output]
-        return [Sum.of(SUM, self._score(unit).formula.right, total.number), output]
+            return [f"{self.score_formula} ≈ {operand(total.number)}", output]
+        return [self.score_working(unit), output]
 
-    def error_working(self, unit: int, most: int) -> list[Block]:
-        derivative, above = self._derivative(unit), self._passed_back(unit)
-        h = Number(self._output(unit))
-        blocks: list[Block] = [
-            Sum.of(DERIVATIVE, self._written_out(self.flow.activation.derivative, h), derivative)
-        ]
-        weights, errors = self._links_onward(unit)
+    def error_working(self, plane: int, most: int = MOST_ON_A_PAGE) -> list[Sum]:
+        """For a gradient the numbers are the same, with the other sign."""
+        sign, h = -1 if self.as_gradient else 1, Number(self._output(plane))
+        slope, above = self._derivative(plane), sign * self._passed_back(plane)
+        error, passed = self._names_of_errors(plane)
+        sums = [Sum.of(DERIVATIVE, self._written_out(self.flow.activation.derivative, h), slope)]
+        weights, errors = self.links_onward(plane)
         if self._has_room(len(errors), most):
-            products = (Number(w) * Number(e) for w, e in zip(weights, errors, strict=True))
-            blocks.append(Sum.of(PASSED_BACK, reduce(add, products), above))
+            products = (Number(w) * Number(sign * e) for w, e in zip(weights, errors, strict=True))
+            sums.append(self.worked(passed, reduce(add, products), above))
+        value = sign * self.update.errors[0, plane]
+        return [*sums, self.worked(error, Number(slope) * Number(above), value)]
+
+    def error_formulas(self, unit: int | None = None) -> list[Block]:
+        """The chain rule, from the units that one feeds back to its own sum."""
+        error, passed = self._names_of_errors(unit)
+        onward = "the derivative there" if self.as_gradient else "that unit's error"
         return [
-            *blocks,
-            Sum.of(ERROR, Number(derivative) * Number(above), self.update.errors[0, unit]),
+            self.written(error, "=", DERIVATIVE * passed),
+            f"{self.notation.write(passed).text()} = Σ weight to a unit it feeds × {onward}",
         ]
+
+    def _names_of_errors(self, unit: int | None) -> tuple[Expression, Expression]:
+        """What a unit's error is called, and what is passed back to it."""
+        if self.as_gradient:
+            return derivative(SUM), derivative(self._symbol(unit))
+        return ERROR, PASSED_BACK
+
+    def _symbol(self, unit: int | None) -> Symbol:
+        letter = letter_of(self.layer, len(self.settings.hidden))
+        return Symbol(letter, None if unit is None else unit + 1)
 
     @property
-    def _error_formulas(self) -> list[Block]:
-        passed = "passed back = Σ weight to a unit it feeds × that unit's error"
-        return [Formula(ERROR, "=", DERIVATIVE * PASSED_BACK), passed]
+    def activation_formulas(self) -> list[Formula]:
+        """A unit's output from its sum, and the derivative from that output."""
+        h, activation = self._symbol(None), self.flow.activation
+        return [
+            Formula(h, "=", self._written_out(activation.function, SUM)),
+            Formula(DERIVATIVE, "=", self._written_out(activation.derivative, h)),
+        ]
+
+    def _nudged(self, plane: int, place: int) -> Nudge:
+        return nudged(self._whole.update, self.layer, plane, place)
 
     @staticmethod
     def _written_out(function: UnitFunction, value: Expression) -> Expression:
@@ -188,20 +220,23 @@ class UnitsExplanation(LayerExplanation):
     def _derivative(self, unit: int) -> float:
         return float(self.flow.activation.derivative(self.flow.inputs[self.layer + 1][0, unit]))
 
-    def _links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
+    def links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
         """The weights that leave a unit, as they were, and the errors at their other ends."""
         above = self.layer + 1
         return self.flow.layers[above].weights[:, unit], self.flow.errors[above][0]
 
     def _passed_back(self, unit: int) -> float:
-        return float(np.dot(*self._links_onward(unit)))
+        return float(np.dot(*self.links_onward(unit)))
 
 
 class NetworkExplanation(LayerExplanation):
     """A network's output layer, which sees the last hidden layer. `layers` has all the others."""
 
-    def __init__(self, update: Update, confidence: str) -> None:
-        super().__init__(update, confidence, Flow(update), len(update.before.hidden))
+    def __init__(
+        self, update: Update, confidence: str, notation: Notation = WORDS, as_gradient: bool = False
+    ) -> None:
+        super().__init__(update, confidence, notation, as_gradient)
+        self.flow, self.layer = Flow(update), len(update.before.hidden)
 
     @cached_property
     def _hidden(self) -> list[UnitsExplanation]:
@@ -212,8 +247,15 @@ class NetworkExplanation(LayerExplanation):
         return [*self._hidden, self]
 
     def glossary(self, plane: int) -> str:
-        whose = f"the score of {self.owners[plane]}" if len(self.owners) > 1 else "the score"
-        return f"{self._what_is_what(whose)} Click any unit or link for its own update."
+        whose = (
+            f"the score of {called(self.owners[plane])}" if len(self.owners) > 1 else "the score"
+        )
+        more = (
+            self._about_gradient
+            if self.as_gradient
+            else "Click any unit or link for its own update."
+        )
+        return f"{self._what_is_what(whose)} {more}"
 
     def _way_in(self, most: int) -> list[Block]:
         """With a whole page to fill, this is the way forward through every hidden layer."""
@@ -231,7 +273,7 @@ class NetworkExplanation(LayerExplanation):
         blocks = super().blocks()
         for layer in reversed(self._hidden):
             title = f"Back to hidden layer {layer.layer + 1}, through the old weights:"
-            blocks += [title, *layer._error_formulas, layer.formula]
+            blocks += [title, *layer.error_formulas(), *layer.update_formulas]
             for unit in layer.notable_planes(MOST_UNITS):
                 error = [] if self.is_batch else layer.error_working(unit, MOST_ON_A_PAGE)
                 changes = layer.changes(unit, MOST_ON_A_PAGE)

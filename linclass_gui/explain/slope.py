@@ -3,8 +3,10 @@
 import numpy as np
 
 from linclass_gui.base.expressions import Expression, Number, Role, Symbol, call
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import fixed, short
 from linclass_gui.core.learner import Update
+from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import (
     MOST_TABLE_ROWS,
     Block,
@@ -23,8 +25,8 @@ DEFINITIONS = Formula(PREDICTION, "=", M * X), Formula(ERROR, "=", TARGET - PRED
 
 
 class SlopeExplanation(Explanation):
-    def __init__(self, update: Update, confidence: str) -> None:
-        super().__init__(update, confidence)
+    def __init__(self, update: Update, confidence: str, notation: Notation = WORDS) -> None:
+        super().__init__(update, confidence, notation)
         self.x, self.y = self.data.X[update.rows[0]].tolist()
         self.m = update.before.weights[0, 0]
         self.prediction, self.target = update.scores[0, 0], update.targets[0, 0]
@@ -36,6 +38,8 @@ class SlopeExplanation(Explanation):
         if self.is_batch:
             return "m moves by the mean of what the points of this batch ask for."
         name = self.data.class_names[self.labels[0]]
+        if called(name) != name:
+            name = "point"
         if self.x == 0:
             return f"This {name} is skipped: at x = 0 every slope predicts 0, and Δm divides by x."
         if not self.update.changed:
@@ -46,7 +50,7 @@ class SlopeExplanation(Explanation):
     @property
     def formula(self) -> Formula:
         change = RATE * call("mean", ERROR / X) if self.is_batch else RATE * ERROR / X
-        return Formula(M, "←", M + change)
+        return self.written(M, "←", M + change)
 
     def working_to_error(self, plane: int, most: int) -> list[Block]:
         update = self.update
@@ -55,18 +59,16 @@ class SlopeExplanation(Explanation):
             changes = update.errors[: len(x), 0] / np.where(x != 0, x, np.inf)
             figures = zip(update.scores[:, 0], update.targets[:, 0], changes, strict=False)
             rows = [[fixed(value) for value in row] for row in figures]
-            table = ClassTable(
-                ["m × x", "target", "error ÷ x"], self.labels[: len(x)].tolist(), rows
-            )
+            header = [self.notation.write(each).text() for each in (M * X, TARGET, ERROR / X)]
+            table = ClassTable(header, self.labels[: len(x)].tolist(), rows)
             return [table, *and_more(len(self.labels) - len(x), "point"), *self.rate_working()]
-        prediction, error = (worked for worked, _ in self.intermediate_results(plane))
         offset = self.settings.offsets[self.labels[0]]
-        target = Sum.of(TARGET, Number(self.y) + offset, self.target, PLACES)
+        target = self.worked(TARGET, Number(self.y) + offset, self.target, PLACES)
         return [
-            *DEFINITIONS,
-            prediction,
+            *(self.written(*line) for line in DEFINITIONS),
+            self.score_working(plane),
             *([target] if offset else []),
-            error,
+            *self.error_working(plane),
             *self.rate_working(),
         ]
 
@@ -80,7 +82,7 @@ class SlopeExplanation(Explanation):
 
     def in_brief(self, plane: int) -> tuple[str, str, str]:
         new = self._new_slope(places=3)
-        return Number(self.m).text(new.digits), self._change.text(new.digits), new.result
+        return Number(self.m).text(new.digits), f"+ {self._change.text(new.digits)}", new.result
 
     def glossary(self, plane: int) -> str:
         return "m is the slope of the line y = m × x, and Δm is what this step adds to it."
@@ -98,8 +100,9 @@ class SlopeExplanation(Explanation):
             return rate * Number(self.update.negative_gradient[0, 0])
         return rate * Number(self.update.errors[0, 0]) / self.x if self.x else Number(0)
 
-    def intermediate_results(self, plane: int) -> list[tuple[Sum, float]]:
-        prediction = Sum.of(PREDICTION, Number(self.m) * Number(self.x), self.prediction, PLACES)
+    def score_working(self, plane: int) -> Sum:
+        return Sum.of(PREDICTION, Number(self.m) * Number(self.x), self.prediction, PLACES)
+
+    def error_working(self, plane: int) -> list[Sum]:
         difference = Number(self.target) - Number(self.prediction)
-        error = Sum.of(ERROR, difference, self.update.errors[0, 0], PLACES)
-        return [(prediction, abs(self.prediction)), (error, abs(self.prediction))]
+        return [Sum.of(ERROR, difference, self.update.errors[0, 0], PLACES)]

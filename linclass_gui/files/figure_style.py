@@ -7,6 +7,7 @@ from pathlib import Path
 from linclass_gui.analysis.landscape import reason_not_mapped
 from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import WORDS, Notation, find_notation
 from linclass_gui.files.catalogue import picture
 from linclass_gui.files.view import View, track_titles
 from linclass_gui.runs.experiment import Experiment
@@ -35,8 +36,10 @@ class FigureStyle:
     grid: bool | None = None
     marks: bool | None = None  # the step's sample, its error and the line before it
     track: str | None = None  # what the chart measures
+    notation: Notation = WORDS  # It may be given as anything that `find_notation` takes.
 
     def __post_init__(self) -> None:
+        vars(self)["notation"] = find_notation(self.notation)
         for name, side in (("width", self.width), ("height", self.height)):
             if side is not None:
                 whole_number(name, side, *SIDES)

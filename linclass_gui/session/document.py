@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.explain.blocks import Explanation
+from linclass_gui.explain.models import explain, shows_gradient
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
@@ -112,7 +114,10 @@ class Document:
         self.stepped = Signal()  # a new frame
         self.fitted = Signal()  # the user wants to see all the points
         self._gesture_recorded = False
-        self.notation = WORDS  # It is how the work is written, and is neither saved nor undone.
+        # These two say how the work is written, and are neither saved nor undone.
+        self.notation = WORDS
+        self.wants_gradient: bool | None = None  # None leaves it to the notation
+        self._explained: tuple[object, Explanation | None] = None, None
         self.open(Version.of(opened))
 
     @property
@@ -134,6 +139,27 @@ class Document:
     @property
     def table(self) -> Dataset:
         return self.examples.table
+
+    # The worked step
+
+    @property
+    def shows_gradient(self) -> bool:
+        return shows_gradient(self.run.learner, self.notation, self.wants_gradient)
+
+    @property
+    def explanation(self) -> Explanation | None:
+        """The step that led here, if there is one, written as the user has chosen."""
+        update, key = self.snapshot.update, (self.snapshot, self.notation, self.wants_gradient)
+        if update and key != self._explained[0]:
+            as_gradient = shows_gradient(update.learner, self.notation, self.wants_gradient)
+            self._explained = key, explain(update, self.run.confidence, self.notation, as_gradient)
+        return self._explained[1] if update else None
+
+    def write_in(self, notation: Notation, as_gradient: bool | None = None) -> None:
+        if (notation, as_gradient) != (self.notation, self.wants_gradient):
+            self.notation, self.wants_gradient = notation, as_gradient
+            self.setup_changed.emit()
+            self.stepped.emit()
 
     # Comparisons
 
@@ -280,12 +306,6 @@ class Document:
     def change_view(self, **changes: Any) -> None:
         self.view = self.view.changed(**changes)
         self.setup_changed.emit()
-
-    def use_notation(self, notation: Notation) -> None:
-        if notation != self.notation:
-            self.notation = notation
-            self.setup_changed.emit()
-            self.stepped.emit()
 
     def fit(self) -> None:
         self.change_view(box=None)

@@ -7,8 +7,6 @@ from typing import Literal
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
-from linclass_gui.explain.blocks import Explanation
-from linclass_gui.explain.models import explain
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.epochs import score_of
 from linclass_gui.runs.experiment import Experiment
@@ -88,13 +86,6 @@ class Snapshot:
     @property
     def model(self) -> Model:
         return self.run.model
-
-    @cached_property
-    def explanation(self) -> Explanation | None:
-        """The worked step that led here, if there is one."""
-        if self.update is None:
-            return None
-        return explain(self.update, self.run.confidence)
 
     @property
     def is_diverging(self) -> bool:

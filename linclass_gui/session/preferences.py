@@ -1,9 +1,11 @@
 """What is remembered from one launch to the next: preferences, recent files and progress."""
 
 import hashlib
+import json
 from pathlib import Path
 from typing import Any, Protocol
 
+from linclass_gui.base.notation import WORDS, Notation, find_notation
 from linclass_gui.session.events import Signal
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.teaching.page import Page
@@ -14,6 +16,7 @@ DEFAULTS = {
     "maths": False,
     "motion": True,
     "scheme": "system",
+    "notation": "{}",  # what its file would say, as JSON
     "chart height": 10.5,  # in ems
 }
 
@@ -44,6 +47,13 @@ class Preferences:
     def choose(self, name: str, value: object) -> None:
         self._values[name] = self._store[name] = value
         self.changed.emit()
+
+    @property
+    def notation(self) -> Notation:
+        try:
+            return find_notation(json.loads(self["notation"]))
+        except ValueError:  # The settings were damaged.
+            return WORDS
 
     @property
     def recent_files(self) -> list[str]:

@@ -41,7 +41,7 @@ class Selection:
         self.mode_changed = Signal()  # the followed plane, a practice question, or what is unfolded
         self.picture_dropped = Signal()  # a Path
         self._document = document
-        self.presenting = self.more_settings = False
+        self.presenting = self.more_settings = self.checks_gradient = False
         self.enlarged = ""  # the panel that fills the screen in presenter mode, if one does
         self._clear()
         document.opened.connect(self._clear)
@@ -138,6 +138,10 @@ class Selection:
         self.unit, self.link = unit, link
         self.mode_changed.emit()
 
+    def follow_all_links(self) -> None:
+        self.link = None
+        self.mode_changed.emit()
+
     def explained(self, explanation: Explanation) -> tuple[Explanation, int]:
         """The layer of a step that is followed, and the unit or plane within it."""
         if self.unit:
@@ -174,6 +178,10 @@ class Selection:
 
     def toggle_more_settings(self) -> None:
         self.more_settings = not self.more_settings
+        self.mode_changed.emit()
+
+    def toggle_gradient_check(self) -> None:
+        self.checks_gradient = not self.checks_gradient
         self.mode_changed.emit()
 
     @property

@@ -1,7 +1,10 @@
 """The parts of a window's state, wired together. Every view and control is handed one."""
 
+import json
+from pathlib import Path
 from typing import Any
 
+from linclass_gui.base.notation import Notation
 from linclass_gui.base.progress import CancelledError, Progress
 from linclass_gui.engine.loading import loader
 from linclass_gui.files.opening import Opened
@@ -42,6 +45,10 @@ class Session:
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
         self.jobs.refused.connect(self.notices.tell)
         self.player.compiling.connect(self._show_compiling)
+        self._notation = self.preferences.notation
+        self._overruled: Path | None = None  # the lesson in which the user last chose a notation
+        self.lesson_flow.changed.connect(self._follow_lesson)
+        document.write_in(self._notation)
 
     @property
     def shows_maths(self) -> bool:
@@ -54,6 +61,21 @@ class Session:
             self.preferences.changed.emit()
         else:
             self.preferences.choose("maths", not self.shows_maths)
+
+    def choose_notation(self, notation: Notation, remember: bool = True) -> None:
+        page = self.lesson_flow.page
+        self._notation, self._overruled = notation, page.path if page else None
+        self.document.write_in(notation)
+        if remember:
+            self.preferences.choose("notation", json.dumps(notation.values()))
+
+    def _follow_lesson(self) -> None:
+        """A lesson's notation holds while it is open, unless the user chooses another there."""
+        page, notation = self.lesson_flow.page, self._notation
+        if page and page.notation and page.path != self._overruled:
+            notation = page.notation
+        if notation != self.document.notation:
+            self.document.write_in(notation)
 
     def _show_compiling(self) -> None:
         """Show the wait as a job. Cancelling that pauses the run, while compiling goes on."""

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import asdict, dataclass
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
+from linclass_gui.base.notation import find_notation
+from linclass_gui.base.start import GivenStart
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.data.dataset import SETS, Dataset
@@ -76,12 +78,16 @@ def read_unchecked(path: Path) -> Lesson:
                 f"Its format is {version!r}, and this linclass reads formats 1 to {NEWEST}."
             )
         for name in document:
-            one_of("key", name, ("format", "title", "page"))
+            one_of("key", name, ("format", "title", "notation", "page"))
+        notation = document.get("notation")
+        if isinstance(notation, str) and PureWindowsPath(notation).anchor:
+            raise LinclassError("Give a notation's name, or a path from the lesson's folder.")
+        notation = None if notation is None else find_notation(notation, path.parent)
         tables = document.get("page")
         if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
             raise LinclassError("A lesson needs at least one [[page]].")
         pages = tuple(
-            Page(path, number, migrated(values, version), version < NEWEST)
+            Page(path, number, migrated(values, version), version < NEWEST, notation)
             for number, values in enumerate(tables, 1)
         )
     return Lesson(str(document.get("title", path.stem)), pages)
@@ -96,13 +102,16 @@ def page_text(run: Run, view: View) -> str:
     page |= _source(table, run)
     features = [table.feature_names[feature] for feature in segment.examples.features]
     page["features"] = "all" if table.image_shape else features
-    fresh = run.learner.first_model()
-    if (
+    fresh, start = run.learner.first_model(), run.settings.start
+    is_given = isinstance(start, GivenStart)
+    is_replayed = (
         segment.first_step == 0
         and segment.forced_row is None
         and np.array_equal(fresh.weights, segment.start.weights)
-        and not segment.by_hand
-    ):
+        and (is_given or not segment.by_hand)
+        and not (is_given and fresh.size > MOST_VALUES)
+    )
+    if is_replayed:
         page["step"] = run.steps
     elif run.model.size <= MOST_VALUES:
         page |= {"weights": run.model.weights.tolist(), "bias": run.model.bias.tolist()}
@@ -115,6 +124,8 @@ def page_text(run: Run, view: View) -> str:
     looks["axes"] = [table.feature_names[axis] for axis in view.axes]
     settings = asdict(run.settings) | ({"test_share": 0} if "data" in page else {})
     settings["target_offsets"] = run.settings.offsets[: len(table.class_names)].tolist()
+    if isinstance(start, GivenStart):  # The page's own weights, if it has them, are its start.
+        settings["start"] = _as_table(start) if is_replayed else None
     unused = run.learner.unused_settings.keys() | (
         {"split_seed", "validation_share"} if "data" in page else set()
     )
@@ -124,6 +135,11 @@ def page_text(run: Run, view: View) -> str:
         name: value for name, value in settings.items() if value is not None and name not in unused
     }
     return tomli_w.dumps({"page": [page | {"settings": settings, "view": looks}]}, indent=2)
+
+
+def _as_table(start: GivenStart) -> dict[str, Any]:
+    values = vars(start) | {"layers": [_as_table(layer) for layer in start.layers]}
+    return {name: value for name, value in values.items() if value}
 
 
 def _source(table: Dataset, run: Run) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
+from linclass_gui.base.notation import Notation
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import Settings
@@ -97,6 +98,7 @@ class Page:
     number: int  # from 1
     values: dict[str, Any]  # in the newest format
     was_converted: bool = False  # from an older one
+    notation: Notation | None = None  # its lesson's, if that has one
 
     @property
     def place(self) -> tuple[Path, int]:

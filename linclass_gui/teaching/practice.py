@@ -8,6 +8,7 @@ import numpy as np
 
 from linclass_gui.base.numerals import short
 from linclass_gui.explain.blocks import Explanation, Sum
+from linclass_gui.explain.models import keeps_state
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.givens import Givens
 
@@ -18,9 +19,9 @@ GIVEN_DIGITS = range(4, 13)
 FINEST_ERROR = 1e-7  # that a calculator's 1 − probability still gives to three digits
 
 _UNCHANGED = "That leaves it as it was, but this step does change it."
-_NO_BIAS = "You forgot the bias: b moves too, by rate × error."
-_NO_BIAS_IN_SCORE = "You seem to have left the bias b out of the score."
-_SIGN = "It has moved the wrong way. Check the signs of the error and of x."
+_NO_BIAS = "You forgot the {0.bias_noun}: {0.bias} moves too, by {0.rate} × error."
+_NO_BIAS_IN_SCORE = "You seem to have left the {0.bias_noun} {0.bias} out of the score."
+_SIGN = "It has moved the wrong way. Check the signs of the error and of the input."
 _NO_RATE = "You seem to have forgotten to multiply by the rate."
 _NO_CHANGE = "Look at the error again: does this step change it at all?"
 _ONLY_CHANGE = "That is the change alone. Add it to the old value."
@@ -32,13 +33,13 @@ class PracticeQuestion:
     """One number to work out. A weight is marked by how far it has moved from `old`."""
 
     label: str
-    answer: Sum
+    working: str  # to be shown with the answer
     right: tuple[float, ...]  # the exact value, and the one that the digits shown lead to
     tolerance: float
     is_weight: bool = False  # The others lead up to the weights, and may be left blank.
     old: float = 0.0
     slips: tuple[tuple[float, str], ...] = ()  # what each usual slip gives, and its name
-    earlier: tuple[Sum, ...] = ()  # the lines before the answer's own, where it takes several
+    if_blank: str = ""  # why it cannot be left out
 
     def accepts(self, value: float) -> bool:
         if any(abs(value - right) <= self.tolerance for right in self.right):
@@ -78,9 +79,18 @@ def reason_disabled(run: Run) -> str | None:
     """Why this run's steps cannot be practised, if they cannot."""
     if len(run.learner.seen_names) > MOST_FEATURES:
         return f"Practice takes up to {MOST_FEATURES} features."
+    if keeps_state(run.learner):
+        return f"Practice takes plain gradient descent, not {run.learner.optimizer.title}."
     if run.settings.batch_size > 1:
         return "Practice takes a batch size of 1."
     return run.learner.reason_disabled
+
+
+def reason_not_asked(explanation: Explanation) -> str | None:
+    """Why this layer of a step is too much to ask for, if it is."""
+    if len(explanation.input_names) > MOST_FEATURES:
+        return f"Practice takes a unit with up to {MOST_FEATURES} inputs. Choose another."
+    return None
 
 
 def exercise(explanation: Explanation, plane: int) -> Exercise:
@@ -110,8 +120,7 @@ def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | No
         return None
     question, value = found
     if value is None:
-        reason = _NO_BIAS if question.answer.name == "b" else ""
-        return f"Fill in {question.label} too. {reason}".strip()
+        return f"Fill in {question.label} too. {question.if_blank}".strip()
     return f"Not yet: look at {question.label}. {question.slip(value) or 'Work it out again.'}"
 
 
@@ -120,8 +129,7 @@ def verdict(asked: list[PracticeQuestion], answers: list[float | None]) -> str:
     if (found := _first_slip(asked, answers)) is None:
         return "Right."
     question, value = found
-    sums = [f"{each.working} {each.result}" for each in (*question.earlier, question.answer)]
-    working = f"{question.answer.name} = {', then '.join(sums)}"
+    working = question.working
     if question.is_weight:
         working += f", a change of {short(question.right[0] - question.old, 3)}"
     if value is None:
@@ -172,15 +180,24 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
 
 def _intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
     """The optional questions that lead up to the weights: the score and the error."""
-    score, error = (worked for worked, _ in exact.explanation.intermediate_results(exact.plane))
-    error = replace(error, result=f"gives {short(error.value, 4)}")
-    no_bias = ((shown.score - shown.old[-1], _NO_BIAS_IN_SCORE),) if shown.has_bias else ()
-    wrong_sign = ((-shown.error, "Check its sign."),)
+    explanation, plane = exact.explanation, exact.plane
+    score, error = explanation.score_working(plane), exact.error
+    no_bias = _NO_BIAS_IN_SCORE.format(explanation.notation)
     return [
         PracticeQuestion(
-            line.name, line, (line.value, worked), _tolerance_for(line.value), slips=slips
-        )
-        for line, worked, slips in ((score, shown.score, no_bias), (error, shown.error, wrong_sign))
+            score.name,
+            str(score),
+            (score.value, shown.score),
+            _tolerance_for(score.value),
+            slips=((shown.score_without_bias, no_bias),) if shown.has_bias else (),
+        ),
+        PracticeQuestion(
+            "error",
+            "; ".join(map(str, explanation.error_working(plane))),
+            (error, shown.error),
+            _tolerance_for(error),
+            slips=((-shown.error, "Check its sign."),),
+        ),
     ]
 
 
@@ -191,6 +208,7 @@ def _tolerance_for(value: float) -> float:
 def _weight_questions(
     exact: Givens, shown: Givens, tolerances: np.ndarray, asks_changes: bool
 ) -> list[PracticeQuestion]:
+    notation = exact.explanation.notation
     sums: dict[str, list[Sum]] = {}  # With L1, each weight takes two lines.
     for block in exact.explanation.changes(exact.plane, MOST_FEATURES):
         if isinstance(block, Sum):
@@ -202,24 +220,27 @@ def _weight_questions(
         (_answers(shown, -shown.error, shown.rate, asks_changes), _SIGN),
         (_answers(shown, shown.error, 1, asks_changes), _NO_RATE),
     ]
-    if shown.has_bias and (error := shown.error_at(shown.score - shown.old[-1])) != shown.error:
-        slips.append((_answers(shown, error, shown.rate, asks_changes), _NO_BIAS_IN_SCORE))
+    if shown.has_bias and (error := shown.error_at(shown.score_without_bias)) != shown.error:
+        slip = _NO_BIAS_IN_SCORE.format(notation)
+        slips.append((_answers(shown, error, shown.rate, asks_changes), slip))
     asked = []
-    for j, (name, (*earlier, last)) in enumerate(sums.items()):
-        own = [(old[j], _NO_BIAS if name == "b" else _UNCHANGED)]
+    for j, name, _ in exact.explanation.columns:
+        if_blank = _NO_BIAS.format(notation) if shown.has_bias and j == len(old) - 1 else ""
+        working = ", then ".join(f"{each.working} {each.result}" for each in sums[name])
+        own = [(old[j], if_blank or _UNCHANGED)]
         own += [(values[j], slip) for values, slip in slips]
         if right[j] != old[j]:
             own.append((right[j] - old[j], _ONLY_CHANGE))
         asked.append(
             PracticeQuestion(
                 f"change in {name}" if asks_changes else f"new {name}",
-                last,
+                f"{name} = {working}",
                 (float(right[j]), float(worked[j])),
                 float(tolerances[j]),
                 is_weight=True,
                 old=float(old[j]),
                 slips=tuple(each for each in own if abs(each[0] - right[j]) > tolerances[j]),
-                earlier=tuple(earlier),
+                if_blank=if_blank,
             )
         )
     return asked

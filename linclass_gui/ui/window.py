@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from linclass_gui.base.notation import NOTATIONS
 from linclass_gui.core.features import EXTRAS
 from linclass_gui.data.sources import TITLES
 from linclass_gui.files.catalogue import PANES, VIEWS
@@ -22,7 +23,7 @@ from linclass_gui.ui.commands.exporting import EXPORTS, Exporter
 from linclass_gui.ui.commands.help import help_commands
 from linclass_gui.ui.commands.teaching import Teaching, worksheet_command
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
-from linclass_gui.ui.commands.viewing import viewing_commands
+from linclass_gui.ui.commands.viewing import notation_commands, viewing_commands
 from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
@@ -50,7 +51,9 @@ def menus() -> Menus:
             {"Side panel": [f"pane {name}" for name in PANES]},
             {"Show": [f"overlay {name}" for name in OVERLAYS]},
             {"Turn the scene": [f"turn {way}" for way in ("left", "right", "up", "down")]},
-            *("fit", "", "maths", "more settings", "track", "log scale", "motion", ""),
+            *("fit", "", "maths", "gradient", "check gradient"),
+            {"Notation": [*(f"notation {name}" for name in NOTATIONS), "", "notation file"]},
+            *("more settings", "track", "log scale", "motion", ""),
             *(f"scheme {name}" for name in SCHEMES),
             *("", "present"),
             {"Fill the screen with": [*(f"enlarge {name}" for name in PANELS), "", "enlarge next"]},
@@ -103,6 +106,7 @@ class Window(QMainWindow):
     def _commands(self) -> Iterator[Command]:
         for group in (training_commands, shaping_commands, editing_commands, viewing_commands):
             yield from group(self.session)
+        yield from notation_commands(self, self.session)
         opener = self.opener
         yield from self.exporter.commands()
         yield from self.teaching.commands()

@@ -67,7 +67,7 @@ def slope(X, y):
 @pytest.mark.parametrize(
     ("data", "options", "words", "cured"),
     [
-        (lc.load("rings"), {}, "No line can separate A from B", False),
+        (lc.load("rings"), {}, "No line can separate class A from class B", False),
         (XOR, {"rule": "perceptron", "order": "listed", **PLAIN}, "round in a cycle", False),
         (in_a_row(), {"rule": "perceptron", **PLAIN}, "separate 1 from the rest", True),
         (lc.load("wine"), {"standardize": False}, "proline is about", True),

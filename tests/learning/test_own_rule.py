@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 import linclass_gui as lc
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.rules import RULES
-from linclass_gui.explain.formulas import error_formula
+from linclass_gui.explain.formulas import rule_formulas
 from linclass_gui.files.script import export_script
 from linclass_gui.runs.preparing import prepare
 
@@ -70,7 +70,7 @@ def test_a_fault_names_the_rule(options, words):
 def test_a_slip_of_the_sign_is_not_said_to_win_a_point_over():
     data = lc.Dataset.from_arrays([[1, 0], [-1, 0]], ["a", "b"])
     run = lc.train(data, rule=lc.Rule("mine", lambda score, target: -target), **PLAIN)
-    assert "This a point was taken for b, yet the weights move the wrong way" in str(run.explain(3))
+    assert "taken for class b, yet the weights move the wrong way" in str(run.explain(3))
 
 
 def test_a_bare_function_is_told_how_to_become_a_rule():
@@ -142,7 +142,9 @@ def test_the_formulas_on_screen_give_the_step(rule):
         }
         known |= {"winner": lambda s: s == s.max(), "total": np.sum}
         known |= {"too_close": lambda s, t=update.targets: (s + 1 > s[t == 1]) * (1 - t)}
-        errors = error_formula(run.learner).value(known=known)
+        output, error, *_ = rule_formulas(run.learner)
+        known |= {} if output is None else {"output": output.value(known=known)}
+        errors = error.value(known=known)
         old = update.before.weights
         known = {"w": old, "m": old, "rate": run.settings.lr, "L2": 0.1, "error": errors.T, "x": x}
         assert_allclose(run.explain(step).formula.right.value(known=known), update.after.weights)

@@ -31,7 +31,8 @@ ALL = {"l1": 0.05, "l2": 0.02, "decay": 0.5, "bias": False}
 def calculated(text):
     typed = text.translate(str.maketrans("−×÷", "-*/")).replace("^", "**")
     return eval(
-        re.sub(r"\(([^(),]+,[^()]+)\)$", r"np.array([\1])", typed) if "m" not in typed else typed
+        re.sub(r"\(([^(),]+,[^()]+)\)$", r"np.array([\1])", typed) if "m" not in typed else typed,
+        {"np": np, "ln": np.log},
     )
 
 

@@ -90,7 +90,9 @@ def test_every_worked_sum_can_be_redone_on_a_calculator(options, step):
         typed = line.working.replace("−", "-").replace("×", "*").replace("÷", "/")
         shown = Decimal(line.result[2:].replace("−", "-"))
         half_a_digit = 0 if line.result[0] == "=" else 10.0 ** shown.as_tuple().exponent / 2
-        assert eval(typed) == pytest.approx(float(shown), abs=half_a_digit + 1e-12)
+        assert eval(typed.replace("^", "**"), {"ln": np.log, "exp": np.exp}) == pytest.approx(
+            float(shown), abs=half_a_digit + 1e-12
+        )
         assert line.value == pytest.approx(float(shown), abs=2 * half_a_digit + 1e-8)
 
 

@@ -18,6 +18,27 @@ ERRORS = {
     "logistic": lambda s, t: (t > 0) - 1 / (1 + np.exp(-s)),
     "softmax": lambda s, t: (t > 0) - np.exp(s) / np.exp(s).sum(),
 }
+
+
+def errors_of(version, score, is_own):
+    """A plain loop's errors, for the rules that have conventions too."""
+    rule, (low, high) = version["rule"], version.get("targets", (0, 1))
+    target, score = np.where(is_own, high, low), score.round(9)
+    if rule == "step-perceptron":
+        ties = {"positive": high, "negative": low, "mistake": low + high - target}
+        tie = ties[version.get("tie", "positive")]
+        return target - np.where(score == 0, tie, np.where(score > 0, high, low))
+    if rule == "sigmoid-squared":
+        output = 1 / (1 + np.exp(-score))
+        return (2 - version.get("half", True)) * (target - output) * output * (1 - output)
+    if rule == "multiclass-perceptron":
+        return target - (np.arange(len(score)) == score.argmax())
+    if rule == "multiclass-hinge":
+        is_close = ~is_own & ((score - score[is_own]).round(9) > -1)
+        return is_own * is_close.sum() - is_close
+    return ERRORS[rule](score, target if "targets" in version else np.where(is_own, 1.0, -1.0))
+
+
 PAIR = "a,b,kind\n1,2,50% & $x_1$ <b>\n3,-1,Ёж é 猫\n"
 
 
@@ -47,10 +68,10 @@ def replay(version):
             w = w + rate * error / x[0]
         else:
             score, owners = w @ x + b, np.arange(len(b)) if len(b) > 1 else np.array([1])
-            error = ERRORS[version["rule"]](score, np.where(owners == label, 1.0, -1.0))
+            error = errors_of(version, score, owners == label)
             w = (1 - rate * version.get("l2", 0)) * w + rate * np.outer(error, x)
             w = np.sign(w) * np.maximum(abs(w) - rate * version.get("l1", 0), 0)
-            b = b + rate * error * version.get("has_bias", True)
+            b = b + rate * error * (version.get("has_bias", True) and "fixed_bias" not in version)
         for name, value in {"scores": score, "errors": error, "weights": w, "bias": b}.items():
             assert_allclose(step[name], value, atol=1e-9)
         updates += bool(error.any())
@@ -90,6 +111,38 @@ def test_the_json_follows_from_its_own_numbers(versions, words):
     assert len({str(version["steps"]) + str(version["points"]) for version in made}) == 30
     for version in made:
         replay(version)
+
+
+@pytest.mark.parametrize("source", ["", "and", "iris"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--rule step-perceptron --targets -1,1 --notation beta",
+        "--rule step-perceptron --fixed-bias --start random --notation threshold",
+        "--rule sigmoid-squared --no-half --notation theta",
+        "--rule delta --targets 0,1 --lr 0.01 --notation w-b",
+        "--rule multiclass-perceptron --by-hand --notation words",
+        "--rule multiclass-hinge --notation words",
+    ],
+)
+def test_every_convention_goes_on_paper(versions, source, words):
+    for version in versions(f"{source} {words} --versions 2 --out s.tex --key k.tex"):
+        replay(version)
+    sheet = Path("s.tex").read_text(encoding="utf-8")
+    assert ("fixed at" in sheet) == ("--fixed-bias" in words)
+    assert ("score is 0.5" in sheet) == ("delta" in words and source != "iris")
+    assert r"{\theta} \leftarrow" not in sheet or "--notation theta" in words
+
+
+@pytest.mark.parametrize("source", ["", "and", "exam.linclass"])
+def test_a_given_start_is_that_of_every_version(versions, source, capsys):
+    given = "--start 0.123456,-2,0.5"
+    assert main(f"train and --by-hand {given} --save exam.linclass".split()) == 0
+    capsys.readouterr()
+    words = f"{source} {'' if source.endswith('linclass') else given} --lr 0.5 --versions 3"
+    for version in versions(words):
+        assert (version["weights"], version["bias"]) == ([[0.123456, -2]], [0.5])
+        assert version["lr"] == 0.5 and replay(version)
 
 
 def test_a_tie_on_paper_is_a_tie(versions):
@@ -145,6 +198,11 @@ def test_a_pdf_has_a_page_a_version_and_no_bitmap(qapp):
         ("--versions 0", "from 1 to 200"),
         ("xor --hidden 2", "hidden units"),
         ("--batch-size 2", "batch size of 1"),
+        ("--optimizer adam", "plain gradient descent"),
+        ("--momentum 0.5", "momentum"),
+        ("--reduction sum", "--reduction"),
+        ("iris --class-weight balanced", "class weights"),
+        ("--start 1,2,3,4", "3 weights"),
         ("--epochs 3", "--epochs"),
         ("and --confidence distance", "--confidence"),
         ("--activation relu", "--activation"),

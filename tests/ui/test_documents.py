@@ -16,7 +16,7 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
         app.keys(key)
         app.drag(app.place(x, y), app.place(x + 0.5, y))
     app.keys("Space")
-    app.until_notice("No line can separate A from B")
+    app.until_notice("No line can separate class A from class B")
     assert 2 <= len(app.notices.diagnosis.rows) <= 4
     app.until_paused()
     app.press("Details")

@@ -38,7 +38,7 @@ def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
     app = trained(start)
     app.until_notice("never predicts “B”")
     app.press("Move the threshold")
-    assert ": 0 of the 20 B" in app.pane.words.text()
+    assert ": 0 of the 20 in class B" in app.pane.words.text()
     app.type("0.05", "Threshold")
     y, guess = training_verdicts(app.document.run)
     assert f"(recall) {metrics.recall_score(y, guess):.1%}" in app.pane.words.text()
@@ -62,7 +62,7 @@ def test_a_drag_in_any_graph_moves_everything_and_is_one_undo(start, graph, path
     assert run.segment is before.segment and run.steps == before.steps
     assert metrics.recall_score(y, guess) == 0.75
     assert float(app.pane.field.text()) == run.threshold
-    assert f"15 of {guess.sum()} called B" in app.pane.words.text()
+    assert f"15 of {guess.sum()} called class B" in app.pane.words.text()
     assert (app.document.snapshot.score.training.predicted == guess).all()
     assert run.model.scores(boundary(app))[:, 1] == pytest.approx([logit(run.threshold)] * 2)
     app.keys("Ctrl+Z")
@@ -135,4 +135,4 @@ def test_render_draws_the_curves(qapp, tmp_path, suffix):
     out = tmp_path / f"roc.{suffix}"
     assert main(["render", "rare", "--threshold", "0.05", "--view", "roc", "--out", str(out)]) == 0
     assert out.stat().st_size > 10_000
-    assert suffix == "png" or ": 15 of the 20 B" in out.read_text(encoding="utf-8")
+    assert suffix == "png" or ": 15 of the 20 in class B" in out.read_text(encoding="utf-8")

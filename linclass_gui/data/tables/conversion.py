@@ -203,7 +203,7 @@ def _check_class_count(label: RawColumn, count: int) -> None:
 def _label_as_text(column: RawColumn) -> tuple[RawColumn, list[str]]:
     """The label's column as class names, and notes on merged numbers such as 7, 07 and 7.0.
 
-    Fractions keep their spelling, because versions 3.1 and 3.10 are two classes.
+    Fractions keep their spelling, because versions 3.1 and 3.10 are two classes. A plus sign stays.
     """
     if column.numbers is None:
         return column, []
@@ -213,9 +213,13 @@ def _label_as_text(column: RawColumn) -> tuple[RawColumn, list[str]]:
             return ""
         if number % 1 and re.fullmatch(r"-?\d+[.,]\d{1,4}", text):
             return text.replace(",", ".")
-        return text if text in column.bounds else class_name(number)
+        if text in column.bounds:
+            return text
+        return f"+{class_name(number)}" if number in signed else class_name(number)
 
     codes, texts = column.texts
+    pairs = zip(texts, column.distinct_numbers.tolist(), strict=True)
+    signed = {number for text, number in pairs if text.startswith("+") and number > 0}
     names = list(map(name_of, texts, column.distinct_numbers.tolist()))
     spellings = defaultdict(set)
     for text, name in zip(texts, names, strict=True):

@@ -1,15 +1,24 @@
 """What a worksheet and its key say, a page for each version."""
 
-from dataclasses import replace
 from string import ascii_uppercase as LETTERS
 
 import numpy as np
 
-from linclass_gui.base.numerals import counted, is_exact, operand, point, short, signed_sum
-from linclass_gui.core.learner import Parameters, Update
+from linclass_gui.base.notation import Column
+from linclass_gui.base.numerals import (
+    counted,
+    is_exact,
+    operand,
+    point,
+    short,
+    signed_sum,
+    subscript,
+)
+from linclass_gui.core.learner import Parameters
 from linclass_gui.core.slope import SlopeLearner
 from linclass_gui.explain.blocks import DECAY, Explanation, Sum
-from linclass_gui.explain.formulas import error_formula
+from linclass_gui.explain.outputs import OutputWorking
+from linclass_gui.explain.sentences import signed
 from linclass_gui.teaching.givens import rule_lines
 from linclass_gui.teaching.worksheets.parts import (
     WIDTH,
@@ -65,8 +74,8 @@ def _is_slope(problem: Problem) -> bool:
     return isinstance(problem.learner, SlopeLearner)
 
 
-def _axes(problem: Problem) -> tuple[str, str]:
-    return ("x", "y") if _is_slope(problem) else ("x₁", "x₂")
+def _axes(problem: Problem) -> list[str]:
+    return ["x", "y"] if _is_slope(problem) else problem.notation.inputs(["x₁", "x₂"])
 
 
 def _class_names(problem: Problem) -> list[str]:
@@ -76,8 +85,8 @@ def _class_names(problem: Problem) -> list[str]:
 def _setting(problem: Problem) -> str:
     """What the letters mean, what the targets are, and the settings."""
     learner, names = problem.learner, _class_names(problem)
-    settings = learner.settings
-    own, other = ("1", "0") if learner.rule.probabilities else ("+1", "−1")
+    settings, notation = learner.settings, problem.notation
+    other, own = (signed(target, learner.low_and_high) for target in learner.low_and_high)
     if _is_slope(problem):
         aims = [
             f"{signed_sum(['y', short(offset, DIGITS)])} for “{name}”"
@@ -88,23 +97,45 @@ def _setting(problem: Problem) -> str:
         if not learner.data.X[:, 0].all():
             sentences.append("A point at x = 0 is skipped.")
     else:
-        bias = "There is no bias" if learner.through_origin else "The bias is b"
-        sentences = [f"A point is x = (x₁, x₂) and the weights are w = (w₁, w₂). {bias}."]
+        x, w = (
+            f"{each} = ({subscript(each, 1)}, {subscript(each, 2)})"
+            for each in (notation.input, notation.weights)
+        )
+        sentences = [f"A point is {x} and the weights are {w}.", _about_bias(problem)]
+        target = "The target" if notation.target == "target" else f"The target {notation.target}"
         if learner.plane_count == 1:
-            sentences.append(f"The target is {own} for “{names[1]}” and {other} for “{names[0]}”.")
+            sentences.append(f"{target} is {own} for “{names[1]}” and {other} for “{names[0]}”.")
         else:
             sentences.append(
                 f"Each class has its own weights, whose target is {own} for a point of that class "
                 f"and {other} for any other."
             )
-    known = {"first rate" if settings.decay else "rate": settings.lr, "decay": settings.decay}
+    known = {
+        "first rate" if settings.decay else notation.rate: settings.lr,
+        "decay": settings.decay,
+    }
     known |= {
         name.upper(): vars(settings)[name]
         for name in sorted({"l1", "l2"} - learner.unused_settings.keys())
     }
     values = [f"{name} = {short(value, DIGITS)}" for name, value in known.items() if value]
-    sentences.append(f"Use {', '.join([*values, str(DECAY)] if settings.decay else values)}.")
+    if settings.decay:
+        values.append(str(DECAY.written_in(notation)))
+    sentences.append(f"Use {', '.join(values)}.")
     return " ".join([*sentences, problem.remark]).strip()
+
+
+def _about_bias(problem: Problem) -> str:
+    learner, notation = problem.learner, problem.notation
+    if learner.through_origin:
+        return "There is no bias."
+    start = f"The {notation.bias_noun} is {notation.bias}"
+    if not learner.settings.learns_bias:
+        values = [short(notation.bias_sign * bias, DIGITS) for bias in problem.start.bias]
+        return f"{start}, fixed at {', '.join(values)}."
+    if notation.bias_is == "weight 0":
+        return f"{start}, the weight of {subscript(notation.input, 0)} = 1."
+    return f"{start}."
 
 
 def _tasks(problem: Problem) -> list[TextLine]:
@@ -120,7 +151,10 @@ def _tasks(problem: Problem) -> list[TextLine]:
     elif _is_slope(problem):
         second = "Write the equation of the final line, and draw it on the plot."
     else:
-        second = "Write the equation of the final boundary, where the score is 0, and draw it."
+        level = _number(problem.last_model.midpoint)
+        second = (
+            f"Write the equation of the final boundary, where the score is {level}, and draw it."
+        )
     return [first, f"2. {second}", "If your line misses the plot, say so."]
 
 
@@ -128,19 +162,21 @@ def _table(problem: Problem, with_answers: bool) -> Grid:
     """The table to fill in, with a row for each plane at each step."""
     learner, names = problem.learner, _class_names(problem)
     owners = [[names[own]] for own in learner.plane_classes] if learner.plane_count > 1 else [[]]
-    first = "prediction" if _is_slope(problem) else "score"
-    asked = ["target", first, "error", *(symbol.text() for symbol in learner.symbols)]
+    explanations = problem.explanations
+    titles, columns = list(_on_the_way(explanations[0], 0)), explanations[0].columns
+    asked = [*titles, *(column.name for column in columns)]
     given = {"step": 10, "point": 31, "class": 24} | ({"weights of": 22} if owners[0] else {})
     rows = [[*given, *asked]]
     for plane, owner in enumerate(owners):
-        start = [short(value, DIGITS) for value in _numbers(problem, problem.start, plane)]
-        rows.append(["" if plane else "start", "", "", *owner, "", "", "", *start])
-    for update in problem.updates:
+        start = [short(value, DIGITS) for value in _numbers(columns, problem.start, plane)]
+        rows.append(["" if plane else "start", "", "", *owner, *[""] * len(titles), *start])
+    for explanation in explanations:
+        update = explanation.update
         row = int(update.rows[0])
         sample = [str(update.step), _point(problem, row), names[learner.data.y[row]]]
         for plane, owner in enumerate(owners):
-            way = [_target(update, plane), update.scores[0, plane], update.errors[0, plane]]
-            values = [*way, *_numbers(problem, update.after, plane)]
+            way = _on_the_way(explanation, plane).values()
+            values = [*way, *_numbers(columns, update.after, plane)]
             answers = [_number(value) if with_answers else "" for value in values]
             rows.append([*(["", "", ""] if plane else sample), *owner, *answers])
     share = (WIDTH - sum(given.values())) / len(asked)
@@ -148,17 +184,23 @@ def _table(problem: Problem, with_answers: bool) -> Grid:
     return Grid([*given.values(), *[share] * len(asked)], height, rows)
 
 
-def _numbers(problem: Problem, parameters: Parameters, plane: int) -> list[float]:
-    return [*parameters.weights[plane], parameters.bias[plane]][: len(problem.learner.symbols)]
+def _on_the_way(explanation: Explanation, plane: int) -> dict[str, float]:
+    """What is asked for before the new weights, by the titles of its columns."""
+    update, notation = explanation.update, explanation.notation
+    score = explanation.score_working(plane)
+    asked = {notation.target: update.targets[0, plane], score.name: score.value}
+    if OutputWorking(explanation).names_output:
+        asked[notation.output] = explanation.outputs[0, plane]
+    return asked | {"error": update.errors[0, plane]}
+
+
+def _numbers(columns: list[Column], parameters: Parameters, plane: int) -> list[float]:
+    numbers = [*parameters.weights[plane], parameters.bias[plane]]
+    return [column.sign * numbers[column.place] for column in columns]
 
 
 def _point(problem: Problem, row: int) -> str:
     return f"{LETTERS[row]} {point(problem.learner.data.X[row], DIGITS)}"
-
-
-def _target(update: Update, plane: int) -> float:
-    target = float(update.targets[0, plane])
-    return max(target, 0) if update.learner.rule.probabilities else target
 
 
 def _number(value: float) -> str:
@@ -174,37 +216,15 @@ def _working(problem: Problem, explanation: Explanation) -> Paragraph:
     for plane, own in enumerate(update.learner.plane_classes):
         if problem.learner.plane_count > 1:
             lines.append(f"For the weights of “{names[own]}”:")
-        (score, _), _ = explanation.intermediate_results(plane)
-        lines += [score, _error_working(update, plane)]
-        before, after = (_numbers(problem, each, plane) for each in (update.before, update.after))
+        lines += [explanation.score_working(plane), *explanation.error_working(plane)]
+        both = update.before, update.after
+        before, after = (_numbers(explanation.columns, each, plane) for each in both)
         if before == after and not update.errors[0, plane]:
             lines.append("With no error, nothing changes.")
         else:
             lines += [each for each in explanation.changes(plane, 2) if isinstance(each, Sum | str)]
     sample = f"{_point(problem, row)}, of class “{names[update.learner.data.y[row]]}”"
-    return Paragraph(list(map(_with_fewer_digits, lines)), f"Step {update.step}: point {sample}")
-
-
-def _with_fewer_digits(line: TextLine) -> TextLine:
-    """Cut short a sum whose result lies on a rounding boundary, and would show every digit."""
-    if not isinstance(line, Sum) or line.digits <= DIGITS:
-        return line
-    return replace(line, digits=DIGITS)
-
-
-def _error_working(update: Update, plane: int) -> str:
-    """The rule's formula, with this step's numbers in the place of its words."""
-    rule = update.learner.rule
-    if rule.mistakes_only or rule.margin:
-        product, error = update.targets[0, plane] * update.scores[0, plane], update.errors[0, plane]
-        verdict = f"{'≤' if error else '>'} {_number(rule.margin)}"
-        return f"target × score = {_number(product)} {verdict}, so error = {_number(error)}"
-    working = error_formula(update.learner).text()
-    for word, value in (("score", update.scores[0, plane]), ("target", _target(update, plane))):
-        text = _number(value)
-        working = working.replace(f"({word})", f"({text})")
-        working = working.replace(word, f"({text})" if text.startswith("−") else text)
-    return f"error = {working}, which gives {_number(update.errors[0, plane])}"
+    return Paragraph(lines, f"Step {update.step}: point {sample}")
 
 
 def _result(problem: Problem) -> list[TextLine]:
@@ -214,9 +234,9 @@ def _result(problem: Problem) -> list[TextLine]:
     sums = []
     for weights, bias in zip(last.weights, last.bias, strict=True):
         terms = [f"{_number(w)} {x}" for w, x in zip(weights, _axes(problem), strict=True)]
-        sums.append(signed_sum(terms if learner.through_origin else [*terms, _number(bias)]))
+        sums.append(problem.notation.sum_of(terms, "" if learner.through_origin else _number(bias)))
     if len(sums) > 1:
         return [f"The score of “{name}” is {each}." for name, each in zip(names, sums, strict=True)]
     if not np.any(last.weights):
         return ["Both weights are 0, so there is no boundary to draw."]
-    return [f"The boundary is {sums[0]} = 0."]
+    return [f"The boundary is {sums[0]} = {_number(problem.last_model.midpoint)}."]

@@ -1,6 +1,7 @@
 """A problem's plot: a grid, lettered points, its lines and a legend."""
 
 import math
+from collections.abc import Sequence
 from string import ascii_uppercase as LETTERS
 
 import numpy as np
@@ -28,11 +29,11 @@ Marks = list[Stroke | Shape | Label]
 def boundary_of(problem: Problem, model: Model) -> np.ndarray:
     """The ends (n, 2, 2) of those parts of a model's boundary that cross the plot."""
     across, up = _ticks(problem)
-    ends = boundaries(model, Box(across[0], across[-1], up[0], up[-1]))
+    ends = boundaries(model.centred, Box(across[0], across[-1], up[0], up[-1]))
     return ends[(ends[:, 0] != ends[:, 1]).any(axis=1)]
 
 
-def plot(problem: Problem, symbols: tuple[str, str], with_answer: bool) -> Diagram:
+def plot(problem: Problem, symbols: Sequence[str], with_answer: bool) -> Diagram:
     data, (across, up) = problem.learner.data, _ticks(problem)
 
     def place(x: float, y: float) -> Place:
@@ -48,7 +49,7 @@ def plot(problem: Problem, symbols: tuple[str, str], with_answer: bool) -> Diagr
     marks += [Label(short(x), (place(x, 0)[0], BOTTOM - 3), room=9) for x in across[::every]]
     marks += [Label(short(y), (LEFT - 1.5, place(0, y)[1]), 1, 10) for y in up]
     first, second = (
-        symbol if title == symbol else f"{symbol}: {printable(title)}"
+        symbol if title in (symbol, "x₁", "x₂") else f"{symbol}: {printable(title)}"
         for symbol, title in zip(symbols, map(data.axis_title, (0, 1)), strict=True)
     )
     marks.append(Label(first, (LEFT + SIDE / 2, 3)))

@@ -9,11 +9,13 @@ import numpy as np
 
 from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.learner import Learner, Parameters, Update
 from linclass_gui.core.model import Model
 from linclass_gui.core.slope import learner_for
+from linclass_gui.core.step import OPTIMIZERS
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.models import explain
@@ -31,6 +33,10 @@ def check_request(settings: Settings, steps: int, versions: int) -> None:
         raise LinclassError("A worksheet takes no extra features or hidden units. Leave them out.")
     if settings.batch_size > 1:
         raise LinclassError("A worksheet takes one point a step. Use a batch size of 1.")
+    if OPTIMIZERS[settings.optimizer].state:
+        raise LinclassError("A worksheet takes plain gradient descent. Leave the optimiser out.")
+    if settings.class_weight != "none":
+        raise LinclassError("A worksheet counts every point alike. Leave the class weights out.")
     if settings.threshold != EVEN:
         raise LinclassError("A worksheet's line is where the score is 0. Leave the threshold out.")
 
@@ -52,6 +58,7 @@ class Problem:
     start: Parameters
     rows: Sequence[int]  # the point of each step
     remark: str = ""  # on how the points differ from their source's
+    notation: Notation = WORDS
 
     @cached_property
     def updates(self) -> list[Update]:
@@ -71,7 +78,7 @@ class Problem:
 
     @property
     def explanations(self) -> list[Explanation]:
-        return [explain(update, "score") for update in self.updates]
+        return [explain(update, "score", self.notation) for update in self.updates]
 
     @property
     def last_model(self) -> Model:
@@ -104,13 +111,14 @@ class Problem:
     def values(self) -> dict[str, Any]:
         """Its numbers, for JSON. A further setting is included only if it alters the steps."""
         learner, plain = self.learner, vars(Settings())
+        names = {"l2", "l1", "decay", "target_offsets", "tie", "targets", "half"}
         further = {
-            "has_bias" if name == "bias" else name: value
+            name: value
             for name, value in vars(learner.settings).items()
-            if name
-            in {"l2", "l1", "decay", "bias", "target_offsets"} - learner.unused_settings.keys()
-            and value != plain[name]
+            if name in names - learner.unused_settings.keys() and value != plain[name]
         }
+        if not learner.settings.learns_bias and "bias" not in learner.unused_settings:
+            further |= {"fixed_bias": True} if learner.settings.bias else {"has_bias": False}
         return {
             "rule": learner.rule.name,
             "lr": learner.settings.lr,

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.files.atomic import writing
 from linclass_gui.teaching.worksheets.latex import as_latex, unprintable
 from linclass_gui.teaching.worksheets.pages import key_pages, sheet_pages
@@ -22,8 +24,10 @@ def save(
     sheet: Path | None,
     key: Path | None,
     as_pdf: Callable[[list[PrintedPage]], bytes],
+    notation: Notation = WORDS,
 ) -> list[str]:
     """Write the sheet and the key, or neither if one fails. Returns notes about printing them."""
+    problems = [replace(problem, notation=notation) for problem in problems]
     missing: set[str] = set()
     with ExitStack() as files:
         for path, pages_of in ((sheet, sheet_pages), (key, key_pages)):

@@ -10,10 +10,11 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import MAX_SEED, Settings
+from linclass_gui.base.start import GivenStart
 from linclass_gui.core.learner import Learner, Parameters
-from linclass_gui.core.rules import SLOPE, find_rule
+from linclass_gui.core.rules import SLOPE, Rule, find_rule, sigmoid, softmax
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.runs.preparing import check_obeyed, check_trainable
+from linclass_gui.runs.preparing import check_obeyed, check_trainable, settings_asked_for
 from linclass_gui.runs.run import Run
 from linclass_gui.runs.segment import sample_order
 from linclass_gui.teaching.worksheets.plot import boundary_of
@@ -44,9 +45,9 @@ TRIES_FOR_UPDATES = 30  # of those, after which a version need not have two real
 def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Problem]:
     """Different problems on small whole numbers, each with two or more real updates."""
     rule = find_rule(options.get("rule", "perceptron"))
-    is_stepwise = rule.mistakes_only or rule.margin  # Its error is always −1, 0 or 1.
+    is_stepwise = rule.mistakes_only or rule.margin  # Its error is always a whole number.
     usual = Settings(rule.name, 1 if is_stepwise else 0.5, order="listed", start="random")
-    settings = usual.changed(**options)
+    settings = usual.changed(**settings_asked_for(options, usual))
     check_request(settings, steps, versions)
     if steps < FEWEST_UPDATES:
         raise LinclassError("An invented problem has two real updates, so ask for 2 steps or more.")
@@ -54,9 +55,10 @@ def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Pro
         raise LinclassError("Invented points are whole numbers, and are never standardised.")
     learner = paper_learner(_pool(settings, np.random.RandomState(0)), settings)
     check_obeyed(options, learner)
+    learner.first_model()  # which refuses a given start of the wrong shape
     random = np.random.RandomState(settings.seed)
     found: dict[bytes, Problem] = {}
-    avoids_calculator = not rule.probabilities  # No choice of points avoids exp.
+    avoids_calculator = not uses_exp(rule)
     while len(found) < versions:
         for attempt in range(TRIES):
             if attempt == TRIES_WITHOUT_CALCULATOR and (not found or _all_need_calculator(found)):
@@ -73,6 +75,11 @@ def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Pro
                 "Try another rate, or a weaker penalty."
             )
     return list(found.values())
+
+
+def uses_exp(rule: Rule) -> bool:
+    """Whether the rule needs a calculator, whatever the points."""
+    return rule.output in (sigmoid, softmax)
 
 
 def _all_need_calculator(found: dict[bytes, Problem]) -> bool:
@@ -100,7 +107,11 @@ def _attempt(
 
 
 def _pool(settings: Settings, random: np.random.RandomState) -> Dataset:
-    """The points of a small grid, in two classes that a line separates."""
+    """The points of a small grid, in classes that lines separate."""
+    rule = find_rule(settings.rule)
+    has_three = rule.joint and not rule.probabilities  # Two would hide what sets these rules apart.
+    if isinstance(settings.start, GivenStart):
+        has_three = len(settings.start.bias) == 3
     if settings.rule == SLOPE.name:
         grid, names = np.array(list(product(range(1, 7), range(1, 13)))), ("x", "y")
         sides = grid @ [-random.choice([1.25, 1.75, 2.25]), 1]
@@ -109,6 +120,10 @@ def _pool(settings: Settings, random: np.random.RandomState) -> Dataset:
         grid, angle = grid[grid.any(axis=1)], random.uniform(0, 2 * np.pi)
         offset = random.uniform(-1, 1) if settings.bias else 0
         sides = grid @ [np.cos(angle), np.sin(angle)] + offset
+        if has_three:
+            thirds = (np.arctan2(grid[:, 1], grid[:, 0]) - angle) % (2 * np.pi) // (2 * np.pi / 3)
+            data = Dataset.from_arrays(grid, thirds.astype(int), names)
+            return replace(data, class_names=("circle", "square", "triangle"))
     clear = np.abs(sides) > 0.2
     data = Dataset.from_arrays(grid[clear], (sides[clear] > 0).astype(int), names)
     return replace(data, class_names=("circle", "square"))
@@ -191,7 +206,10 @@ def sampled(
     check_request(settings, steps, versions)
     data, remark = _printable_points(run)
     learner, random = run.learner, np.random.RandomState(settings.seed)
-    numbers = _shortened(learner.numbers(run.segment.start, scaled=True))
+    numbers = learner.numbers(run.segment.start, scaled=True)
+    is_given = isinstance(settings.start, GivenStart) and "start" not in learner.unused_settings
+    if learner.is_scaled or not is_given or run.segment.first_step:
+        numbers = _shortened(numbers)
     found: dict[bytes, Problem] = {}
     failures, moves_start = 0, False
     for attempt in count():
@@ -211,7 +229,7 @@ def sampled(
             if len(found) == versions:
                 break
         elif (failures := failures + 1) == PATIENCE:
-            if moves_start or keeps_start:
+            if moves_start or keeps_start or is_given:
                 raise LinclassError(
                     f"These points give only {counted(len(found), 'different version')} of "
                     f"{counted(steps, 'step')}. Ask for fewer versions or more steps."

@@ -58,7 +58,7 @@ class Exporter(QObject):
         document = self._document
 
         def no_step() -> str | None:
-            return None if document.snapshot.explanation else "Take a step first."
+            return None if document.explanation else "Take a step first."
 
         def no_picture() -> str | None:
             return "Choose what to compare first." if document.awaits_comparison else None
@@ -127,7 +127,7 @@ class Exporter(QObject):
             "copy step",
             "Copy the worked step",
             "As text, for every class",
-            partial(self._copy, "the worked step", lambda: str(document.snapshot.explanation)),
+            partial(self._copy, "the worked step", lambda: str(document.explanation)),
             "Ctrl+Shift+C",
             reason_disabled=no_step,
         )
@@ -162,8 +162,8 @@ class Exporter(QObject):
         self._jobs.start(f"write {path}", work, partial(self._report, path), "Exporting…")
 
     def _latex(self) -> str:
-        assert self._document.snapshot.explanation
-        return as_latex(self._document.snapshot.explanation)
+        assert self._document.explanation
+        return as_latex(self._document.explanation)
 
     def _copy(self, what: str, text: Callable[[], str]) -> None:
         try:

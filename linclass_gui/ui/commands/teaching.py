@@ -248,7 +248,7 @@ def worksheet_command(window: QWidget, session: Session) -> Command:
 
         session.jobs.start(
             f"write {sheet}",
-            lambda _: save(make(), sheet, key, as_pdf),
+            lambda _: save(make(), sheet, key, as_pdf, session.document.notation),
             report,
             "Making the worksheet…",
         )

@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
 
 from linclass_gui.analysis.mistake_bound import why_not_drawn
 from linclass_gui.analysis.solid import Camera
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import NOTATIONS, find_notation
+from linclass_gui.explain.gradients import reason_no_gradient
+from linclass_gui.explain.models import reason_form_is_fixed
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.files.view import OVERLAYS
 from linclass_gui.session.preferences import SCHEMES
 from linclass_gui.session.session import Session
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command, not_in_plane
+from linclass_gui.ui.dialogs import choose_file
 
 
 def viewing_commands(session: Session) -> Iterator[Command]:
@@ -116,6 +124,55 @@ def viewing_commands(session: Session) -> Iterator[Command]:
     )
     yield from _turning_commands(session)
     yield from _preference_commands(session)
+
+
+def notation_commands(window: QWidget, session: Session) -> Iterator[Command]:
+    """The commands for how the maths is written."""
+    document, selection = session.document, session.selection
+
+    def use_file(path: Path, _: str) -> None:
+        try:
+            session.choose_notation(find_notation(path))
+        except LinclassError as error:
+            session.notices.tell(str(error))
+
+    def toggle_check() -> None:
+        selection.toggle_gradient_check()
+        if selection.checks_gradient and not session.shows_maths:
+            session.toggle_maths()
+
+    for name, notation in NOTATIONS.items():
+        yield Command(
+            f"notation {name}",
+            notation.title,
+            "Write every formula with these symbols",
+            partial(session.choose_notation, notation),
+            checked=partial(lambda own: document.notation == own, notation),
+        )
+    yield Command(
+        "notation file",
+        "From a file…",
+        "A course's own symbols, from a small TOML file",
+        partial(choose_file, window, "Open a notation", ["Notations (*.toml)"], use_file),
+        checked=lambda: document.notation not in NOTATIONS.values(),
+    )
+    yield Command(
+        "gradient",
+        "The step as a gradient",
+        "The same step as gradient descent: the loss, its derivative and the chain rule",
+        lambda: document.write_in(document.notation, not document.shows_gradient),
+        reason_disabled=lambda: reason_form_is_fixed(document.run.learner),
+        checked=lambda: document.shows_gradient,
+    )
+    yield Command(
+        "check gradient",
+        "Check the gradient",
+        "Nudge a weight both ways, and set the loss's measured slope beside its derivative",
+        toggle_check,
+        short="Check it",
+        reason_disabled=lambda: reason_no_gradient(document.run.learner),
+        checked=lambda: selection.checks_gradient,
+    )
 
 
 def _turning_commands(session: Session) -> Iterator[Command]:

@@ -119,12 +119,17 @@ class MarginNote(Observer):
             text, lines = f"{_MARGIN} {_RINGS}", 7
         elif self.document.view.name == "plane":
             text, lines = f"{_MARGIN} Keep two classes to see the support vectors.", 4
-        self.sheet.present([TextRow(_width_in_words(run)), TextRow(text, lines, "muted")])
+        self.sheet.present(
+            [
+                TextRow(_width_in_words(run, self.document.notation.weights)),
+                TextRow(text, lines, "muted"),
+            ]
+        )
 
 
-def _width_in_words(run: Run) -> str:
+def _width_in_words(run: Run, w: str) -> str:
     if run.model.is_blank:
         return "There is no margin yet."
     if run.learner.plane_count > 1:
         return "Each class has its own margin."
-    return f"Width: 2 ÷ ‖w‖ ≈ {operand(2 / run.model.lengths[0])}"
+    return f"Width: 2 ÷ ‖{w}‖ ≈ {operand(2 / run.model.lengths[0])}"

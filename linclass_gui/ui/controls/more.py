@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.learner import choices_of
 from linclass_gui.data.builtin import GENERATORS
+from linclass_gui.data.names import called
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     LazyWidget,
@@ -126,7 +127,7 @@ class RarerSettings(SessionWidget):
         for field, offset in zip(self.offsets, run.settings.offsets, strict=True):
             field.present(offset)
         for title, name in zip(self._offset_names, (*run.data.class_names, "…", "…"), strict=False):
-            title.setText(f"Aim above {name} by")
+            title.setText(f"Aim above {called(name)} by")
         allow(self.offsets[1], None if run.learner.classifies else "There is no second class.")
 
         self._recipe_box.setVisible(table.recipe is not None and table.name in GENERATORS)

@@ -8,6 +8,7 @@ from linclass_gui.base.numerals import parse
 from linclass_gui.explain.models import explain
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
+from linclass_gui.ui.controls.step.panel import UnitChooser
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 
@@ -33,10 +34,18 @@ class PracticePanel(Observer):
             grid.addWidget(field, index // 2, index % 2 * 2 + 1)
         check = plain_button("Check", "If it is wrong, you may try again", self._check, "primary")
         give_up = plain_button("Show the answer", "Take the step, and compare", self._give_up)
+        self._chooser = UnitChooser(session, offers_links=False)
         self._form = boxed(column(self.givens, self.wanted, grid, row(check, give_up, None)))
         self._next = plain_button("Next question", "Work out the step after this", self._ask_again)
         self.setLayout(
-            column(self.title, self._form, self.verdict, row(self._next, None), spacing=4)
+            column(
+                self.title,
+                self._chooser,
+                self._form,
+                self.verdict,
+                row(self._next, None),
+                spacing=4,
+            )
         )
         self._exercise: practice.Exercise | None = None
         self._verdict = ""  # on the last question, shown with its step
@@ -45,6 +54,11 @@ class PracticePanel(Observer):
     def refresh(self) -> None:
         document, is_asking = self.document, self.selection.is_asking
         upcoming, reason = document.snapshot.upcoming, practice.reason_disabled(document.run)
+        self._chooser.setVisible(is_asking and not reason and bool(document.run.settings.hidden))
+        if upcoming and is_asking:
+            whole = explain(upcoming, document.run.confidence, document.notation)
+            explanation, plane = self.selection.explained(whole)
+            reason = reason or practice.reason_not_asked(explanation)
         self._next.setVisible(not is_asking)
         self.title.setVisible(is_asking)
         self._form.setVisible(is_asking and not reason and upcoming is not None)
@@ -58,8 +72,7 @@ class PracticePanel(Observer):
             )
             self._say("")
         else:
-            explanation = explain(upcoming, document.run.confidence)
-            exercise = practice.exercise(explanation, self.selection.plane_to_explain(explanation))
+            exercise = practice.exercise(explanation.about(None), plane)
             self.title.setText(f"Your turn: step {upcoming.step:,}")
             if exercise != self._exercise:
                 self._present(exercise)

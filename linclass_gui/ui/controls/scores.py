@@ -5,7 +5,7 @@ import numpy as np
 from linclass_gui.base.numerals import counted, fixed, percent, point, short
 from linclass_gui.core.model import softmax
 from linclass_gui.data.dataset import SETS
-from linclass_gui.data.names import abridged
+from linclass_gui.data.names import abridged, called
 from linclass_gui.explain.models import equation, slope_prediction
 from linclass_gui.runs.metrics import Predictions
 from linclass_gui.runs.run import Run
@@ -114,7 +114,10 @@ def _worked_bars(
 
 
 def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
-    names, guess = [abridged(name, 14) for name in run.data.class_names], run.model.predict(x)[0]
+    names, guess = (
+        [called(abridged(name, 14)) for name in run.data.class_names],
+        run.model.predict(x)[0],
+    )
     if row is None:
         why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
         return TextRow(f"Here the model says {names[guess]}{why}.")
@@ -161,7 +164,9 @@ class EquationsPanel(Observer):
             title += ", in the data's units" if is_unscaled else ""
             for plane, own in enumerate(planes):
                 marker = [Cell(width=1.3, class_id=data.class_ids[own])] if len(planes) > 1 else []
-                rows.append([*marker, Cell(equation(learner, run.model, plane))])
+                rows.append(
+                    [*marker, Cell(equation(learner, run.model, plane, self.document.notation))]
+                )
         if rows and run.model.logit_threshold:
             cutoff = short(run.model.logit_threshold, 4)
             measure = run.confidence if len(rows) == 1 else "a difference of"

@@ -61,7 +61,9 @@ class AnimationWriter:
         blue_first = np.frombuffer(image.constBits(), np.uint8)
         pixels = blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1]
         picture = Image.fromarray(np.ascontiguousarray(pixels))
-        self._slides.append(Slide(frame.run.steps, picture, frame.snapshot.explanation))
+        self._slides.append(
+            Slide(frame.run.steps, picture, self.figure.session.document.explanation)
+        )
 
     def write(self, path: Path, progress: Progress) -> None:
         if path.suffix.lower() == ".gif":

@@ -232,6 +232,7 @@ class PictureExporter(QObject):
         document, selection = self._document, self._session.selection
         opened = Opened(document.experiment, document.view)
         figure = FigureWidget(opened, name, self._size_of_view(), self._window, style)
+        figure.write_like(document)
         figure.show_sweep(self._session.comparer.sweep)
         figure.show_selection(selection)
         return figure

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontInfo, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.analysis.sweep import Sweep
+from linclass_gui.base.notation import Notation
 from linclass_gui.base.numerals import percent, short
 from linclass_gui.data.names import abridged_within
 from linclass_gui.explain.blocks import and_more
@@ -56,6 +57,7 @@ class FigureWidget(QWidget):
         self._colours, self._kind = theme.DARK if style.dark else theme.LIGHT, picture(name)
         view = replace(opened.view, name=name) if name in VIEWS else opened.view
         self.session = qt_session(self, opened._replace(view=style.applied_to(view)))
+        self.session.document.write_in(style.notation)
         with theme.figure_context(self._colours):
             theme.style_widget(self, self._colours)
             self._view = pkgutil.resolve_name(self._kind.widget)(self.session)
@@ -85,7 +87,7 @@ class FigureWidget(QWidget):
         legends = [Legend([*_key(document, kind), *_status(document, kind), *notes], width)]
         if self.look.equation and "equation" in options_of(self._name, document.experiment):
             # They stand in columns of one width, since their lengths change at every step.
-            equations = _equations(document.run)
+            equations = _equations(document.run, document.notation)
             least = theme.em() * (19 if len(document.run.learner.seen_names) <= 2 else 28)
             legends.append(Legend(equations, width, max(1, min(len(equations), width // least))))
         return legends
@@ -99,6 +101,10 @@ class FigureWidget(QWidget):
         # Lay out this figure alone. The window's events must wait, or it would take our colours.
         for widget in [*reversed(self.findChildren(QWidget)), *self.findChildren(QWidget)]:
             QApplication.sendPostedEvents(widget, QEvent.Type.LayoutRequest)
+
+    def write_like(self, other: Document) -> None:
+        with theme.figure_context(self._colours):
+            self.session.document.write_in(other.notation, other.wants_gradient)
 
     def show_sweep(self, sweep: Sweep | None) -> None:
         with theme.figure_context(self._colours):
@@ -179,15 +185,18 @@ def _status(document: Document, kind: Picture) -> list[LegendEntry]:
     return entries + [LegendEntry(note) for note in notes if note]
 
 
-def _equations(run: Run) -> list[LegendEntry]:
+def _equations(run: Run, notation: Notation) -> list[LegendEntry]:
     """Each plane's, after its class's marker, or else the learner's own summary."""
     learner, planes = run.learner, list(run.learner.plane_classes)
     if run.settings.hidden or not learner.classifies:
-        lines = summary(learner, run.model)[: MOST_EQUATIONS + 1]
+        lines = summary(learner, run.model, notation)[: MOST_EQUATIONS + 1]
         entries = [LegendEntry(" ".join(line.split())) for line in lines]
     else:
         shown = planes if len(planes) <= MOST_EQUATIONS else planes[: MOST_EQUATIONS - 1]
         ids = [run.data.class_ids[own] if len(planes) > 1 else None for own in shown]
-        entries = [LegendEntry(equation(learner, run.model, n), mark) for n, mark in enumerate(ids)]
+        entries = [
+            LegendEntry(equation(learner, run.model, n, notation), mark)
+            for n, mark in enumerate(ids)
+        ]
         entries += map(LegendEntry, and_more(len(planes) - len(shown), "equation"))
     return [each._replace(text=abridged_within(each.text, run.data.names)) for each in entries]

@@ -51,7 +51,7 @@ class StepFigure(Observer):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        explanation = self.document.snapshot.explanation
+        explanation = self.document.explanation
         for part in (self._drawing, self._formula, self._glossary):
             part.setVisible(explanation is not None)
         if explanation is None:
@@ -110,5 +110,5 @@ class BeforeAndAfter(Observer):
         learner, update = snapshot.run.learner, snapshot.update
         models = update.old_model if update else snapshot.model, snapshot.model
         for line, model in zip(self.equations, models, strict=True):
-            line.setText(self.abridged(equation(learner, model, 0)))
+            line.setText(self.abridged(equation(learner, model, 0, self.document.notation)))
             line.setVisible(learner.plane_count == 1 and not learner.settings.hidden)

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from linclass_gui.base.expressions import Symbol
 from linclass_gui.base.numerals import operand, point, short
 from linclass_gui.core.geometry import Box, clip
 from linclass_gui.session.session import Session
@@ -208,7 +209,7 @@ class ProjectionView(Derivation):
         for place, colour, name in ((x0, colours.unit, "x₀"), (x, colours.update, "x")):
             canvas.dot(place, colour, 4.5)
             canvas.name(canvas.place(place), name, colour)
-        canvas.name(canvas.place(x0 + w), "w", colours.accent)
+        canvas.name(canvas.place(x0 + w), self.document.notation.weights, colours.accent)
         canvas.name(canvas.place((x0 + x) / 2), "x − x₀", colours.update)
         for (start, _, colour, text), foot in zip(shadows, feet, strict=True):
             canvas.name(canvas.place(0.4 * start + 0.6 * foot), text, colour)
@@ -217,10 +218,21 @@ class ProjectionView(Derivation):
         plane = self._plane
         (w, x0, x), length = map(point, plane), operand(plane.length)
         score, size = operand(plane.w @ plane.x + plane.b), operand(abs(plane.b))
+        notation = self.document.notation
+        normal, bias = notation.weights, notation.bias
+        whole = notation.score_formula(x=Symbol("x")).text()
+        constant = f"{'−' if notation.bias_sign > 0 else ''}{normal}·x₀"
+        constant += f" = {operand(notation.bias_sign * plane.b)}"
         lines = [
-            ("Given", f"w = {w},  ‖w‖ = {length},  x₀ = {x0},  x = {x}"),
-            ("The plane", f"w·(x − x₀) = 0, or w·x + b = 0 with b = −w·x₀ = {operand(plane.b)}"),
-            ("Project x₀", f"|b| ÷ ‖w‖ = {size} ÷ {length} = {operand(plane.from_origin)}"),
-            ("Project x − x₀", f"(w·x + b) ÷ ‖w‖ = {score} ÷ {length} = {operand(plane.distance)}"),
+            ("Given", f"{normal} = {w},  ‖{normal}‖ = {length},  x₀ = {x0},  x = {x}"),
+            ("The plane", f"{normal}·(x − x₀) = 0, or {whole} = 0 with {bias} = {constant}"),
+            (
+                "Project x₀",
+                f"|{bias}| ÷ ‖{normal}‖ = {size} ÷ {length} = {operand(plane.from_origin)}",
+            ),
+            (
+                "Project x − x₀",
+                f"({whole}) ÷ ‖{normal}‖ = {score} ÷ {length} = {operand(plane.distance)}",
+            ),
         ]
         return [[Cell(why, 9, "muted"), Cell(width=1), Cell(sum_)] for why, sum_ in lines]

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.base.numerals import operand
+from linclass_gui.data.names import called
 from linclass_gui.runs.metrics import Score
 from linclass_gui.session.selection import Pointer, Unit
 from linclass_gui.session.session import Session
@@ -133,7 +134,7 @@ class StepInPictures(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        explanation, area = self.document.snapshot.explanation, QRectF(self.rect())
+        explanation, area = self.document.explanation, QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setPen(QColor(scheme().muted))
             if explanation is None or not explanation.data.image_shape:
@@ -146,9 +147,9 @@ class StepInPictures(QWidget):
             if explanation.update is not first.update:  # Only the first layer sees the pixels.
                 explanation, plane = first, first.focus
             update, data, settings = explanation.update, explanation.data, explanation.settings
-            old, _, new = explanation.move(plane)
+            old, moved, new = explanation.move(plane)
             limit = float(max(abs(old).max(), abs(new).max()))
-            name = explanation.owners[plane]
+            name, notation = called(explanation.owners[plane]), explanation.notation
             error = operand(update.errors[0, plane])
             if update.errors[0, plane] < 0:
                 error = f"({error})"
@@ -161,9 +162,16 @@ class StepInPictures(QWidget):
                 gain, change, what = (
                     f"+ {operand(update.rate)} ×",
                     update.negative_gradient[plane],
-                    "mean(error × x)",
+                    f"{settings.reduction}(error × {notation.input})",
                 )
             kept = f"{operand(1 - update.rate * settings.l2)}\n×" if settings.l2 else ""
+            if update.learner.optimizer.state:
+                kept, gain, change, what = (
+                    "",
+                    "+",
+                    moved,
+                    f"{update.learner.optimizer.title}'s update",
+                )
             parts = [
                 (
                     image_of(data.X[update.rows[0]], shape, self.top),
@@ -171,11 +179,11 @@ class StepInPictures(QWidget):
                     1.0,
                 ),
                 (None, kept, 0.55 if kept else 0.05),
-                (signed_image(old, shape, limit), f"w of {name}", 1.0),
+                (signed_image(old, shape, limit), f"{notation.weights} of {name}", 1.0),
                 (None, gain, 1.05),
                 (signed_image(change, shape), what, 1.35),
                 (None, "then\nL1 →", 0.6) if explanation.shrink else (None, "=", 0.25),
-                (signed_image(new, shape, limit), "new w", 1.0),
+                (signed_image(new, shape, limit), f"new {notation.weights}", 1.0),
             ]
             unit = area.width() / sum(share for _, _, share in parts)
             for image, text, share in parts:
@@ -281,7 +289,7 @@ class ImageGallery(QListView):
             places = places[
                 (predictions.truth[places] == cell[1]) & (predictions.predicted[places] == cell[2])
             ]
-            which = f": {names[cell[1]]} taken for {names[cell[2]]}"
+            which = f": {called(names[cell[1]])} taken for {called(names[cell[2]])}"
         self.images.present(predictions.rows[places[:MOST_IMAGES]], wrong[places[:MOST_IMAGES]])
         self.viewport().update()
         count = f"{len(places):,}"

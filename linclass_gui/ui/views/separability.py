@@ -8,6 +8,7 @@ from linclass_gui.analysis.separability import SECONDS, Verdict, questions, verd
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.names import called
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
@@ -75,8 +76,8 @@ class SeparabilityPane(Observer):
             for name in data.class_names
         ]
         for verdict in self._verdicts:
-            other = "the rest" if verdict.second is None else names[verdict.second]
-            title = f"{names[verdict.first]} against {other}"
+            other = "the rest" if verdict.second is None else called(names[verdict.second])
+            title = f"{called(names[verdict.first])} against {other}"
             item = QTreeWidgetItem(self.list, [title, _ANSWERS[verdict.separable]])
             item.setToolTip(0, tooltip(verdict.title(data)))
         run = self.document.run

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from PySide6.QtWidgets import QHeaderView
 
-from linclass_gui.base import expressions
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import parse, short, subscript
+from linclass_gui.base.notation import Column, parameter_symbols
+from linclass_gui.base.numerals import parse, short
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import SETS
 from linclass_gui.data.names import find, folded
@@ -145,6 +145,7 @@ class WeightsModel(TableModel):
         self.document, self.editor, self.notices = session.document, session.editor, session.notices
         self.wanted: int | None = None
         self._known: tuple[object, np.ndarray] = None, np.empty(0)
+        self._known_rows: tuple[object, list[Column]] = None, []
 
     @property
     def layer(self) -> int | None:
@@ -160,31 +161,40 @@ class WeightsModel(TableModel):
         inputs, units = learner.stage_names[-2 if self.layer is None else self.layer :][:2]
         if is_column:
             return units[section] if learner.classifies else ""
-        if self.layer is not None:
-            return (
-                f"{subscript('w', section + 1)} {inputs[section]}"
-                if section < len(inputs)
-                else "b "
-            )
-        symbol = learner.symbols[section]
-        is_weight = symbol.name is expressions.Role.WEIGHTS
-        return f"{symbol.text()} {inputs[section] if is_weight else ''}"
+        place, name, _ = self._rows[section]
+        is_weight = place < len(inputs) and not learner.rule.learns_slope
+        return f"{name} {inputs[place] if is_weight else ''}"
+
+    @property
+    def _rows(self) -> list[Column]:
+        """The parameter that each row shows."""
+        learner, notation = self.document.run.learner, self.document.notation
+        if self._known_rows[0] != (key := (learner, notation, self.layer)):
+            symbols = learner.symbols
+            if self.layer is not None:
+                symbols = parameter_symbols(learner.sizes[self.layer], not learner.through_origin)
+            self._known_rows = key, notation.columns(symbols)
+        return self._known_rows[1]
+
+    def _value(self, row: int, column: int) -> float:
+        place, _, sign = self._rows[row]
+        return float(sign * self._numbers()[column, place])
 
     def text(self, row: int, column: int) -> str:
         """A number with as many digits as fit, since the table would cut off its end."""
-        value = self._numbers()[column, row]
+        value = self._value(row, column)
         if self.shape[1] < 3:  # The columns are wide.
             return short(value, 5)
         forms = (short(value, digits) for digits in (5, 4, 3, 2))
         return next((form for form in forms if len(form) <= _MOST_CHARACTERS), short(value, 1))
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        return short(self._numbers()[column, row], 10) if role == Role.ToolTipRole else None
+        return short(self._value(row, column), 10) if role == Role.ToolTipRole else None
 
     def enter(self, row: int, column: int, text: str) -> None:
-        numbers = self._numbers().copy()
+        numbers, (place, _, sign) = self._numbers().copy(), self._rows[row]
         try:
-            numbers[column, row] = parse(text)
+            numbers[column, place] = sign * parse(text)
         except LinclassError as error:
             self.notices.tell(str(error))
         else:

@@ -14,7 +14,7 @@ from linclass_gui.base.numerals import fixed, percent, round_number, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import SETS, Dataset
-from linclass_gui.data.names import abridged
+from linclass_gui.data.names import abridged, called
 from linclass_gui.files.catalogue import PANES
 from linclass_gui.runs.metrics import Score
 from linclass_gui.session.session import Session
@@ -57,15 +57,16 @@ class ThresholdScene:
 def sentences(scene: ThresholdScene) -> list[str]:
     """Each rate of the rows that the threshold is chosen on, with the counts that it comes from."""
     (tn, fp), (fn, tp) = scene.chosen_on.confusion(scene.model.logit_threshold).tolist()
-    rates, (first, second) = scene.chosen_on.rates(scene.model.logit_threshold), scene.names
+    rates = scene.chosen_on.rates(scene.model.logit_threshold)
+    first, second = map(called, scene.names)
     recall, precision, false_rate = ("–" if np.isnan(r) else percent(float(r)) for r in rates)
     return [
         f"On the {scene.set_name} rows, with {second} as positive:",
-        f"True positive rate (recall) {recall}: {tp:,} of the {tp + fn:,} {second}",
+        f"True positive rate (recall) {recall}: {tp:,} of the {tp + fn:,} in {second}",
         f"Precision {precision}: {tp:,} of {tp + fp:,} called {second} are right"
         if tp + fp
         else f"No precision: nothing is called {second}",
-        f"False positive rate {false_rate}: {fp:,} of the {fp + tn:,} {first}",
+        f"False positive rate {false_rate}: {fp:,} of the {fp + tn:,} in {first}",
     ]
 
 
@@ -104,7 +105,8 @@ class SigmoidPlot(ThresholdPlot):
     def present(self, scene: ThresholdScene) -> None:
         super().present(scene)
         model = scene.model
-        rule = f"It says {scene.names[1]} if the probability is above {short(model.threshold, 9)}"
+        second = called(scene.names[1])
+        rule = f"It says {second} if the probability is above {short(model.threshold, 9)}"
         self.set_heading(f"{rule} (a sample)" if scene.sampled else rule)
         score = model.confidence if len(model.bias) == 1 else f"difference in {model.confidence}"
         self.set_titles(score, "probability")

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QToolTip
 
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.names import abridged
+from linclass_gui.data.names import abridged, called
 from linclass_gui.ui.drawing.axes import upright
 from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.markers import draw_marker
@@ -237,7 +237,7 @@ class ConfusionMatrix(QAbstractScrollArea):
     def _in_words(self, row: int, column: int) -> str:
         truth, guess = abridged(self._names[row]), abridged(self._names[column])
         outcome = f" ({_OUTCOMES[row][column]})" if len(self._names) == 2 else ""
-        return f"{truth} taken for {guess}{outcome}: {self.counts[row, column]:,}"
+        return f"{called(truth)} taken for {called(guess)}{outcome}: {self.counts[row, column]:,}"
 
     def _describe(self) -> None:
         self.setAccessibleDescription(self._in_words(*self._cursor) if self._names else "")

@@ -94,7 +94,7 @@ class NetworkWidget(SessionWidget):
     @property
     def chosen(self) -> Part | None:
         """The unit or plane that is worked out, and any one link of it."""
-        selection, explanation = self.selection, self.document.snapshot.explanation
+        selection, explanation = self.selection, self.document.explanation
         if unit := selection.unit:
             return unit.layer + 1, unit.place, selection.link
         plane = selection.plane_to_explain(explanation) if explanation else selection.followed

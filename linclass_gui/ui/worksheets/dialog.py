@@ -21,6 +21,7 @@ from linclass_gui.teaching.worksheets.versions import (
     invented,
     reason_disabled,
     sampled,
+    uses_exp,
 )
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, allow, column, described, label
@@ -78,7 +79,7 @@ class WorksheetDialog(QDialog):
         allow(self.rule, "The open run has its own rule." if is_from_run else None)
         if is_from_run:
             text = "A few of the run's training points, with its rule, rate and starting weights."
-        elif RULES[self.rule.value].probabilities:
+        elif uses_exp(RULES[self.rule.value]):
             text = "This rule uses exp, so students will need a calculator."
         else:
             text = "Small numbers that need no calculator, with at least two real updates."

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
 
-from linclass_gui.explain.blocks import Sum
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
     WIDTH,
@@ -16,7 +15,6 @@ from linclass_gui.teaching.worksheets.parts import (
     PrintedPage,
     Shape,
     Stroke,
-    TextLine,
 )
 
 MM = 20  # dots
@@ -50,10 +48,6 @@ def _font(points: float, is_bold: bool = False) -> QFont:
     return font
 
 
-def _plain(line: TextLine) -> str:
-    return f"{line.name} = {line.working} {line.result}" if isinstance(line, Sum) else str(line)
-
-
 class _Printer:
     """It sets one part below another, and turns the page when the next would not fit."""
 
@@ -71,7 +65,7 @@ class _Printer:
                 self._texts([(part.text, _font(14, True))])
             elif isinstance(part, Paragraph):
                 title = [(part.title, _font(9.5, True))] if part.title else []
-                self._texts([*title, ("\n".join(map(_plain, part.lines)), _font(9.5))])
+                self._texts([*title, ("\n".join(map(str, part.lines)), _font(9.5))])
             elif isinstance(part, Grid):
                 self._grid(part)
             else:

@@ -146,7 +146,8 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     assert isinstance(right, Call)
     kept, change = right.operands
     start: list[Piece] = [(left.latex(), "new"), (r"\leftarrow", None)]
-    lines = [[*start, (kept.latex(), "old"), ("+", None), (change.latex(), "update")]]
+    sign = "+" if right.name == "add" else "-"
+    lines = [[*start, (kept.latex(), "old"), (sign, None), (change.latex(), "update")]]
     if explanation.shrink:
         lines.append([*start, (explanation.shrink.right.latex(), None)])
     return lines
@@ -157,8 +158,8 @@ def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase
     old, change, total = explanation.in_brief(plane)
     lines: list[tuple[Piece, Phase]] = []
     if rate := explanation.decayed_rate:
-        lines.append(((f"  rate = {rate.working} {rate.result}", None), Phase.PICK))
-    lines += [((f"  {old}", "old"), Phase.PICK), ((f"+ {change}", "update"), Phase.UPDATE)]
+        lines.append(((f"  {rate}", None), Phase.PICK))
+    lines += [((f"  {old}", "old"), Phase.PICK), ((change, "update"), Phase.UPDATE)]
     if shrink := explanation.shrink_in_brief(plane):
         lines += [((total, None), Phase.MOVE), ((f"  {shrink[0]}", None), Phase.MOVE)]
         total = shrink[1]

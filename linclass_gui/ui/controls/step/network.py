@@ -187,7 +187,7 @@ class NetworkDiagram(NetworkWidget):
 
     def _words_at(self, stage: int, place: int) -> tuple[str, str]:
         """A unit's name or, once the flow has passed, its value or its error; and the colour."""
-        explanation, phase = self.document.snapshot.explanation, self.step_animation.current
+        explanation, phase = self.document.explanation, self.step_animation.current
         is_image = stage == 0 and self.document.run.data.image_shape
         if (
             isinstance(explanation, NetworkExplanation)
@@ -205,7 +205,7 @@ class NetworkDiagram(NetworkWidget):
     def _name(self, stage: int, place: int) -> str:
         learner = self.document.run.learner
         if stage == 0:
-            return learner.expansion.symbols[place]
+            return self.document.notation.inputs(learner.expansion.symbols)[place]
         is_lone_score = stage == len(self.columns) - 1 and learner.plane_count == 1
         return "score" if is_lone_score else learner.stage_names[stage][place]
 

@@ -3,7 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
+from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import Block, ClassTable, Explanation, Sum
+from linclass_gui.explain.gradients import reason_no_gradient
+from linclass_gui.explain.linear import LinearExplanation
 from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
@@ -12,7 +15,16 @@ from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
 from linclass_gui.ui.controls.step.network import NetworkDiagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import DropDown, LazyWidget, boxed, column, label, row
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    LazyWidget,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    switch,
+)
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
 
@@ -49,7 +61,7 @@ class StepPanel(Observer):
         self.session.jobs.start("typeset", lambda _: formula_as_svg("w"))
 
     def refresh(self) -> None:
-        explanation, maths = self.document.snapshot.explanation, self.session.shows_maths
+        explanation, maths = self.document.explanation, self.session.shows_maths
         is_network = bool(self.document.run.settings.hidden)
         # On a projector the sums take the picture's place, rather than go off the screen.
         is_short = self.selection.enlarged or (is_network and self.selection.presenting)
@@ -104,6 +116,7 @@ class StepPanel(Observer):
 
 
 MOST_IN_A_LINE = 7  # numbers and signs
+LONGEST_LINE = 58  # characters
 
 
 class Working(Observer):
@@ -114,14 +127,25 @@ class Working(Observer):
         self.working_to_error, self.changes = Sheet("The step's error"), Sheet("The step's update")
         self.plane = DropDown("Class", "Whose weights to work out", self.selection.follow)
         self._chooser = boxed(row(label("Worked out for", "muted"), self.plane))
-        self.setLayout(column(self.working_to_error, self.changes, self._chooser, spacing=2))
+        self.check = GradientCheck(session)
+        switches = (
+            switch(session.actions["gradient"]),
+            None,
+            button(session.actions["check gradient"]),
+        )
+        self._switches = boxed(row(*switches))
+        sheets = self.working_to_error, self.changes
+        self.setLayout(column(self._switches, self.check, *sheets, self._chooser, spacing=2))
 
     def refresh(self) -> None:
-        explanation = self.document.snapshot.explanation
+        explanation = self.document.explanation
         if explanation is None:
             return
         explanation, plane = self.selection.explained(explanation)
         names, is_network = explanation.owners, bool(explanation.settings.hidden)
+        has_gradient = not reason_no_gradient(explanation.learner)
+        self._switches.setVisible(has_gradient and not self.selection.presenting)
+        self.check.setVisible(has_gradient and self.selection.checks_gradient)
         self._chooser.setVisible(len(names) > 1 and not is_network)  # which has its own
         self.plane.present(
             {None: "the sample's class", **dict(enumerate(names))},
@@ -131,15 +155,42 @@ class Working(Observer):
         most = 4 if len(explanation.input_names) == 4 else 3
         if explanation.data.image_shape:
             most = 1
-        whose = f" of {names[plane]}" if len(names) > 1 else ""
+        whose = f" of {called(names[plane])}" if len(names) > 1 else ""
+        changes = [*explanation.leading_formulas, *explanation.changes(plane, most)]
         for sheet, title, blocks in (
             (self.working_to_error, "Before the step", explanation.working_to_error(plane, most)),
-            (self.changes, f"The new weights{whose}", explanation.changes(plane, most)),
+            (self.changes, f"The new weights{whose}", changes),
         ):
             sheet.present(
                 [[Cell(title, style="bold")], *rows_of(explanation, blocks)],
                 self.document.table.names,
             )
+
+
+class GradientCheck(Observer):
+    """The loss's derivative by one chosen weight, beside the slope that nudging it measures."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.weight = DropDown("Weight to nudge", "Whose derivative to check", self._choose)
+        self.sheet, self._place = Sheet("The gradient, checked"), 0
+        self.setLayout(column(row(label("Nudge", "muted"), self.weight), self.sheet, spacing=2))
+
+    def refresh(self) -> None:
+        if self.document.explanation is None:
+            return
+        explanation, plane = self.selection.explained(self.document.explanation)
+        if not isinstance(explanation, LinearExplanation):
+            return
+        columns = {column.place: column for column in explanation.columns}
+        wanted = self._place if explanation.link is None else explanation.link
+        chosen = columns.get(wanted, explanation.columns[0])
+        self.weight.present({place: each.name for place, each in columns.items()}, chosen.place)
+        self.sheet.present(rows_of(explanation, explanation.check(plane, chosen)))
+
+    def _choose(self, place: int) -> None:
+        self._place = place
+        self.selection.follow_all_links()
 
 
 def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
@@ -156,7 +207,7 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
             rows += [[Cell(line)] for line in earlier]
             rows.append([Cell(last), Cell(block.result, 6.2, "bold")])
         else:
-            rows.append(TextRow(str(block), 1, "muted"))
+            rows.append(TextRow(str(block), 1 + len(str(block)) // LONGEST_LINE, "muted"))
     return rows
 
 
@@ -177,11 +228,12 @@ def _lines_of(worked: Sum) -> list[str]:
 class UnitChooser(Observer):
     """Two lists that say which unit and which link of a network is worked out."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, offers_links: bool = True) -> None:
         super().__init__(session)
         self.unit = DropDown("Unit", "Whose weights to work out", self._choose)
         self.link = DropDown("Link", "Which of its weights to work out", self._choose_link)
-        self.setLayout(row(label("Into", "muted"), self.unit, label("from", "muted"), self.link))
+        links = [label("from", "muted"), self.link] if offers_links else []
+        self.setLayout(row(label("Into", "muted"), self.unit, *links))
         self._shown: object = None
 
     def refresh(self) -> None:

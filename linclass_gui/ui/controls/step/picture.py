@@ -56,11 +56,16 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         "old": (ORIGIN, old),
         "update": (kept, kept + scene.share(Phase.UPDATE) * enlargement * change),
     }
-    names = {"old": "old w", "new": "new w", "update": f"update (enlarged ×{enlargement:,.0f})"}
+    w = scene.explanation.notation.weights
+    names = {
+        "old": f"old {w}",
+        "new": f"new {w}",
+        "update": f"update (enlarged ×{enlargement:,.0f})",
+    }
     if enlargement == 1:
         names["update"] = "update"
     if not change.any():
-        names["old"] = "w: no update" if scene.share(Phase.UPDATE) else "w"
+        names["old"] = f"{w}: no update" if scene.share(Phase.UPDATE) else w
     shafts = {term: QLineF(*map(canvas.place, ends)) for term, ends in tips.items()}
     # The new w is broad and pale, so that it shows even where the others lie along it.
     opacities = {"new": 0.55, "old": 1, "update": 0.6 if enlargement > 1 else 1}
@@ -76,7 +81,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
         canvas.name(shrink.center(), "L1", canvas.colours.ink)
     if not old.any():
         canvas.dot(ORIGIN, colour_of("old"), 3.5)
-        canvas.name(canvas.place(ORIGIN), "old w = 0", colour_of("old"))
+        canvas.name(canvas.place(ORIGIN), f"old {w} = 0", colour_of("old"))
     return shafts
 
 

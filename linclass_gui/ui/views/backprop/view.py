@@ -45,7 +45,7 @@ class BackpropView(Observer):
         self.diagram.setFocus()  # for ↑ and ↓
 
     def refresh(self) -> None:
-        explanation, notation = self.document.snapshot.explanation, self.document.notation
+        explanation, notation = self.document.explanation, self.document.notation
         settings, diagram = self.document.run.settings, self.diagram
         for part in (self.heading, diagram, self.chain):
             part.setVisible(bool(settings.hidden))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 from linclass_gui.analysis.projections import ScoreAxes
 from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box
+from linclass_gui.data.names import called
 from linclass_gui.files.view import GEOMETRY
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
@@ -61,7 +62,7 @@ class FlatPlot(Plot):
     def present(self, scene: InsideScene, follow: bool) -> None:
         """Show a scene. With `follow`, zoom once the points leave the picture or shrink in it."""
         self.scene_shown, run = scene, scene.snapshot.run
-        names = [elided(name, 7 * em()) for name in run.data.class_names]
+        names = [called(elided(name, 7 * em())) for name in run.data.class_names]
         titles = ("", "")
         if scene.dimensions:
             titles = run.learner.seen_names[0], run.learner.seen_names[1]

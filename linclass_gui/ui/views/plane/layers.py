@@ -180,9 +180,8 @@ def draw_marks(canvas: Canvas, scene: PlaneScene) -> None:
     canvas.rings(
         samples, colours.update, radius * closing_in, width * (2 if scene.lit == "update" else 1)
     )
-    explanation = scene.snapshot.explanation
-    if explanation and explanation.gap and scene.share(Phase.SCORE):
-        _draw_error(canvas, scene, explanation.gap)
+    if scene.gap and scene.share(Phase.SCORE):
+        _draw_error(canvas, scene, scene.gap)
 
 
 def _draw_error(canvas: Canvas, scene: PlaneScene, gap: Gap) -> None:

@@ -36,7 +36,7 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
         _draw_bound(canvas, scene)
     if not has_margins and not overlays & {"normal", "origin", "distances"}:
         return
-    lines = scene.lines[:MOST_PLANES] - [0, 0, scene.model.midpoint]
+    lines, w = scene.lines[:MOST_PLANES] - [0, 0, scene.model.midpoint], scene.notation.weights
     for line, class_id in zip(lines, scene.plane_ids, strict=False):
         if not line[:2].any():
             continue
@@ -49,16 +49,12 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
         if has_margins:
             draw_margins(canvas, line, colour, lone)
         if "normal" in overlays:
-            _draw_normal(canvas, line, colour)
+            _draw_normal(canvas, line, colour, w)
         if "origin" in overlays:
-            text = f"|b| ÷ ‖w‖ = {operand(abs(line[2]) / length)} from the origin"
-            _draw_perpendicular(
-                canvas,
-                line,
-                np.zeros(2),
-                colour,
-                text if lone and not scene.model.midpoint else text[12:],
-            )
+            text = f"{operand(abs(line[2]) / length)} from the origin"
+            if lone and not scene.model.midpoint:
+                text = f"|{scene.notation.bias}| ÷ ‖{w}‖ = {text}"
+            _draw_perpendicular(canvas, line, np.zeros(2), colour, text)
         if "distances" in overlays and pointer is not None:
             distance = (line[:2] @ pointer + line[2]) / length
             text = f"distance {'+' if distance > 0 else ''}{operand(distance)}"
@@ -72,7 +68,7 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
         draw_support_vectors(canvas, scene)
 
 
-def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
+def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor, w: str) -> None:
     """Draw w as an arrow: to scale, unless it would be too short or too long to see."""
     (ends,) = clip(line[None], canvas.box)
     if np.isnan(ends).any():
@@ -87,7 +83,7 @@ def _draw_normal(canvas: Canvas, line: np.ndarray, colour: QColor) -> None:
     canvas.arrow(start, tip, colour, 2.2)
     _draw_right_angle(canvas, start, tip, colour)
     note = "" if shown == length else ", not to scale"
-    canvas.label(tip, f"w = {point(line[:2], 3)}{note}", colour)
+    canvas.label(tip, f"{w} = {point(line[:2], 3)}{note}", colour)
 
 
 def _draw_perpendicular(

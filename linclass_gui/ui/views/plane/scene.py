@@ -7,10 +7,12 @@ from typing import Self
 import numpy as np
 
 from linclass_gui.analysis.slices import Slice
+from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box, between, boundaries, lines_of
 from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
+from linclass_gui.explain.blocks import Gap
 from linclass_gui.files.view import View
 from linclass_gui.runs.metrics import Score
 from linclass_gui.session.frames import Snapshot
@@ -38,6 +40,8 @@ class PlaneScene:
     is_asking: bool = False  # the next step is a practice question
     lit: Term | None = None
     unit: Unit | None = None  # the hidden unit that is chosen
+    notation: Notation = WORDS
+    gap: Gap | None = None  # the step's error, where that is a height
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -53,6 +57,8 @@ class PlaneScene:
             step_animation.snapshot.score,
             step_animation.time,
             *chosen,
+            document.notation,
+            document.explanation.gap if document.explanation else None,
         )
 
     def share(self, phase: Phase) -> float:
