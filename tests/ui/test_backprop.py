@@ -1,5 +1,6 @@
 """The Backprop view, and one panel filling the screen of a lecture hall."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontInfo
 
-from linclass_gui.base.numerals import operand, parse
+from linclass_gui.base.numerals import parse
 from linclass_gui.cli import main
 
 
@@ -62,8 +63,9 @@ def test_a_slide_of_a_small_network_has_every_derivative(start, tmp_path, hidden
     options = ["--hidden", hidden, "--test-share", "0", "--step", "1", "--width", "1280"]
     assert main(["render", "xor", *options, "--view", "backprop", "--out", str(slide)]) == 0
     gradients = run.trained_to(1).update_at(1).gradients
-    derivatives = {f"∂ {operand(each)}" for layer in gradients for each in layer.weights.flat}
-    assert derivatives <= texts_in(slide)
+    shown = [parse(text[2:]) for text in texts_in(slide) if re.fullmatch(r"∂ \S+", text)]
+    for derivative in np.concatenate([layer.weights.ravel() for layer in gradients]):
+        assert np.isclose(shown, derivative, rtol=0.006 if abs(derivative) > 0.01 else 0.05).any()
 
 
 def test_any_weight_of_a_large_network_can_be_reached(start):

@@ -47,7 +47,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
     if len(scene.explanation.update.learner.plane_classes) == 1:
-        _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
+        _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old), towards)
     if towards is not None:
         _draw_sample(canvas, scene, towards)
     has_moved = change.any() or (before_l1 != new).any()
@@ -104,13 +104,18 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 
 
-def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
+def _draw_facing_line(canvas: Canvas, w: np.ndarray, sample: np.ndarray | None) -> None:
     """Draw the direction of the boundary, which is always at right angles to w."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
     if not np.isnan(ends).any():
         colour = faded(canvas.colours.ink, 0.55)
         canvas.segments(ends, colour, 1.2)
-        canvas.label_along(ends, -w / canvas.coordinates.scale, "the line's direction", colour)
+        # Its name goes behind w, unless the sample's dashes run close along that side.
+        is_in_the_way = (
+            sample is not None and 0 < -w @ sample < np.hypot(*w) * np.hypot(*sample) / 3
+        )
+        side = (w if is_in_the_way else -w) / canvas.coordinates.scale
+        canvas.label_along(ends, side, "the line's direction", colour)
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:

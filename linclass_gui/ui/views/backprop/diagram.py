@@ -45,6 +45,11 @@ class CardLine(NamedTuple):
     colour: str = ""
 
 
+def _brief(value: float) -> str:
+    """A small number loses a digit, so that all are about as wide. The chain rule has more."""
+    return operand(value, 3 if abs(value) >= 0.01 else 2)
+
+
 def _write(painter: QPainter, box: QRectF, text: str, colour: str, across: Align = CENTRE) -> None:
     if text:
         painter.setPen(QColor(colour))
@@ -147,7 +152,9 @@ class BackpropDiagram(NetworkWidget):
             1, 0.4 * target.height / max(np.nanmax(np.abs(levels - middles)), 1)
         )
         out, back = (np.nanmax(np.abs(levels - y)) + unit for y in (ends[:, :, 0, 1], arrivals))
-        start = left + (right - left - label) * out / (out + back)
+        slack = right - left - label
+        margin = min(0.4 * unit, slack / 2)
+        start = left + margin + (slack - 2 * margin) * out / (out + back)
         xs = np.broadcast_to([left, start, start + label, right], (rows, sources, 4))
         ys = np.stack([ends[:, :, 0, 1] + 0 * levels, levels, levels, arrivals], axis=-1)
         return np.stack([xs, ys], axis=-1)
@@ -209,18 +216,16 @@ class BackpropDiagram(NetworkWidget):
             labels.append((part, corners))
         for is_lit in lines:
             pen = self._pen(is_lit)
-            if not has_numbers:
-                pen.setWidthF(1)
-            painter.setPen(pen)
+            painter.setPen(pen if has_numbers else QPen(faded(pen.color(), 0.3), 1))
             painter.drawLines(lines[is_lit])
         for (_, place, link), (_, (left, y), (right, _), _) in labels if has_numbers else ():
             box = QRectF(left, y - LINE * em(), right - left, LINE * em())
             painter.setFont(self._bold if (stage, place, link) == chosen else self._plain)
-            is_wide, text = box.width() > (NARROW + 1) * em(), operand(weights[place, link])
+            is_wide, text = box.width() > (NARROW + 1) * em(), _brief(weights[place, link])
             text = text if is_wide else f"{self.document.notation.weights} {text}"
             _write(painter, box, text, scheme().ink, LEFT if is_wide else CENTRE)
             if self.backprop and self.has_error(stage - 0.5):
-                text = f"∂ {operand(self.backprop.by_weight(Weight(stage - 1, place, link)))}"
+                text = f"∂ {_brief(self.backprop.by_weight(Weight(stage - 1, place, link)))}"
                 box.translate(0, 0 if is_wide else LINE * em() + 1)
                 _write(painter, box, text, scheme().update, RIGHT if is_wide else CENTRE)
 
@@ -230,7 +235,7 @@ class BackpropDiagram(NetworkWidget):
             if stage:
                 lines = self._lines_of(stage, place, names[place], layers[stage - 1][1][place])
             else:
-                value = operand(self.backprop.values[0][place]) if self.backprop else ""
+                value = _brief(self.backprop.values[0][place]) if self.backprop else ""
                 lines = [CardLine(names[place], "", 1), CardLine("", value, 0)]
             self._draw_card(painter, column.tile(row), lines, self._is_lit(stage, place))
         if rest := column.count - len(column.places):
@@ -250,12 +255,12 @@ class BackpropDiagram(NetworkWidget):
         total = value = derivative = target = ""
         if backprop:
             if self.has_value(stage):
-                total = operand(backprop.sums[stage - 1][place])
-                value = operand(backprop.values[stage][place])
+                total = _brief(backprop.sums[stage - 1][place])
+                value = _brief(backprop.values[stage][place])
             if self.has_error(stage):
-                derivative = operand(backprop.by_sums[stage - 1][place])
+                derivative = _brief(backprop.by_sums[stage - 1][place])
             target = short(backprop.update.targets[0, place], 4) if is_output else ""
-        lines = [CardLine(notation.bias, operand(notation.bias_sign * bias), 4)]
+        lines = [CardLine(notation.bias, _brief(notation.bias_sign * bias), 4)]
         lines = lines if learner.settings.bias else []
         if learner.rule.output or not is_output:
             lines.append(CardLine(notation.score if is_output else "sum", total, 2))
@@ -296,7 +301,7 @@ class BackpropDiagram(NetworkWidget):
             painter.setPen(self._pen(self._is_lit(last, place)))
             y = tile.center().y()
             painter.drawPolyline([start, QPointF(fork, start.y()), QPointF(fork, y), tile.center()])
-        loss = operand(backprop.loss) if backprop and self.has_value(last) else ""
+        loss = _brief(backprop.loss) if backprop and self.has_value(last) else ""
         lines = [CardLine(self.document.notation.loss, "", 1), CardLine("", loss, 0)]
         self._draw_card(painter, tile, lines, is_lit=True)
         return tile
@@ -356,7 +361,7 @@ class BackpropDiagram(NetworkWidget):
                 share = size / max(sizes) if 0 < size < np.inf else 0
                 bar = QRectF(box.left(), box.top() + 1, share * box.width(), line - 2)
                 painter.fillRect(bar, faded(scheme().update, 0.2))
-                _write(painter, box, operand(size), scheme().update, RIGHT)
+                _write(painter, box, _brief(size), scheme().update, RIGHT)
             _write(painter, box, name, scheme().ink, LEFT)
 
     # The mouse and the keys

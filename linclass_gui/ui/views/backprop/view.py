@@ -1,5 +1,6 @@
 """The view's parts put together, and the chain rule of the chosen weight written out."""
 
+import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -129,8 +130,8 @@ class ChainRule(QWidget):
         columns = list(zip([*chain.factors, chain.whole], [*numbers, result], strict=True))
         measure, colours = self.fontMetrics().horizontalAdvance, scheme()
         bars = [max(measure(f"∂{each.of}"), measure(f"∂{each.by}")) for each, _ in columns]
-        notes = [measure(each.note) for each, _ in columns]
-        widths = [max(bar, note, 5 * em()) for bar, note in zip(bars, notes, strict=True)]
+        texts = [max(measure(each.note), measure(number) + em() / 2) for each, number in columns]
+        widths = np.maximum(np.maximum(bars, texts), 4.6 * em()).tolist()
         gap = min(4 * em(), max(em(), (line.width() - sum(widths)) / len(widths)))
         scale = min(1, line.width() / (sum(widths) + gap * (len(widths) - 1)))
         painter.save()
