@@ -3,6 +3,7 @@
 The step works with errors. A derivative of the loss is minus an error.
 """
 
+from dataclasses import replace
 from functools import cached_property, reduce
 from operator import add, mul
 from typing import Any, NamedTuple, cast
@@ -10,15 +11,17 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from linclass_gui.base.expressions import Call, Expression, Number, Symbol
-from linclass_gui.base.notation import Notation
+from linclass_gui.base.notation import Column, Notation
 from linclass_gui.base.numerals import places_apart
 from linclass_gui.core.layers import unit_names
-from linclass_gui.core.learner import Learner
+from linclass_gui.core.learner import Learner, Update
 from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.core.ties import scores_of
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.explain.formulas import TARGET, is_weighted, rule_formulas
-from linclass_gui.explain.network import NetworkExplanation
+from linclass_gui.explain.l1 import shrink_sum
+from linclass_gui.explain.models import explain
+from linclass_gui.explain.network import LayerExplanation, NetworkExplanation
 
 MOST_TERMS = 4  # that are written out in a sum over the units that one unit feeds
 
@@ -68,9 +71,11 @@ def stage_symbols(learner: Learner, notation: Notation) -> list[list[str]]:
 class Backprop:
     """The first sample of a step, on its way through the weights from before that step."""
 
-    def __init__(self, explanation: NetworkExplanation, notation: Notation) -> None:
-        self.update = update = explanation.update
-        self.learner = learner = update.learner
+    def __init__(self, update: Update, notation: Notation) -> None:
+        explanation = explain(update, "score", notation, as_gradient=True)
+        assert isinstance(explanation, NetworkExplanation)
+        self._steps = cast(list[LayerExplanation], explanation.layers)
+        self.update, self.learner = update, (learner := update.learner)
         self.notation, self.layers, flow = notation, update.before.layers, explanation.flow
         self.names = stage_symbols(learner, notation)
         with np.errstate(all="ignore"):
@@ -144,9 +149,7 @@ class Backprop:
         error, note = rule_formulas(self.learner).error, "minus the error"
         if isinstance(error, Call) and is_weighted(self.learner):
             error = error.operands[-1]
-        if (
-            isinstance(error, Call) and error.name == "subtract" and error.operands[0] is TARGET
-        ):  # target − output
+        if isinstance(error, Call) and error.name == "subtract" and error.operands[0] is TARGET:
             note = f"{output if self.learner.rule.output else score} − {notation.target}"
         return [Factor(loss, score, by_score, self._weighted(note))]
 
@@ -187,43 +190,30 @@ class Backprop:
         return Sum.of(Symbol(name), reduce(add, terms), factor.value)
 
     def _update_of(self, weight: Weight, whole: Factor) -> list[list[Sum]]:
-        """From this sample's derivative to the step's gradient g, and on to the new weight."""
-        update, settings, (layer, unit, source) = self.update, self.learner.settings, weight
-        is_bias = source is None
+        """From the derivative to the new weight, as the worked step has it."""
+        (layer, unit, source), settings = weight, self.learner.settings
+        step, is_bias = self._steps[layer], source is None
         if is_bias and not settings.learns_bias:
             return []
-        at, sign = (unit, self.notation.bias_sign) if is_bias else ((unit, source), 1)
-        old, new, g = (
-            sign * float(layers[layer][is_bias][at])
-            for layers in (self.layers, update.after.layers, update.gradients)
-        )
-        sums, l2 = [], 0 if is_bias else settings.l2
-        of_samples = Number(g - l2 * old)
-        if len(update.rows) > 1:
+        place = len(step.inputs) if source is None else source
+        column = Column(place, whole.by, self.notation.bias_sign if is_bias else 1)
+        old = np.append(*(each[unit] for each in self.layers[layer]))[place]
+        moved = np.append(step.before_l1(unit), step.update.after.bias[unit])[place]
+        *earlier, new = step.parameter_working(unit, column, places_apart(old, moved))
+        slope = step.slope_working(unit, column)
+        state = [each for each in earlier if each.name != slope.name]
+        lines = [state[first : first + 2] for first in range(0, len(state), 2)]
+        if step.is_batch:
             name = f"the batch's {settings.reduction} of {_derivative(whole).text()}"
-            sums.append(Sum.of(Symbol(name), of_samples, of_samples.number))
-        if l2:
-            sums.append(Sum.of(Symbol("with L2"), of_samples + Number(l2) * Number(old), g))
-
-        lines = [sums] if sums else []
-        optimizer, rate = self.learner.optimizer, Number(update.rate)
-        working: Expression = Number(old) - rate * Number(g)
-        if optimizer.state:
-            before = self.learner.state_of(update.before)[layer][is_bias]
-            # The first array follows the gradient, and so its sign. Adam's second is a square.
-            state = [Number(sign**n * float(each[at])) for n, each in enumerate(before, 1)]
-            numbers = rate, 0, settings.momentum, update.after.state_steps
-            traced: Any = optimizer.update(Number(old), -Number(g), state, *numbers)
-            working, kept = traced
-            pairs = zip(map(Symbol, optimizer.state), kept, strict=True)
-            lines.append([Sum.of(letter, formula, formula.value()) for letter, formula in pairs])
-            known = {id(formula): Number(formula.value()) for formula in kept}
-            working = working.rewritten(lambda part: known.get(id(part), part))
-        moved, name = float(working.value()), f"new {whole.by}"
+            lines.insert(0, [_named(slope, name)])
         if settings.l1 and not is_bias:
-            lines.append([Sum.of(Symbol("before L1"), working, moved, places_apart(old, moved))])
-            working = Number(moved) - Number(moved - new)
-        return [*lines, [Sum.of(Symbol(name), working, new, places_apart(old, new))]]
+            lines.append([_named(new, "before L1")])
+            new = shrink_sum(step, unit, place, moved)
+        return [*lines, [_named(new, f"new {whole.by}")]]
+
+
+def _named(worked: Sum, name: str) -> Sum:
+    return replace(worked, formula=worked.formula._replace(left=Symbol(name)))
 
 
 def _derivative(factor: Factor) -> Symbol:

@@ -11,7 +11,6 @@ from linclass_gui.base.notation import NOTATIONS, WORDS
 from linclass_gui.base.numerals import parse
 from linclass_gui.core.rules import RULES
 from linclass_gui.explain.backprop import Backprop, Weight
-from linclass_gui.explain.models import explain
 
 ACTIVATIONS = {
     "tanh": np.tanh,
@@ -21,7 +20,7 @@ ACTIVATIONS = {
 
 
 def backprop_of(run, step, notation=WORDS):
-    return Backprop(explain(run.update_at(step), run.confidence), notation)
+    return Backprop(run.update_at(step), notation)
 
 
 def every_weight(backprop):

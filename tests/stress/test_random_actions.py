@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate
 from linclass_gui.ui.controls.lesson import CourseMap
 from linclass_gui.ui.widgets.basics import NumberField, Slider, TextField
+from linclass_gui.ui.widgets.network import NetworkWidget
 from tests.stress.invariants import Invariants
 from tests.ui.driver import RIGHT
 
@@ -197,7 +198,7 @@ class Monkey:
             ].trigger()
 
     def unit(self):
-        if (diagram := self.app.ui.step.diagram).isVisible():
+        for diagram in filter(QWidget.isVisible, self.app.window.findChildren(NetworkWidget)):
             self.app.click(self.somewhere(diagram))
 
     def answer(self):

@@ -68,6 +68,13 @@ def test_a_slide_of_a_small_network_has_every_derivative(start, tmp_path, hidden
         assert np.isclose(shown, derivative, rtol=0.006 if abs(derivative) > 0.01 else 0.05).any()
 
 
+def test_a_slide_is_in_the_chosen_notation(start, tmp_path):
+    options = ["--hidden", "2", "--step", "1", "--notation", "theta", "--view", "backprop"]
+    assert main(["render", "xor", *options, "--out", str(tmp_path / "slide.svg")]) == 0
+    texts = texts_in(tmp_path / "slide.svg")
+    assert {"∂J", "∂θ", "θ₀", "h − y"} <= texts and "∂loss" not in texts
+
+
 def test_any_weight_of_a_large_network_can_be_reached(start):
     app = start("digits", hidden=40)
     app.pick("View", "Backprop")

@@ -46,7 +46,9 @@ class CardLine(NamedTuple):
 
 
 def _brief(value: float) -> str:
-    """A small number loses a digit, so that all are about as wide. The chain rule has more."""
+    """With digits that make all numbers about as wide. The chain rule has more of them."""
+    if 10 <= abs(value) < 1e5:
+        return short(value, 4)
     return operand(value, 3 if abs(value) >= 0.01 else 2)
 
 

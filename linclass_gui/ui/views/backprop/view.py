@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from linclass_gui.base.expressions import Number
 from linclass_gui.explain.backprop import Backprop, Chain
 from linclass_gui.explain.blocks import Sum
-from linclass_gui.explain.network import NetworkExplanation
+from linclass_gui.explain.gradients import reason_no_gradient
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.drawing.canvas import draw_fitted
@@ -46,21 +46,23 @@ class BackpropView(Observer):
         self.diagram.setFocus()  # for ↑ and ↓
 
     def refresh(self) -> None:
-        explanation, notation = self.document.explanation, self.document.notation
-        settings, diagram = self.document.run.settings, self.diagram
+        update, notation = self.document.snapshot.update, self.document.notation
+        learner, diagram = self.document.run.learner, self.diagram
+        settings = learner.settings
         for part in (self.heading, diagram, self.chain):
             part.setVisible(bool(settings.hidden))
         self._offer.setVisible(not settings.hidden and not is_figure())
-        if self._explained != (explained := (explanation, notation, diagram.weight)):
+        if self._explained != (explained := (update, notation, diagram.weight)):
             self._explained, diagram.backprop, self.chain.chain = explained, None, None
-            if isinstance(explanation, NetworkExplanation):
-                diagram.backprop = Backprop(explanation, notation)
+            if update and update.before.hidden and update.learner.sizes == learner.sizes:
+                diagram.backprop = Backprop(update, notation)
                 self.chain.chain = diagram.backprop.chain(diagram.weight)
         self._show_heading()
-        learner = self.document.run.learner
         has_sums = max(learner.sizes[2:], default=0) > 1
-        has_gradient = settings.batch_size != 1 or bool(settings.l2)
-        lines = 1 + has_sums + has_gradient + bool(learner.optimizer.state) + bool(settings.l1)
+        # The settings may have changed since the step.
+        used = update.learner if update else learner
+        extras = has_sums, used.settings.batch_size != 1, bool(used.settings.l1)
+        lines = 1 + sum(extras) + len(used.optimizer.state)
         self.chain.present(self.step_animation.time, lines)
         diagram.update()
 
@@ -71,6 +73,8 @@ class BackpropView(Observer):
             title = f"Step {self.document.run.steps:,}"
         if backprop:
             words = "∂ is the loss's derivative by that weight or sum."
+            if reason_no_gradient(backprop.learner):
+                words = "∂ is minus the rule's error, passed back."
             if (count := len(backprop.update.rows)) > 1:
                 title += f", sample 1 of {count:,}"
         if phase is not None:
