@@ -28,6 +28,10 @@ class UnknownLabelError(LinclassError):
     """The user must say which column is the label."""
 
 
+class NoLabelsError(LinclassError):
+    """A table lacks the label, so its rows can be predicted but not scored."""
+
+
 class NeedsDownloadError(LinclassError):
     """The user has not yet agreed to download the set `name`."""
 

@@ -104,7 +104,7 @@ COMMANDS = {
     "compare": ("train a run for each value of a setting, and print a table", _set_up_compare),
     "inspect": ("say how the data was read", _set_up_inspect),
     "predict": (
-        "print a table with a saved run's classes and probabilities added",
+        "print a table with a saved run's classes and probabilities added, and score it",
         _set_up_predict,
     ),
     "render": ("draw a run or a lesson's page, with no display", render.set_up),

@@ -30,7 +30,7 @@ from linclass_gui.cli.sources import (
     training_options,
 )
 from linclass_gui.core.examples import Examples
-from linclass_gui.data.sources import load
+from linclass_gui.data.sources import held_out_files, load
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.saved_run import save_experiment, with_suffix
@@ -116,9 +116,11 @@ def predict(arguments: Namespace) -> None:
         run = replace(run, threshold=checked_threshold(arguments.threshold, classes))
     choices = arguments.encoding, arguments.sheet, arguments.header_row
     options = ReadOptions(*choices, verbatim=True, like=run.data.reading)
-    rows, notes = predict_table(run, read_table(Path(arguments.table), options))
-    print_notes([*notes, *report.threshold_lines(run)])
-    write_csv(sys.stdout, rows)
+    result = predict_table(run, read_table(Path(arguments.table), options), arguments.missing)
+    print_notes([*result.notes, *report.threshold_lines(run)])
+    write_csv(sys.stdout, result.rows)
+    for line in result.scores:
+        print(line, file=sys.stderr)
 
 
 def window(arguments: Namespace) -> None:
@@ -132,10 +134,13 @@ def window(arguments: Namespace) -> None:
     try:
         opened = open_source(arguments, all_features=arguments.features is not None)
     except UnknownLabelError:  # The window can ask.
-        names = ("encoding", "sheet", "header_row", "features", "classes")
+        names = ("encoding", "sheet", "header_row", "features", "classes", "missing")
         reading = {name: vars(arguments)[name] for name in names}
         request = TableRequest(
-            Path(arguments.source), options=training_options(arguments), **reading
+            Path(arguments.source),
+            options=training_options(arguments),
+            held_out=held_out_files(arguments.validation, arguments.test),
+            **reading,
         )
         launch.show_opened(open_data(load("empty"), {}), request, arguments.notation)
     else:

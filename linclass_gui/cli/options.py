@@ -10,11 +10,12 @@ from linclass_gui.base.notation import NOTATIONS, find_notation
 from linclass_gui.base.numerals import parse_count
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.learner import choices_of
+from linclass_gui.data.dataset import MISSING_CHOICES
 from linclass_gui.data.sources import TITLES
 
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
-    "a saved .linclass file, or a lesson"
+    "a folder with train.csv and test.csv, a saved .linclass file, or a lesson"
 )
 
 
@@ -44,8 +45,15 @@ def add_data_options(parser: argparse.ArgumentParser, choosing: bool = True) -> 
         metavar="N",
         help="the header's line, from 1; 0 if there is none",
     )
+    add(
+        "--missing",
+        choices=MISSING_CHOICES,
+        help="leave out a row that lacks a number, or fill the gap with the training rows' mean",
+    )
     if not choosing:
         return
+    add("--test", metavar="FILE", help="a table of test rows, read as the source is")
+    add("--validation", metavar="FILE", help="likewise, a table of validation rows")
     add("--label", metavar="COLUMN", help="by name or number from 1")
     add("--features", metavar="LIST", help="all, or names, numbers from 1 and ranges: mass,2-9")
     add("--classes", metavar="LIST", help="only these, in order; the second of two is positive")

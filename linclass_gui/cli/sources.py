@@ -29,7 +29,7 @@ from linclass_gui.teaching.page import Page
 
 # The flags that say how to read a source, with their names in `load`
 _READING = {name: name for name in ("label", "encoding", "sheet", "header_row", "size", "noise")}
-_READING["data_seed"] = "seed"
+_READING |= {"data_seed": "seed"} | {name: name for name in ("test", "validation", "missing")}
 
 
 def open_source(arguments: Namespace, all_features: bool) -> Opened:
@@ -89,6 +89,7 @@ def load_data(arguments: Namespace) -> Dataset:
             file=sys.stderr,
         )
     reading = {name: vars(arguments)[flag] for flag, name in _READING.items()}
+    reading = {name: value for name, value in reading.items() if value is not None}
     chosen = {"features": arguments.features, "classes": arguments.classes}
     if vars(arguments).get("by_hand") and arguments.classes:  # Then a class may have no rows.
         data = load(source, progress=progress, features=arguments.features, **reading)

@@ -78,7 +78,13 @@ class Examples:
     def with_columns(self, X: np.ndarray, names: Sequence[str]) -> "Examples":
         """The same rows and classes, described by other columns."""
         data = replace(
-            self.data, X=X, feature_names=tuple(names), units=(), image_shape=None, download=None
+            self.data,
+            X=X,
+            feature_names=tuple(names),
+            units=(),
+            gaps=None,
+            image_shape=None,
+            download=None,
         )
         return Examples.of(data)
 

@@ -55,6 +55,7 @@ class Model:
     confidence: str
     feature_names: tuple[str, ...]  # by which a DataFrame's columns are matched; may be empty
     percentages: tuple[str, ...]  # the features that were written as 10%
+    fills: tuple[float, ...]  # for the gaps in each feature, if training filled them
     threshold: float
     feature_map: FeatureMap
     tolerance: float  # for ties
@@ -71,6 +72,7 @@ class Model:
         *,
         feature_names: tuple[str, ...] = (),
         percentages: tuple[str, ...] = (),
+        fills: tuple[float, ...] = (),
         feature_map: FeatureMap | None = None,
         tolerance: float = ROUNDING,
         midpoint: float = 0.0,
@@ -90,6 +92,7 @@ class Model:
             confidence=confidence,
             feature_names=feature_names,
             percentages=percentages,
+            fills=fills,
             threshold=checked_threshold(threshold, classes=max(2, len(b))),
             feature_map=feature_map or FeatureMap(Expansion(w.shape[1])),
             tolerance=tolerance,
@@ -266,7 +269,7 @@ class Model:
         return (self.feature_map.apply(points[rows]) for rows in chunks(len(points), self.width))
 
     def _points(self, X: ArrayLike) -> np.ndarray:
-        values = in_feature_order(X, self.feature_names, self.percentages)
+        values = in_feature_order(X, self.feature_names, self.percentages, self.fills)
         points = np.atleast_2d(_numbers("X", values))
         count = self.feature_map.expansion.count
         if points.ndim != 2 or points.shape[1] != count:

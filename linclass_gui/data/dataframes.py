@@ -19,11 +19,14 @@ from linclass_gui.data.names import (
 from linclass_gui.data.tables.cells import check_fractions, is_percentage, to_number
 
 
-def in_feature_order(X: Any, features: Sequence[str], percentages: Sequence[str] = ()) -> Any:
+def in_feature_order(
+    X: Any, features: Sequence[str], percentages: Sequence[str] = (), fills: Sequence[float] = ()
+) -> Any:
     """The values of a DataFrame, or of one of its rows, with a column for each of the `features`.
 
     Columns are matched by name, and text is one-hot encoded. If `X` or the features have no
     names of their own, `X` is given back as it is. `percentages` were written as 10% in training.
+    Any `fills` stand in for each feature's missing values.
     """
     if hasattr(X, "iloc") and X.ndim == 1:
         X = X.to_frame().T
@@ -53,6 +56,10 @@ def in_feature_order(X: Any, features: Sequence[str], percentages: Sequence[str]
     for place, name in enumerate(features):
         if name in percentages:
             values[place] = _as_fractions(name, values[place])
+        if fills:
+            values[place] = np.array(
+                [fills[place] if is_null(v) else v for v in values[place].tolist()]
+            )
     return np.column_stack(values)
 
 

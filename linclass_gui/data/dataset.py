@@ -28,6 +28,7 @@ from linclass_gui.data.names import (
 FEWEST_TO_SPLIT = 10  # rows
 SETS = ("training", "validation", "test")  # to learn from, to choose by, and to report on
 TRAINING, VALIDATION, TEST = range(len(SETS))
+MISSING_CHOICES = {"drop": "Leave those rows out", "fill": "Fill with the training rows' mean"}
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> np.ndarray:
@@ -49,6 +50,8 @@ class Reading:
     encoding: str = ""  # if the user named one, or if it was not Unicode
     sheet: str = ""  # only if the user chose one
     percentages: tuple[str, ...] | None = None  # the columns written as 10%; None if unknown
+    classes: tuple[str, ...] = ()  # as they were read, in the order of their ids
+    fills_gaps: bool = False  # a row that lacks a number is kept
 
     def __post_init__(self) -> None:
         if (
@@ -87,6 +90,7 @@ class Dataset:
     image_shape: tuple[int, int, int] | None = None  # height, width, channels; X is then uint8
     download: tuple[str, str] | None = None  # name and checksum of the set that X is, unchanged
     reading: Reading | None = None  # of the table that it came from
+    gaps: np.ndarray | None = None  # shaped as X, true where the table had no number
 
     def __post_init__(self) -> None:
         features = len(self.feature_names)
@@ -100,7 +104,10 @@ class Dataset:
             units=self.units or ("",) * features,
             class_ids=self.class_ids or tuple(range(len(self.class_names))),
             axes=self.axes if max(self.axes) < features else (0, min(1, features - 1)),
+            gaps=self.gaps if self.gaps is not None and self.gaps.any() else None,
         )
+        if self.gaps is not None:  # Filled anew with each split, so held-out rows never have a say.
+            vars(self).update(X=frozen(filled(self.X, self.gaps, ~self.is_held_out), np.float64))
 
     def __repr__(self) -> str:
         rows, features = self.X.shape
@@ -147,16 +154,21 @@ class Dataset:
         label: Choice | None = None,
         features: Choices | None = None,
         classes: Choices | None = None,
+        missing: str = "drop",
     ) -> "Dataset":
         """From a pandas DataFrame, whose columns are read as those of a file would be."""
         # pandas takes a while to load.
         from linclass_gui.data.tables.conversion import dataset_from_frame
 
-        return dataset_from_frame(df, label, features).narrowed(classes=classes)
+        return dataset_from_frame(df, label, features, missing).narrowed(classes=classes)
 
     @cached_property
     def class_counts(self) -> np.ndarray:
         return np.bincount(self.y, minlength=len(self.class_names))
+
+    @property
+    def fills_gaps(self) -> bool:
+        return self.reading is not None and self.reading.fills_gaps
 
     @cached_property
     def is_held_out(self) -> np.ndarray:
@@ -200,6 +212,7 @@ class Dataset:
             "y": self.y[rows],
             "is_test": self.is_test[rows],
             "is_validation": self.is_validation[rows],
+            "gaps": None if self.gaps is None else self.gaps[rows],
             "download": None,
         }
         return replace(self, **(taken | changes))
@@ -214,6 +227,7 @@ class Dataset:
         return replace(
             self,
             X=self.X.take(features, axis=1),
+            gaps=None if self.gaps is None else self.gaps.take(features, axis=1),
             image_shape=None,
             download=None,
             feature_names=tuple(self.feature_names[feature] for feature in features),
@@ -303,6 +317,19 @@ class Dataset:
         for rows in np.split(by_class, np.cumsum(np.bincount(y))[:-1]):
             drawn[rows[: min(int(share * len(rows) + 0.5), len(rows) - 1)]] = True
         return drawn
+
+
+def filled(X: np.ndarray, gaps: np.ndarray, is_training: np.ndarray) -> np.ndarray:
+    """X with each gap holding the mean of its feature's other training values, or else 0."""
+    result = X
+    for feature in np.flatnonzero(gaps.any(axis=0)):
+        empty = gaps[:, feature]
+        known = X[is_training & ~empty, feature]
+        mean = known.mean() if len(known) else 0.0
+        if (X[empty, feature] != mean).any():
+            result = X.copy() if result is X else result
+            result[empty, feature] = mean
+    return result
 
 
 def checked_points(X: ArrayLike) -> np.ndarray:

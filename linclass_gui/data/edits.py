@@ -28,11 +28,16 @@ def add_points(data: Dataset, points: ArrayLike, label: int) -> Dataset:
         y=_appended(data.y, np.full(len(points), label)),
         is_test=_appended(data.is_test, np.zeros(len(points), bool)),
         is_validation=_appended(data.is_validation, np.zeros(len(points), bool)),
+        gaps=None if data.gaps is None else _appended(data.gaps, np.zeros(points.shape, bool)),
     )
 
 
 def move_point(data: Dataset, row: int, point: np.ndarray) -> Dataset:
-    return replace(data, X=_assigned(data.X, row, checked_points([point])[0]))
+    """A gap that is given a value is a gap no more."""
+    point, gaps = checked_points([point])[0], data.gaps
+    if gaps is not None:
+        gaps = _assigned(gaps, row, gaps[row] & (point == data.X[row]))
+    return replace(data, X=_assigned(data.X, row, point), gaps=gaps)
 
 
 def delete_points(data: Dataset, rows: Rows) -> Dataset:
@@ -52,11 +57,12 @@ def move_to_set(data: Dataset, rows: Rows, index: int) -> Dataset:
 def add_class(data: Dataset) -> Dataset:
     check_size(classes=len(data.class_names) + 1)
     taken = {folded(name) for name in data.class_names}
+    first = len(data.reading.classes) if data.reading else 0  # The file's classes keep their ids.
     names = (f"class {number}" for number in count(len(data.class_names) + 1))
     return replace(
         data,
         class_names=(*data.class_names, next(name for name in names if name not in taken)),
-        class_ids=(*data.class_ids, next(i for i in count() if i not in data.class_ids)),
+        class_ids=(*data.class_ids, next(i for i in count(first) if i not in data.class_ids)),
     )
 
 

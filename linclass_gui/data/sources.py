@@ -9,7 +9,6 @@ from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate, read_bundle
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS, load_download
 from linclass_gui.data.images.formats import (
-    is_archive,
     is_cifar,
     is_idx,
     is_picture,
@@ -18,6 +17,7 @@ from linclass_gui.data.images.formats import (
     subfolders,
 )
 from linclass_gui.data.names import Choice, Choices, folded
+from linclass_gui.data.tables.folders import holds_images, tables_in
 
 TITLES = {
     name: entry.title for group in (BUNDLED, GENERATORS, DOWNLOADS) for name, entry in group.items()
@@ -39,6 +39,9 @@ def load(
     seed: int | None = None,
     progress: Progress = unwatched,
     header_row: int | None = None,
+    test: Source | None = None,
+    validation: Source | None = None,
+    missing: str = "drop",
 ) -> Dataset:
     """Load a built-in dataset by name, or a table or images from a path. Read its `notes` too.
 
@@ -47,6 +50,8 @@ def load(
     Features and classes keep the order given; of two classes, the second is the positive one.
     `features` may also be "all", or hold ranges such as "2-9".
     `header_row` is the line of a table's header, from 1, or 0 if it has none.
+    `test` and `validation` are tables that are read as the source is. A folder may hold all three.
+    A row that lacks a number is left out, unless `missing` is "fill": with the training rows' mean.
     `size`, `noise` and `seed` shape a generated set.
     """
     name = built_in_name(source)
@@ -56,13 +61,19 @@ def load(
         # pandas takes a while to load.
         from linclass_gui.data.tables.conversion import to_dataset
         from linclass_gui.data.tables.formats import read_table
+        from linclass_gui.data.tables.held_out import with_files
         from linclass_gui.data.tables.roles import guess_roles
         from linclass_gui.data.tables.table import ReadOptions
 
         table = read_table(Path(source), ReadOptions(encoding, sheet, header_row), progress)
         with about(source):
-            data = to_dataset(table, guess_roles(table, label, features))
-        return data.narrowed(classes=classes)
+            data = to_dataset(table, guess_roles(table, label, features), missing)
+        named = held_out_files(validation, test)
+        return with_files(data.narrowed(classes=classes), Path(source), named, header_row, progress)
+    if (test, validation, missing) != (None, None, "drop"):
+        raise LinclassError(
+            "Only a table's file can have a test file, a validation file, or gaps to fill."
+        )
     if (encoding, sheet, header_row) != (None, None, None):
         raise LinclassError(
             "An encoding, a sheet or a header row can be chosen only for a table's file."
@@ -78,6 +89,19 @@ def load(
     return data.narrowed(features, classes)
 
 
+def held_out_files(validation: Source | None, test: Source | None) -> dict[str, Path]:
+    """Those that are given, by the name of their set."""
+    given = {
+        name: file
+        for name, file in (("validation", validation), ("test", test))
+        if file is not None
+    }
+    for name, file in given.items():
+        if not is_table(file) or Path(file).is_dir():
+            raise LinclassError(f"The {name} set must be a table's file, which {file} is not.")
+    return {name: Path(file) for name, file in given.items()}
+
+
 def built_in_name(source: Source) -> str | None:
     """The name of the built-in set that the source is, or None if it is a path."""
     if not isinstance(source, str | os.PathLike):
@@ -86,7 +110,7 @@ def built_in_name(source: Source) -> str | None:
 
 
 def is_table(source: Source) -> bool:
-    """Whether the source is a table's file. One that `load` cannot take is refused."""
+    """Whether it is a table's file, or a folder of them. What `load` cannot take is refused."""
     if built_in_name(source):
         return False
     path = Path(source).expanduser()
@@ -97,8 +121,7 @@ def is_table(source: Source) -> bool:
         )
     if path.suffix.lower() == ".linclass":
         raise LinclassError(f"{source} is a saved run. Open it with open_run.")
-    kinds_of_images = (Path.is_dir, is_idx, is_cifar, is_archive, is_picture)
-    return not any(is_kind(path) for is_kind in kinds_of_images)
+    return bool(tables_in(path)) or not holds_images(path)
 
 
 def _read_images(path: Path, progress: Progress) -> Dataset:

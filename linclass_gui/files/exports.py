@@ -23,24 +23,24 @@ Rows = Iterable[Sequence[Any]]  # the header first
 
 def export_points(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """Write the whole table, with every feature and class."""
-    _export(path, _point_rows(run.examples.table, progress))
+    export_rows(path, _point_rows(run.examples.table, progress))
 
 
 def export_predictions(path: Path, run: Run, progress: Progress = unwatched) -> None:
     points = _point_rows(run.examples.shown, progress)
     rows = zip(points, prediction_rows(run, run.data.X), strict=True)
-    _export(path, ([*point, *prediction] for point, prediction in rows))
+    export_rows(path, ([*point, *prediction] for point, prediction in rows))
 
 
 def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """Write a row for each plane, in the data's units, named after its positive class."""
     if run.model.layers:
-        _export(path, _link_rows(run))
+        export_rows(path, _link_rows(run))
         return
     names = [run.data.class_names[own] for own in run.learner.plane_classes]
     planes = zip(names, run.model.weights.tolist(), run.model.bias.tolist(), strict=False)
     header = ["class", *run.learner.seen_names, "bias"]
-    _export(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])
+    export_rows(path, [header, *([name, *weights, bias] for name, weights, bias in planes)])
 
 
 def _link_rows(run: Run) -> Iterator[list[Any]]:
@@ -93,7 +93,7 @@ def _write_json(file: TextIO, rows: Rows) -> None:
     file.write("\n]\n")
 
 
-def _export(path: Path, rows: Rows) -> None:
+def export_rows(path: Path, rows: Rows) -> None:
     is_json = path.suffix.lower() == ".json"
     with writing(path) as file:
         # Excel needs the byte-order mark to know that a CSV file is UTF-8.

@@ -42,6 +42,8 @@ class TableRequest(NamedTuple):
     header_row: int | None = None  # the header's line, from 1, or 0 if there is none
     features: str | None = None
     classes: str | None = None
+    missing: str | None = None
+    held_out: dict[str, Path] | None = None  # the files of validation and test rows
 
 
 def open_source(source: str | Path, progress: Progress, agreed: str = "") -> Opened | TableRequest:

@@ -97,6 +97,7 @@ class SavedTable(Struct, kw_only=True):
     image_shape: tuple[Index, Index, Index] | None
     download: tuple[str, str] | None
     reading: Reading | None = None
+    gaps: Any = None  # an array's name
 
 
 class SavedFile(SavedRun, kw_only=True):

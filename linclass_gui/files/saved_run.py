@@ -203,6 +203,9 @@ def _table(saved: SavedTable, reader: ArchiveReader) -> Dataset:
     _require(len(saved.units) == features > max(saved.axes), "its features do not add up")
     checked: dict[str, Any] = {
         "X": X,
+        "gaps": None
+        if shape or not saved.gaps
+        else _checked(reader.array(saved.gaps), "b", *X.shape),
         "suggested": _settings(saved.suggested),
         "switched_off": saved.switched_off.intersection(ids),
         "download": saved.download if shape else None,

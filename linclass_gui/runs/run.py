@@ -107,6 +107,7 @@ class Run:
             threshold=self._threshold_in(segment),
             feature_names=data.feature_names,
             percentages=(data.reading and data.reading.percentages) or (),
+            fills=tuple(data.means) if data.fills_gaps else (),
         )
 
     def _threshold_in(self, segment: Segment) -> float:

@@ -112,6 +112,12 @@ class Editor:
     def relabel(self, rows: edits.Rows, label: int) -> None:
         self._change(edits.relabel, self._rows(rows), self._class(label))
 
+    @refusable
+    def start_again_on(self, table: Dataset) -> None:
+        """Restart with the same features and settings, on a table that has other rows."""
+        examples = Examples(table, self.document.run.newest.features)
+        self._edit(lambda run: run.restarted(examples, run.newest_settings))
+
     def move_to_set(self, rows: edits.Rows, index: int) -> None:
         self._change(edits.move_to_set, self._rows(rows), index)
 

@@ -68,7 +68,8 @@ def load_as_before(source: str | Path, **options: Any) -> Dataset:
     try:
         data = load(source, **options)
     except UnknownLabelError:
-        data = load(source, **{"label": 1} | options)
+        options = {"label": 1} | options
+        data = load(source, **options)
         if data.label_name.lower() not in ("class", "species", "diagnosis"):
             raise
     columns = data.reading.columns if data.reading else ()

@@ -65,6 +65,7 @@ LOADING_KEYS = {  # These are passed on to `load`.
     "classes": _NAMES,
     "encoding": _TEXT,
     "sheet": _NAME,
+    "missing": _TEXT,
     "size": _WHOLE,
     "noise": ValueKind(float, "a number"),
     "seed": _WHOLE,

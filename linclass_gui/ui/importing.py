@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QPushButton
 from linclass_gui.base.errors import EncodingError, LinclassError
 from linclass_gui.base.numerals import short
 from linclass_gui.base.progress import Progress
-from linclass_gui.data.dataset import Dataset
+from linclass_gui.data.dataset import MISSING_CHOICES, Dataset
+from linclass_gui.data.tables.folders import tables_in
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.session.jobs import Jobs, catching
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.basics import DropDown, column, label, row
+from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, row
 from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
 
 if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
@@ -24,7 +25,7 @@ if TYPE_CHECKING:  # These load pandas, which is left to a job's thread.
     from linclass_gui.data.tables.table import RawTable
 
 PREVIEW_ROWS = 100
-ROLES = {"feature": "Feature", "label": "Label", "ignored": "Ignored", "split": "Train / test"}
+ROLES = {"feature": "Feature", "label": "Label", "ignored": "Ignored", "split": "Split"}
 _ENCODINGS = {None: "Automatic"} | {
     name: f"{name} ({script})"
     for name, script in {
@@ -62,15 +63,19 @@ def read_request(
     return table, guess_roles(table, features=request.features)
 
 
-def open_table(table: "RawTable", roles: "Roles", request: TableRequest) -> Opened:
+def open_table(
+    table: "RawTable", roles: "Roles", request: TableRequest, progress: Progress
+) -> Opened:
     """The run that importing the table with these roles would open."""
     from linclass_gui.data.tables.conversion import to_dataset
+    from linclass_gui.data.tables.held_out import with_files
 
-    data, options = to_dataset(table, roles), request.options or {}
+    data, options = to_dataset(table, roles, request.missing or "drop"), request.options or {}
     if options.get("by_hand") and request.classes:  # Then a class may have no rows.
         data = data.with_named_classes(request.classes)
     else:
         data = data.narrowed(classes=request.classes)
+    data = with_files(data, request.source, request.held_out or {}, request.header_row, progress)
     return open_data(data, options, all_features=request.features is not None)
 
 
@@ -156,6 +161,10 @@ class ImportDialog(QDialog):
         self.encoding = DropDown(
             "Encoding", "Change it if letters look wrong", lambda name: self._reread(encoding=name)
         )
+        self.gaps = DropDown("Missing numbers", "What to do where a row lacks a number", self._fill)
+        self.gaps.setMinimumWidth(22 * em())
+        self._gaps_box = boxed(row(label("Missing numbers"), self.gaps))
+        self._gaps_box.hide()
         self._titles = {
             choice: label(choice.accessibleName())
             for choice in (self.label, self.header, self.sheet, self.encoding)
@@ -178,7 +187,7 @@ class ImportDialog(QDialog):
                 choices,
                 self.grid,
                 self.notes,
-                row(self.busy, None, cancel, self.ok),
+                row(self._gaps_box, self.busy, None, cancel, self.ok),
                 margin=12,
                 spacing=8,
             )
@@ -236,6 +245,11 @@ class ImportDialog(QDialog):
             choice.setVisible(bool(shown))
             self._titles[choice].setVisible(bool(shown))
 
+    def _fill(self, missing: str) -> None:
+        self._request = self._request._replace(missing=missing)
+        if self._roles:
+            self._use(self._roles)
+
     def _assign(self, index: int | None, role: str) -> None:
         from linclass_gui.data.tables.roles import reassigned
 
@@ -255,8 +269,13 @@ class ImportDialog(QDialog):
         self.model.label, self.model.used = roles.label, frozenset({roles.label, *roles.features})
         self.model.refresh()
         self._offer_roles()
-        request = self._request
-        self._work(lambda _: open_table(table, roles, request), self._show_result)
+        self.gaps.present(MISSING_CHOICES, self._request.missing or "drop")
+        columns = (table.columns[index] for index in roles.features)
+        has_gaps = any(each.numbers is not None and each.missing.any() for each in columns)
+        self._gaps_box.setVisible(
+            has_gaps or bool(self._request.held_out or tables_in(self._request.source))
+        )
+        self._work(partial(open_table, table, roles, self._request), self._show_result)
 
     def _offer_roles(self) -> None:
         """Give a choice of role to the columns in sight only, as there may be thousands."""

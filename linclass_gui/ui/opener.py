@@ -9,19 +9,21 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.base.errors import NeedsDownloadError
+from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.numerals import counted
 from linclass_gui.data.downloads import DOWNLOADS, cache_folder
 from linclass_gui.data.images.formats import is_picture
+from linclass_gui.data.tables.folders import holds_images, tables_by_set
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.opening import Opened, TableRequest, open_source
-from linclass_gui.files.saved_run import SUFFIX
+from linclass_gui.files.saved_run import SUFFIX, is_saved_run
 from linclass_gui.session.document import Version
 from linclass_gui.session.jobs import catching
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import is_lesson
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.importing import ImportDialog, read_request
+from linclass_gui.ui.second_table import SecondTable
 
 TABLES = (
     "Tables (*.csv *.tsv *.tab *.txt *.data *.gz *.xlsx *.xls *.ods *.arff *.json *.libsvm *.svm "
@@ -50,7 +52,33 @@ class Opener(QObject):
         )
 
     def choose_folder(self) -> None:
-        choose_file(self._window, "Open a folder of images", [], lambda path, _: self.open(path))
+        choose_file(self._window, "Open a folder", [], lambda path, _: self.open(path))
+
+    def choose_second_table(self) -> None:
+        filters = [TABLES, "All files (*)"]
+        choose_file(self._window, "Test on a table", filters, lambda path, _: self._ask_about(path))
+
+    def _ask_about(self, path: Path) -> None:
+        SecondTable(self._window, self._session, path).ask(partial(self.open, path))
+
+    def drop(self, paths: list[Path]) -> None:
+        """Open the first, unless they are a set of tables, or it may belong to the open table."""
+        path, table = paths[0], self._document.table
+        try:
+            files = tables_by_set(paths) if len(paths) > 1 else {}
+            is_second = table.reading and path.name != table.name and path.is_file()
+            is_second = is_second and not (
+                is_lesson(path) or is_saved_run(path) or holds_images(path)
+            )
+        except LinclassError as error:
+            self._notices.tell(str(error))
+            return
+        if files:
+            self.adopt(TableRequest(files.pop("training"), held_out=files))
+        elif is_second:
+            self._ask_about(path)
+        else:
+            self.open(path)
 
     def open(self, source: str | Path, agreed: str = "") -> None:
         """Open a dataset, file, folder or lesson. `agreed` names a set that may be downloaded."""
@@ -87,7 +115,7 @@ class Opener(QObject):
         """Open cells copied from a spreadsheet, or a file copied in a file manager."""
         content = QApplication.clipboard().mimeData()
         if content and (files := local_files(content)):
-            self.open(files[0])
+            self.drop(files)
         elif content and content.text().strip():
             self.adopt(TableRequest(content.text()))
         else:

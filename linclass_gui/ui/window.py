@@ -36,7 +36,7 @@ def menus() -> Menus:
         "&File": [
             *("new problem", "open", "open folder", {"Open recent": []}),
             {"Open a dataset": [f"dataset {name}" for name in TITLES]},
-            *("", "save", "save as"),
+            *("second table", "", "save", "save as"),
             *({"Export": [name and f"export {name}" for name in EXPORTS]}, "", "quit"),
         ],
         "&Edit": [
@@ -120,9 +120,15 @@ class Window(QMainWindow):
             yield Command(f"dataset {name}", title, "Open this dataset", partial(opener.open, name))
         yield Command(
             "open folder",
-            "Open a folder of images…",
-            "A folder for each class, or IDX or CIFAR files",
+            "Open a folder…",
+            "With a folder of images for each class, IDX or CIFAR files, or train.csv and test.csv",
             opener.choose_folder,
+        )
+        yield Command(
+            "second table",
+            "Test on a table…",
+            "Take another table as the test or validation set, or score and predict its rows",
+            opener.choose_second_table,
         )
         yield Command(
             "paste",
@@ -160,7 +166,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.opener.open(local_files(event.mimeData())[0])
+        self.opener.drop(local_files(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._closing = self.session.jobs.is_writing

@@ -70,7 +70,8 @@ def test_times_of_day_are_not_libsvm(read):
     ],
 )
 def test_mat_files(read, variables, names):
-    assert_birds(read(mat(variables, do_compression=True), "birds.mat"), names)
+    data = read(mat(variables, do_compression=True), "birds.mat")
+    assert_birds(data.with_rows(~data.is_held_out), names)
 
 
 def test_the_oldest_mat_files(read):

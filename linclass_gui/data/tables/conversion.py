@@ -9,13 +9,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError, UnknownLabelError
 from linclass_gui.base.numerals import counted
 from linclass_gui.data.dataset import (
+    MISSING_CHOICES,
     TEST,
     TRAINING,
     Dataset,
     Reading,
+    filled,
     is_truth_table,
     suggested_image_settings,
     suggested_settings,
@@ -45,7 +48,7 @@ _TOO_HIGH, _NONE_HELD_OUT = "too high.", "so none is held out for testing."  # h
 
 
 def dataset_from_frame(
-    frame: pd.DataFrame, label: Choice | None, features: Choices | None
+    frame: pd.DataFrame, label: Choice | None, features: Choices | None, missing: str
 ) -> Dataset:
     """The dataset in a DataFrame. A role that is not given is guessed."""
     table = table_from_frame(frame)
@@ -54,16 +57,17 @@ def dataset_from_frame(
     if isinstance(features, Iterable) and not isinstance(features, str):
         features = [names.get(feature, feature) for feature in features]
     table = with_one_hot_joined(table)
-    return to_dataset(table, guess_roles(table, names.get(label, label), features))
+    return to_dataset(table, guess_roles(table, names.get(label, label), features), missing)
 
 
-def to_dataset(table: RawTable, roles: Roles) -> Dataset:
-    """The table's complete rows as a dataset. Only training rows decide how it is encoded."""
+def to_dataset(table: RawTable, roles: Roles, missing: str = "drop") -> Dataset:
+    """The table's usable rows as a dataset. Only training rows decide how it is encoded."""
+    fills = one_of("choice for missing numbers", missing, MISSING_CHOICES) == "fill"
     label_index = _checked_label(table, roles)
-    label, merges = _label_as_text(table.columns[label_index])
+    label, merges = label_as_text(table.columns[label_index])
     training = training_part(table, roles.split)
     numeric = [index for index in roles.features if training.columns[index].numbers is not None]
-    rows, losses = _labelled_rows(table, numeric, label)
+    rows, losses = _labelled_rows(table, [] if fills else numeric, label)
     sets = sets_of(table, roles.split)[rows]
     held_out = sets != TRAINING
     is_training = ~held_out | held_out.all()  # A file of test rows alone has no others to go by.
@@ -74,8 +78,10 @@ def to_dataset(table: RawTable, roles: Roles) -> Dataset:
     notes = [*losses, *table.notes, *roles.notes, *_encoding_notes(table, sources, rows)]
     notes += [*feature_notes, *_spelling_notes(label, rows), *merges]
     notes += _class_notes(class_names, y[is_training])
+    gaps = np.isnan(X) if fills else None
+    X = X if gaps is None else filled(X, gaps, is_training)
 
-    if image_shape := _image_shape(X, names):
+    if image_shape := None if gaps is not None and gaps.any() else _image_shape(X, names):
         height, width, channels = image_shape
         X = X.astype(np.uint8)
         suggested = suggested_image_settings(X, ~is_training, channels, len(class_names))
@@ -93,13 +99,14 @@ def to_dataset(table: RawTable, roles: Roles) -> Dataset:
         class_names,
         sets == TEST,
         name=table.name,
-        description=_summary(X, len(class_names), label.name, dropped_rows),
+        description=summary_of(X, len(class_names), label.name, dropped_rows),
         label_name=label.name,
         notes=tuple(notes),
         dropped_rows=dropped_rows,
         suggested=suggested,
         image_shape=image_shape,
-        reading=_reading(table, training, label),
+        reading=replace(_reading(table, training, label), classes=class_names, fills_gaps=fills),
+        gaps=gaps,
     )
     return with_split_notes(data.with_own_sets(sets))
 
@@ -129,9 +136,11 @@ def complete_rows(
         notes.append(f"Left out {counted(too_long, 'row')} with too many cells: {where}.")
     if incomplete.any():
         counts = listed([f"“{name}” ({gap.sum():,})" for name, gap in gaps.items() if gap.any()], 5)
+        can_fill = any(column.name in gaps for column in columns)
         notes.append(
             f"Left out {counted(incomplete.sum(), 'row')} with a missing or unreadable cell in "
             f"{counts}: {table.where(incomplete)}."
+            + (" To keep them, fill the gaps, as with --missing fill." if can_fill else "")
         )
     return np.flatnonzero(~(incomplete | table.overlong)), notes
 
@@ -142,6 +151,7 @@ def feature_matrix(
     """X (rows, features), and notes on the cells that are not plain numbers or known categories.
 
     A row whose category is missing or unknown has 0 in all of that column's one-hot features.
+    A missing number is NaN.
     """
     check_size(len(rows), len(sources))
     X, notes = np.zeros((len(rows), len(sources))), []
@@ -152,6 +162,9 @@ def feature_matrix(
         if sources[features[0]].category is None:
             numbers = column.readable_numbers
             X[:, features[0]] = numbers[rows] if len(rows) < len(numbers) else numbers
+            if gaps := np.isnan(numbers)[rows].sum():
+                count = counted(gaps, "missing or unreadable cell")
+                notes.append(f"Filled {count} in “{column.name}” with the training rows' mean.")
             if column.bounds:
                 bounds = quoted(column.bounds, 3)
                 notes.append(f"In “{column.name}”, {bounds} is read as the number in it.")
@@ -200,7 +213,7 @@ def _check_class_count(label: RawColumn, count: int) -> None:
         )
 
 
-def _label_as_text(column: RawColumn) -> tuple[RawColumn, list[str]]:
+def label_as_text(column: RawColumn) -> tuple[RawColumn, list[str]]:
     """The label's column as class names, and notes on merged numbers such as 7, 07 and 7.0.
 
     Fractions keep their spelling, because versions 3.1 and 3.10 are two classes. A plus sign stays.
@@ -275,10 +288,10 @@ def _features(
             names.append(column.name)
             sources.append(FeatureSource(index))
             continue
-        filled = training_rows[~column.blank[training_rows]]
-        if not len(filled):
+        known = training_rows[~column.blank[training_rows]]
+        if not len(known):
             raise LinclassError(f"“{column.name}” is empty in every training row. Leave it out.")
-        for category in column.categories(filled, declared_order(column.cells))[0]:
+        for category in column.categories(known, declared_order(column.cells))[0]:
             names.append(f"{column.name}={category}")
             sources.append(FeatureSource(index, category))
     return tuple(names), sources
@@ -368,7 +381,7 @@ def _reading(table: RawTable, training: RawTable, label: RawColumn) -> Reading:
     )
 
 
-def _summary(X: np.ndarray, classes: int, label_name: str, dropped_rows: int) -> str:
+def summary_of(X: np.ndarray, classes: int, label_name: str, dropped_rows: int) -> str:
     left_out = f" {counted(dropped_rows, 'row')} left out." if dropped_rows else ""
     return (
         f"{counted(len(X), 'row')}, {counted(X.shape[1], 'feature')} and "

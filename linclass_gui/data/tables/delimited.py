@@ -113,7 +113,9 @@ def _read(
     present = frame.notna().to_numpy()
     kept = present.any(axis=1)
     used = [i for i, title in enumerate(titles) if title.strip() or present[:, i].any()]
-    if options.verbatim and used:  # An empty column must keep its neighbours in their places.
+    if (
+        options.is_second_table and used
+    ):  # An empty column must keep its neighbours in their places.
         used = list(range(used[0], used[-1] + 1))
     frame = frame.iloc[:, used] if kept.all() else frame.iloc[kept, used]
     columns = columns_of(frame, [titles[index] for index in used], is_inert=True)
@@ -124,7 +126,7 @@ def _read(
     columns, number_notes = with_decimal_marks(columns, trained, dialect.delimiter, mark)
 
     filled = ((line, row[:20]) for line, row in zip(starts, rows, strict=False) if length(row))
-    may_have_short_lines = options.verbatim and not present[kept, width - 1].all()
+    may_be_short = kept & ~present[:, width - 1] & options.is_second_table
     return RawTable(
         name,
         tuple(columns),
@@ -136,7 +138,7 @@ def _read(
         first_rows=() if given else tuple(islice(filled, _OFFERED)),
         has_short_rows=any(body) and all(len(row) < width for row in body),
         has_long_rows=given is None and _is_header_short(header, rows, width),
-        short_lines=_short_lines(text, skipped, width, dialect) if may_have_short_lines else (),
+        short_lines=_short_lines(text, numbers, may_be_short, width, dialect),
     )
 
 
@@ -287,14 +289,18 @@ def _is_header_short(header: Header, rows: list[Row], width: int) -> bool:
     return max(map(len, rows[header.header_row : header.first_row])) < width
 
 
-def _short_lines(text: str, skipped: int, width: int, dialect: Dialect) -> tuple[int, ...]:
-    """The lines of the rows with under `width` cells. To pandas, their last cells are empty."""
-    lines, line = [], skipped + 1
-    for row, end in dialect.rows(text.split("\n")[skipped:]):
-        if length(row) and len(row) < width:
-            lines.append(line)
-        line = skipped + end + 1
-    return tuple(lines)
+def _short_lines(
+    text: str, starts: np.ndarray, among: np.ndarray, width: int, dialect: Dialect
+) -> tuple[int, ...]:
+    """Those `starts` whose rows have under `width` cells. To pandas, their last cells are empty."""
+    if not among.any():
+        return ()
+    lines = text.split("\n")
+    firsts, ends = starts[among].tolist(), np.append(starts[1:], len(lines) + 1)[among].tolist()
+    rows = dialect.rows(
+        ["\n".join(lines[a - 1 : b - 1]) for a, b in zip(firsts, ends, strict=True)]
+    )
+    return tuple(line for line, (row, _) in zip(firsts, rows, strict=False) if len(row) < width)
 
 
 def _guess_dialect(lines: list[str], likely: str) -> Dialect:

@@ -16,6 +16,7 @@ from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.data.limits import MAX_FEATURES, check_size, read_bytes
 from linclass_gui.data.names import folded
 from linclass_gui.data.tables.delimited import Dialect, read_delimited
+from linclass_gui.data.tables.folders import tables_in
 from linclass_gui.data.tables.header import Header
 from linclass_gui.data.tables.hints import LABEL_NAMES, LIKELY_LABEL_NAMES
 from linclass_gui.data.tables.labels import could_be_label, with_one_hot_joined
@@ -46,14 +47,16 @@ _WEB_PAGE = re.compile(
 def read_table(
     source: Path | str, options: ReadOptions, progress: Progress = unwatched
 ) -> RawTable:
-    """The table in a file, or in text that was pasted."""
+    """The table in a file or in text that was pasted, or the training table of a folder."""
+    if path := tables_in(source).get("training"):
+        return replace(read_table(path, options, progress), name=Path(source).resolve().name)
     if isinstance(source, Path):
         with about(source):
             table = _read_file(source, options, progress)
     else:
         options.refuse("pasted text", "encoding", "sheet")
         table = _read_text(source, "Pasted cells", options, progress)
-    return table if options.verbatim else with_one_hot_joined(table)
+    return table if options.is_second_table else with_one_hot_joined(table)
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> RawTable:
@@ -63,7 +66,7 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> RawTable
         return read_workbook(content, path.name, options, progress)
     if is_matlab(content, path.name):
         options.refuse("a .mat file", "encoding", "sheet", "header_row")
-        return read_matlab(content, path.name, needs_labels=not options.verbatim)
+        return read_matlab(content, path.name, options.is_second_table)
     options.refuse("a text file", "sheet")
     text, encoding = _decode(content, options)
     del content  # so that a large file is not held twice while it is parsed

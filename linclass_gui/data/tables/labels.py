@@ -243,7 +243,7 @@ def with_one_hot_joined(table: RawTable) -> RawTable:
     while start > 0:  # Backwards, because a label mostly comes last.
         run = _run_ending_at(table, flags, start)
         if run:
-            joined.append(_joined(table, run, flags, taken))
+            joined.append(joined_column(table, run, flags, taken))
             taken.add(joined[-1].name)
         start -= len(run) or 1
     return replace(table, columns=(*table.columns, *reversed(joined)))
@@ -284,7 +284,7 @@ def _run_ending_at(table: RawTable, flags: dict[int, np.ndarray], last: int) -> 
     return range(0)
 
 
-def _joined(
+def joined_column(
     table: RawTable, run: range, flags: dict[int, np.ndarray], taken: set[str]
 ) -> RawColumn:
     """One column of text for a run: kind_oak and kind_pine make "kind", of oak and pine."""

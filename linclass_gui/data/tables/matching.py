@@ -18,22 +18,27 @@ from linclass_gui.data.names import (
     quoted,
 )
 from linclass_gui.data.tables.cells import check_fractions, to_number
-from linclass_gui.data.tables.conversion import complete_rows, feature_matrix
+from linclass_gui.data.tables.conversion import complete_rows, feature_matrix, label_as_text
+from linclass_gui.data.tables.labels import joined_column, ones_of
 from linclass_gui.data.tables.table import RawColumn, RawTable
 
 _FEWEST_FOR_A_RANGE = 10  # training rows, below which a feature's usual values are unknown
 
 
-def features_in(table: RawTable, data: Dataset) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """The features of `data` in a new table: X, the table's row for each row of X, and notes."""
-    table = _lined_up(table, data)
-    sources = _sources(table, data)
+def features_in(
+    table: RawTable, data: Dataset, keeps_gaps: bool
+) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The features of `data` in a `lined_up` table: X, the table's row for each, and notes.
+
+    A row that lacks a number is left out or, if it `keeps_gaps`, has NaN there.
+    """
+    sources = _sources(table, data, keeps_gaps)
     _refuse_repeated_titles(table, sources, data)
     numeric = {s.column: feature for feature, s in enumerate(sources) if s.category is None}
     notes = list(table.notes)
     for index, feature in numeric.items():
         notes += _checked_percentages(table.columns[index], data, feature)
-    rows, losses = complete_rows(table, numeric)
+    rows, losses = complete_rows(table, () if keeps_gaps else numeric)
     # A missing cell could be any of the row's, unless the last column is the label.
     is_short = np.isin(table.lines[rows], table.short_lines)
     if is_short.any() and folded(table.names[-1]) != folded(data.label_name):
@@ -46,7 +51,36 @@ def features_in(table: RawTable, data: Dataset) -> tuple[np.ndarray, np.ndarray,
     return X, rows, [*notes, *losses, *cell_notes]
 
 
-def _sources(table: RawTable, data: Dataset) -> list[FeatureSource]:
+def labels_in(table: RawTable, data: Dataset) -> tuple[np.ndarray, list[str]] | None:
+    """Each row's class in a `lined_up` table, or −1, and the classes that training never saw.
+
+    None if the table has no labels.
+    """
+    titles = data.reading.label_columns if data.reading else (data.label_name,)
+    sources = find_features(titles, table.names)
+    if not all(sources):
+        return None
+    columns = tuple(table.columns[source.column] for source in sources if source)
+    column = label_as_text(columns[0])[0]
+    if len(columns) > 1:
+        none = np.zeros(len(table.lines), bool)
+        flags = {n: none if (ones := ones_of(c)) is None else ones for n, c in enumerate(columns)}
+        column = joined_column(replace(table, columns=columns), range(len(columns)), flags, set())
+    if column.blank.all():
+        return None
+    codes, texts = column.texts
+    given = {str(number): name for number, name in enumerate(table.class_names)}
+    names = [str(given.get(text, text)) for text in texts]
+    # The file's own names still count after a class has been renamed, or left out on purpose.
+    ids = category_indices(names, data.reading.classes if data.reading else ())
+    by_id = [data.class_ids.index(each) if each in data.class_ids else -1 for each in ids]
+    by_name = category_indices(names, data.class_names)
+    classes = np.where(by_name < 0, by_id, by_name)
+    present = np.unique(codes[~(column.blank | table.overlong)])
+    return classes[codes], [names[code] for code in present if max(ids[code], classes[code]) < 0]
+
+
+def _sources(table: RawTable, data: Dataset, keeps_gaps: bool) -> list[FeatureSource]:
     """Where each feature is, under its name with or without its unit."""
     with_units = [data.axis_title(feature) for feature in range(len(data.feature_names))]
     by_name, by_unit = (
@@ -55,7 +89,10 @@ def _sources(table: RawTable, data: Dataset) -> list[FeatureSource]:
     sources, missing = [], []
     for name, first, second in zip(data.feature_names, by_name, by_unit, strict=True):
         source = first or second
-        if source and (source.category or table.columns[source.column].numbers is not None):
+        column = table.columns[source.column if source else 0]
+        if source and (
+            source.category or column.numbers is not None or (keeps_gaps and column.blank.all())
+        ):
             sources.append(source)
         else:
             missing.append(name.partition("=")[0] or name)
@@ -99,7 +136,7 @@ def _refuse_repeated_titles(table: RawTable, sources: list[FeatureSource], data:
             )
 
 
-def _lined_up(table: RawTable, data: Dataset) -> RawTable:
+def lined_up(table: RawTable, data: Dataset) -> RawTable:
     """The table with the training file's names for its columns, where it has none of its own."""
     if table.is_sparse:
         return _with_omitted_zeros(table, data)
@@ -234,8 +271,9 @@ def _has_misplaced_feature(columns: dict[str, RawColumn], data: Dataset) -> bool
 
 def _has_misplaced_category(columns: dict[str, RawColumn], data: Dataset) -> bool:
     """Whether a column that should hold categories has values, and none that training saw."""
+    encoded = [each for each in data.feature_names if "=" in each]
     for name, column in columns.items():
-        own = (each for each in data.feature_names if each.startswith(f"{name}="))
+        own = (each for each in encoded if each.startswith(f"{name}="))
         known = [each.removeprefix(f"{name}=") for each in own]
         if known and not column.blank.all() and category_indices(column.texts[1], known).max() < 0:
             return True

@@ -2,19 +2,23 @@
 
 import io
 import math
+import re
 import struct
 import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.data.limits import MAX_BYTES, check_bytes, check_size
 from linclass_gui.data.names import quoted
-from linclass_gui.data.tables.table import RawTable, table_from_arrays
+from linclass_gui.data.tables.table import RawColumn, RawTable, table_from_arrays
 
 _SAVE_AGAIN = "Save it again with: save('-v7', 'data.mat', 'X', 'y')"
 
@@ -28,8 +32,8 @@ def is_matlab(content: bytes, name: str) -> bool:
     return name.lower().endswith(".mat") and b"\0" in content[:20]
 
 
-def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> RawTable:
-    """The table in a .mat file. Unless it `needs_labels`, X alone will do."""
+def read_matlab(content: bytes, name: str, is_second_table: bool = False) -> RawTable:
+    """The table in a .mat file, with any Xval and Xtest. In a second table, X alone will do."""
     if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
         raise LinclassError(f"It is a version 7.3 .mat file, which cannot be read. {_SAVE_AGAIN}")
     if content.startswith((b"# Created", b"Octave-")):
@@ -37,29 +41,57 @@ def read_matlab(content: bytes, name: str, needs_labels: bool = True) -> RawTabl
     # The oldest files have no compression or nesting, so they are safe to read whole.
     is_oldest = b"\0" in content[:4]
     variables = _load(content) if is_oldest else _variables(content)
-    wanted = _names_of_X_and_y(list(variables), needs_labels)
+    pairs = {"training": _names_of_X_and_y(list(variables), not is_second_table)}
+    if not is_second_table:
+        pairs |= _held_out_pairs(list(variables), pairs["training"][0])
+    wanted = [variable for pair in pairs.values() for variable in pair]
     others = [variable for variable in variables if variable not in wanted]
     if not is_oldest:
         for variable in wanted:
             _check_variable(variable, variables[variable], _byte_order(content))
         variables = _load(content, wanted)
-    X, *labels = (_dense(variables.get(variable)) for variable in wanted)
-    if X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:
-        raise LinclassError(
-            f"“{wanted[0]}” must be a matrix of real numbers, a row for each point."
-        )
+    notes = [f"Read {quoted(wanted)}, and left out {quoted(others)}."] if others else []
+    Xs, ys, each_notes = zip(*(_points(variables, *pair) for pair in pairs.values()), strict=True)
+    if len({(X.shape[1], y is None or y.dtype) for X, y in zip(Xs, ys, strict=True)}) > 1:
+        raise LinclassError(f"{quoted(wanted)} must have the same features, and one kind of label.")
+    sizes = [len(X) for X in Xs]
+    check_size(sum(sizes), Xs[0].shape[1])
+    y = None if ys[0] is None else np.concatenate(ys)
+    table = table_from_arrays(
+        name, np.concatenate(Xs, dtype=float), y, [*chain(*each_notes), *notes]
+    )
+    sets = RawColumn("set", pd.Series(np.repeat(list(pairs), sizes), dtype="category"))
+    return replace(table, columns=(*table.columns, sets)) if len(pairs) > 1 else table
 
-    notes: list[str] = []
-    y = None
-    if labels:
-        y, notes = _labels(labels[0], wanted[1], X.shape)
-        if len(y) != len(X):
-            X = X.T
-            notes.append(f"“{wanted[0]}” has a column for each label, so its columns are the rows.")
-    if others:
-        notes.append(f"Read {quoted(wanted)}, and left out {quoted(others)}.")
-    check_size(*X.shape)
-    return table_from_arrays(name, X.astype(float), y, notes)
+
+def _points(
+    variables: dict[str, Any], of_X: str, of_y: str = ""
+) -> tuple[np.ndarray, np.ndarray | None, list[str]]:
+    """X with a row for each point, any labels, and notes."""
+    X = _dense(variables.get(of_X))
+    if X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:
+        raise LinclassError(f"“{of_X}” must be a matrix of real numbers, a row for each point.")
+    if not of_y:
+        return X, None, []
+    y, notes = _labels(_dense(variables.get(of_y)), of_y, X.shape)
+    if len(y) == len(X):
+        return X, y, notes
+    return X.T, y, [*notes, f"“{of_X}” has a column for each label, so its columns are the rows."]
+
+
+def _held_out_pairs(variables: list[str], trained_on: str) -> dict[str, list[str]]:
+    """Pairs of names such as Xval and yval, or X_test and y_test, by the name of their set."""
+    endings = {"validation": "val|valid|validation|cv|dev", "test": "test"}
+    if re.search("|".join(endings.values()), trained_on, re.IGNORECASE):
+        return {}
+    return {
+        name: [of_X, of_y]
+        for name, ending in endings.items()
+        for of_X in variables
+        if re.fullmatch(f"x_?({ending})", of_X, re.IGNORECASE)
+        for of_y in variables
+        if of_y.lower() == f"y{of_X[1:].lower()}"
+    }
 
 
 def _load(content: bytes, names: list[str] | None = None) -> dict[str, Any]:

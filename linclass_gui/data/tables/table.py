@@ -44,6 +44,11 @@ class ReadOptions:
             row = whole_number("header row", self.header_row, 0, LAST_HEADER_ROW)
             vars(self).update(header_row=row)
 
+    @property
+    def is_second_table(self) -> bool:
+        """Whether its columns are to be matched with those of training, and so must all stay."""
+        return self.verbatim or self.like is not None
+
     def refuse(self, kind: str, *names: str) -> None:
         """Raise an error if any of the options `names` was chosen: this `kind` of file has none."""
         for name in names:
@@ -230,7 +235,7 @@ class RawTable:
     # Signs that a new table's columns are not where the training file had them:
     has_short_rows: bool = False  # every row has fewer cells than the header
     has_long_rows: bool = False  # the header has fewer cells than the rows
-    short_lines: tuple[int, ...] = ()  # where a row has too few cells, if it was read verbatim
+    short_lines: tuple[int, ...] = ()  # where a row has too few cells, in a second table
     is_sparse: bool = False  # a feature that the file never mentions is zero
 
     @property
