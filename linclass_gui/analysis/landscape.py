@@ -16,6 +16,7 @@ import numpy as np
 from linclass_gui.analysis.optimum import penalties
 from linclass_gui.analysis.slices import contours
 from linclass_gui.base.errors import DivergedError
+from linclass_gui.base.notation import WORDS, Column, Notation
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box, grid_axes
 from linclass_gui.core.learner import Learner, Parameters, Update
@@ -62,6 +63,7 @@ class Landscape:
     run: Run
     chosen: tuple[int, int]
     optimum: Model | None = None
+    notation: Notation = WORDS
 
     @property
     def learner(self) -> Learner:
@@ -91,12 +93,22 @@ class Landscape:
         plane, symbol = divmod(index, len(self.learner.symbols))
         planes = self.learner.plane_classes
         whose = f" of {class_names[planes[plane]]}" if len(planes) > 1 else ""
-        return self.learner.symbols[symbol].text() + whose
+        return self._columns[symbol].name + whose
+
+    @cached_property
+    def _columns(self) -> list[Column]:
+        return sorted(self.notation.columns(self.learner.symbols))
+
+    @cached_property
+    def _signs(self) -> np.ndarray:
+        """A notation may show a threshold, which is minus the bias."""
+        return np.array([column.sign for column in self._columns])
 
     # Between models and places
 
     def numbers(self, model: Model) -> np.ndarray:
-        return self.learner.numbers(model, scaled=True)
+        """The parameters as they are shown, (planes, symbols)."""
+        return self._signs * self.learner.numbers(model, scaled=True)
 
     def place(self, model: Model) -> np.ndarray:
         """Where a model lies in the picture."""
@@ -111,7 +123,7 @@ class Landscape:
         """The `model` with its chosen parameters at a `place`."""
         numbers = self.numbers(model)
         numbers.put([0] if self.is_curve else self.chosen, place)
-        return self.learner.with_numbers(model, numbers, scaled=True)
+        return self.learner.with_numbers(model, self._signs * numbers, scaled=True)
 
     def distance(self, model: Model) -> float:
         """From the optimum, over all the parameters."""
@@ -126,7 +138,7 @@ class Landscape:
         with np.errstate(all="ignore"):
             scores = self._inputs @ weights.transpose(0, 2, 1)
             if not learner.through_origin:
-                scores += tables[:, None, :, -1]
+                scores += self._signs[-1] * tables[:, None, :, -1]
             rows = np.tile(self.rows, len(tables))
             losses = learner.losses(scores.reshape(len(rows), -1), rows).reshape(len(tables), -1)
             penalty = (l2 / 2 * weights**2 + l1 * np.abs(weights)).sum(axis=(1, 2))
@@ -139,7 +151,7 @@ class Landscape:
 
     def gradient_of(self, update: Update) -> np.ndarray:
         """What a step descended, along the two axes."""
-        table = np.column_stack(update.gradients[-1])[:, : self.held.shape[1]]
+        table = self._signs * np.column_stack(update.gradients[-1])[:, : self.held.shape[1]]
         return np.array([table.item(), 0]) if self.is_curve else table.take(self.chosen)
 
     def surface(self, box: Box, progress: Progress) -> Surface:
@@ -205,12 +217,25 @@ def horizon(run: Run) -> int:
     return run.within_reach(min(run.planned_steps, max(quick, 1 << run.steps.bit_length())))
 
 
-def clearest_steps(trails: Sequence[Trail], box: Box) -> list[int]:
-    """Where to name each trail: its step in the `box` that is furthest from the others."""
-    steps = []
-    for trail in trails:
-        others = np.vstack([trail.places[:1], *(t.places for t in trails if t is not trail)])
-        with np.errstate(all="ignore"):
-            gaps = np.linalg.norm(trail.places[:, None] - np.nan_to_num(others), axis=2).min(axis=1)
-        steps.append(int(trail.steps[np.where(box.contains(trail.places), gaps, -1).argmax()]))
-    return steps
+def along(places: np.ndarray) -> np.ndarray:
+    """For each step of a path after the start, some places on the way to it: (steps, 8, 2)."""
+    shares = np.array([0.03, 0.06, 0.12, 0.25, 0.4, 0.6, 0.8, 1])[:, None]
+    return places[:-1, None] + shares * np.diff(places, axis=0)[:, None]
+
+
+def clearest_places(
+    trails: Sequence[Trail], box: Box, taken: np.ndarray
+) -> list[tuple[int, np.ndarray]]:
+    """Where to name each trail: a step and a place in the `box`, far from all that is `taken`."""
+    steps = [trail.steps[1:].repeat(8) for trail in trails]
+    ways, names = [along(trail.places).reshape(-1, 2) for trail in trails], []
+    for own, (trail, way) in enumerate(zip(trails, ways, strict=True)):
+        inside = np.flatnonzero(box.contains(way))
+        if not len(inside := evenly_sampled(inside, 200)):
+            names.append((0, trail.places[0]))
+            continue
+        others = [evenly_sampled(each[box.contains(each)], 300) for each in ways]
+        others[own] = np.vstack([taken, np.nan_to_num(trail.places[0])])
+        gaps = np.linalg.norm(way[inside, None] - np.vstack(others), axis=2).min(axis=1)
+        names.append((int(steps[own][best := inside[gaps.argmax()]]), way[best]))
+    return names

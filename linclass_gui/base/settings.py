@@ -159,7 +159,7 @@ class Settings:
         label="Standardise features",
         plural="scalings",
         run_name="standardised|not scaled",
-        to_compare=(True, False),
+        to_compare=(False, True),
     )
     bias: bool | str = setting(
         True,

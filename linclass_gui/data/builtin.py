@@ -118,9 +118,9 @@ def _rare(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.nd
     return np.array([(0.0, 0.0), (1.0, 1.0)])[labels], labels
 
 
-def _long(rows: np.ndarray, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+def _long(rows: np.ndarray, _: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
     side = 2 * (rows % 2) - 1
-    return np.column_stack([side / 2, side + random.uniform(-4, 4, len(rows))]), rows % 2
+    return np.column_stack([side / 2, side + np.linspace(-4, 4, len(rows))]), rows % 2
 
 
 def _truth_table(outputs: list[int]) -> Centres:
@@ -185,7 +185,7 @@ GENERATORS = {
         _long,
         size=120,
         noise=0.5,
-        suggested=_settings("delta", 0.25).changed(batch_size=1000, epochs=30),
+        suggested=_settings("delta", 0.27).changed(batch_size=1000, epochs=30),
     ),
     "rare": GeneratedSet(
         "A rare class",

@@ -227,6 +227,7 @@ VIEWS = {
         figure="weights",
         figure_room=(68, 38),
         needs="a loss",
+        has_model=False,
     ),
     "slope-step": Picture(
         "Where Δm comes from",

@@ -37,7 +37,7 @@ def value_name(name: str, value: Any) -> str:
     if name == "rule":
         return find_rule(value).name
     if name == "optimizer":
-        return choices_of(name)[value]
+        return "Plain" if value == "sgd" else choices_of(name)[value]
     if isinstance(value, bool):
         return SETTINGS[name].run_name.split("|")[0 if value else 1]
     if isinstance(value, GivenStart):

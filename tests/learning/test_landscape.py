@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import linclass_gui as lc
 from linclass_gui.analysis.landscape import Landscape
+from linclass_gui.base.notation import NOTATIONS
 from linclass_gui.base.progress import unwatched
 from linclass_gui.core.geometry import Box, grid_points
 from linclass_gui.files.view import View
@@ -43,6 +44,17 @@ def test_of_softmaxs_many_optima_the_one_that_descent_reaches_is_found():
     run = lc.train(lc.load("overlap"), epochs=3000, **options)
     assert_allclose(run.optimum().weights, run.model.weights, atol=1e-3)
     assert_allclose(run.optimum().bias, run.model.bias, atol=1e-3)
+
+
+def test_a_threshold_is_mapped_as_minus_the_bias():
+    run = lc.train(lc.load("rare"), epochs=1)
+    usual, other = (Landscape(run, (0, 2), None, NOTATIONS[n]) for n in ("words", "threshold"))
+    assert other.name(2, []) == "θ"
+    assert_allclose(other.place(run.model), [run.model.weights[0, 0], -run.model.bias[0]])
+    assert_allclose(other.losses(other.held[None]), run.loss_at(run.steps))
+    assert_allclose(other.moved(run.model, np.array([1, 2])).bias, -2)
+    now = run.learner.start_from(run.model)
+    assert_allclose(other.gradient(now), usual.gradient(now) * [1, -1])
 
 
 def test_a_file_that_had_weight_space_as_a_side_panel_shows_the_descent_view():

@@ -83,12 +83,12 @@ def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     app.until_paused()
     (plot,) = mapped(app)
     names = [walk.name.partition(",")[0] for walk in plot.walks()]
-    assert names == ["Gradient descent", "Momentum", "Adam"]
+    assert names == ["Plain", "Momentum", "Adam"]
     app.click(app.place(0.3, 0.3, plot))
     for run in app.document.experiment.runs:
         assert_allclose(run.model.weights, [[0.3, 0.3]], atol=0.02)
     app.choose("Vary", "standardising")
-    scaled, plain = (plot.walks()[0].places[0] for plot in mapped(app))
+    plain, scaled = (plot.walks()[0].places[0] for plot in mapped(app))
     run = app.document.run
     assert_allclose(scaled, plain * run.data.X[run.examples.training_rows].std(axis=0))
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from linclass_gui.analysis.landscape import Landscape, Surface
+from linclass_gui.analysis.landscape import Landscape, Surface, along
 from linclass_gui.base.numerals import point, short
 from linclass_gui.core.learner import Update
 from linclass_gui.ui.drawing.canvas import Canvas
@@ -42,15 +42,21 @@ def draw_surface(canvas: Canvas, surface: Surface) -> None:
 
 def draw_walks(canvas: Canvas, walks: list[Walk]) -> None:
     for places, style, _, _ in walks:
-        canvas.trace(places, *style)
-        for place in places if len(places) <= MOST_DOTS else ():
-            canvas.dot(place, style.colour, 2.4)
+        if len(places) > MOST_DOTS:
+            canvas.trace(places, *style)
+        else:
+            canvas.use_dashes(style.colour, style.width, style.dashes)
+            canvas.stroke([places])
+            for place in places:
+                canvas.dot(place, style.colour, 2.4)
         canvas.rings(places[-1:], style.colour, 6, 2.2)
         # Labels keep off the lines between the steps too, but may stand by the start.
-        early = places[:MOST_DOTS]
-        along = np.linspace(early[:-1], early[1:], 6).reshape(-1, 2)
-        by_start = canvas.coordinates.near(along, canvas.coordinates.to_pixels(places[0]), em())
-        canvas.keep_clear(np.delete(along, by_start, axis=0))
+        way = np.vstack([*along(places[:20]), places[20::2]])
+        by_start = canvas.coordinates.near(way, canvas.coordinates.to_pixels(places[0]), em())
+        canvas.keep_clear(np.delete(way, by_start, axis=0))
+
+
+def name_walks(canvas: Canvas, walks: list[Walk]) -> None:
     for start in np.unique([walk.places[0].round(9) for walk in walks], axis=0):
         if canvas.box.contains(start):
             canvas.name(canvas.place(start), "start", canvas.colours.ink)

@@ -8,9 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent
 
-from linclass_gui.analysis.landscape import Landscape, Trail, clearest_steps, horizon
+from linclass_gui.analysis.landscape import Landscape, Trail, clearest_places, horizon
 from linclass_gui.analysis.optimum import loss_key
-from linclass_gui.base.expressions import Role, Symbol
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
@@ -62,7 +61,7 @@ class DescentPlot(Plot):
         self._box: Box | None = None  # what must be in view, unless it has been moved by hand
         self._moved_by_hand = self._dragging = False
         self._pressed: np.ndarray | None = None  # where, until it turns into a drag
-        self._named_steps: list[int] = []
+        self._named_at: list[tuple[int, np.ndarray]] = []
         self._ground = self.add_layer(self._draw_ground, cached=True)
         self._marks = self.add_layer(self._draw_marks)
         tip = "Choose the parameter that varies along this axis"
@@ -84,7 +83,8 @@ class DescentPlot(Plot):
             self._forget()
             return
         run = landscape.run
-        key = run.examples, loss_key(run.learner, run.segment.start), landscape.chosen, len(indices)
+        loss = run.examples, loss_key(run.learner, run.segment.start)
+        key = loss, landscape.chosen, landscape.notation.bias_sign, len(indices)
         if key != self._key and not self._dragging:
             self._forget()
             self._key = key
@@ -97,7 +97,7 @@ class DescentPlot(Plot):
         classes = [elided(name, 8 * em()) for name in landscape.run.data.class_names]
         names = {index: landscape.name(index, classes) for index in range(landscape.held.size)}
         if landscape.is_curve:
-            self.set_titles(names[0], Symbol(Role.LOSS).text())
+            self.set_titles(names[0], landscape.notation.loss)
             return
         self.set_titles(*(names[index] for index in landscape.chosen))
         for chooser, index in zip(self.choosers, landscape.chosen, strict=True):
@@ -135,7 +135,7 @@ class DescentPlot(Plot):
         if not (is_in_view or self._moved_by_hand or self._dragging):
             self._box = self.landscape.box_around(places)
             self._show_box_again()
-        self._named_steps = clearest_steps(self.trails.result, self.coordinates.box)
+        self._named_at = clearest_places(self.trails.result, self.coordinates.box, places[0])
         self._ask()
         self._marks.update()
 
@@ -166,15 +166,15 @@ class DescentPlot(Plot):
             return []
         document, walks = self.document, []
         names = run_names(document.experiment) if document.shows_all_runs else None
-        parts = self.indices, self.trails.result, self._named_steps, self.trails.key
-        for index, trail, named, (segments, _) in zip(*parts, strict=True):
+        parts = self.indices, self.trails.result, self._named_at, self.trails.key
+        for index, trail, (named_step, named_place), (segments, _) in zip(*parts, strict=True):
             snapshot = document.frame.snapshots[index]
             run, here = snapshot.run, self.landscape.place(snapshot.model)
             is_past = (trail.steps < run.steps) & (segments[0] is run.segments[0])
             places = np.vstack([trail.places[is_past], here])
             name = names[index] + " (diverged)" * (snapshot.stop == "diverged") if names else ""
             style = LineStyle.of_run(index) if names else LineStyle(QColor(scheme().accent))
-            name_at = places[min(trail.steps.searchsorted(named), len(places) - 1)]
+            name_at = named_place if named_step <= run.steps else here
             walks.append(drawing.Walk(places, style, name, name_at))
         return walks
 
@@ -189,10 +189,11 @@ class DescentPlot(Plot):
         drawing.draw_walks(canvas, walks)
         if landscape.optimum:
             best = landscape.place(landscape.optimum)
-            drawing.draw_optimum(canvas, best, landscape.losses(landscape.held[None]).item())
             if not document.shows_all_runs:
                 line = np.array([walks[0].places[-1], best])
                 canvas.trace(line, canvas.colours.muted, DOTS, 1.4)
+            drawing.draw_optimum(canvas, best, landscape.losses(landscape.held[None]).item())
+        drawing.name_walks(canvas, walks)
         if not (document.shows_all_runs or self.session.selection.is_asking):
             update = document.snapshot.update
             update = update if update and update.learner is landscape.learner else None

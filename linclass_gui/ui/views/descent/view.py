@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.analysis.landscape import Landscape, reason_not_mapped
 from linclass_gui.analysis.optimum import loss_key, penalties
-from linclass_gui.base.numerals import fixed, short
+from linclass_gui.base.numerals import counted, fixed, short
 from linclass_gui.data.names import abridged, listed
+from linclass_gui.runs.run import Run
 from linclass_gui.session.run_names import comparison_sentence, run_names
 from linclass_gui.session.session import Session
+from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle
 from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.views.descent.plot import DescentPlot
 from linclass_gui.ui.widgets.basics import boxed, column
@@ -91,14 +93,19 @@ class DescentView(Observer):
             plot.set_heading("")
             return reason or "Finding the optimum…"
         count = run.learner.plane_count * len(run.learner.symbols)
-        landscape = Landscape(run, chosen if max(chosen) < count else (0, 1), optimum.model)
+        chosen = chosen if max(chosen) < count else (0, 1)
+        landscape = Landscape(run, chosen, optimum.model, self.document.notation)
         plot.present(landscape, indices)
-        plot.set_heading(_heading(landscape))
+        names = run_names(experiment) if len(indices) > 1 else []
+        if is_figure():  # It has no chart to give the step, and no table to be the key.
+            key = [LegendEntry(names[i], LineStyle.of_run(i)) for i in indices if names]
+            plot.set_heading(_heading(landscape) + _how_far(plot.runs), key)
+        else:
+            plot.set_heading(_heading(landscape))
         if optimum.reason:
             return f"{optimum.reason} {_what_is_held(landscape)}"
         distances = [short(landscape.distance(each.model), 2) for each in plot.runs]
-        if len(indices) > 1:
-            names = run_names(experiment)
+        if names:
             distances = [f"{far} ({names[i]})" for far, i in zip(distances, indices, strict=True)]
         return f"Distance from the optimum: {', '.join(distances)}. {_what_is_held(landscape)}"
 
@@ -115,7 +122,13 @@ def _heading(landscape: Landscape) -> str:
     learner, rows = landscape.learner, len(landscape.rows)
     text = "The loss plus penalties" if any(penalties(learner)) else "The loss"
     text += f" of {rows:,} rows" if rows < len(learner.examples.training_rows) else ""
-    return f"{text}, with scaled features" if learner.is_scaled else text
+    return f"{text} with scaled features" if learner.is_scaled else text
+
+
+def _how_far(runs: list[Run]) -> str:
+    if len({run.steps for run in runs}) == 1:
+        return f", and {counted(runs[0].steps, 'step')}"
+    return f", and the steps on {max(run.samples_by(run.steps) for run in runs):,} samples"
 
 
 def _what_is_held(landscape: Landscape) -> str:
