@@ -95,5 +95,7 @@ def draw_gradients(
     for name, gradient, colour in arrows:
         tip = tail + QPointF(gradient[0], -gradient[1]) * (5 * em() / longest)
         canvas.arrow(tail, tip, colour, 2)
+        shaft = np.linspace(tail.toTuple(), tip.toTuple(), 4, endpoint=False)
+        canvas.keep_clear(canvas.coordinates.to_data(shaft))
         numbers = short(gradient[0], 3) if landscape.is_curve else point(gradient, 3)
         canvas.name(tip, f"{name} {numbers}", colour)

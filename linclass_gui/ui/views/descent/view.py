@@ -133,13 +133,14 @@ def _how_far(runs: list[Run]) -> str:
 
 def _what_is_held(landscape: Landscape) -> str:
     classes, others = [abridged(name) for name in landscape.run.data.class_names], landscape.others
-    held = [f"the other {len(others):,} parameters"]
+    held = f"the other {len(others):,} parameters"
     if len(others) <= MOST_HELD_NAMED:
-        held = [
-            f"{landscape.name(i, classes)} = {fixed(landscape.held.item(i), 2)}" for i in others
-        ]
+        held = listed(
+            [f"{landscape.name(i, classes)} = {fixed(landscape.held.item(i), 2)}" for i in others]
+        )
     if landscape.run.settings.hidden:
-        held.append("the hidden layers")
-    if not held:
-        return ""
-    return f"The map holds {listed(held)}, as {'at the optimum' if landscape.optimum else 'now'}."
+        held = f"the hidden layers and {held}" if held else "the hidden layers"
+    if not landscape.optimum:
+        return f"The map holds {held}, as at this step." if held else ""
+    aside = " A run lies off it, so its gradient may not point up it." if len(others) > 1 else ""
+    return f"The map holds {held}, as at the optimum.{aside}" if held else ""
