@@ -22,6 +22,7 @@ from linclass_gui.runs.preparing import (
 )
 
 MOST_RUNS = 1000
+MOST_TRACED = 1000  # weights
 USUAL_MEMORY = 8 * 2**30  # bytes, assumed where the system does not say
 RUN_BYTES = 20_000  # what a run keeps beside its weights
 MODELS_KEPT = 4  # a run's start, its last two steps, and its model in the data's units
@@ -62,6 +63,21 @@ class Plan:
     def count(self) -> int:
         """The number of runs."""
         return math.prod(self.shape)
+
+    @property
+    def traces_weights(self) -> bool:
+        """Whether each weight can be drawn against the one penalty that it varies."""
+        if list(self.vary) not in (["l1"], ["l2"]) or self.combinations[0].hidden:
+            return False
+        return learner_for(self.examples, self.combinations[0]).first_model().size <= MOST_TRACED
+
+    @cached_property
+    def weight_names(self) -> list[str]:
+        """Each term's name, after its class's if there are several planes."""
+        learner = learner_for(self.examples, self.combinations[0])
+        classes = [learner.data.class_names[own] for own in learner.plane_classes]
+        starts = [f"{name}: " for name in classes] if learner.plane_count > 1 else [""]
+        return [start + term for start in starts for term in learner.seen_names]
 
     @cached_property
     def combinations(self) -> list[Settings]:

@@ -1,6 +1,7 @@
 """Train every run of a plan, and score them all."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -12,6 +13,7 @@ from linclass_gui.analysis.plan import Plan
 from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress, unwatched
+from linclass_gui.base.settings import Settings
 from linclass_gui.base.threads import core_count, do_all
 from linclass_gui.core.learner import Checkpoint, Learner
 from linclass_gui.core.model import Model
@@ -36,8 +38,18 @@ class Sweep:
     """The trained runs of a plan. One that diverged stands at its last good step."""
 
     plan: Plan
-    runs: tuple[Run, ...]
+    runs: tuple[Run, ...]  # none, in one that was read from a file
     rows: list[Row]  # for each run, its varied settings and its scores; None where none applies
+    # If the plan `traces_weights`: (runs, weights), in training units; NaN after divergence
+    weights: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls, plan: Plan, runs: Sequence[Run], scores: Sequence[Row], weights: np.ndarray | None
+    ) -> "Sweep":
+        """From each run's `scores`, to which its varied settings are added."""
+        rows = [_names(plan, *run) | own for run, own in zip(plan.runs, scores, strict=True)]
+        return cls(plan, tuple(runs), rows, weights)
 
     def scores(self, name: str) -> np.ndarray:
         """One of the `SCORES` of every run, in the plan's shape. NaN stands for none."""
@@ -70,12 +82,14 @@ def sweep(plan: Plan, progress: Progress = unwatched) -> Sweep:
         loader.wait(progress)
     tasks = [partial(_finish, run, fold, is_many) for run, fold in begun]
     threads = core_count() if all(map(_frees_the_gil, runs)) else 1
-    results = do_all(tasks, threads, progress)
-    rows = [
-        _names(plan, run, fold) | scores
-        for (run, scores), (_, fold) in zip(results, plan.runs, strict=True)
-    ]
-    return Sweep(plan, tuple(run for run, _ in results), rows)
+    trained, scores, models = zip(*do_all(tasks, threads, progress), strict=True)
+    weights = np.array([*map(_weights, trained, models)]) if plan.traces_weights else None
+    return Sweep.of(plan, trained, scores, weights)
+
+
+def _weights(run: Run, model: Model) -> np.ndarray:
+    weights = run.learner.scaling.to_training_units(model.weights, model.bias).weights.ravel()
+    return weights if run.steps == run.planned_steps else np.full(weights.shape, np.nan)
 
 
 def _begin(plan: Plan, progress: Progress) -> list[tuple[Run, Fold | None]]:
@@ -97,8 +111,10 @@ def _frees_the_gil(run: Run) -> bool:
     return run.segment.is_compiled and work >= THREADED_WORK
 
 
-def _finish(run: Run, fold: Fold | None, is_many: bool, progress: Progress) -> tuple[Run, Row]:
-    """The trained run and its scores. One of many is replayed only if it is looked at."""
+def _finish(
+    run: Run, fold: Fold | None, is_many: bool, progress: Progress
+) -> tuple[Run, Row, Model]:
+    """The trained run, its scores and its model. One of many is replayed only if looked at."""
     last, model = run.planned_steps, _by_short_cut(run, progress) if is_many else None
     if model is None:
         kept = _last_two_states(run, progress)
@@ -107,7 +123,7 @@ def _finish(run: Run, fold: Fold | None, is_many: bool, progress: Progress) -> t
         model = run.segment.model_at(kept[-1])
     run.history.put_off_curve(run.segment, last)
     model = replace(model, confidence=run.confidence, threshold=run.threshold)
-    return run.at(last), _scores(run, model, fold, diverged=last < run.planned_steps)
+    return run.at(last), _scores(run, model, fold, diverged=last < run.planned_steps), model
 
 
 def _by_short_cut(run: Run, progress: Progress) -> Model | None:
@@ -145,9 +161,9 @@ def _last_two_states(run: Run, progress: Progress) -> list[Checkpoint]:
             last = error.step - 1
 
 
-def _names(plan: Plan, run: Run, fold: int | None) -> Row:
+def _names(plan: Plan, settings: Settings, fold: int | None) -> Row:
     """The columns of a row that say which run it is."""
-    row = {name: getattr(run.settings, name) for name in (*plan.vary, "seed")}
+    row = {name: getattr(settings, name) for name in (*plan.vary, "seed")}
     if "rule" in row:
         row["rule"] = str(row["rule"])
     return row if fold is None else row | {"fold": fold}

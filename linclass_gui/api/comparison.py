@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from linclass_gui.analysis.plan import Plan
+from linclass_gui.analysis.plan import MOST_TRACED, Plan
 from linclass_gui.analysis.sweep import SCORES, Sweep, sweep
 from linclass_gui.api.plotting import Figure, chosen_style
 from linclass_gui.api.training import TrainedRun
@@ -44,24 +44,34 @@ class Comparison:
         table = pd.DataFrame(self._sweep.rows)
         return table.astype({name: float for name in SCORES if name in table})
 
-    def plot(self, **style: Any) -> Figure:
+    def plot(self, weights: bool = False, **style: Any) -> Figure:
         """The runs side by side or, with many values or several trials of each, their scores.
 
+        With `weights`, a sweep of one penalty shows each weight against it.
         The `style` is as for `Run.plot`.
         """
         chosen = chosen_style(style)
         result, plan = self._sweep, self._sweep.plan
-        check_drawable(plan)
+        check_drawable(plan, weights)
         first, (varied, *others) = result.runs[0], plan.vary
         view = View.suited_to(first)
-        if others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
-            return Figure(Opened.of(first, view), "sweep", result, chosen)
+        if weights or others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
+            return Figure(
+                Opened.of(first, view.changed(sweep=result, swept_weights=bool(weights))),
+                "sweep",
+                chosen,
+            )
         stopped = [index for index, row in enumerate(result.rows) if row["diverged"]]
         experiment = Experiment(result.runs, 0, varied).refocused(stopped)
-        return Figure(Opened(experiment, view), "compare", None, chosen)
+        return Figure(Opened(experiment, view), "compare", chosen)
 
 
-def check_drawable(plan: Plan) -> None:
+def check_drawable(plan: Plan, weights: bool) -> None:
+    if weights and not plan.traces_weights:
+        raise LinclassError(
+            f"To draw the weights, vary l1 or l2 alone, with no hidden units and at most "
+            f"{MOST_TRACED:,} weights."
+        )
     if len(plan.vary) not in (1, 2):
         raise LinclassError(f"A figure shows one or two varied settings, not {len(plan.vary)}.")
 

@@ -4,7 +4,6 @@ import sys
 import threading
 from pathlib import Path
 
-from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.loading import without_collecting_garbage
 from linclass_gui.base.notation import Notation
@@ -70,7 +69,6 @@ def render(
     name: str,
     path: Path,
     style: FigureStyle,
-    sweep: Sweep | None = None,
     may_show: bool = False,
 ) -> None:
     style.check_suits(path)
@@ -80,7 +78,7 @@ def render(
     start_for_drawing(may_show)
     from linclass_gui.ui.figures.animation import write_figure
 
-    write_figure(opened, name, path, style, sweep)
+    write_figure(opened, name, path, style)
 
 
 def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.api import launch
 from linclass_gui.base.checks import one_of, whole_number
 from linclass_gui.base.errors import LinclassError
@@ -31,10 +30,9 @@ class _Drawing:
         self,
         opened: Opened,
         name: str,
-        result: Sweep | None = None,
         style: FigureStyle | None = None,
     ) -> None:
-        self._opened, self._name, self._result = opened, name, result
+        self._opened, self._name = opened, name
         self._style = style or FigureStyle()
         self._style.check_obeyed(name, opened.experiment)
 
@@ -43,7 +41,7 @@ class _Drawing:
         return f"<{type(self).__name__}: {title}, step {step:,}>"
 
     def _write(self, path: Path) -> None:
-        launch.render(self._opened, self._name, path, self._style, self._result, may_show=True)
+        launch.render(self._opened, self._name, path, self._style, may_show=True)
 
     def _content(self, ending: str) -> bytes:
         with TemporaryDirectory() as folder:
@@ -82,7 +80,7 @@ def chosen_style(options: dict[str, Any]) -> FigureStyle:
 
 def subject(
     run: Run, view: str | None, step: int | None, options: dict[str, Any]
-) -> tuple[Opened, str, None, FigureStyle]:
+) -> tuple[Opened, str, FigureStyle]:
     """What a Figure or an Animation of one run is made from."""
     if not {"width", "height"} & set(options):
         options = {"width": USUAL_WIDTH, **options}
@@ -100,4 +98,4 @@ def subject(
     if reason := why_not_drawn(name, opened.experiment):
         raise LinclassError(f"The {view} view cannot show this run. {reason}")
     _ = run.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.
-    return opened, name, None, style
+    return opened, name, style

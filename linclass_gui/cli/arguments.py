@@ -78,6 +78,7 @@ def _set_up_compare(parser: Parser) -> None:
     add("--folds", type=count, default=0, metavar="K", help="find the best by cross-validation")
     add("--out", metavar="FIGURE", help="draw it, as .png, .svg, .pdf, .gif or .html")
     add_notation(parser)
+    add("--weights", action="store_true", default=None, help="draw each against a penalty")
     add("--json", action="store_true", help="print one JSON object")
     add_data_options(parser)
     add_training_options(parser)

@@ -80,14 +80,17 @@ def compare(arguments: Namespace) -> None:
     plan = Plan(examples, settings, vary, arguments.repeats, arguments.folds, options)
     if not arguments.out:
         refuse_flags(arguments, ["notation"], "Only the figure of --out has symbols.")
+        refuse_flags(arguments, ["weights"], "It chooses the figure that --out draws.")
     else:
         check_figure(arguments.source, Path(arguments.out))
-        check_drawable(plan)
+        check_drawable(plan, arguments.weights)
     print_notes(examples.table.notes)
     print_notes(report.sweep_notes(plan))
     result = sweep(plan, show_progress)
     if arguments.out:
-        Comparison(result).plot(notation=notation_of(arguments)).save(arguments.out)
+        Comparison(result).plot(arguments.weights, notation=notation_of(arguments)).save(
+            arguments.out
+        )
     if arguments.json:
         print(json.dumps({"runs": result.rows}, allow_nan=False))
     else:

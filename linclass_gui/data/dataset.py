@@ -99,7 +99,8 @@ class Dataset:
             y=frozen(self.y, np.int64),
             is_test=frozen(self.is_test, np.bool_),
             is_validation=frozen(
-                self.is_validation if self.is_validation.any() else np.zeros(len(self.y)), np.bool_
+                self.is_validation if self.is_validation.any() else np.zeros(len(self.y), bool),
+                bool,
             ),
             units=self.units or ("",) * features,
             class_ids=self.class_ids or tuple(range(len(self.class_names))),
@@ -178,7 +179,7 @@ class Dataset:
     @cached_property
     def sets(self) -> np.ndarray:
         """Each row's index into `SETS`."""
-        return VALIDATION * self.is_validation + TEST * self.is_test
+        return np.int8(VALIDATION) * self.is_validation + np.int8(TEST) * self.is_test
 
     @cached_property
     def means(self) -> np.ndarray:

@@ -211,6 +211,7 @@ VIEWS = {
         hides=_ABOUT_TRAINING,
         hint="Type a list, or a range: 0.001..1:7 is seven values that grow by equal factors.",
         tab="only while shown",
+        state={"swept_weights": Stored(False, lambda _, value, __: bool(value))},  # or else scores
         figure_size=(900, 520),
         figure_room=(70, 39),
         has_model=False,

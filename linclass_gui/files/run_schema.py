@@ -100,6 +100,19 @@ class SavedTable(Struct, kw_only=True):
     gaps: Any = None  # an array's name
 
 
+class SavedSweep(Struct):
+    """The fields of a `Plan`, and what its runs came to."""
+
+    table: Index
+    features: tuple[Index, ...]
+    settings: Values
+    vary: list[tuple[str, list[Any]]]
+    repeats: int
+    folds: int
+    scores: list[dict[str, bool | float | None]]
+    weights: Any  # an array's name, or None
+
+
 class SavedFile(SavedRun, kw_only=True):
     """The run in focus, with those that it is compared with."""
 
@@ -110,6 +123,7 @@ class SavedFile(SavedRun, kw_only=True):
     varied: str
     view: Values
     tables: list[SavedTable]
+    sweep: SavedSweep | None = None
 
 
 def migrated(document: Values) -> Values:

@@ -10,6 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from linclass_gui.analysis.plan import Plan
+from linclass_gui.analysis.sweep import SCORES, Sweep
 from linclass_gui.base.checks import one_of, whole_number
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.progress import CancelledError, Progress, unwatched
@@ -32,6 +34,7 @@ from linclass_gui.files.run_schema import (
     SavedModel,
     SavedRun,
     SavedSegment,
+    SavedSweep,
     SavedTable,
     migrated,
 )
@@ -67,7 +70,8 @@ def save_experiment(
             f"This run cannot be saved: “{own[0]}” is a rule of your own, and a saved "
             "file never holds code. Keep the script that made it."
         )
-    tables = list(dict.fromkeys(segment.examples.table for segment in segments))
+    users: Sequence[Segment | Plan] = [*segments, view.sweep.plan] if view.sweep else segments
+    tables = list(dict.fromkeys(each.examples.table for each in users))
     runs = [_saved_run(run, tables, CHECKPOINT_BYTES // len(segments)) for run in experiment.runs]
     saved = SavedFile(
         **msgspec.structs.asdict(runs.pop(experiment.focus)),
@@ -76,6 +80,7 @@ def save_experiment(
         varied=experiment.varied,
         view=view.to_values(),
         tables=[_saved_table(table) for table in tables],
+        sweep=_saved_sweep(view.sweep, tables) if view.sweep else None,
     )
     archive = ArchiveWriter()
     document = msgspec.to_builtins(saved, enc_hook=archive.add, order="deterministic")
@@ -93,6 +98,20 @@ def _saved_run(run: Run, tables: list[Dataset], room: int) -> SavedRun:
         hide_test=run.hide_test,
         earlier_curve=run.earlier.table,
         segments=[_saved_segment(run, segment, tables, room) for segment in run.segments],
+    )
+
+
+def _saved_sweep(sweep: Sweep, tables: list[Dataset]) -> SavedSweep:
+    plan, names = sweep.plan, (*SCORES, "diverged")
+    return SavedSweep(
+        table=tables.index(plan.examples.table),
+        features=plan.examples.features,
+        settings=asdict(plan.settings),
+        vary=[(name, list(values)) for name, values in plan.vary.items()],
+        repeats=plan.repeats,
+        folds=plan.folds,
+        scores=[{name: row[name] for name in names if name in row} for row in sweep.rows],
+        weights=sweep.weights,
     )
 
 
@@ -181,7 +200,28 @@ def _read(reader: ArchiveReader) -> tuple[Experiment, View]:
     runs = tuple(_run(each, tables, shared, history) for each in each_saved)
     experiment = Experiment(runs, focus, one_of("setting", saved.varied, ["", *SETTINGS]))
     _require(experiment.shares_points, "its runs do not share their points")
-    return experiment, View.from_values(saved.view, experiment.run)
+    sweep = _sweep(saved.sweep, tables, shared, reader) if saved.sweep else None
+    return experiment, replace(View.from_values(saved.view, experiment.run), sweep=sweep)
+
+
+def _sweep(saved: SavedSweep, tables: list[Dataset], shared: dict, reader: ArchiveReader) -> Sweep:
+    vary = {
+        name: tuple(vars(_settings({name: value}))[name] for value in values)
+        for name, values in saved.vary
+    }
+    examples = _examples(tables[saved.table], saved.features, shared)
+    plan = Plan(examples, _settings(saved.settings), vary, saved.repeats, saved.folds)
+    has_scores = all({"diverged"} < row.keys() <= {*SCORES, "diverged"} for row in saved.scores)
+    _require(has_scores and len(vary) in (1, 2), "its sweep does not add up")
+    weights = None
+    if plan.traces_weights:
+        weights = _checked(reader.array(saved.weights), "f", plan.count, len(plan.weight_names))
+    return Sweep.of(plan, (), saved.scores, weights)
+
+
+def _examples(table: Dataset, features: tuple[int, ...], shared: dict) -> Examples:
+    _require(max(features) < len(table.feature_names), "it uses a feature that it lacks")
+    return shared.setdefault((table, features), Examples(table, features))
 
 
 def _table(saved: SavedTable, reader: ArchiveReader) -> Dataset:
@@ -251,8 +291,7 @@ def _run(saved: SavedRun, tables: list[Dataset], shared: dict, history: History)
 
 
 def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
-    _require(max(saved.features) < len(table.feature_names), "it uses a feature that it lacks")
-    examples = shared.setdefault((table, saved.features), Examples(table, saved.features))
+    examples = _examples(table, saved.features, shared)
     learner = learner_for(examples, _settings(saved.settings))
     _require(saved.place < max(1, len(examples.training_rows)), "its place is past its rows")
     if saved.forced_row is not None:

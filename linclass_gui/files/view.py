@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from linclass_gui.analysis.slices import Slice, describe_values, opening_axes, typical_values
+from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.core.geometry import Box
@@ -57,6 +58,7 @@ class View:
     snap: bool = False
     held: tuple[float, ...] | None = None  # a value for each feature; None holds typical values
     practice: bool = False
+    sweep: Sweep | None = None  # the last one that was trained
     own: Mapping[str, Any] = field(default_factory=_own_defaults)
 
     def __getitem__(self, key: str) -> Any:
@@ -85,7 +87,11 @@ class View:
     # As plain data, for saved runs and lessons
 
     def to_values(self) -> dict[str, Any]:
-        shared = {each.name: vars(self)[each.name] for each in fields(self) if each.name != "own"}
+        shared = {
+            each.name: vars(self)[each.name]
+            for each in fields(self)
+            if each.name not in ("own", "sweep")
+        }
         return shared | {"overlays": sorted(self.overlays)} | dict(self.own)
 
     @classmethod

@@ -13,7 +13,6 @@ from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.runs.preparing import changed_settings, keeping_split
 from linclass_gui.session.document import Document
-from linclass_gui.session.events import Signal
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
@@ -24,10 +23,8 @@ class Comparer:
     """The user's commands for comparing runs and for sweeps."""
 
     def __init__(self, document: Document, notices: Notices, player: Player, jobs: Jobs) -> None:
-        self.swept = Signal()
         self.document, self.notices, self._player, self._jobs = document, notices, player, jobs
-        self.sweep: Sweep | None = None
-        document.opened.connect(self._forget_sweep)
+        document.opened.connect(partial(jobs.cancel, "sweep"))
 
     # Comparing
 
@@ -80,11 +77,16 @@ class Comparer:
         plan = Plan(run.newest, run.newest_settings, vary, repeats, folds)
         self.notices.dismiss()
         title = f"Training {counted(plan.count, 'run')}…"
-        self._jobs.start("sweep", partial(sweep, plan), self.show_sweep, title)
+        self._jobs.start("sweep", partial(sweep, plan), self._keep_sweep, title)
 
-    def show_sweep(self, result: Sweep | None) -> None:
-        self.sweep = result
-        self.swept.emit()
+    @property
+    def sweep(self) -> Sweep | None:
+        return self.document.view.sweep
+
+    def _keep_sweep(self, result: Sweep) -> None:
+        """It is saved with the run, so a saved run now has something new to save."""
+        self.document.revision = self.document.revision._replace(any_edit=object())
+        self.document.change_view(sweep=result)
 
     @refusable
     def open_swept(self, place: tuple[int, ...]) -> None:
@@ -102,7 +104,3 @@ class Comparer:
         self._player.seek(run.planned_steps)
         text = "This is that run, trained on all the training points."
         self.notices.tell(Finding(text, "info", (Remedy(action="view sweep"),)))
-
-    def _forget_sweep(self) -> None:
-        self._jobs.cancel("sweep")
-        self.show_sweep(None)

@@ -47,9 +47,10 @@ class SecondTable:
         session, old = self._session, self._session.document.run.newest.table
 
         def read(progress: Progress) -> Dataset:
+            from linclass_gui.data.tables.conversion import with_split_notes
             from linclass_gui.data.tables.held_out import with_held_out
 
-            return with_held_out(old, self._path, name, progress=progress)
+            return with_split_notes(with_held_out(old, self._path, name, progress=progress))
 
         def done(new: Dataset | NoLabelsError) -> None:
             if isinstance(new, NoLabelsError):

@@ -108,6 +108,7 @@ def starting(iris):
     takes("The first Step with nothing compiled, against a frame", first_step, iris["frame"])
     for name, (ours, peer) in measure("learning", "tables").items():
         takes(f"Loading a million rows of {name}, against `read_csv`", ours, peer)
+    takes("Loading a pair of files, against one after the other", *measure("learning", "pair"))
 
 
 def resources(iris, fashion):

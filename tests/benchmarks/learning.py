@@ -136,6 +136,18 @@ def tables():
     return results
 
 
+def pair():
+    """A training file with its test file, and the two loaded one after the other."""
+    random, folder = np.random.default_rng(0), Path(os.environ["BENCH_SCRATCH"])
+    train, test = folder / "train.csv", folder / "test.csv"
+    for path, rows in ((train, 400_000), (test, 100_000)):
+        frame = pd.DataFrame(random.normal(size=(rows, 4)).round(3), columns=list("abcd"))
+        frame.assign(kind=random.choice(["ash", "beech", "cedar"], rows)).to_csv(path, index=False)
+    return typical(partial(lc.load, train, test=test)), typical(
+        lambda: [*map(lc.load, (train, test))]
+    )
+
+
 def scaling():
     """The sizes take turns, so that each meets the same machine."""
 

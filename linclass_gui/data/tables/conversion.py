@@ -57,7 +57,8 @@ def dataset_from_frame(
     if isinstance(features, Iterable) and not isinstance(features, str):
         features = [names.get(feature, feature) for feature in features]
     table = with_one_hot_joined(table)
-    return to_dataset(table, guess_roles(table, names.get(label, label), features), missing)
+    roles = guess_roles(table, names.get(label, label), features)
+    return with_split_notes(to_dataset(table, roles, missing))
 
 
 def to_dataset(table: RawTable, roles: Roles, missing: str = "drop") -> Dataset:
@@ -108,7 +109,7 @@ def to_dataset(table: RawTable, roles: Roles, missing: str = "drop") -> Dataset:
         reading=replace(_reading(table, training, label), classes=class_names, fills_gaps=fills),
         gaps=gaps,
     )
-    return with_split_notes(data.with_own_sets(sets))
+    return data.with_own_sets(sets)
 
 
 def with_split_notes(data: Dataset) -> Dataset:
@@ -336,7 +337,8 @@ def _duplicate_notes(data: Dataset) -> list[str]:
     # Equal rows get equal keys, and other rows almost never do.
     keys = np.einsum("ij,j->i", X, np.random.RandomState(0).uniform(1, 2, X.shape[1])) + np.e * y
     if is_test.any():
-        copies, rows = np.isin(keys[is_test], keys[~data.is_held_out]).sum(), is_test.sum()
+        known, tested = np.sort(np.append(keys[~data.is_held_out], np.inf)), np.sort(keys[is_test])
+        copies, rows = (known[known.searchsorted(tested)] == tested).sum(), len(tested)
         note = (
             f"{copies:,} of the {rows:,} test rows are copies of training rows, so the test "
             f"score is {_TOO_HIGH}"

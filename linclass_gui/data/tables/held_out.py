@@ -35,7 +35,7 @@ def with_files(
             if name in named:
                 raise
             data = replace(data, notes=(*data.notes, str(error)))
-    return data
+    return with_split_notes(data)
 
 
 def with_held_out(
@@ -60,21 +60,22 @@ def with_held_out(
         notes.append(f"They replace the {counted(replaced, f'{name} row')} that there were.")
         data, sets = data.with_rows(sets != index), sets[sets != index]
     check_size(len(data.X) + len(X), X.shape[1], value_bytes=data.X.itemsize)
-    gaps, dropped_rows = np.isnan(X), data.dropped_rows + len(table.lines) - len(y)
-    old_gaps = np.zeros(data.X.shape, bool) if data.gaps is None else data.gaps
+    dropped_rows, gaps = data.dropped_rows + len(table.lines) - len(y), None
+    if data.fills_gaps:
+        old = np.zeros(data.X.shape, bool) if data.gaps is None else data.gaps
+        gaps = np.concatenate([old, np.isnan(X)])
     X = np.concatenate([data.X, X.astype(data.X.dtype, copy=False)])
-    data = data.with_own_sets(
-        np.append(sets, np.full(len(y), index)),
+    return data.with_own_sets(
+        np.append(sets, np.full(len(y), index, np.int8)),
         X=X,
         y=np.append(data.y, y),
-        gaps=np.concatenate([old_gaps, gaps]),
+        gaps=gaps,
         description=summary_of(X, len(data.class_names), data.label_name, dropped_rows),
         notes=(*data.notes, *notes),
         dropped_rows=dropped_rows,
         recipe=None,
         download=None,
     )
-    return with_split_notes(data)
 
 
 def _labelled_points(

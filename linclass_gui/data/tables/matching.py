@@ -76,7 +76,7 @@ def labels_in(table: RawTable, data: Dataset) -> tuple[np.ndarray, list[str]] | 
     by_id = [data.class_ids.index(each) if each in data.class_ids else -1 for each in ids]
     by_name = category_indices(names, data.class_names)
     classes = np.where(by_name < 0, by_id, by_name)
-    present = np.unique(codes[~(column.blank | table.overlong)])
+    present = np.flatnonzero(np.bincount(codes[~(column.blank | table.overlong)]))
     return classes[codes], [names[code] for code in present if max(ids[code], classes[code]) < 0]
 
 

@@ -116,7 +116,7 @@ def reassigned(
 def sets_of(table: RawTable, split: int | None) -> np.ndarray:
     """The set that the column `split` gives each row. With no such column, all are for training."""
     sets = None if split is None else hints.sets_in(table.columns[split])
-    return np.full(len(table.lines), TRAINING) if sets is None else sets
+    return np.full(len(table.lines), TRAINING, np.int8) if sets is None else sets
 
 
 def training_part(table: RawTable, split: int | None) -> RawTable:

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.files.atomic import write_text, writing
 from linclass_gui.files.figure_style import STILLS, FigureStyle
@@ -95,15 +94,12 @@ def _write_gif(path: Path, slides: list[Slide], progress: Progress) -> None:
         file.write(content.getvalue())
 
 
-def write_figure(
-    opened: Opened, name: str, path: Path, style: FigureStyle, sweep: Sweep | None
-) -> None:
+def write_figure(opened: Opened, name: str, path: Path, style: FigureStyle) -> None:
     """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
     frame = Frame.of(opened.experiment)  # in which a run that diverges stands where it stopped
     experiment = frame.experiment
     figure = FigureWidget(Opened(experiment, opened.view), name, style=style)
     try:
-        figure.show_sweep(sweep)
         if path.suffix.lower() in STILLS:
             figure.present(frame)
             figure.save(path)

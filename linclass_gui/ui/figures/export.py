@@ -233,7 +233,6 @@ class PictureExporter(QObject):
         opened = Opened(document.experiment, document.view)
         figure = FigureWidget(opened, name, self._size_of_view(), self._window, style)
         figure.write_like(document)
-        figure.show_sweep(self._session.comparer.sweep)
         figure.show_selection(selection)
         return figure
 

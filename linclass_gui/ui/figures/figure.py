@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QFontInfo, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linclass_gui.analysis.sweep import Sweep
 from linclass_gui.base.notation import Notation
 from linclass_gui.base.numerals import percent, short
 from linclass_gui.data.names import abridged_within
@@ -105,10 +104,6 @@ class FigureWidget(QWidget):
     def write_like(self, other: Document) -> None:
         with theme.figure_context(self._colours):
             self.session.document.write_in(other.notation, other.wants_gradient)
-
-    def show_sweep(self, sweep: Sweep | None) -> None:
-        with theme.figure_context(self._colours):
-            self.session.comparer.show_sweep(sweep)
 
     def show_selection(self, selection: Selection) -> None:
         """Follow the same plane as the window, and point at the same place."""

@@ -1,4 +1,4 @@
-"""The Sweep view: a form that plans many runs, and their scores as curves or as a heat map."""
+"""The Sweep view: a form that plans many runs, and their scores or weights."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,8 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.base.settings import SETTINGS
 from linclass_gui.core.geometry import Box
+from linclass_gui.data.names import abridged
+from linclass_gui.runs.experiment import MOST_RUNS
 from linclass_gui.session.run_names import setting_name, value_name, values_to_compare, variables_of
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
@@ -22,7 +24,15 @@ from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.theme import DOTS, faded, is_figure, scheme
-from linclass_gui.ui.widgets.basics import DropDown, TextField, boxed, column, label, plain_button
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    TextField,
+    boxed,
+    check_box,
+    column,
+    label,
+    plain_button,
+)
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
@@ -108,17 +118,28 @@ class SweepPlot(FixedPlot):
         super().__init__("The sweep's scores")
         self.sweep: Sweep | None = None
         self._hovered: tuple[int, ...] | None = None
+        self._weights: np.ndarray | None = None  # (weights, values), if they are what it shows
         self._open_run = open_run
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.add_layer(self._draw)
         self.hovered.connect(self._hover)
         self.pressed.connect(self._press)
 
-    def present(self, sweep: Sweep) -> None:
-        self.sweep, self._hovered = sweep, None
+    def present(self, sweep: Sweep, shows_weights: bool = False) -> None:
+        self.sweep, self._hovered, self._weights = sweep, None, None
         titles = [SETTINGS[name].title for name in sweep.plan.vary]
         across, measure = _names(sweep, 0), held_out_measure(sweep)
-        if len(titles) == 2:
+        if shows_weights and sweep.weights is not None:
+            means = sweep.weights.reshape(*sweep.plan.shape, -1).mean(axis=1).T
+            order = np.argsort(-np.nansum(abs(means), axis=1), kind="stable")
+            self._weights, finite = means[order], np.append(means[np.isfinite(means)], 0)
+            room = 0.12 * np.ptp(finite) or 1
+            bottom, top = finite.min() - room, finite.max() + room
+            up = round_ticks(bottom, top, 8)
+            titles.append("weight, in training units")
+            names = [abridged(sweep.plan.weight_names[each], 16) for each in order[:MOST_RUNS]]
+            self.set_heading("", [LegendEntry(n, LineStyle.of_run(i)) for i, n in enumerate(names)])
+        elif len(titles) == 2:
             up = _names(sweep, 1)
             bottom, top = -0.5, len(up) - 0.5
             shown = " / ".join(MEASURES[name] for name in _mapped(sweep))
@@ -143,9 +164,25 @@ class SweepPlot(FixedPlot):
         self.redraw()
 
     def _draw(self, canvas: Canvas) -> None:
-        if self.sweep:
+        if self._weights is not None:
+            self._draw_weights(canvas, self._weights)
+        elif self.sweep:
             is_map = len(self.sweep.plan.vary) == 2
             (self._draw_map if is_map else self._draw_curves)(canvas, self.sweep)
+
+    def _draw_weights(self, canvas: Canvas, weights: np.ndarray) -> None:
+        """The largest have a colour each. Above each value stands how many are exactly 0."""
+        colours, places = canvas.colours, np.arange(weights.shape[1])
+        draw_grid(canvas, {}, self.axes["left"].ticks, colours.rule)
+        for index, path in reversed(list(enumerate(weights))):
+            is_named = index < MOST_RUNS
+            stroke = LineStyle.of_run(index) if is_named else LineStyle(faded(colours.muted, 0.5))
+            canvas.trace(np.column_stack([places, path]), *stroke)
+        canvas.segments(np.array([[-0.5, 0], [len(places), 0]]), colours.ink, 1)
+        for place, zeros in enumerate((weights == 0).sum(axis=0).tolist()):
+            if zeros:
+                spot = canvas.place(np.array([place - 0.3, canvas.box.top]))
+                canvas.name(spot, f"{zeros:,} at 0", colours.muted)
 
     def _draw_curves(self, canvas: Canvas, sweep: Sweep) -> None:
         colours = canvas.colours
@@ -251,7 +288,7 @@ _INVITATION = "Press Sweep. Each value is trained with the other settings as the
 
 class SweepView(Observer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.comparer.swept, session.preferences.changed)
+        super().__init__(session, session.preferences.changed)
         self._names, self._trials = ["lr", ""], _ONCE
         self.settings, self.values, form = list[DropDown](), list[TextField](), QGridLayout()
         for line, (word, name) in enumerate((("Vary", "First"), ("and", "Second"))):
@@ -278,10 +315,23 @@ class SweepView(Observer):
         parts = column(self.scores, self.caption, None, margin=6)
         parts.setStretch(0, 1000)
         self.picture = boxed(parts)
+        tip = "Show what the penalty does to each weight, in place of the scores"
+        self.weights = check_box("Plot each weight", tip, self._show_weights)
+        form.addWidget(self.weights, 2, 1, 1, 3)
         self.setLayout(column(form, self.picture))
+        self._planned: Sweep | None = None  # whose plan the form was last filled with
+
+    def _show_plan(self, sweep: Sweep) -> None:
+        """Fill the form with what a sweep varied, as after opening a file that has one."""
+        self._planned, self._trials = sweep, (sweep.plan.repeats, sweep.plan.folds)
+        self._names = [*sweep.plan.vary, ""][:2]
+        for name, field in zip(self._names, self.values, strict=True):
+            field.present_words(name and typed(sweep.plan.vary[name]))
 
     def refresh(self) -> None:
         run, sweep = self.document.run, self.comparer.sweep
+        if sweep and not (sweep.runs or sweep is self._planned):
+            self._show_plan(sweep)
         first, second = self._names
         self.settings[0].present(variables_of(run, also=first), first)
         self.settings[1].present({"": "nothing else"} | variables_of(run, also=second), second)
@@ -289,10 +339,13 @@ class SweepView(Observer):
         choices = {_ONCE: "Validation rows"} if len(run.newest.validation_rows) else {}
         self.trials.present(choices | _TRIALS, self._chosen_trials)
         self.scores.setVisible(sweep is not None)
+        shows_weights = self.document.view["swept_weights"]
+        self.weights.setVisible(sweep is not None and sweep.weights is not None)
+        self.weights.setChecked(shows_weights)
         if sweep is None:
             self.caption.present(_INVITATION, muted=True)
             return
-        self.scores.present(sweep)
+        self.scores.present(sweep, shows_weights)
         if is_figure():
             self.caption.present(conclusion(sweep))
         elif sweep.plan.examples is not run.newest:
@@ -312,6 +365,9 @@ class SweepView(Observer):
         """Five folds stand in for validation rows where there are none."""
         can_validate = len(self.document.run.newest.validation_rows)
         return self._trials if can_validate or self._trials != _ONCE else (1, 5)
+
+    def _show_weights(self, on: bool) -> None:
+        self.document.change_view(swept_weights=on)
 
     def _choose_trials(self, trials: tuple[int, int]) -> None:
         self._trials = trials
