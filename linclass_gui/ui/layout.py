@@ -277,6 +277,9 @@ class Workspace(SessionWidget):
             side.setMinimumWidth(1)
             side.setMaximumWidth(self.maximumWidth())
         self._below.setMaximumHeight(self.height())
+        scrolled = {"worked": self._why, "lesson": self.left}.get(panel)
+        if scrolled and not scrolled.isAncestorOf(self.window().focusWidget() or self):
+            scrolled.setFocus()  # so that ↑ and ↓ scroll it
 
     def _place_pane(self, is_in_column: bool) -> None:
         """A pane stands next to the picture or, with no room there, in place of the step."""
