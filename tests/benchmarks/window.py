@@ -168,7 +168,9 @@ def backprop():
     """Frames of a 4-4-3 network, with all its numbers on show, in turn with the plane's."""
     bench, results = Bench(lc.load("iris")), {"plane": [], "backprop": []}
     bench.window.session.actions["all features"].trigger()
+    bench.wait(2)  # for the features
     bench.window.session.editor.change_settings(hidden=4)
+    assert bench.document.run.learner.sizes == [4, 4, 3]
     for name in [*results] * 3:
         bench.document.change_view(name=name)
         results[name].append(bench.stepping())
