@@ -168,7 +168,7 @@ def backprop():
     """Frames of a 4-4-3 network, with all its numbers on show, in turn with the plane's."""
     bench, results = Bench(lc.load("iris")), {"plane": [], "backprop": []}
     bench.window.session.actions["all features"].trigger()
-    bench.wait(2)  # for the features
+    bench.wait(2)  # Timing a frame would let in that of this edit during the next.
     bench.window.session.editor.change_settings(hidden=4)
     assert bench.document.run.learner.sizes == [4, 4, 3]
     for name in [*results] * 3:

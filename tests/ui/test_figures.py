@@ -155,7 +155,7 @@ def test_every_option_changes_a_figure_or_is_refused(view, tmp_path):
     if view == "compare":
         plot = lc.compare(data, {"lr": [0.01, 0.1]}, epochs=1).plot
     else:
-        run = lc.train(data, epochs=1, hidden=[2] * (view == "network"))
+        run = lc.train(data, epochs=1, hidden=[2] * (view in ("network", "backprop")))
         plot = partial(run.plot, view)
 
     def drawn(**options):
