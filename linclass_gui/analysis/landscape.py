@@ -21,6 +21,7 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box, grid_axes
 from linclass_gui.core.learner import Learner, Parameters, Update
 from linclass_gui.core.model import Model
+from linclass_gui.data.names import called
 from linclass_gui.runs.metrics import evenly_sampled
 from linclass_gui.runs.run import Run
 
@@ -92,7 +93,7 @@ class Landscape:
         """A parameter's symbol and, where there are several planes, the class that owns it."""
         plane, symbol = divmod(index, len(self.learner.symbols))
         planes = self.learner.plane_classes
-        whose = f" of {class_names[planes[plane]]}" if len(planes) > 1 else ""
+        whose = f" of {called(class_names[planes[plane]])}" if len(planes) > 1 else ""
         return self._columns[symbol].name + whose
 
     @cached_property

@@ -45,6 +45,10 @@ def _from_format_2(page: Values) -> Values:
     for key in ("features", "step"):
         if not page.get(key):
             page.pop(key, None)
+    view, ask = page.get("view"), page.get("ask")
+    is_drawn = isinstance(ask, dict) and ask.keys() & {"point", "line"}
+    if is_drawn and isinstance(view, dict) and view.get("pane") == "landscape":
+        page["view"] = view | {"pane": ""}  # As a view, it would hide the plane to draw on.
     return page
 
 

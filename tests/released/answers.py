@@ -20,7 +20,10 @@ def of_run(run, view):
         "settings": asdict(run.settings)
         | {"start": str(run.settings.start).replace("auto", "zero")},
         # The view that was "along" is now part of "inside", and opens as that.
-        "view": view.to_values() | {"name": view.name.replace("inside", "along")},
+        # The pane of weight space is now the view "descent".
+        "view": view.to_values()
+        | {"name": view.name.replace("inside", "along")}
+        | ({"name": "plane", "pane": "landscape"} if view.name == "descent" else {}),
         "features": data.feature_names,
         "classes": data.class_names,
         "points": data.X.sum(axis=0).tolist(),

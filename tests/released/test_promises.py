@@ -156,3 +156,12 @@ def test_an_old_lesson_reads_its_table_as_it_did(tmp_path):
     run = read_lesson(tmp_path / "a.toml").pages[0].set_up().experiment.run
     assert (run.data.label_name, run.data.feature_names) == ("class", ("hours", "sleep"))
     assert run.settings.rule == "softmax"
+
+
+@pytest.mark.parametrize(
+    ("ask", "shown"), [("", "descent"), ('ask = { question = "Where next?", line = 5 }', "plane")]
+)
+def test_an_old_page_shows_weight_space_unless_it_asks_for_a_drawing(tmp_path, ask, shown):
+    page = f'title = "a"\ntext = "b"\nsource = "blobs"\nview = {{ pane = "landscape" }}\n{ask}'
+    (tmp_path / "a.toml").write_text(f"format = 2\n[[page]]\n{page}")
+    assert read_lesson(tmp_path / "a.toml").pages[0].set_up().view.name == shown
