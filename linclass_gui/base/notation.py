@@ -164,8 +164,7 @@ def _own_notation(values: Mapping[str, Any]) -> Notation:
 def _checked_symbol(key: str, value: object) -> str:
     """A symbol can hold nothing that LaTeX or HTML would obey."""
     symbol = unicodedata.normalize("NFC", value) if isinstance(value, str) else ""
-    plain = symbol.replace("\N{COMBINING CIRCUMFLEX ACCENT}", "")
-    if len(symbol) > LONGEST_SYMBOL or not re.fullmatch(r"[^\W\d_₀-₉]+[0-9₀-₉]*", plain):
+    if len(symbol) > LONGEST_SYMBOL or not re.fullmatch(r"[^\W\d_₀-₉]+[0-9₀-₉]*", symbol):
         raise LinclassError(
             f"The symbol for the {key} must be up to {LONGEST_SYMBOL} letters in quotes, perhaps "
             'with digits after them. Type the letter itself, as in "η", "w₀" or "net".'

@@ -141,7 +141,7 @@ def traced_update(
 ) -> tuple[list[Line], Expression]:
     """An optimiser's update as a few short lines, and last the new weight.
 
-    Its state gets a line for each letter, and so does a letter divided by something, such as m̂.
+    Its state gets a line for each letter, and so does a letter divided by something, such as m′.
     `shown` says what stands for a line in those that follow: its letter, or its value.
     """
     update: Any = optimizer.update  # Given symbols, it gives formulas.
@@ -152,16 +152,16 @@ def traced_update(
         lines.append(line)
         return shown(line)
 
-    def hatted(part: Expression) -> Expression:
+    def shortened(part: Expression) -> Expression:
         if isinstance(part, Call) and part.name == "divide" and id(part.operands[0]) in letters:
-            hat = Symbol(letters[id(part.operands[0])] + "\N{COMBINING CIRCUMFLEX ACCENT}")
-            return named(hat, "=", part.rewritten(lambda each: stand_ins.get(id(each), each)))
+            letter = Symbol(letters[id(part.operands[0])], mark="′")
+            return named(letter, "=", part.rewritten(lambda each: stand_ins.get(id(each), each)))
         return stand_ins.get(id(part), part)
 
     pairs = list(zip(optimizer.state, state, strict=True))
     letters = {id(working): letter for letter, working in pairs}
     stand_ins = {id(working): named(Symbol(letter), "←", working) for letter, working in pairs}
-    return lines, new.rewritten(hatted)
+    return lines, new.rewritten(shortened)
 
 
 def state_signs(optimizer: Optimizer) -> list[float]:

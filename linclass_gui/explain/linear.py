@@ -157,9 +157,12 @@ class LinearExplanation(Explanation):
         text = f"The gradient {gradient} holds the loss's derivative by each weight."
         if not lines:
             return f"{text} It points uphill, so the step goes the other way."
-        state = "; ".join(str(self.written(*line)) for line in lines if line[1] == "←")
-        hats = " A hat makes up for their start at 0." if lines[-1][1] == "=" else ""
-        return f"{text} With μ = {short(self.settings.momentum)}: {state}.{hats}"
+        if len(lines) == 1:
+            return f"{text} {self.written(*lines[0])}, with μ = {short(self.settings.momentum)}."
+        letters = " and ".join(symbol.text() for symbol, _, _ in lines[-2:])
+        return (
+            f"{self.learner.optimizer.title} finds {letters} from each gradient {gradient} so far."
+        )
 
     # From the sample to its error
 
@@ -312,6 +315,9 @@ class LinearExplanation(Explanation):
         downhill = written(along) if self.is_batch else error * written(self.inputs[chosen])
         downhill = -written(-along) if self.as_gradient else downhill
         new = self._traced(written(move.old[chosen]), downhill, state, False, state_of)[1]
+        if len(state) > 1:  # Its vectors would not fit on a line, so they are worked out as one.
+            rate, digits = Number(self.update.rate), digits + 1
+            new = written(move.old[chosen]) - rate * written(-move.update[chosen] / rate.number)
         sign = "=" if all(each.result.startswith("=") for each in sums) else "≈"
         results = ", ".join(each.result[2:] for each in sums)
         total = f"({results})" if self.link is None else results

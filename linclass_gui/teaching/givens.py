@@ -156,7 +156,7 @@ class Givens:
         owner = called(explanation.owners[self.plane])
         if isinstance(explanation, UnitsExplanation):
             weights, errors = map(self._vector, self._links_onward)
-            return f"{owner} feeds on through the weights {weights}, to the errors {errors}."
+            return f"{owner} feeds units with the errors {errors}, through the weights {weights}."
         truth = called(explanation.data.class_names[explanation.labels[0]])
         target = f"{notation.target} = {target_text(explanation, 0, self.plane)}"
         return f"It is {truth} and {notation.weights} looks for {owner}, so {target}."

@@ -32,6 +32,7 @@ from linclass_gui.ui.recovery import Recovery
 
 
 def menus() -> Menus:
+    notations = [f"notation {name}" for name in NOTATIONS]
     return {
         "&File": [
             *("new problem", "open", "open folder", {"Open recent": []}),
@@ -51,8 +52,8 @@ def menus() -> Menus:
             {"Side panel": [f"pane {name}" for name in PANES]},
             {"Show": [f"overlay {name}" for name in OVERLAYS]},
             {"Turn the scene": [f"turn {way}" for way in ("left", "right", "up", "down")]},
-            *("fit", "", "maths", "gradient", "check gradient"),
-            {"Notation": [*(f"notation {name}" for name in NOTATIONS), "", "notation file"]},
+            *("fit", "", "maths"),
+            {"Notation": [*notations, "notation file", "", "gradient", "check gradient"]},
             *("more settings", "track", "log scale", "motion", ""),
             *(f"scheme {name}" for name in SCHEMES),
             *("", "present"),

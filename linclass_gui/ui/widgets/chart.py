@@ -169,6 +169,8 @@ class Chart(Observer):
     def _present_axes(self) -> None:
         run, scale, area = self.document.run, self._scale, self.plot.view_box.rect()
         titles, track = track_titles(self._runs), self.document.view.track
+        if (letter := self.document.notation.loss) != "loss":
+            titles = {key: title.replace("loss", f"loss {letter}") for key, title in titles.items()}
         track = track if track in titles else "loss"
         self.plot.set_titles("", titles[track])
         self.title.present(titles, track)

@@ -1,5 +1,7 @@
 """The present step: a sentence, a picture and one formula, with the full working on request."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
@@ -197,11 +199,12 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
     rows: list[Row] = []
     for block in blocks:
         if isinstance(block, ClassTable):
-            rows.append([Cell(), *(Cell(title, 4.9, "muted") for title in block.header)])
+            widths = [5.9 if title == "derivative" else 4.9 for title in block.header]
+            rows.append([Cell(), *map(partial(Cell, style="muted"), block.header, widths)])
             for index, cells in zip(block.classes, block.rows, strict=True):
                 data = explanation.data
                 name = Cell(data.class_names[index], class_id=data.class_ids[index])
-                rows.append([name, *(Cell(text, 4.9) for text in cells)])
+                rows.append([name, *map(Cell, cells, widths)])
         elif isinstance(block, Sum):
             *earlier, last = _lines_of(block)
             rows += [[Cell(line)] for line in earlier]
@@ -214,15 +217,19 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
 def _lines_of(worked: Sum) -> list[str]:
     """Break a sum into lines by its terms, not its digits, so that it keeps its shape."""
     whole = f"{worked.name} = {worked.working}"
-    if len(worked.working.split()) <= MOST_IN_A_LINE:
+    if _length(worked.working) + 2 * (len(worked.name) > 7) <= MOST_IN_A_LINE:
         return [whole]
     first, *rest = whole.split(" + ")
     lines = [first]
     for term in rest:
-        if len(lines[-1].split()) + len(term.split()) > MOST_IN_A_LINE:
+        if _length(lines[-1]) + _length(term) > MOST_IN_A_LINE:
             lines.append("   ")
         lines[-1] += f" + {term}"
     return lines if len(lines) > 1 else [whole, ""]
+
+
+def _length(working: str) -> int:
+    return len(working.replace("^", " ").split())
 
 
 class UnitChooser(Observer):
