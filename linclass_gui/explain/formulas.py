@@ -4,7 +4,7 @@ A function is traced by calling it with symbols in place of numbers.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -146,6 +146,8 @@ def traced_update(
     """
     update: Any = optimizer.update  # Given symbols, it gives formulas.
     new, state = update(*arguments)
+    if not state:
+        return [], new
     lines: list[Line] = []
 
     def named(*line: Any) -> Expression:
@@ -164,6 +166,7 @@ def traced_update(
     return lines, new.rewritten(shortened)
 
 
+@cache
 def state_signs(optimizer: Optimizer) -> list[float]:
     """−1 for each part of the state that changes sign with the gradient, and 1 for a square."""
     state = optimizer.update(0.0, 1.0, [0.0] * len(optimizer.state), 1.0, 0.0, 0.5, 1)[1]

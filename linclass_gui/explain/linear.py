@@ -224,11 +224,14 @@ class LinearExplanation(Explanation):
         """Any derivative of the loss by one parameter, any state, and last its new value."""
         place, _, sign = column
         symbol, is_bias = self.symbols[place], place == len(self.inputs)
-        slope, sums = self.slope_working(plane, column), []
+        slope, sums = self._slope(plane, column), []
         if not self.as_gradient:
-            downhill = self._along(Number(self.update.errors[0, plane]), column, -slope.value)
+            downhill = self._along(Number(self.update.errors[0, plane]), column, -slope)
         else:
-            downhill, sums = -Number(slope.value), [] if self.is_batch else [slope]
+            downhill, sums = (
+                -Number(slope),
+                [] if self.is_batch else [self.slope_working(plane, column)],
+            )
         signs = state_signs(self.learner.optimizer)
         state = [
             Number((flip if sign < 0 else 1) * (each[plane] if is_bias else each[plane, place]))
@@ -244,16 +247,18 @@ class LinearExplanation(Explanation):
 
     def slope_working(self, plane: int, column: Column) -> Sum:
         """The loss's derivative by one parameter, from the chain rule."""
-        errors, tolerance = self.update.errors[:, plane], self.learner.tolerance
-        if column.place < len(self.inputs):
-            slope = -self.update.negative_gradient[plane, column.place]
-        else:
-            constants = np.full(len(errors), column.sign)
-            slope = -negative_gradient(errors, constants, self.settings.reduction, tolerance)
-        working = self._along(Number(-errors[0]), column, float(slope))
+        slope = self._slope(plane, column)
+        working = self._along(Number(-self.update.errors[0, plane]), column, slope)
         if isinstance(working, Number) and not self.is_batch:  # A bias's input is 1.
             working = working * Number(1)
-        return self.worked(derivative(self.symbols[column.place]), working, float(slope))
+        return self.worked(derivative(self.symbols[column.place]), working, slope)
+
+    def _slope(self, plane: int, column: Column) -> float:
+        if column.place < len(self.inputs):
+            return -float(self.update.negative_gradient[plane, column.place])
+        errors, tolerance = self.update.errors[:, plane], self.learner.tolerance
+        constants = np.full(len(errors), column.sign)
+        return -float(negative_gradient(errors, constants, self.settings.reduction, tolerance))
 
     def _along(self, factor: Number, column: Column, of_batch: float) -> Expression:
         """A `factor` times a parameter's input. For a batch only the result is written."""

@@ -76,7 +76,7 @@ class OutputWorking:
         return [
             MEANINGS[name].format(score=self.step.notation.score)
             for name in names
-            if any(mentions(line.right, name) for line in self.formulas())
+            if any(each is not None and mentions(each, name) for each in self.traced[:2])
         ]
 
     def _written(self, left: Expression, right: Expression) -> Formula:

@@ -69,7 +69,7 @@ def slope(X, y):
     [
         (lc.load("rings"), {}, "No line can separate class A from class B", False),
         (XOR, {"rule": "perceptron", "order": "listed", **PLAIN}, "round in a cycle", False),
-        (in_a_row(), {"rule": "perceptron", **PLAIN}, "separate 1 from the rest", True),
+        (in_a_row(), {"rule": "perceptron", **PLAIN}, "separate class 1 from the rest", True),
         (lc.load("wine"), {"standardize": False}, "proline is about", True),
         (lc.load("iris", features=[3, 4]), {"standardize": False}, "scales differ", True),
         (lc.load("overlap"), {"lr": 10}, "undoes what the last", False),

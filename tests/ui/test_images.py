@@ -20,7 +20,7 @@ def test_the_gallery_sorts_filters_and_shows_bars(start):
     worst = np.argmax(chances.max(axis=1) * wrong)
     truth, guess = run.data.y[worst], chances[worst].argmax()
     app.hover(thumbnail(app, 0))
-    assert f"Truly {truth} (test), but taken for {guess}" in app.bars
+    assert f"Truly class {truth} (test), but taken for class {guess}" in app.bars
     assert f"row {worst + 1:,}" in app.bars
     app.pick("View", "Side panel", "Confusion matrix")
     matrix = app.pane.matrices[2]
@@ -67,4 +67,4 @@ def test_nothing_is_downloaded_until_the_user_agrees(start, server):
     assert app.control("Dataset").text().strip() == "MNIST"
     app.keys("Right")
     assert_array_equal(app.document.run.model.weights.shape, (3, 30))
-    assert "image scored" in app.worked
+    assert "scored exactly 0" in app.worked

@@ -96,6 +96,8 @@ def _attempt(
     rows = _chosen_rows(pool, start, max(steps, FEWEST_POINTS), random, avoids_calculator)
     if rows is None or len(set(pool.data.y[rows[:steps]])) < 2:
         return None
+    if len(set(pool.data.y[rows])) < len(pool.data.class_names):
+        return None
     places = np.arange(len(rows)) if settings.order == "listed" else random.permutation(len(rows))
     data = pool.data.with_rows(rows[np.argsort(places)])
     problem = Problem(paper_learner(data, settings), start, places[:steps].tolist())
