@@ -66,7 +66,7 @@ class Notation:
                 return replace(part, name=getattr(self, part.name.name.lower(), part.name.value))
             return part
 
-        return formula.rewritten(lettered)
+        return formula if self is WORDS else formula.rewritten(lettered)
 
     def with_bias(self, terms: Sequence[Expression], bias: Expression | None) -> Expression:
         """The sum of a score's `terms` and any `bias`, which is given as it is shown."""

@@ -1,5 +1,6 @@
 """The middle of a worked step: from the scores to the rule's outputs, errors and loss."""
 
+import math
 from functools import reduce
 from operator import add
 from typing import Any
@@ -218,7 +219,7 @@ class OutputWorking:
     def _checked(self, left: Expression, working: Expression, value: float) -> str | Sum:
         """A sum, or its result alone where a calculator would overflow or lacks a key."""
         found = _value_of(working)
-        if found is None or not np.isclose(found, value, rtol=1e-4, atol=1e-300):
+        if found is None or not math.isclose(found, value, rel_tol=1e-4):
             return self._stated(left, value)
         return self.step.worked(left, working, value)
 
