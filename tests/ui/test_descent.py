@@ -78,6 +78,7 @@ def test_dragging_the_ring_goes_on_from_other_weights(start):
 
 def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     app = start("long", epochs=3)
+    app.document.change_view(speed=0)
     app.pick("View", "Compare")
     app.press("Three optimisers")
     app.until_paused()
@@ -91,6 +92,19 @@ def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     plain, scaled = (plot.walks()[0].places[0] for plot in mapped(app))
     run = app.document.run
     assert_allclose(scaled, plain * run.data.X[run.examples.training_rows].std(axis=0))
+
+
+def test_momentum_can_be_tuned_beside_plain_descent_until_it_wins(start):
+    app = start("long", epochs=10)
+    app.document.change_view(speed=0)
+    app.session.comparer.vary("optimizer", ["sgd", "momentum"])
+    app.more_settings()
+    app.type("0.27", "Learning rate")
+    app.type("0.4", "Momentum")
+    app.session.player.play()
+    app.until_paused()
+    plain, momentum = (run.curve.values("loss")[0, -1] for run in app.document.experiment.runs)
+    assert momentum < plain
 
 
 def separable(start):

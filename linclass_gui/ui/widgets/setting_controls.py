@@ -54,7 +54,13 @@ def setting_control(name: str, change: Change, refuse: Callable[[str], object]) 
 def show_setting(document: Document, name: str, control: QWidget) -> None:
     """Put the setting's value in its control, which is disabled if it cannot apply."""
     run = document.to_adjust.run
-    unused = run.learner.unused_settings.get(name)
+    runs = (
+        document.experiment.runs
+        if document.shows_all_runs and document.experiment.varied
+        else [run]
+    )
+    is_used = any(name not in each.learner.unused_settings for each in runs)
+    unused = None if is_used else run.learner.unused_settings[name]
     is_idle_tick = unused and isinstance(control, QCheckBox)
     _present(name, control, SETTINGS[name].off if is_idle_tick else vars(run.settings)[name])
     if isinstance(control, TextField) and document.differs_in(name):
