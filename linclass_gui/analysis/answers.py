@@ -17,7 +17,8 @@ from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import TIES
 from linclass_gui.base.start import cells_of
 from linclass_gui.core.layers import ACTIVATIONS
-from linclass_gui.core.learner import Learner, Parameters
+from linclass_gui.core.learner import Learner
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.rules import RULES
 from linclass_gui.runs.run import Run
 

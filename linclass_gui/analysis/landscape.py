@@ -19,8 +19,10 @@ from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.notation import WORDS, Column, Notation
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box, grid_axes
-from linclass_gui.core.learner import Learner, Parameters, Update
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Parameters
+from linclass_gui.core.update import Update, one_step
 from linclass_gui.data.names import called
 from linclass_gui.runs.metrics import evenly_sampled
 from linclass_gui.runs.run import Run
@@ -148,7 +150,7 @@ class Landscape:
     def gradient(self, parameters: Parameters) -> np.ndarray:
         """The whole set's, along the two axes: what a step on all the rows would descend."""
         with np.errstate(all="ignore"):
-            return self.gradient_of(self.learner.one_step(parameters, self.rows, 1))
+            return self.gradient_of(one_step(self.learner, parameters, self.rows, 1))
 
     def gradient_of(self, update: Update) -> np.ndarray:
         """What a step descended, along the two axes."""

@@ -8,8 +8,9 @@ import numpy as np
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.core import rules
-from linclass_gui.core.learner import Learner, Parameters
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.slope import SlopeLearner
 
 MOST_WORK = 1_000_000  # training rows times parameters

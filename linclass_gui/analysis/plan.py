@@ -13,6 +13,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.first_model import first_model
 from linclass_gui.core.slope import learner_for
 from linclass_gui.runs.preparing import (
     changed_settings,
@@ -69,7 +70,7 @@ class Plan:
         """Whether each weight can be drawn against the one penalty that it varies."""
         if list(self.vary) not in (["l1"], ["l2"]) or self.combinations[0].hidden:
             return False
-        return learner_for(self.examples, self.combinations[0]).first_model().size <= MOST_TRACED
+        return first_model(learner_for(self.examples, self.combinations[0])).size <= MOST_TRACED
 
     @cached_property
     def weight_names(self) -> list[str]:
@@ -151,7 +152,7 @@ class Plan:
     def _check_memory(self) -> None:
         table, data = self.examples.table, self.examples.data
         shapes = {each.shape: each for each in self.combinations}.values()
-        models = [learner_for(self.examples, each).first_model() for each in shapes]
+        models = [first_model(learner_for(self.examples, each)) for each in shapes]
         weights = 8 * max(
             (model.width + 1) * len(data.class_names) + model.size for model in models
         )

@@ -15,8 +15,9 @@ from linclass_gui.base.errors import DivergedError
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import Settings
 from linclass_gui.base.threads import core_count, do_all
-from linclass_gui.core.learner import Checkpoint, Learner
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Checkpoint
 from linclass_gui.engine.loading import loader
 from linclass_gui.engine.steps import can_compile
 from linclass_gui.runs.experiment import MOST_RUNS

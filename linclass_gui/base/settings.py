@@ -247,7 +247,7 @@ class Settings:
         RealNumber(0, 0.9999),
         "momentum",
         "The share of its velocity that momentum keeps at each step. It is Adam's β₁ too",
-        needs="momentum",
+        needs="an optimiser",
         to_compare=(0.0, 0.5, 0.9),
     )
     class_weight: str = setting(

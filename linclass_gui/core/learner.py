@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.expressions import Symbol
 from linclass_gui.base.notation import parameter_symbols
-from linclass_gui.base.numerals import counted, short
+from linclass_gui.base.numerals import short
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples, Scaling
@@ -22,18 +21,16 @@ from linclass_gui.core.layers import (
     ACTIVATIONS,
     Activation,
     Layer,
-    Layers,
-    backward,
     forward,
     unit_names,
 )
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed, with_conventions
 from linclass_gui.core.step import OPTIMIZERS, Method, Optimizer, negative_gradient, step
 from linclass_gui.core.ties import TOLERANCE
 from linclass_gui.data.dataset import Dataset, frozen
 
-RANDOM_DEVIATION = 0.1  # of a linear model's random start
 SCORE_LIMIT = 1e12  # a score of this many times the largest input means divergence
 OVERFLOWING_SCORE = 88  # beyond it, exp(score) is not finite in float32
 MOST_WEIGHTS = 1_000_000  # in a network
@@ -52,126 +49,6 @@ def choices_of(setting: str) -> dict[str, str]:
     if isinstance(kind := SETTINGS[setting].kind, OneOf):
         return dict(kind.titles)
     return {name: each.title for name, each in _REGISTERS.get(setting, {}).items()}
-
-
-class Parameters(NamedTuple):
-    """The numbers that a step changes, in training units."""
-
-    weights: np.ndarray  # of the output layer, (outputs, inputs)
-    bias: np.ndarray  # (outputs,)
-    hidden: tuple[Layer, ...] = ()
-    state: Sequence[Any] = ()  # the optimiser's, as `step` takes it; nothing before its first step
-    state_steps: int = 0  # the steps since that state was 0
-
-    @classmethod
-    def of(cls, layers: Layers, state: Sequence[Any] = (), state_steps: int = 0) -> "Parameters":
-        """From every layer's weights and biases, with those of the output layer last."""
-        *hidden, (weights, bias) = layers
-        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden), state, state_steps)
-
-    @property
-    def layers(self) -> list[Layer]:
-        return [*self.hidden, Layer(self.weights, self.bias)]
-
-    @property
-    def arrays(self) -> list[np.ndarray]:
-        return [self.weights, self.bias, *chain.from_iterable(self.hidden)]
-
-    def flat(self) -> np.ndarray:
-        return np.concatenate([array.ravel() for array in self.arrays])
-
-    def differs_from(self, other: "Parameters") -> bool:
-        pairs = zip(self.arrays, other.arrays, strict=True)
-        return any(np.count_nonzero(new != old) for new, old in pairs)
-
-    def astype(self, precision: DTypeLike) -> "Parameters":
-        layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
-        return self.of(layers, self.state, self.state_steps)
-
-
-@dataclass(frozen=True, eq=False)
-class Checkpoint:
-    """All that training needs to go on from `step`. It is in training units, so replay is exact."""
-
-    step: int
-    parameters: Parameters
-    last_change: int  # the last step, up to this one, that changed a parameter
-    updates: float = 0  # how many of its segment's steps changed one; NaN if a file did not say
-    # What the last step worked out on its way, where that is still known:
-    scores: np.ndarray | None = None  # (batch, outputs)
-    negative_gradient: np.ndarray | None = None  # of the output layer, if it was kept for a batch
-    # The compiled loop may take steps in groups. In mid-group: the group's start, and its rows.
-    group: "tuple[Checkpoint, np.ndarray] | None" = None
-
-    def to_keep(self) -> "Checkpoint":
-        """One to store, without the last step's working. In mid-group, the group's start."""
-        kept = self.group[0] if self.group else self
-        return Checkpoint(kept.step, kept.parameters, kept.last_change, kept.updates)
-
-
-@dataclass(frozen=True, eq=False)
-class Update:
-    """The record of one step, with the very numbers that it used."""
-
-    learner: "Learner"
-    step: int  # counted from 1
-    rows: np.ndarray  # (batch,)
-    targets: np.ndarray  # (batch, outputs)
-    scores: np.ndarray  # (batch, outputs)
-    errors: np.ndarray  # (batch, outputs)
-    negative_gradient: np.ndarray  # (outputs, inputs): the mean of error · x
-    before: Parameters
-    after: Parameters
-    old_model: Model
-    last_change: int  # the last step, up to this one, that changed a parameter
-
-    @property
-    def rate(self) -> float:
-        """This step's own rate, which is less than the setting if the rate decays."""
-        return self.learner.settings.rate_at(self.step)
-
-    @property
-    def changed(self) -> bool:
-        return self.last_change == self.step
-
-    @cached_property
-    def gradients(self) -> list[Layer]:
-        """What the step descended, for each layer: the loss's gradient, with the L2 term."""
-        learner, settings, old = self.learner, self.learner.settings, self.before
-        if learner.rule.learns_slope:
-            return [Layer(-self.negative_gradient, np.zeros(1))]
-        x, activation = learner.inputs(self.rows), learner.activation
-        inputs = forward(old.hidden, x, activation.function, learner.tolerance)
-        errors = backward(old.layers, inputs, self.errors, activation.derivative)
-        ones, how = (
-            np.full(len(x), settings.learns_bias, float),
-            (settings.reduction, learner.tolerance),
-        )
-        return [
-            Layer(
-                settings.l2 * w - negative_gradient(error, x, *how),
-                0 - negative_gradient(error, ones, *how),
-            )
-            for (w, _), x, error in zip(old.layers, inputs, errors, strict=True)
-        ]
-
-    def predicted(self, confidence: str) -> np.ndarray:
-        """The classes that the rows were taken for, just before the step."""
-        return self.old_model.with_confidence(confidence).predict(self.learner.data.X[self.rows])
-
-    def mistakes(self, confidence: str) -> int:
-        """How many of the rows the model got wrong. A tie counts, unless the rule settles it."""
-        data, rule = self.learner.data, self.learner.rule
-        if rule.mistakes_only and (rule.joint or self.learner.conventions["tie"] != "mistake"):
-            return int(
-                np.sum(self.errors.any(axis=1) | (self.predicted(confidence) != data.y[self.rows]))
-            )
-        scores = self.old_model.with_confidence(confidence).deciding.scores(data.X[self.rows])
-        own = np.take_along_axis(scores, data.y[self.rows, None], axis=1)
-        wrong = np.count_nonzero(scores >= own, axis=1) > 1
-        if rule.mistakes_only:
-            wrong |= self.errors.any(axis=1)
-        return int(wrong.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,20 +133,20 @@ class Learner:
 
     @property
     def low_and_high(self) -> tuple[float, ...]:
-        return self._chosen("targets") or self.rule.targets
+        return self.chosen("targets") or self.rule.targets
 
     @cached_property
     def conventions(self) -> dict[str, Any]:
         low, high = self.low_and_high
-        chosen = {"tie": self._tie, "half": self._chosen("half")}
+        chosen = {"tie": self._tie, "half": self.chosen("half")}
         return chosen | {"low": low, "high": high, "tolerance": self.tolerance}
 
     @property
     def _tie(self) -> str:
-        return self.rule.tie if (tie := self._chosen("tie")) == "auto" else tie
+        return self.rule.tie if (tie := self.chosen("tie")) == "auto" else tie
 
-    def _chosen(self, name: str) -> Any:
-        """A setting that is left over from another rule counts for nothing."""
+    def chosen(self, name: str) -> Any:
+        """A setting's value. One that is left over from another rule counts for nothing."""
         return SETTINGS[name].off if name in self.unused_settings else getattr(self.settings, name)
 
     @cached_property
@@ -285,13 +162,13 @@ class Learner:
     def class_weights(self) -> np.ndarray:
         """How much a sample of each class counts. Balanced, every class counts alike in all."""
         counts = self.examples.training_counts
-        if self._chosen("class_weight") == "none":
+        if self.chosen("class_weight") == "none":
             return np.ones(len(counts))
         return np.where(counts, counts.sum() / np.maximum(1, np.count_nonzero(counts) * counts), 1)
 
     def weights_of(self, targets: np.ndarray) -> Any:
         """The class weight of each sample with these `targets`, (samples, 1); or 1 for them all."""
-        if self._chosen("class_weight") == "none":
+        if self.chosen("class_weight") == "none":
             return 1
         is_own = targets > np.mean(self.low_and_high)
         classes = is_own.argmax(axis=1) if self.plane_count > 1 else is_own[:, 0].astype(int)
@@ -313,9 +190,14 @@ class Learner:
     def activation(self) -> Activation:
         return ACTIVATIONS[self.settings.activation]
 
-    @property
+    @cached_property
     def optimizer(self) -> Optimizer:
-        return OPTIMIZERS["sgd" if self.rule.learns_slope else self.settings.optimizer]
+        """With any settings of its own filled in."""
+        optimizer = OPTIMIZERS["sgd" if self.rule.learns_slope else self.settings.optimizer]
+        own = {
+            name: getattr(self.settings, name) for name in optimizer.settings if name != "momentum"
+        }
+        return optimizer._replace(update=partial(optimizer.update, **own)) if own else optimizer
 
     @cached_property
     def method(self) -> Method:
@@ -362,94 +244,10 @@ class Learner:
         largest_input = float(np.abs(self.scaling.apply(self.expanded.extremes)).max())
         return SCORE_LIMIT * max(1.0, largest_input)
 
-    # The record of a step
-
-    def one_step(self, old: Parameters, rows: np.ndarray, number: int) -> Update:
-        """The step with this `number`, counted from 1, if it learnt from these `rows`."""
-        before = Checkpoint(number - 1, old, number - 1)
-        after = self.take_steps(before, rows, np.array([len(rows)]))
-        return self.record(rows, before, after, self.model_of(old, self.scaling))
-
-    def record(
-        self, rows: np.ndarray, before: Checkpoint, after: Checkpoint, old_model: Model
-    ) -> Update:
-        """The record of the step that has just led from `before` to `after`."""
-        assert after.scores is not None
-        scores, targets = after.scores.astype(float), self.targets(rows)
-        old, new, downhill = before.parameters, after.parameters, after.negative_gradient
-        with np.errstate(all="ignore"):
-            errors = self.errors(scores, targets)
-            if downhill is None:
-                downhill = self.negative_gradient(old, self.inputs(rows), errors)
-        numbers = targets, scores, errors, downhill
-        return Update(self, before.step + 1, rows, *numbers, old, new, old_model, after.last_change)
-
     def negative_gradient(self, old: Parameters, x: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """The loss's negative gradient by the output layer's weights, for a batch `x`."""
         inputs = forward(old.hidden, x, self.activation.function, self.tolerance)[-1]
         return negative_gradient(errors, inputs, self.settings.reduction, self.tolerance)
-
-    # The start
-
-    def first_model(self) -> Model:
-        """The model at step 0."""
-        if isinstance(start := self.settings.start, GivenStart):
-            return self._given_model(start)
-        random = np.random.RandomState([self.settings.seed, 0])
-        layers = []
-        for inputs, units in pairwise(self.sizes):
-            w, b = np.zeros((units, inputs)), np.zeros(units)
-            if self.settings.starts_at_random and self.settings.hidden:
-                w = random.normal(0, 1 / np.sqrt(inputs), w.shape)
-            elif self.settings.starts_at_random:
-                drawn = random.normal(0, RANDOM_DEVIATION, (units, inputs + 1))
-                w, b = drawn[:, :-1], drawn[:, -1] if self.settings.bias else b
-            layers.append((w, b))
-        if self.is_scaled:  # Scaling turns a constant column into 0, so its weights cannot learn.
-            layers[0][0][:, np.equal(*self.expanded.extremes)] = 0
-        return self.model_of(Parameters.of(layers), self.scaling)
-
-    def blank_model(self) -> Model:
-        """A model of the right shape, with every weight 0."""
-        layers = [(np.zeros((units, n)), np.zeros(units)) for n, units in pairwise(self.sizes)]
-        return self.model_of(Parameters.of(layers), self.expanded.unscaled)
-
-    def _given_model(self, start: GivenStart) -> Model:
-        if reason := self.reason_start_does_not_fit:
-            raise LinclassError(reason)
-        *hidden, (w, b) = start.all_layers
-        if len(b) < self.plane_count:  # Of two classes, the first always scores 0 with one row.
-            w, b = np.vstack([0 * w, w]), np.append(0, b)
-        return self.model_of(Parameters.of([*hidden, (w, b)]), self.expanded.unscaled)
-
-    @property
-    def reason_start_does_not_fit(self) -> str | None:
-        """Why the weights that the settings give cannot be this learner's, if they cannot."""
-        if not isinstance(start := self._chosen("start"), GivenStart):
-            return None
-        layers, classes = start.all_layers, len(self.examples.table_classes)
-        inputs, rows = layers[0][0].shape[1], len(start.bias)
-        if start.hidden != self.settings.hidden:
-            given, asked = (list(each.hidden) or "none" for each in (start, self.settings))
-            return f"The start's hidden units are {given}, but those asked for are {asked}."
-        if inputs != self.expansion.width:
-            return (
-                f"The start has {counted(inputs, 'weight')} in a row, not counting the bias, but "
-                f"the model has {counted(self.expansion.width, 'input')}."
-            )
-        names = self.data.feature_names
-        if any(
-            name in names and names[j : j + 1] != (name,) for j, name in enumerate(start.features)
-        ):
-            return f"The start's weights are for {', '.join(start.features)}, in that order."
-        if rows != classes and not (rows == 1 and classes <= 2):
-            return (
-                f"The start has {counted(rows, 'row')} of weights, for {classes} classes. "
-                "Give a row for each class, or one row for two."
-            )
-        if self.through_origin and any(b.any() for _, b in layers):
-            return "The start gives a bias, but the bias is switched off. Make it 0, or fix it."
-        return None
 
     # Between parameters, in training units, and models, in the data's. Only the first layer sees
     # the data, and so its scaling.
@@ -624,10 +422,7 @@ class Learner:
                 self.rule.takes("half") and not self.rule.learns_slope,
                 "It is only for the delta and sigmoid-squared rules.",
             ),
-            "momentum": (
-                self.optimizer.state,
-                "It is only for the momentum and Adam optimisers.",
-            ),
+            "an optimiser": (False, f"{self.optimizer.title} has no use for it."),
             "hidden units": (self.settings.hidden, "It is only for hidden units."),
             "two classes": (classes == 2, f"It is only for two classes, not {classes:,}."),
             "a drawn split": (not self.data.own_test, "This data has its own test set."),
@@ -642,7 +437,9 @@ class Learner:
         }
         reasons = {need: reason for need, (has, reason) in has_and_lacks.items() if not has}
         return {
-            name: reasons[each.needs] for name, each in SETTINGS.items() if each.needs in reasons
+            name: reasons[each.needs]
+            for name, each in SETTINGS.items()
+            if each.needs in reasons and name not in self.optimizer.settings
         }
 
     def _check_size(self) -> None:

@@ -8,8 +8,9 @@ from linclass_gui.base.expressions import Symbol
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.geometry import slope_of
-from linclass_gui.core.learner import Learner, Parameters
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.rules import RuleFunction, find_rule
 from linclass_gui.core.ties import cancelled
 
@@ -73,9 +74,6 @@ class SlopeLearner(Learner):
         return self.targets(rows)[x != 0] / x[x != 0]
 
     # Between m and models
-
-    def first_model(self) -> Model:
-        return self.line(self.settings.slope)
 
     def parameters_of(self, model: Model, scaling: Scaling) -> Parameters:
         return self.as_parameters(np.array([[slope_of(model)]]))

@@ -56,13 +56,16 @@ class Optimizer(NamedTuple):
     title: str
     update: Callable[..., tuple[np.ndarray, State]]  # with the arguments of `gradient_descent`
     state: tuple[str, ...] = ()  # a letter for each array that it keeps. They start at 0
+    settings: tuple[str, ...] = ()  # those that it uses. Any but `momentum` is passed by its name
+    share_of_rate: float = 1.0  # that suits it, of the rate that suits plain descent
+    own_rates: tuple[float, ...] = ()  # if no share does: for a line, a network, and images
 
 
 # One that is listed here is offered by the window, the command line and lessons.
 OPTIMIZERS = {
     "sgd": Optimizer("Gradient descent", gradient_descent),
-    "momentum": Optimizer("Momentum", momentum, ("v",)),
-    "adam": Optimizer("Adam", adam, ("m", "u")),
+    "momentum": Optimizer("Momentum", momentum, ("v",), ("momentum",), share_of_rate=0.2),
+    "adam": Optimizer("Adam", adam, ("m", "u"), ("momentum",), own_rates=(0.05, 0.01, 0.001)),
 }
 
 

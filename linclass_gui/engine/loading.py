@@ -18,8 +18,10 @@ from linclass_gui.base.progress import CancelledError, Progress, unwatched
 from linclass_gui.base.settings import Settings
 from linclass_gui.base.threads import start_thread
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.first_model import first_model
 from linclass_gui.core.layers import ACTIVATIONS
-from linclass_gui.core.learner import Checkpoint, Learner
+from linclass_gui.core.learner import Learner
+from linclass_gui.core.parameters import Checkpoint
 from linclass_gui.core.rules import RULES
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.engine import steps
@@ -37,7 +39,7 @@ def compile_everything() -> None:
     rows = np.arange(2)
     for data, settings in cases:
         learner = Learner(Examples.of(data), settings)
-        model = learner.first_model()
+        model = first_model(learner)
         if steps.can_compile(learner):
             steps.take_steps(learner, Checkpoint(0, learner.start_from(model), 0), rows, rows + 1)
         if data is images and model.is_linear:

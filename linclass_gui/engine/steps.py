@@ -13,8 +13,9 @@ from numpy.typing import DTypeLike
 
 from linclass_gui.core import layers, step, ties
 from linclass_gui.core.examples import Scaling
-from linclass_gui.core.learner import Checkpoint, Learner, Parameters
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.core.rules import is_listed
 from linclass_gui.engine.tracing import loop_source
 

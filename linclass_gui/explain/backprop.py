@@ -14,9 +14,10 @@ from linclass_gui.base.expressions import Call, Expression, Number, Symbol
 from linclass_gui.base.notation import Column, Notation
 from linclass_gui.base.numerals import places_apart
 from linclass_gui.core.layers import unit_names
-from linclass_gui.core.learner import Learner, Update
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.core.ties import scores_of
+from linclass_gui.core.update import Update
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.explain.formulas import TARGET, is_weighted, rule_formulas
 from linclass_gui.explain.l1 import shrink_sum

@@ -13,7 +13,7 @@ import numpy as np
 from linclass_gui.base.expressions import Count, Expression, Number, Symbol
 from linclass_gui.base.notation import WORDS, Column, Notation
 from linclass_gui.base.numerals import agree, counted, is_exact, operand, point
-from linclass_gui.core.learner import Update
+from linclass_gui.core.update import Update
 from linclass_gui.data.names import called
 from linclass_gui.explain.formulas import RATE
 

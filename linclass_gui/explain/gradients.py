@@ -6,7 +6,8 @@ import numpy as np
 
 from linclass_gui.base.numerals import round_number
 from linclass_gui.core.layers import Layer, forward
-from linclass_gui.core.learner import Learner, Update
+from linclass_gui.core.learner import Learner
+from linclass_gui.core.update import Update
 
 NUDGE = 1e-4  # of a score, roughly
 AGREEMENT = 1e-4  # the share by which two slopes may differ, for the loss's curve within a nudge

@@ -4,7 +4,7 @@ import numpy as np
 
 from linclass_gui.base.expressions import Number, Role, Symbol, call
 from linclass_gui.base.numerals import agree, is_exact, operand, parse, places_apart
-from linclass_gui.core.learner import Update
+from linclass_gui.core.update import Update
 from linclass_gui.explain.blocks import Explanation, Formula, Sum
 from linclass_gui.explain.formulas import RATE, W
 

@@ -5,8 +5,9 @@ import numpy as np
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import counted, operand, short
 from linclass_gui.core.geometry import slope_of
-from linclass_gui.core.learner import Learner, Update
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.update import Update
 from linclass_gui.data.names import called, listed
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.gradients import reason_no_gradient

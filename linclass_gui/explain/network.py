@@ -11,9 +11,10 @@ from linclass_gui.base.expressions import Expression, Number, Role, Symbol
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import operand, point
 from linclass_gui.core.layers import UnitFunction, backward, forward, letter_of, unit_names
-from linclass_gui.core.learner import Parameters, Update
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.step import negative_gradient
 from linclass_gui.core.ties import scores_of
+from linclass_gui.core.update import Update
 from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import (
     MOST_ON_A_PAGE,

@@ -5,7 +5,7 @@ import numpy as np
 from linclass_gui.base.expressions import Expression, Number, Role, Symbol, call
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import fixed, short
-from linclass_gui.core.learner import Update
+from linclass_gui.core.update import Update
 from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import (
     MOST_TABLE_ROWS,

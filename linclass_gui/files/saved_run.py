@@ -17,8 +17,9 @@ from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.progress import CancelledError, Progress, unwatched
 from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.first_model import blank_model
 from linclass_gui.core.layers import Layer, Layers
-from linclass_gui.core.learner import Checkpoint, Parameters
+from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.core.rules import find_rule, is_listed
 from linclass_gui.core.slope import learner_for
 from linclass_gui.data.dataset import Dataset, checked_points
@@ -296,7 +297,7 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     _require(saved.place < max(1, len(examples.training_rows)), "its place is past its rows")
     if saved.forced_row is not None:
         _require(saved.forced_row < len(examples.table_rows), "it uses a row that it lacks")
-    like = learner.blank_model()
+    like = blank_model(learner)
     start = like.with_layers(_layers(_all_layers(saved), like.all_layers))
     if saved.by_hand and not saved.first_step and isinstance(learner.settings.start, str):
         learner = replace(learner, settings=starting_from(start, learner))

@@ -5,6 +5,7 @@ import inspect
 import io
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -72,17 +73,16 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
 def _training(segment: Segment) -> list[str]:
     """The lines that train, and leave w, b and the `hidden` layers in the data's units."""
     learner, activation = segment.learner, segment.learner.activation
-    functions: dict[str, Any] = {"error": learner.rule.error, "update": learner.optimizer.update}
-    if learner.settings.hidden:
-        functions |= {"activation": activation.function, "derivative": activation.derivative}
-    sources = _sources(*functions.values(), step)
-    conventions = learner.error_function.keywords.items()
-    error = "".join(
-        [learner.rule.error.__name__, *(f", {key}={each!r}" for key, each in conventions)]
-    )
-    method = {"activation": "None", "derivative": "None"} | {
-        name: function.__name__ for name, function in functions.items()
+    functions: dict[str, partial[Any]] = {
+        "error": learner.error_function,
+        "update": partial(learner.optimizer.update),
     }
+    if learner.settings.hidden:
+        functions["activation"] = partial(activation.function)
+        functions["derivative"] = partial(activation.derivative)
+    sources = _sources(*(each.func for each in functions.values()), step)
+    method = {"activation": "None", "derivative": "None", "tolerance": repr(learner.tolerance)}
+    method |= {name: _code_for(function) for name, function in functions.items()}
     used = sorted(set(re.findall(r"\bsettings\.(\w+)", "".join(sources))))
     layers = [f"(w{n}, b{n})" for n in range(1, len(learner.settings.hidden) + 1)] + ["(w, b)"]
     own = "1" if learner.plane_count == 1 else "np.arange(len(b))"
@@ -100,9 +100,7 @@ def _training(segment: Segment) -> list[str]:
         *sources,
         *_extra_features(learner),
         _namespace("settings", {name: repr(getattr(learner.settings, name)) for name in used}),
-        _namespace(
-            "method", method | {"error": f"partial({error})", "tolerance": repr(learner.tolerance)}
-        ),
+        _namespace("method", method),
         f"mean, std = {_scaling(learner)}",
         f"class_weights = {class_weights}",
         f"precision = np.{learner.precision.__name__}",
@@ -129,7 +127,7 @@ def _slope_training(learner: SlopeLearner) -> list[str]:
     return [
         *_sources(error, slope_step),
         f"m, offsets = w, np.array({learner.settings.offsets.tolist()})",
-        f"error_of = partial({error.__name__}, half=True)",
+        f"error_of = {_code_for(learner.error_function)}",
         f"tolerance = {learner.tolerance!r}  # for ties",
         *_EACH_STEP,
         "    x, target = X[rows, :1], X[rows, 1:] + offsets[y[rows], None]",
@@ -137,6 +135,11 @@ def _slope_training(learner: SlopeLearner) -> list[str]:
         "",
         f"w = np.array([[{plane}]])  # the line y = m·x as a plane",
     ]
+
+
+def _code_for(function: partial[Any]) -> str:
+    given = "".join(f", {name}={value!r}" for name, value in function.keywords.items())
+    return f"partial({function.func.__name__}{given})" if given else function.func.__name__
 
 
 def _namespace(name: str, values: dict[str, str]) -> str:

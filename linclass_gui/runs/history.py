@@ -11,7 +11,8 @@ import numpy as np
 
 from linclass_gui.base.errors import DivergedError, LinclassError
 from linclass_gui.base.progress import Progress, unwatched
-from linclass_gui.core.learner import Checkpoint, Update
+from linclass_gui.core.parameters import Checkpoint
+from linclass_gui.core.update import Update, record
 from linclass_gui.engine import steps as compiled
 from linclass_gui.engine.loading import loader
 from linclass_gui.runs.curve import Curve, next_measured_step
@@ -107,7 +108,7 @@ class History:
             after = advance(segment, before, step)
         self._remember(segment, after)
         rows, _ = segment.batches(before.step, 1)
-        return segment.learner_of(step).record(rows, before, after, segment.model_at(before))
+        return record(segment.learner_of(step), rows, before, after, segment.model_at(before))
 
     def put_off_curve(self, segment: Segment, step: int) -> None:
         """Let training as far as `step` go unmeasured, since nothing may ever show its curve."""

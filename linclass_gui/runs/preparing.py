@@ -135,11 +135,12 @@ def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     examples = examples.split(*settings.split)  # The test rows have no say.
-    if settings.optimizer != "sgd" and not find_rule(settings.rule).learns_slope:
-        if settings.optimizer == "adam":  # Its steps are about as long as the rate, on any data.
-            return 0.001 if examples.data.image_shape else 0.01 if settings.hidden else 0.05
-        # Velocity makes a step up to ten times as long.
-        return round_number(suitable_rate(examples, settings.changed(optimizer="sgd")) / 5)
+    optimizer = learner_for(examples, settings).optimizer
+    if optimizer.own_rates:
+        return optimizer.own_rates[2 if examples.data.image_shape else bool(settings.hidden)]
+    if optimizer.share_of_rate != 1:
+        plain = suitable_rate(examples, settings.changed(optimizer="sgd"))
+        return round_number(plain * optimizer.share_of_rate)
     suggested, learner = examples.table.suggested, learner_for(examples, settings)
     alike = ("rule", "standardize", "bias", "shape")
     if all(getattr(settings, name) == getattr(suggested, name) for name in alike):

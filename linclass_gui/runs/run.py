@@ -15,10 +15,12 @@ from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import EVEN, SETTINGS, Settings
 from linclass_gui.base.start import MOST_GIVEN, GivenStart
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.first_model import blank_model, first_model, reason_start_does_not_fit
 from linclass_gui.core.geometry import slope_of
-from linclass_gui.core.learner import Learner, Update
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.slope import learner_for
+from linclass_gui.core.update import Update
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.history import History
@@ -44,7 +46,7 @@ class Run:
     def begin(cls, examples: Examples, settings: Settings) -> "Run":
         """A run at step 0. The table's held-out rows are drawn now, unless it has them."""
         learner = learner_for(examples.split(*settings.split), settings)
-        return cls((Segment.of(learner, learner.first_model()),), **_whole_run(settings))
+        return cls((Segment.of(learner, first_model(learner)),), **_whole_run(settings))
 
     def trained_to(self, step: int, progress: Progress = unwatched) -> "Run":
         """The run at `step`, with its training done. Raises DivergedError if that fails."""
@@ -232,7 +234,7 @@ class Run:
         if model is not None and self.steps == 0:
             settings = starting_from(model, learner_for(examples, settings))
         elif isinstance(settings.start, GivenStart) and _is_reordered(old, examples):
-            first = _adapted(old.learner.first_model(), old, learner_for(examples, settings))[0]
+            first = _adapted(first_model(old.learner), old, learner_for(examples, settings))[0]
             settings = settings.changed(start=first)
         learner = learner_for(examples, settings)
         start, kept_planes = _adapted(model or self.model, old, learner)
@@ -266,7 +268,7 @@ class Run:
         if is_left_over and isinstance(start := settings.start, GivenStart) and not settings.bias:
             no_bias = [(weights, 0 * bias) for weights, bias in start.all_layers]
             settings = settings.changed(start=GivenStart.of(no_bias))
-        if is_left_over and learner_for(examples, settings).reason_start_does_not_fit:
+        if is_left_over and reason_start_does_not_fit(learner_for(examples, settings)):
             settings = settings.changed(start="auto")
         run = replace(self.begin(examples, settings), history=self.history)
         if settings.rule != self.settings.rule:
@@ -308,7 +310,7 @@ def starting_from(model: Model, learner: Learner) -> Settings:
 def _is_reordered(old: Segment, examples: Examples) -> bool:
     """Whether the classes that a given start was meant for are now in another order."""
     before, after = old.data.class_ids, examples.data.class_ids
-    fits = not old.learner.reason_start_does_not_fit and not old.learner.rule.learns_slope
+    fits = not reason_start_does_not_fit(old.learner) and not old.learner.rule.learns_slope
     return fits and before != after and set(before) == set(after)
 
 
@@ -335,5 +337,5 @@ def _adapted(model: Model, old: Segment, learner: Learner) -> tuple[Model, Class
     planes = np.array([by_id.get(class_id, zeros) for class_id in new_ids] or [zeros])
     if len(planes) > learner.plane_count:
         planes = (planes[1:] - planes[:1]) / 2
-    bias = planes[:, -1] + learner.blank_model().midpoint
+    bias = planes[:, -1] + blank_model(learner).midpoint
     return Model(planes[:, :-1], bias, feature_map=model.feature_map), kept

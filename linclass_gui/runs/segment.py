@@ -10,8 +10,9 @@ import numpy as np
 
 from linclass_gui.base.settings import Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learner import Checkpoint, Learner, Parameters
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.engine.steps import is_worth_compiling
 

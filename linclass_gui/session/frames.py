@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Literal
 
 from linclass_gui.base.errors import DivergedError
-from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
+from linclass_gui.core.update import Update
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.epochs import score_of
 from linclass_gui.runs.experiment import Experiment

@@ -10,6 +10,7 @@ from linclass_gui.analysis.findings import Finding, Remedy, divergence, remark
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.start import GivenStart
+from linclass_gui.core.first_model import reason_start_does_not_fit
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
@@ -144,9 +145,9 @@ class Notices:
         new, start = self._document.run, old.newest_settings.start
         if not isinstance(start, GivenStart) or new.settings.start != "auto":
             return
-        if replace(
-            new.learner, settings=new.settings.changed(start=start)
-        ).reason_start_does_not_fit:
+        if reason_start_does_not_fit(
+            replace(new.learner, settings=new.settings.changed(start=start))
+        ):
             self.message = _START_DROPPED
 
     def _drop_outdated(self, old: Run) -> None:

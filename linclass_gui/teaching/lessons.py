@@ -15,6 +15,7 @@ from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.inputs import note_input
 from linclass_gui.base.notation import find_notation
 from linclass_gui.base.start import GivenStart
+from linclass_gui.core.first_model import first_model
 from linclass_gui.core.rules import is_listed
 from linclass_gui.data.builtin import GENERATORS
 from linclass_gui.data.dataset import SETS, Dataset
@@ -102,7 +103,7 @@ def page_text(run: Run, view: View) -> str:
     page |= _source(table, run)
     features = [table.feature_names[feature] for feature in segment.examples.features]
     page["features"] = "all" if table.image_shape else features
-    fresh, start = run.learner.first_model(), run.settings.start
+    fresh, start = first_model(run.learner), run.settings.start
     is_given = isinstance(start, GivenStart)
     is_replayed = (
         segment.first_step == 0

@@ -86,13 +86,20 @@ def test_typed_weights_clear_the_state():
     assert_allclose(np.abs(update.after.flat() - update.before.flat()), run.settings.lr, 1e-4)
 
 
-def test_a_new_optimiser_needs_only_its_entry(monkeypatch):
-    def by_sign(w, downhill, state, rate, l2, mu, count):
-        return w + rate * np.sign(downhill), state
+def by_sign(w, downhill, state, rate, l2, mu, count, *, decay):
+    return w + rate * (1 + decay) * np.sign(downhill), state
 
-    monkeypatch.setitem(OPTIMIZERS, "sign", Optimizer("Sign", by_sign))
-    run = lc.train(IRIS, hidden=2, optimizer="sign", lr=0.25, epochs=1, **PLAIN)
-    assert_allclose(np.abs(run.model_at(1).weights - run.model_at(0).weights), 0.25)
+
+def test_a_new_optimiser_needs_only_its_entry(monkeypatch, tmp_path):
+    monkeypatch.setitem(OPTIMIZERS, "sign", Optimizer("Sign", by_sign, settings=("decay",)))
+    run = lc.train(IRIS, hidden=2, optimizer="sign", lr=0.25, decay=1, epochs=1, **PLAIN)
+    assert_allclose(np.abs(run.model_at(1).weights - run.model_at(0).weights), 0.5)
+    assert "sign(" in str(run.explain(1))
+    export_script(tmp_path / "a.py", run)
+    printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+    assert_allclose(printed["weights"], run.model.weights)
+    with pytest.raises(lc.LinclassError, match="“momentum” cannot apply"):
+        lc.train(IRIS, optimizer="sign", momentum=0.5)
 
 
 def test_a_steps_gradient_is_the_slope_of_its_loss_and_penalty():

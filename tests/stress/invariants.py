@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QWidget
 
-from linclass_gui.core.learner import Parameters
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.runs.history import History
 from linclass_gui.session.step_animation import END

@@ -54,7 +54,7 @@ def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch
     app = start()
     app.click(app.place(2, 2))
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: report_error(app.window, error))
-    monkeypatch.setattr("linclass_gui.session.frames.score", lambda *_: 1 / 0)
+    monkeypatch.setattr("linclass_gui.runs.history.record", lambda *_: 1 / 0)
     app.keys("Right")
     assert "ZeroDivisionError" in app.dialog().detailedText()
     app.answer("Copy the details")

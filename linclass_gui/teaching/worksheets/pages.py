@@ -14,7 +14,7 @@ from linclass_gui.base.numerals import (
     signed_sum,
     subscript,
 )
-from linclass_gui.core.learner import Parameters
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.slope import SlopeLearner
 from linclass_gui.explain.blocks import DECAY, Explanation, Sum
 from linclass_gui.explain.outputs import OutputWorking

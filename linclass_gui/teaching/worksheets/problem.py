@@ -12,10 +12,12 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.learner import Learner, Parameters, Update
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.slope import learner_for
 from linclass_gui.core.step import OPTIMIZERS
+from linclass_gui.core.update import Update, one_step
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.models import explain
@@ -65,7 +67,7 @@ class Problem:
         old, updates = self.start, []
         for step, row in enumerate(self.rows, 1):
             with np.errstate(all="ignore"):
-                update = self.learner.one_step(old, np.array([row]), step)
+                update = one_step(self.learner, old, np.array([row]), step)
             is_taken = np.abs(update.scores).max() <= self.learner.score_limit
             if not (is_taken and np.abs(update.after.flat()).max() < LARGEST_NUMBER):
                 raise LinclassError(

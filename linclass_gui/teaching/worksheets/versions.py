@@ -11,7 +11,9 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.settings import MAX_SEED, Settings
 from linclass_gui.base.start import GivenStart
-from linclass_gui.core.learner import Learner, Parameters
+from linclass_gui.core.first_model import first_model
+from linclass_gui.core.learner import Learner
+from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.rules import SLOPE, Rule, find_rule, sigmoid, softmax
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.runs.preparing import check_obeyed, check_trainable, settings_asked_for
@@ -55,7 +57,7 @@ def invented(options: dict[str, Any], steps: int, versions: int = 1) -> list[Pro
         raise LinclassError("Invented points are whole numbers, and are never standardised.")
     learner = paper_learner(_pool(settings, np.random.RandomState(0)), settings)
     check_obeyed(options, learner)
-    learner.first_model()  # which refuses a given start of the wrong shape
+    first_model(learner)  # which refuses a given start of the wrong shape
     random = np.random.RandomState(settings.seed)
     found: dict[bytes, Problem] = {}
     avoids_calculator = not uses_exp(rule)
@@ -133,7 +135,7 @@ def _pool(settings: Settings, random: np.random.RandomState) -> Dataset:
 
 def _start(learner: Learner, random: np.random.RandomState) -> Parameters:
     if "start" in learner.unused_settings or not learner.settings.starts_at_random:
-        return learner.start_from(learner.first_model())
+        return learner.start_from(first_model(learner))
     numbers = random.randint(-2, 3, (learner.plane_count, len(learner.symbols)))
     return learner.as_parameters(numbers.astype(float))
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from linclass_gui.analysis.landscape import Landscape, Surface, along
 from linclass_gui.base.numerals import point, short
-from linclass_gui.core.learner import Update
+from linclass_gui.core.update import Update
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LineStyle
 from linclass_gui.ui.theme import em, faded

@@ -10,8 +10,8 @@ from linclass_gui.analysis.slices import Slice
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box, between, boundaries, lines_of
-from linclass_gui.core.learner import Update
 from linclass_gui.core.model import Model
+from linclass_gui.core.update import Update
 from linclass_gui.explain.blocks import Gap
 from linclass_gui.files.view import View
 from linclass_gui.runs.metrics import Score
