@@ -146,7 +146,9 @@ def _penalty_too_strong(case: Case) -> Finding | None:
             "faster than the points can build them up."
         )
         if found := case.blame(text, Remedy({name: 0.0})):
-            return found
+            # A curved boundary always fits the training rows better with no penalty.
+            curves, loss = not case.run.settings.is_linear, case.validation_loss_with
+            return None if curves and loss() < loss(**{name: 0.0}) else found
     return None
 
 

@@ -1,5 +1,6 @@
 """The facts that a diagnosis rests on, and trials of remedies. Test rows have no part in them."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +21,7 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.model import Model
 from linclass_gui.core.slope import learner_for
+from linclass_gui.data.dataset import TEST, TRAINING, VALIDATION
 from linclass_gui.engine.steps import can_compile
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.history import advance
@@ -38,7 +40,7 @@ class Evidence:
 
     examples: Examples
     _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
-    _trials: dict[tuple[Settings, bool], float] = field(default_factory=dict)
+    _trials: dict[tuple[Settings, bool], np.ndarray] = field(default_factory=dict)
     _predicts_all: dict[Settings, bool] = field(default_factory=dict)
     _losses: dict[Settings, Curve] = field(default_factory=dict)
 
@@ -65,10 +67,12 @@ class Evidence:
                     break
         return self._verdicts[key]
 
-    def accuracy_with(self, settings: Settings, all_features: bool, progress: Progress) -> float:
+    def accuracies_with(
+        self, settings: Settings, all_features: bool, progress: Progress
+    ) -> np.ndarray:
         if (key := (settings, all_features)) not in self._trials:
             examples = Examples.of(self.examples.table) if all_features else self.examples
-            self._trials[key] = accuracy_in_trial(examples, settings, progress)
+            self._trials[key] = accuracies_in_trial(examples, settings, progress)
         return self._trials[key]
 
     def predicts_every_class(self, settings: Settings, progress: Progress) -> bool:
@@ -142,23 +146,37 @@ class Case:
 
     def accuracy_after(self, remedy: Remedy) -> float:
         """The training accuracy that a fresh run reaches with the remedy."""
+        return float(self._trial(remedy)[TRAINING])
+
+    def _trial(self, remedy: Remedy) -> np.ndarray:
         try:
             settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
-            return self.evidence.accuracy_with(
+            return self.evidence.accuracies_with(
                 settings, remedy.action == "all features", self.progress
             )
         except LinclassError:  # The remedy would pass a limit.
-            return 0.0
+            return np.zeros(2)
+
+    def _reaches(self, remedy: Remedy, accuracy: float) -> bool:
+        """Whether its trial has this training `accuracy`, and does no harm in validation."""
+        training, validation = self._trial(remedy)
+        if training < accuracy or math.isnan(validation):
+            return bool(training >= accuracy)
+        return bool(validation >= self._trial(Remedy())[VALIDATION])
 
     def first_reaching(self, remedies: Iterable[Remedy], accuracy: float) -> tuple[Remedy, ...]:
         """The first of the `remedies` whose trial reaches this training `accuracy`, if any does."""
-        reaching = (remedy for remedy in remedies if self.accuracy_after(remedy) >= accuracy)
-        return tuple(islice(reaching, 1))
+        return tuple(islice((each for each in remedies if self._reaches(each, accuracy)), 1))
 
     def working(self, *remedies: Remedy, at_least: float = 0.0) -> tuple[Remedy, ...]:
         """The remedies that cure a fifth of the mistakes in a trial, and reach `at_least`."""
         needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
-        return tuple(remedy for remedy in remedies if self.accuracy_after(remedy) >= needed)
+        return tuple(remedy for remedy in remedies if self._reaches(remedy, needed))
+
+    def validation_loss_with(self, **changes: float) -> float:
+        """That at the end of a trial with these settings; infinite if there can be no trial."""
+        curve = self.evidence.losses_with(self.run.settings.changed(**changes), self.progress)
+        return curve.values("loss")[VALIDATION, -1] if len(curve.steps) else math.inf
 
     def blame(self, text: str, *remedies: Remedy) -> Finding | None:
         """A finding with this `text`, but only if one of the remedies works in a trial."""
@@ -174,17 +192,20 @@ FOLDS = 4
 MOST_VALIDATED_ROWS = 2000
 
 
-def accuracy_in_trial(examples: Examples, settings: Settings, progress: Progress) -> float:
-    """A fresh run's training accuracy during the last fifth of its steps; 0 if it fails."""
+def accuracies_in_trial(examples: Examples, settings: Settings, progress: Progress) -> np.ndarray:
+    """A fresh run's training and validation accuracy over its last fifth; 0 if it fails."""
     run = Run.begin(examples, settings)
-    rows = measured_rows(run.examples, quick=True)[0]
-    X, y = run.data.X[rows], run.data.y[rows]
     try:
         models = list(_models(run, np.linspace(0.8, 1, LOOKS), progress))
     except LinclassError:
-        return 0.0
-    predictions = [model.with_confidence(settings.confidence).predict(X) for model in models]
-    return float(np.mean(np.equal(predictions, y)))
+        return np.zeros(2)
+
+    def accuracy(rows: np.ndarray) -> float:
+        X, y = run.data.X[rows], run.data.y[rows]
+        guesses = [model.with_confidence(settings.confidence).predict(X) for model in models]
+        return float(np.mean(np.equal(guesses, y))) if len(rows) else math.nan
+
+    return np.array([accuracy(rows) for rows in measured_rows(run.examples, quick=True)[:TEST]])
 
 
 def validation_losses(examples: Examples, settings: Settings, progress: Progress) -> Curve:

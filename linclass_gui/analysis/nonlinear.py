@@ -120,15 +120,10 @@ def _rising_validation_loss(case: Case) -> Finding | None:
 
 def _penalty_that_mends(case: Case) -> tuple[Remedy, ...]:
     """The stronger L2 penalty of least validation loss, if it takes a fifth off that loss."""
-    settings = case.run.settings
-
-    def validation_loss(l2: float) -> float:
-        curve = case.evidence.losses_with(settings.changed(l2=l2), case.progress)
-        return curve.values("loss")[1, -1] if len(curve.steps) else np.inf
-
-    stronger = [l2 for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > settings.l2]
-    best = min(stronger, key=validation_loss, default=settings.l2)
-    mends = validation_loss(best) < 0.8 * validation_loss(settings.l2)
+    now = case.run.settings.l2
+    stronger = [l2 for l2 in (0.003, 0.01, 0.03, 0.1) if l2 > now]
+    best = min(stronger, key=lambda l2: case.validation_loss_with(l2=l2), default=now)
+    mends = case.validation_loss_with(l2=best) < 0.8 * case.validation_loss_with()
     return (Remedy({"l2": best}),) if mends else ()
 
 
@@ -155,7 +150,7 @@ def _reported_set(run: Run) -> int:
 
 
 def _is_overfit(loss: float, held_out_loss: float, lowest_held_out_loss: float) -> bool:
-    return held_out_loss > max(1.25 * lowest_held_out_loss, 2 * loss, loss + 0.2)
+    return held_out_loss > max(1.25 * lowest_held_out_loss, 1.75 * loss, loss + 0.2)
 
 
 def overfitting_mended(case: Case) -> Finding | None:

@@ -50,6 +50,12 @@ def test_the_overfitting_notice_offers_to_hold_some_out_and_then_uses_them(overf
     assert "validation loss" in found.text and found.remedies[0].action == "best epoch"
 
 
+@pytest.mark.parametrize("options", [{"validation_share": 0.3}, {"hidden": 4}])
+def test_a_penalty_that_helps_on_held_out_rows_is_not_called_too_strong(options):
+    found = diagnose(lc.train(NOISY, l1=0.06, lr=0.01, epochs=80, **options))
+    assert not found or "too strong" not in found.text
+
+
 def test_a_sweep_chooses_by_them():
     result = lc.compare(NOISY, {"l2": [0, 0.1, 3]}, validation_share=0.3, hide_test=True, epochs=3)
     for run, accuracy in zip(result.runs, result.table.validation_accuracy, strict=True):

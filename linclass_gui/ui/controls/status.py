@@ -56,9 +56,10 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
     if score is None or not len(score.training.rows):
         return _goal(run)
     parts = [_goal(run), _distance_left(run, score)]
-    name, held_out = next(iter(score.held_out.items()), ("", None))
-    if run.steps and not is_running and held_out and not score.sampled:
-        parts.append(f"{name.title()}: {held_out.correct:,} of {len(held_out.rows):,} right.")
+    if run.steps and not is_running and not score.sampled:
+        ending = " right." if len(score.held_out) == 1 else "."
+        for name, each in score.held_out.items():
+            parts.append(f"{name.title()}: {each.correct:,} of {len(each.rows):,}{ending}")
     return " ".join(parts)
 
 

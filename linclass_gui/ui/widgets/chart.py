@@ -157,6 +157,8 @@ class Chart(Observer):
         run, is_comparison = self.document.run, self.document.shows_all_runs
         step = run.steps if self._marked is None else self._marked
         text = f"Step {step:,} of {run.planned_steps:,}"
+        if len(run.examples.validation_rows) and self.width() <= 40 * em():
+            text = f"Step {step:,}"  # which leaves room for the legend's longer word
         if is_comparison:
             text = f"Training: {counted(run.samples_by(step), 'sample')} seen"
         if (self._shows_numbers or is_comparison) and self.width() > 40 * em():

@@ -99,7 +99,7 @@ class ConfusionMatrix(QAbstractScrollArea):
         count, line, text_width = max(1, len(self._names)), self._line, self._text_width
         room = QRectF(self.viewport().rect()).adjusted(0, 0, -1, -1)
         rows, columns = ([start + name for name in self._names] for start in self._prefixes)
-        least_margin = em() * (2.5 if self._is_poster else 4.6)  # for the title, in the corner
+        least_margin = em() * (2.5 if self._is_poster else 5.3)  # for the title, in the corner
         margin = max(least_margin, min(text_width(rows) + 1.5 * em(), room.width() / 3.2))
         widest = text_width([f"{self.counts.sum(axis=1).max(initial=10):,}"]) + 4
         if self._is_poster:
