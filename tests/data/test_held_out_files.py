@@ -53,6 +53,16 @@ def test_a_split_column_or_a_mat_file_gives_three_sets(read, tmp_path):
     assert_three_sets(lc.load(tmp_path / "ex.mat"))
 
 
+def test_files_with_no_header_may_name_or_leave_out_classes(read, tmp_path):
+    rows = [
+        f"{mass},{age},{row % 3}" for row, (mass, age) in enumerate(zip(MASS, AGE, strict=True))
+    ]
+    for first, classes in ((["30,2,oak,elm,ash"], "oak,ash"), ([], "0,2")):
+        (tmp_path / "new.csv").write_text("\n".join(first + rows[30:]))
+        data = read("\n".join(first + rows[:30]), test=tmp_path / "new.csv", classes=classes)
+        assert data.y[data.is_test].tolist() == [0, 1] * 10
+
+
 def test_a_test_file_is_matched_by_name_and_adds_no_feature(tmp_path):
     train, _, test = handed_out(tmp_path)
     TREES[40:].assign(soil="peat", remark="x").iloc[:, ::-1].to_csv(test, index=False)

@@ -179,9 +179,12 @@ def feature_matrix(
                 f"“{column.name}” is empty in {counted(blanks, 'row')}, where it counts as none "
                 "of its categories."
             )
-        if unseen := ((indices < 0) & ~column.blank[rows]).sum():
-            times = counted(unseen, "time")
-            notes.append(f"“{column.name}” has a value that training never saw, {times}.")
+        if (unseen := (indices < 0) & ~column.blank[rows]).any():
+            values, times = (
+                quoted(pd.unique(texts[codes[rows[unseen]]]), 3),
+                counted(unseen.sum(), "time"),
+            )
+            notes.append(f"“{column.name}” has a value that training never saw, {times}: {values}.")
     return X, notes
 
 
@@ -334,7 +337,7 @@ def _class_notes(class_names: tuple[str, ...], training_labels: np.ndarray) -> l
 def _duplicate_notes(data: Dataset) -> list[str]:
     """A note if many test rows are, or will be, copies of training rows."""
     if data.gaps is not None:  # Filling makes different rows alike.
-        data = data.with_rows(~data.gaps.any(axis=1), gaps=None)
+        data = data.with_rows(np.flatnonzero(~data.gaps.any(axis=1)), gaps=None)
     X, y, is_test = data.X, data.y, data.is_test
     # Equal rows get equal keys, and other rows almost never do.
     keys = np.einsum("ij,j->i", X, np.random.RandomState(0).uniform(1, 2, X.shape[1])) + np.e * y

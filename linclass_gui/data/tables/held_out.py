@@ -82,6 +82,8 @@ def _labelled_points(
     table: RawTable, data: Dataset, name: str
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """X and y of the rows that can be scored, and notes on the rest."""
+    if not len(table.lines):
+        raise LinclassError("It has no rows of data.")
     X, rows, notes = features_in(table, data, data.fills_gaps and not data.image_shape)
     if (labels := labels_in(table, data)) is None:
         raise NoLabelsError(

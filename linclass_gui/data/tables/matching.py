@@ -246,7 +246,9 @@ def _fits(
     if _has_misplaced_feature(columns, data) or _has_misplaced_category(columns, data):
         return False
     if labels[0] in columns:
-        return len(labels) > 1 or _could_be_labels(columns[labels[0]], data)
+        return (
+            len(labels) > 1 or bool(table.class_names) or _could_be_labels(columns[labels[0]], data)
+        )
     # The label should be gone. If it is still there, some other column went instead.
     place = trained.index(labels[0]) if labels[0] in trained else len(trained)
     nearby = {max(place - 1, 0), min(place, len(layout) - 1)} & set(range(len(layout)))
@@ -282,7 +284,10 @@ def _has_misplaced_category(columns: dict[str, RawColumn], data: Dataset) -> boo
 
 def _class_numbers(data: Dataset) -> list[float]:
     """Each class as a number, or NaN if it is a word."""
-    return [to_number(name) for name in data.class_names]
+    return [
+        to_number(name)
+        for name in (*data.class_names, *(data.reading.classes if data.reading else ()))
+    ]
 
 
 def _could_be_labels(column: RawColumn, data: Dataset) -> bool:
