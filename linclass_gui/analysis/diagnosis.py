@@ -146,9 +146,10 @@ def _penalty_too_strong(case: Case) -> Finding | None:
             "faster than the points can build them up."
         )
         if found := case.blame(text, Remedy({name: 0.0})):
-            # A curved boundary always fits the training rows better with no penalty.
-            curves, loss = not case.run.settings.is_linear, case.validation_loss_with
-            return None if curves and loss() < loss(**{name: 0.0}) else found
+            # Less penalty always fits the training rows better, so held-back rows must agree.
+            run, loss = case.run, case.validation_loss_with
+            can_tell = len(run.examples.validation_rows) or not run.settings.is_linear
+            return None if can_tell and loss() < loss(**{name: 0.0}) else found
     return None
 
 

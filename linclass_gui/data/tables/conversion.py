@@ -341,16 +341,16 @@ def _duplicate_notes(data: Dataset) -> list[str]:
     X, y, is_test = data.X, data.y, data.is_test
     # Equal rows get equal keys, and other rows almost never do.
     keys = np.einsum("ij,j->i", X, np.random.RandomState(0).uniform(1, 2, X.shape[1])) + np.e * y
+    in_order, rows = np.sort(keys), int(is_test.sum()) or len(keys)
+    copies = int(np.count_nonzero(in_order[1:] == in_order[:-1]))
     if is_test.any():
-        known, tested = np.sort(np.append(keys[~data.is_held_out], np.inf)), np.sort(keys[is_test])
-        copies, rows = (known[known.searchsorted(tested)] == tested).sum(), len(tested)
+        if copies >= _MANY_COPIES * rows:  # Only then is the slower count needed.
+            copies = int(np.isin(keys[is_test], keys[~data.is_held_out]).sum())
         note = (
             f"{copies:,} of the {rows:,} test rows are copies of training rows, so the test "
             f"score is {_TOO_HIGH}"
         )
     else:
-        keys.sort()
-        copies, rows = np.count_nonzero(keys[1:] == keys[:-1]), len(keys)
         note = (
             f"{copies:,} of the {rows:,} rows repeat another row. Test rows that are drawn from "
             f"them will be copies of training rows, so the test score will be {_TOO_HIGH}"
