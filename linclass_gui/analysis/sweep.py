@@ -57,6 +57,10 @@ class Sweep:
         one_of("score", name, SCORES)
         return np.array([row.get(name) for row in self.rows], float).reshape(self.plan.shape)
 
+    @cached_property
+    def without_test(self) -> "Sweep":
+        return replace(self, rows=[row | {"test_accuracy": None} for row in self.rows])
+
     @property
     def is_validated(self) -> bool:
         """Whether it has folds or validation rows, by which to choose the best."""

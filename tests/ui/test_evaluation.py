@@ -87,6 +87,9 @@ def test_a_sweep_of_l1_shows_the_weights_go_to_zero_and_is_saved(start, tmp_path
     assert other.view.caption.text() == app.view.caption.text()
     assert other.view.weights.isChecked() and other.view.values[0].text().startswith("0.01")
     assert_array_equal(other.document.view.sweep.weights, sweep.weights)
+    assert "% on the test" in other.view.caption.text()
+    other.more_settings().press("Hide test scores")
+    assert "% on the test" not in other.view.caption.text()
 
 
 def test_a_figure_of_the_weights_names_them(start, tmp_path):

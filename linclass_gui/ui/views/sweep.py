@@ -345,6 +345,7 @@ class SweepView(Observer):
         if sweep is None:
             self.caption.present(_INVITATION, muted=True)
             return
+        sweep = sweep.without_test if run.hide_test else sweep
         self.scores.present(sweep, shows_weights)
         if is_figure():
             self.caption.present(conclusion(sweep))
