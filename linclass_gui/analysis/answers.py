@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, product, tee
 from typing import Any
 
 import numpy as np
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.notation import WORDS, Column, Notation, parameter_symbols
 from linclass_gui.base.numerals import counted, parse, short
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import TIES
@@ -27,6 +28,13 @@ MOST_CHANGES = 3  # of conventions at once
 MOST_SLIPPED = 40  # steps, at each of which a single slip is tried
 
 Step = Callable[[Learner, Parameters, np.ndarray, np.ndarray, float], Parameters]
+Account = tuple[Iterator[list[Any]], str, dict[str, Any]]  # steps, their cause, and its settings
+
+_WAYS_TO_WRITE = {
+    "added": "the last number is the bias",
+    "threshold": "the last number is a threshold, which is minus the bias",
+    "weight 0": "the bias is written first",
+}
 
 
 @dataclass(frozen=True)
@@ -36,17 +44,31 @@ class Answer:
     step: int
     numbers: np.ndarray
     rounding: np.ndarray  # how far each may be from the exact value, given its digits
+    columns: tuple[Column, ...] = ()  # which of the model's parameters each is
 
-    def beside(self, layers: list[Any]) -> np.ndarray:
-        """The numbers of a model's `layers` that were typed. They may be the last layer's alone."""
-        for part in (layers, layers[-1:]):
-            for arrays in (map(np.column_stack, part), (w for w, _ in part)):
-                if len(flat := np.concatenate([a.ravel() for a in arrays])) == len(self.numbers):
-                    return flat
+    def read_as(self, learner: Learner, notation: Notation) -> "Answer":
+        """With its `columns`, in a notation's order. They may be the last layer's alone."""
+        sizes = learner.sizes
+        for first_layer, has_bias in product((0, len(sizes) - 2), (True, False)):
+            columns, start = [], 0
+            for layer, units in enumerate(learner.stage_names[1:]):
+                for unit in units:
+                    whose = f" of {unit}" if sum(sizes[1:]) > 1 else ""
+                    if layer >= first_layer:
+                        own = notation.columns(parameter_symbols(sizes[layer], has_bias))
+                        columns += [Column(start + n, name + whose, sign) for n, name, sign in own]
+                    start += sizes[layer] + 1
+            if len(columns) == len(self.numbers):
+                return replace(self, columns=tuple(columns))
         raise LinclassError(
             f"Step {self.step} has {counted(len(self.numbers), 'number')}, but the model has "
-            f"{sum(w.size + b.size for w, b in layers)}: each unit's weights, and then its bias."
+            f"{start}: the weights and the {notation.bias_noun} of each unit."
         )
+
+    def beside(self, layers: list[Any]) -> np.ndarray:
+        """Those numbers of a model's `layers` that were typed."""
+        flat = np.concatenate([np.column_stack(layer).ravel() for layer in layers])
+        return np.array([sign * flat[place] for place, _, sign in self.columns])
 
     def misses(self, layers: list[Any]) -> np.ndarray:
         return np.flatnonzero(~(np.abs(self.beside(layers) - self.numbers) <= self.rounding))
@@ -83,25 +105,33 @@ def reason_disabled(run: Run) -> str | None:
     return run.learner.reason_disabled
 
 
-def explain_answers(run: Run, answers: list[Answer], progress: Progress = unwatched) -> Reply:
+def explain_answers(
+    run: Run, answers: list[Answer], notation: Notation = WORDS, progress: Progress = unwatched
+) -> Reply:
     """The simplest account of all the `answers`, or else the first of them that has none."""
-    last = answers[-1].step
-    own = list(_models(run, last))
-    if (agreed := _agreed(iter(own), answers)) == len(answers):
-        return Reply(f"They agree with linclass after step {last}, to the digits typed.", step=last)
-    if reply := _written_differently(own, answers) or _counted_differently(run, answers):
+    last, readings = answers[-1].step, _readings(run.learner, answers, notation)
+    own, answers = list(_models(run, last)), readings[""]
+    explained, way = _best_reading(iter(own), readings)
+    if explained == len(answers):
+        text = f"They agree with linclass after step {last}, to the digits typed.{way}"
+        return Reply(text, step=last)
+    if reply := _counted_differently(run, readings):
         return reply
-    explained = agreed
-    for models, reply in _accounts(run, last):
+    for models, words, changes in _accounts(run, last):
         progress(None)
-        if (count := _agreed(models, answers)) == len(answers):
-            return reply
+        models, again = tee(models)
+        count, way = _best_reading(models, readings)
+        if count == len(answers):
+            first = _first_difference(own, again)
+            text = f"You get those numbers if {words}.{way} The two first differ at step {first}."
+            return Reply(text, changes, last if changes else first)
         explained = max(explained, count)
     answer, known = answers[explained], answers[explained - 1].step if explained else 0
     text = f"Step {answer.step} is the first that no convention or usual slip explains."
     if answer.step <= len(own) and len(misses := answer.misses(own[answer.step - 1])):
         theirs, ours = answer.numbers[misses[0]], answer.beside(own[answer.step - 1])[misses[0]]
-        text += f" Number {misses[0] + 1} is {short(ours, 9)} here, not {short(theirs, 9)}."
+        name = answer.columns[misses[0]].name
+        text += f" Here {name} is {short(ours, 9)}, not {short(theirs, 9)}."
     if answer.step > known + 1:
         text += f" To narrow it down, add your weights after step {(known + answer.step) // 2}."
     return Reply(text, step=answer.step)
@@ -118,20 +148,38 @@ def _agreed(models: Iterator[list[Any]], answers: list[Answer]) -> int:
     return count
 
 
-def _written_differently(models: list[list[Any]], answers: list[Answer]) -> Reply | None:
-    """Some books write a threshold in place of the bias, and some put the bias first."""
-    ways = {
-        "the last number is a threshold, which is minus the bias": lambda w, b: (w, -b),
-        "the bias is written first": lambda w, b: (np.column_stack([b, w])[:, :-1], w[:, -1]),
+def _readings(
+    learner: Learner, answers: list[Answer], notation: Notation
+) -> dict[str, list[Answer]]:
+    """The answers in the `notation`, and then in each other way, under a sentence that says so."""
+    ways: dict[str, Any] = {"": notation.bias_is} | {
+        f" As typed, {words}.": way
+        for way, words in _WAYS_TO_WRITE.items()
+        if way != notation.bias_is
     }
-    for words, written in ways.items():
-        rewritten = ([written(*layer) for layer in layers] for layers in models)
-        if _agreed(rewritten, answers) == len(answers):
-            return Reply(f"They agree with linclass, if {words}.", step=answers[-1].step)
-    return None
+    return {
+        sentence: [answer.read_as(learner, replace(notation, bias_is=way)) for answer in answers]
+        for sentence, way in ways.items()
+    }
 
 
-def _counted_differently(run: Run, answers: list[Answer]) -> Reply | None:
+def _best_reading(
+    models: Iterator[list[Any]], readings: dict[str, list[Answer]]
+) -> tuple[int, str]:
+    """The most answers that these steps give, and the first of the `readings` in which they do."""
+    counts = map(_agreed, tee(models, len(readings)), readings.values())
+    return max(zip(counts, readings, strict=True), key=lambda pair: pair[0])
+
+
+def _first_difference(ours: list[list[Any]], theirs: Iterator[list[Any]]) -> int:
+    for step, pair in enumerate(zip(ours, theirs, strict=False), 1):
+        one, other = (Parameters.of(layers).flat() for layers in pair)
+        if not np.allclose(one, other, rtol=1e-9, atol=1e-12):
+            return step
+    return len(ours) + 1  # Ours have diverged.
+
+
+def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Reply | None:
     """Some books number the epochs, or only the steps that change a weight."""
     models = [run.segment.start.all_layers, *_models(run, MOST_STEPS)]
     flat = [Parameters.of(layers).flat() for layers in models]
@@ -140,27 +188,26 @@ def _counted_differently(run: Run, answers: list[Answer]) -> Reply | None:
         "update": [n for n in range(1, len(models)) if (flat[n] != flat[n - 1]).any()],
     }
     for name, steps in counts.items():
-        if _agreed((models[step] for step in steps), answers) == len(answers):
-            number = answers[-1].step
+        count, way = _best_reading((models[step] for step in steps), readings)
+        if count == len(readings[way]):
+            number = readings[way][-1].step
             text = f"They are right after {name} {number}, which is step {steps[number - 1]} here."
-            return Reply(f"{text} A step is counted for every sample.", step=steps[number - 1])
+            return Reply(f"{text} A step is counted for every sample.{way}", step=steps[number - 1])
     return None
 
 
-def _accounts(run: Run, last: int) -> Iterator[tuple[Iterator[list[Any]], Reply]]:
+def _accounts(run: Run, last: int) -> Iterator[Account]:
     """Each way to get other weights, with its steps. The simplest come first."""
     yield from _other_conventions(run, last, 1)
     for words, slip in _SLIPS.items():
-        text = f"You get those numbers if {words}."
-        yield _models(run, last, slip, range(1, last + 1)), Reply(text, step=1)
+        yield _models(run, last, slip, range(1, last + 1)), words, {}
     yield from _other_conventions(run, last, 2)
     for step, (words, slip) in product(range(1, min(last, MOST_SLIPPED) + 1), _SLIPS.items()):
-        text = f"You get those numbers if, at step {step} alone, {words}."
-        yield _models(run, last, slip, [step]), Reply(text, step=step)
+        yield _models(run, last, slip, [step]), f"at one step {words}", {}
     yield from _other_conventions(run, last, MOST_CHANGES)
 
 
-def _other_conventions(run: Run, last: int, count: int) -> Iterator[tuple[Iterator[Any], Reply]]:
+def _other_conventions(run: Run, last: int, count: int) -> Iterator[Account]:
     """Every run that differs in `count` conventions, each of which makes a difference to it."""
     choices = _conventions(run)
     for names in combinations(choices, count):
@@ -174,8 +221,7 @@ def _other_conventions(run: Run, last: int, count: int) -> Iterator[tuple[Iterat
                 is_alike = other.learner.sizes == run.learner.sizes
                 if is_alike and not changes.keys() & other.learner.unused_settings.keys():
                     words = ", and ".join(choices[name][changes[name]] for name in names)
-                    reply = Reply(f"You get those numbers if {words}.", changes, last)
-                    yield _models(other, last), reply
+                    yield _models(other, last), words, changes
 
 
 def _conventions(run: Run) -> dict[str, dict[Any, str]]:

@@ -366,7 +366,7 @@ class Settings:
         group="conventions",
         effect="restart",
         needs="a choice of targets",
-        label="Targets: low, high",
+        label="Targets",
         plural="pairs of targets",
         to_compare=((0.0, 1.0), (0.1, 0.9)),
     )

@@ -75,7 +75,7 @@ class StartKind(OneOf):
             return value
         if isinstance(value, str):
             is_typed = re.search(r"\d", value)
-            return _typed(value) if is_typed else one_of(what, value.lower(), self.titles)
+            return typed_start(value) if is_typed else one_of(what, value.lower(), self.titles)
         if hasattr(value, "all_layers"):  # a Model
             activation = value.activation if value.layers else ""
             return GivenStart.of(
@@ -107,7 +107,7 @@ def numbers_in(line: str) -> list[float]:
     return [parse(cell, comma_is_decimal=True) for cell in cells_of(line)]
 
 
-def _typed(text: str) -> GivenStart:
+def typed_start(text: str) -> GivenStart:
     """From "0.2,-0.5,0.1": a unit's weights and then its bias.
 
     A slash or a new line parts the units, and two of them part the layers.

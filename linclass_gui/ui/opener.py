@@ -128,8 +128,9 @@ class Opener(QObject):
             return
 
         kind = VIEWS[name := self._document.view.name]
+        run = opened.experiment.run
         if kind.compares and not (
-            opened.path or kind.reason_unsuitable(opened.experiment.run.data)
+            opened.path or run.settings.is_given_problem or kind.reason_unsuitable(run.data)
         ):
             opened = opened._replace(view=replace(opened.view, name=name))  # The user stays there.
 

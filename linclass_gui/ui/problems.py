@@ -27,16 +27,17 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, boxed, column, described, label, row
 from linclass_gui.ui.widgets.setting_controls import Conventions
 
-_ROWS = "A line for each row: its numbers, and then its class."
+_ROWS = "A line for each row: its numbers, and then its class, or a target for each output."
 _CLASSES = "In order, with the positive one last. One may have no rows."
 _WEIGHTS = (
-    "A line for each output: its weights, and then its bias. A threshold of 0.2 is a bias of −0.2. "
+    "A line for each output: its weights, and then its bias or threshold. "
     "Hidden layers come first, with an empty line after each."
 )
+_ENDINGS = {"bias": "a bias: w·x + b", "threshold": "a threshold: w·x − θ"}
 _ANSWER = (
     "Type a step's number and a colon. Then type the weights that you or your book got after it: "
-    "each unit's weights and then its bias, with hidden units first. Add more steps on further "
-    "lines to find where a difference begins."
+    "each unit's weights and its bias or threshold, with hidden units first. Add more steps on "
+    "further lines to find where a difference begins."
 )
 
 
@@ -99,6 +100,8 @@ class ProblemDialog(QDialog):
         self.classes = described(QLineEdit(placeholderText="as in the rows"), "Classes", _CLASSES)
         self.weights = _text_box("Starting weights", _WEIGHTS, "all zero")
         self.weights.textChanged.connect(self._refresh)
+        self.ending = DropDown("Each line ends with", "The last number", lambda _: self._refresh())
+        self.ending.present(_ENDINGS, "bias")
         self.rule = DropDown("Rule", "How the weights learn", lambda _: self._refresh())
         titles = {name: rule.title for name, rule in RULES.items() if not rule.learns_slope}
         self.rule.present(titles, "perceptron")
@@ -110,9 +113,11 @@ class ProblemDialog(QDialog):
         self._activation = boxed(row(label("Hidden units use"), self.activation))
         self.message = label(role="wrong", wrap=True)
         self.conventions = Conventions(self._choose, self.message.setText)
+        self.conventions.fold(False)
         self._targets = self.conventions.controls["targets"]
         self._targets.textEdited.connect(lambda text: self._chosen.update(targets=text))
         given = column(*map(_explained, (self.rows, self.classes, self.weights)), spacing=10)
+        given.addLayout(row(label("Each line ends with"), self.ending))
         rate = row(label("Learning rate"), self.rate)
         heading = label("Rule", "heading")
         learning = boxed(column(heading, self.rule, rate, self._activation, self.conventions, None))
@@ -123,6 +128,9 @@ class ProblemDialog(QDialog):
         self._refresh()
 
     def open(self) -> None:
+        if not self.weights.toPlainText().strip():  # What was typed before keeps its meaning.
+            self.ending.present(_ENDINGS, self._session.document.notation.bias_noun)
+            self._refresh()
         super().open()
         self.rows.setFocus()
 
@@ -136,6 +144,7 @@ class ProblemDialog(QDialog):
         ticked = {name: value for name, value in self._chosen.items() if name != "targets"}
         self._learner = Learner(two_classes, Settings(self.rule.value, **ticked))
         self.conventions.present(self._learner, lambda _: None)
+        self.conventions.fixed.setText(f"Keep the {self.ending.value} fixed")
         if targets := self._chosen.get("targets"):
             self._targets.present_words(targets)
         self._activation.setVisible(self._has_hidden_layers)
@@ -152,7 +161,8 @@ class ProblemDialog(QDialog):
             options["activation"] = self.activation.value
         texts = self.rows.toPlainText(), self.classes.text(), self.weights.toPlainText()
         try:
-            opened = open_problem(*texts, options | {"lr": parse(self.rate.text())})
+            options["lr"] = parse(self.rate.text())
+            opened = open_problem(*texts, options, self.ending.value == "threshold")
         except LinclassError as error:
             self.message.setText(str(error))
             return
@@ -171,7 +181,8 @@ class AnswerDialog(QDialog):
         self.message = label(role="heading", wrap=True)
         self.message.setMinimumHeight(4 * self.fontMetrics().height())
         buttons = _buttons(self, "Check", self._check)
-        self._follow = buttons.addButton("", QDialogButtonBox.ButtonRole.ActionRole)
+        self._follow = buttons.addButton("", QDialogButtonBox.ButtonRole.ResetRole)  # far left
+        self._follow.setAutoDefault(False)
         self._follow.clicked.connect(self._adopt)
         self.weights.textChanged.connect(self._forget)
         self.finished.connect(self._forget)
@@ -192,9 +203,10 @@ class AnswerDialog(QDialog):
 
     def _check(self) -> None:
         run, text = self._session.document.run, self.weights.toPlainText()
+        notation = self._session.document.notation
 
         def search(progress: Progress) -> answers.Reply:
-            return answers.explain_answers(run, answers.typed_answers(text), progress)
+            return answers.explain_answers(run, answers.typed_answers(text), notation, progress)
 
         self._show(answers.Reply("Trying the other conventions…"))
         self._session.jobs.start("answer", catching(LinclassError, search), self._show)

@@ -35,6 +35,7 @@ def test_rows_may_be_pasted_with_a_header_and_decimal_commas():
         ("1 2 a\n1 b", "", "", "Line 2 has 2 values"),
         ("1 2 a", "", "", "only class"),
         ("1 2 a\n1 2 c", "a, b", "", "“c”"),
+        ("1 0.2 0.9\n2 0.7 0.1", "", "1 0\n2 0", "same two values"),
         ("1 2 a", "a, b", "1 2", "1 weight"),
         ("1 2 a", "a, b", "1 q 2", "“q”"),
         ("1 2 a", "a, b", "random", "“random”"),
@@ -43,6 +44,39 @@ def test_rows_may_be_pasted_with_a_header_and_decimal_commas():
 def test_faults_are_named(rows, classes, weights, named):
     with pytest.raises(lc.LinclassError, match=named):
         problem(rows, weights, classes)
+
+
+def test_rows_may_end_in_a_target_for_each_output_and_spaces_part_classes():
+    typed = "1 0.9 0.1\n2 0.1 0.9", "1 0\n2 0", "cat dog"
+    run = problem(*typed, rule="delta")
+    assert run.learner.targets(np.arange(2)).tolist() == [[0.9, 0.1], [0.1, 0.9]]
+    assert run.data.class_names == ("cat", "dog") and run.data.X.tolist() == [[1], [2]]
+    assert problem("1 1 0", "1 0\n2 0", rule="softmax").data.y.tolist() == [0]
+    for options in ({"rule": "delta", "targets": "0, 1"}, {"rule": "softmax"}):
+        with pytest.raises(lc.LinclassError, match="targets"):
+            problem(*typed, **options)
+
+
+@pytest.mark.parametrize(
+    ("notation", "typed", "is_rewritten"),
+    [
+        ("threshold", "0.3 0.1 0.2", False),
+        ("threshold", "0.3 0.1 -0.2", True),
+        ("words", "0.3 0.1 0.2", True),
+        ("theta", "-0.2 0.3 0.1", False),
+    ],
+)
+def test_a_way_of_writing_combines_with_a_convention(notation, typed, is_rewritten):
+    # Targets of ±1 double the errors, so steps 3 and 4 give w = (0.1, −0.1) and (0.3, 0.1).
+    run = problem(AND, "0.3 -0.1 -0.2", rule="step-perceptron", lr=0.1, bias="fixed")
+    reply = explain_answers(run, typed_answers(f"4: {typed}"), NOTATIONS[notation])
+    assert reply.changes == {"targets": (-1, 1)} and ("As typed" in reply.text) == is_rewritten
+    assert reply.text.endswith("step 3.")
+
+
+def test_an_unexplained_number_is_named_as_the_notation_has_it():
+    reply = explain_answers(problem(LI_HANG), typed_answers("1: 3 3 17"), NOTATIONS["threshold"])
+    assert "θ is −1, not 17" in reply.text
 
 
 def test_one_row_on_the_command_line(tmp_path, capsys):
@@ -61,7 +95,7 @@ def test_one_row_on_the_command_line(tmp_path, capsys):
         ("2: 2 2 0\n7: 1 1 -3", {}, "update 7", 15),
         ("1: 0 0 0\n3: -1 -1 -1", {"tie": "positive"}, "score of 0", 3),
         ("3: 2 2 0\n6: 1 1 -1\n9: 5 5 5", {}, "Step 9 is the first", 9),
-        ("3: 4 4 2", {}, "at step 3 alone, the update has the wrong sign", 3),
+        ("3: 4 4 2", {}, "at one step the update has the wrong sign", 3),
     ],
 )
 def test_answers_to_li_hangs_example(typed, changes, words, step):

@@ -54,11 +54,8 @@ def ask(app, text):
 def test_mazurs_example(start):
     app = start()
     app.window.resize(1024, 700)
-    dialog = begin(app, "0.05 0.1 o2", MAZUR, "Sigmoid", "0.5")
-    fill(app, dialog, "Classes", "o1, o2")
-    app.press("Conventions", dialog)
+    dialog = begin(app, "0.05 0.10 0.01 0.99", MAZUR, "Sigmoid", "0.5")
     app.press("Keep the bias fixed", dialog)
-    fill(app, dialog, "Targets: low, high", "0.01, 0.99")
     app.answer("Open")
     assert app.document.run.steps == 0 and app.session.shows_maths and "Press Step" in app.notice
     app.keys("Right")
@@ -93,17 +90,29 @@ def test_negnevitskys_table_once_its_fixed_threshold_is_adopted(start):
     assert "3 & $1$ & $0$ & $0$ & $0.1$ & $1$ & $-1$ & $0.2$" in QApplication.clipboard().text()
 
 
+def test_a_threshold_is_typed_as_the_notation_shows_it(start):
+    app = start()
+    app.pick("View", "Notation", "threshold")
+    app.pick("View", "Descent")
+    dialog = begin(app, AND, "0.3 -0.1 0.2", "Perceptron (target", "0.1")
+    dialog.conventions.fixed.click()
+    app.answer("Open")
+    assert app.document.run.model.bias == [-0.2] and app.view is app.plane
+    app.press("Steps")
+    assert "targets are −1 and 1" in ask(app, "4: 0.3 0.1 0.2")
+    app.answer("Close")
+
+
 def test_a_fault_is_named_and_nothing_typed_is_lost(start):
     app = start()
     dialog = begin(app, "1 2 a\n1 x b", "1 2 3", "Delta", "0.1")
-    app.press("Conventions", dialog)
-    fill(app, dialog, "Targets: low, high", "1, 0")
+    fill(app, dialog, "Targets", "1, 0")
     app.press("Open", dialog)
     assert "Line 2" in dialog.message.text() and "“x”" in dialog.message.text()
     fill(app, dialog, "Rows", "1 2 a\n1 3 b")
     app.press("Open", dialog)
     assert "targets" in dialog.message.text()
-    assert app.control("Targets: low, high", dialog).text() == "1, 0"
+    assert app.control("Targets", dialog).text() == "1, 0"
     assert dialog.weights.toPlainText() == "1 2 3" and app.document.table.name == "iris"
     app.answer("Close")
 

@@ -43,7 +43,7 @@ def setting_control(name: str, change: Change, refuse: Callable[[str], object]) 
         return DropDown(title, tip_of(name), chosen)
     if isinstance(setting.kind, LowAndHigh):
         field = TextField(title, tip_of(name))
-        field.setFixedWidth(6 * em())
+        field.setFixedWidth(8 * em())
     else:
         field = NumberField(title, tip_of(name), whole=isinstance(setting.kind, WholeNumber))
         field.refused.connect(refuse)
