@@ -47,7 +47,8 @@ class Notation:
 
     @property
     def title(self) -> str:
-        return f"{self.based_on}: {self.weights}, {self.bias}, {self.rate}, {self.target}"
+        letters = self.weights, self.bias, self.rate, self.target, self.output
+        return f"{self.based_on}: {', '.join(letters)}"
 
     @property
     def bias_sign(self) -> int:

@@ -276,7 +276,7 @@ STEP_PERCEPTRON = Rule(
     "step-perceptron",
     step_perceptron_error,
     step_perceptron_loss,
-    title="Perceptron (target − output)",
+    title="Perceptron (t − o)",
     output=step_output,
     targets=_ZERO_ONE,
     score_for=lambda _: 0.0,

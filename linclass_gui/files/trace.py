@@ -11,6 +11,7 @@ from linclass_gui.base.expressions import Role, Symbol, number_as_latex
 from linclass_gui.base.notation import WORDS, Notation, parameter_symbols
 from linclass_gui.base.numerals import operand, short
 from linclass_gui.core.layers import backward, forward
+from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.core.ties import scores_of
 from linclass_gui.files.exports import write_csv
 from linclass_gui.files.latex import escaped
@@ -51,8 +52,11 @@ class Trace:
         parameters = learner.symbols if learner.rule.learns_slope else parameters
         self._parameters = notation.columns(parameters)
         symbols = [
-            *map(Symbol, ["step", "unit"] if self._names else ["step"]),
-            *(Symbol(Role.INPUT, n + 1) for n in range(self._width)),
+            *map(Symbol, ["epoch", "step", "unit"] if self._names else ["epoch", "step"]),
+            *(
+                Symbol("input" if run.settings.hidden else Role.INPUT, n + 1)
+                for n in range(self._width)
+            ),
             *map(Symbol, (Role.TARGET, Role.SCORE, Role.OUTPUT, Role.ERROR)),
             *(parameters[each.place] for each in self._parameters),
         ]
@@ -66,11 +70,18 @@ class Trace:
         else:
             layers = self._run.segments[0].first_checkpoint().parameters.layers
             working = [[None] * (self._width + 4)] * self.units
+        epoch = self._run.position(step - 1)[0] + 1 if step else None
         units = [self._shown(*unit) for w, b in layers for unit in zip(w, b, strict=True)]
         return [
-            [step, *self._names[n : n + 1], *cells, *parameters]
+            [epoch, step, *self._names[n : n + 1], *cells, *parameters]
             for n, (cells, parameters) in enumerate(zip(working, units, strict=True))
         ]
+
+    def is_updated(self, step: int, unit: int, column: int) -> bool:
+        """Whether the cell is a parameter that its step changed."""
+        if not step or column < len(self.columns) - len(self._parameters):
+            return False
+        return self.rows_of(step)[unit][column] != self.rows_of(step - 1)[unit][column]
 
     def _shown(self, weights: np.ndarray, bias: float) -> list[Cell]:
         """A unit's parameters, in the order and with the signs that the notation gives them."""
@@ -126,6 +137,22 @@ class Trace:
 
 def cell_text(cell: Cell, digits: int) -> str:
     return short(cell, digits) if isinstance(cell, float) else "" if cell is None else str(cell)
+
+
+def legend(run: Run, notation: Notation) -> list[str]:
+    """Sentences on those columns whose titles do not say enough."""
+    sentences = []
+    if run.learner.rule is SIGMOID_SQUARED:
+        t, o, twice = notation.target, notation.output, "2 × " * (not run.settings.half)
+        sentences.append(f"An output's error is {twice}({t} − {o}) × {o} × (1 − {o}).")
+    if run.settings.hidden:
+        sentences.append(
+            f"The first layer's inputs are {notation.input}, and a later layer's are the outputs "
+            "of the units before it. A hidden unit's error is passed back to it."
+        )
+    if run.learner.is_scaled:
+        sentences.append("The numbers are for standardised features.")
+    return sentences
 
 
 def summary(run: Run, last: int, digits: int) -> str:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 DIAGNOSIS_DELAY = 0.4  # seconds after a step
 
-_CARRY_ON = "Drag along the chart to rewind, or add a point."
+_CARRY_ON = " Drag along the chart to rewind, or add a point."
 _REWOUND = Finding(
     "These are the points as they were at this step. Your later changes are kept: press End.",
     "info",
@@ -95,8 +95,9 @@ class Notices:
             name, count = run_names(experiment)[experiment.focus], in_words(len(experiment.runs))
             text = f"This is one of {count} compared runs: {name}. The others keep up with it."
             return Finding(text, "info", (Remedy(action="view compare"),))
+        then = _CARRY_ON if view.name == "plane" else ""
         if snapshot.converged and run.settings.is_linear:
-            return Finding(f"Converged: a whole epoch changed no weight. {_CARRY_ON}", "good")
+            return Finding(f"Converged: a whole epoch changed no weight.{then}", "good")
         if snapshot.stop == "no mistakes":
             return Finding("There was no mistake in a whole epoch.", "good")
         if self.diagnosis:
@@ -109,7 +110,7 @@ class Notices:
             return Finding(text, "info", (Remedy(action="all features"),))
         if snapshot.stop in ("finished", "converged"):
             epochs = counted(run.position(run.steps)[0], "epoch")
-            then = "" if run.data.image_shape or self._document.origin.page else f" {_CARRY_ON}"
+            then = "" if run.data.image_shape or self._document.origin.page else then
             return Finding(f"Finished {epochs}. Run or Step carries on.{then}", "good")
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
             return Finding(

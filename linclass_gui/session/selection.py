@@ -124,7 +124,7 @@ class Selection:
             return f"This {'image' if document.table.image_shape else 'point'}", Pointer(
                 X[update.rows[0]], int(update.rows[0])
             )
-        title = "The average image" if document.table.image_shape else "At the centre of the points"
+        title = "The average image" if document.table.image_shape else "At a typical point"
         return title, Pointer(document.view.held_values(document.run))
 
     # Planes

@@ -58,9 +58,11 @@ def test_mazurs_example(start):
     app.press("Keep the bias fixed", dialog)
     app.answer("Open")
     assert app.document.run.steps == 0 and app.session.shows_maths and "Press Step" in app.notice
+    assert "0.751" in app.bars and "0.773" in app.bars and "exp" not in app.bars
     app.keys("Right")
     app.press("Steps")
     app.choose("Digits", "9")
+    assert not app.view.grid.horizontalScrollBar().maximum()
     assert "0.298371109" in app.view.summary.text()
     rows = copied_rows(app)[4:]
     published = [0.149780716, 0.19956143, 0.24975114, 0.29950229]
@@ -74,7 +76,7 @@ def test_mazurs_example(start):
 def test_negnevitskys_table_once_its_fixed_threshold_is_adopted(start):
     app = start()
     app.window.resize(1024, 700)
-    begin(app, AND, "0.3 -0.1 -0.2", "Perceptron (target", "0.1")
+    begin(app, AND, "0.3 -0.1 -0.2", "Perceptron (t", "0.1")
     app.answer("Open")
     app.press("Steps")
     assert "bias stays fixed" in ask(app, "4: 0.3 0 -0.2\n8: 0.2 0 -0.2")
@@ -82,6 +84,7 @@ def test_negnevitskys_table_once_its_fixed_threshold_is_adopted(start):
     app.keys("End")
     assert "2, 1, 2, 1, 0" in app.view.summary.text()
     rows = copied_rows(app)
+    assert "".join(row["epoch"] for row in rows[:10]) == "111122223"
     assert [float(row["error"]) for row in rows[1:9]] == [0, 0, -1, 1, 0, 0, -1, 0]
     assert [float(rows[20][name]) for name in ("w₁", "w₂", "b")] == [0.1, 0.1, -0.2]
     app.click(app.cell(app.view.grid, 12, 0))
@@ -94,7 +97,7 @@ def test_a_threshold_is_typed_as_the_notation_shows_it(start):
     app = start()
     app.pick("View", "Notation", "threshold")
     app.pick("View", "Descent")
-    dialog = begin(app, AND, "0.3 -0.1 0.2", "Perceptron (target", "0.1")
+    dialog = begin(app, AND, "0.3 -0.1 0.2", "Perceptron (t", "0.1")
     dialog.conventions.fixed.click()
     app.answer("Open")
     assert app.document.run.model.bias == [-0.2] and app.view is app.plane
@@ -146,7 +149,7 @@ def test_the_conventions_follow_the_rule_and_can_be_compared(start):
     assert not app.document.run.model.bias.any()  # (0, 0) is of the first class, so it was right.
     app.choose("Rule", "Rules from other books")
     QTest.keyClick(app.control("Rule").view(), Qt.Key.Key_Escape)
-    app.choose("Rule", "Perceptron (target")
+    app.choose("Rule", "Perceptron (t")
     app.session.actions["compare rates"].trigger()
     app.choose("Vary", "targets")
     app.type("0+1, -1+1, -2+2", "Values")

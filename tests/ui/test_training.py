@@ -40,7 +40,7 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
 
 
 def test_hovering_shows_the_bars_and_the_shading_agrees(start):
-    app = start().show_maths()
+    app = start(rule="softmax").show_maths()
     app.keys("End")
     for place, name, hue in [((1, 1), "setosa", 202), ((7, 2.6), "virginica", 164)]:
         app.hover(app.place(*place))

@@ -73,6 +73,8 @@ class ClassesPanel(SessionWidget):
             self.document.run.learner.reason_disabled and len(table.y) and len(table.class_ids) > 2
         )
         in_detail = self.selection.more_settings or bool(table.switched_off or too_many)
+        in_use = self.document.run.data.class_ids
+        positive = in_use[1] if len(in_use) == 2 else None
         tree.blockSignals(True)
         while tree.topLevelItemCount() > len(table.class_names):
             tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
@@ -92,7 +94,9 @@ class ClassesPanel(SessionWidget):
             off = class_id in table.switched_off
             tick = Qt.CheckState.Unchecked if off else Qt.CheckState.Checked
             item.setData(0, Qt.ItemDataRole.CheckStateRole, tick if in_detail else None)
-            item.setText(1, f"{table.class_counts[index]:,} " if in_detail else "")
+            mark = ("(+) " if in_detail else "positive ") * (class_id == positive)
+            item.setText(1, f"{mark}{table.class_counts[index]:,} " if in_detail else mark)
+            item.setToolTip(1, "The positive class" if mark else "")
         tree.blockSignals(False)
         tree.updateGeometry()
         self._show_chosen_class()

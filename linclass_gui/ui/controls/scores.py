@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from linclass_gui.base.notation import Notation
 from linclass_gui.base.numerals import counted, fixed, percent, point, short
 from linclass_gui.core.model import softmax
+from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.data.dataset import SETS
-from linclass_gui.data.names import abridged, called
+from linclass_gui.data.names import abridged, called, quoted
 from linclass_gui.explain.models import equation, slope_prediction
 from linclass_gui.runs.metrics import Predictions
 from linclass_gui.runs.run import Run
@@ -49,8 +51,12 @@ class ProbabilitiesPanel(Observer):
             return [TextRow("Bars appear once the rule has classes to choose from.", 2, "muted")]
         scores, guess = run.model.confident.scores(x)[0], run.model.predict(x)[0]
         shown = _leading_classes(scores, None if row is None else int(run.data.y[row]))
+        rule, place = run.learner.rule, TextRow(_place(x, row), 1, "muted")
+        has_outputs = rule.output and not rule.probabilities and run.confidence == "score"
+        if has_outputs and (self.session.shows_maths or rule is SIGMOID_SQUARED):
+            outputs = _output_bars(run, x, shown, self.document.notation)
+            return [place, *outputs, _verdict(run, x, row)]
         if self.session.shows_maths:
-            place = TextRow(_place(x, row), 1, "muted")
             return [place, *_worked_bars(run, scores, shown, guess, _verdict(run, x, row))]
         chances = softmax(scores)
         bars: list[Row] = [
@@ -80,6 +86,27 @@ def _leading_classes(scores: np.ndarray, truth: int | None) -> np.ndarray:
     if truth is not None and truth not in shown:
         shown[-1] = truth
     return shown
+
+
+def _output_bars(run: Run, x: np.ndarray, shown: np.ndarray, notation: Notation) -> list[Row]:
+    """Each plane's score, and what the rule makes of it."""
+    (scores,) = run.model.plane_scores(x)
+    outputs, data = run.learner.outputs(scores[None])[0].astype(float), run.data
+    written = fixed if run.learner.rule is SIGMOID_SQUARED else short
+    rows: list[Row] = [
+        [Cell(), Cell(notation.score, 5.6, "muted"), Cell(notation.output, 8.6, "muted")]
+    ]
+    for plane in shown if len(scores) > 1 else [0]:
+        own, output = run.learner.plane_classes[plane], outputs[plane]
+        rows.append(
+            [
+                Cell(data.class_names[own], class_id=data.class_ids[own]),
+                Cell(fixed(scores[plane]), 5.2),
+                Cell(width=4.9, class_id=data.class_ids[own], bar=float(output.clip(0, 1))),
+                Cell(written(output), 3.7, "bold"),
+            ]
+        )
+    return rows
 
 
 def _worked_bars(
@@ -167,15 +194,17 @@ class EquationsPanel(Observer):
                 rows.append(
                     [*marker, Cell(equation(learner, run.model, plane, self.document.notation))]
                 )
+        if rows and len(data.feature_names) > 2 and not presenting:
+            rows.append(TextRow(f"It uses {quoted(data.feature_names)}.", 2, "muted"))
         if rows and run.model.logit_threshold:
             cutoff = short(run.model.logit_threshold, 4)
-            measure = run.confidence if len(rows) == 1 else "a difference of"
+            measure = run.confidence if len(planes) == 1 else "a difference of"
             moved = f"The threshold puts the boundary at {measure} {cutoff}."
             rows.append(TextRow(moved, 1, "muted"))
         elif rows and run.model.midpoint:
             middle = f"The targets put the boundary at score {short(run.model.midpoint, 4)}."
             rows.append(TextRow(middle, 1, "muted"))
-        elif len(rows) > 1 and not presenting:
+        elif rows and len(planes) > 1 and not presenting:
             rows.append(TextRow("The boundary is where the top two scores tie.", 1, "muted"))
         self.title.setText(title)
         self.sheet.present(rows, data.names)

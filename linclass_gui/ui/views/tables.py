@@ -242,4 +242,5 @@ class WeightsPane(Observer):
         self.layer.setVisible(bool(hidden))
         self.model.refresh()
         self.grid.horizontalHeader().setMinimumSectionSize(round(5.9 * em()))
-        self.grid.verticalHeader().setMaximumWidth(max(8 * em(), round(0.31 * self.width())))
+        spare = self.width() - (7 * self.model.shape[1] + 2) * em()  # for the inputs' names
+        self.grid.verticalHeader().setMaximumWidth(max(8 * em(), spare))

@@ -9,14 +9,17 @@ from PySide6.QtWidgets import QApplication, QHeaderView
 
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.numerals import counted
-from linclass_gui.files.trace import MOST_STEPS, Trace, cell_text, reason_disabled, summary
+from linclass_gui.files.trace import MOST_STEPS, Trace, cell_text, legend, reason_disabled, summary
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import DropDown, button, column, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
 
-_HINT = "The weights are those after the step. Click a row to go there, or twice for its working."
+_HINT = (
+    "The weights are those after the step, in colour if it changed them. "
+    "Click a row to go there, or twice for its working."
+)
 _DIGITS = {digits: f"{digits} digits" for digits in (3, 4, 6, 9)}
 
 
@@ -38,8 +41,15 @@ class TraceModel(TableModel):
         return cell_text(self.trace.rows_of(step)[unit][column], self.digits)
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        is_current = self.trace and row // self.trace.units == self.current
-        return QColor(scheme().chosen) if is_current and role == Role.BackgroundRole else None
+        assert self.trace
+        step, unit = divmod(row, self.trace.units)
+        if role == Role.ForegroundRole and self.trace.is_updated(step, unit, column):
+            return QColor(scheme().update)
+        if role == Role.BackgroundRole and step == self.current:
+            return QColor(scheme().chosen)
+        if role == Role.BackgroundRole and int(self.trace.rows_of(step)[0][0] or 0) % 2 == 0:
+            return QColor(scheme().panel)  # Every other epoch is shaded.
+        return None
 
 
 class TraceView(Observer):
@@ -51,7 +61,7 @@ class TraceView(Observer):
         self.grid.setSelectionMode(TableView.SelectionMode.NoSelection)
         header = self.grid.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setMinimumSectionSize(round(4.5 * em()))
+        header.setMinimumSectionSize(round(3 * em()))
         header.setResizeContentsPrecision(0)  # Only the rows in view are worked out.
         self.grid.clicked.connect(self._go_to)
         self.grid.activated.connect(self._show_working)
@@ -81,8 +91,7 @@ class TraceView(Observer):
             self.grid.scrollTo(model.index((run.steps + 1) * model.trace.units - 1, 0))
         if not self.session.player.running:
             self.summary.setText(summary(run, last, model.digits))
-        notes = [_HINT]
-        notes += ["The numbers are for standardised features."] * run.learner.is_scaled
+        notes = [_HINT, *legend(run, notation)]
         notes += [f"The table ends at step {MOST_STEPS:,}."] * (last > MOST_STEPS)
         self.note.setText(reason or " ".join(notes))
         for copier in self._copiers:
@@ -90,6 +99,7 @@ class TraceView(Observer):
 
     def _round_to(self, digits: int) -> None:
         self.model.digits = digits
+        self.grid.setStyleSheet(f"font-size: {round(0.85 * em())}px" if digits > 6 else "")
         self.refresh()
         self.grid.resizeColumnsToContents()
 
