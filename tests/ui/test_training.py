@@ -40,7 +40,7 @@ def test_the_fruit_step_is_worked_out_and_can_be_rewound(start):
 
 
 def test_hovering_shows_the_bars_and_the_shading_agrees(start):
-    app = start(rule="softmax").show_maths()
+    app = start().show_maths()
     app.keys("End")
     for place, name, hue in [((1, 1), "setosa", 202), ((7, 2.6), "virginica", 164)]:
         app.hover(app.place(*place))
@@ -105,6 +105,8 @@ def test_divergence_pauses_and_the_remedy_works(start):
 
 def test_switching_rule_and_data_in_mid_run(start):
     app = start("overlap")
+    app.choose("Rule", "Rules from other books")
+    app.control("Rule").hidePopup()
     app.keys("Space")
     for rule in RULES.values():
         app.choose("Rule", rule.title)
