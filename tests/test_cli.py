@@ -87,7 +87,7 @@ def test_the_api_loads_nothing_heavy():
 )
 def test_the_window_needs_no_command(monkeypatch, words, name, rule):
     shown = []
-    monkeypatch.setattr(launch, "show_opened", shown.append)
+    monkeypatch.setattr(launch, "show_opened", lambda opened, **_: shown.append(opened))
     assert main(words.split()) == 0
     assert (shown[0].experiment.run.data.name, shown[0].experiment.run.settings.rule) == (
         name,

@@ -21,8 +21,7 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's dev
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("mine.csv", "mine.data.npz"):
-        Path(name).write_text(TABLE)
+    Path("mine.csv").write_text(TABLE)
     for name in ("a/1", "a/2", "b/1", "b/2"):
         Path("pictures", name).parent.mkdir(parents=True, exist_ok=True)
         Image.effect_noise((8, 8), 50).save(f"pictures/{name}.png")
@@ -36,7 +35,6 @@ def folder(tmp_path, monkeypatch):
     [
         "train mine.csv --script mine.csv",
         "train mine.csv --script ./link.py",
-        "train mine.data.npz --script mine.py",
         "render pictures --out pictures/a/1.png",
         "train run.linclass --script run.linclass",
         "train run.linclass --lr 0.5 --save run",

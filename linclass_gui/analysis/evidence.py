@@ -186,7 +186,8 @@ class Case:
 
 MOST_SAMPLES = 100_000  # a trial of a linear model trains on no more samples than this
 MOST_WORK = 2 * 10**8  # samples times weights
-MOST_NUMPY_STEPS = 12_000  # A longer trial is worth the wait for the compiled loop.
+FEWEST_COMPILED_STEPS = 2000  # A trial of a small model takes the compiled loop if it is longer.
+MOST_NUMPY_STEPS = 12_000
 LOOKS = 8  # how often a trial is measured
 FOLDS = 4
 MOST_VALIDATED_ROWS = 2000
@@ -241,7 +242,7 @@ def _models(run: Run, shares: np.ndarray, progress: Progress) -> Iterator[Model]
     settings, segment = run.settings, run.segment
     samples = min(MOST_SAMPLES * (1 if settings.is_linear else 2), MOST_WORK // run.model.size)
     last = min(run.planned_steps, samples // settings.batch_size + 1)
-    if last > MOST_NUMPY_STEPS and can_compile(run.learner):
+    if last > FEWEST_COMPILED_STEPS and can_compile(run.learner):
         segment = Segment(run.learner, segment.start, is_compiled=True)
     last = last if segment.is_compiled else min(last, MOST_NUMPY_STEPS)
     state = segment.first_checkpoint()

@@ -91,7 +91,7 @@ class Plan:
         )
         return [
             changed_settings(
-                self.examples, self.settings, shared | settings_asked_for(own, self.settings)
+                self.examples, self.settings, shared | own | settings_asked_for(own, self.settings)
             )
             for own in each
         ]

@@ -26,12 +26,10 @@ class Scaling:
 
     def to_data_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
         unscaled = weights / self.std
-        return Layer(unscaled, cancelled(bias - unscaled @ self.centre, np.abs(bias), ROUNDING))
+        return Layer(unscaled, cancelled(bias - unscaled @ self.centre, bias, ROUNDING))
 
     def to_training_units(self, weights: np.ndarray, bias: np.ndarray) -> Layer:
-        return Layer(
-            weights * self.std, cancelled(bias + weights @ self.centre, np.abs(bias), ROUNDING)
-        )
+        return Layer(weights * self.std, cancelled(bias + weights @ self.centre, bias, ROUNDING))
 
 
 @dataclass(frozen=True, eq=False)

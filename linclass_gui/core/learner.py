@@ -230,6 +230,8 @@ class Learner:
         """For ties. It is less far from the origin, where points differ in their last digits."""
         if self.data.image_shape or not self.exact_ties:  # float32 is too coarse for a tie.
             return 0.0
+        if self.is_scaled and self.rule.probabilities:  # Its numbers are no decimals on paper.
+            return 0.0
         scaling = self.expanded.standardised
         return TOLERANCE / max(1.0, float(np.abs(scaling.centre / scaling.std).max()) / 1000)
 

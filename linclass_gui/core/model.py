@@ -172,7 +172,7 @@ class Model:
     def from_midpoint(self, scores: np.ndarray) -> np.ndarray:
         if not self.midpoint:
             return scores
-        return cancelled(scores - self.midpoint, np.abs(scores), self.tolerance)
+        return cancelled(scores - self.midpoint, scores, self.tolerance)
 
     def as_distances(self, plane_scores: np.ndarray) -> np.ndarray:
         """Scores (…, planes), each divided by its plane's ‖w‖. They become 0 where w = 0."""

@@ -41,6 +41,8 @@ class Parameters(NamedTuple):
         return np.concatenate([array.ravel() for array in self.arrays])
 
     def differs_from(self, other: "Parameters") -> bool:
+        if np.count_nonzero(self.bias != other.bias):  # which is quick, and usually settles it
+            return True
         pairs = zip(self.arrays, other.arrays, strict=True)
         return any(np.count_nonzero(new != old) for new, old in pairs)
 

@@ -142,7 +142,7 @@ def softmax(score: Array) -> Array:
 
 def winner(score: Array, tolerance: float) -> Array:
     """1 for the highest score, or the first of several, and 0 for the others."""
-    gap = cancelled(score.max(axis=1, keepdims=True) - score, np.abs(score), tolerance)
+    gap = cancelled(score.max(axis=1, keepdims=True) - score, score, tolerance)
     return np.where((gap == 0) & ((gap == 0).cumsum(axis=1) == 1), 1, 0)
 
 

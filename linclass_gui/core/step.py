@@ -108,8 +108,8 @@ def step(
             ones = np.ones(len(x), x.dtype)
             downhill = negative_gradient(error, ones, settings.reduction, method.tolerance)
             new_b, b_state = method.update(b, downhill, b_state, rate, 0, mu, count)
-        new_w = cancelled(new_w, np.abs(w), method.tolerance)
-        new_b = cancelled(new_b, np.abs(b), method.tolerance)
+        new_w = cancelled(new_w, w, method.tolerance)
+        new_b = cancelled(new_b, b, method.tolerance)
         new_layers.append((new_w, new_b))
         new_states.append((w_state, b_state))
     return new_layers, new_states, score

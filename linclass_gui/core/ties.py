@@ -12,7 +12,7 @@ TOLERANCE = 1e-10  # One sum is out by 1e-16, so this has room for the errors of
 
 def cancelled(total: np.ndarray, size: np.ndarray, tolerance: float) -> np.ndarray:
     """A sum of numbers of this `size`, with exactly 0 wherever they cancel out."""
-    return np.where(np.abs(total) <= tolerance * size, 0, total)
+    return np.where(abs(total) <= tolerance * abs(size), 0, total) if tolerance else total
 
 
 def scores_of(x: np.ndarray, w: np.ndarray, b: np.ndarray, tolerance: float) -> np.ndarray:

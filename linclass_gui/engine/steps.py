@@ -30,7 +30,7 @@ _MIRRORED: tuple[Any, ...] = (
     *(step.step, step.negative_gradient, step.gradient_descent, step.momentum, step.adam),
     *(layers.forward, layers.backward, ties.scores_of, ties.cancelled),
 )
-FINGERPRINT = "d449dd6453e5"
+FINGERPRINT = "f514bebffc39"
 
 
 def can_compile(learner: Learner) -> bool:

@@ -1,5 +1,7 @@
 """The widest margin, against an exact support vector machine."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.svm import SVC
@@ -7,10 +9,16 @@ from sklearn.svm import SVC
 import linclass_gui as lc
 from linclass_gui.analysis.margin import support, widest_margin
 from linclass_gui.core.examples import Examples
+from linclass_gui.runs.preparing import prepare
 
 
 def trained(data, **options):
-    return lc.train(data, test_share=0, **widest_margin(Examples.of(data)), **options)
+    """By the compiled loop, which takes its 60,000 steps sooner than NumPy does."""
+    examples = Examples.of(data)
+    run = prepare(examples, {"test_share": 0} | widest_margin(examples) | options)
+    run = replace(run, segments=(replace(run.segment, is_compiled=True),))
+    run.history.put_off_curve(run.segment, run.planned_steps)
+    return run.trained_to(run.planned_steps)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -34,7 +42,7 @@ def test_on_blobs_it_nears_the_widest_margin(seed):
 def test_it_does_so_whatever_the_scale_of_the_points(source, options):
     run = trained(lc.load(source, **options))
     X, y = run.data.X, run.data.y
-    spread = X.std(axis=0) if run.settings.standardize else 1
-    best = 1 / np.linalg.norm(SVC(kernel="linear", C=1e6).fit(X / spread, y).coef_)
-    leads = run.model.plane_scores(X)[:, 0] * (2 * y - 1)
-    assert leads.min() / np.linalg.norm(run.model.weights * spread) >= 0.85 * best
+    std = X.std(axis=0) if run.settings.standardize else 1
+    best = 1 / np.linalg.norm(SVC(kernel="linear", C=1e6).fit(X / std, y).coef_)
+    margins = run.model.plane_scores(X)[:, 0] * (2 * y - 1)
+    assert margins.min() / np.linalg.norm(run.model.weights * std) >= 0.85 * best

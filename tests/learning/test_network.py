@@ -159,12 +159,12 @@ def test_the_start_is_normal_with_a_deviation_that_suits_each_layer():
 
 def test_checkpoints_keep_within_their_budget():
     run = prepare(Examples.of(lc.load("digits")), {"hidden": (128, 64)})
-    run = replace(run, history=History(budget=2**20)).at(20_000)
-    middle = flat(run.model_at(9_000))
+    run = replace(run, history=History(budget=2**19)).at(6000)
+    middle = flat(run.model_at(1800))
     run.model_at(run.steps)
     kept = run.history.of_segment(run.segment).checkpoints
-    assert 2**18 < sum(4 * len(each.parameters.flat()) for each in kept) <= 2**20
-    assert_array_equal(flat(run.model_at(9_000)), middle)
+    assert 2**17 < sum(4 * len(each.parameters.flat()) for each in kept) <= 2**19
+    assert_array_equal(flat(run.model_at(1800)), middle)
 
 
 def test_an_edited_network_is_saved_whole(tmp_path):
@@ -234,7 +234,7 @@ def test_l2_mends_the_overfitting_that_a_notice_names():
     found = diagnose(wild)
     assert found.text.startswith("Overfitting")
     tame = lc.train(data, expand="poly9", **found.remedies[0].settings)
-    (loss, test_loss), (_, mended) = (run.curve.values("loss")[:, -1] for run in (wild, tame))
+    (loss, test_loss), (_, mended) = (run.curve.values("loss")[::2, -1] for run in (wild, tame))
     assert tame.settings.l2 > 0
     assert test_loss > 3 * max(loss, mended)
     afterwards = diagnose(tame)

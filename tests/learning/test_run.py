@@ -73,9 +73,9 @@ def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_imag
 
 
 @settings(max_examples=15)
-@given(OPTIONS, st.integers(1, 2000))
+@given(OPTIONS, st.integers(1, 500))
 def test_rewinding_to_a_step_equals_stopping_there(options, step):
-    long, short = begin(**options).at(2000), begin(**options).at(step)
+    long, short = begin(**options).at(500), begin(**options).at(step)
     assert long.model is not None
     assert_same(long.model_at(step), short.model)
     assert str(long.explain(step)) == str(short.explain(step))

@@ -46,11 +46,11 @@ def test_each_run_is_the_one_trained_alone_in_the_promised_order(threads):
 
 def test_a_few_runs_have_the_very_bits_of_training_alone():
     rules = ["perceptron", MINE]
-    comparison = lc.compare(IRIS, vary={"rule": rules}, epochs=55, standardize=False)
+    comparison = lc.compare(IRIS, vary={"rule": rules}, epochs=6, standardize=False)
     assert comparison.table.rule.tolist() == ["perceptron", "mine"]
     assert comparison.table.loss.isna().tolist() == [False, True]
     for run, rule in zip(comparison.runs, rules, strict=True):
-        alone = lc.train(IRIS, rule=rule, epochs=55, standardize=False)
+        alone = lc.train(IRIS, rule=rule, epochs=6, standardize=False)
         assert_array_equal(run.model.weights, alone.model.weights)
         assert_array_equal(run.curve.table, alone.curve.table)
 

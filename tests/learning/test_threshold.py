@@ -13,7 +13,7 @@ from scipy.special import expit
 from sklearn import metrics
 
 import linclass_gui as lc
-from linclass_gui.analysis.diagnosis import THRESHOLD, diagnose
+from linclass_gui.analysis.diagnosis import BALANCE, THRESHOLD, diagnose
 from linclass_gui.analysis.ranking import Ranking
 from linclass_gui.base.progress import unwatched
 from linclass_gui.cli import main
@@ -88,7 +88,7 @@ def test_the_rare_set_misleads_until_the_threshold_is_lowered(capsys):
         assert even[name]["precision"][1] is None
         assert low[name]["recall"][1] >= 0.75
     finding = diagnose(lc.train(lc.load("rare")))
-    assert "never predicts “B”" in finding.text and finding.remedies == (THRESHOLD,)
+    assert "never predicts “B”" in finding.text and finding.remedies == (BALANCE, THRESHOLD)
     assert diagnose(lc.train(lc.load("rare"), threshold=0.05)) is None
 
 

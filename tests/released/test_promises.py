@@ -34,7 +34,9 @@ def assert_holds(now, then, tolerance, where=""):
         for index, pair in enumerate(zip(now, then, strict=True)):
             assert_holds(*pair, tolerance, f"{where}/{index}")
     elif "/explained/" in where:
-        assert worked_results(now) == pytest.approx(worked_results(then), rel=5e-3, abs=1e-9), where
+        results = iter(worked_results(now))  # It may have gained lines.
+        for old in worked_results(then):
+            assert any(new == pytest.approx(old, rel=5e-3, abs=1e-9) for new in results), where
     elif now == "given weights" or where.endswith("/settings/slope"):
         pass  # Weights that were set by hand are now the start. They are compared at step 0.
     elif isinstance(then, str):

@@ -108,7 +108,7 @@ def test_switching_rule_and_data_in_mid_run(start):
     app.choose("Rule", "Rules from other books")
     app.control("Rule").hidePopup()
     app.keys("Space")
-    for rule in RULES.values():
+    for rule in list(RULES.values())[:6]:  # Those of other books have a list of their own.
         app.choose("Rule", rule.title)
         if not app.session.player.running:
             app.keys("Space")

@@ -8,8 +8,8 @@ from linclass_gui.base.numerals import parse
 from linclass_gui.explain.models import explain
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
-from linclass_gui.ui.controls.step.panel import UnitChooser
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
+from linclass_gui.ui.widgets.network import UnitChooser
 from linclass_gui.ui.widgets.observer import Observer
 
 _FIELDS = practice.MOST_FEATURES + 3

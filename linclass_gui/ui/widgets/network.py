@@ -10,7 +10,8 @@ from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.observer import SessionWidget
+from linclass_gui.ui.widgets.basics import DropDown, label, row
+from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 
 NAME = 1.3  # the height of a name, in ems
 
@@ -120,8 +121,8 @@ class NetworkWidget(SessionWidget):
 
     def part_at(self, at: QPointF) -> Part | None:
         for stage, column in enumerate(self.columns):
-            for row, place in enumerate(column.places.tolist()):
-                if column.tile(row).adjusted(-1, -1, 1, 1).contains(at):
+            for place, place in enumerate(column.places.tolist()):
+                if column.tile(place).adjusted(-1, -1, 1, 1).contains(at):
                     return stage, place, None
         for stage, links in enumerate(self.links, 1):
             if links[0, 0, 0, 0] < at.x() < links[0, 0, -1, 0]:
@@ -162,3 +163,40 @@ class NetworkWidget(SessionWidget):
         radius = em() / (3.5 if len(heights) <= MOST_THICK else 7)
         for y in heights.tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+class UnitChooser(Observer):
+    """Two lists that say which unit and which link of a network is worked out."""
+
+    def __init__(self, session: Session, offers_links: bool = True) -> None:
+        super().__init__(session)
+        self.unit = DropDown("Unit", "Whose weights to work out", self._choose)
+        self.link = DropDown("Link", "Which of its weights to work out", self._choose_link)
+        links = [label("from", "muted"), self.link] if offers_links else []
+        self.setLayout(row(label("Into", "muted"), self.unit, *links))
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        selection, learner = self.selection, self.document.run.learner
+        chosen = selection.unit or selection.followed
+        if not learner.settings.hidden or self._shown == (learner, chosen, selection.link):
+            return
+        self._shown = learner, chosen, selection.link
+        *_, planes = names = learner.stage_names
+        units: dict[object, str] = {None: "the score"}
+        if len(planes) > 1:
+            units |= dict(enumerate(planes))
+        for layer, layer_names in enumerate(names[1:-1]):
+            units |= {Unit(layer, place): name for place, name in enumerate(layer_names)}
+        self.unit.present(units, chosen if chosen in units else None)
+        sources = names[selection.unit.layer if selection.unit else -2]
+        self.link.present({None: "all"} | dict(enumerate(sources)), selection.link)
+
+    def _choose(self, chosen: Unit | int | None, link: int | None = None) -> None:
+        if isinstance(chosen, Unit):
+            self.selection.follow_unit(chosen, link)
+        else:
+            self.selection.follow(chosen, link)
+
+    def _choose_link(self, link: int | None) -> None:
+        self._choose(self.unit.value, link)

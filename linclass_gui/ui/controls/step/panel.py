@@ -9,7 +9,6 @@ from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import Block, ClassTable, Explanation, Sum
 from linclass_gui.explain.gradients import reason_no_gradient
 from linclass_gui.explain.linear import LinearExplanation
-from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.markup import formula_as_svg
@@ -27,6 +26,7 @@ from linclass_gui.ui.widgets.basics import (
     row,
     switch,
 )
+from linclass_gui.ui.widgets.network import UnitChooser
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet, TextRow
 
@@ -230,40 +230,3 @@ def _lines_of(worked: Sum) -> list[str]:
 
 def _length(working: str) -> int:
     return len(working.replace("^", " ").split())
-
-
-class UnitChooser(Observer):
-    """Two lists that say which unit and which link of a network is worked out."""
-
-    def __init__(self, session: Session, offers_links: bool = True) -> None:
-        super().__init__(session)
-        self.unit = DropDown("Unit", "Whose weights to work out", self._choose)
-        self.link = DropDown("Link", "Which of its weights to work out", self._choose_link)
-        links = [label("from", "muted"), self.link] if offers_links else []
-        self.setLayout(row(label("Into", "muted"), self.unit, *links))
-        self._shown: object = None
-
-    def refresh(self) -> None:
-        selection, learner = self.selection, self.document.run.learner
-        chosen = selection.unit or selection.followed
-        if not learner.settings.hidden or self._shown == (learner, chosen, selection.link):
-            return
-        self._shown = learner, chosen, selection.link
-        *_, planes = names = learner.stage_names
-        units: dict[object, str] = {None: "the score"}
-        if len(planes) > 1:
-            units |= dict(enumerate(planes))
-        for layer, layer_names in enumerate(names[1:-1]):
-            units |= {Unit(layer, place): name for place, name in enumerate(layer_names)}
-        self.unit.present(units, chosen if chosen in units else None)
-        sources = names[selection.unit.layer if selection.unit else -2]
-        self.link.present({None: "all"} | dict(enumerate(sources)), selection.link)
-
-    def _choose(self, chosen: Unit | int | None, link: int | None = None) -> None:
-        if isinstance(chosen, Unit):
-            self.selection.follow_unit(chosen, link)
-        else:
-            self.selection.follow(chosen, link)
-
-    def _choose_link(self, link: int | None) -> None:
-        self._choose(self.unit.value, link)
