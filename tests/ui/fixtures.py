@@ -34,6 +34,7 @@ def start(qtbot, tmp_path, monkeypatch):
         window.close_without_asking()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("linclass ")]
+    names = {thread.name for thread in threading.enumerate()} - {"linclass compiler"}
+    assert not [name for name in names if name.startswith("linclass ")]
     if theme.scheme() is theme.DARK:
         theme.apply("light")

@@ -121,8 +121,8 @@ class NetworkWidget(SessionWidget):
 
     def part_at(self, at: QPointF) -> Part | None:
         for stage, column in enumerate(self.columns):
-            for place, place in enumerate(column.places.tolist()):
-                if column.tile(place).adjusted(-1, -1, 1, 1).contains(at):
+            for index, place in enumerate(column.places.tolist()):
+                if column.tile(index).adjusted(-1, -1, 1, 1).contains(at):
                     return stage, place, None
         for stage, links in enumerate(self.links, 1):
             if links[0, 0, 0, 0] < at.x() < links[0, 0, -1, 0]:
