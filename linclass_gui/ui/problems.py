@@ -187,7 +187,7 @@ class AnswerDialog(QDialog):
         self.weights.textChanged.connect(self._forget)
         self.finished.connect(self._forget)
         self.setLayout(column(_explained(self.weights), self.message, buttons, margin=14))
-        self.resize(40 * em(), 24 * em())
+        self.resize(42 * em(), 28 * em())
         self._forget()
 
     def open(self) -> None:
