@@ -7,8 +7,9 @@ run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
 
 test: .venv/installed-dev libraries
+	$(BIN)/python -m compileall -q linclass_gui
 	$(BIN)/python -m linclass_gui.engine
-	$(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

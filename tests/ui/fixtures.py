@@ -30,6 +30,7 @@ def start(qtbot, tmp_path, monkeypatch):
 
     yield open_window
     for window in windows:
+        window.session.jobs.cancel("diagnosis")
         window.session.jobs.wait()
         window.close_without_asking()
         window.deleteLater()
