@@ -75,7 +75,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Difference:
     text: str
     changes: dict[str, Any] = field(default_factory=dict)  # of settings, which can be adopted
     step: int = 0  # the one to look at
@@ -107,14 +107,14 @@ def reason_disabled(run: Run) -> str | None:
 
 def explain_answers(
     run: Run, answers: list[Answer], notation: Notation = WORDS, progress: Progress = unwatched
-) -> Reply:
+) -> Difference:
     """The simplest account of all the `answers`, or else the first of them that has none."""
     last, readings = answers[-1].step, _readings(run.learner, answers, notation)
     own, answers = list(_models(run, last)), readings[""]
     explained, way = _best_reading(iter(own), readings)
     if explained == len(answers):
         text = f"They agree with linclass after step {last}, to the digits typed.{way}"
-        return Reply(text, step=last)
+        return Difference(text, step=last)
     if reply := _counted_differently(run, readings):
         return reply
     for models, words, changes in _accounts(run, last):
@@ -124,7 +124,7 @@ def explain_answers(
         if count == len(answers):
             first = _first_difference(own, again)
             text = f"You get those numbers if {words}.{way} The two first differ at step {first}."
-            return Reply(text, changes, last if changes else first)
+            return Difference(text, changes, last if changes else first)
         explained = max(explained, count)
     answer, known = answers[explained], answers[explained - 1].step if explained else 0
     text = f"Step {answer.step} is the first that no convention or usual slip explains."
@@ -134,7 +134,7 @@ def explain_answers(
         text += f" Here {name} is {short(ours, 9)}, not {short(theirs, 9)}."
     if answer.step > known + 1:
         text += f" To narrow it down, add your weights after step {(known + answer.step) // 2}."
-    return Reply(text, step=answer.step)
+    return Difference(text, step=answer.step)
 
 
 def _agreed(models: Iterator[list[Any]], answers: list[Answer]) -> int:
@@ -179,7 +179,7 @@ def _first_difference(ours: list[list[Any]], theirs: Iterator[list[Any]]) -> int
     return len(ours) + 1  # Ours have diverged.
 
 
-def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Reply | None:
+def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Difference | None:
     """Some books number the epochs, or only the steps that change a weight."""
     models = [run.segment.start.all_layers, *_models(run, MOST_STEPS)]
     flat = [Parameters.of(layers).flat() for layers in models]
@@ -192,7 +192,9 @@ def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Reply |
         if count == len(readings[way]):
             number = readings[way][-1].step
             text = f"They are right after {name} {number}, which is step {steps[number - 1]} here."
-            return Reply(f"{text} A step is counted for every sample.{way}", step=steps[number - 1])
+            return Difference(
+                f"{text} A step is counted for every sample.{way}", step=steps[number - 1]
+            )
     return None
 
 

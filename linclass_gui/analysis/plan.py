@@ -22,7 +22,7 @@ from linclass_gui.runs.preparing import (
     settings_asked_for,
 )
 
-MOST_RUNS = 1000
+MOST_SWEEP_RUNS = 1000
 MOST_TRACED = 1000  # weights
 USUAL_MEMORY = 8 * 2**30  # bytes, assumed where the system does not say
 RUN_BYTES = 20_000  # what a run keeps beside its weights
@@ -47,8 +47,10 @@ class Plan:
             raise LinclassError('Say what to vary like this: vary={"lr": [0.01, 0.1, 1]}.')
         vars(self).update(
             vary={name: _listed(name, values) for name, values in self.vary.items()},
-            repeats=whole_number("number of repeats", self.repeats, 1, MOST_RUNS),
-            folds=whole_number("number of folds", self.folds, 2, MOST_RUNS) if self.folds else 0,
+            repeats=whole_number("number of repeats", self.repeats, 1, MOST_SWEEP_RUNS),
+            folds=whole_number("number of folds", self.folds, 2, MOST_SWEEP_RUNS)
+            if self.folds
+            else 0,
         )
         self._check_count()
         self._check_values()
@@ -113,9 +115,9 @@ class Plan:
             raise LinclassError("Hiding the test scores changes no run, so it cannot be varied.")
         if not self.vary and self.count == 1:
             raise LinclassError("Name a setting to vary, or ask for repeats or folds.")
-        if self.count > MOST_RUNS:
+        if self.count > MOST_SWEEP_RUNS:
             raise LinclassError(
-                f"That would be {self.count:,} runs, and the limit is {MOST_RUNS:,}. "
+                f"That would be {self.count:,} runs, and the limit is {MOST_SWEEP_RUNS:,}. "
                 "Use fewer values, repeats or folds."
             )
 
@@ -183,11 +185,11 @@ def _listed(name: str, values: Any) -> tuple:
     one_of("setting", name, SETTINGS)
     try:
         is_list = isinstance(values, Iterable) and not isinstance(values, str | bytes)
-        listed = tuple(islice(values, MOST_RUNS + 1)) if is_list else ()
+        listed = tuple(islice(values, MOST_SWEEP_RUNS + 1)) if is_list else ()
     except TypeError:  # An array of no dimensions only claims to be a list.
         listed = ()
     if not listed:
         raise LinclassError(f"Give “{name}” a list of values to try, not “{values}”.")
-    if len(listed) > MOST_RUNS:
-        raise LinclassError(f"“{name}” has too many values: the limit is {MOST_RUNS:,} runs.")
+    if len(listed) > MOST_SWEEP_RUNS:
+        raise LinclassError(f"“{name}” has too many values: the limit is {MOST_SWEEP_RUNS:,} runs.")
     return listed

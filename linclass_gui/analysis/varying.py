@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from linclass_gui.analysis.plan import MOST_RUNS
+from linclass_gui.analysis.plan import MOST_SWEEP_RUNS
 from linclass_gui.base.checks import (
     Kind,
     NumberPerClass,
@@ -117,7 +117,7 @@ def _range(name: str, text: str) -> tuple:
         raise LinclassError(f"A range goes from a lower value to a higher, unlike “{text}”.")
     by_factors = kind.logarithmic and low > 0 and high >= 9.99 * low
     count = parse_count(wanted) if colon else _usual_count(name, low, high, by_factors)
-    whole_number("number of values in a range", count, 2, MOST_RUNS)
+    whole_number("number of values in a range", count, 2, MOST_SWEEP_RUNS)
     between = _spaced(low, high, count, by_factors)
     if isinstance(kind, WholeNumber):
         between = list(map(round, between))

@@ -176,7 +176,7 @@ class AnswerDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle("Why is my answer different?")
-        self._session, self._reply = session, answers.Reply("")
+        self._session, self._reply = session, answers.Difference("")
         self.weights = _text_box("Your weights", _ANSWER, "4: 0.3 0 -0.2")
         self.message = label(role="heading", wrap=True)
         self.message.setMinimumHeight(4 * self.fontMetrics().height())
@@ -199,21 +199,21 @@ class AnswerDialog(QDialog):
 
     def _forget(self) -> None:
         self._session.jobs.cancel("answer")
-        self._show(answers.Reply(""))
+        self._show(answers.Difference(""))
 
     def _check(self) -> None:
         run, text = self._session.document.run, self.weights.toPlainText()
         notation = self._session.document.notation
 
-        def search(progress: Progress) -> answers.Reply:
+        def search(progress: Progress) -> answers.Difference:
             return answers.explain_answers(run, answers.typed_answers(text), notation, progress)
 
-        self._show(answers.Reply("Trying the other conventions…"))
+        self._show(answers.Difference("Trying the other conventions…"))
         self._session.jobs.start("answer", catching(LinclassError, search), self._show)
 
-    def _show(self, reply: answers.Reply | LinclassError) -> None:
+    def _show(self, reply: answers.Difference | LinclassError) -> None:
         self._reply = reply = (
-            answers.Reply(str(reply)) if isinstance(reply, LinclassError) else reply
+            answers.Difference(str(reply)) if isinstance(reply, LinclassError) else reply
         )
         self.message.setText(reply.text)
         self._follow.setText("Adopt this" if reply.changes else f"Go to step {reply.step}")
