@@ -195,13 +195,17 @@ class Landscape:
 
     def worth_showing(self, trails: Sequence[Trail]) -> np.ndarray:
         """The optimum and the places of the `trails`, except where training has run away."""
-        places = np.vstack([trail.places for trail in trails])
         starts = np.nan_to_num([trail.places[0] for trail in trails])
         centre, reach = starts[0], 1e4 * max(1, np.abs(starts).max())
         if self.optimum:
             centre = self.place(self.optimum)
             reach = 2 * max(np.abs(starts - centre).max(), np.abs(self.held).max()) or reach
-        return np.vstack([centre, places[np.abs(places - centre).max(axis=1) <= reach]])
+        shown = [centre]
+        for _, places in trails:
+            far = np.abs(places - centre).max(axis=1)
+            comes_back = far[-1] < 0.9 * far.max()  # It has only overshot.
+            shown.append(places[far <= (5 * reach if comes_back else reach)])
+        return np.vstack(shown)
 
     def box_around(self, places: np.ndarray) -> Box:
         """With room to spare, so that a path which goes further seldom needs a new one."""

@@ -185,7 +185,7 @@ GENERATORS = {
         _long,
         size=120,
         noise=0.5,
-        suggested=_settings("delta", 0.27).changed(batch_size=1000, epochs=30),
+        suggested=_settings("delta", 0.27).changed(batch_size=1000, epochs=30, momentum=0.5),
     ),
     "rare": GeneratedSet(
         "A rare class",

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.base.numerals import round_number
 from linclass_gui.core.layers import Layer, forward
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.update import Update
 
-NUDGE = 1e-4  # of a score, roughly
+NUDGE = 1e-4  # for an input of up to 20. It is a tenth as much for one ten times as large
 AGREEMENT = 1e-4  # the share by which two slopes may differ, for the loss's curve within a nudge
 
 
@@ -63,7 +62,8 @@ def nudged(update: Update, layer: int, unit: int, place: int) -> Nudge:
 
     with np.errstate(all="ignore"):
         seen = forward(update.before.hidden, x, activation.function)[layer]
-        size = round_number(NUDGE / np.abs(seen[:, place : place + 1]).max(initial=1))
+        largest = np.abs(seen[:, place : place + 1]).max(initial=20)
+        size = float(NUDGE / 10 ** np.ceil(np.log10(largest / 20)))
         (below, before), (here, _), (above, after) = map(measured, (-size, 0, size))
     has_jump = any(np.abs(a - b).max() > 0.5 for a, b in zip(after, before, strict=True))
     bends = abs(above - 2 * here + below) > 1e-3 * max(abs(above - here), abs(here - below))

@@ -206,7 +206,7 @@ VIEWS = {
         "Descent",
         _in_views("descent.view:DescentView"),
         "Weight space: the loss as a map, and training's path down it",
-        goal="Reach the bottom of the loss. The gradient points uphill.",
+        goal="Go down the loss. The gradient points uphill.",
         hint="Click the map to start from there, or move the start with Alt and the arrow keys.",
         tab="with maths or runs",
         compares=True,

@@ -142,7 +142,7 @@ class Experiment:
     def with_settings(self, changes: dict[str, Any], restart: bool = False) -> "Experiment":
         """Change the settings that the runs share, or else those of the run in focus alone.
 
-        If any run must start again, they all go back to the start, to stay on one clock.
+        If any run would train differently, they all go back to the start, for a fair race.
         """
         if self.varied in changes and len(changes) > 1:  # A preset leaves the varied setting alone.
             changes = {name: value for name, value in changes.items() if name != self.varied}
@@ -156,6 +156,8 @@ class Experiment:
                 settings = settings.changed(**{self.varied: vars(run.settings)[self.varied]})
             return run.restarted(run.newest, settings) if afresh else run.with_settings(settings)
 
+        if is_shared:
+            restart |= any(change(run, False).segment is not run.segment for run in self.runs)
         if is_shared or not self.is_comparison:
             return self.changed(lambda run: change(run, restart))
         changed = change(self.run, restart)

@@ -275,6 +275,11 @@ class Run:
             return run
         return replace(run, earlier=self.curve if self.reached else self.earlier)
 
+    @property
+    def is_full_batch(self) -> bool:
+        """Whether each step learns from all the training rows."""
+        return self.settings.batch_size >= len(self.examples.training_rows)
+
     def with_settings(self, settings: Settings) -> "Run":
         """Apply `settings` in the least disruptive way that is still true to them."""
         effects = {SETTINGS[name].effect for name in settings.differences(self.settings)}

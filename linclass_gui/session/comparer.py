@@ -5,18 +5,64 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from linclass_gui.analysis.findings import Finding, Remedy
+from linclass_gui.analysis.landscape import reason_not_mapped
+from linclass_gui.analysis.optimum import CONVEX
 from linclass_gui.analysis.sweep import Plan, Sweep, sweep
-from linclass_gui.base.numerals import counted
+from linclass_gui.base.numerals import counted, round_number
+from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
+from linclass_gui.runs.metrics import evenly_sampled
 from linclass_gui.runs.preparing import changed_settings, keeping_split
+from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
-from linclass_gui.session.run_names import run_names
+from linclass_gui.session.run_names import run_names, values_to_compare
+
+
+def usual_values(name: str, run: Run, as_paths: bool) -> tuple[Any, ...]:
+    """Values worth comparing. The rates are too small, about right and too large."""
+    settings, rule = run.settings, run.learner.rule
+    if name == "targets" and rule is not SIGMOID_SQUARED:  # which cannot reach −1
+        return (0.0, 1.0), (-1.0, 1.0)
+    if name == "bias" and settings.is_given_problem:
+        return True, "fixed"
+    if name != "lr":
+        return values_to_compare(name)
+    if _descends_smoothly(run) and rule in CONVEX and settings.optimizer == "sgd":
+        # Least squares diverges above 2 ÷ its greatest curvature. The other losses flatten out.
+        rows = run.examples.training_rows
+        x = run.learner.inputs(evenly_sampled(rows, 300))
+        curvature = np.linalg.norm(np.column_stack([x, np.ones(len(x))]), 2) ** 2 / len(x)
+        curvature *= len(rows) if settings.reduction == "sum" else 1
+        small, right, large = np.divide((0.2, 1.5, 2) if rule.unbounded else (1, 12, 55), curvature)
+        return round_number(small), float(f"{right:.1g}"), float(f"{large:.2g}")
+    if as_paths and rule.probabilities:  # The usual rate finds a good line, but not the optimum.
+        return tuple(round_number(settings.lr * times) for times in (0.1, 2.5, 50))
+    return round_number(settings.lr / 10), settings.lr, round_number(settings.lr * 20)
+
+
+def _descends_smoothly(run: Run) -> bool:
+    """Whether every step goes down the same map of the loss."""
+    return run.is_full_batch and not (run.settings.hidden or reason_not_mapped(run))
+
+
+def _at_the_chosen_rate(old: Experiment, varied: str, run: Run) -> Run:
+    """A new rule or optimiser brings its own rate, but not where the `old` runs have settled it."""
+    rates = {vars(each.settings)[varied]: each.settings.lr for each in old.runs}
+    rate = run.settings.lr
+    if old.varied == varied:
+        shared = old.run.settings.lr if len(set(rates.values())) == 1 else rate
+        rate = rates.get(vars(run.settings)[varied], shared)
+    elif varied == "optimizer" and old.run.settings.optimizer == "sgd" and _descends_smoothly(run):
+        rate = old.run.settings.lr  # With no noise to add up, momentum needs no lower one.
+    return run.restarted(run.newest, run.settings.changed(lr=rate))
 
 
 class Comparer:
@@ -29,15 +75,25 @@ class Comparer:
     # Comparing
 
     @refusable
-    def vary(self, name: str, values: Sequence[Any], then_run: bool = False) -> None:
-        """Replace the runs with one for each of the `values` of a setting."""
-        experiment = Experiment.varying(self.document.to_adjust.run, name, values)
+    def vary(self, name: str, values: Sequence[Any] = (), then_run: bool = False) -> None:
+        """Replace the runs with one for each of a setting's `values`, or of its usual ones."""
+        old = self.document.to_adjust
+        values = values or usual_values(name, old.run, self.document.view.name == "descent")
+        experiment = Experiment.varying(old.run, name, values)
+        if name in ("optimizer", "rule"):
+            experiment = experiment.changed(partial(_at_the_chosen_rate, old, name))
         view = self._comparing_view
         if experiment.run.planned_steps > 2 * self.document.run.planned_steps:
             view = replace(view, speed=View.suited_to(experiment.run).speed)
         self.document.edit(experiment, view)
         if then_run:
             self._player.play()
+
+    def ask(self, name: str) -> None:
+        """Run the usual values of a setting side by side."""
+        if name == "optimizer" and not reason_not_mapped(self.document.run):
+            self.document.change_view(name="descent")  # They differ in their paths, not lines.
+        self.vary(name, then_run=True)
 
     @refusable
     def pin(self) -> None:

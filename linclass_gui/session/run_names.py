@@ -37,7 +37,7 @@ def value_name(name: str, value: Any) -> str:
     if name == "rule":
         return find_rule(value).name
     if name == "optimizer":
-        return "Plain" if value == "sgd" else choices_of(name)[value]
+        return choices_of(name)[value]
     if isinstance(value, bool):
         return SETTINGS[name].run_name.split("|")[0 if value else 1]
     if isinstance(value, GivenStart):
@@ -111,13 +111,15 @@ def comparison_sentence(experiment: Experiment) -> str:
     varied, count = experiment.varied, in_words(len(experiment.runs))
     if not varied:
         return "The same points, with the pinned settings and with yours."
-    same = (
-        "The same points"
-        if varied in ("order", "seed", "test_share", "validation_share")
-        else "The same points in the same order"
-    )
+    runs = experiment.runs
+    has_order = varied not in ("order", "seed", "test_share", "validation_share")
+    has_order &= not all(run.is_full_batch for run in runs)
+    same = "The same points" + " in the same order" * has_order
     learner, *others = {_learner_name(run, varied) for run in experiment.runs}
     same = same if others else f"{learner}: {same.lower()}"
     suited = ", each at its own rate and epochs" if varied in SHAPES else ""
+    if varied == "optimizer":
+        shared = ["lr"] * (len({run.settings.lr for run in runs}) == 1) + ["momentum"]
+        suited = " at " + " and ".join(setting_name(n, vars(runs[0].settings)[n]) for n in shared)
     plural = SETTINGS[varied].plural or f"{SETTINGS[varied].title}s"
     return f"{same}, with {count} {plural}{suited}."

@@ -19,6 +19,7 @@ from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.controls.scores import AccuracyPanel, EquationsPanel, ProbabilitiesPanel
 from linclass_gui.ui.controls.status import GoalPanel, LessonLegend, NoticePanel
 from linclass_gui.ui.controls.step.panel import StepPanel
+from linclass_gui.ui.controls.step.scroller import StepScroller
 from linclass_gui.ui.controls.toolbars import ToolbarPanel, TransportPanel
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
@@ -172,7 +173,7 @@ class Workspace(SessionWidget):
         self._bars = boxed(column(self.probabilities, divider()))
         why = column(self.practice, self.step, self.equations, self.predictions, None)
         why.setStretch(1, 1000)
-        self._why = scrolling(boxed(why))
+        self._why = StepScroller(session, boxed(why))
         self._right_column = column(
             self._bars, self._why, None, self.presented_equations, row(self.maths, None), margin=12
         )
@@ -252,6 +253,8 @@ class Workspace(SessionWidget):
         left = LEFT if page is None else LEFT_WITH_LESSON
         right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
         left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
+        most_for_sides = min(left + RIGHT_WITH_MATHS, MOST_FOR_SIDES * width)
+        self.toolbar.fit_in(round((width - most_for_sides) * em()) - 16)
         is_in_column = bool(view.pane) and width - left - right - PANE < LEAST_PICTURE
         self._place_pane(is_in_column)
         if is_in_column:

@@ -66,7 +66,12 @@ def menus() -> Menus:
             *("all features", "distance", ""),
             {"Extra features": [f"expand {name}" for name in EXTRAS]},
             *({"Hidden units": [f"hidden {units}" for units in USUAL_UNITS]}, ""),
-            *("compare rates", "pin", "stop comparing", "", "train on point", "pane separability"),
+            {
+                "Compare runs": [
+                    f"compare {name}" for name in ("lr", "rates", "optimizer", "standardize")
+                ]
+            },
+            *("pin", "stop comparing", "", "train on point", "pane separability"),
             "check answer",
         ],
         "&Lessons": [

@@ -70,6 +70,18 @@ def test_a_preset_reaches_every_run_and_leaves_the_varied_setting(sit):
     ]
 
 
+def test_a_shared_setting_starts_every_run_again_unless_training_is_the_same(sit):
+    app = compare(sit("long", epochs=5), "optimizer", ["sgd", "momentum"])
+    app.change(epochs=6)
+    assert steps(app) == [5, 5]
+    app.change(lr=0.2)
+    assert steps(app) == [0, 0]
+    app.seek()
+    for run in runs(app):
+        alone = lc.train(lc.load("long"), optimizer=run.settings.optimizer, lr=0.2, epochs=6)
+        assert_allclose(run.model.weights, alone.model.weights, rtol=1e-12)
+
+
 def test_a_new_rule_keeps_the_compared_rates(sit):
     app = compare(sit("blobs", epochs=3), "lr", RATES)
     app.change(rule="hinge")

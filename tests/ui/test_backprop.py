@@ -96,6 +96,7 @@ def test_each_panel_in_turn_fills_the_screen_in_large_type(start):
     app.keys("Right")
     ui = app.ui
     panels = ui.views, ui.step, ui.chart, ui.probabilities, ui.panes
+    app.keys("F5")
     for panel in panels:
         app.keys("Z")
         on_a_projector(app)

@@ -83,8 +83,8 @@ def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     app.press("Three optimisers")
     app.until_paused()
     (plot,) = mapped(app)
-    names = [walk.name.partition(",")[0] for walk in plot.walks()]
-    assert names == ["Plain", "Momentum", "Adam"]
+    names = [walk.name for walk in plot.walks()]
+    assert names == ["Gradient descent", "Momentum", "Adam"]
     app.click(app.place(0.3, 0.3, plot))
     for run in app.document.experiment.runs:
         assert_allclose(run.model.weights, [[0.3, 0.3]], atol=0.02)
@@ -94,17 +94,45 @@ def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     assert_allclose(scaled, plain * run.data.X[run.examples.training_rows].std(axis=0))
 
 
-def test_momentum_can_be_tuned_beside_plain_descent_until_it_wins(start):
-    app = start("long", epochs=10)
+def compared(start, source, what, **options):
+    """The window after a comparison has run, and each run's distance from least squares."""
+    app = descending(start, source, **options)
     app.document.change_view(speed=0)
-    app.session.comparer.vary("optimizer", ["sgd", "momentum"])
-    app.more_settings()
-    app.type("0.27", "Learning rate")
-    app.type("0.4", "Momentum")
-    app.session.player.play()
+    app.press(what)
     app.until_paused()
-    plain, momentum = (run.curve.values("loss")[0, -1] for run in app.document.experiment.runs)
-    assert momentum < plain
+    best, runs = least_squares(app.document.run)[0], app.document.experiment.runs
+    return app, [np.linalg.norm([*r.model.weights[0], *r.model.bias] - best) for r in runs]
+
+
+def test_momentum_beats_gradient_descent_at_the_rate_that_the_title_states(start):
+    app, (plain, momentum, _) = compared(start, "long", "Optimisers", epochs=10)
+    assert momentum < plain / 5
+    assert "rate 0.27 and momentum 0.5" in app.goal and "order" not in app.goal
+    app.type("0.2", "Learning rate")
+    app.type("gradient descent, momentum", "Values")
+    assert [run.settings.lr for run in app.document.experiment.runs] == [0.2, 0.2]
+
+
+def test_three_rates_are_too_small_about_right_and_too_large(start):
+    _, (small, right, large) = compared(start, "long", "Rates")
+    assert right < 0.1 and min(small, large) > 0.2
+
+
+def test_a_path_that_overshoots_stays_on_the_map(start):
+    app = descending(start, "overlap", batch_size=96)
+    app.session.comparer.vary("lr", [0.2, 2, 15])
+    app.keys("End")
+    (plot,) = mapped(app)
+    assert all(plot.coordinates.box.contains(walk.places).all() for walk in plot.walks())
+
+
+def test_with_no_optimum_it_offers_a_bowl(start):
+    app = descending(start, "iris")
+    mapped(app)
+    app.press("Open a bowl")
+    app.until(lambda: app.document.table.name == "long")
+    mapped(app)
+    assert "Distance from the optimum" in app.view.captions[0].text()
 
 
 def separable(start):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 import linclass_gui as lc
 from linclass_gui.cli import main
@@ -34,6 +34,44 @@ def test_presenter_mode_works_from_a_clicker(start):
     assert app.session.player.running
     app.keys("Esc")
     assert not app.window.isFullScreen() and em() == usual
+
+
+def test_a_step_that_fills_the_screen_shows_its_end_until_esc(start):
+    app = start("overlap", optimizer="adam").show_maths()
+    app.keys("Right")
+    app.pick("View", "Fill the screen with", "The step")
+    app.qtbot.wait(100)  # The window takes its new size.
+    sheet = app.ui.step.working.part.changes
+    app.until(lambda: sheet.visibleRegion().contains(sheet.lines[-1].center()))
+    app.keys("PgUp")
+    assert (
+        not sheet.visibleRegion().contains(sheet.lines[-1].center()) and app.document.run.steps == 1
+    )
+    app.keys("PgDown")
+    assert app.document.run.steps == 1
+    app.keys("PgDown")
+    assert app.document.run.steps == 2
+    app.keys("Esc")
+    assert not app.window.isFullScreen()
+
+
+@pytest.mark.parametrize("hidden", [0, 2])
+def test_no_tab_moves_when_one_is_clicked_or_the_maths_is_shown(start, hidden):
+    app = start("overlap", hidden=hidden)
+    app.window.resize(1024, 740)
+    app.settle()
+
+    def tabs():
+        buttons = app.ui.toolbar.findChildren(QToolButton)
+        return {b: app.spot(b) for b in buttons if b.isVisible() and b.isCheckable()}
+
+    first = tabs()
+    app.show_maths()
+    with_maths = tabs()
+    assert first.items() <= with_maths.items() and len(first) >= 3
+    for tab in with_maths:
+        app.click(tab)
+        assert tabs() == with_maths
 
 
 def test_figures_are_exported_and_copied(start, tmp_path):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QMainWindow, QWidget
 
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.session.session import Session
@@ -32,6 +32,12 @@ class Teaching(QObject):
         super().__init__(window)
         self._window, self._session, self._opener = window, session, opener
         self._before = Qt.WindowState.WindowNoState
+        self._was_presenting = False  # before one panel filled the screen
+        self._hint = QLabel("Esc goes back. Z shows the next panel.", window, margin=8)
+        self._hint.setStyleSheet("background: palette(text); color: palette(base)")
+        self._hint.hide()
+        self._hint_timer = QTimer(self, singleShot=True, interval=2500)
+        self._hint_timer.timeout.connect(self._hint.hide)
         session.lesson_flow.finished.connect(self._show_ending)
 
     def commands(self) -> Iterator[Command]:
@@ -136,8 +142,8 @@ class Teaching(QObject):
         yield Command(
             "stop presenting",
             "Leave presenter mode",
-            "Back to all the panels, and then to the window",
-            lambda: self._present(on=bool(self._session.selection.enlarged)),
+            "Back to where you were",
+            lambda: self._present(bool(self._session.selection.enlarged) and self._was_presenting),
             "Esc",
             reason_disabled=not_presenting,
         )
@@ -206,12 +212,21 @@ class Teaching(QObject):
         window = self._window
         if not self._session.selection.presenting:
             self._before = window.windowState()
+            self._session.notices.dismiss()
+        is_first_panel = bool(enlarged) and not self._session.selection.enlarged
+        if is_first_panel:
+            self._was_presenting = self._session.selection.presenting
         screen = window.screen().size()
         # As large as leaves room for the worked step, and for the lesson beside it.
         pixels = min(screen.height() / 46, screen.width() / 92)
         if enlarged:
             pixels = math.ceil(screen.height() / LINES_ON_A_SCREEN)
         theme.enlarge_type(pixels if on else None)
+        self._hint.setVisible(is_first_panel or (bool(enlarged) and self._hint.isVisible()))
+        self._hint.adjustSize()
+        self._hint.move((screen.width() - self._hint.width()) // 2, 0)
+        self._hint.raise_()
+        self._hint_timer.start()
         window.menuBar().setVisible(not on)
         self._session.selection.set_presenting(on, enlarged)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)

@@ -21,6 +21,9 @@ def training_commands(session: Session) -> Iterator[Command]:
     def blocked() -> str | None:
         return document.run.learner.reason_disabled
 
+    def unused(setting: str) -> str | None:
+        return blocked() or document.run.learner.unused_settings.get(setting)
+
     def every_feature() -> range:
         return range(len(document.table.feature_names))
 
@@ -154,9 +157,16 @@ def training_commands(session: Session) -> Iterator[Command]:
         reason_disabled=no_classes,
         checked=lambda: document.run.confidence == "distance",
     )
+    for name, title, tip in (
+        ("lr", "Rates", "Run three learning rates: too small, about right and too large"),
+        ("optimizer", "Optimisers", "Run gradient descent beside momentum and Adam"),
+        ("standardize", "Scaling", "Run with and without standardised features"),
+    ):
+        ask = partial(session.comparer.ask, name)
+        yield Command(f"compare {name}", title, tip, ask, reason_disabled=partial(unused, name))
     yield Command(
         "compare rates",
-        "Compare with lower rates",
+        "Lower rates",
         "Run this rate beside a tenth and a hundredth of it",
         compare_rates,
         reason_disabled=blocked,

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QWidget
 
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.view import FULL_SPEED, OVERLAYS, SPEEDS
@@ -11,7 +11,6 @@ from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import DropDown, button, menu_button, row
 from linclass_gui.ui.widgets.observer import SessionWidget
 
-ROOM_FOR_ALL = 40  # ems
 _TOOLS = ("tool add", "tool brush", "tool erase", "", "snap", "new point")
 _GAP = 3  # pixels
 _SPEED_TITLES = {speed: f"{speed:,} steps/s" for speed in SPEEDS} | {
@@ -36,43 +35,52 @@ class ToolbarPanel(SessionWidget):
             (f"overlay {name}" for name in OVERLAYS),
         )
         shown = map(actions.get, [*overlays, "", "view descent", *panes, "", "fit"])
-        show = menu_button("Show", "What to draw on the plot, or next to it", shown)
-        self.setLayout(row(*self._tabs.values(), None, self._pad, self._tools, show, spacing=3))
+        self._show = menu_button("Show", "What to draw on the plot, or next to it", shown)
+        self._tab_row, self._room = row(*self._tabs.values(), spacing=_GAP), 0
+        self.setLayout(row(self._tab_row, None, self._pad, self._tools, self._show, spacing=_GAP))
         self.document.setup_changed.connect(self._refresh)
         self.selection.tool_changed.connect(self._refresh)
         session.preferences.changed.connect(self._refresh)
         self._refresh()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def fit_in(self, room: int) -> None:
+        """`room` is the least width that any view leaves it, so that all have the same tabs."""
+        self._room = room
         self._refresh()
 
     def _refresh(self) -> None:
-        document = self.document
-        is_a_line = len(document.examples.features) <= 2 and document.run.settings.is_linear
-        offered = {"always"} if is_a_line else {"always", "if nonlinear"}
-        if document.run.settings.hidden:
-            offered.add("if a network")
-        if is_a_line or self.width() > ROOM_FOR_ALL * em():
-            offered.add("if there is room")
-        if document.run.settings.is_given_problem:  # Its table takes the place of a lesser view.
-            offered = offered - {"if there is room"} | {"if given"}
-        if self.session.shows_maths or document.experiment.is_comparison:
-            offered.add("with maths or runs")
-        for name, tab in self._tabs.items():
-            helps = VIEWS[name].tab in offered or name == document.view.name
-            tab.setVisible(helps and not VIEWS[name].reason_unsuitable(document.table))
-        self._pad.setVisible(
-            not PANES["pad"].reason_unsuitable(document.table) and not document.view.pane
-        )
-        self._tools.setVisible(
-            VIEWS[document.view.name].has_plane and not document.table.image_shape
-        )
+        document, shown = self.document, self.document.view.name
+        has_pad = not PANES["pad"].reason_unsuitable(document.table)
+        self._pad.setVisible(has_pad and not document.view.pane)
+        self._tools.setVisible(VIEWS[shown].has_plane and not document.table.image_shape)
         self._tools.setText(f"{self.selection.tool.title()} ▾")
-        for name in ("softmax", "pairs", "compare"):  # The View menu has them all.
-            parts = filter(lambda part: part.isVisibleTo(self), self.findChildren(QToolButton))
-            needed = sum(part.sizeHint().width() + _GAP for part in parts)
-            if needed > self.width() and name != document.view.name:
-                self._tabs[name].hide()
+        names = self._that_fit([self._pad if has_pad else self._tools, self._show])
+        if "descent" in names and not (
+            self.session.shows_maths or document.experiment.is_comparison
+        ):
+            names.remove("descent")
+        names += [shown] * (shown not in names)  # A tab that comes and goes is last.
+        for name, tab in self._tabs.items():
+            tab.setVisible(name in names)
+        for index, name in enumerate(names):
+            if self._tab_row.indexOf(self._tabs[name]) != index:
+                self._tab_row.insertWidget(index, self._tabs[name])
+
+    def _that_fit(self, buttons: list[QWidget]) -> list[str]:
+        """The views that suit this run, and have room for a tab beside the `buttons`."""
+        settings, table = self.document.run.settings, self.document.table
+        offered = {"always", "with maths or runs"}
+        offered.add("if given" if settings.is_given_problem else "if there is room")
+        if len(self.document.examples.features) > 2 or not settings.is_linear:
+            offered.add("if nonlinear")
+        if settings.hidden:
+            offered.add("if a network")
+        names = [n for n, v in VIEWS.items() if v.tab in offered and not v.reason_unsuitable(table)]
+        for lesser in ("softmax", "pairs", "compare", "descent"):  # The View menu has them all.
+            parts = [*buttons, *(self._tabs[name] for name in names)]
+            if sum(part.sizeHint().width() + _GAP for part in parts) > self._room:
+                names = [name for name in names if name != lesser]
+        return sorted(names, key=lambda name: name == "descent")
 
 
 class TransportPanel(SessionWidget):
@@ -86,7 +94,7 @@ class TransportPanel(SessionWidget):
         places = (actions[name] for name in ("mistake", "epoch", "first", "last"))
         self._skip = menu_button("Skip to", "Jump to another step", places)
         self.speed = DropDown("Speed", "How many steps Run takes each second", self._choose_speed)
-        self._parts = self._run, back, step, self._skip, self._reset, self.speed
+        self._parts = self._run, back, step, self._reset, self.speed, self._skip
         self.setLayout(row(*self._parts, None, spacing=_GAP))
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
@@ -98,7 +106,7 @@ class TransportPanel(SessionWidget):
         """Hide the rarer buttons where it is narrow. The Train menu has them all."""
         self._run.setFixedWidth(round(5.6 * em()))
         self.speed.setFixedWidth(round(9.8 * em()))
-        needed = sum(part.sizeHint().width() + _GAP for part in self._parts[1:-1])
+        needed = sum(part.sizeHint().width() + _GAP for part in (*self._parts[1:4], self._skip))
         needed += self._run.width() + self.speed.width() + _GAP
         for part in (self._skip, self.speed, self._reset):
             part.setVisible(needed <= self.width())

@@ -217,17 +217,19 @@ class Canvas:
         self.painter.setPen(QColor(self.colours.ink))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def name(self, near: QPointF, text: str, colour: QColor | str) -> None:
+    def name(self, near: QPointF, text: str, colour: QColor | str, may_stray: bool = True) -> None:
         """As `label`, but only the words, in the colour of the thing that they name."""
-        box, text, _ = self._label_box(near, text)
+        box, text, _ = self._label_box(near, text, may_stray)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str, bool]:
+    def _label_box(
+        self, near: QPointF, text: str, may_stray: bool = True
+    ) -> tuple[QRectF, str, bool]:
         area, metrics = self.coordinates.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
         size = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2])
-        box, is_free = self._labels.take(near, size)
+        box, is_free = self._labels.take(near, size, may_stray)
         if self._is_figure and area.contains(near):
             self._lead_to(box, near)
         return box, text, is_free
@@ -286,12 +288,12 @@ class LabelPlaces:
         boxes = np.hstack([middles, np.broadcast_to(size, middles.shape)])
         self._labels = np.vstack([self._labels, boxes])
 
-    def take(self, near: QPointF, size: np.ndarray) -> tuple[QRectF, bool]:
+    def take(self, near: QPointF, size: np.ndarray, may_stray: bool = True) -> tuple[QRectF, bool]:
         """The best box of `size` that is left, and whether it is free of points."""
         points, place = self._points_in_view(), np.array(near.toTuple())
         middles = self._inside(place + _BESIDE * [size[0] / 2 + 7 * self._zoom, size[1] + 1], size)
         costs = self._costs(middles, size, points)
-        if self._thorough and costs.min() > 0:
+        if self._thorough and may_stray and costs.min() > 0:
             shares = np.mgrid[0 : 1 : _SPOTS * 1j, 0 : 1 : _SPOTS * 1j].reshape(2, -1).T
             spots = self._area.topLeft().toTuple() + shares * self._area.size().toTuple()
             middles = self._inside(spots, size)

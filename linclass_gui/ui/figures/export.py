@@ -271,7 +271,7 @@ class PictureExporter(QObject):
     def _name_picture(self, choice: ExportChoice) -> None:
         self._choice = choice
         filters = list(dict.fromkeys([_PICTURES[choice.ending], *_PICTURES.values()]))
-        what = picture(choice.name).figure or choice.name
+        what = choice.name
         choose_export(self._window, self._document.table.name, what, filters, self._save_picture)
 
     def _save_picture(self, path: Path, _: str) -> None:

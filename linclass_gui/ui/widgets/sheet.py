@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -59,6 +59,11 @@ class Sheet(QWidget):
             for before, (row, area) in zip(old, self._places, strict=False):
                 if row != before:
                     self.update(area.toRect())
+
+    @property
+    def lines(self) -> list[QRect]:
+        """Where each row is."""
+        return [place.toRect() for _, place in self._places]
 
     def text(self) -> str:
         return "\n".join(map(_row_text, self.rows))

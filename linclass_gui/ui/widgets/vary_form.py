@@ -1,14 +1,11 @@
 """The row above compared runs that chooses the setting and the values in which they differ."""
 
+import re
 from functools import partial
-from typing import Any
 
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import round_number
-from linclass_gui.core.rules import SIGMOID_SQUARED
-from linclass_gui.runs.run import Run
-from linclass_gui.session.run_names import values_to_compare, variables_of
+from linclass_gui.session.run_names import value_name, variables_of
 from linclass_gui.session.session import Session
 from linclass_gui.ui.widgets.basics import (
     DropDown,
@@ -21,17 +18,6 @@ from linclass_gui.ui.widgets.basics import (
 from linclass_gui.ui.widgets.observer import Observer
 
 _VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
-
-
-def usual_values(name: str, run: Run) -> tuple[Any, ...]:
-    if name == "targets" and run.learner.rule is not SIGMOID_SQUARED:  # which cannot reach −1
-        return (0.0, 1.0), (-1.0, 1.0)
-    if name == "bias" and run.settings.is_given_problem:
-        return True, "fixed"
-    if name != "lr":
-        return values_to_compare(name)
-    rate = run.settings.lr
-    return round_number(rate / 10), rate, round_number(rate * 20)
 
 
 class VaryForm(Observer):
@@ -79,18 +65,21 @@ class VaryForm(Observer):
         self.values.setVisible(bool(varied))
         self._pin.setVisible(not varied)
         if varied:
-            self.values.present_words(
-                typed([vars(run.settings)[varied] for run in experiment.runs])
-            )
+            values = [vars(run.settings)[varied] for run in experiment.runs]
+            if varied == "optimizer":
+                values = [value_name(varied, value).lower() for value in values]
+            self.values.present_words(typed(values))
         self.overlaid.setVisible(view.name == "compare" and not self.document.table.image_shape)
         self.overlaid.setChecked(view["overlaid"])
 
     def _choose(self, name: str) -> None:
         if name and name != self.document.experiment.varied:
-            self.comparer.vary(name, usual_values(name, self.document.run))
+            self.comparer.vary(name)
 
     def _enter(self, text: str) -> None:
         name = self.document.experiment.varied
+        if name == "optimizer":
+            text = re.sub(r"gradient\s+descent", "sgd", text.lower())
         try:
             self.comparer.vary(name, parse_values(name, text))
         except LinclassError as error:

@@ -137,7 +137,7 @@ class Working(Observer):
         )
         self._switches = boxed(row(*switches))
         sheets = self.working_to_error, self.changes
-        self.setLayout(column(self._switches, self.check, *sheets, self._chooser, spacing=2))
+        self.setLayout(column(self._switches, *sheets, self._chooser, self.check, spacing=2))
 
     def refresh(self) -> None:
         explanation = self.document.explanation

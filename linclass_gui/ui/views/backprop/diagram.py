@@ -187,7 +187,7 @@ class BackpropDiagram(NetworkWidget):
             for stage in range(len(self.columns)):
                 self._draw_units(painter, stage, names[stage], layers)
             above, below = QRectF(side), QRectF(side)
-            above.setBottom(loss.top() - em() / 2)
+            above.setBottom(loss.top() - 1.3 * em())
             below.setTop(loss.bottom() + em() / 2)
             self._draw_activation(painter, above)
             self._draw_gradient_sizes(painter, below)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.expressions import Number
+from linclass_gui.core.learner import Learner
 from linclass_gui.explain.backprop import Backprop, Chain
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.explain.gradients import reason_no_gradient
@@ -22,6 +23,13 @@ from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Sheet
 
 PRODUCT_LINES = 5.4  # the title, the fractions, their values and their notes
+_LOSSES = {
+    "logistic": "cross-entropy loss on a sigmoid",
+    "softmax": "cross-entropy loss on a softmax",
+    "sigmoid-squared": "squared error on a sigmoid",
+    "delta": "squared error",
+    "hinge": "hinge loss",
+}
 
 
 class BackpropView(Observer):
@@ -80,7 +88,14 @@ class BackpropView(Observer):
         if phase is not None:
             words = NETWORK_CAPTIONS[phase].replace("Errors", "Derivatives")
         width = self.fontMetrics().horizontalAdvance(words) / em() + 0.5
-        self.heading.present([[Cell(title, style="bold"), Cell(words, width, "muted")]])
+        network = [[Cell(_described(self.document.run.learner), style="bold")]] * is_figure()
+        self.heading.present([*network, [Cell(title, style="bold"), Cell(words, width, "muted")]])
+
+
+def _described(learner: Learner) -> str:
+    sizes, rule = "-".join(map(str, learner.sizes)), learner.rule
+    loss = _LOSSES.get(rule.name, f"the {rule.name} rule")
+    return f"A {sizes} network with {learner.activation.title} hidden units and {loss}"
 
 
 class ChainRule(QWidget):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from linclass_gui.analysis.landscape import reason_not_mapped
 from linclass_gui.session.run_names import comparison_sentence
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, is_figure
@@ -18,7 +17,7 @@ from linclass_gui.ui.widgets.basics import (
 from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.sheet import Note
-from linclass_gui.ui.widgets.vary_form import VaryForm, usual_values
+from linclass_gui.ui.widgets.vary_form import VaryForm
 
 _QUESTIONS = {
     "lr": ("Three learning rates", "What does the learning rate do?"),
@@ -38,7 +37,7 @@ class Questions(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         offers: list[tuple[str, str, Callable[[], object]]] = [
-            (title, question, partial(self._ask, name))
+            (title, question, partial(self.comparer.ask, name))
             for name, (title, question) in _QUESTIONS.items()
         ]
         offers += [
@@ -60,13 +59,6 @@ class Questions(SessionWidget):
         for each in rows:
             each.setStretch(1, 1)
         self.setLayout(column(*rows, None, margin=6, spacing=10))
-
-    def _ask(self, name: str) -> None:
-        if name == "optimizer" and not reason_not_mapped(self.document.run):
-            self.document.change_view(
-                name="descent"
-            )  # They differ in their paths, not their lines.
-        self.comparer.vary(name, usual_values(name, self.document.run), then_run=True)
 
 
 class CompareView(Observer):

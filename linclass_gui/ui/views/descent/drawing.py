@@ -69,8 +69,9 @@ def draw_optimum(canvas: Canvas, place: np.ndarray, loss: float) -> None:
     if canvas.box.contains(place):
         corners = 0.8 * em() * np.column_stack([_STAR.real, -_STAR.imag])
         canvas.shade(place + corners / canvas.coordinates.scale, canvas.colours.ink)
+        text = f"least loss {short(loss, 3)}"
+        canvas.name(canvas.place(place), text, canvas.colours.ink, may_stray=False)
         canvas.keep_clear(place[None])
-        canvas.name(canvas.place(place), f"least loss {short(loss, 3)}", canvas.colours.ink)
 
 
 def draw_gradients(

@@ -16,7 +16,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle
 from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.views.descent.plot import DescentPlot
-from linclass_gui.ui.widgets.basics import boxed, column
+from linclass_gui.ui.widgets.basics import boxed, button, column, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 from linclass_gui.ui.widgets.vary_form import VaryForm
@@ -39,10 +39,17 @@ class DescentView(Observer):
         parts = column(self._title, self._grid, spacing=0)
         parts.setStretch(1, 1)
         self.picture = boxed(parts)
-        layout = column(self.form, self.picture)
-        layout.setStretch(1, 1)
+        tip = "Open Long blobs, whose loss has a lowest point"
+        self._bowl = plain_button("Open a bowl", tip, self._open_a_bowl)
+        names = () if is_figure() else ("lr", "optimizer", "standardize")
+        offers = (button(session.actions[f"compare {name}"]) for name in names)
+        self._offers = boxed(row(label("Compare"), *offers, None, self._bowl, spacing=4))
+        layout = column(self._offers, self.form, self.picture)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
         self.document.opened.connect(self._refit)
+        self._awaits_bowl = False
+        self.document.opened.connect(self._stay_for_the_bowl)
         self.document.fitted.connect(self._refit)
         for key, way in _WAYS.items():
             QShortcut(QKeySequence(f"Alt+{key}"), self, partial(self._move_start, *way))
@@ -50,6 +57,8 @@ class DescentView(Observer):
     def refresh(self) -> None:
         document, groups = self.document, self._groups()
         self.form.setVisible(document.shows_all_runs and not self.selection.presenting)
+        is_busy = self.selection.presenting or self.session.lesson_flow.page or is_figure()
+        self._offers.setVisible(not (document.shows_all_runs or is_busy))
         self._title.setVisible(is_figure() and document.shows_all_runs)
         if self._title.isVisible():
             self._title.present(comparison_sentence(document.experiment))
@@ -102,12 +111,22 @@ class DescentView(Observer):
             plot.set_heading(_heading(landscape) + _how_far(plot.runs), key)
         else:
             plot.set_heading(_heading(landscape))
+        self._bowl.setVisible(bool(optimum.reason))
         if optimum.reason:
             return f"{optimum.reason} {_what_is_held(landscape)}"
         distances = [short(landscape.distance(each.model), 2) for each in plot.runs]
         if names:
             distances = [f"{far} ({names[i]})" for far, i in zip(distances, indices, strict=True)]
         return f"Distance from the optimum: {', '.join(distances)}. {_what_is_held(landscape)}"
+
+    def _open_a_bowl(self) -> None:
+        self._awaits_bowl = True
+        self.session.actions["dataset long"].trigger()
+
+    def _stay_for_the_bowl(self) -> None:
+        if self._awaits_bowl and self.document.table.name == "long":
+            self.document.change_view(name="descent")
+        self._awaits_bowl = False
 
     def _refit(self) -> None:
         for plot in self.plots:

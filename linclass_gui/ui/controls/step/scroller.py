@@ -1,0 +1,56 @@
+"""Scroll the worked step. When it fills the screen, show its end, and only whole lines."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QRegion
+from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
+
+from linclass_gui.session.session import Session
+from linclass_gui.ui.controls.step.formula import UpdateFormula
+from linclass_gui.ui.widgets.sheet import Sheet
+
+
+class StepScroller(QScrollArea):
+    def __init__(self, session: Session, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self._selection, self._content = session.selection, content
+        self._is_checking = False
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(content)
+        bar, queued = self.verticalScrollBar(), Qt.ConnectionType.QueuedConnection
+        bar.rangeChanged.connect(self._show_the_end, queued)  # once it is laid out
+        bar.valueChanged.connect(self._hide_cut_lines)
+        session.document.stepped.connect(self._show_the_end)
+
+    @property
+    def _fills_screen(self) -> bool:
+        return self._selection.enlarged == "worked"
+
+    def _show_the_end(self) -> None:
+        """The update comes last, or else the check of it, which must show when it is asked for."""
+        was_checking, self._is_checking = self._is_checking, self._selection.checks_gradient
+        if self._fills_screen or (self._is_checking and not was_checking):
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+        self._hide_cut_lines()
+
+    def _hide_cut_lines(self) -> None:
+        whole = QRegion()  # An empty mask hides nothing.
+        if self._fills_screen:
+            whole += (room := self.viewport().rect())
+            for part in filter(QWidget.isVisible, self._content.findChildren(QWidget)):
+                lines = [part.rect()] * isinstance(part, UpdateFormula | QComboBox)
+                for line in part.lines if isinstance(part, Sheet) else lines:
+                    top = part.mapTo(self.viewport(), QPoint(0, line.top())).y()
+                    if top < 0 or top + line.height() > room.height():
+                        whole -= QRegion(0, top, room.width(), line.height())
+        self.viewport().setMask(whole)
+
+    def event(self, event: QEvent) -> bool:
+        """Page Up and Page Down scroll as far as they can, before they take a step."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            bar = self.verticalScrollBar()
+            ends = {Qt.Key.Key_PageUp.value: 0, Qt.Key.Key_PageDown.value: bar.maximum()}
+            if self._fills_screen and ends.get(event.key(), bar.value()) != bar.value():
+                event.accept()
+                return True
+        return super().event(event)
