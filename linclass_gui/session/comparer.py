@@ -90,10 +90,11 @@ class Comparer:
             self._player.play()
 
     def ask(self, name: str) -> None:
-        """Run the usual values of a setting side by side."""
+        """Compare the usual values of a setting."""
         if name == "optimizer" and not reason_not_mapped(self.document.run):
             self.document.change_view(name="descent")  # They differ in their paths, not lines.
-        self.vary(name, then_run=True)
+        # A map would stay blank while playing took all the time, so there the user presses Run.
+        self.vary(name, then_run=self.document.view.name != "descent")
 
     @refusable
     def pin(self) -> None:

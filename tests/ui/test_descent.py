@@ -81,7 +81,6 @@ def test_compared_runs_share_a_map_unless_their_losses_differ(start):
     app.document.change_view(speed=0)
     app.pick("View", "Compare")
     app.press("Three optimisers")
-    app.until_paused()
     (plot,) = mapped(app)
     names = [walk.name for walk in plot.walks()]
     assert names == ["Gradient descent", "Momentum", "Adam"]
@@ -99,6 +98,7 @@ def compared(start, source, what, **options):
     app = descending(start, source, **options)
     app.document.change_view(speed=0)
     app.press(what)
+    app.press("Run")
     app.until_paused()
     best, runs = least_squares(app.document.run)[0], app.document.experiment.runs
     return app, [np.linalg.norm([*r.model.weights[0], *r.model.bias] - best) for r in runs]
