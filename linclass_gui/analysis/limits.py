@@ -125,8 +125,9 @@ def inseparable(case: Case) -> Finding | None:
     remedies = (*remedies, *_more_features(case)) or nonlinear.ways_to_curve(case)
     remedies, rows = (*remedies, DETAILS)[:2], verdict.conflict
     parted = f"{called(run.data.class_names[verdict.first])} from {other} in the training rows"
-    if run.settings.expand:  # The proof lies in a space that the plot does not show.
-        text = f"Even with these extra features, no {_plane_word(run)} can separate {parted}."
+    if run.settings.expand or len(run.examples.features) > 2:  # The plot cannot show the proof.
+        start = "Even with these extra features, no" if run.settings.expand else "No"
+        text = f"{start} {_plane_word(run)} can separate {parted}."
         return Finding(text + ending, remedies=remedies)
     is_first = run.data.y[rows] == verdict.first
     if min(is_first.sum(), (~is_first).sum()) == 1:

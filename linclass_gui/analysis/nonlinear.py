@@ -92,8 +92,8 @@ def overfitting(case: Case) -> Finding | None:
     penalty = _penalty_that_mends(case)
     loss, held_back = (operand(each, 2) for each in so_far[:, -1])
     return Finding(
-        f"Overfitting: in trials that hold back some training points, the loss falls to {loss} on "
-        f"the others, but rises to {held_back} on those. "
+        f"Overfitting: in trials that hold back some training points, by {_epoch(run, run.steps)} "
+        f"the loss falls to {loss} on the others, but rises to {held_back} on those. "
         + ("L2 restrains the curve." if penalty else "Try a simpler model, or more points."),
         remedies=(*penalty, HOLD_OUT),
     )
@@ -112,10 +112,17 @@ def _rising_validation_loss(case: Case) -> Finding | None:
     if not (has_risen and training[is_recent].mean() < training[best]):
         return None
     return Finding(
-        f"Overfitting: the training loss has gone on falling, but the validation loss has risen "
-        f"from {operand(validation[best], 2)} to {operand(validation[-1], 2)}.",
+        f"Overfitting: the training loss fell, but the validation loss rose from "
+        f"{operand(validation[best], 2)} to {operand(validation[-1], 2)} by "
+        f"{_epoch(run, int(curve.steps[-1]))}.",
         remedies=(BEST_EPOCH, *_penalty_that_mends(case)),
     )
+
+
+def _epoch(run: Run, step: int) -> str:
+    """The epoch that a figure is from. Training may go on while its notice is shown."""
+    finished, place = run.position(step)
+    return f"epoch {finished + bool(place):,}"
 
 
 def _penalty_that_mends(case: Case) -> tuple[Remedy, ...]:
@@ -164,8 +171,9 @@ def overfitting_mended(case: Case) -> Finding | None:
     if not (case.has_had(run.epochs // 2) and now < 0.8 * before):
         return None
     return Finding(
-        f"With L2 the {SETS[held_out]} loss is {operand(now, 2)}, where the run before ended at "
-        f"{operand(before, 2)}. A looser fit to the training points loses less on new ones.",
+        f"With L2 the {SETS[held_out]} loss is {operand(now, 2)} in {_epoch(run, run.steps)}; "
+        f"the run before ended at {operand(before, 2)}. A looser fit to the training points loses "
+        "less on new ones.",
         "good",
     )
 

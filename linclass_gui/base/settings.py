@@ -33,7 +33,7 @@ TIES = {
     "positive": "The second class",
     "negative": "The first class",
 }
-CLASS_WEIGHTS = {"none": "Equal", "balanced": "Balanced"}
+CLASS_WEIGHTS = {"none": "None", "balanced": "Balanced"}
 REDUCTIONS = {"mean": "The mean", "sum": "The sum"}
 CONFIDENCES = {"score": "Score", "distance": "Distance"}
 

@@ -254,16 +254,17 @@ class Run:
             **(self._optimizer_state if is_same_model else {}),
             orders=old.orders,
         )
+        earlier = self.curve if self.steps < self.reached else self.earlier
         return replace(
             self,
             segments=(*(s for s in self.segments if s.first_step < self.steps), segment),
             **_whole_run(settings),
             reached=self.steps,
-            earlier=self.curve if self.steps < self.reached else self.earlier,
+            earlier=earlier if self._has_batches_of(settings.batch_size) else Curve(),
         )
 
     def restarted(self, examples: Examples, settings: Settings) -> "Run":
-        """A new run at step 0. It keeps the old curve for comparison, if the rule is the same."""
+        """A new run at step 0. It keeps the old curve, if rule, batches and split are the same."""
         is_left_over = settings.start == self.newest_settings.start
         if is_left_over and isinstance(start := settings.start, GivenStart) and not settings.bias:
             no_bias = [(weights, 0 * bias) for weights, bias in start.all_layers]
@@ -271,7 +272,8 @@ class Run:
         if is_left_over and reason_start_does_not_fit(learner_for(examples, settings)):
             settings = settings.changed(start="auto")
         run = replace(self.begin(examples, settings), history=self.history)
-        if settings.rule != self.settings.rule:
+        is_alike = settings.rule == self.settings.rule and self._has_batches_of(settings.batch_size)
+        if not (is_alike and np.array_equal(run.data.sets, self.data.sets)):
             return run
         return replace(run, earlier=self.curve if self.reached else self.earlier)
 
@@ -279,6 +281,9 @@ class Run:
     def is_full_batch(self) -> bool:
         """Whether each step learns from all the training rows."""
         return self.settings.batch_size >= len(self.examples.training_rows)
+
+    def _has_batches_of(self, size: int) -> bool:
+        return all(each.learner.settings.batch_size == size for each in self.segments)
 
     def with_settings(self, settings: Settings) -> "Run":
         """Apply `settings` in the least disruptive way that is still true to them."""

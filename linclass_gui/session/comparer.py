@@ -23,7 +23,7 @@ from linclass_gui.session.document import Document
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.notices import Notices, refusable
 from linclass_gui.session.player import Player
-from linclass_gui.session.run_names import run_names, values_to_compare
+from linclass_gui.session.run_names import run_names, setting_name, values_to_compare
 
 
 def usual_values(name: str, run: Run, as_paths: bool) -> tuple[Any, ...]:
@@ -154,10 +154,15 @@ class Comparer:
             name: values[index]
             for (name, values), index in zip(plan.vary.items(), place, strict=True)
         }
+        named = " and ".join(setting_name(*each) for each in chosen.items())
         chosen = keeping_split(plan.settings, chosen)
         chosen["hide_test"] = run.hide_test
         run = run.restarted(run.newest, changed_settings(run.newest, plan.settings, chosen))
         self.document.edit(Experiment.of(run), self._view(View.suited_to(run).name))
         self._player.seek(run.planned_steps)
-        text = "This is that run, trained on all the training points."
-        self.notices.tell(Finding(text, "info", (Remedy(action="view sweep"),)))
+        text = f"This is the run with {named}{', trained on every fold' if plan.folds else ''}."
+        remedies = [Remedy(action="view sweep")]
+        if run.hide_test and len(run.examples.test_rows):
+            text += " If that is your final choice, report its test score."
+            remedies.append(Remedy({"hide_test": False}))
+        self.notices.tell(Finding(text, "info", tuple(remedies)))

@@ -139,13 +139,15 @@ class Player:
         self.changed.emit()
 
     def _resume(self) -> None:
-        """Tell the worker of an edit, and go on playing if it was."""
+        """Tell the worker of an edit, and go on playing, or with a jump that it has not altered."""
         if self.is_playing and self.document.in_gesture:  # Hold still, and go on afterwards.
             self._ask(self.document.run.steps, paced=True)
             self.running = True
             self.changed.emit()
         elif self.is_playing:
             self.play()
+        elif self.running and self.run.segments[-1] is self._request.run.segments[-1]:
+            self._go(self._request.goal or 0, until_mistake=self._request.until_mistake)
         else:
             self.pause()
 

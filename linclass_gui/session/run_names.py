@@ -72,7 +72,7 @@ def news_of_a_shape(old: Settings, new: Settings, named: Collection[str]) -> str
     """What a new shape has changed, and any penalty that is left over from the old one."""
     brought = brought_along(old, new, named)
     kept = [name for name in ("l2", "l1") if vars(new)[name] and name not in named]
-    sentences = [f"Set to suit it: {brought}."] if brought else []
+    sentences = [f"Set to suit the new model: {brought}."] if brought else []
     sentences += [f"{setting_name(name, vars(new)[name])} still applies." for name in kept]
     return " ".join(sentences)
 

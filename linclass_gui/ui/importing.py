@@ -171,7 +171,9 @@ class ImportDialog(QDialog):
         }
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setAccessibleName("Notes")
-        self.notes.setFixedHeight(9 * em())
+        self.notes.ensurePolished()  # The theme gives it its frame.
+        edges = 2 * self.notes.frameWidth() + round(self.notes.document().documentMargin())
+        self.notes.setFixedHeight(8 * self.notes.fontMetrics().lineSpacing() + edges)
         self.busy = QProgressBar(maximum=0, textVisible=False)
         self.ok, cancel = (
             QPushButton("Import", default=True),
@@ -303,4 +305,5 @@ class ImportDialog(QDialog):
             self.notes.setPlainText(str(result).partition(" Name it with")[0])
         else:
             table: Dataset = result.experiment.run.examples.table
-            self.notes.setPlainText("\n• ".join([table.description, *table.notes]))
+            text = "\n• ".join([table.description, *table.notes])
+            self.notes.setPlainText(text.replace("as with --missing fill", "in the box below"))

@@ -164,6 +164,7 @@ def test_one_hot_features_and_a_lone_marker_stay(read):
     [
         ({**MEASURED, "outcome": BIRDS, "sang": np.where(COIN, "y", "n")}, "“sang”, “outcome”"),
         ({"type": BIRDS, **MEASURED, "sang": COIN}, "“sang”, “type”"),
+        ({"sang": COIN, "a": BIRDS[SHUFFLED], "gappy": np.where(ROWS, BIRDS, "")}, "“sang”"),
         ({"sang": COIN, **MEASURED, "eggs": ROWS % 4}, "“eggs”, “sang”"),
         ({"bird": BIRDS, **MEASURED, "grade": SHUFFLED % 3}, "“grade”, “bird”"),
         ({**{f"q{n}": np.roll(BIRDS[SHUFFLED], n) for n in range(12)}, "call": BIRDS}, "“call”"),

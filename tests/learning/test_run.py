@@ -189,6 +189,14 @@ def test_an_edit_after_a_rewind_keeps_the_old_curve():
     assert edited.curve.steps[-1] < 100
 
 
+@pytest.mark.parametrize("change", [{"batch_size": 8}, {"validation_share": 0.2}, {"l2": 0.1}])
+def test_the_old_curve_is_kept_only_for_the_same_batches_and_split(change):
+    run = lc.train(lc.load("iris"), epochs=2)
+    settings = run.settings.changed(**change)
+    for new in (run.restarted(run.newest, settings), run.at(9).with_settings(settings)):
+        assert bool(len(new.earlier.steps)) == ("l2" in change)
+
+
 @pytest.mark.parametrize("lr", [5, 1e30, 1e300])
 @pytest.mark.parametrize("rule", ["delta", "slope"])
 def test_divergence_names_the_first_step_that_cannot_be_shown(rule, lr):

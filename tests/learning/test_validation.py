@@ -1,6 +1,7 @@
 """Validation rows are held out of training, scored as scikit-learn does, and choose the epoch."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -29,6 +30,21 @@ def test_they_come_out_of_the_training_rows_and_leave_the_test_rows_alone():
     assert plain.table.validation_loss.isna().all()
     with pytest.raises(lc.LinclassError, match="no validation rows"):
         _ = plain.best_step
+
+
+def test_the_overfitting_notice_names_the_epoch_of_its_figure(overfit):
+    loss, epoch = re.search(r"to ([\d.]+) by epoch (\d+)\.$", diagnose(overfit).text).groups()
+    X, y = (values[overfit.data.is_validation] for values in (NOISY.X, NOISY.y))
+    model = overfit.model_at(overfit.step_after(int(epoch)))
+    chances = 1 / (1 + np.exp(-model.scores(X)[:, -1]))
+    assert float(loss) == pytest.approx(metrics.log_loss(y, chances), abs=0.01)
+
+
+def test_no_proof_is_drawn_among_more_features_than_the_plot_has():
+    data = lc.Dataset.from_arrays(POINTS[:, 1:4], POINTS[:, 0] > 0)
+    found = diagnose(lc.train(data, rule="perceptron"))
+    assert "can separate" in found.text and "purple" not in found.text
+    assert not found.joins and not len(found.rows)
 
 
 def test_their_scores_and_the_best_step_agree_with_scikit_learn(overfit, tmp_path):

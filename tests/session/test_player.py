@@ -29,6 +29,13 @@ def test_quick_presses_add_up(sit):
     assert app.run.steps == 5
 
 
+def test_showing_the_test_scores_does_not_cut_a_jump_short(sit):
+    app = sit("iris", hide_test=True)
+    app.player.seek(3000)
+    app.change(hide_test=False)
+    assert app.run.steps == 3000
+
+
 def test_every_sample_is_shown_at_a_slow_speed(sit):
     app, seen = sit("fruit"), []
     app.document.stepped.connect(lambda: seen.append(app.run.steps))

@@ -52,7 +52,7 @@ def test_the_sentence_counts_the_mistakes_and_gives_the_test_score_on_a_pause(st
     run = app.document.run
     right = np.argmax(run.data.X @ run.model.weights.T + run.model.bias, axis=1) == run.data.y
     assert f"three classes with lines. {(~right[~run.data.is_test]).sum()} of 120" in app.goal
-    assert f"Test: {right[run.data.is_test].sum()} of 30 right." in app.goal
+    assert f"Test: {right[run.data.is_test].mean():.1%} right." in app.goal
 
 
 def test_the_gallery_offers_recent_files_and_leaves_the_keys_with_the_window(start, tmp_path):

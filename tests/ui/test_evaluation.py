@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 import linclass_gui as lc
+from linclass_gui.ui.controls.status import NoticePanel
 from tests.data.test_held_out_files import GAPPY, handed_out
 from tests.learning.test_validation import NOISY
 from tests.ui.test_tables import finish_import
@@ -63,6 +66,26 @@ def test_the_best_epoch_is_chosen_with_the_test_scores_hidden(start):
     assert f"{right} of 20" in app.score.splitlines()[-1]
 
 
+def test_the_test_scores_are_hidden_for_a_sweep_and_reported_after_it(start):
+    app = start(NOISY.narrowed(features="1-2"), epochs=5)
+    app.more_settings().type("0.3", "Validation share")
+    app.press("Hide test scores", app.window.findChild(NoticePanel))
+    app.pick("View", "Sweep")
+    app.type("0.01, 0.1", "First values")
+    app.press("Sweep", app.view)
+    app.until(lambda: app.document.view.sweep)
+    QTest.mouseClick(app.view.scores.viewport(), Qt.MouseButton.LeftButton)
+    app.until(lambda: "Validation" in app.goal)
+    assert "Test" not in app.goal
+    app.press("Report on test")
+    app.until(lambda: "Test" in app.goal)
+    run = app.document.run
+    right = run.model.predict(run.data.X) == run.data.y
+    assert run.steps == run.planned_steps
+    for name, rows in (("Validation", run.data.is_validation), ("Test", run.data.is_test)):
+        assert f"{name}: {right[rows].mean():.1%} right." in app.goal
+
+
 def test_a_sweep_of_l1_shows_the_weights_go_to_zero_and_is_saved(start, tmp_path):
     data = NOISY.narrowed(features="1-4")
     app = start(data, validation_share=0.3, batch_size=100, lr=1, epochs=150)
@@ -77,7 +100,7 @@ def test_a_sweep_of_l1_shows_the_weights_go_to_zero_and_is_saved(start, tmp_path
         peer = LogisticRegression(C=1 / (l1 * len(rows)), l1_ratio=1, solver="saga", tol=1e-8)
         peer.set_params(max_iter=10_000).fit(scale(data.X[rows]), data.y[rows])
         assert_allclose(weights, peer.coef_[0], atol=1e-3)
-    assert not sweep.weights[-1].any()
+    assert not sweep.weights[-1].any() and "exactly 0" in app.view.caption.text()
     app.keys("Ctrl+S")
     app.name_file(tmp_path / "a")
     app.until_notice("Saved")
@@ -87,6 +110,7 @@ def test_a_sweep_of_l1_shows_the_weights_go_to_zero_and_is_saved(start, tmp_path
     assert other.view.caption.text() == app.view.caption.text()
     assert other.view.weights.isChecked() and other.view.values[0].text().startswith("0.01")
     assert_array_equal(other.document.view.sweep.weights, sweep.weights)
+    other.press("Plot each weight")
     assert "% on the test" in other.view.caption.text()
     other.more_settings().press("Hide test scores")
     assert "% on the test" not in other.view.caption.text()

@@ -175,7 +175,9 @@ def test_a_preset_and_a_shape_leave_each_other_alone(start):
 def test_the_list_of_learners_leads_to_a_network_and_says_what_it_set(start):
     app = start("xor")
     app.choose("Rule", "A neural network")
-    assert app.notice == "Set to suit it: the logistic rule, 100 epochs, standardised. Press Run."
+    assert app.notice == (
+        "Set to suit the new model: the logistic rule, 100 epochs, standardised. Press Run."
+    )
     app.more_settings().type("400", "Points")
     app.type("16", "Hidden units")
     assert app.document.run.settings.epochs == 500

@@ -88,6 +88,7 @@ class LabelSearch:
             points += 3 * (index == self._free[-1]) + (index == self._free[0])
             points += column.distinct_count == 2
             points -= 2 * (column.is_whole and column.distinct_count > _FEW)
+            points -= 2 * bool(column.missing.any())
             return points, column.numbers is None, -column.distinct_count
 
         if len(self._declared) > 1:

@@ -141,20 +141,18 @@ def _worked_bars(
 
 
 def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
-    names, guess = (
-        [called(abridged(name, 14)) for name in run.data.class_names],
-        run.model.predict(x)[0],
-    )
+    names = [called(abridged(name)) for name in run.data.class_names]
+    guess, lines = run.model.predict(x)[0], 1 if max(map(len, names)) <= 14 else 2
     if row is None:
         why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
-        return TextRow(f"Here the model says {names[guess]}{why}.")
+        return TextRow(f"Here the model says {names[guess]}{why}.", lines)
     truth, kind = (
         run.data.y[row],
         f" ({SETS[run.data.sets[row]]})" if run.data.is_held_out[row] else "",
     )
     if truth == guess:
-        return TextRow(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.")
-    return TextRow(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", style="wrong")
+        return TextRow(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.", lines)
+    return TextRow(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", lines, "wrong")
 
 
 def _place(x: np.ndarray, row: int | None) -> str:

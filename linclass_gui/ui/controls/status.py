@@ -57,9 +57,8 @@ def sentence(snapshot: Snapshot, is_running: bool) -> str:
         return _goal(run)
     parts = [_goal(run), _distance_left(run, score)]
     if run.steps and not is_running and not score.sampled:
-        ending = " right." if len(score.held_out) == 1 else "."
         for name, each in score.held_out.items():
-            parts.append(f"{name.title()}: {each.correct:,} of {len(each.rows):,}{ending}")
+            parts.append(f"{name.title()}: {percent(each.correct / len(each.rows))} right.")
     return " ".join(parts)
 
 
@@ -143,6 +142,8 @@ def remedy_label(remedy: Remedy) -> str:
         return f"Add terms of degree {extra.degree}" if extra.degree else f"Add {extra.example}"
     if name == "hidden":
         return f"Use {' + '.join(map(str, value))} hidden units"
+    if name == "hide_test":
+        return "Hide test scores" if value else "Report on test"
     if name == "l2" and value:
         return f"Use L2 {value:g}"
     return _SETTINGS.get(name, "Use {}").format(value)
@@ -245,7 +246,8 @@ class NoticePanel(QFrame):
         elif remedy.action:
             self.session.actions[remedy.action].trigger()
         elif remedy.settings:
-            self.session.editor.change_settings(restart=True, **remedy.settings)
+            restart = "hide_test" not in remedy.settings
+            self.session.editor.change_settings(restart, **remedy.settings)
 
 
 class LessonLegend(Observer):

@@ -182,7 +182,7 @@ class SweepPlot(FixedPlot):
         for place, zeros in enumerate((weights == 0).sum(axis=0).tolist()):
             if zeros:
                 spot = canvas.place(np.array([place - 0.3, canvas.box.top]))
-                canvas.name(spot, f"{zeros:,} at 0", colours.muted)
+                canvas.name(spot, f"{zeros:,} of {len(weights):,}", colours.muted)
 
     def _draw_curves(self, canvas: Canvas, sweep: Sweep) -> None:
         colours = canvas.colours
@@ -283,6 +283,10 @@ _TRIALS = {
     (10, 0): "10 repeats",
 }
 _RANGE_TIP = "A list, or a range such as 0.001..1:7 for seven values from 0.001 to 1"
+_ABOUT_WEIGHTS = (
+    "Each line is one weight. The counts along the top say how many are exactly 0. Other lines "
+    "that seem to lie on 0 are only very small."
+)
 _INVITATION = "Press Sweep. Each value is trained with the other settings as they are on the left."
 
 
@@ -347,12 +351,16 @@ class SweepView(Observer):
             return
         sweep = sweep.without_test if run.hide_test else sweep
         self.scores.present(sweep, shows_weights)
+        found, click = conclusion(sweep), "Click a result to open its run"
+        if shows_weights and sweep.weights is not None:
+            found, click = _ABOUT_WEIGHTS, "Click above a value to open its run"
         if is_figure():
-            self.caption.present(conclusion(sweep))
+            self.caption.present(found)
         elif sweep.plan.examples is not run.newest:
-            self.caption.present(f"The points have changed since. {conclusion(sweep)}")
+            self.caption.present(f"The points have changed since. {found}")
         else:
-            self.caption.present(f"{conclusion(sweep)} Click a result to open its run.")
+            then = ", and then report on test" if run.hide_test else ""
+            self.caption.present(f"{found} {click}{then}.")
 
     def _choose(self, line: int, name: str) -> None:
         self._names[line] = name

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from linclass_gui.analysis.optimum import penalties
 from linclass_gui.base.numerals import counted, operand, percent
 from linclass_gui.core.geometry import Box
+from linclass_gui.data.dataset import SETS, VALIDATION
 from linclass_gui.data.names import abridged
 from linclass_gui.files.view import measure_name, measures, track_titles
 from linclass_gui.runs.metrics import is_large
@@ -110,15 +111,16 @@ class Chart(Observer):
         training, validation, test = measures(curve, name, run.confidence)
         series = [titled("training", training, LineStyle(QColor(colours.accent)))]
         dotted = LineStyle(QColor(colours.ink), DOTS, 1.8)
-        if len(run.examples.validation_rows):  # A curve invites a choice, so it is not of test.
+        if validates := bool(len(run.examples.validation_rows)):
+            # A curve invites a choice, so it is not of test.
             series.append(titled("validation", validation, dotted))
         elif len(run.examples.test_rows) and not run.hide_test:
             series.append(titled("test", test, dotted))
         if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
-            values = measures(earlier, name, run.confidence)[0]
-            series.append(
-                Series("earlier", earlier.steps, values, LineStyle(faded(colours.muted, 0.5)))
-            )
+            part = VALIDATION if validates else 0
+            values, faint = measures(earlier, name, run.confidence)[part], faded(colours.muted, 0.5)
+            title = f"old {SETS[part]}" if self.width() > 38 * em() else "old"
+            series.append(Series(title, earlier.steps, values, LineStyle(faint)))
         return series
 
     def _series_of_runs(self, name: str) -> list[Series]:
@@ -157,7 +159,7 @@ class Chart(Observer):
         run, is_comparison = self.document.run, self.document.shows_all_runs
         step = run.steps if self._marked is None else self._marked
         text = f"Step {step:,} of {run.planned_steps:,}"
-        if len(run.examples.validation_rows) and self.width() <= 40 * em():
+        if len(run.examples.validation_rows) and self.width() <= 48 * em():
             text = f"Step {step:,}"  # which leaves room for the legend's longer word
         if is_comparison:
             text = f"Training: {counted(run.samples_by(step), 'sample')} seen"

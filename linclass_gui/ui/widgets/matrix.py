@@ -227,8 +227,9 @@ class ConfusionMatrix(QAbstractScrollArea):
         if len(self._names) == 2:
             outcome = _OUTCOMES[row][column]
             initials = "".join(word[0] for word in outcome.upper().split())
+            most = max(9999, self.counts.max())  # so that matrices side by side choose alike
             for name, widest in ((outcome, _OUTCOMES[1][0]), (initials, "FN")):
-                if self._text_width([f"{widest} {self.counts.max():,}"]) + 4 < self._cell[0]:
+                if self._text_width([f"{widest} {most:,}"]) + 4 < self._cell[0]:
                     return f"{name} {count}"
         return count
 

@@ -65,6 +65,8 @@ def show_setting(document: Document, name: str, control: QWidget) -> None:
     _present(name, control, SETTINGS[name].off if is_idle_tick else vars(run.settings)[name])
     if isinstance(control, TextField) and document.differs_in(name):
         control.present_words("varied")
+    elif isinstance(control, TextField) and unused and name.endswith("_share"):
+        control.present_words("given")  # The data comes with that set.
     allow(control, unused or document.why_fixed(name))
 
 
