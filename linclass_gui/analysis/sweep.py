@@ -83,10 +83,10 @@ def sweep(plan: Plan, progress: Progress = unwatched) -> Sweep:
     """Train and score the runs. `progress` is called on this thread, and may raise to cancel."""
     begun = _begin(plan, progress)
     runs, is_many = [run for run, _ in begun], plan.count > MOST_RUNS
-    if any(run.segment.is_compiled or (is_many and can_compile(run.learner)) for run in runs):
+    if any(run.segment.is_compiled or (is_many and _has_short_cut(run)) for run in runs):
         loader.wait(progress)
     tasks = [partial(_finish, run, fold, is_many) for run, fold in begun]
-    threads = core_count() if all(map(_frees_the_gil, runs)) else 1
+    threads = core_count() if all(_frees_the_gil(run, is_many) for run in runs) else 1
     trained, scores, models = zip(*do_all(tasks, threads, progress), strict=True)
     weights = np.array([*map(_weights, trained, models)]) if plan.traces_weights else None
     return Sweep.of(plan, trained, scores, weights)
@@ -111,7 +111,9 @@ def _begin(plan: Plan, progress: Progress) -> list[tuple[Run, Fold | None]]:
     return begun
 
 
-def _frees_the_gil(run: Run) -> bool:
+def _frees_the_gil(run: Run, is_many: bool) -> bool:
+    if is_many and _has_short_cut(run):
+        return True
     work = len(run.examples.training_rows) * (run.segment.start.size + 100)
     return run.segment.is_compiled and work >= THREADED_WORK
 
@@ -120,7 +122,8 @@ def _finish(
     run: Run, fold: Fold | None, is_many: bool, progress: Progress
 ) -> tuple[Run, Row, Model]:
     """The trained run, its scores and its model. One of many is replayed only if looked at."""
-    last, model = run.planned_steps, _by_short_cut(run, progress) if is_many else None
+    last = run.planned_steps
+    model = _by_short_cut(run, progress) if is_many and _has_short_cut(run) else None
     if model is None:
         kept = _last_two_states(run, progress)
         last = kept[-1].step
@@ -131,15 +134,17 @@ def _finish(
     return run.at(last), _scores(run, model, fold, diverged=last < run.planned_steps), model
 
 
+def _has_short_cut(run: Run) -> bool:
+    """Images are trained in float32, which is too coarse for the short cut's check."""
+    return not (run.segment.is_compiled or run.data.image_shape) and can_compile(run.learner)
+
+
 def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     """The last model of a small run, by the compiled loop, where that is the one NumPy would give.
 
     The two round differently, and a run at too high a rate magnifies that. So it is trained twice,
-    with rates that differ by rounding, and the short cut is taken only if the two agree. Images are
-    trained in float32, which is too coarse for that.
+    with rates that differ by rounding, and the short cut is taken only if the two agree.
     """
-    if run.segment.is_compiled or run.data.image_shape or not can_compile(run.learner):
-        return None
     ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
         learner = Learner(run.examples, run.settings.changed(lr=rate))

@@ -39,8 +39,9 @@ def loop_source(function: Callable[..., Any], **conventions: Any) -> str | None:
         function = partial(function, **conventions)
         arguments = inspect.signature(function).parameters.values()
         count = sum(each.default is each.empty for each in arguments)
-        writer = _Writer()
-        result = writer.code(function(*map(Symbol, ARGUMENTS[:count])))
+        writer, formula = _Writer(), function(*map(Symbol, ARGUMENTS[:count]))
+        writer.code(formula)  # This writes the earlier loops, so that the last can use their work.
+        result = writer.code(formula)
     except Exception:  # It may branch, index, or do anything else that a formula cannot.
         return None
     lines = [*writer.lines, "for i in range(count):", f"    out[i] = {result}"]
