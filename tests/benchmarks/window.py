@@ -186,7 +186,7 @@ def frames(kind):
         data, epochs = lc.load("overlap", size=int(kind)), 3 * 10**7 // int(kind)
     else:
         data = lc.load(cifar_sized() if kind == "cifar" else FASHION if kind == "fashion" else kind)
-        epochs = 5000 if kind == "iris" else 10
+        epochs = 200 if kind == "iris" else 10
     bench, busy, times, plain = Bench(data), [], [], []
     for _ in range(1 if kind == "cifar" else 5):  # One run has too few frames for a percentile.
         times.append(bench.train(epochs) / epochs)
