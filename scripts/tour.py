@@ -1,4 +1,4 @@
-"""Take the screenshots of docs/tour.md from the real window: python scripts/tour.py"""
+"""Take the screenshots of the README and the tour from the real window: python scripts/tour.py"""
 
 import tempfile
 from collections.abc import Callable
@@ -34,7 +34,7 @@ def do(window: Window, *commands: str) -> None:
 
 def shoot(window: Window, name: str) -> None:
     """256 colours keep the file small."""
-    path = DOCS / f"tour-{name}.png"
+    path = DOCS / f"{name}.png"
     window.grab().save(str(path))
     with Image.open(path) as shot:
         shot.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(path, optimize=True)
@@ -48,14 +48,21 @@ def main(folder: str) -> None:
     window.resize(*SIZE)
     window.show()
     do(window, "scheme light", "motion", "last")
-    shoot(window, "trained")
+    shoot(window, "tour-trained")
+    window.resize(1366, 740)
+    window.session.editor.change_settings(restart=True, lr=0.5, epochs=3)
+    window.session.player.seek(20)
+    wait(window)
+    do(window, "mistake")
+    shoot(window, "window")
+    window.resize(*SIZE)
     do(window, "dataset blobs", "maths", "mistake", "mistake")
-    shoot(window, "step")
+    shoot(window, "tour-step")
     do(window, "maths", "dataset xor", "last")
     wait(window, lambda: window.session.notices.diagnosis)
-    shoot(window, "xor")
+    shoot(window, "tour-xor")
     do(window, "course")
-    shoot(window, "lesson")
+    shoot(window, "tour-lesson")
     window.close_without_asking()
 
 
