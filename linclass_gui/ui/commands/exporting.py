@@ -24,17 +24,8 @@ from linclass_gui.ui.dialogs import choose_export
 if TYPE_CHECKING:
     from linclass_gui.ui.figures.export import PictureExporter
 
-EXPORTS = (
-    "picture",
-    "roc",
-    "animation",
-    "page",
-    "",
-    "points",
-    "weights",
-    "predictions",
-    "script",
-)  # the menu
+# The Export menu, in order
+EXPORTS = ("picture", "roc", "animation", "page", "", "points", "weights", "predictions", "script")
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
 
 

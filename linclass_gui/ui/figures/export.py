@@ -220,9 +220,7 @@ class PictureExporter(QObject):
         self._session, self._document, self._jobs = session, session.document, session.jobs
         self._notices = session.notices
         self._writer: AnimationWriter | None = None
-        self._choice = ExportChoice(
-            "plane"
-        )  # the last one, so that a set of slides comes out alike
+        self._choice = ExportChoice("plane")  # the last one, so that slides come out alike
         self._jobs.changed.connect(self._end_animation)
 
     def _report(self, path: Path, _: object = None) -> None:
