@@ -1,16 +1,19 @@
 import os
+import sys
+from contextlib import chdir
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtGui import QFont
 
 from linclass_gui.data import downloads
 from linclass_gui.data.downloads import DOWNLOADS
+from linclass_gui.ui.app import application
 from tests.images import idx_files, serving
 from tests.ui.fixtures import start  # noqa: F401
-
-os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).parent / 'ui/screen.json'}"
 
 settings.register_profile(
     "seeded",
@@ -21,6 +24,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Start Qt on a laptop's screen that is not shown. Any other process gets Qt's usual one."""
+    if sys.platform == "win32":  # where Qt has no fonts off the screen
+        os.environ["QT_QPA_FONTDIR"] = str(files("matplotlib") / "mpl-data/fonts/ttf")
+        QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
+    with chdir(Path(__file__).parent / "ui"):  # Qt would split a whole path at the drive's colon.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen:configfile=screen.json"
+        application()
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 @pytest.fixture(autouse=True)
