@@ -8,7 +8,6 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.loading import without_collecting_garbage
 from linclass_gui.base.notation import Notation
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.data.sources import load
 from linclass_gui.files.figure_style import (
     ANIMATIONS,
     STILLS,
@@ -29,25 +28,29 @@ def show(data: Dataset | Run | None = None) -> None:
     if isinstance(data, Run):
         _ = data.curve  # If that was put off, it is measured here, where Ctrl+C can stop it.
         show_opened(Opened.of(data))
-    elif data is None or isinstance(data, Dataset):
-        show_opened(open_data(data or load("iris"), {}))
+    elif isinstance(data, Dataset):
+        show_opened(open_data(data, {}))
+    elif data is None:
+        show_opened(None)
     else:
         raise LinclassError("The window shows a Dataset or a Run. Make one with load or train.")
 
 
 def show_opened(
-    opened: Opened, then_open: TableRequest | Page | None = None, notation: Notation | None = None
+    opened: Opened | None,
+    then_open: TableRequest | Page | None = None,
+    notation: Notation | None = None,
 ) -> None:
-    """Open the window on a run. `then_open` is a table to look over there, or a page."""
+    """Open the window on a run, or else the last dataset. `then_open` is a table or a page."""
     if threading.current_thread() is not threading.main_thread():
         raise LinclassError("A window can be opened only from Python's main thread.")
     with without_collecting_garbage():
         from linclass_gui.ui.preflight import check_display
 
         check_display()  # first, because importing Qt's widgets needs the system's libraries
-        from linclass_gui.ui.app import open_window, run_until_closed
+        from linclass_gui.ui.app import open_last_dataset, open_window, run_until_closed
 
-        window = open_window(opened, then_open)
+        window = open_window(opened, then_open) if opened else open_last_dataset()
         if notation:
             window.session.choose_notation(notation, remember=False)
     if not _ipython_runs_qt():

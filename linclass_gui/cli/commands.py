@@ -127,12 +127,15 @@ def predict(arguments: Namespace) -> None:
 
 
 def window(arguments: Namespace) -> None:
+    others = vars(arguments).keys() - {"command", "perform", "source", "page", "notation"}
     if page := lesson_page(arguments):
         if page.notation:
             refuse_flags(arguments, ["notation"], "This lesson has a notation of its own.")
-        others = vars(arguments).keys() - {"command", "perform", "source", "page", "notation"}
         refuse_flags(arguments, sorted(others), "In the window, each page has its own set-up.")
         launch.show_opened(open_data(load("empty"), {}), page, arguments.notation)
+        return
+    if not arguments.source and all(vars(arguments)[name] is None for name in others):
+        launch.show_opened(None, notation=arguments.notation)
         return
     try:
         opened = open_source(arguments, all_features=arguments.features is not None)

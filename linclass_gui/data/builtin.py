@@ -9,8 +9,22 @@ import numpy as np
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.checks import number, whole_number
 from linclass_gui.base.settings import MAX_SEED, Settings
+from linclass_gui.base.start import GivenStart
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.limits import MAX_ROWS
+
+
+OPENING = "iris-pair"  # what the first launch shows
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some features and classes of another bundled set."""
+
+    whole: str
+    features: tuple[int, ...]
+    classes: tuple[int, ...]
+    link: str  # the words that lead to the whole set
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,7 @@ class BundledSet:
     suggested: Settings
     axes: tuple[int, int] = (0, 1)
     image_shape: tuple[int, int, int] | None = None
+    part_of: Part | None = None  # It then has no file of its own.
 
 
 def _slope(lr: float, epochs: int) -> Settings:
@@ -43,6 +58,20 @@ BUNDLED = {
         "Kilometres to miles",
         "One class, so the line predicts instead of parting: m tends to 0.62137.",
         _slope(0.5, 5),
+    ),
+    "iris-pair": BundledSet(
+        "Two irises",
+        "100 flowers of two species, and the size of their petals. One line can part them.",
+        # With this start and seed, each of the first five steps wins over the flower that it meets.
+        Settings(
+            "perceptron",
+            epochs=5,
+            standardize=False,
+            test_share=0.0,
+            seed=3424,
+            start=GivenStart(weights=((5.0, 6.0),), bias=(-35.0,)),
+        ),
+        part_of=Part("iris", features=(2, 3), classes=(0, 1), link="All three species"),
     ),
     "iris": BundledSet(
         "Iris",
@@ -73,6 +102,9 @@ BUNDLED = {
 def read_bundled(name: str) -> Dataset:
     """The table `name`. A title such as "mass (g)" gives a feature's name and unit."""
     entry = BUNDLED[name]
+    if part := entry.part_of:
+        data = read_bundled(part.whole).with_features(part.features).with_classes(part.classes)
+        return replace(data, name=name, description=entry.description, suggested=entry.suggested)
     with (RESOURCES / "datasets" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     cells = np.array(rows)

@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 DIAGNOSIS_DELAY = 0.4  # seconds after a step
 
 _CARRY_ON = " Drag along the chart to rewind, or add a point."
+WELCOME = Finding(
+    "New here? Press Step to learn from one flower, or let the course lead you.",
+    "info",
+    (Remedy(action="course"),),
+)
 _REWOUND = Finding(
     "These are the points as they were at this step. Your later changes are kept: press End.",
     "info",
@@ -144,7 +149,8 @@ class Notices:
 
     def _note_dropped_start(self, old: Run) -> None:
         new, start = self._document.run, old.newest_settings.start
-        if not isinstance(start, GivenStart) or new.settings.start != "auto":
+        is_the_users = isinstance(start, GivenStart) and start != old.newest.table.suggested.start
+        if not is_the_users or new.settings.start != "auto":
             return
         if reason_start_does_not_fit(
             replace(new.learner, settings=new.settings.changed(start=start))

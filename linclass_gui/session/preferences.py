@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any, Protocol
 
 from linclass_gui.base.notation import WORDS, Notation, find_notation
+from linclass_gui.data.downloads import DOWNLOADS, is_cached
+from linclass_gui.data.sources import TITLES
 from linclass_gui.session.events import Signal
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.teaching.page import Page
@@ -62,6 +65,20 @@ class Preferences:
     def remember_file(self, path: Path) -> None:
         recent = dict.fromkeys([str(path.absolute()), *self.recent_files])
         self._store["recent"] = list(recent)[:MOST_RECENT]
+
+    @property
+    def last_source(self) -> str | Path | None:
+        """The dataset or file that was open last, if it is still at hand."""
+        source = self._store.get("last source", "")
+        if source in TITLES:
+            return None if source in DOWNLOADS and not is_cached(source) else source
+        return Path(source) if os.path.exists(source) else None  # noqa: PTH110  (It never raises.)
+
+    def remember_source(self, name: str, path: Path | None) -> None:
+        """Note the saved run at `path`, or else the built-in set or recent table of this `name`."""
+        tables = (file for file in self.recent_files if Path(file).name == name)
+        if source := path.absolute() if path else next(tables, name if name in TITLES else None):
+            self._store["last source"] = str(source)
 
 
 class CourseRecord:

@@ -95,6 +95,14 @@ class Session:
         self.step_animation.is_on = True
         self.advisor.start()
         self.player.start()
+        self.document.opened.connect(self._remember_source)
+        self._remember_source()
+
+    def _remember_source(self) -> None:
+        """The next launch returns to it. A lesson's page or an empty plane is no dataset."""
+        table, origin = self.document.table, self.document.origin
+        if len(table.y) and not origin.page:
+            self.preferences.remember_source(table.name, origin.path)
 
     def shut_down(self) -> None:
         self.advisor.stop()

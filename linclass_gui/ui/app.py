@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
@@ -13,7 +14,10 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.files.opening import Opened, TableRequest
+from linclass_gui.data.builtin import BUNDLED, GENERATORS, OPENING
+from linclass_gui.data.sources import load
+from linclass_gui.files.opening import Opened, TableRequest, open_data
+from linclass_gui.session.notices import WELCOME
 from linclass_gui.session.preferences import Preferences
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui import theme
@@ -55,7 +59,21 @@ def start_for_drawing(is_offscreen: bool) -> None:
         raise LinclassError("Figures need a QApplication, and this program has another kind.")
 
 
-def open_window(opened: Opened, then_open: TableRequest | Page | None = None) -> Window:
+def open_last_dataset() -> Window:
+    """Show a window on the dataset that was open last, or else on the opening example."""
+    application()
+    last = Preferences(QtStore()).last_source
+    if last in BUNDLED or last in GENERATORS:
+        return open_window(open_data(load(str(last)), {}))
+    window = open_window(open_data(load(OPENING), {}), last)  # A file may take a while to read.
+    if last is None and not window.session.record.last_place:
+        window.session.notices.tell(WELCOME)
+    return window
+
+
+def open_window(
+    opened: Opened, then_open: str | Path | TableRequest | Page | None = None
+) -> Window:
     """Show a window and return, leaving the caller to run the event loop."""
     app = application()
     if app.topLevelWidgets():
@@ -74,8 +92,10 @@ def open_window(opened: Opened, then_open: TableRequest | Page | None = None) ->
     def begin() -> None:
         if isinstance(then_open, Page):
             window.session.lesson_flow.begin(then_open.path, then_open.number)
-        elif then_open:
+        elif isinstance(then_open, TableRequest):
             window.opener.adopt(then_open)
+        elif then_open:
+            window.opener.open(then_open)
 
     QTimer.singleShot(0, window, partial(window.recovery.offer, begin))
     return window

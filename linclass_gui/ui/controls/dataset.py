@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWi
 
 from linclass_gui.analysis.projections import some_rows
 from linclass_gui.core.geometry import Box
-from linclass_gui.data.builtin import BUNDLED, GENERATORS
+from linclass_gui.data.builtin import BUNDLED, GENERATORS, Part
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS
 from linclass_gui.data.sources import TITLES, load
@@ -157,7 +157,9 @@ class DatasetPanel(SessionWidget):
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.features = FeatureCount(session)
-        self.setLayout(column(row(label("Data", "heading"), None, self.features), self.button))
+        self.whole = plain_button("", "Open the whole dataset", self._open_whole, "invitation")
+        heading = row(label("Data", "heading"), None, self.features)
+        self.setLayout(column(heading, self.button, row(self.whole, None)))
         self._pictured: object = None
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
@@ -174,11 +176,24 @@ class DatasetPanel(SessionWidget):
             for line in textwrap.wrap(title, 14, max_lines=2, placeholder="…")
         )
         self.button.setText("\n".join(f" {line}" for line in lines).replace("&", "&&"))
+        self.whole.setVisible(self._part is not None)
+        if self._part:
+            self.whole.setText(self._part.link)
+            self.whole.setAccessibleName(self._part.link)
         if self._pictured != (pictured := (self.document.origin, axes, table.recipe, em())):
             self._pictured = pictured
             self.button.setToolTip(tooltip(" ".join([table.description, *table.notes])))
             self.button.setIconSize(QSize(4 * em(), 3 * em()))
             self.button.setIcon(thumbnail(table, axes))
+
+    @property
+    def _part(self) -> Part | None:
+        entry = BUNDLED.get(self.document.table.name)
+        return entry.part_of if entry else None
+
+    def _open_whole(self) -> None:
+        if self._part:
+            self.session.actions[f"dataset {self._part.whole}"].trigger()
 
     def _show_gallery(self) -> None:
         gallery = DatasetGallery(self, self.session, self._open_file)

@@ -106,6 +106,7 @@ _ACTIONS = {
     "all features": "Use all features",
     "check answer": "Mine are different",
     "compare rates": "Compare rates",
+    "course": "Start the course",
     "distance": "Use score",
     "pane separability": "Details",
     "pane slice": "Move the slice",
