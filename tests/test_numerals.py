@@ -22,6 +22,10 @@ from linclass_gui.base import numerals
         (numerals.parse, " −2 ", -2),
         (numerals.parse, "0,050", 0.05),
         (numerals.parse, "1.500", 1.5),
+        (numerals.parse, "2/5", 0.4),
+        (numerals.parse, " −1,5 / 6", -0.25),
+        (numerals.parse, "50%", 0.5),
+        (numerals.parse, "62,1 %", 0.621),
         (numerals.parse, "1,234.5", 1234.5),
         (numerals.parse, "-1.234,5", -1234.5),
         (numerals.parse, "1,000,000", 1e6),
@@ -36,7 +40,9 @@ def test_forms(form, value, text):
     assert form(value) == text
 
 
-@pytest.mark.parametrize("text", ["", "nan", "inf", "1,2,3", "abc"])
+@pytest.mark.parametrize(
+    "text", ["", "nan", "inf", "1,2,3", "abc", "1/0", "1/2/3", "1 1/2", "%", "1/2%"]
+)
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(LinclassError, match="not a number"):
         numerals.parse(text)

@@ -13,10 +13,10 @@ import numpy as np
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.notation import WORDS, Column, Notation, parameter_symbols
-from linclass_gui.base.numerals import counted, parse, short
+from linclass_gui.base.numerals import counted, short
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.base.settings import TIES
-from linclass_gui.base.start import cells_of
+from linclass_gui.base.start import numbers_in
 from linclass_gui.core.layers import ACTIVATIONS
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.parameters import Parameters
@@ -30,6 +30,8 @@ MOST_SLIPPED = 40  # steps, at each of which a single slip is tried
 Step = Callable[[Learner, Parameters, np.ndarray, np.ndarray, float], Parameters]
 Account = tuple[Iterator[list[Any]], str, dict[str, Any]]  # steps, their cause, and its settings
 
+# A slash parts two units, unless it stands between whole numbers, as in 2/5.
+_BETWEEN_UNITS = re.compile(r"\n|(?<!\d)/|/(?!\d+(?![.\d]))")
 _WAYS_TO_WRITE = {
     "added": "the last number is the bias",
     "threshold": "the last number is a threshold, which is minus the bias",
@@ -88,10 +90,9 @@ def typed_answers(text: str) -> list[Answer]:
     for step, typed in zip(map(int, parts[::2]), parts[1::2], strict=True):
         if not 1 <= step <= MOST_STEPS:
             raise LinclassError(f"Steps from 1 to {MOST_STEPS:,} can be checked, not {step:,}.")
-        cells = [cell for line in re.split(r"[/\n]", typed) for cell in cells_of(line)]
-        numbers = [parse(cell, comma_is_decimal=True) for cell in cells]
+        numbers = [each for row in _BETWEEN_UNITS.split(typed) for each in numbers_in(row)]
         places = [max(2, -int(Decimal(str(each)).as_tuple().exponent)) for each in numbers]
-        answers.append(Answer(step, np.array(numbers), 0.51 * 0.1 ** np.array(places)))
+        answers.append(Answer(step, np.array(numbers), 0.51 * 0.1 ** np.minimum(places, 12)))
     if before.strip() or not answers:
         raise LinclassError("Type the step, a colon and then the weights, as in 4: 0.3 0 -0.2.")
     return sorted(answers, key=lambda answer: answer.step)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from linclass_gui.base.errors import LinclassError
 
@@ -92,10 +93,25 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def parse(text: str, comma_is_decimal: bool = False) -> float:
-    """Read a typed number, with a decimal point or a decimal comma, and perhaps thousands marks.
+    """Read a typed number: a decimal with a point or a comma, a fraction, or a percentage.
 
-    "4,500" could be either. It is refused, unless `comma_is_decimal` settles it.
+    "4,500" could have a thousands mark. It is refused, unless `comma_is_decimal` settles it.
     """
+    top, slash, bottom = text.strip().partition("/")
+    if slash:
+        divisor = _decimal(bottom, comma_is_decimal)
+        value = _decimal(top, comma_is_decimal) / divisor if divisor else math.nan
+    elif top.endswith("%"):  # In floats, 62.1 / 100 is not quite 0.621.
+        value = float(Decimal(str(_decimal(top[:-1], comma_is_decimal))) / 100)
+    else:
+        value = _decimal(top, comma_is_decimal)
+    if not math.isfinite(value):
+        raise LinclassError(f"“{text}” is not a number. Type one such as 0.4, 2/5 or 40%.")
+    return value
+
+
+def _decimal(text: str, comma_is_decimal: bool) -> float:
+    """A decimal, perhaps with thousands marks, or NaN if `text` is not one."""
     plain = text.strip().replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain) and not comma_is_decimal:
         whole, fraction = plain.replace(",", ""), plain.replace(",", ".")
@@ -104,12 +120,9 @@ def parse(text: str, comma_is_decimal: bool = False) -> float:
     if grouped and not re.fullmatch(r"[+-]?\d+[.,]\d+", plain):
         plain = plain.replace(grouped["mark"], "")
     try:
-        value = float(plain.replace(",", "."))
+        return float(plain.replace(",", "."))
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise LinclassError(f"“{text}” is not a number. Type one such as 0.05 or 0,05.")
-    return value
+        return math.nan
 
 
 def parse_count(text: str) -> int:
