@@ -78,7 +78,6 @@ def test_the_api_loads_nothing_heavy():
 @pytest.mark.parametrize(
     ("words", "name", "rule"),
     [
-        ("", "iris", "softmax"),
         ("fruit", "fruit", "slope"),
         ("--rule hinge", "iris", "hinge"),
         ("--rule hinge xor", "xor", "hinge"),

@@ -132,4 +132,4 @@ except KeyboardInterrupt:
         python.send_signal(signal.SIGINT)
         assert (python.stdout.read(), python.wait()) == ("still here\n", 0)
     (copy,) = tmp_path.rglob("*.linclass")
-    assert len(lc.open_run(copy).data.y) == 151
+    assert len(lc.open_run(copy).data.y) == 101

@@ -13,7 +13,6 @@ from linclass_gui.base.start import GivenStart
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.limits import MAX_ROWS
 
-
 OPENING = "iris-pair"  # what the first launch shows
 
 

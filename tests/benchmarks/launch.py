@@ -28,7 +28,7 @@ def time_first_step():
     from linclass_gui.ui.app import application
     from linclass_gui.ui.window import Window
 
-    app, window = application(), Window(open_data(lc.load("iris"), {}))
+    app, window = application(), Window(open_data(lc.load("iris-pair"), {}))
     window.show()
     for _ in range(100):
         app.processEvents()
