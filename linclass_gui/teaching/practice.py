@@ -18,13 +18,13 @@ FEWEST_PLACES, MOST_PLACES = 3, 6  # A step that needs more asks for the changes
 GIVEN_DIGITS = range(4, 13)
 FINEST_ERROR = 1e-7  # that a calculator's 1 − probability still gives to three digits
 
-_UNCHANGED = "That leaves it as it was, but this step does change it."
+UNCHANGED = "That leaves it as it was, but this step does change it."
 _NO_BIAS = "You forgot the {0.bias_noun}: {0.bias} moves too, by {0.rate} × error."
 _NO_BIAS_IN_SCORE = "You seem to have left the {0.bias_noun} {0.bias} out of the score."
-_SIGN = "It has moved the wrong way. Check the signs of the error and of the input."
-_NO_RATE = "You seem to have forgotten to multiply by the rate."
+SIGN = "It has moved the wrong way. Check the signs of the error and of the input."
+NO_RATE = "You seem to have forgotten to multiply by the rate."
 _NO_CHANGE = "Look at the error again: does this step change it at all?"
-_ONLY_CHANGE = "That is the change alone. Add it to the old value."
+ONLY_CHANGE = "That is the change alone. Add it to the old value."
 _COARSE = "That is rounded too far to show the change. Give more digits."
 
 
@@ -63,7 +63,7 @@ class PracticeQuestion:
         change = self.right[0] - self.old
         if abs(change) <= self.tolerance:
             return _NO_CHANGE
-        return _SIGN if (value - self.old) * change < 0 else ""
+        return SIGN if (value - self.old) * change < 0 else ""
 
 
 @dataclass(frozen=True)
@@ -188,20 +188,21 @@ def _intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuesti
             score.name,
             str(score),
             (score.value, shown.score),
-            _tolerance_for(score.value),
+            tolerance_for(score.value),
             slips=((shown.score_without_bias, no_bias),) if shown.has_bias else (),
         ),
         PracticeQuestion(
             "error",
             "; ".join(map(str, explanation.error_working(plane))),
             (error, shown.error),
-            _tolerance_for(error),
+            tolerance_for(error),
             slips=((-shown.error, "Check its sign."),),
         ),
     ]
 
 
-def _tolerance_for(value: float) -> float:
+def tolerance_for(value: float) -> float:
+    """How far off an answer may be, given its own size or, for a weight, that of its change."""
     return 0.5 * 10.0**-FEWEST_PLACES + TOLERANCE * abs(value)
 
 
@@ -217,8 +218,8 @@ def _weight_questions(
     worked = _answers(shown, shown.error, shown.rate, asks_changes)
     old = np.zeros(len(right)) if asks_changes else exact.old
     slips = [
-        (_answers(shown, -shown.error, shown.rate, asks_changes), _SIGN),
-        (_answers(shown, shown.error, 1, asks_changes), _NO_RATE),
+        (_answers(shown, -shown.error, shown.rate, asks_changes), SIGN),
+        (_answers(shown, shown.error, 1, asks_changes), NO_RATE),
     ]
     if shown.has_bias and (error := shown.error_at(shown.score_without_bias)) != shown.error:
         slip = _NO_BIAS_IN_SCORE.format(notation)
@@ -227,10 +228,10 @@ def _weight_questions(
     for j, name, _ in exact.explanation.columns:
         if_blank = _NO_BIAS.format(notation) if shown.has_bias and j == len(old) - 1 else ""
         working = ", then ".join(f"{each.working} {each.result}" for each in sums[name])
-        own = [(old[j], if_blank or _UNCHANGED)]
+        own = [(old[j], if_blank or UNCHANGED)]
         own += [(values[j], slip) for values, slip in slips]
         if right[j] != old[j]:
-            own.append((right[j] - old[j], _ONLY_CHANGE))
+            own.append((right[j] - old[j], ONLY_CHANGE))
         asked.append(
             PracticeQuestion(
                 f"change in {name}" if asks_changes else f"new {name}",
