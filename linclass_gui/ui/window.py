@@ -21,9 +21,10 @@ from linclass_gui.ui.commands import Command, Key
 from linclass_gui.ui.commands.editing import editing_commands
 from linclass_gui.ui.commands.exporting import EXPORTS, Exporter
 from linclass_gui.ui.commands.help import help_commands
-from linclass_gui.ui.commands.teaching import Teaching, worksheet_command
+from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
 from linclass_gui.ui.commands.viewing import notation_commands, viewing_commands
+from linclass_gui.ui.commands.worksheets import worksheet_command
 from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
