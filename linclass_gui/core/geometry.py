@@ -1,6 +1,8 @@
 """Planes as they appear in two dimensions: slices, lines and boundaries."""
 
+import math
 from collections.abc import Sequence
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -112,22 +114,32 @@ def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.nda
     """
     # In the box's own square, steep and shallow lines are as well behaved as any other.
     matrix = box.from_square
-    lines = lines @ matrix
-    edges = np.array([[1.0, 0, 1], [-1, 0, 1], [0, 1, 1], [0, -1, 1]])
-    limits: np.ndarray = np.broadcast_to(edges, (len(lines), 4, 3))
-    if sides is not None:
-        limits = np.concatenate([limits, sides @ matrix], axis=1)
-    with np.errstate(all="ignore"):
-        a, b, c = (lines / np.hypot(lines[:, 0], lines[:, 1])[:, None]).T
-        foot = np.column_stack([-c * a, -c * b, np.ones(len(lines))])
-        along = np.column_stack([-b, a, np.zeros(len(lines))])
-        # The point foot + t·along obeys a limit where height + t·climb ≥ 0.
-        height, climb = (np.einsum("nkj,nj->nk", limits, vector) for vector in (foot, along))
-        first = np.where(climb > 0, -height / climb, -np.inf).max(axis=1)
-        last = np.where(climb < 0, -height / climb, np.inf).min(axis=1)
-        visible = (first < last) & np.isfinite(c) & ~((climb == 0) & (height < 0)).any(axis=1)
-        ends = foot[:, None] + np.column_stack([first, last])[:, :, None] * along[:, None]
-        return np.where(visible[:, None, None], (ends @ matrix.T)[:, :, :2], np.nan)
+    further = [[]] * len(lines) if sides is None else (sides @ matrix).tolist()
+    ends = list(map(_part_in_square, (lines @ matrix).tolist(), further))
+    return np.array(ends).reshape(-1, 2, 2) * matrix.diagonal()[:2] + matrix[:2, 2]
+
+
+_EDGES = [[1, 0, 1], [-1, 0, 1], [0, 1, 1], [0, -1, 1]]  # of the square, as lines that face in
+_NOWHERE = (math.nan,) * 4
+
+
+def _part_in_square(line: list[float], sides: list[list[float]]) -> tuple[float, ...]:
+    """The ends (x, y, x, y) of a line's part from −1 to 1, and on the positive `sides`."""
+    length = math.hypot(*line[:2])
+    if not 0 < length < math.inf or not math.isfinite(line[2] / length):
+        return _NOWHERE
+    a, b, c = (each / length for each in line)
+    x, y, first, last = -c * a, -c * b, -math.inf, math.inf
+    for p, q, r in chain(_EDGES, sides):
+        # The line's point (x − t·b, y + t·a) is on the positive side where height + t·climb ≥ 0.
+        height, climb = p * x + q * y + r, q * a - p * b
+        if climb > 0:
+            first = max(first, -height / climb)
+        elif climb < 0:
+            last = min(last, -height / climb)
+        if first >= last or (climb == 0 and height < 0):
+            return _NOWHERE
+    return x - first * b, y + first * a, x - last * b, y + last * a
 
 
 def grid_axes(box: Box, columns: int, rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -153,7 +165,7 @@ def boundaries(flat: Model, box: Box) -> np.ndarray:
     classes = class_lines(lines_of(flat))
     if len(classes) > 12:  # Comparing every pair would be slow, and few classes win anywhere.
         classes = classes[np.unique(grid_scores(flat, box, 48, 32).argmax(axis=0))[:60]]
-    first, second = np.triu_indices(len(classes), 1)
+    first, second = np.array([*combinations(range(len(classes)), 2)], int).reshape(-1, 2).T
     margins = classes[first, None] - classes
     margins[np.arange(len(first)), second] = 0
     segments = clip(classes[first] - classes[second], box, margins)

@@ -1,12 +1,13 @@
 """Draw in the data's coordinates, with pens, labels and text that are measured in pixels."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -43,15 +44,21 @@ class Coordinates:
         return np.array([self.area.width() / (right - left), self.area.height() / (bottom - top)])
 
     def to_pixels(self, points: np.ndarray) -> np.ndarray:
-        pixels = points - np.array([self.box.left, self.box.top])
-        pixels *= self.scale
-        if self.area.left() or self.area.top():
-            pixels += self.area.left(), self.area.top()
+        pixels = points - self._corner
+        pixels *= self.scale  # in place, as there may be a million
+        pixels += self._corner_pixel
         return pixels
 
     def to_data(self, pixels: np.ndarray) -> np.ndarray:
-        corner = np.array([self.area.left(), self.area.top()])
-        return (pixels - corner) / self.scale + [self.box.left, self.box.top]
+        return (pixels - self._corner_pixel) / self.scale + self._corner
+
+    @cached_property
+    def _corner(self) -> np.ndarray:
+        return np.array([self.box.left, self.box.top], float)
+
+    @cached_property
+    def _corner_pixel(self) -> np.ndarray:
+        return np.array([self.area.left(), self.area.top()])
 
     def near(self, places: np.ndarray, pixel: np.ndarray, reach: float) -> np.ndarray:
         """Which `places` are within `reach` pixels: nearest first and, among equals, topmost."""
@@ -75,10 +82,11 @@ class Canvas:
         self.colours = scheme()
         self.zoom = em() / 12  # Lines and markers grow with the type.
         self._is_figure = is_figure()
-        self._labels = LabelPlaces(
-            coordinates.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure
-        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    @cached_property
+    def _labels(self) -> "LabelPlaces":
+        return LabelPlaces(self.coordinates.area.adjusted(2, 2, -2, -2), self.zoom, self._is_figure)
 
     @classmethod
     def in_pixels(cls, painter: QPainter, area: QRectF | None = None) -> "Canvas":
@@ -102,8 +110,9 @@ class Canvas:
         """Straight lines (n, 2, 2). Those with NaN for ends are left out."""
         self.use_pen(colour, width, dashed)
         pixels = self.coordinates.to_pixels(np.asarray(ends, float)).reshape(-1, 4)
-        for line in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
-            self.painter.drawLine(QLineF(*line))
+        for line in pixels.tolist():
+            if all(abs(each) < _FAR for each in line):
+                self.painter.drawLine(QLineF(*line))
 
     def path(self, points: np.ndarray, colour: QColor | str, width: float) -> None:
         """Join `points` (n, 2), leaving out those with NaN."""
@@ -119,8 +128,11 @@ class Canvas:
 
     def stroke(self, paths: Sequence[np.ndarray]) -> None:
         """Draw `paths` with the painter's present pen."""
-        for path in paths:
-            self.painter.drawPolyline(self._polygon(path))
+        for polygon in map(self._polygon, paths):
+            if polygon.size() == 2:  # Qt draws a line several times as fast as a polyline.
+                self.painter.drawLine(polygon.first(), polygon.last())
+            else:
+                self.painter.drawPolyline(polygon)
 
     def use_dashes(self, colour: QColor | str, width: float, dashes: Sequence[float]) -> None:
         """`dashes` are the lengths of dash and gap in turn, in widths of the line."""
@@ -151,13 +163,11 @@ class Canvas:
         self.painter.drawPolygon(self._polygon(outline))
 
     def _polygon(self, points: np.ndarray) -> QPolygonF:
-        pixels = self.coordinates.to_pixels(points[np.isfinite(points).all(axis=1)]).clip(
-            -_FAR, _FAR
-        )
+        pixels = self.coordinates.to_pixels(points[np.isfinite(points).all(axis=1)])
         if not len(pixels):
             return QPolygonF()
         polygon = pg.functions.create_qpolygonf(len(pixels))
-        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels.clip(-_FAR, _FAR)
         return polygon
 
     def dot(self, point: np.ndarray, colour: QColor | str, radius: float) -> None:
@@ -228,7 +238,7 @@ class Canvas:
     ) -> tuple[QRectF, str, bool]:
         area, metrics = self.coordinates.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
-        size = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2])
+        size = QSizeF(metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
         box, is_free = self._labels.take(near, size, may_stray)
         if self._is_figure and area.contains(near):
             self._lead_to(box, near)
@@ -260,13 +270,13 @@ class Canvas:
         along = np.array([line.dx(), line.dy()]) / line.length()
         beside = np.array([along[1], -along[0]]) * (height / 2 + 1) * (1 if above else -1)
         distances = np.linspace(left + height / 2, left + length - height / 2, 8)[:, None]
-        self._labels.reserve(start.toTuple() + beside + distances * along, (height, height))
+        for x, y in (start.toTuple() + beside + distances * along - height / 2).tolist():
+            self._labels.taken.append(QRectF(x, y, height, height))
 
 
 # Where a label may go: to the right, left or middle of its place, and so many lines down
-_BESIDE = np.array([(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)])
+_BESIDE = [(side, down) for down in (0, -1, 1, -2, 2, -3, 3) for side in (1, -1, 0)]
 _SPOTS = 40  # that are tried along each side of the area, when none beside its place is free
-_CELL = 3  # A crowd's points count as one in each square of this side.
 
 
 class LabelPlaces:
@@ -277,51 +287,45 @@ class LabelPlaces:
 
     def __init__(self, area: QRectF, zoom: float, thorough: bool) -> None:
         self._area, self._zoom, self._thorough = area, zoom, thorough
-        self._labels = np.empty((0, 4))  # the middle and the size of each
-        self._points: list[np.ndarray] = []
+        self.taken: list[QRectF] = []
+        self._xs = self._ys = np.empty(0)
 
     def keep_clear(self, pixels: np.ndarray) -> None:
-        self._points.append(pixels)
+        self._xs, self._ys = np.append(self._xs, pixels[:, 0]), np.append(self._ys, pixels[:, 1])
 
-    def reserve(self, middles: np.ndarray, size: Sequence[float] | np.ndarray) -> None:
-        """Count boxes of one `size` round these `middles` (n, 2) as labels."""
-        boxes = np.hstack([middles, np.broadcast_to(size, middles.shape)])
-        self._labels = np.vstack([self._labels, boxes])
+    def take(self, near: QPointF, size: QSizeF, may_stray: bool = True) -> tuple[QRectF, bool]:
+        """The nearest free box of `size`, or else the least crowded, and whether it is free."""
+        best, least = QRectF(), math.inf
+        for x, y in self._middles(near, size, may_stray):
+            box = self._box_at(x, y, size)
+            cost = 100 * sum(map(box.intersects, self.taken))
+            if cost < least and (cost := cost + self._points_under(box)) < least:
+                best, least = box, cost
+            if not least:
+                break
+        self.taken.append(best)
+        return best, not least
 
-    def take(self, near: QPointF, size: np.ndarray, may_stray: bool = True) -> tuple[QRectF, bool]:
-        """The best box of `size` that is left, and whether it is free of points."""
-        points, place = self._points_in_view(), np.array(near.toTuple())
-        middles = self._inside(place + _BESIDE * [size[0] / 2 + 7 * self._zoom, size[1] + 1], size)
-        costs = self._costs(middles, size, points)
-        if self._thorough and may_stray and costs.min() > 0:
+    def _middles(self, near: QPointF, size: QSizeF, may_stray: bool) -> Iterator[Sequence[float]]:
+        x, y = near.x(), near.y()
+        across, line = size.width() / 2 + 7 * self._zoom, size.height() + 1
+        yield from ((x + side * across, y + down * line) for side, down in _BESIDE)
+        if self._thorough and may_stray:
             shares = np.mgrid[0 : 1 : _SPOTS * 1j, 0 : 1 : _SPOTS * 1j].reshape(2, -1).T
             spots = self._area.topLeft().toTuple() + shares * self._area.size().toTuple()
-            middles = self._inside(spots, size)
-            middles = middles[np.argsort(np.hypot(*(middles - place).T))]
-            costs = np.concatenate([self._costs(m, size, points) for m in np.split(middles, 20)])
-        middle = middles[costs.argmin()]
-        self.reserve(middle[None], size)
-        return QRectF(*(middle - size / 2).tolist(), *size.tolist()), bool(costs.min() == 0)
+            yield from sorted(spots.tolist(), key=lambda spot: math.dist(spot, (x, y)))
 
-    def _points_in_view(self) -> np.ndarray:
-        points = np.vstack([np.empty((0, 2)), *self._points])
-        if not self._thorough:
-            return points
-        reach = np.array(self._area.size().toTuple()) / 2 + 20
-        points = points[(np.abs(points - self._area.center().toTuple()) < reach).all(axis=1)]
-        cells = np.unique((points / _CELL).round() @ [1, 1j])
-        return np.column_stack([cells.real, cells.imag]) * _CELL
+    def _box_at(self, x: float, y: float, size: QSizeF) -> QRectF:
+        """The box with this middle, moved into the area."""
+        area, width, height = self._area, size.width(), size.height()
+        left = max(area.left(), min(x - width / 2, area.right() - width))
+        top = max(area.top(), min(y - height / 2, area.bottom() - height))
+        return QRectF(left, top, width, height)
 
-    def _inside(self, middles: np.ndarray, size: np.ndarray) -> np.ndarray:
-        middles = np.minimum(middles, self._area.bottomRight().toTuple() - size / 2)
-        return np.maximum(middles, self._area.topLeft().toTuple() + size / 2)
-
-    def _costs(self, middles: np.ndarray, size: np.ndarray, points: np.ndarray) -> np.ndarray:
+    def _points_under(self, box: QRectF) -> int:
         gap = (11 if self._thorough else 6) * self._zoom
-        hidden = np.abs(points - middles[:, None]) < size / 2 + gap
-        others, their_sizes = self._labels[:, :2], self._labels[:, 2:]
-        crossed = np.abs(others - middles[:, None]) < (size + their_sizes) / 2
-        return hidden.all(2).sum(1) + 100 * crossed.all(2).sum(1)
+        ys = self._ys[(self._xs > box.left() - gap) & (self._xs < box.right() + gap)]
+        return int(np.count_nonzero((ys > box.top() - gap) & (ys < box.bottom() + gap)))
 
 
 class Backdrop:

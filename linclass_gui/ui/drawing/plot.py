@@ -79,6 +79,7 @@ class Plot(pg.GraphicsView):
         self.layers: list[PlotLayer] = []
         self.titles = "", ""
         self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover
+        self._coordinates = Coordinates(Box(0, 1, 0, 1), QRectF())
         self._axis_width = axis_width  # ems, unless the numbers need more
         self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
         self._heading: tuple[str, Sequence[LegendEntry]] | None = None
@@ -116,7 +117,10 @@ class Plot(pg.GraphicsView):
     @property
     def coordinates(self) -> Coordinates:
         (left, right), (bottom, top) = self.view_box.viewRange()
-        return Coordinates(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
+        now = Coordinates(Box(*map(float, (left, right, bottom, top))), self.view_box.rect())
+        if now != self._coordinates:  # The old ones have their scale worked out already.
+            self._coordinates = now
+        return self._coordinates
 
     def show_box(self, box: Box) -> None:
         self._heights = box.bottom, box.top

@@ -102,7 +102,7 @@ class PlaneScene:
     @cached_property
     def model(self) -> Model:
         new = self.snapshot.model
-        if self.time == END or self.snapshot.update is None:
+        if self.share(Phase.MOVE) == 1 or self.snapshot.update is None:
             return new
         return between(self.snapshot.update.old_model, new, self.share(Phase.MOVE))
 
