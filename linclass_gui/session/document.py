@@ -88,7 +88,13 @@ class Version(NamedTuple):
 
     @property
     def is_modified(self) -> bool:
-        """Handmade work is always worth saving. Settings and training are too, in a saved run."""
+        """Whether it has edits that are worth saving. Those that a lesson asked for are not."""
+        page = self.origin.page
+        return self.is_edited and not (page and page.is_guided and not self.origin.path)
+
+    @property
+    def is_edited(self) -> bool:
+        """Handmade work always counts. Settings and training do too, in a saved run."""
         origin = self.origin
         if origin.path:
             return (
@@ -204,7 +210,7 @@ class Document:
     @property
     def unsaved(self) -> list[Version]:
         """All unsaved work: that on other pages of a lesson first, and last what is on show."""
-        return [*self.set_aside.values(), *([self.version] if self.is_modified else [])]
+        return [each for each in (*self.set_aside.values(), self.version) if each.is_modified]
 
     def open(self, version: Version, *others: Version) -> None:
         """Start afresh with a trained run. The `others` are unsaved work to set aside."""
@@ -220,8 +226,8 @@ class Document:
         self._swap_for(version)
 
     def _swap_for(self, version: Version) -> None:
-        """Unsaved work on the page that is left is set aside, until that page is shown again."""
-        if self.is_modified:
+        """Edits on the page that is left are set aside, until that page is shown again."""
+        if self.version.is_edited:
             self.set_aside[self.origin.key] = self.version
         self._adopt(version)
 

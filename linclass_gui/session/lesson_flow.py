@@ -1,11 +1,8 @@
-"""Work through a lesson: turn its pages, and answer their questions."""
+"""Work through a lesson by turning its pages."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.base.errors import NeedsDownloadError
@@ -14,21 +11,11 @@ from linclass_gui.session.document import Document, Version
 from linclass_gui.session.events import Signal
 from linclass_gui.session.jobs import Jobs, catching
 from linclass_gui.session.notices import Notices
-from linclass_gui.session.player import Player
-from linclass_gui.session.preferences import CourseRecord
+from linclass_gui.session.record import CourseRecord
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
-from linclass_gui.teaching.live_numbers import State
 from linclass_gui.teaching.page import CONTROLS, Page
-from linclass_gui.teaching.questions import (
-    DrawingQuestion,
-    GoalQuestion,
-    LineQuestion,
-    Question,
-    Reply,
-)
 
 LAST = 10**6  # a page number that stands for the last
-TRIES_BEFORE_TELLING = 2
 
 
 class LessonFlow:
@@ -38,6 +25,7 @@ class LessonFlow:
         self, document: Document, notices: Notices, jobs: Jobs, record: CourseRecord
     ) -> None:
         self.changed = Signal()
+        self.leaving = Signal()  # the open page is about to be turned
         self.finished = Signal()  # the student has turned past the last page
         self.download_needed = Signal()  # the set's name, and what to call if the user agrees
         self._document, self._notices, self._jobs = document, notices, jobs
@@ -80,7 +68,7 @@ class LessonFlow:
         page = lesson.pages[number - 1]
         if left := self._document.set_aside.get(page.place):
             self._turn_to(left)
-        elif not (self.page and self.page.place == page.place and self._document.is_modified):
+        elif not (self.page and self.page.place == page.place and self._document.version.is_edited):
             self._set_up(lesson, page)
 
     def restore(self) -> None:
@@ -110,6 +98,7 @@ class LessonFlow:
         elif neighbour := self._neighbour(pages):
             self.begin(neighbour, 1 if pages > 0 else LAST)
         elif pages > 0:
+            self.leaving.emit()
             self.finished.emit()
 
     def can_turn(self, pages: int) -> bool:
@@ -133,107 +122,20 @@ class LessonFlow:
 
     def close(self) -> None:
         """Leave the lesson, and keep its run with all the controls."""
-        self._document.origin.lesson = self._document.origin.page = None
+        origin = self._document.origin
+        if not self._document.is_modified:
+            origin.saved = self._document.revision  # What the page asked for needs no saving.
+        origin.lesson = origin.page = None
         self._arrive()
         self._document.setup_changed.emit()
 
     def _turn_to(self, version: Version) -> None:
-        had_work, left = self._document.is_modified, self.page
+        self.leaving.emit()
+        left = self._document.version
         self._document.turn_to(version)
-        if had_work and left and self.page and left.place != self.page.place:
+        is_other_page = left.origin.page and left.origin.key != version.origin.key
+        if left.is_modified and is_other_page:
             self._notices.tell(Finding("Your changes stay on the page that you left.", "info"))
-        elif had_work:
+        elif left.is_edited and not is_other_page:
             text = "What you did is not lost. Undo brings it back."
             self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
-
-
-class Quiz:
-    """The student's tries at the open page's question, and the reply to the last."""
-
-    def __init__(self, document: Document, player: Player, record: CourseRecord) -> None:
-        self.changed = Signal()
-        self._document, self._player, self._record = document, player, record
-        self._begin()
-        document.opened.connect(self._begin)
-        for signal in (document.stepped, document.setup_changed, document.edited, player.changed):
-            signal.connect(self._watch_goal)
-
-    def _begin(self) -> None:
-        self.reply: Reply | None = None
-        self.sketch: np.ndarray | None = None  # the two ends of a drag on the plot
-        self.tries, self.shows_hint, self.was_told = 0, False, False
-        self.changed.emit()
-
-    @property
-    def question(self) -> Question | None:
-        page = self._document.origin.page
-        return page.question if page else None
-
-    @property
-    def state(self) -> State:
-        document = self._document
-        return State(document.run, document.snapshot.score, document.view)
-
-    @property
-    def is_open(self) -> bool:
-        """Whether there is a question that is neither answered nor given away."""
-        is_right = self.reply is not None and self.reply.is_right
-        return self.question is not None and not (is_right or self.was_told)
-
-    @property
-    def wants_drawing(self) -> bool:
-        """Whether a drag on the plot draws the answer, and does not edit."""
-        return self.is_open and isinstance(self.question, DrawingQuestion)
-
-    @property
-    def may_tell(self) -> bool:
-        """Whether the student may now ask for the answer."""
-        is_goal = isinstance(self.question, GoalQuestion)
-        return self.is_open and self.tries >= TRIES_BEFORE_TELLING and not is_goal
-
-    def draw(self, ends: np.ndarray) -> None:
-        self.sketch = ends
-        self.changed.emit()
-
-    def answer(self, answer: Any) -> None:
-        page = self._document.origin.page
-        if not (page and page.question and self.is_open):
-            return
-        self.reply, self.tries = page.question.mark(answer), self.tries + 1
-        if self.reply.is_right:
-            self._record.note_answered(page)
-            self._play_it_out()
-            # What was done was the answer, and is no work to be saved.
-            origin, is_goal = self._document.origin, isinstance(page.question, GoalQuestion)
-            may_hold_more = page.takes_points or self._document.experiment.is_comparison
-            if is_goal and not (may_hold_more or origin.path):
-                origin.saved = self._document.revision
-        else:
-            self.shows_hint = True
-        self.changed.emit()
-
-    def give_hint(self) -> None:
-        self.shows_hint = True
-        self.changed.emit()
-
-    def tell(self) -> None:
-        """Give the answer away. The page then counts as seen, but not as answered."""
-        self.was_told = True
-        self._play_it_out()
-        self.changed.emit()
-
-    def _play_it_out(self) -> None:
-        """After a question about where the line will go, train so that it goes there."""
-        if isinstance(self.question, LineQuestion):
-            self._player.seek(self.question.step)
-
-    def _watch_goal(self) -> None:
-        """Count a goal as met once it holds while nothing is running or being dragged."""
-        question = self.question
-        if not (isinstance(question, GoalQuestion) and self.is_open):
-            return
-        is_at_rest = self._player.settled and not (
-            self._player.running or self._document.in_gesture
-        )
-        if is_at_rest and question.mark(self.state).is_right:
-            self.answer(self.state)

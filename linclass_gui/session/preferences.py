@@ -1,6 +1,5 @@
-"""What is remembered from one launch to the next: preferences, recent files and progress."""
+"""What is remembered from one launch to the next: preferences and recent files."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -10,8 +9,6 @@ from linclass_gui.base.notation import WORDS, Notation, find_notation
 from linclass_gui.data.downloads import DOWNLOADS, is_cached
 from linclass_gui.data.sources import TITLES
 from linclass_gui.session.events import Signal
-from linclass_gui.teaching.lessons import bundled_lessons
-from linclass_gui.teaching.page import Page
 
 MOST_RECENT = 8
 SCHEMES = ("light", "dark", "system")
@@ -79,45 +76,3 @@ class Preferences:
         tables = (file for file in self.recent_files if Path(file).name == name)
         if source := path.absolute() if path else next(tables, name if name in TITLES else None):
             self._store["last source"] = str(source)
-
-
-class CourseRecord:
-    """Which pages of which lessons the student has seen and answered."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def was_answered(self, page: Page) -> bool:
-        return self._store.get(_key(page), "") == "answered"
-
-    def is_done(self, page: Page) -> bool:
-        """Whether its question was answered or, if it asks nothing, it was seen."""
-        return self.was_answered(page) if page.question else bool(self._store.get(_key(page), ""))
-
-    def note_seen(self, page: Page) -> None:
-        if not self.was_answered(page):
-            self._store[_key(page)] = "seen"
-        if page.path in bundled_lessons():
-            self._store["course/lesson"] = page.path.name
-            self._store["course/page"] = page.number
-
-    def note_answered(self, page: Page) -> None:
-        self._store[_key(page)] = "answered"
-
-    @property
-    def last_place(self) -> tuple[Path, int] | None:
-        """The lesson and the page number at which the student left the course."""
-        name, number = self._store.get("course/lesson", ""), self._store.get("course/page", 1)
-        return next(((path, number) for path in bundled_lessons() if path.name == name), None)
-
-    def forget(self) -> None:
-        for name in list(self._store.keys()):
-            if name.startswith("course/"):
-                del self._store[name]
-
-
-def _key(page: Page) -> str:
-    """A page is known by its title, so that others can be added round it."""
-    path = page.path.name if page.path in bundled_lessons() else page.path.resolve()
-    name = f"{path}\n{page.values['title']}".encode(errors="replace")
-    return f"course/{hashlib.sha256(name).hexdigest()[:16]}"

@@ -13,11 +13,13 @@ from linclass_gui.session.document import Document
 from linclass_gui.session.editor import Editor
 from linclass_gui.session.events import EventLoop
 from linclass_gui.session.jobs import Jobs
-from linclass_gui.session.lesson_flow import LessonFlow, Quiz
+from linclass_gui.session.lesson_flow import LessonFlow
 from linclass_gui.session.notices import Advisor, Notices
 from linclass_gui.session.optima import Optima
 from linclass_gui.session.player import Player
-from linclass_gui.session.preferences import CourseRecord, Preferences, Store
+from linclass_gui.session.preferences import Preferences, Store
+from linclass_gui.session.quiz import Quiz
+from linclass_gui.session.record import CourseRecord
 from linclass_gui.session.saving import Saver
 from linclass_gui.session.selection import Selection
 from linclass_gui.session.step_animation import StepAnimation
@@ -43,6 +45,7 @@ class Session:
         self.quiz = Quiz(document, self.player, self.record)
         self.saver = Saver(document, self.notices, self.jobs, self.preferences)
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
+        self.lesson_flow.leaving.connect(self.quiz.mark_goal)  # It may be met in mid-run.
         self.jobs.refused.connect(self.notices.tell)
         self.player.compiling.connect(self._show_compiling)
         self._notation = self.preferences.notation

@@ -123,6 +123,16 @@ class Page:
         """Whether a click on the plot adds a point. A stray one could make the text untrue."""
         return self.values.get("add_points", bool(self.controls & {"tools", "classes"}))
 
+    @property
+    def is_guided(self) -> bool:
+        """Whether it keeps to its own data, so that any edit on it is part of the lesson."""
+        return "data" not in self.controls
+
+    @property
+    def has_task(self) -> bool:
+        """Whether it asks a question, or for a step to be worked out in practice."""
+        return "ask" in self.values or bool(self.values.get("view", {}).get("practice"))
+
     @cached_property
     def question(self) -> Question | None:
         return read_question(self.values["ask"]) if "ask" in self.values else None

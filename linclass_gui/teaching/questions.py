@@ -1,5 +1,6 @@
 """The kinds of question that a lesson's page can ask, and how each is marked."""
 
+import re
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from linclass_gui.base.checks import number, one_of, whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import percent
+from linclass_gui.base.numerals import parse, percent, point, short
 from linclass_gui.base.progress import Progress
+from linclass_gui.base.start import numbers_in
 from linclass_gui.core.geometry import Box, boundaries
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.view import View
@@ -20,7 +22,6 @@ from linclass_gui.teaching.live_numbers import LIVE_NUMBERS, State, value_of
 Values = dict[str, Any]
 MOST_CHOICES = 8
 MOST_STEPS = 1_000_000  # that a page trains for before it is shown
-_NOT_YET = "Not yet."
 # The ways in which a drawn line can be wrong, and what is said unless the lesson has its own words
 LINE_SLIPS = {
     "unmoved": "That is about where the line is now, but it will move.",
@@ -64,6 +65,8 @@ class Question(ABC):
     """What all kinds share. Each reads its own keys from the page's `ask` table."""
 
     keys: ClassVar[tuple[str, ...]]  # its own, of which the first gives the answer
+    form: ClassVar[str] = ""  # what to type in its box, if it has one
+    solution = "The plot shows the answer."  # for a student who gives up
 
     def __init__(self, values: Values) -> None:
         for name in values:
@@ -71,14 +74,23 @@ class Question(ABC):
         self.text, self.hint = _text(values, "question"), _text(values, "hint", "")
         self.right = _text(values, "right", "")  # why the right answer is right
         self.replies: list[str] = []  # to particular wrong answers
+        self.choices: list[str] = []  # to pick from, if it has any
 
     @property
     def texts(self) -> list[str]:
         """All of its Markdown."""
-        return [self.text, self.hint, self.right, *self.replies]
+        return [self.text, self.hint, self.right, *self.replies, *self.choices]
 
     def prepare(self, opened: Opened, progress: Progress) -> None:  # noqa: B027
         """Work out whatever depends on the page's set-up."""
+
+    def read(self, text: str) -> Any:
+        """The answer that was typed as `text`. Raises a LinclassError if it is not one."""
+        raise LinclassError("This task is done in the window, and marks itself.")
+
+    def written(self, answer: Any) -> str:
+        """An answer as it would be typed, which is how the student's record keeps it."""
+        return ""
 
     def mark(self, answer: Any) -> Reply:
         """Whether an answer is right, and what to say to it."""
@@ -115,10 +127,14 @@ class ChoiceQuestion(Question):
         self.rights = [index for index, each in enumerate(choices) if each.get("right")]
         if not self.rights:
             raise LinclassError("One of the choices needs right = true.")
+        self.solution = f"The answer: {self.choices[self.rights[0]].rstrip('.')}."
 
-    @property
-    def texts(self) -> list[str]:
-        return [*super().texts, *self.choices]
+    def read(self, text: str) -> int:
+        names = [self.written(index) for index in range(len(self.choices))]
+        return names.index(one_of("choice", text, names))
+
+    def written(self, answer: int) -> str:
+        return f"choice {answer + 1}"
 
     def mark(self, answer: int) -> Reply:
         reply = super().mark(answer)
@@ -134,6 +150,7 @@ class NumberQuestion(Question):
     """Type a number."""
 
     keys = ("number", "within", "slips")
+    form = "a number"
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
@@ -142,6 +159,15 @@ class NumberQuestion(Question):
         self.slips = [number("slip", slip) for slip in self._read_slips(values, "number")]
         if any(self._is_near(slip, self.number) for slip in self.slips):
             raise LinclassError("One of the slips would count as the right answer.")
+        self.solution = f"The answer is {short(self.number)}."
+
+    def read(self, text: str) -> float:
+        if not text:
+            raise LinclassError("Type a number first.")
+        return parse(text, comma_is_decimal=abs(self.number) < 1000)
+
+    def written(self, answer: float) -> str:
+        return short(answer)
 
     def _is_near(self, answer: float, value: float) -> bool:
         return abs(answer - value) <= self.within + 1e-12 * max(1.0, abs(value))
@@ -164,6 +190,7 @@ class GoalQuestion(Question):
         super().__init__(values)
         self.goal = self._ranges(values["goal"])
         self.slips = [self._ranges(slip) for slip in self._read_slips(values, "when")]
+        self._at_first: list[float] = []  # the slips' live numbers as the page opens
 
     @staticmethod
     def _ranges(values: Values) -> dict[str, tuple[float, float]]:
@@ -184,10 +211,13 @@ class GoalQuestion(Question):
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
         run = opened.experiment.run
-        if self._holds(
-            self.goal, State(run, score(run.learner, run.model, run.steps), opened.view)
-        ):
+        state = State(run, score(run.learner, run.model, run.steps), opened.view)
+        if self._holds(self.goal, state):
             raise LinclassError("The goal is already met when the page opens.")
+        self._at_first = self._watched(state)
+
+    def _watched(self, state: State) -> list[float]:
+        return [value_of(name, state) for slip in self.slips for name in slip]
 
     @staticmethod
     def _holds(ranges: dict[str, tuple[float, float]], state: State) -> bool:
@@ -198,11 +228,21 @@ class GoalQuestion(Question):
     def _feedback(self, answer: State) -> str | None:
         if self._holds(self.goal, answer):
             return None
-        return self._reply_to([self._holds(slip, answer) for slip in self.slips], _NOT_YET)
+        if np.array_equal(self._watched(answer), self._at_first, equal_nan=True):
+            return ""  # How the page opens is no slip of the student's.
+        return self._reply_to([self._holds(slip, answer) for slip in self.slips], "")
 
 
 class DrawingQuestion(Question):
-    """A question that is answered on the plot, by the two ends (2, 2) of a drag."""
+    """A question that is answered on the plot, by the two ends (2, 2) of a drag, or typed."""
+
+    @staticmethod
+    def _coordinates(text: str, count: int, otherwise: str) -> np.ndarray:
+        """The `count` points (count, 2) in the likes of "(0, 0), (4, 12.6)"."""
+        numbers = [each for part in re.split(r"[()]", text) for each in numbers_in(part)]
+        if len(numbers) != 2 * count:
+            raise LinclassError(otherwise)
+        return np.reshape(numbers, (count, 2))
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
@@ -220,11 +260,20 @@ class PointQuestion(DrawingQuestion):
     """Click a place on the plot."""
 
     keys = ("point", "within", "slips")
+    form = "click, or type (x, y)"
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
         places = [values["point"], *self._read_slips(values, "point")]
         self.place, *self.slips = (np.array([number("x", x), number("y", y)]) for x, y in places)
+        self.solution = f"The answer is {point(self.place)}."
+
+    def read(self, text: str) -> np.ndarray:
+        how = "Click the plot, or type a point such as (2, 3)."
+        return self._coordinates(text, 1, how).repeat(2, axis=0)
+
+    def written(self, answer: np.ndarray) -> str:
+        return point(answer[1])
 
     def prepare(self, opened: Opened, progress: Progress) -> None:
         super().prepare(opened, progress)
@@ -246,6 +295,7 @@ class LineQuestion(DrawingQuestion):
     """Draw where the boundary will be after so many more steps, or at the "end"."""
 
     keys = ("line", "within", "slips")
+    form = "drag, or type (x, y), (x, y)"
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
@@ -264,6 +314,17 @@ class LineQuestion(DrawingQuestion):
         self.new = _boundary_of(later, opened.view, self.box)
         if np.isnan(self.new).any():
             raise LinclassError("By then there must be one straight boundary, within the plot.")
+        self.solution = f"The line passes through {self.written(self.new)}."
+
+    def read(self, text: str) -> np.ndarray:
+        how = "Drag across the plot, or type two points of the line, such as (0, 1), (2, 3)."
+        ends = self._coordinates(text, 2, how)
+        if (ends[0] == ends[1]).all():
+            raise LinclassError(how)
+        return ends
+
+    def written(self, answer: np.ndarray) -> str:
+        return ", ".join(map(point, answer))
 
     def _feedback(self, answer: np.ndarray) -> str | None:
         slip = _slip_in(answer, self.old, self.new, self.box, self.within)

@@ -66,7 +66,7 @@ def open_last_dataset() -> Window:
     if last in BUNDLED or last in GENERATORS:
         return open_window(open_data(load(str(last)), {}))
     window = open_window(open_data(load(OPENING), {}), last)  # A file may take a while to read.
-    if last is None and not window.session.record.last_place:
+    if last is None and not window.session.record.has_begun:
         window.session.notices.tell(WELCOME)
     return window
 

@@ -231,7 +231,7 @@ class Workspace(SessionWidget):
             part.setVisible(shown)
         invitation = (
             "Go on with the course"
-            if self.session.record.last_place
+            if self.session.record.has_begun
             else "New here? Start the course"
         )
         self.course.defaultAction().setIconText(invitation)

@@ -178,7 +178,8 @@ class Opener(QObject):
         ask(self._window, "Your work is not saved. Save it first?", answers)
 
     def _ask_about_other_pages(self, then: Callable[[], object]) -> None:
-        if not (others := list(self._document.set_aside.values())):
+        others = [each for each in self._document.set_aside.values() if each.is_modified]
+        if not others:
             then()
             return
         text = "Some earlier changes are not saved."

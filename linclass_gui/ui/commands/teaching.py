@@ -12,7 +12,7 @@ from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.controls.lesson import CourseMap
+from linclass_gui.ui.controls.course_map import CourseMap
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.layout import PANELS, panels_on_offer
 from linclass_gui.ui.opener import Opener
@@ -165,9 +165,7 @@ class Teaching(QObject):
         )
 
     def _go_on(self) -> None:
-        self._session.lesson_flow.begin(
-            *self._session.record.last_place or (bundled_lessons()[0], 1)
-        )
+        self._session.lesson_flow.begin(*self._session.record.last_place())
 
     def _show_map(self, has_ended: bool = False) -> None:
         """Show the map of the course or, while one of the user's own lessons is open, of that."""

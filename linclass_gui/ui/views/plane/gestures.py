@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from linclass_gui.core.geometry import class_lines, clip, turned_normal, with_lines_moved
 from linclass_gui.session.editor import Editor
-from linclass_gui.session.lesson_flow import Quiz
+from linclass_gui.session.quiz import Quiz
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.views.plane.scene import PlaneScene, places_of
 

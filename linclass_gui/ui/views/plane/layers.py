@@ -13,7 +13,7 @@ from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import clip
 from linclass_gui.core.model import Model
 from linclass_gui.explain.blocks import Gap
-from linclass_gui.session.lesson_flow import Quiz
+from linclass_gui.session.quiz import Quiz
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.questions import LineQuestion, PointQuestion
 from linclass_gui.ui.drawing.axes import draw_graph_paper, ticks_across, ticks_up

@@ -1,0 +1,104 @@
+"""The map of the course: every page, and how far the student has got."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QToolButton,
+    QWidget,
+)
+
+from linclass_gui.base.numerals import counted
+from linclass_gui.session.record import CourseRecord
+from linclass_gui.teaching.lessons import Lesson
+from linclass_gui.teaching.page import Page
+from linclass_gui.ui.dialogs import ask
+from linclass_gui.ui.theme import em
+from linclass_gui.ui.widgets.basics import (
+    boxed,
+    column,
+    label,
+    plain_button,
+    row,
+    scrolling,
+)
+
+_KEY = "A page is green once it is done. A ? marks a task that is still to do."
+PAGES_IN_A_ROW = 8
+
+
+class CourseMap(QDialog):
+    """Every page, how far the student has got and, after the last page, the ending."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        lessons: Sequence[Lesson],
+        record: CourseRecord,
+        here: Page | None,
+        has_ended: bool,
+        go_to: Callable[[Path, int], None],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("The course" if len(lessons) > 1 else "The lesson")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._go_to, self._record, grid = go_to, record, QGridLayout()
+        for number, lesson in enumerate(lessons, 1):
+            top = grid.rowCount()
+            name = f"{number}  {lesson.title}" if len(lessons) > 1 else lesson.title
+            grid.addWidget(label(name, wrap=True), top, 0)
+            for index, page in enumerate(lesson.pages):
+                down, across = divmod(index, PAGES_IN_A_ROW)
+                is_here = here is not None and here.place == page.place
+                grid.addWidget(self._button(page, is_here), top + down, 1 + across)
+        grid.setColumnStretch(0, 1)
+        self.summary = label(_summary(lessons, record, has_ended), "heading", wrap=True)
+        forget = plain_button("Forget my progress", "For every lesson", self._forget, "link")
+        close = plain_button("Close", "Back to the window", self.reject)
+        pages = scrolling(boxed(column(grid, None)))
+        self.setLayout(
+            column(
+                self.summary, label(_KEY, "muted", True), pages, row(forget, None, close), margin=14
+            )
+        )
+        self.resize(48 * em(), min(parent.height(), round((13 + 2.7 * grid.rowCount()) * em())))
+
+    def _button(self, page: Page, is_here: bool) -> QToolButton:
+        mark = "?" if page.has_task and not self._record.is_done(page) else ""
+        title = " ".join(page.values["title"].split())
+        button = plain_button(f"{page.number}{mark}", title, partial(self._open, page), "page")
+        button.setAccessibleName(title)
+        button.setProperty("done", self._record.is_done(page))
+        button.setProperty("here", is_here)
+        button.setFixedWidth(round(2.9 * em()))
+        return button
+
+    def _open(self, page: Page) -> None:
+        self.accept()
+        self._go_to(page.path, page.number)
+
+    def _forget(self) -> None:
+        def forget() -> None:
+            self._record.forget()
+            self.reject()
+
+        ask(
+            self,
+            "Forget the pages that you have seen, your answers and your practice?",
+            {"Forget": forget, "Cancel": None},
+        )
+
+
+def _summary(lessons: Sequence[Lesson], record: CourseRecord, has_ended: bool) -> str:
+    asking = [page for lesson in lessons for page in lesson.pages if page.has_task]
+    answered, whole = sum(map(record.is_done, asking)), "course" if len(lessons) > 1 else "lesson"
+    count = f"You have answered {answered} of {counted(len(asking), 'question')}." if asking else ""
+    if not has_ended:
+        return count or "Choose a page."
+    if answered < len(asking):
+        return f"That was the last page of the {whole}. {count} The rest are marked below."
+    return f"Well done: you have finished the {whole}. {count} Now try data of your own."
