@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate
-from linclass_gui.ui.controls.lesson import CourseMap
+from linclass_gui.ui.controls.course_map import CourseMap
 from linclass_gui.ui.widgets.basics import NumberField, Slider, TextField
 from linclass_gui.ui.widgets.network import NetworkWidget
 from tests.stress.invariants import Invariants
