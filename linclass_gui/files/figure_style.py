@@ -86,10 +86,10 @@ class FigureStyle:
         """Refuse a file whose format cannot have this size or scale."""
         check_ending(path, STILLS + ANIMATIONS)
         ending, (width, height) = path.suffix.lower(), self.size or USUAL_SIZE
-        if ending in (".svg", ".pdf") and self.scale != 1:
+        if ending in (".svg", ".pdf", ".html") and self.scale != 1:
             raise LinclassError(f"A {ending} file is sharp at any size, so it takes no scale.")
-        if ending in ANIMATIONS and width * height * self.scale**2 > MOST_IN_A_FRAME:
-            raise LinclassError("An animation's frames can be 1920 × 1200 pixels at the most.")
+        if ending == ".gif" and width * height * self.scale**2 > MOST_IN_A_FRAME:
+            raise LinclassError("A GIF's frames can be 1920 × 1200 pixels at the most.")
 
     def check_obeyed(self, name: str, experiment: Experiment) -> None:
         """Refuse an option that the picture `name` of these runs would not follow."""

@@ -1,42 +1,40 @@
 """A run as one web page that needs no network: a slider over its frames and their worked steps."""
 
 import base64
-import io
+import gzip
+import json
+import re
 from html import escape
 from string import Template
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress
 from linclass_gui.explain.blocks import Explanation
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 MOST_BYTES = 4_800_000  # of all the frames, which leaves the page under 5 MB
-QUALITIES = (85, 60)  # of WebP
+_OUTLINE = re.compile(r'(<path [^<>]*) d="(M[^"]*)"')
+_POINT = re.compile(r"([-+.e\d]+),([-+.e\d]+)")
 
 
 class Slide(NamedTuple):
     step: int
-    picture: "Image"
+    drawing: str  # as SVG
     explanation: Explanation | None
 
 
 def slider_page(title: str, slides: list[Slide], is_dark: bool, progress: Progress) -> str:
-    """The page as HTML. Slides that make it too large are compressed more, then thinned out."""
-    sections = []
-    quality = _quality_for(slides)
-    for done, slide in enumerate(slides):
-        progress(done / len(slides))
-        sections.append(_section(slide, quality))
+    """The page as HTML. If it would be too large, every second slide is left out until it fits."""
+    while len(packed := _packed(slides, progress)) > MOST_BYTES:
+        if len(slides) <= 2:
+            raise LinclassError("Even two frames would make the page over 5 MB. Make a GIF.")
+        slides = [*slides[:-1:2], slides[-1]]
     template = Template((RESOURCES / "slider.html").read_text(encoding="utf-8"))
-    return template.substitute(
-        title=escape(title[:200]),
-        scheme="dark" if is_dark else "light",
-        frames="\n".join(_fitting(sections)),
-    )
+    scheme = "dark" if is_dark else "light"
+    return template.substitute(title=escape(title[:200]), scheme=scheme, packed=packed)
 
 
 def framed(page: str) -> str:
@@ -47,28 +45,37 @@ def framed(page: str) -> str:
     )
 
 
-def _quality_for(slides: list[Slide]) -> int:
-    best, lesser = QUALITIES
-    return best if len(_section(slides[-1], best)) * len(slides) <= MOST_BYTES else lesser
+def _packed(slides: list[Slide], progress: Progress) -> str:
+    """The slides as compressed JSON, which holds each distinct line of the drawings only once.
+
+    A drawing is a list of jumps from one of those lines to the next. Most jumps are 1.
+    """
+    numbers: dict[str, int] = {}
+    frames = []
+    for done, slide in enumerate(slides):
+        progress(done / len(slides))
+        order = [numbers.setdefault(line, len(numbers)) for line in slide.drawing.split("\n")]
+        jumps = np.diff(order, prepend=0).tolist()
+        frames.append({"step": slide.step, "jumps": jumps, "working": _working(slide)})
+    lines = [_OUTLINE.sub(_moved_to_origin, line) for line in numbers]
+    content = json.dumps({"lines": lines, "frames": frames}).encode()
+    return base64.b64encode(gzip.compress(content, mtime=0)).decode()
 
 
-def _section(slide: Slide, quality: int) -> str:
-    content = io.BytesIO()
-    slide.picture.save(content, "WEBP", quality=quality, method=1)
-    source = f"data:image/webp;base64,{base64.b64encode(content.getvalue()).decode()}"
-    working = "<p>The start. No step has been taken yet.</p>"
+def _moved_to_origin(outline: re.Match[str]) -> str:
+    """The same path, measured from its first point, so that markers of one shape read alike."""
+    tag, path = outline.groups()
+    left, top = map(float, _POINT.findall(path)[0])
+
+    def moved(point: re.Match[str]) -> str:
+        return f"{float(point[1]) - left:z.2f},{float(point[2]) - top:z.2f}"
+
+    return f'{tag} transform="translate({left:.1f} {top:.1f})" d="{_POINT.sub(moved, path)}"'
+
+
+def _working(slide: Slide) -> str:
     if slide.explanation:
-        working = slide.explanation.as_html()
-    elif slide.step:
-        working = "<p>The weights or the classes were changed by hand at this step.</p>"
-    return f'<template data-step="{slide.step}" data-picture="{source}">{working}</template>'
-
-
-def _fitting(sections: list[str]) -> list[str]:
-    """As many of the sections as fit, evenly chosen, with the first and the last among them."""
-    sizes, last = [len(section.encode()) for section in sections], len(sections) - 1
-    for gaps in range(max(1, last), 0, -1):
-        chosen = sorted({round(index * last / gaps) for index in range(gaps + 1)})
-        if sum(sizes[index] for index in chosen) <= MOST_BYTES:
-            return [sections[index] for index in chosen]
-    raise LinclassError("Even two frames would make the page over 5 MB. Choose a smaller size.")
+        return slide.explanation.as_html()
+    if slide.step:
+        return "<p>The weights or the classes were changed by hand at this step.</p>"
+    return "<p>The start. No step has been taken yet.</p>"

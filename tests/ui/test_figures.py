@@ -1,13 +1,15 @@
 """Figures for slides: the dialog, `render`, and the web page."""
 
 import base64
-import io
+import gzip
+import json
 import re
 import shutil
 import subprocess
 from contextlib import suppress
 from functools import partial
 from html.parser import HTMLParser
+from itertools import accumulate
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +17,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSettings, QSize
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 import linclass_gui as lc
@@ -67,6 +70,19 @@ class Page(HTMLParser):
         return [attributes for tag, attributes in self.tags if tag == wanted]
 
 
+def frames_of(page):
+    """Each frame's step, drawing and worked step, unpacked as the page's script does."""
+    content = json.loads(gzip.decompress(base64.b64decode(re.search('packed = "(.*)"', page)[1])))
+    return [
+        (
+            frame["step"],
+            "\n".join(content["lines"][number] for number in accumulate(frame["jumps"])),
+            frame["working"],
+        )
+        for frame in content["frames"]
+    ]
+
+
 def test_the_dialog_previews_and_writes_a_dark_figure_while_the_window_stays_light(start, tmp_path):
     app = start("fruit")
     app.keys("Right", "Ctrl+E")
@@ -116,8 +132,8 @@ def test_the_window_exports_a_web_page(start, tmp_path):
     app.pick("File", "Export", "Web page")
     app.name_file(tmp_path / "a")
     app.until_notice("Exported a.html")
-    page = Page((tmp_path / "a.html").read_text(encoding="utf-8"))
-    assert [frame["data-step"] for frame in page.all("template")] == ["0", "1", "2"]
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert [step for step, _, _ in frames_of(page)] == [0, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -258,6 +274,7 @@ def test_a_png_has_exactly_the_size_asked_for(flags, size, tmp_path):
         ("iris --view network", "a.png", "no hidden units"),
         ("iris --view step --step 0", "a.png", "No step"),
         ("missing.csv --scale 2", "a.svg", "no scale"),
+        ("missing.csv --scale 2", "a.html", "no scale"),
         ("iris --view confusion --grid", "a.png", "no grid"),
         ("iris --view pairs --step 3", "a.png", "every step"),
         ("iris --view softmax --epochs 1", "a.gif", "every step"),
@@ -295,28 +312,41 @@ def test_users_text_stays_text_in_svg_and_html(tmp_path):
     assert {*CLASSES, *FEATURES} <= set(words_in(tmp_path / "a.svg"))
     assert "sans-serif" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     (frame,) = Page(run.animate()._repr_html_()).all("iframe")
-    page, working = Page(frame["srcdoc"]), run.explain(1)._repr_html_()
-    assert len(page.all("script")) == 1 and all(name in page.text for name in CLASSES)
-    assert CLASSES[0] in Page(working).text and "</script>" not in working
-    assert "$x$" not in frame["srcdoc"]
+    _, drawing, working = frames_of(frame["srcdoc"])[1]
+    assert set(CLASSES) <= set(ElementTree.fromstring(drawing).itertext())
+    assert working == run.explain(1)._repr_html_() and CLASSES[0] in Page(working).text
+    assert "</script>" not in working and "$x$" not in working
 
 
-def test_a_page_works_each_step_and_refers_to_nothing_outside(tmp_path):
-    awkward_run().animate(step=2, width=640).save(tmp_path / "a.html")
-    text = (tmp_path / "a.html").read_text(encoding="utf-8")
-    first = Page(re.findall(r"<template.*?</template>", text, re.S)[1])
-    assert "Step 1: x = (1, 2)" in first.text
-    picture = base64.b64decode(first.all("template")[0]["data-picture"].split(",")[1])
-    assert Image.open(io.BytesIO(picture)).size == (640, 360)
+def pixels_of(drawing):
+    image = QImage(1280, 720, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(drawing.encode()).render(painter)
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+
+def test_a_page_works_each_step_draws_it_as_the_svg_does_and_refers_to_nothing_outside(tmp_path):
+    run = awkward_run()
+    run.animate(step=2, width=640).save(tmp_path / "a.html")
+    run.plot(step=2, width=640).save(tmp_path / "a.svg")
+    text, still = ((tmp_path / name).read_text(encoding="utf-8") for name in ("a.html", "a.svg"))
+    _, (_, _, working), (_, drawing, _) = frames_of(text)
+    assert "Step 1: x = (1, 2)" in Page(working).text
+    assert np.abs(pixels_of(drawing) - pixels_of(still)).max() < 64
     assert "://" not in text and "default-src 'none'" in text
 
 
+def test_a_hundred_frames_of_iris_would_take_under_a_megabyte(tmp_path):
+    assert render("iris --step 19 --width 1280", tmp_path / "a.html") == 0
+    assert len(frames_of((tmp_path / "a.html").read_text(encoding="utf-8"))) == 20
+    assert (tmp_path / "a.html").stat().st_size < 1e6 / 5
+
+
 def test_frames_that_will_not_compress_are_thinned_to_fit():
-    noise = np.random.default_rng(0).integers(0, 256, (400, 500, 3), np.uint8)
-    slides = [Slide(step, Image.fromarray(noise), None) for step in range(40)]
+    noise = np.random.default_rng(0).bytes
+    slides = [Slide(step, base64.b64encode(noise(100_000)).decode(), None) for step in range(40)]
     text = slider_page("noise", slides, False, unwatched)
-    steps = [int(frame["data-step"]) for frame in Page(text).all("template")]
-    assert 4e6 < len(text.encode()) < 5e6 and len(steps) < 40 and (steps[0], steps[-1]) == (0, 39)
+    assert len(text) < 5e6 and [step for step, _, _ in frames_of(text)] == [*range(0, 40, 2), 39]
 
 
 def test_a_figures_label_leaves_a_crowd_to_find_free_ground():

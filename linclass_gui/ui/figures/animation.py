@@ -2,9 +2,11 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.progress import Progress, unwatched
@@ -39,51 +41,56 @@ def animation_steps(experiment: Experiment, last: int) -> list[int]:
 class AnimationWriter:
     """Collects the frames of a GIF or a web page. Only `draw` needs the GUI's thread."""
 
-    def __init__(self, figure: FigureWidget, experiment: Experiment, last: int) -> None:
-        self.figure, self._experiment = figure, experiment
-        self._steps, self._slides = animation_steps(experiment, last), list[Slide]()
+    def __init__(self, figure: FigureWidget, experiment: Experiment, last: int, path: Path) -> None:
+        self.figure, self._experiment, self._path = figure, experiment, path
+        self._is_gif = path.suffix.lower() == ".gif"
+        self._steps = animation_steps(experiment, last)
+        self._frames: list[Any] = []  # QImages for a GIF, and Slides for a page
 
     @property
     def is_whole(self) -> bool:
-        return len(self._slides) == len(self._steps)
+        return len(self._frames) == len(self._steps)
 
     def replay(self, progress: Progress) -> Frame:
         """Train or rewind to the step of the next frame."""
-        progress(len(self._slides) / len(self._steps))
-        return Frame.of(self._experiment.at(self._steps[len(self._slides)]), quick=True)
+        progress(len(self._frames) / len(self._steps))
+        return Frame.of(self._experiment.at(self._steps[len(self._frames)]), quick=True)
 
     def draw(self, frame: Frame) -> None:
-        from PIL import Image  # It takes a while to load.
+        figure = self.figure
+        figure.present(frame)
+        if self._is_gif:
+            self._frames.append(figure.image(figure.look.scale))
+        else:
+            explanation = figure.session.document.explanation
+            self._frames.append(Slide(frame.run.steps, figure.drawing(), explanation))
 
-        self.figure.present(frame)
-        image = self.figure.image(self.figure.look.scale)
-        blue_first = np.frombuffer(image.constBits(), np.uint8)
-        pixels = blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1]
-        picture = Image.fromarray(np.ascontiguousarray(pixels))
-        self._slides.append(
-            Slide(frame.run.steps, picture, self.figure.session.document.explanation)
-        )
-
-    def write(self, path: Path, progress: Progress) -> None:
-        if path.suffix.lower() == ".gif":
-            _write_gif(path, self._slides, progress)
+    def write(self, progress: Progress) -> None:
+        if self._is_gif:
+            _write_gif(self._path, self._frames, progress)
             return
         run = self._experiment.run
         title = f"{run.learner.rule.title} on {run.data.name}"
-        write_text(path, slider_page(title, self._slides, self.figure.look.dark, progress))
+        write_text(self._path, slider_page(title, self._frames, self.figure.look.dark, progress))
 
 
-def _write_gif(path: Path, slides: list[Slide], progress: Progress) -> None:
-    from PIL import Image
+def _pixels(image: QImage) -> np.ndarray:
+    """(rows, columns, 3) of red, green and blue."""
+    blue_first = np.frombuffer(image.constBits(), np.uint8)
+    return blue_first.reshape(image.height(), image.width(), 4)[:, :, 2::-1].copy()
+
+
+def _write_gif(path: Path, frames: list[QImage], progress: Progress) -> None:
+    from PIL import Image  # It takes a while to load.
 
     # One palette for all the frames, so that what stands still does not flicker.
-    frames = [slide.picture for slide in slides]
-    sample = np.vstack([np.asarray(f) for f in frames[:: len(frames) // 4 + 1] + frames[-1:]])
+    sample = np.vstack([_pixels(f) for f in frames[:: len(frames) // 4 + 1] + frames[-1:]])
     palette = Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     images = []
     for done, frame in enumerate(frames):
         progress(done / len(frames))
-        images.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+        picture = Image.fromarray(_pixels(frame))
+        images.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
     pause = int(np.clip(10_000 // len(frames), 100, 700))
     content = io.BytesIO()
     durations = [pause] * (len(frames) - 1) + [2000]
@@ -104,10 +111,10 @@ def write_figure(opened: Opened, name: str, path: Path, style: FigureStyle) -> N
             figure.present(frame)
             figure.save(path)
             return
-        writer = AnimationWriter(figure, experiment, experiment.run.steps)
+        writer = AnimationWriter(figure, experiment, experiment.run.steps, path)
         while not writer.is_whole:
             writer.draw(writer.replay(unwatched))
-        writer.write(path, unwatched)
+        writer.write(unwatched)
     finally:
         figure.finish()
         QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

@@ -292,13 +292,13 @@ class PictureExporter(QObject):
         if not VIEWS[name].follows_training:
             name = View.suited_to(document.run).name  # This view would be the same in every frame.
         figure = self._figure(name, _PAGE if is_page else None)
-        writer = AnimationWriter(figure, document.experiment, document.run.reached)
+        writer = AnimationWriter(figure, document.experiment, document.run.reached, path)
 
         def draw(frame: Frame) -> None:
             writer.draw(frame)
             if writer.is_whole:
-                write, report = partial(writer.write, path), partial(self._report, path)
-                self._jobs.start("write animation", write, report, title)
+                report = partial(self._report, path)
+                self._jobs.start("write animation", writer.write, report, title)
             else:
                 self._jobs.start("write animation", writer.replay, draw, title)
 

@@ -24,7 +24,7 @@ from linclass_gui.session.frames import Frame
 from linclass_gui.session.selection import Pointer, Selection
 from linclass_gui.ui import theme
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
-from linclass_gui.ui.figures.painting import as_image, paint_widget, save_painted
+from linclass_gui.ui.figures.painting import as_image, as_svg, paint_widget, save_painted
 from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.views.plane.view import PlaneView
 
@@ -130,6 +130,10 @@ class FigureWidget(QWidget):
     def image(self, scale: float = 1) -> QImage:
         with theme.figure_context(self._colours):
             return as_image(self.whole_size * scale, self.paint, self._zoom * scale)
+
+    def drawing(self) -> str:
+        with theme.figure_context(self._colours):
+            return as_svg(self.whole_size, self.paint, self._zoom)
 
     def save(self, path: Path) -> None:
         with theme.figure_context(self._colours):

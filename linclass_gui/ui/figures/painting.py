@@ -26,7 +26,7 @@ def save_painted(path: Path, size: QSize, paint: Paint, zoom: float = 1, scale: 
     """
     check_ending(path, STILLS)
     if path.suffix.lower() == ".svg":
-        content = _as_svg(size, paint, zoom)
+        content = as_svg(size, paint, zoom).encode()
     elif path.suffix.lower() == ".pdf":
         content = _as_pdf(size, paint, zoom)
     else:
@@ -47,7 +47,7 @@ def as_image(size: QSize, paint: Paint, zoom: float) -> QImage:
     return image
 
 
-def _as_svg(size: QSize, paint: Paint, zoom: float) -> bytes:
+def as_svg(size: QSize, paint: Paint, zoom: float) -> str:
     buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     drawing.setOutputDevice(buffer)
     drawing.setSize(size)
@@ -62,7 +62,7 @@ def _as_svg(size: QSize, paint: Paint, zoom: float) -> bytes:
     alias = f'font-family="{QApplication.font().family()}"'
     text = text.replace(alias, f"font-family=\"'{family}', sans-serif\"")
     in_pixels = f'<svg width="{size.width()}" height="{size.height()}"'  # Qt gives millimetres.
-    return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1).encode()
+    return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1)
 
 
 def _as_pdf(size: QSize, paint: Paint, zoom: float) -> bytes:
