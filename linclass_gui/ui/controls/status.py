@@ -151,11 +151,12 @@ def remedy_label(remedy: Remedy) -> str:
 
 
 class NoticePanel(QFrame):
-    """What is wrong and its remedy, or progress, or a hint. Its height never changes."""
+    """What is wrong and its remedy, or progress, or a hint. Only a very long text makes it grow."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("notice")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.session, self.document, self.notices = session, session.document, session.notices
         self.selection, self.text = session.selection, Note("Notice")
         self.progress = QProgressBar(textVisible=False)
@@ -181,7 +182,6 @@ class NoticePanel(QFrame):
         is_narrow, way = self.width() < 58 * em(), QBoxLayout.Direction
         self.text.set_lines(3.1 if is_narrow else 2)
         self._choices.setDirection(way.TopToBottom if is_narrow else way.LeftToRight)
-        self.setFixedHeight(self.text.sizeHint().height())
 
     def _hint(self) -> str:
         """What to try, when there is nothing to report."""

@@ -71,7 +71,7 @@ class BarsPane(Observer):
         rows: list[Row] = [[Cell(run.data.class_names[own], class_id=class_id), *titles]]
         order = np.argsort(-np.abs(weights), kind="stable")
         for j in order[:most]:
-            name = Cell(run.learner.seen_names[j], style="name")
+            name = Cell(run.learner.seen_names[j])
             rows.append([name, *bar(weights[j], weights), *bar(parts[j], terms)])
         if len(rest := order[most:]):
             total = Cell(fixed(parts[rest].sum(), 2), 5)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.expressions import Call
@@ -11,9 +11,9 @@ from linclass_gui.explain.blocks import Explanation, Move
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import Phase, share_of
 from linclass_gui.ui.drawing.pictures import typeset
+from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, scheme
-from linclass_gui.ui.widgets.sheet import draw_fitted
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,7 @@ def draw_caption(painter: QPainter, area: QRectF, text: str) -> None:
 
 _GAP = 0.3  # between the pieces, in type sizes
 _FORMULA, _NUMBERS = 2.3, 1.5  # the heights of their lines, in ems
+_INDENT = 2.3  # of the numbers, in ems
 
 Piece = tuple[str, Term | None]  # some text or LaTeX, and the term whose colour it has
 
@@ -70,6 +71,8 @@ class UpdateFormula(QWidget):
         self._shown: object = None
         self._formulas: list[list[Piece]] = []
         self._numbers: list[Piece] = []
+        self._all_numbers: list[Piece] = []  # with those that are yet to appear
+        self._least_lines = 0
         self.places: list[tuple[Term, QRectF]] = []
 
     def present(self, scene: StepScene, with_numbers: bool, has_room_for_numbers: bool) -> None:
@@ -78,14 +81,31 @@ class UpdateFormula(QWidget):
         lines = _in_numbers(explanation, scene.plane) if with_numbers else []
         self._numbers = [piece for piece, appears in lines if scene.time >= appears]
         room = 3 + (1 if explanation.settings.decay else 0) + (2 if explanation.shrink else 0)
-        below = 0.1 + _NUMBERS * room if has_room_for_numbers else 0
-        self.setFixedHeight(round((self._top_of_numbers + below) * em()))
+        self._all_numbers, self._least_lines = (
+            [piece for piece, _ in lines],
+            room * has_room_for_numbers,
+        )
+        self._fit_height()
         if self._shown != (shown := (self._formulas, self._numbers, scene.lit)):
             self._shown = shown
             formulas = [str(each) for each in (explanation.formula, explanation.shrink) if each]
             numbers = [text for text, _ in self._numbers]
             self.setAccessibleDescription("\n".join([*formulas, *numbers]))
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        lines = max(self._least_lines, sum(len(self._wrapped(each)) for each in self._all_numbers))
+        self.setFixedHeight(round((self._top_of_numbers + _NUMBERS * lines) * em()))
+
+    def _wrapped(self, piece: Piece) -> list[str]:
+        """The lines of a piece of the numbers, without the sign that stands before them."""
+        text, term = piece
+        return ruler(self.font(), term == "new").wrap(
+            text[2:], self.width() - _INDENT * em(), TERMS
+        )
 
     @property
     def _top_of_numbers(self) -> float:
@@ -98,16 +118,17 @@ class UpdateFormula(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, formula in enumerate(self._formulas):
                 self._draw_symbols(painter, formula, index * _FORMULA * em())
-            for index, (text, term) in enumerate(self._numbers):
-                top = (self._top_of_numbers + _NUMBERS * index) * em()
-                line = QRectF(em(), top, self.width() - em(), _NUMBERS * em())
+            top = self._top_of_numbers * em()
+            for text, term in self._numbers:
+                lines, measure = self._wrapped((text, term)), ruler(self.font(), term == "new")
+                place = QRectF(em(), top, self.width() - em(), len(lines) * _NUMBERS * em())
                 if term:
-                    self._mark(painter, term, line)
-                font = self.font()
-                font.setBold(term == "new")
+                    self._mark(painter, term, place)
                 painter.setPen(QColor(colour_of(term) if term else scheme().ink))
-                for part, left in ((text[0], 0), (text[2:], 1.3 * em())):
-                    draw_fitted(painter, line.adjusted(left, 0, 0, 0), part, font)
+                top = place.center().y() - len(lines) * measure.line / 2
+                measure.draw(painter, QPointF(em(), top), [text[0]])
+                measure.draw(painter, QPointF(_INDENT * em(), top), lines)
+                top = place.bottom()
 
     def _draw_symbols(self, painter: QPainter, formula: list[Piece], top: float) -> None:
         pieces = [

@@ -95,7 +95,7 @@ class StepPanel(Observer):
         explanation, title = scene.explanation, Cell(scene.explanation.title, style="bold")
         if self.session.shows_maths:
             sentence = [] if self.selection.enlarged else [TextRow(explanation.sentence, 2)]
-            return [[title, Cell(explanation.sample, 17, "muted")], *sentence]
+            return [[title, Cell(explanation.sample, 1, "muted")], *sentence]
         if not is_readable:
             return [
                 [title],
@@ -115,10 +115,6 @@ class StepPanel(Observer):
             text = "These weights were set by hand. Press Step to train on from them."
         title = f"Step {run.steps:,}" if run.steps else "No step yet"
         return [[Cell(title, style="bold")], TextRow(text, 3, "muted")]
-
-
-MOST_IN_A_LINE = 7  # numbers and signs
-LONGEST_LINE = 58  # characters
 
 
 class Working(Observer):
@@ -206,27 +202,7 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
                 name = Cell(data.class_names[index], class_id=data.class_ids[index])
                 rows.append([name, *map(Cell, cells, widths)])
         elif isinstance(block, Sum):
-            *earlier, last = _lines_of(block)
-            rows += [[Cell(line)] for line in earlier]
-            rows.append([Cell(last), Cell(block.result, 6.2, "bold")])
+            rows.append([Cell(f"{block.name} = {block.working}"), Cell(block.result, 5, "bold")])
         else:
-            rows.append(TextRow(str(block), 1 + len(str(block)) // LONGEST_LINE, "muted"))
+            rows.append(TextRow(str(block), style="muted"))
     return rows
-
-
-def _lines_of(worked: Sum) -> list[str]:
-    """Break a sum into lines by its terms, not its digits, so that it keeps its shape."""
-    whole = f"{worked.name} = {worked.working}"
-    if _length(worked.working) + 2 * (len(worked.name) > 7) <= MOST_IN_A_LINE:
-        return [whole]
-    first, *rest = whole.split(" + ")
-    lines = [first]
-    for term in rest:
-        if _length(lines[-1]) + _length(term) > MOST_IN_A_LINE:
-            lines.append("   ")
-        lines[-1] += f" + {term}"
-    return lines if len(lines) > 1 else [whole, ""]
-
-
-def _length(working: str) -> int:
-    return len(working.replace("^", " ").split())

@@ -30,7 +30,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     reach = max(np.hypot(*old), np.hypot(*before_l1), np.hypot(*new)) or 1.0
     # An update that is too short to see is enlarged.
     length = np.hypot(*change)
-    enlargement = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.08 * reach else 1
+    enlargement = round_number(0.45 * reach / length) if 1e-9 * reach < length < 0.04 * reach else 1
     # Only the sample's direction matters here, so it is set at a distance that suits the arrows.
     x = scene.explanation.direction
     towards = x * 1.15 * reach / np.hypot(*x) if x is not None and x.any() else None
@@ -60,10 +60,8 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     names = {
         "old": f"old {w}",
         "new": f"new {w}",
-        "update": f"update (enlarged ×{enlargement:,.0f})",
+        "update": "update" if enlargement == 1 else "update (enlarged)",
     }
-    if enlargement == 1:
-        names["update"] = "update"
     if not change.any():
         names["old"] = f"{w}: no update" if scene.share(Phase.UPDATE) else w
     shafts = {term: QLineF(*map(canvas.place, ends)) for term, ends in tips.items()}
@@ -179,7 +177,7 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
         limits["update"] = 2 * strongest
         painter.setPen(QColor(colour_of("update")))
         note = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
-        painter.drawText(area, note, f"the update is enlarged ×{limit / limits['update']:,.0f}")
+        painter.drawText(area, note, "the update is enlarged")
     for place, feature in enumerate(chosen.tolist()):
         box = QRectF(area.left(), area.top() + line + place * height, name_width, height)
         name = painter.fontMetrics().elidedText(

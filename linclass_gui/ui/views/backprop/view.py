@@ -87,9 +87,8 @@ class BackpropView(Observer):
                 title += f", sample 1 of {count:,}"
         if phase is not None:
             words = NETWORK_CAPTIONS[phase].replace("Errors", "Derivatives")
-        width = self.fontMetrics().horizontalAdvance(words) / em() + 0.5
         network = [[Cell(_described(self.document.run.learner), style="bold")]] * is_figure()
-        self.heading.present([*network, [Cell(title, style="bold"), Cell(words, width, "muted")]])
+        self.heading.present([*network, [Cell(title, style="bold"), Cell(words, 1, "muted")]])
 
 
 def _described(learner: Learner) -> str:
