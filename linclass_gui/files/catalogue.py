@@ -207,7 +207,7 @@ VIEWS = {
         _in_views("descent.view:DescentView"),
         "Weight space: the loss as a map, and training's path down it",
         goal="Go down the loss. The gradient points uphill.",
-        hint="Click the map to start from there, or move the start with Alt and the arrow keys.",
+        hint="Click the map to start from there, or press K and move the start with the arrows.",
         tab="with maths or runs",
         compares=True,
         state={"parameters": Stored((0, 1), _checked_parameters)},  # numbered as in a Landscape
@@ -236,7 +236,7 @@ VIEWS = {
         "The slope rule, derived in a picture to handle",
         "anything",
         goal="Find the change of slope that would remove the error.",
-        hint="Drag the target, or the line's handle.",
+        hint="Drag the target or the line's handle, or press K to hold one.",
         state={"slope_step": _numbers((4.0, 5.0, 0.5), -100, 100)},  # x, its target, and m
         uses_run=False,
         hides=_ABOUT_TRAINING,
@@ -249,7 +249,7 @@ VIEWS = {
         "A plane from w and a point on it, and both distances as projections",
         "anything",
         goal="A plane is a direction w and one point x₀. Distances are projections on w.",
-        hint="Drag x₀, x or the tip of w.",
+        hint="Drag x₀, x or the tip of w, or press K to hold one.",
         state={"projection": _numbers((1.5, 2.0, 1.0, 3.0, 6.0, 3.0), -100, 100)},  # w, x₀ and x
         uses_run=False,
         hides=_ABOUT_TRAINING,

@@ -59,9 +59,21 @@ class Editor:
 
     # Points
 
-    @refusable
     def add_points(self, places: np.ndarray) -> None:
         """Add points (n, 2) on the view's axes, of the chosen class."""
+        self._add(self._snapped(places))
+
+    def add_typed_point(self, place: np.ndarray) -> None:
+        """Add a point at exactly this place, select it, and bring it into view."""
+        document, before = self.document, self.document.revision
+        self._add(place[None])
+        if document.revision != before:
+            self.selection.select(np.arange(len(document.run.data.y))[-1:])
+            if document.view.box and not document.view.box.contains(place):
+                document.fit()
+
+    @refusable
+    def _add(self, places: np.ndarray) -> None:
         document, run, label = (
             self.document,
             self.document.run,
@@ -100,7 +112,7 @@ class Editor:
     def drag_point(self, row: int, place: np.ndarray) -> None:
         """Move a point to a `place` on the view's axes, and select it so that the drag keeps it."""
         point, newest_row = self.document.examples.shown.X[[row]], self._row(row)
-        self.move_point(row, self._placed(point, place[None])[0])
+        self.move_point(row, self._placed(point, self._snapped(place[None]))[0])
         self.selection.select(np.flatnonzero(self.document.examples.table_rows == newest_row))
 
     @refusable
@@ -347,10 +359,12 @@ class Editor:
             raise LinclassError("That class was removed later in the run. Undo brings it back.")
         return self._table.class_ids.index(class_id)
 
+    def _snapped(self, places: np.ndarray) -> np.ndarray:
+        return places.round() + 0.0 if self.document.view.snap else places
+
     def _placed(self, points: np.ndarray, places: np.ndarray) -> np.ndarray:
         """The `points` with their plotted features set to the `places`."""
         view = self.document.view
-        places = places.round() + 0.0 if view.snap else places
         points[:, view.axes[1]] = places[:, 1]
         points[:, view.axes[0]] = places[:, 0]  # It wins when one feature is on both axes.
         return points

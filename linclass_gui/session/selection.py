@@ -89,6 +89,13 @@ class Selection:
         self.rows, self.cell = rows, cell
         self.pointed.emit()
 
+    def select_next(self, way: int) -> None:
+        """Select the point to the right of the selected one or, with a `way` of −1, to its left."""
+        across, up = self._document.examples.shown.X[:, list(self._document.view.axes)].T
+        if len(order := np.lexsort((up, across))):
+            index = order.tolist().index(self.rows[0]) + way if len(self.rows) else min(0, way)
+            self.select(order[[index % len(order)]])
+
     def light(self, term: Term | None) -> None:
         """Highlight one term of the update wherever it is drawn."""
         if term != self.term:

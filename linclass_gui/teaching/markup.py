@@ -153,6 +153,15 @@ def _typesetting_work(latex: str) -> int:
     return sum(work(element, 0) for element in whole_formula)
 
 
+def formula_as_mathml(latex: str) -> ElementTree.Element:
+    """The formula's tree. Raises a LinclassError for one that is beyond the limits."""
+    from ziamath.tex import tex2mml
+
+    with _typesetting(latex):
+        _check_work(_typesetting_work(latex))
+        return ElementTree.fromstring(tex2mml(latex))
+
+
 def _check_work(work: int) -> None:
     if work > MOST_SYMBOLS:
         raise LinclassError(

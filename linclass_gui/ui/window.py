@@ -18,6 +18,7 @@ from linclass_gui.session.preferences import SCHEMES
 from linclass_gui.teaching.lessons import bundled_lessons
 from linclass_gui.ui.actions import Actions, Menus
 from linclass_gui.ui.commands import Command, Key
+from linclass_gui.ui.commands.access import access_commands, announce_training
 from linclass_gui.ui.commands.editing import editing_commands
 from linclass_gui.ui.commands.exporting import EXPORTS, Exporter
 from linclass_gui.ui.commands.help import help_commands
@@ -30,6 +31,7 @@ from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
 from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.recovery import Recovery
+from linclass_gui.ui.speech import Narrator
 
 
 def menus() -> Menus:
@@ -44,6 +46,14 @@ def menus() -> Menus:
         "&Edit": [
             *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),
             *("tool add", "tool brush", "tool erase", "snap", ""),
+            {
+                "Move with the keys": [
+                    "next handle",
+                    "previous handle",
+                    "next point",
+                    "previous point",
+                ]
+            },
             *("new point", "delete", "hold out", "clear", "", "add class", "rename class"),
             *("switch class", "positive class", "remove class"),
             {"Class to draw": [f"class {number}" for number in range(1, 10)]},
@@ -53,7 +63,7 @@ def menus() -> Menus:
             {"Side panel": [f"pane {name}" for name in PANES]},
             {"Show": [f"overlay {name}" for name in OVERLAYS]},
             {"Turn the scene": [f"turn {way}" for way in ("left", "right", "up", "down")]},
-            *("fit", "", "maths"),
+            *("fit", "in words", "", "maths"),
             {"Notation": [*notations, "notation file", "", "gradient", "check gradient"]},
             *("more settings", "track", "log scale", "motion", ""),
             *(f"scheme {name}" for name in SCHEMES),
@@ -102,6 +112,8 @@ class Window(QMainWindow):
         self.workspace = Workspace(session, self.opener.open)
         self.setCentralWidget(self.workspace)
         self.workspace.setFocus()
+        announce_training(self, self.workspace.goal.text, session)
+        Narrator(self, session.player)
         session.notices.changed.connect(self._show_title)
         session.document.stepped.connect(self._show_title)
         self._show_title()
@@ -111,9 +123,10 @@ class Window(QMainWindow):
         session.start()
 
     def _commands(self) -> Iterator[Command]:
-        for group in (training_commands, shaping_commands, editing_commands, viewing_commands):
+        for group in (training_commands, shaping_commands, viewing_commands):
             yield from group(self.session)
-        yield from notation_commands(self, self.session)
+        for in_window in (editing_commands, access_commands, notation_commands):
+            yield from in_window(self, self.session)
         opener = self.opener
         yield from self.exporter.commands()
         yield from self.teaching.commands()

@@ -60,7 +60,7 @@ def test_a_click_or_a_key_moves_the_start_and_undo_brings_it_back(start):
     assert_allclose(run.settings.start.weights, [[0.3, 0.4]], atol=0.02)
     assert_allclose(run.model.bias, least_squares(run)[0][2], atol=1e-6)
     mapped(app)
-    app.keys("Alt+Up")
+    app.keys("K", "Up")
     across, up = (app.document.run.model.weights - run.model.weights)[0]
     assert across == 0 and up > 0
     app.keys("Ctrl+Z", "Ctrl+Z")

@@ -120,8 +120,13 @@ def test_snap_and_the_table_of_points(start):
     app.keys("S")
     app.click(app.place(1.2, -2.7))
     app.keys("2", "N")
+    app.until(app.dialog().isActiveWindow)
+    app.type("2,5")
+    app.type("1")
+    app.activate()
+    app.pick("View", "Side panel", "Table of points")
     grid = app.pane.grid
-    app.type_in_cell(grid, 1, 1, "2,5")
+    app.type_in_cell(grid, 1, 2, "0")
     assert app.document.table.X.tolist() == [[1, -3], [2.5, 0]]
     app.click(app.place(1, -3))
     assert [index.row() for index in grid.selectionModel().selectedRows()] == [0]
@@ -183,4 +188,3 @@ def test_a_cell_of_the_confusion_matrix_highlights_its_points(start):
     wanted = (run.data.y == 2) & (run.model.predict(run.data.X) == 1) & ~run.data.is_test
     assert wanted.any()
     assert_array_equal(app.selection.highlighted, np.flatnonzero(wanted))
-    assert matrix.accessibleDescription().endswith(f"versicolor: {wanted.sum()}")

@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
+from PySide6.QtWidgets import QWidget
 
-from linclass_gui.core.geometry import Box
 from linclass_gui.data.dataset import TEST, TRAINING
 from linclass_gui.files.catalogue import picture
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, Key, not_in_plane
+from linclass_gui.ui.point_dialog import PointDialog
 
 
-def editing_commands(session: Session) -> Iterator[Command]:
+def editing_commands(window: QWidget, session: Session) -> Iterator[Command]:
     document, editor = session.document, session.editor
 
     def unselected() -> str | None:
-        return None if len(session.selection.rows) else "Click a point first."
+        return (
+            None if len(session.selection.rows) else "Select a point first, with a click or with J."
+        )
 
     def is_left_out() -> bool:
         return (
@@ -31,12 +33,6 @@ def editing_commands(session: Session) -> Iterator[Command]:
     def swap_set() -> None:
         rows = session.selection.rows
         editor.move_to_set(rows, TRAINING if document.run.data.is_held_out[rows].all() else TEST)
-
-    def new_point() -> None:
-        middle = (document.view.box or Box(0, 0, 0, 0)).from_square[:2, 2]
-        editor.add_points(np.array([[float(f"{value:.2g}") for value in middle]]))
-        document.change_view(pane="points")
-        session.selection.select(np.arange(len(document.run.data.y))[-1:])
 
     yield Command(
         "undo",
@@ -82,9 +78,9 @@ def editing_commands(session: Session) -> Iterator[Command]:
     )
     yield Command(
         "new point",
-        "Add a point by typing",
-        "Add a point, and type its values in the table",
-        new_point,
+        "Add a point by typing…",
+        "Type a new point's values",
+        lambda: PointDialog(window, session).open(),
         "N",
         "New point",
         partial(not_in_plane, session),

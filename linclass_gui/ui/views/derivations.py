@@ -1,5 +1,7 @@
 """Two derivations, each as a picture with handles to drag and its arithmetic below."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -11,8 +13,10 @@ from linclass_gui.teaching.derivations import PlaneThrough, SlopeStep
 from linclass_gui.ui.drawing.axes import draw_graph_paper, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.speech import Announcement, Description
 from linclass_gui.ui.theme import faded, is_figure
 from linclass_gui.ui.widgets.basics import column
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
@@ -27,6 +31,8 @@ class Derivation(Observer):
     A subclass says where its handles are, what a drag does, what to draw and what to write.
     """
 
+    handle_names: tuple[str, ...]
+
     def __init__(self, session: Session, name: str, box: Box, titles: tuple[str, str]) -> None:
         super().__init__(session)
         self.plot, self.sheet = FixedPlot(name), Sheet(f"{name}, in numbers")
@@ -37,6 +43,9 @@ class Derivation(Observer):
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._drag)
         self._held: int | None = None  # the handle that was pressed
+        Handles(self.plot, self._keyed_handles)
+        Description(self.plot, lambda: " ".join(each.in_words() for each in self._keyed_handles()))
+        Announcement(self, lambda: self.sheet.text().splitlines()[-1])  # the result
         layout = column(self.plot, self.sheet)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -66,6 +75,14 @@ class Derivation(Observer):
         if not is_figure():
             canvas.rings(self.handles(), faded(canvas.colours.ink, 0.45), 10, 1.6)
 
+    def _keyed_handles(self) -> list[Handle]:
+        return [
+            Handle(name, place, partial(self.move_handle, index), step=SNAP)
+            for index, (name, place) in enumerate(
+                zip(self.handle_names, self.handles(), strict=True)
+            )
+        ]
+
     def _handle_at(self, pixel: np.ndarray) -> int | None:
         near = self.plot.coordinates.near(self.handles(), pixel, REACH)
         return int(near[0]) if len(near) else None
@@ -91,6 +108,8 @@ HANDLE_X = 10.0  # where the line is held
 
 class SlopeStepView(Derivation):
     """Where Δm comes from: the error is Δm·x, so Δm is the error divided by x."""
+
+    handle_names = "The target", "The line's handle"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The slope rule", Box(-0.6, 11, -1, 10.5), ("x", "y"))
@@ -160,6 +179,8 @@ ORIGIN = np.zeros(2)
 
 class ProjectionView(Derivation):
     """A plane from its normal w and a point x₀, with both its distances as projections on w."""
+
+    handle_names = "The tip of w", "x₀", "x"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "A plane", Box(-2, 8, -1.5, 7), ("x₁", "x₂"))

@@ -27,11 +27,17 @@ from PySide6.QtWidgets import (
 from linclass_gui.base.numerals import operand
 from linclass_gui.data.names import called
 from linclass_gui.runs.metrics import Score
+from linclass_gui.session.descriptions import (
+    step_in_words,
+    strongest_regions,
+    weight_images_in_words,
+)
 from linclass_gui.session.selection import Pointer, Unit
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of, signed_image
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import DropDown, boxed, column, divider, label, row, tooltip
 from linclass_gui.ui.widgets.observer import Observer, show_point_menu
@@ -52,6 +58,7 @@ class WeightImages(QWidget):
         super().__init__(accessibleName="Weights as pictures")
         self.document, self.selection = session.document, session.selection
         self.setMinimumHeight(5 * em())
+        Description(self, lambda: weight_images_in_words(self.document.run))
 
     def cells(self) -> list[QRectF]:
         count = len(self._names)
@@ -131,6 +138,7 @@ class StepInPictures(QWidget):
         super().__init__(accessibleName="The step in pictures")
         self.document, self.selection, self.top = session.document, session.selection, 255
         self.setMinimumHeight(5 * em())
+        Description(self, lambda: step_in_words(self.document, self.selection))
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -204,16 +212,30 @@ class PixelContributions(QWidget):
         super().__init__(accessibleName="Pixels' contributions")
         self.document, self.selection, self.top = session.document, session.selection, 255
         self.setFixedWidth(9 * em())
+        Description(self, self._in_words)
+
+    def _votes(self) -> tuple[np.ndarray, str]:
+        """What each pixel adds to a class's score, and the name of that class."""
+        run, x = self.document.run, self.selection.subject[1].point
+        plane = self.selection.plane_for(x)
+        weights = run.model.feature_map.weights_near(x, run.model.weights[plane])
+        name = run.data.class_names[run.learner.plane_classes[plane]]
+        return weights * (x - run.learner.scaling.centre), name
+
+    def _in_words(self) -> str:
+        run = self.document.run
+        if not (run.data.image_shape and run.learner.classifies) or run.model.is_blank:
+            return "No pixel counts yet."
+        votes, name = self._votes()
+        most, least = strongest_regions(votes, run.data.image_shape)
+        return f"The {most} of this image adds most to the score of {name}, and the {least} least."
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         run, x = self.document.run, self.selection.subject[1].point
         if not (shape := run.data.image_shape) or not run.learner.classifies:
             return
-        plane = self.selection.plane_for(x)
-        weights = run.model.feature_map.weights_near(x, run.model.weights[plane])
-        votes = (weights * (x - run.learner.scaling.centre)).reshape(shape).sum(axis=2)
-        name = run.data.class_names[run.learner.plane_classes[plane]]
+        votes, name = self._votes()
         half = QRectF(0, 0, self.width(), self.height() / 2)
         with QPainter(self) as painter:
             draw_picture(painter, half, image_of(x, shape, self.top), "this image")
@@ -221,7 +243,7 @@ class PixelContributions(QWidget):
             draw_picture(
                 painter,
                 lower,
-                signed_image(votes, (*shape[:2], 1)),
+                signed_image(votes.reshape(shape).sum(axis=2), (*shape[:2], 1)),
                 _fitted(painter, lower, name, "votes for "),
             )
 

@@ -1,5 +1,6 @@
 """Try an image of your own: draw it, drop it or pick it, then shift, turn and dim it."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +17,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from linclass_gui.base.numerals import percent
+from linclass_gui.base.numerals import counted, percent
 from linclass_gui.data.images.formats import READABLE_SUFFIXES
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Announcement, Description
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import Slider, column, label, plain_button, row
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 
 # For each slider: its lowest, highest and usual values, and its unit.
@@ -36,7 +39,7 @@ _SLIDERS = {
 
 
 class Pad(QWidget):
-    """A surface to draw on with the mouse."""
+    """A surface to draw on with the mouse, or with a pen that the keys move."""
 
     drawn = Signal()
 
@@ -46,6 +49,37 @@ class Pad(QWidget):
         self.picture: QImage | None = None  # shown while there are no strokes
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setMinimumHeight(10 * em())
+        self._pen: np.ndarray | None = None  # where the keys have left it
+        self._stroke: list[QPointF] | None = None  # that the pen is drawing
+        Handles(self, self._handles)
+        Description(self, self._in_words)
+
+    def _in_words(self) -> str:
+        if self.strokes:
+            return f"The drawing has {counted(len(self.strokes), 'stroke')}."
+        return "It holds a picture." if self.picture else "It is empty."
+
+    def _handles(self) -> list[Handle]:
+        place = np.array(self.rect().center().toTuple()) if self._pen is None else self._pen
+        note = "It is down: Enter lifts it." if self._is_down else "Enter puts it down."
+        toggle = partial(self._toggle_pen, place)
+        return [Handle("The pen", place, self._move_pen, toggle, note, step=10)]
+
+    @property
+    def _is_down(self) -> bool:
+        return bool(self.strokes) and self.strokes[-1] is self._stroke
+
+    def _toggle_pen(self, place: np.ndarray) -> None:
+        self._stroke = None if self._is_down else []
+        if self._stroke is not None:
+            self.strokes.append(self._stroke)
+            self._move_pen(place)
+
+    def _move_pen(self, place: np.ndarray) -> None:
+        self._pen = place
+        if self._is_down:
+            self.strokes[-1].append(QPointF(*place.tolist()))
+            self.drawn.emit()
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -86,6 +120,7 @@ class ModelAnswer(QWidget):
         super().__init__(accessibleName="The model's answer")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._answer = self._detail = ""
+        Announcement(self, lambda: self._answer and self.text())
 
     def present(self, answer: str, detail: str) -> None:
         self._answer, self._detail = answer, detail

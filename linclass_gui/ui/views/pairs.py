@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QFont,
     QFontMetrics,
     QHelpEvent,
-    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -43,8 +42,10 @@ from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, uprig
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
 from linclass_gui.ui.widgets.basics import column, described, label, row, tooltip
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 
 MOST_POINTS = 20_000
@@ -85,14 +86,15 @@ class PairsPicture(QWidget):
     """A scatter plot for each pair, with each feature's histograms on the diagonal."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Pairs", accessibleDescription="Enter opens the best pair")
+        super().__init__(accessibleName="Pairs")
         self.document, self.editor = session.document, session.editor
         self.data = self.document.examples.shown
         self.features: tuple[int, ...] = ()
         self.ratings: Ratings = {}
         self._ends: dict[int, tuple[float, float]] = {}  # of each feature's axis
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        Handles(self, self._handles)
+        Description(self, lambda: "\n".join(each.in_words() for each in self._handles()))
 
     def present(self, data: Dataset, features: tuple[int, ...]) -> None:
         self.data, self.features, self.ratings = data, features, {}
@@ -236,9 +238,20 @@ class PairsPicture(QWidget):
                 self._open(x, y)
                 return
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.best:
-            self._open(*sorted(self.best))
+    def _handles(self) -> list[Handle]:
+        """One for each pair, with the best first."""
+        handles, names = list[Handle](), self.data.feature_names
+        for x, y, area in self.cells():
+            if x < y:
+                rating = self.ratings.get(pair := frozenset((x, y)))
+                handle = Handle(
+                    f"{abridged(names[x])} and {abridged(names[y])}",
+                    np.array(area.center().toTuple()),
+                    press=partial(self._open, x, y),
+                    note=explanation(rating) if rating else "",
+                )
+                handles.insert(0 if pair == self.best else len(handles), handle)
+        return handles
 
     def _open(self, x: int, y: int) -> None:
         self.editor.choose_axes((x, y))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
-from linclass_gui.base.numerals import fixed, short
+from linclass_gui.base.numerals import fixed, percent, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import softmax
 from linclass_gui.files.catalogue import SCORE_RANGE
@@ -14,8 +14,10 @@ from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LegendEntry
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import class_colour, em, is_figure
 from linclass_gui.ui.widgets.basics import NumberField, boxed, column, label, row
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Row, Sheet
 
@@ -30,6 +32,8 @@ class SoftmaxView(Observer):
         self.plot.add_layer(self._draw)
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._drag)
+        Handles(self.plot, self._handles)
+        Description(self.plot, lambda: " ".join(each.in_words() for each in self._handles()))
         self._held = 0  # the score that a drag moves
         tip = "Type a score, or drag its marker"
         self.fields = [NumberField(f"score {number}", tip) for number in (1, 2, 3)]
@@ -76,6 +80,24 @@ class SoftmaxView(Observer):
             top = np.array([score, np.exp(score)])
             canvas.segments(np.array([[score, 0], top]), class_colour(index), 3)
             draw_marker(canvas.painter, canvas.place(top), index, 7 * canvas.zoom)
+
+    def _handles(self) -> list[Handle]:
+        def handle(index: int, score: float) -> Handle:
+            def move(place: np.ndarray) -> None:
+                self._set_score(index, place[0])
+
+            note = f"Its probability is {percent(softmax(scores)[index])}."
+            return Handle(
+                f"Score {index + 1}",
+                np.array([score, np.exp(score)]),
+                move,
+                note=note,
+                step=0.1,
+                axis=0,
+            )
+
+        scores = self.document.view["scores"]
+        return [handle(*each) for each in enumerate(scores)]
 
     def _set_score(self, index: int, value: float) -> None:
         scores = list(self.document.view["scores"])

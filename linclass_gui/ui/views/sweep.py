@@ -23,6 +23,7 @@ from linclass_gui.ui.drawing.axes import draw_grid, round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle
 from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import DOTS, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import (
     DropDown,
@@ -33,6 +34,7 @@ from linclass_gui.ui.widgets.basics import (
     label,
     plain_button,
 )
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Note
 
@@ -124,6 +126,29 @@ class SweepPlot(FixedPlot):
         self.add_layer(self._draw)
         self.hovered.connect(self._hover)
         self.pressed.connect(self._press)
+        Handles(self, self._handles)
+        Description(self, lambda: "\n".join(each.in_words() for each in self._handles()))
+
+    def _handles(self) -> list[Handle]:
+        """One for each result, with its mean score."""
+        if (sweep := self.sweep) is None:
+            return []
+        handles, measure, vary = [], held_out_measure(sweep), sweep.plan.vary
+        scores = sweep.scores(measure)
+        for place in np.ndindex(*map(len, vary.values())):
+            name = ", ".join(
+                f"{SETTINGS[setting].title} {value_name(setting, vary[setting][index])}"
+                for setting, index in zip(vary, place, strict=True)
+            )
+            mean = scores[place].mean()
+            note = (
+                f"The mean {MEASURES[measure]} score is {short(mean, 3)}."
+                if np.isfinite(mean)
+                else ""
+            )
+            at = np.array([*place, self.coordinates.box.from_square[1, 2]][:2])
+            handles.append(Handle(name, at, press=partial(self._open_run, place), note=note))
+        return handles
 
     def present(self, sweep: Sweep, shows_weights: bool = False) -> None:
         self.sweep, self._hovered, self._weights = sweep, None, None

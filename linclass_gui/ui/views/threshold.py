@@ -10,21 +10,24 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_between
-from linclass_gui.base.numerals import fixed, percent, round_number, short
+from linclass_gui.base.numerals import fixed, percent, point, round_number, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.names import abridged, called
 from linclass_gui.files.catalogue import PANES
 from linclass_gui.runs.metrics import Score
+from linclass_gui.session.descriptions import axes_in_words
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import draw_grid
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, LineStyle
 from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.plot import FixedPlot
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import NumberField, allow, boxed, column, label, row, tooltip
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.matrix import ConfusionMatrix
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Sheet, TextRow
@@ -79,6 +82,7 @@ class ThresholdPlot(FixedPlot):
         self.setToolTip(tooltip(tip))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        Description(self, lambda: self.in_words(self.scene_shown) if self.scene_shown else "")
         self.add_layer(
             lambda canvas: self.draw(canvas, self.scene_shown) if self.scene_shown else None
         )
@@ -86,6 +90,9 @@ class ThresholdPlot(FixedPlot):
     def present(self, scene: ThresholdScene) -> None:
         self.scene_shown = scene
         self.redraw()
+
+    def in_words(self, scene: ThresholdScene) -> str:
+        raise NotImplementedError
 
     def draw(self, canvas: Canvas, scene: ThresholdScene) -> None:
         raise NotImplementedError
@@ -134,6 +141,13 @@ class SigmoidPlot(ThresholdPlot):
         canvas.segments(np.array([[cutoff, bottom], [cutoff, top]]), ink, 2)
         _draw_knob(canvas, knob)
 
+    def in_words(self, scene: ThresholdScene) -> str:
+        model = scene.model
+        return (
+            f"An S-shaped curve turns each score into the probability of {called(scene.names[1])}. "
+            f"It meets the threshold {short(model.threshold)} at {short(model.logit_threshold, 3)}."
+        )
+
     def _name_classes(self, canvas: Canvas, scene: ThresholdScene) -> None:
         """Each on its own side, in the corner where the curve never goes."""
         area, sides = canvas.coordinates.area.adjusted(4, 0, -4, 0), Qt.AlignmentFlag
@@ -169,6 +183,11 @@ class RatesPlot(ThresholdPlot):
 
     def places(self, rates: Rates) -> np.ndarray:
         raise NotImplementedError
+
+    def in_words(self, scene: ThresholdScene) -> str:
+        (place,) = self.places(scene.chosen_on.rates([scene.model.logit_threshold]))
+        where = f"at {point(place, 2)}" if np.isfinite(place).all() else "off the curve"
+        return f"{axes_in_words(*self.titles)} The threshold's dot is {where}."
 
     def draw(self, canvas: Canvas, scene: ThresholdScene) -> None:
         for ranking, is_test in scene.sets:
@@ -208,6 +227,11 @@ class RocPlot(RatesPlot):
             canvas.segments(np.array([[0, 0], [1, 1]]), faded(canvas.colours.muted, 0.5), 1, True)
             self._draw_areas(canvas, scene)
         super().draw(canvas, scene)
+
+    def in_words(self, scene: ThresholdScene) -> str:
+        area = scene.chosen_on.area
+        under = "" if math.isnan(area) else f" The area under the curve is {fixed(area, 2)}."
+        return super().in_words(scene) + under
 
     def _draw_areas(self, canvas: Canvas, scene: ThresholdScene) -> None:
         """They stand in the lower right corner, and are the legend of both plots' curves."""
@@ -257,8 +281,7 @@ class ThresholdPane(Observer):
             plot.dragged.connect(partial(self._drag, plot))
             plot.released.connect(self.document.end_gesture)
         self.matrices = [ConfusionMatrix(name.title(), ("is ", "says ")) for name in SETS]
-        for matrix in self.matrices:
-            matrix.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        Handles(self.plots[0], self._handles)
         self.words = Sheet("The rates in words")
         self._lay_out()
 
@@ -317,6 +340,16 @@ class ThresholdPane(Observer):
         name = "validation" if "validation" in score.sets else "training"
         rankings = Ranking.of(getattr(score, name)), Ranking.of(score.test)
         return ThresholdScene(run.data, run.model, *rankings, score.sampled, name)
+
+    def _handles(self) -> list[Handle]:
+        def move(place: np.ndarray) -> None:
+            self.editor.change_setting("threshold", float(place[1].clip(0.01, 0.99)))
+
+        if self.scene is None:
+            return []
+        place = np.array([self.scene.model.logit_threshold, self.scene.model.threshold])
+        recall = sentences(self.scene)[1]
+        return [Handle("The threshold", place, move, note=f"{recall}.", step=0.05, axis=1)]
 
     def _press(self, plot: ThresholdPlot, pixel: np.ndarray) -> None:
         if plot.coordinates.area.adjusted(-8, -8, 8, 8).contains(*pixel.tolist()):

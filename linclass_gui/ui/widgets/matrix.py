@@ -24,10 +24,11 @@ from linclass_gui.ui.drawing.axes import upright
 from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Announcement, Description
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import tooltip
 
-MOST_ROWS_IN_VIEW = 10
+MOST_ROWS_IN_VIEW, MOST_CELLS_SPOKEN = 10, 30
 _OUTCOMES = (("true negatives", "false positives"), ("false negatives", "true positives"))
 _MARKER_ROOM = "\N{NO-BREAK SPACE}" * 3
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
@@ -65,6 +66,8 @@ class ConfusionMatrix(QAbstractScrollArea):
         self._marked: tuple[int, int] | None = None  # the cell whose points are highlighted
         self._cursor = 0, 0  # of the keyboard
         self._arrange()
+        Description(self, self._all_in_words)
+        Announcement(self, lambda: self._in_words(*self._cursor) if self._has_cursor else "")
 
     def present(
         self, counts: np.ndarray, data: Dataset, marked: tuple[int, int] | None = None
@@ -126,7 +129,6 @@ class ConfusionMatrix(QAbstractScrollArea):
         for bar, size, cell in zip(bars, sizes, self._cell, strict=True):
             bar.setPageStep(max(1, math.floor(size / cell + 1e-6)))
             bar.setMaximum(0 if is_figure() else max(0, count - bar.pageStep()))
-        self._describe()
         self.viewport().update()
 
     def _text_width(self, texts: Sequence[str]) -> int:
@@ -215,7 +217,7 @@ class ConfusionMatrix(QAbstractScrollArea):
                 painter.setPen(ink)
                 painter.drawText(box, _CENTRE, self._cell_text(row, column))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        cursor = self._cursor if self.hasFocus() else None
+        cursor = self._cursor if self._has_cursor else None
         for cell, pen in ((self._marked, QPen(QColor(colours.accent), 2)), (cursor, QPen(ink, 1))):
             if cell and cell[0] in rows and cell[1] in columns:
                 painter.setPen(pen)
@@ -240,8 +242,16 @@ class ConfusionMatrix(QAbstractScrollArea):
         outcome = f" ({_OUTCOMES[row][column]})" if len(self._names) == 2 else ""
         return f"{called(truth)} taken for {called(guess)}{outcome}: {self.counts[row, column]:,}"
 
-    def _describe(self) -> None:
-        self.setAccessibleDescription(self._in_words(*self._cursor) if self._names else "")
+    def _all_in_words(self) -> str:
+        """A line for each cell that is not 0, row by row. Of very many, it gives the fullest."""
+        cells = np.argwhere(self.counts if len(self._names) > 2 else self.counts + 1)
+        fullest = np.argsort(-self.counts[tuple(cells.T)], kind="stable")[:MOST_CELLS_SPOKEN]
+        lines = [f"{self._in_words(*cell)}." for cell in cells[np.sort(fullest)]]
+        return "\n".join(["This is a confusion matrix. The arrow keys read each cell.", *lines])
+
+    @property
+    def _has_cursor(self) -> bool:
+        return self.hasFocus() and bool(self._names)
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -273,7 +283,6 @@ class ConfusionMatrix(QAbstractScrollArea):
             self._cursor = row, column = tuple(moved.tolist())
             for bar, at in ((self.verticalScrollBar(), row), (self.horizontalScrollBar(), column)):
                 bar.setValue(min(at, max(bar.value(), at + 1 - bar.pageStep())))
-            self._describe()
             self.viewport().update()
         else:
             event.ignore()

@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from linclass_gui.session.descriptions import network_in_words
 from linclass_gui.session.selection import Unit
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import DropDown, label, row
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
@@ -88,6 +90,7 @@ class NetworkWidget(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setMouseTracking(True)
+        Description(self, lambda: network_in_words(self.document, self.selection))
         self.columns: list[UnitColumn] = []
         # Into each stage but the first, as `links_between` gives them. A NaN height hides one.
         self.links: list[np.ndarray] = []

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.teaching.markup import Piece, formula_as_svg, picture_path, pieces_of
+from linclass_gui.teaching.spoken import spoken
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
 
@@ -65,7 +66,7 @@ class Prose(QWidget):
         """With `keeps_height` it never shrinks, so that live numbers move nothing below it."""
         if (text, folder) != (self._text, self._folder):
             self._text, self._folder = text, folder
-            self.setAccessibleDescription(text)
+            self.setAccessibleDescription(spoken(text))
             self._set(self.height() if keeps_height else 0)
 
     def text(self) -> str:

@@ -12,6 +12,7 @@ from linclass_gui.analysis.slices import Slice
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.names import abridged
 from linclass_gui.runs.run import Run
+from linclass_gui.session.descriptions import runs_in_words
 from linclass_gui.session.frames import Frame
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.selection import Pointer
@@ -34,6 +35,7 @@ from linclass_gui.ui.drawing.pictures import (
     signed_image,
 )
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import RUN_DASHES, em, is_figure, run_colour
 from linclass_gui.ui.widgets.observer import Observer
 
@@ -86,6 +88,7 @@ class ComparedPlanes(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selection.pointed)
         self.setAccessibleName("The runs' plots")
+        Description(self, lambda: runs_in_words(self.document))
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._points = Backdrop()
@@ -251,6 +254,7 @@ class ComparedWeights(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("The runs' weights")
+        Description(self, lambda: runs_in_words(self.document))
         self.setMouseTracking(True)
         self._strip_height = 0 if is_figure() else 5.5  # ems
 

@@ -10,9 +10,11 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from linclass_gui.analysis.landscape import Landscape, Trail, clearest_places, horizon
 from linclass_gui.analysis.optimum import loss_key
+from linclass_gui.base.numerals import point
 from linclass_gui.base.progress import Progress
 from linclass_gui.core.geometry import Box
 from linclass_gui.runs.run import Run
+from linclass_gui.session.descriptions import axes_in_words, sentences
 from linclass_gui.session.jobs import Jobs, Work
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.session import Session
@@ -20,9 +22,11 @@ from linclass_gui.ui.drawing.canvas import Canvas, elided
 from linclass_gui.ui.drawing.legend import LineStyle
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import DOTS, em, scheme
 from linclass_gui.ui.views.descent import drawing
 from linclass_gui.ui.widgets.basics import AxisTitle
+from linclass_gui.ui.widgets.handles import Handle, Handles
 
 
 class LatestResult:
@@ -71,6 +75,8 @@ class DescentPlot(Plot):
         ]
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.set_heading("")
+        Handles(self, self._handles)
+        Description(self, self._in_words)
         self.view_box.sigRangeChangedManually.connect(self._keep_the_view)
         self.view_box.sigResized.connect(self._show_box_again)
 
@@ -205,13 +211,36 @@ class DescentPlot(Plot):
         """Start again from a place, with the other parameters as the map holds them."""
         if (landscape := self.landscape) and self._box:
             on_map = landscape.optimum or landscape.run.model
-            model = landscape.moved(on_map, self.coordinates.rounded(place))
+            model = landscape.moved(on_map, place)
             self.editor.start_from(model, landscape.learner)
 
-    def move_start(self, across: int, up: int) -> None:
-        if self.landscape:
-            start = self.landscape.place(self.runs[-1].segments[0].start)
-            self.start_at(np.nan_to_num(start) + em() / self.coordinates.scale * [across, -up])
+    def _move_weights(self, place: np.ndarray) -> None:
+        if landscape := self.landscape:
+            self.editor.set_model(landscape.moved(landscape.run.model, place))
+
+    def _handles(self) -> list[Handle]:
+        if not (landscape := self.landscape):
+            return []
+        axis = 0 if landscape.is_curve else None
+        start = np.nan_to_num(landscape.place(self.runs[-1].segments[0].start))
+        handles = [Handle("The start", start, self.start_at, axis=axis)]
+        if not self.document.shows_all_runs:
+            here = np.nan_to_num(landscape.place(landscape.run.model))
+            handles.append(Handle("The weights' marker", here, self._move_weights, axis=axis))
+        return handles
+
+    def _in_words(self) -> str:
+        if not (landscape := self.landscape):
+            return "There is no map."
+        parts = ["This is a map of the loss.", axes_in_words(*self.titles)]
+        for walk, run in zip(self.walks(), self.runs, strict=False):
+            start, end = (point(place, 3) for place in walk.places[[0, -1]])
+            parts.append(
+                f"{walk.name or 'The path'} goes from {start} to {end} by step {run.steps:,}."
+            )
+        if landscape.optimum:
+            parts.append(f"The loss is lowest at {point(landscape.place(landscape.optimum), 3)}.")
+        return sentences(*parts)
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -232,10 +261,9 @@ class DescentPlot(Plot):
         if self._pressed is not None and np.hypot(*(pixel - self._pressed)) < 4:
             return
         self._pressed = None
-        if self._dragging and self.landscape:
+        if self._dragging:
             place = coordinates.to_data(pixel.clip(0, coordinates.area.size().toTuple()))
-            model = self.landscape.moved(self.landscape.run.model, coordinates.rounded(place))
-            self.editor.set_model(model)
+            self._move_weights(coordinates.rounded(place))
         else:
             super().mouseMoveEvent(event)
 
@@ -249,4 +277,4 @@ class DescentPlot(Plot):
         else:
             super().mouseReleaseEvent(event)
         if clicked is not None:
-            self.start_at(self.coordinates.to_data(clicked))
+            self.start_at(self.coordinates.rounded(self.coordinates.to_data(clicked)))

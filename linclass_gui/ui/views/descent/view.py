@@ -1,9 +1,7 @@
 """A map for each loss that the runs on show descend, with a note on what it leaves out."""
 
 from collections.abc import Hashable
-from functools import partial
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linclass_gui.analysis.landscape import Landscape, reason_not_mapped
@@ -22,7 +20,6 @@ from linclass_gui.ui.widgets.sheet import Note
 from linclass_gui.ui.widgets.vary_form import VaryForm
 
 MOST_HELD_NAMED = 4
-_WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
 class DescentView(Observer):
@@ -51,8 +48,6 @@ class DescentView(Observer):
         self._awaits_bowl = False
         self.document.opened.connect(self._stay_for_the_bowl)
         self.document.fitted.connect(self._refit)
-        for key, way in _WAYS.items():
-            QShortcut(QKeySequence(f"Alt+{key}"), self, partial(self._move_start, *way))
 
     def refresh(self) -> None:
         document, groups = self.document, self._groups()
@@ -132,9 +127,6 @@ class DescentView(Observer):
         for plot in self.plots:
             plot.present(None, [])
         self._follow()
-
-    def _move_start(self, across: int, up: int) -> None:
-        self.plots[self._count - 1].move_start(across, up)
 
 
 def _heading(landscape: Landscape) -> str:

@@ -12,6 +12,7 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
 from linclass_gui.runs.metrics import measured_rows
+from linclass_gui.session.descriptions import classes_in_words, mistakes_in_words
 from linclass_gui.session.selection import Pointer, Selection
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import MOST_OUTLINES, draw_points
@@ -51,6 +52,11 @@ class InsideScene(PlaneScene):
         if not len(rows):
             return np.empty((0, 2))
         return self.score_axes.places(examples.data, rows)
+
+    def in_words(self) -> str:
+        data = self.examples.shown
+        classes = classes_in_words(data, data.y[self.rows], self.places)
+        return f"{classes} {mistakes_in_words(self.snapshot)}"
 
     def slice_of(self, model: Model) -> Slice:
         return Slice(model.planes if self.dimensions else self.score_axes.flat)

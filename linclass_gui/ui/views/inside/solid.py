@@ -13,6 +13,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import round_ticks
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, faded
 from linclass_gui.ui.views.inside.scene import (
     InsideScene,
@@ -32,6 +33,7 @@ class SolidPlot(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAccessibleName("What the planes see, in three dimensions")
+        Description(self, lambda: self.scene_shown.in_words())
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.scene_shown = InsideScene.of(session)

@@ -10,6 +10,7 @@ from linclass_gui.base.numerals import short
 from linclass_gui.core.geometry import Box
 from linclass_gui.data.names import called
 from linclass_gui.files.view import GEOMETRY
+from linclass_gui.session.descriptions import axes_in_words
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import Ticks
@@ -17,6 +18,7 @@ from linclass_gui.ui.drawing.canvas import Canvas, elided
 from linclass_gui.ui.drawing.pictures import boundaries_in, draw_regions
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, faded
 from linclass_gui.ui.views.inside.scene import (
     InsideScene,
@@ -58,6 +60,7 @@ class FlatPlot(Plot):
         self.add_layer(self._draw, cached=True)
         self.selection.pointed.connect(self._pointer_moved)
         self._pointer = self.add_layer(self._draw_pointer)
+        Description(self, lambda: f"{axes_in_words(*self.titles)} {self.scene_shown.in_words()}")
 
     def present(self, scene: InsideScene, follow: bool) -> None:
         """Show a scene. With `follow`, zoom once the points leave the picture or shrink in it."""

@@ -1,6 +1,7 @@
 """What a drag does in the plane, and the handles that show where a line can be dragged."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -62,22 +63,22 @@ def draw_handles(canvas: Canvas, scene: PlaneScene, pixel: np.ndarray | None) ->
     """Among several lines, only the one under the pointer shows its handles for turning."""
     lines = draggable_lines(scene, canvas.coordinates)
     grip = None if pixel is None else grip_at(scene, canvas.coordinates, pixel)
-    can_slide = not scene.snapshot.run.learner.through_origin
     for index, ends in enumerate(lines[:MOST_WITH_HANDLES]):
         if np.isnan(ends).any():
             continue
         line = QLineF(*map(canvas.place, ends))
         if line.length() < 70 * canvas.zoom:
             continue
-        if can_slide:
-            _draw_handle(canvas, line, _SLIDE)
-        if len(lines) == 1 or (grip and grip.line == index):
-            for share in _TURNS if can_slide else [_far_from_origin(ends)]:
+        for share in handle_shares(scene, ends):
+            if share == _SLIDE or len(lines) == 1 or (grip and grip.line == index):
                 _draw_handle(canvas, line, share)
 
 
-def _far_from_origin(ends: np.ndarray) -> float:
-    return _TURNS[int(np.hypot(*ends[1]) > np.hypot(*ends[0]))]
+def handle_shares(scene: PlaneScene, ends: np.ndarray) -> list[float]:
+    """How far along a line its handles sit. One that is tied to the origin has only the far one."""
+    if scene.snapshot.run.learner.through_origin:
+        return [_TURNS[int(np.hypot(*ends[1]) > np.hypot(*ends[0]))]]
+    return [_SLIDE, *_TURNS]
 
 
 def _draw_handle(canvas: Canvas, line: QLineF, share: float) -> None:
@@ -150,10 +151,18 @@ def sketch(quiz: Quiz, coordinates: Coordinates, start: np.ndarray) -> Gesture:
 def drag_line(
     editor: Editor, scene: PlaneScene, coordinates: Coordinates, pixel: np.ndarray
 ) -> Gesture | None:
-    """Begin to drag any line at `pixel`. Its middle slides it, and its ends turn it."""
+    """Begin to drag any line at `pixel`."""
     if (grip := grip_at(scene, coordinates, pixel)) is None:
         return None
     ends = draggable_lines(scene, coordinates)[grip.line]
+    move = move_line(editor, scene, ends, grip, coordinates.to_data(pixel))
+    return lambda now: move(coordinates.rounded(coordinates.to_data(now)))
+
+
+def move_line(
+    editor: Editor, scene: PlaneScene, ends: np.ndarray, grip: Grip, grabbed: np.ndarray
+) -> Callable[[np.ndarray], None]:
+    """What takes a `grabbed` place of a line to another. Its middle slides it; its ends turn it."""
     # How much of the line's change each plane takes. A boundary is the difference of two.
     shares = np.zeros(len(scene.lines))
     if shows_own_lines(scene):
@@ -164,10 +173,7 @@ def drag_line(
     pivot = None if grip.slides else ends[int(grip.along < 0.5)]
     if scene.snapshot.run.learner.through_origin:
         pivot = np.zeros(2)
-    grabbed = coordinates.to_data(pixel)
-    return lambda now: _move_line(
-        editor, scene, shares, pivot, grabbed, coordinates.rounded(coordinates.to_data(now))
-    )
+    return partial(_move_line, editor, scene, shares, pivot, grabbed)
 
 
 def _move_line(

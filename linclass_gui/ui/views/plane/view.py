@@ -1,21 +1,32 @@
 """The plane: it keeps its layers up to date and hands the mouse to the right gesture."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from linclass_gui.core.geometry import Box
+from linclass_gui.core.geometry import Box, clip
 from linclass_gui.files.view import GEOMETRY
+from linclass_gui.session.descriptions import (
+    answer_at,
+    axes_in_words,
+    classes_in_words,
+    lines_in_words,
+    mistakes_in_words,
+    sentences,
+)
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.gestures import REACH, draw_handles, grip_at
+from linclass_gui.ui.views.plane.keys import line_handles, point_handles
 from linclass_gui.ui.views.plane.layers import (
     PointsLayer,
     draw_evidence,
@@ -26,6 +37,7 @@ from linclass_gui.ui.views.plane.layers import (
 from linclass_gui.ui.views.plane.measures import draw_geometry
 from linclass_gui.ui.views.plane.scene import PlaneScene
 from linclass_gui.ui.widgets.basics import AxisTitle
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import show_point_menu
 
 
@@ -71,6 +83,9 @@ class PlaneView(Plot):
             AxisTitle(self, side, f"{name} axis", tip, self._choose_axes)
             for name, side in (("x", "bottom"), ("y", "left"))
         ]
+        self._keyed: np.ndarray | None = None  # where the keys last left the pointer
+        Handles(self, self._handles).let_go.connect(partial(self._hover, None))
+        Description(self, self._in_words)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
         self.document.opened.connect(self._drop_gesture)
         self.document.undone_or_redone.connect(self._drop_gesture)
@@ -160,12 +175,16 @@ class PlaneView(Plot):
     def _pointer_moved(self) -> None:
         self._pointer.update()
 
+    @property
+    def _is_editing(self) -> bool:
+        """Whether points and lines can be taken hold of."""
+        return self.selection.tool == "add" and not self.session.quiz.wants_drawing
+
     # Drawing
 
     def _draw_handles(self, canvas: Canvas) -> None:
         is_still = not self.session.player.running and self.session.step_animation.current is None
-        is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
-        if is_still and is_editing and not is_figure():
+        if is_still and self._is_editing and not is_figure():
             draw_handles(canvas, self.scene_shown, self._pixel)
 
     def _draw_pointer(self, canvas: Canvas) -> None:
@@ -186,6 +205,48 @@ class PlaneView(Plot):
             canvas.use_pen(colours.muted, 1, dashed=self.selection.tool == "erase")
             canvas.painter.drawEllipse(QPointF(*self._pixel), *[gestures.BRUSH_RADIUS] * 2)
 
+    # The keys, and a screen reader
+
+    def _handles(self) -> list[Handle]:
+        scene, editor, box = self.scene_shown, self.session.editor, self.coordinates.box
+        place = self._keyed
+        if place is None or not box.contains(place):
+            place = self.coordinates.rounded(box.from_square[:2, 2])
+        note = answer_at(self.document.run, self._point_at(place))
+        click = partial(self._press_enter, place)
+        pointer = Handle("The pointer", place, self._point_by_keys, click, f"{note} Enter clicks.")
+        if not self._is_editing:
+            return [pointer]
+        lines = line_handles(editor, scene, self.coordinates)
+        return [*lines, *point_handles(editor, scene), pointer]
+
+    def _point_by_keys(self, place: np.ndarray) -> None:
+        self._keyed = place
+        self._hover(self.coordinates.to_pixels(place))
+
+    def _press_enter(self, place: np.ndarray) -> None:
+        pixel = self.coordinates.to_pixels(place)
+        if gesture := self._drawing_gesture(pixel):
+            gesture(pixel)
+        else:
+            self._click(place, self._row_at(pixel))
+
+    def _in_words(self) -> str:
+        scene, box = self.scene_shown, self.coordinates.box
+        data, boundary = scene.examples.shown, ""
+        if scene.has_model and scene.is_straight:
+            boundary = lines_in_words(
+                clip(scene.held_lines, box) if len(scene.lines) == 1 else scene.boundaries(box)
+            )
+        elif scene.has_model:
+            boundary = "The boundary is curved."
+        return sentences(
+            axes_in_words(*self.titles),
+            classes_in_words(data, data.y, scene.places),
+            boundary,
+            mistakes_in_words(scene.snapshot),
+        )
+
     # The mouse
 
     @guarded
@@ -195,21 +256,16 @@ class PlaneView(Plot):
         if self._gesture or not coordinates.area.contains(QPointF(*pixel)):
             return
         row, self._drag_context = self._row_at(pixel), _drag_context(self.session)
-        if self.session.quiz.wants_drawing:
-            self._gesture = gestures.sketch(self.session.quiz, coordinates, pixel)
-            self._gesture(pixel)
-            return
         if event.button() == Qt.MouseButton.RightButton:
             if row is not None:
                 rows = self.selection.rows if row in self.selection.rows else np.array([row])
                 show_point_menu(self, self.session, rows, event.globalPosition().toPoint())
             return
         if event.button() == Qt.MouseButton.LeftButton:
-            if self.selection.tool != "add":
-                tool = gestures.brush if self.selection.tool == "brush" else gestures.eraser
-                self._gesture = tool(editor, coordinates)
+            if gesture := self._drawing_gesture(pixel):
+                self._gesture = gesture
                 self.document.begin_gesture()
-                self._gesture(pixel)
+                gesture(pixel)
                 return
             self._pressed = pixel
             if row is None:
@@ -249,13 +305,23 @@ class PlaneView(Plot):
         row = (
             None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._row_at(clicked)
         )
+        self._click(self.coordinates.rounded(self.coordinates.to_data(clicked)), row)
+
+    def _drawing_gesture(self, pixel: np.ndarray) -> gestures.Gesture | None:
+        """What a press begins while an answer is drawn, or the brush or the eraser is in hand."""
+        if self._is_editing:
+            return None
+        if self.session.quiz.wants_drawing:
+            return gestures.sketch(self.session.quiz, self.coordinates, pixel)
+        tool = gestures.brush if self.selection.tool == "brush" else gestures.eraser
+        return tool(self.session.editor, self.coordinates)
+
+    def _click(self, place: np.ndarray, row: int | None) -> None:
         page = self.session.lesson_flow.page
         if row is not None:
             self.selection.select(np.array([row]))
         elif page is None or page.takes_points:
-            self.session.editor.add_points(
-                self.coordinates.rounded(self.coordinates.to_data(clicked))[None]
-            )
+            self.session.editor.add_points(place[None])
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -270,6 +336,13 @@ class PlaneView(Plot):
         rows = self.coordinates.near(self.scene_shown.places, pixel, REACH)
         return int(rows[0]) if len(rows) else None
 
+    def _point_at(self, place: np.ndarray) -> np.ndarray:
+        """The values of all the table's features at a place in the plot."""
+        view = self.document.view
+        point = view.held_values(self.document.run).copy()
+        point[list(view.axes[::-1])] = place[::-1]  # x wins if both are one feature
+        return point
+
     def _hover(self, pixel: np.ndarray | None) -> None:
         self._pixel, document, coordinates = pixel, self.document, self.coordinates
         if pixel is None:
@@ -280,13 +353,10 @@ class PlaneView(Plot):
         if (row := self._row_at(pixel)) is not None:
             point, cursor = document.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
         else:
-            point = document.view.held_values(document.run).copy()
-            place = coordinates.rounded(coordinates.to_data(pixel))
-            point[list(document.view.axes[::-1])] = place[::-1]  # x wins if both are one feature
+            point = self._point_at(coordinates.rounded(coordinates.to_data(pixel)))
             if grip_at(self.scene_shown, coordinates, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
-        is_editing = self.selection.tool == "add" and not self.session.quiz.wants_drawing
-        self.viewport().setCursor(cursor if is_editing else Qt.CursorShape.CrossCursor)
+        self.viewport().setCursor(cursor if self._is_editing else Qt.CursorShape.CrossCursor)
         self.selection.point_at(Pointer(point, row))
         update = self.scene_shown.update
         self.selection.light(
