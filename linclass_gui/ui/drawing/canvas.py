@@ -202,14 +202,16 @@ class Canvas:
     def picture(self, rgb: np.ndarray, box: Box | None = None) -> None:
         """Stretch an image (rows, columns) of 0xffRRGGBB over `box`, or over the whole area."""
         image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], QImage.Format.Format_RGB32)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         left, right, bottom, top = box or self.box
-        corners = self.place(np.array([left, top])), self.place(np.array([right, bottom]))
-        if self.painter.paintEngine().type() == QPaintEngine.Type.Pdf:  # whose readers show blocks
-            smoothly = Qt.TransformationMode.SmoothTransformation
-            image = image.scaled(image.size() * 6, mode=smoothly)
-        self.painter.drawImage(QRectF(*corners), image)
+        place = QRectF(self.place(np.array([left, top])), self.place(np.array([right, bottom])))
+        # A PDF's readers would show blocks. On screen, smoothing half the way is much faster.
+        is_pdf = self.painter.paintEngine().type() == QPaintEngine.Type.Pdf
+        factor = 6 if is_pdf else 1 if self._is_figure else 3
+        image = image.scaled(image.size() * factor, mode=Qt.TransformationMode.SmoothTransformation)
+        is_coarse = self._is_figure or place.width() > 3 * image.width()
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_coarse)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawImage(place, image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def keep_clear(self, points: np.ndarray) -> None:

@@ -62,7 +62,7 @@ def mark_entries(data: Dataset, mistakes: bool = False, step: bool = False) -> l
         (step, "line before", LineStyle(QColor(colours.muted), (4, 3), 1.2)),
         (step, "this step", Ring(colours.update, 2, 0.5)),
         (data.is_held_out.any(), f"{held_out} point", Ring(colours.muted, 1.5, 0.3)),
-        (mistakes, "wrong side", Ring(colours.wrong, 1.1, 0.5)),
+        (mistakes, "wrong side", Ring(colours.wrong, 1, 0.5)),
     ]
     return [LegendEntry(text, mark) for applies, text, mark in entries if applies]
 

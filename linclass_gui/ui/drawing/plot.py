@@ -76,6 +76,8 @@ class Plot(pg.GraphicsView):
     def __init__(self, name: str, axis_width: float = 5.2) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        # It paints its own ground, so the widgets behind it need not be painted at each frame.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.layers: list[PlotLayer] = []
         self.titles = "", ""
         self.kept_clear = np.empty((0, 2))  # places that no layer's labels may cover

@@ -167,7 +167,7 @@ def draw_marks(canvas: Canvas, scene: PlaneScene) -> None:
     score, update, colours = scene.score, scene.update, canvas.colours
     if score and "mistakes" in scene.view.overlays:
         rows = score.mistakes
-        canvas.rings(scene.located(score.examples, rows), colours.wrong, 8, 1.1)
+        canvas.rings(scene.located(score.examples, rows), colours.wrong, 8, 1)
     if scene.is_asking and scene.snapshot.upcoming:
         canvas.rings(
             scene.located(scene.examples, scene.snapshot.upcoming.rows), colours.update, 12, 2.4
