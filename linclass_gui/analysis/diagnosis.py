@@ -129,7 +129,7 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
     where = " at threshold 0.5" if case.run.model.logit_threshold else ""
     return Finding(
         f"Distance drops the accuracy{where} from {percent(by_score)} to {percent(by_distance)}: "
-        "this rule trains the scores together, and scaling each w spoils them.",
+        "this rule trains the scores together, and scaling each one spoils them.",
         remedies=(*case.working(Remedy({"rule": "logistic"})), Remedy(action="distance")),
     )
 

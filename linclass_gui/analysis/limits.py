@@ -21,11 +21,12 @@ from linclass_gui.core.slope import SlopeLearner
 from linclass_gui.data.names import called
 from linclass_gui.runs.run import Run
 
-DETAILS = Remedy(action="pane separability")
-_NOT_THROUGH_ORIGIN = (
-    "No {0} through the origin can separate the training points; those in purple rings "
-    "conflict. There is no bias to move the {0} away."
-)
+FEW_POINTS = 20
+
+
+def _suits_a_proof(run: Run) -> bool:
+    """Whether the points are made up, or few. Rings and joins only clutter a real table."""
+    return run.data.recipe is not None or len(run.data.y) <= FEW_POINTS
 
 
 def _more_features(case: Case) -> tuple[Remedy, ...]:
@@ -38,16 +39,16 @@ def _more_features(case: Case) -> tuple[Remedy, ...]:
 def twins(case: Case) -> Finding | None:
     rows, segment = case.evidence.twins, case.run.segment
     # Measured data often has a few, and they do little harm. One just drawn is worth a word.
-    if segment.forced_row not in rows.tolist() and len(rows) < 0.1 * len(
-        segment.examples.training_rows
-    ):
+    is_just_drawn = segment.forced_row in rows.tolist()
+    if not is_just_drawn and len(rows) < 0.1 * len(segment.examples.training_rows):
         return None
     text = (
         f"{counted(len(rows), 'training point')} share a place with a point of another class. "
         "No model can get them all right."
     )
     seen = symptoms(case.run, quick=True) if case.has_had(PATIENCE) else []
-    return Finding(" ".join([text, *seen[:1]]), remedies=_more_features(case), rows=rows[-12:])
+    ringed = rows[-12:] if is_just_drawn or _suits_a_proof(case.run) else rows[:0]
+    return Finding(" ".join([text, *seen[:1]]), remedies=_more_features(case), rows=ringed)
 
 
 def own_limits(case: Case) -> Finding | None:
@@ -65,11 +66,7 @@ def own_limits(case: Case) -> Finding | None:
     perceptron = Remedy({"rule": "perceptron"} | changes)
     verdict = case.verdict(through_origin=True)
     if verdict.separable is False:
-        return Finding(
-            _NOT_THROUGH_ORIGIN.format("line"),
-            remedies=(*case.working(perceptron, at_least=0.8), DETAILS),
-            rows=verdict.conflict,
-        )
+        return _not_through_origin(run, verdict.conflict, case.working(perceptron, at_least=0.8))
     if verdict.separable and (reason := _wrong_aim(learner)):
         text = f"A line through the origin can separate these, but {reason}."
         return Finding(text, remedies=case.working(perceptron))
@@ -103,9 +100,19 @@ def _lacks_bias(case: Case) -> Finding | None:
     verdict = case.verdict(not run.learner.rule.joint, through_origin=True)
     if verdict.separable is not False:
         return None
-    text = _NOT_THROUGH_ORIGIN.format(_plane_word(run))
     remedies = case.working(Remedy({"bias": True}), at_least=0.8)
-    return Finding(text, remedies=remedies, rows=verdict.conflict) if remedies else None
+    return _not_through_origin(run, verdict.conflict, remedies) if remedies else None
+
+
+def _not_through_origin(run: Run, conflict: np.ndarray, remedies: tuple[Remedy, ...]) -> Finding:
+    plane = _plane_word(run)
+    text = (
+        f"No {plane} through the origin can separate the training points. "
+        f"There is no bias to move the {plane} away."
+    )
+    if not _suits_a_proof(run):
+        return Finding(text, remedies=remedies)
+    return Finding(f"{text} Those in purple rings conflict.", remedies=remedies, rows=conflict)
 
 
 def inseparable(case: Case) -> Finding | None:
@@ -123,9 +130,10 @@ def inseparable(case: Case) -> Finding | None:
     ending = " The weights go round in a cycle." if _cycle_length(run) else ""
     remedies = case.working(*(Remedy({"rule": name}) for name in other_rules), at_least=0.8)
     remedies = (*remedies, *_more_features(case)) or nonlinear.ways_to_curve(case)
-    remedies, rows = (*remedies, DETAILS)[:2], verdict.conflict
+    remedies, rows = remedies[:2], verdict.conflict
     parted = f"{called(run.data.class_names[verdict.first])} from {other} in the training rows"
-    if run.settings.expand or len(run.examples.features) > 2:  # The plot cannot show the proof.
+    is_all_plotted = not run.settings.expand and len(run.examples.features) <= 2
+    if not (is_all_plotted and _suits_a_proof(run)):
         start = "Even with these extra features, no" if run.settings.expand else "No"
         text = f"{start} {_plane_word(run)} can separate {parted}."
         return Finding(text + ending, remedies=remedies)

@@ -165,8 +165,8 @@ class Settings:
         True,
         OnOff(third="fixed"),
         "bias",
-        "The bias b lets a line leave the origin. Without it the score is w·x, and standardising "
-        "takes away no mean. A fixed one keeps its starting value",
+        "The bias lets a line leave the origin. Without it, standardising takes away no mean. "
+        "A fixed one keeps its starting value",
         effect="restart",
         needs="weights",
         off=False,
@@ -330,7 +330,7 @@ class Settings:
         "score",
         OneOf(CONFIDENCES),
         "confidence",
-        "What the classes compete on: w·x + b, or that ÷ ‖w‖",
+        "What the classes compete on: the score, or that ÷ the length of the weight vector",
         effect="no step",
         plural="kinds of confidence",
         run_name="by {}",

@@ -195,6 +195,14 @@ class Explanation(ABC):
         """What an L1 penalty does after the update, in symbols."""
         return None
 
+    def score_in_brief(self) -> Sum | None:
+        """The sum for the score, if it is short enough to check at a glance."""
+        return None
+
+    def bias_in_brief(self) -> Sum | None:
+        """Likewise, the sum for the new bias."""
+        return None
+
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
         """The `shrink` in numbers: what it does, and “= the new weights”."""
         return None

@@ -10,6 +10,7 @@ from linclass_gui.base.expressions import Count, Expression, Number, Role, Symbo
 from linclass_gui.base.notation import Column, parameter_symbols
 from linclass_gui.base.numerals import counted, operand, places_apart, point, short, subscript
 from linclass_gui.core.features import Expansion
+from linclass_gui.core.learner import Learner
 from linclass_gui.core.step import negative_gradient
 from linclass_gui.data.names import called
 from linclass_gui.explain import l1
@@ -30,6 +31,17 @@ from linclass_gui.explain.formulas import (
 from linclass_gui.explain.gradients import Nudge, nudged
 from linclass_gui.explain.outputs import OutputWorking
 from linclass_gui.explain.sentences import how_it_scored, what_happened
+
+
+def is_one_plain_line(learner: Learner) -> bool:
+    """Whether the model is one line on two features, in the data's own units."""
+    settings, data = learner.settings, learner.data
+    is_plain = settings.is_linear and not (settings.standardize or learner.rule.learns_slope)
+    return (
+        is_plain
+        and learner.plane_count == 1
+        and len(data.feature_names) == len(data.class_names) == 2
+    )
 
 
 class LinearExplanation(Explanation):
@@ -147,8 +159,10 @@ class LinearExplanation(Explanation):
             sentences.append(f"The score is {score}, with no bias.")
         if has_many:
             sentences.append("Every class has its own error, and the highest score wins.")
-        elif len(self.inputs) == 2:
-            sentences.append(f"The line is at right angles to {w}.")
+        elif not self.is_batch and self.update.errors[0, plane] > 0:
+            sentences.append(f"Adding some of {x} to {w} raises the score.")
+        elif not self.is_batch and self.update.errors[0, plane] < 0:
+            sentences.append(f"Taking some of {x} from {w} lowers the score.")
         return " ".join(sentences)
 
     @property
@@ -327,6 +341,16 @@ class LinearExplanation(Explanation):
         results = ", ".join(each.result[2:] for each in sums)
         total = f"({results})" if self.link is None else results
         return *_two_terms(new, digits, digits), f"{sign} {total}"
+
+    def score_in_brief(self) -> Sum | None:
+        is_short = is_one_plain_line(self.learner) and not self.is_batch
+        return self.score_working(0) if is_short else None
+
+    def bias_in_brief(self) -> Sum | None:
+        if self.as_gradient or not (self.score_in_brief() and self.settings.learns_bias):
+            return None
+        (column,) = (each for each in self.columns if each.place == len(self.inputs))
+        return self.parameter_working(0, column)[-1]
 
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
         if not self.shrink:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linclass_gui.base.notation import WORDS, Notation
-from linclass_gui.base.numerals import counted, operand, short
+from linclass_gui.base.numerals import counted, operand, point, short
 from linclass_gui.core.geometry import slope_of
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
@@ -11,7 +11,7 @@ from linclass_gui.core.update import Update
 from linclass_gui.data.names import called, listed
 from linclass_gui.explain.blocks import Explanation
 from linclass_gui.explain.gradients import reason_no_gradient
-from linclass_gui.explain.linear import LinearExplanation
+from linclass_gui.explain.linear import LinearExplanation, is_one_plain_line
 from linclass_gui.explain.network import NetworkExplanation
 from linclass_gui.explain.slope import SlopeExplanation
 
@@ -109,6 +109,30 @@ def oddity(learner: Learner, model: Model) -> str | None:
         place = short(-model.centred.bias[0] / model.weights[0, 0], 4)
         return f"The line is vertical, at {place}: the second weight is 0, so it has no slope."
     return None
+
+
+def how_it_decides(learner: Learner, model: Model, notation: Notation = WORDS) -> list[str]:
+    """How one line sorts the points, in sentences; none if the model is more than that."""
+    if not is_one_plain_line(learner) or model.is_blank or model.logit_threshold:
+        return []
+    weights, bias = model.weights[0], model.bias[0]
+    terms = [f"{operand(w)} × {name}" for w, name in zip(weights, learner.seen_names, strict=True)]
+    score = notation.sum_of(terms, "" if learner.through_origin else operand(bias))
+    first, second = map(called, learner.data.class_names)
+    return [
+        f"The model gives each point a score: {score}.",
+        f"Above {short(model.midpoint)} it says {second}, and below that {first}. "
+        "The line is where it changes its mind.",
+        f"To learn is to change the weights, {notation.weights} = {point(weights, 3)}, "
+        "and so move the line.",
+    ]
+
+
+def score_shares(learner: Learner, model: Model, x: np.ndarray) -> np.ndarray:
+    """Each plane's score at `x`, from −1 to 1, where 1 is about the largest among the points."""
+    X = learner.data.X
+    scores = model.centred.plane_scores(np.vstack([x, X[:: len(X) // 50 + 1]]))
+    return scores[0] / (np.abs(scores).max() or 1)
 
 
 def score_terms(

@@ -105,6 +105,11 @@ def _by_the_rule(step: Explanation, plane: int, value: float) -> str:
         if rule.mistakes_only:
             return f"{start}: an error of {error}."
         return f"{start}. Through the sigmoid's derivative, that gives an error of {error}."
+    if rule.mistakes_only and not rule.margin and (score or not _ties_go_to_a_class(step)):
+        side = "above" if update.targets[0, plane] > 0 else "below"
+        if value:
+            return f"{start}, but should be {side} 0, so the error is its target, {target}."
+        return f"{start}, which is {side} 0 as it should be, so the error is 0."
     start += f" and the target is {target}"
     if not (rule.mistakes_only or rule.margin):
         return f"{start}, so the rule gives an error of {error}."
@@ -112,10 +117,26 @@ def _by_the_rule(step: Explanation, plane: int, value: float) -> str:
         return (
             f"{start}. Here 0 counts as {step.learner.conventions['tie']}, so the error is {error}."
         )
-    aim = f"past {target}" if rule.margin else "of the same sign"
     if value:
-        return f"{start}. The score is not {aim}, so the error is the target itself."
-    return f"{start}. The score is {aim}, so the error is 0."
+        return f"{start}. The score is not past {target}, so the error is the target itself."
+    return f"{start}. The score is past {target}, so the error is 0."
+
+
+def what_came_of_it(step: Explanation, wrong_before: int, wrong: int) -> str:
+    """How a step changed the number of training points that are wrong."""
+    noun = "image" if step.data.image_shape else "point"
+    if wrong == wrong_before:
+        return f"The count of wrong {noun}s stays at {wrong:,}."
+    if wrong < wrong_before:
+        return f"The count of wrong {noun}s falls from {wrong_before:,} to {wrong:,}."
+    seen = f"its own {noun}s" if step.is_batch else f"one {noun}"
+    why = f"a step looks only at {seen}, so it can upset others"
+    if len(step.labels) == len(step.learner.examples.training_rows):
+        why = "a step follows the errors, and not this count"
+    return (
+        f"The count of wrong {noun}s rises from {wrong_before:,} to {wrong:,}. "
+        f"That is normal: {why}."
+    )
 
 
 def target_text(step: Explanation, sample: int, plane: int) -> str:

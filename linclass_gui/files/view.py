@@ -24,11 +24,12 @@ OVERLAYS = {
     "step": "The step's sample and old line",
     "hyperplanes": "Each class's own line",
     "units": "Each hidden unit's line",
-    "normal": "The vector w",
+    "normal": "The weight vector",
     "origin": "Distance from the origin",
     "distances": "Distances of the pointer",
     "margins": "The hinge rule's margins",
     "bound": "The perceptron's R and γ",
+    "probabilities": "Probabilities, whatever the rule",
 }
 GEOMETRY = frozenset({"normal", "origin", "distances", "margins", "bound"})  # these need equal axes
 TRACKS = ("loss", "loss-log-scale", "accuracy")

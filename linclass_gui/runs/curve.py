@@ -51,13 +51,13 @@ class Curve:
 def next_measured_step(segment: Segment, step: int) -> int:
     """The first step after `step` that the curve has a row for.
 
-    The gaps are powers of two. They start small, settle at about an eighth of an epoch (more where
-    measuring would slow training), and widen in a very long run, so that the curve stays small.
+    The gaps are powers of two. They are 1 at first, settle at about an eighth of an epoch (more
+    where measuring would slow training), and widen in a very long run, so the curve stays small.
     """
     taken = step - segment.first_step
     least, usual = 1, segment.epoch_steps // 8
     if is_large(segment.examples):
         usual = max(usual, 24 * sample_size(segment.examples) // segment.settings.batch_size)
         least = max(1, usual // 16)
-    gap = 1 << (max(least, min(taken, usual), taken // 128).bit_length() - 1)
+    gap = 1 << (max(least, min(taken // 8, usual), taken // 128).bit_length() - 1)
     return step + gap - taken % gap

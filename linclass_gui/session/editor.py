@@ -37,11 +37,6 @@ _GOES_ON = Finding(
     "info",
     (Remedy(action="reset"),),
 )
-_OFFER_TO_HIDE = Finding(
-    "Choose settings by the validation points, and keep the test scores for the final report.",
-    "info",
-    (Remedy({"hide_test": True}),),
-)
 
 
 class Editor:
@@ -208,10 +203,7 @@ class Editor:
             )
             if news := news_of_a_shape(run.settings, settings, changes):
                 self.notices.tell(self.notices.message or Finding(f"{news} Press Run.", "info"))
-        _, validation, test = map(len, self.document.examples.rows_of_sets)
-        if validation and test and not (len(run.examples.validation_rows) or settings.hide_test):
-            self.notices.tell(_OFFER_TO_HIDE)
-        elif was_diverging:
+        if was_diverging:
             self.notices.tell(
                 Finding("The weights had diverged, so this starts again at step 0.", "info")
             )

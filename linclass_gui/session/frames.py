@@ -10,7 +10,7 @@ from linclass_gui.core.update import Update
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.epochs import score_of
 from linclass_gui.runs.experiment import Experiment
-from linclass_gui.runs.metrics import Score
+from linclass_gui.runs.metrics import Score, is_large, score
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching import practice
 
@@ -86,6 +86,18 @@ class Snapshot:
     @property
     def model(self) -> Model:
         return self.run.model
+
+    @cached_property
+    def wrong_before_and_after(self) -> tuple[int, int] | None:
+        """How many training rows were wrong before the step, and after. None for a large set."""
+        run, update = self.run, self.update
+        if not (update and self.score and update.learner.examples is run.examples):
+            return None
+        if is_large(run.examples) or self.is_diverging:
+            return None
+        old = update.old_model.with_confidence(run.confidence).with_threshold(run.model.threshold)
+        before = score(run.learner, old, run.steps - 1)
+        return before and (len(before.training.mistakes), len(self.score.training.mistakes))
 
     @property
     def is_diverging(self) -> bool:

@@ -38,6 +38,16 @@ _START_DROPPED = Finding(
     "The given starting weights do not fit this model, so it starts from the usual ones.",
     remedies=(Remedy(action="undo"),),
 )
+_CHOOSE_BY_VALIDATION = (
+    "Choose settings by the validation points, and keep the test scores for the final report."
+)
+
+
+def offer_to_hide_test(run: Run) -> tuple[Remedy, ...]:
+    """The offer that suits a run with validation rows to choose by, until it begins to train."""
+    has_all_sets = all(map(len, run.examples.rows_of_sets))
+    is_due = has_all_sets and not (run.hide_test or run.reached)
+    return (Remedy({"hide_test": True}),) if is_due else ()
 
 
 def _offering_to_compare(finding: Finding) -> Finding:
@@ -88,6 +98,8 @@ class Notices:
         snapshot, run, view = self._document.snapshot, self._document.run, self._document.view
         if self.message:
             return self.message
+        if (offer := offer_to_hide_test(run)) and not self._document.origin.page:
+            return Finding(_CHOOSE_BY_VALIDATION, "info", offer)
         if VIEWS[view.name].goal:  # This view is not about training.
             return None
         if run.learner.reason_disabled:

@@ -117,19 +117,32 @@ class Selection:
         return predictions.rows[(predictions.truth == truth) & (predictions.predicted == guess)]
 
     @property
+    def has_subject(self) -> bool:
+        """Whether the `subject` was chosen or learnt from, and is not just a typical point."""
+        is_chosen = self.pointer or self.probe is not None or len(self.rows) == 1
+        return bool(is_chosen) or self.stepped_row is not None
+
+    @property
+    def stepped_row(self) -> int | None:
+        """The first row that the present step learnt from, unless the points have changed since."""
+        update = self._document.snapshot.update
+        is_current = update and update.learner.examples is self._document.examples
+        return int(update.rows[0]) if update and is_current else None
+
+    @property
     def subject(self) -> tuple[str, Pointer]:
         """The point whose class probabilities are shown, and a title for it."""
         document = self._document
-        update, X = document.snapshot.update, document.examples.shown.X
+        X = document.examples.shown.X
         if self.pointer:
             return "Under the pointer", self.pointer
         if self.probe is not None:
             return "Your image", Pointer(self.probe)
         if len(self.rows) == 1:
             return "Selected point", Pointer(X[self.rows[0]], int(self.rows[0]))
-        if update and update.learner.examples is document.examples:
-            return f"This {'image' if document.table.image_shape else 'point'}", Pointer(
-                X[update.rows[0]], int(update.rows[0])
+        if (row := self.stepped_row) is not None:
+            return "This image" if document.table.image_shape else "This point", Pointer(
+                X[row], row
             )
         title = "The average image" if document.table.image_shape else "At a typical point"
         return title, Pointer(document.view.held_values(document.run))

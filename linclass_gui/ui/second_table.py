@@ -13,6 +13,7 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.files.exports import export_rows
 from linclass_gui.session.jobs import catching
+from linclass_gui.session.notices import offer_to_hide_test
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import ask, choose_export
 
@@ -60,8 +61,9 @@ class SecondTable:
                 session.notices.tell(f"The points changed while {self._path.name} was being read.")
             else:
                 session.editor.start_again_on(new)
+                offer = offer_to_hide_test(session.document.run)
                 news = [note for note in new.notes if note not in old.notes]
-                session.notices.tell(Finding(" ".join(news), "info"))
+                session.notices.tell(Finding(" ".join(news), "info", offer))
 
         session.jobs.start("open", catching(NoLabelsError, read), done, "Reading the table…")
 

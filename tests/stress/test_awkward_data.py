@@ -76,7 +76,7 @@ def test_an_error_in_drawing_or_in_a_table_does_not_crash_qt(start, qtbot, monke
 
 def test_geometry_with_every_class_switched_off(start):
     app = start("miles")
-    app.pick("View", "Show", "The vector w")
+    app.pick("View", "Show", "The weight vector")
     app.session.editor.switch_class(0, False)
     assert "switched off" in app.notice and not app.window.grab().isNull()
 

@@ -19,7 +19,8 @@ def test_draw_xor_learn_why_mend_it_rewind_undo_save_and_reopen(start, tmp_path)
     app.until_notice("No line can separate class A from class B")
     assert 2 <= len(app.notices.diagnosis.rows) <= 4
     app.until_paused()
-    app.press("Details")
+    app.session.actions["pane separability"].trigger()
+    app.settle()
     assert app.pane.list.topLevelItem(0).text(1) == "no"
     app.press("Close")
     app.keys("X")

@@ -165,7 +165,7 @@ def test_a_line_dragged_before_training_shows_as_the_start(start):
 
 def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
     app = start().show_maths()
-    app.pick("View", "Show", "The vector w")
+    app.pick("View", "Show", "The weight vector")
     assert abs(app.plane.coordinates.scale[0] / app.plane.coordinates.scale[1]) == pytest.approx(
         1, abs=0.01
     )

@@ -106,7 +106,7 @@ def training_commands(session: Session) -> Iterator[Command]:
     yield Command(
         "by hand",
         "By hand",
-        "Start again with no scaling, the listed order, zero weights, rate 1 and no test points",
+        "Start again as on paper: no scaling, the listed order, rate 1 and no test points",
         lambda: editor.set_by_hand(not editor.is_by_hand),
         checked=lambda: editor.is_by_hand,
     )

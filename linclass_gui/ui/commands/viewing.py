@@ -55,6 +55,8 @@ def viewing_commands(session: Session) -> Iterator[Command]:
 
     def overlay(name: str, title: str) -> Command:
         def reason_disabled() -> str | None:
+            if name == "probabilities":  # They are bars, which stand beside any view.
+                return None
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             if name == "bound" and name not in document.view.overlays:
@@ -84,7 +86,7 @@ def viewing_commands(session: Session) -> Iterator[Command]:
         return Command(
             f"overlay {name}",
             title,
-            "Draw it on the plane",
+            "Show them in the bars" if name == "probabilities" else "Draw it on the plane",
             toggle,
             "G" if name == "grid" else "",
             reason_disabled=reason_disabled,

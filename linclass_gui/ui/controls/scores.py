@@ -8,7 +8,8 @@ from linclass_gui.core.model import softmax
 from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.data.dataset import SETS
 from linclass_gui.data.names import abridged, called, quoted
-from linclass_gui.explain.models import equation, slope_prediction
+from linclass_gui.explain.models import equation, score_shares, slope_prediction
+from linclass_gui.files.view import View
 from linclass_gui.runs.metrics import Predictions
 from linclass_gui.runs.run import Run
 from linclass_gui.session.session import Session
@@ -34,30 +35,50 @@ class ProbabilitiesPanel(Observer):
     def refresh(self) -> None:
         run, (title, pointer) = self.step_animation.snapshot.run, self.selection.subject
         x = pointer.point[list(run.examples.features)]
-        if self.document.snapshot.update:
+        rows = self._rows(run, x, pointer.row)
+        if run.learner.classifies and len(run.data.y) and not self.selection.has_subject:
+            title, rows = "Point at the picture to try the model", list(map(_emptied, rows))
+        elif self.document.snapshot.update:
             title += (
                 ", after the step" if self.step_animation.current is None else ", before the step"
             )
         heading: Row = [Cell(title, style="bold")]
-        self.sheet.present([heading, *self._rows(run, x, pointer.row)], run.data.names)
+        self.sheet.present([heading, *rows], run.data.names)
+
+    def _verdict(self, run: Run, x: np.ndarray, row: int | None) -> TextRow:
+        """The step's own point has two verdicts, so this one says whether it is new."""
+        update = self.document.snapshot.update
+        is_stepped = row is not None and row == self.selection.stepped_row
+        if not (update and is_stepped and self.step_animation.current is None):
+            return _verdict(run, x, row)
+        guess, earlier = run.model.predict(x)[0], update.predicted(run.confidence)[0]
+        when, name = "Still" if guess == earlier else "Now", run.data.class_names[guess]
+        name, lines = called(abridged(name)), _verdict(run, x, row).lines
+        if guess == run.data.y[row]:
+            return TextRow(f"{when} taken for {name}, which is right.", lines)
+        return TextRow(f"{when} taken for {name}, which is wrong.", lines, "wrong")
 
     def _rows(self, run: Run, x: np.ndarray, row: int | None) -> list[Row]:
         if not len(run.data.y):
             return [TextRow("Bars appear here once there are points.", 2, "muted")]
         if prediction := slope_prediction(run.learner, run.model, x):
-            verdict = [_verdict(run, x, row)] if run.learner.classifies else []
+            verdict = [self._verdict(run, x, row)] if run.learner.classifies else []
             return [TextRow(f"It predicts {prediction}"), *verdict]
         if not run.learner.classifies:
             return [TextRow("Bars appear once the rule has classes to choose from.", 2, "muted")]
         scores, guess = run.model.confident.scores(x)[0], run.model.predict(x)[0]
         shown = _leading_classes(scores, None if row is None else int(run.data.y[row]))
         rule, place = run.learner.rule, TextRow(_place(x, row), 1, "muted")
+        verdict = self._verdict(run, x, row)
         has_outputs = rule.output and not rule.probabilities and run.confidence == "score"
         if has_outputs and (self.session.shows_maths or rule is SIGMOID_SQUARED):
             outputs = _output_bars(run, x, shown, self.document.notation)
-            return [place, *outputs, _verdict(run, x, row)]
+            return [place, *outputs, verdict]
+        if not _wants_probabilities(run, self.document.view):
+            scored = [*_score_bars(run, x, shown, guess, self.document.notation), verdict]
+            return [place, *scored] if self.session.shows_maths else scored
         if self.session.shows_maths:
-            return [place, *_worked_bars(run, scores, shown, guess, _verdict(run, x, row))]
+            return [place, *_worked_bars(run, scores, shown, guess, verdict)]
         chances = softmax(scores)
         bars: list[Row] = [
             [
@@ -68,8 +89,45 @@ class ProbabilitiesPanel(Observer):
             for index in shown
         ]
         if _gives_probabilities(run):
-            return [*bars, _verdict(run, x, row)]
-        return [*bars, _verdict(run, x, row), TextRow(_ONLY_A_RANKING, 1, "muted")]
+            return [*bars, verdict]
+        return [*bars, verdict, TextRow(_ONLY_A_RANKING, 1, "muted")]
+
+
+def _emptied(row: Row) -> Row:
+    """A row with only its classes' names left. It keeps its room, so that nothing below jumps."""
+    if isinstance(row, TextRow):
+        return row._replace(text="")
+    return [
+        cell._replace(text="" if cell.width else cell.text, bar=None if cell.bar is None else 0)
+        for cell in row
+    ]
+
+
+def _wants_probabilities(run: Run, view: View) -> bool:
+    """Whether the rule has them, or the user has asked for them or for what is made of them."""
+    is_asked = "probabilities" in view.overlays or view.pane == "threshold"
+    is_implied = run.confidence == "distance" or bool(run.model.logit_threshold)
+    return run.learner.rule.probabilities or is_asked or is_implied
+
+
+def _score_bars(
+    run: Run, x: np.ndarray, shown: np.ndarray, guess: int, notation: Notation
+) -> list[Row]:
+    """Each plane's score, as a bar to the left or to the right."""
+    (scores,), data = run.model.plane_scores(x), run.data
+    shares = score_shares(run.learner, run.model, x)
+
+    def bar(plane: int, own: int) -> list[Cell]:
+        drawn = Cell(width=9.5, class_id=data.class_ids[own], bar=float(shares[plane]), signed=True)
+        return [drawn, Cell(fixed(scores[plane], 2), 4.6, "bold" if own == guess else "")]
+
+    if len(scores) == 1:
+        name, middle = called(abridged(data.class_names[-1])), short(run.model.midpoint, 4)
+        meaning = TextRow(f"Above {middle} means {name}.", 1, "muted")
+        return [[Cell(notation.score), *bar(0, guess)], meaning]
+    return [
+        [Cell(data.class_names[own], class_id=data.class_ids[own]), *bar(own, own)] for own in shown
+    ]
 
 
 def _gives_probabilities(run: Run) -> bool:

@@ -29,6 +29,8 @@ from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, sche
 from linclass_gui.ui.widgets.basics import AxisTitle, column
 from linclass_gui.ui.widgets.observer import Observer
 
+FIRST_STEPS = (10, 50, 250)  # The axis of a long run ends at each in turn, so that they show.
+
 
 class Series(NamedTuple):
     """One curve of the chart."""
@@ -68,6 +70,13 @@ class Chart(Observer):
     def _runs(self) -> Sequence[Run]:
         document = self.document
         return document.experiment.runs if document.shows_all_runs else [document.run]
+
+    @property
+    def _last_step(self) -> int:
+        """Where the axis ends. An animation's stays still."""
+        run = self.document.run
+        early = (last for last in FIRST_STEPS if run.reached <= last < run.planned_steps / 4)
+        return run.planned_steps if is_figure() else next(early, run.planned_steps)
 
     @property
     def _shows_numbers(self) -> bool:
@@ -116,7 +125,7 @@ class Chart(Observer):
             series.append(titled("validation", validation, dotted))
         elif len(run.examples.test_rows) and not run.hide_test:
             series.append(titled("test", test, dotted))
-        if len((earlier := run.earlier.between(0, run.planned_steps + 1)).steps):
+        if len((earlier := run.earlier.between(0, self._last_step + 1)).steps):
             part = VALIDATION if validates else 0
             values, faint = measures(earlier, name, run.confidence)[part], faded(colours.muted, 0.5)
             title = f"old {SETS[part]}" if self.width() > 38 * em() else "old"
@@ -131,7 +140,7 @@ class Chart(Observer):
             curve, run = snapshot.curve, snapshot.run
             steps = curve.steps * run.samples_per_step / leader.samples_per_step
             values = measures(curve, name, run.confidence)[0]
-            shown = steps <= leader.planned_steps
+            shown = steps <= self._last_step
             series.append(
                 Series(names[index], steps[shown], values[shown], LineStyle.of_run(index))
             )
@@ -146,7 +155,7 @@ class Chart(Observer):
             return []
         run, style = self.document.run, LineStyle(QColor(scheme().muted), (4, 3), 1)
         title = "optimum’s loss" if any(penalties(run.learner)) else "least loss"
-        return [Series(title, np.array([0, run.planned_steps]), losses[[0, 0]], style)]
+        return [Series(title, np.array([0, self._last_step]), losses[[0, 0]], style)]
 
     def _ceiling(self, name: str) -> float:
         """The highest value to make room for. One wild run would flatten all the others."""
@@ -171,30 +180,38 @@ class Chart(Observer):
         return f"{text} (on a sample)" if is_large(run.examples) else text
 
     def _present_axes(self) -> None:
-        run, scale, area = self.document.run, self._scale, self.plot.view_box.rect()
+        scale, area = self._scale, self.plot.view_box.rect()
         titles, track = track_titles(self._runs), self.document.view.track
         if (letter := self.document.notation.loss) != "loss":
             titles = {key: title.replace("loss", f"loss {letter}") for key, title in titles.items()}
         track = track if track in titles else "loss"
         self.plot.set_titles("", titles[track])
         self.title.present(titles, track)
-        most = min(run.planned_epochs, area.width() / (7 * em()))
-        epochs = [round(each) for each in round_ticks(0, run.planned_epochs, most)]
-        across: dict[float, str] = {run.step_after(each): f"{each:,}" for each in epochs}
-        self.plot.set_ticks(across | {0: "epoch 0"}, scale.ticks(area.height()))
+        self.plot.set_ticks(self._ticks(area.width() / em()), scale.ticks(area.height()))
         # The margins leave room for the cursor, and for a curve that runs along an edge.
-        last = max(1, run.planned_steps)
+        last = max(1, self._last_step)
         wider = 5 * last / max(area.width(), 50)
         higher = 5 * (scale.high - scale.low) / max(area.height(), 50)
         self.plot.show_box(Box(-wider, last + wider, scale.low - higher, scale.high + higher))
+
+    def _ticks(self, ems: float) -> dict[float, str]:
+        """For an axis of this length: the first steps, or else the epochs."""
+        run, last = self.document.run, self._last_step
+        if last < run.planned_steps:
+            return round_ticks(0, last, min(last, ems / 5)) | {0: "step 0"}
+        epochs = map(round, round_ticks(0, run.planned_epochs, min(run.planned_epochs, ems / 7)))
+        across: dict[float, str] = {run.step_after(each): f"{each:,}" for each in epochs}
+        return across | {0: "epoch 0"}
 
     def _draw(self, canvas: Canvas) -> None:
         run, scale, colours = self.document.run, self._scale, canvas.colours
         draw_grid(canvas, {}, self.plot.axes["left"].named or {}, colours.rule)
         for series in reversed(self._series):
-            canvas.trace(
-                np.column_stack([series.steps, scale.heights(series.values)]), *series.stroke
-            )
+            points = np.column_stack([series.steps, scale.heights(series.values)])
+            canvas.trace(points, *series.stroke)
+            if self._last_step == FIRST_STEPS[0]:
+                for point in points[np.isfinite(points[:, 1])]:
+                    canvas.dot(point, series.stroke[0], 2.5)
         if is_figure() and run.steps >= run.planned_steps:
             return
         for step, colour, width in ((self._marked, colours.muted, 1), (run.steps, colours.ink, 2)):
@@ -207,7 +224,7 @@ class Chart(Observer):
 
     def _step_at(self, pixel: np.ndarray) -> int:
         step = self.plot.coordinates.to_data(pixel)[0]
-        return round(np.clip(step, 0, self.document.run.planned_steps))
+        return round(np.clip(step, 0, self._last_step))
 
     def _hover(self, pixel: np.ndarray | None) -> None:
         self._hovered = None if pixel is None else self._step_at(pixel)
