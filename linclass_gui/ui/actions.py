@@ -25,6 +25,7 @@ from linclass_gui.ui.widgets.basics import tooltip
 Menus = dict[str, list[Any]]
 
 _MOVES = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+_ENTER = {Qt.Key.Key_Return, Qt.Key.Key_Enter}
 
 
 class Actions(QObject):
@@ -127,13 +128,21 @@ class Actions(QObject):
         """Let a focused control keep the keys that work it, such as a slider's arrows."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if event.key() == Qt.Key.Key_Space:
-                keeps = control.property("tip") and not isinstance(control, QAbstractSlider)
+                keeps = isinstance(control, QAbstractButton | QComboBox)
             elif event.key() in _MOVES:
                 keeps = isinstance(control, QAbstractSlider | QAbstractItemView)
             else:
                 keeps = isinstance(control, QTableView) and event.text().isdigit()
             event.setAccepted(bool(keeps))
+        elif isinstance(control, QAbstractButton) and self._is_enter(control, event):
+            control.click()
+            return True
         return False
+
+    def _is_enter(self, control: QWidget, event: QEvent) -> bool:
+        """Whether Enter is pressed in the window. In a dialog it means the default button."""
+        is_press = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)
+        return is_press and event.key() in _ENTER and control.window() is self._window
 
     def _do(self, command: Command) -> None:
         if command.do:

@@ -2,14 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
 from linclass_gui.data.names import abridged
 from linclass_gui.session.session import Session
 from linclass_gui.ui.speech import Announcement
-from linclass_gui.ui.widgets.basics import DropDown, column, described, label
+from linclass_gui.ui.widgets.basics import DropDown, column, described, label, row
 
 
 class PointDialog(QDialog):
@@ -31,11 +31,10 @@ class PointDialog(QDialog):
         form.addRow(label("Class"), classes)
         self.refusal = label(wrap=True)
         Announcement(self.refusal, self.refusal.text)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self._add)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, self.refusal, buttons, margin=12))
+        add, cancel = QPushButton("Add", default=True), QPushButton("Cancel")
+        add.clicked.connect(self._add)
+        cancel.clicked.connect(self.reject)
+        self.setLayout(column(form, self.refusal, row(None, add, cancel), margin=12))
 
     def _add(self) -> None:
         values = []

@@ -30,6 +30,7 @@ from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
 from linclass_gui.ui.qt_session import qt_session
+from linclass_gui.ui.reading_order import focus_next
 from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.speech import Narrator
 
@@ -180,6 +181,10 @@ class Window(QMainWindow):
             menu.addAction(path.replace("&", "&&"), partial(self.opener.open, Path(path)))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        focus_next(self, forwards)
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_files(event.mimeData()):

@@ -40,8 +40,7 @@ def test_pairs_has_numbers_on_its_outer_axes_and_enter_opens_the_framed_pair(sta
     app.document.change_view(paired=(0, 1))
     app.until(lambda: picture.best == {0, 1})
     assert "2 of 4 features" in app.view.caption.text()
-    picture.setFocus()
-    app.keys("Return")
+    app.keys("K", "Return")
     assert app.document.view.axes == (0, 1)
 
 

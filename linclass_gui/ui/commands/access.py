@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QPushButton, QWid
 from linclass_gui.session.descriptions import sentences, step_in_words
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, not_in_plane
+from linclass_gui.ui.reading_order import in_reading_order
 from linclass_gui.ui.speech import Announcement, describe_pictures
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane.keys import SELECTED
 from linclass_gui.ui.widgets.basics import column, row
 from linclass_gui.ui.widgets.handles import Handles, hold_next
+
+_PAGE = "The page's text", "The question"  # the widgets that are read out on turning to a page
 
 
 def access_commands(window: QWidget, session: Session) -> Iterator[Command]:
@@ -61,8 +64,9 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
     document, player = session.document, session.player
 
     def page() -> str:
-        parts = [each for each in _in_view(window) if each.accessibleName() in _PAGE]
-        title = session.lesson_flow.page.title_at(session.quiz.state) if parts else ""
+        parts = [each for each in in_reading_order(window) if each.accessibleName() in _PAGE]
+        assert session.lesson_flow.page
+        title = session.lesson_flow.page.title_at(session.quiz.state)
         return sentences(f"{title}.", *(each.accessibleDescription() for each in parts))
 
     def step() -> str:
@@ -78,21 +82,15 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
     Announcement(window, page, lambda: session.lesson_flow.page)
     Announcement(window, step, lambda: player.running or str(document.run.steps))
     Announcement(goal, score)
+    # The same message, told again, is news.
     Announcement(window, notice, lambda: (notice(), id(session.notices.message)))
-
-
-_PAGE = "The page's text", "The question"
-
-
-def _in_view(window: QWidget) -> list[QWidget]:
-    return [each for each in window.findChildren(QWidget) if each.isVisible()]
 
 
 def window_in_words(window: QWidget) -> str:
     """The labels, and the descriptions of all that is painted, in the order of the panels."""
     describe_pictures(window)
     parts = []
-    for widget in _in_view(window):
+    for widget in in_reading_order(window):
         if isinstance(widget, QLabel) and widget.wordWrap():
             parts.append(widget.text())
         elif widget.accessibleDescription() and not isinstance(widget, Handles):

@@ -201,7 +201,7 @@ class NoticePanel(QFrame):
             if not run.settings.is_linear:
                 return "Click the plot to add a point. Inside shows where the boundary is flat."
             return (
-                "Click the plot to add a point. Drag a point, or a handle on the line, to move it."
+                "Click the plot to add a point. Drag a point or the line, or hold one with J or K."
             )
         return ""
 

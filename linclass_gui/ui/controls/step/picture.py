@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.numerals import round_number, short
 from linclass_gui.core.geometry import Box, clip
+from linclass_gui.session.descriptions import move_in_words
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import END, Phase
 from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_caption
@@ -16,6 +17,7 @@ from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.pictures import draw_card, draw_picture, signed_image
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, faded, scheme
 
 ORIGIN = np.zeros(2)
@@ -252,6 +254,10 @@ class StepPicture(QWidget):
         self._selection = selection
         self.scene: StepScene | None = None
         self.shafts: dict[Term, QLineF] = {}
+        Description(self, self._in_words)
+
+    def _in_words(self) -> str:
+        return move_in_words(self.scene.explanation, self.scene.plane) if self.scene else ""
 
     def present(self, scene: StepScene) -> None:
         self.scene = scene

@@ -233,7 +233,7 @@ def _caption(scene: InsideScene) -> str:
     if scene.dimensions and scene.view["lift"] < 1:
         text = "The points start as you see them. Slide on, to where the boundary is flat."
     elif scene.dimensions == 3:
-        text = "Here the boundary is flat. Drag to turn the scene, or press Ctrl and an arrow."
+        text = "Here the boundary is flat. Drag to turn the scene, or use View ▸ Turn the scene."
     elif scene.dimensions:
         text = "The hidden units move the points to where a straight line can part them."
         text = text if scene.model.layers else "With its extra feature, a line can part them."

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 
 from linclass_gui.core.geometry import Box, clip
 from linclass_gui.files.view import GEOMETRY
@@ -230,6 +230,12 @@ class PlaneView(Plot):
             gesture(pixel)
         else:
             self._click(place, self._row_at(pixel))
+
+    @guarded
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        rows = self.selection.rows
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and len(rows):
+            show_point_menu(self, self.session, rows, event.globalPos())
 
     def _in_words(self) -> str:
         scene, box = self.scene_shown, self.coordinates.box

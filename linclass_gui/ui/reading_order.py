@@ -1,0 +1,35 @@
+"""The order in which Tab visits the window's controls, and in which its text is read."""
+
+from collections.abc import Iterator
+from functools import cmp_to_key
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+
+def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
+    """The widgets in view, panel by panel: from top to bottom, and each row from left to right."""
+    children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    shown = [each for each in children if each.isVisible() and not each.isWindow()]
+    for child in sorted(shown, key=cmp_to_key(_compare)):
+        yield child
+        yield from in_reading_order(child)
+
+
+def _compare(one: QWidget, other: QWidget) -> int:
+    a, b = one.geometry(), other.geometry()
+    is_same_row = a.top() <= b.bottom() and b.top() <= a.bottom()
+    return a.left() - b.left() if is_same_row else a.top() - b.top()
+
+
+def focus_next(window: QWidget, forwards: bool) -> None:
+    """Do as Tab does. Qt's own order is that of building, and panels are built when first shown."""
+    widgets = list(in_reading_order(window))[:: 1 if forwards else -1]
+    focused = window.focusWidget()
+    start = widgets.index(focused) + 1 if focused in widgets else 0
+    for widget in widgets[start:] + widgets[:start]:
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if takes_tab and widget.isEnabled() and not widget.focusProxy():
+            reason = Qt.FocusReason
+            widget.setFocus(reason.TabFocusReason if forwards else reason.BacktabFocusReason)
+            return
