@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench wheel-check app app-check libraries
+.PHONY: run test lint bench wheel-check accessibility-check app app-check libraries
 
 run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
@@ -23,6 +23,11 @@ bench: .venv/installed-dev libraries
 
 wheel-check: .venv/installed-dev libraries
 	sh scripts/check-wheel.sh
+
+accessibility-check: .venv/installed libraries
+	@sh scripts/install-libraries.sh xvfb xauth xdotool dbus at-spi2-core python3-pyatspi
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" \
+		dbus-run-session /usr/bin/python3 scripts/check_accessibility.py $(BIN)/linclass
 
 app: .venv/installed-app libraries
 	@sh scripts/install-libraries.sh binutils
