@@ -26,7 +26,7 @@ class Snapshot:
     update: Update | None = None  # the step that led here
     score: Score | None = None
     curve: Curve = field(default_factory=Curve)
-    upcoming: Update | None = None  # the next step, for practice
+    upcoming: Update | None = None  # the next step that changes a weight, for practice
     stop: Stop | None = None  # why the worker went no further
 
     @classmethod
@@ -66,8 +66,7 @@ class Snapshot:
         if practice.reason_disabled(self.run):
             return self
         try:
-            step = self.run.steps + 1
-            return replace(self, upcoming=self.run.at(step).update_at(step))
+            return replace(self, upcoming=practice.next_change(self.run))
         except DivergedError:
             return self
 

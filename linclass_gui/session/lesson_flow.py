@@ -55,6 +55,12 @@ class LessonFlow:
         """The parts of the window that are on offer: all, unless the page names some."""
         return self.page.controls if self.page else frozenset(CONTROLS)
 
+    def course(self) -> list[Lesson]:
+        """The lessons of the course or, while one of the user's own is open, that alone."""
+        if self.lesson and self.lesson.path not in bundled_lessons():
+            return [self.lesson]
+        return list(map(read_lesson, bundled_lessons()))
+
     def begin(self, path: Path, number: int = 1) -> None:
         """Open a lesson at a page, or at its last if it has fewer."""
 

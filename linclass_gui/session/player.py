@@ -59,10 +59,10 @@ class Player:
     def step(self) -> None:
         self.seek(self._wanted + 1)
 
-    def step_to_answer(self) -> None:
+    def step_to_answer(self, step: int) -> None:
         """Take the step that a practice question asks about."""
         self.notices.dismiss()
-        self._ask(self.document.run.steps + 1)
+        self._ask(step)
 
     def back(self) -> None:
         self.seek(self._wanted - 1)

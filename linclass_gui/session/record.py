@@ -12,6 +12,7 @@ from linclass_gui.teaching.lessons import bundled_lessons, read_unchecked
 from linclass_gui.teaching.page import Page
 
 Outcome = Literal["first", "later", "shown"]  # right at the first try, at a later one, or never
+_RETITLED = {"The largest wins": "Recap: the largest wins"}
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,9 @@ def _migrate(store: Store) -> None:
     titles_in = json.loads((RESOURCES / "old-course.json").read_text(encoding="utf-8"))
     last = store.get("course/lesson", ""), store.get("course/page", 1)
     for file, titles in titles_in.items():
-        for number, title in enumerate(titles, 1):
-            state, key = store.get(_key(file, title), ""), _key("course", title)
+        for number, old_title in enumerate(titles, 1):
+            title = _RETITLED.get(old_title, old_title)
+            state, key = store.get(_key(file, old_title), ""), _key("course", title)
             if state and store.get(key, "") != "answered":
                 store[key] = state
             if (file, number) == last:

@@ -17,6 +17,7 @@ from linclass_gui.session.lesson_flow import LessonFlow
 from linclass_gui.session.notices import Advisor, Notices
 from linclass_gui.session.optima import Optima
 from linclass_gui.session.player import Player
+from linclass_gui.session.practice import Practice
 from linclass_gui.session.preferences import Preferences, Store
 from linclass_gui.session.quiz import Quiz
 from linclass_gui.session.record import CourseRecord
@@ -43,6 +44,7 @@ class Session:
         self.advisor = Advisor(document, self.notices, self.jobs, loop)
         self.lesson_flow = LessonFlow(document, self.notices, self.jobs, self.record)
         self.quiz = Quiz(document, self.player, self.record)
+        self.practice = Practice(document, self.selection, self.player, self.record)
         self.saver = Saver(document, self.notices, self.jobs, self.preferences)
         self.actions: dict[str, Any] = {}  # by command name; a window puts its QActions here
         self.lesson_flow.leaving.connect(self.quiz.mark_goal)  # It may be met in mid-run.

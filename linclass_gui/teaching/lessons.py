@@ -38,6 +38,13 @@ class Lesson:
     def path(self) -> Path:
         return self.pages[0].path
 
+    @property
+    def heading(self) -> str:
+        """Its title, after its number if it is part of the course."""
+        if self.path not in bundled_lessons():
+            return self.title
+        return f"Lesson {bundled_lessons().index(self.path) + 1}: {self.title}"
+
 
 def is_lesson(path: Path) -> bool:
     return path.suffix.lower() == ".toml"

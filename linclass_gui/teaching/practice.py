@@ -1,14 +1,19 @@
 """Turn a step into an exercise, and mark a student's answers to it."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
 from linclass_gui.base.numerals import short
+from linclass_gui.core.update import Update
+from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation, Sum
 from linclass_gui.explain.models import keeps_state
+from linclass_gui.explain.network import UnitsExplanation
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.givens import Givens
 
@@ -17,6 +22,7 @@ TOLERANCE = 0.01  # of a change, on top of the rounding that is asked for
 FEWEST_PLACES, MOST_PLACES = 3, 6  # A step that needs more asks for the changes themselves.
 GIVEN_DIGITS = range(4, 13)
 FINEST_ERROR = 1e-7  # that a calculator's 1 − probability still gives to three digits
+SMALL = 20  # Whole numbers up to this can be worked with in the head.
 
 UNCHANGED = "That leaves it as it was, but this step does change it."
 _NO_BIAS = "You forgot the {0.bias_noun}: {0.bias} moves too, by {0.rate} × error."
@@ -25,6 +31,11 @@ SIGN = "It has moved the wrong way. Check the signs of the error and of the inpu
 NO_RATE = "You seem to have forgotten to multiply by the rate."
 _NO_CHANGE = "Look at the error again: does this step change it at all?"
 ONLY_CHANGE = "That is the change alone. Add it to the old value."
+_OTHER_ERROR = (
+    "You seem to have taken the error as {target} − {score}. That is the delta rule's error, "
+    "and this rule has its own: see its formula."
+)
+_REVERSED = "That goes the wrong way: the error is {target} − {score}, not {score} − {target}."
 _COARSE = "That is rounded too far to show the change. Give more digits."
 
 
@@ -75,6 +86,35 @@ class Exercise:
     questions: list[PracticeQuestion]
 
 
+def warm_up() -> tuple[Dataset, dict[str, Any]]:
+    """Points and options for a perceptron whose every number is small and whole."""
+    points = [(2, 3), (1, -1), (-2, -1), (1, -3), (3, 1), (3, -1)]
+    data = Dataset.from_arrays(points, list("BABABA"), ["x₁", "x₂"])
+    by_hand = {"standardize": False, "order": "listed", "test_share": 0}
+    start = {"weights": [[1, -1]], "bias": [0]}
+    return replace(data, name="practice"), {"rule": "perceptron", "lr": 1, "start": start} | by_hand
+
+
+def has_small_whole_numbers(run: Run) -> bool:
+    """Whether its points are small whole numbers, and are used as they are."""
+    X = run.data.X
+    if run.learner.is_scaled or len(X) > SMALL:
+        return False
+    return bool(((X.round() == X) & (np.abs(X) <= SMALL)).all())
+
+
+def next_change(run: Run) -> Update | None:
+    """The next step that changes a weight, or None if a whole epoch would change none."""
+    step, so_far = run.steps + 1, run.updates_by(run.steps)
+    # After a rewind, an edit further on may alter the weights, so nothing is skipped.
+    if run.segment is run.segments[-1] and run.updates_by(step) == so_far:
+        ahead = range(run.segment.whole_epoch_after(run.steps) + 1)
+        step = bisect_right(ahead, so_far, lo=step, key=run.updates_by)
+        if step not in ahead:
+            return None
+    return run.at(step).update_at(step)
+
+
 def reason_disabled(run: Run) -> str | None:
     """Why this run's steps cannot be practised, if they cannot."""
     if len(run.learner.seen_names) > MOST_FEATURES:
@@ -110,6 +150,8 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
         rounding = np.full(len(sizes), 0.5 * 10.0**-places)
     tolerances = rounding * (1 + 1e-6) + TOLERANCE * np.abs(changes)
     shown = _fewest_digits(exact, tolerances / 10, asks_changes)
+    if not (np.array([*exact.old, *exact.x, exact.rate, exact.error, *changes]) % 1).any():
+        wanted = "Every answer is a whole number."
     weights = _weight_questions(exact, shown, tolerances, asks_changes)
     return Exercise(shown.lines(), wanted, [*_intermediate_questions(exact, shown), *weights])
 
@@ -196,9 +238,27 @@ def _intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuesti
             "; ".join(map(str, explanation.error_working(plane))),
             (error, shown.error),
             tolerance_for(error),
-            slips=((-shown.error, "Check its sign."),),
+            slips=tuple(_mistaken_errors(shown, "Check its sign.")),
         ),
     ]
+
+
+def _mistaken_errors(shown: Givens, wrong_sign: str) -> list[tuple[float, str]]:
+    """The errors that students work out in place of the rule's, each with its name."""
+    explanation = shown.explanation
+    if isinstance(explanation, UnitsExplanation):  # A hidden unit has no target.
+        return [(-shown.error, wrong_sign)]
+    names = {
+        "target": explanation.notation.target,
+        "score": explanation.score_working(shown.plane).name,
+    }
+    gap = explanation.update.targets[0, shown.plane] - shown.score
+    if explanation.rule.name in ("delta", "slope"):
+        return [(-shown.error, _REVERSED.format(**names))]
+    errors = [(-shown.error, wrong_sign)]
+    if abs(gap - shown.error) > 2 * tolerance_for(shown.error):
+        errors.append((gap, _OTHER_ERROR.format(**names)))
+    return errors
 
 
 def tolerance_for(value: float) -> float:
@@ -218,9 +278,10 @@ def _weight_questions(
     worked = _answers(shown, shown.error, shown.rate, asks_changes)
     old = np.zeros(len(right)) if asks_changes else exact.old
     slips = [
-        (_answers(shown, -shown.error, shown.rate, asks_changes), SIGN),
-        (_answers(shown, shown.error, 1, asks_changes), NO_RATE),
+        (_answers(shown, error, shown.rate, asks_changes), slip)
+        for error, slip in _mistaken_errors(shown, SIGN)
     ]
+    slips.append((_answers(shown, shown.error, 1, asks_changes), NO_RATE))
     if shown.has_bias and (error := shown.error_at(shown.score_without_bias)) != shown.error:
         slip = _NO_BIAS_IN_SCORE.format(notation)
         slips.append((_answers(shown, error, shown.rate, asks_changes), slip))

@@ -194,6 +194,8 @@ class Workspace(SessionWidget):
             offered -= {"data", "classes", "learner", "tools"}
         hides = VIEWS["compare" if self.document.shows_all_runs else view.name].hides
         offered -= hides
+        if view.practice:
+            offered -= {"bars"}  # They would give the score away.
         if self.document.awaits_comparison:
             offered -= {"transport", "timeline"}  # There is nothing to run until one is chosen.
         alone = self.selection.enlarged

@@ -73,7 +73,8 @@ def test_no_fair_answer_is_refused_and_no_slip_accepted():
                 np.append(each.weights[plane], each.bias[plane])[: len(old)]
                 for each in (update.before, update.after)
             )
-            if places := re.search(r"(\d) decimal places", exercise.wanted):
+            wanted = exercise.wanted.replace("a whole number", "0 decimal places")
+            if places := re.search(r"(\d) decimal places", wanted):
                 worked, exact, same, wrong = (
                     np.round(values, int(places[1]))
                     for values in (old + change, after, old, old + flipped)
@@ -115,6 +116,24 @@ def test_a_slip_is_named_and_the_answer_kept_back(answers, words):
     hint = practice.hint(exercise.questions, [None, None, *answers])
     assert words in hint and not re.search("[0-9]", hint)
     assert "b ← b + rate × error" in exercise.givens
+
+
+@pytest.mark.parametrize(
+    ("rule", "answers", "words"),
+    [  # The score is 1 − 3 = −2 and the target is 1, so target − score is 3.
+        ("perceptron", [-2, 3, None, None, None], "as target − score"),
+        ("perceptron", [None, None, 4, 8, 3], "as target − score"),
+        ("logistic", [None, None, 4, 8, 3], "as target − score"),
+        ("delta", [None, None, -2, -10, -3], "not score − target"),
+    ],
+)
+def test_the_mix_up_of_target_minus_score_is_named(rule, answers, words):
+    data, start = (
+        lc.Dataset.from_arrays([[1, 3], [0, 1]], [1, 0]),
+        {"weights": [[1, -1]], "bias": [0]},
+    )
+    run = lc.train(data, **PLAIN | {"start": start}, rule=rule, lr=1, epochs=1)
+    assert words in practice.hint(practice.exercise(run.explain(1), 0).questions, answers)
 
 
 def test_a_correctly_rounded_small_weight_is_right():

@@ -13,6 +13,8 @@ def practising(start):
 
 
 def answer(app, *texts):
+    for field in app.ui.practice.part.fields:
+        field.clear()
     for name, text in zip(("new w₁", "new w₂", "new b"), texts, strict=True):
         app.type(text, name)
 
@@ -42,6 +44,19 @@ def test_stepping_never_shows_an_answer_that_was_not_asked_for(start):
     assert app.document.run.steps == 1 and panel.title.text().endswith("step 2")
     app.keys("P", "Right")
     assert app.document.run.steps == 2
+
+
+def test_practice_from_the_keys_alone(start):
+    app = start()
+    app.keys("P", "Q", "Return", *"1/0", "Return")
+    panel = app.ui.practice.part
+    below = panel.refusal.y() - panel.fields[1].geometry().bottom()
+    assert "1/0" in panel.refusal.text() and 0 < below < 15 and not app.ui.probabilities.isVisible()
+    # w = (1, −1) gains the point (2, 3), and b gains 1.
+    app.keys("1", "Return", *"6/2", "Return", "2", "Return", *"100%", "Return")
+    assert panel.verdict.text() == "Right." and app.document.run.steps == 1
+    app.keys("Right", "Q")
+    assert app.window.focusWidget().accessibleName() == "score"
 
 
 def save_worksheet(app, dialog, path):

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QLabel, QMainWindow
 
 from linclass_gui.session.session import Session
 from linclass_gui.teaching import practice
-from linclass_gui.teaching.lessons import bundled_lessons, bundled_title, read_lesson
+from linclass_gui.teaching.lessons import bundled_lessons, bundled_title
 from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
+from linclass_gui.ui.commands.record import record_command
 from linclass_gui.ui.controls.course_map import CourseMap
+from linclass_gui.ui.controls.practice import PracticePanel
+from linclass_gui.ui.controls.question import QuestionPanel
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.layout import PANELS, panels_on_offer
 from linclass_gui.ui.opener import Opener
@@ -45,6 +48,10 @@ class Teaching(QObject):
                 if lesson_flow.can_turn(pages) or not lesson_flow.lesson
                 else "There is no such page."
             )
+
+        def no_question() -> str | None:
+            is_asked = self._session.quiz.question or document.view.practice
+            return None if is_asked else "No question is being asked."
 
         def not_presenting() -> str | None:
             return None if self._session.selection.presenting else "This is for presenter mode."
@@ -117,13 +124,22 @@ class Teaching(QObject):
             "practice",
             "Practice: predict, then reveal",
             "Work out each step before you see it",
-            lambda: document.change_view(practice=not document.view.practice),
+            self._session.practice.toggle,
             "P",
             reason_disabled=lambda: (
                 None if document.view.practice else practice.reason_disabled(document.run)
             ),
             checked=lambda: document.view.practice,
         )
+        yield Command(
+            "answer",
+            "Go to the question",
+            "Put the keyboard where the answer is given",
+            self._go_to_question,
+            "Q",
+            reason_disabled=no_question,
+        )
+        yield record_command(self._window, self._session)
         yield Command(
             "present",
             "Presenter mode",
@@ -167,17 +183,14 @@ class Teaching(QObject):
     def _go_on(self) -> None:
         self._session.lesson_flow.begin(*self._session.record.last_place())
 
+    def _go_to_question(self) -> None:
+        session = self._session
+        is_practice = session.document.view.practice and not session.quiz.is_open
+        if panel := self._window.findChild(PracticePanel if is_practice else QuestionPanel):
+            panel.take_focus()
+
     def _show_map(self, has_ended: bool = False) -> None:
-        """Show the map of the course or, while one of the user's own lessons is open, of that."""
-        lesson_flow = self._session.lesson_flow
-        if lesson_flow.lesson and lesson_flow.lesson.path not in bundled_lessons():
-            lessons = [lesson_flow.lesson]
-        else:
-            lessons = list(map(read_lesson, bundled_lessons()))
-        record = self._session.record
-        CourseMap(
-            self._window, lessons, record, lesson_flow.page, has_ended, lesson_flow.begin
-        ).open()
+        CourseMap(self._window, self._session, has_ended).open()
 
     def _show_ending(self) -> None:
         self._show_map(has_ended=True)

@@ -1,8 +1,7 @@
 """The map of the course: every page, and how far the student has got."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from linclass_gui.base.numerals import counted
 from linclass_gui.session.record import CourseRecord
+from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.dialogs import ask
@@ -34,19 +34,13 @@ PAGES_IN_A_ROW = 8
 class CourseMap(QDialog):
     """Every page, how far the student has got and, after the last page, the ending."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        lessons: Sequence[Lesson],
-        record: CourseRecord,
-        here: Page | None,
-        has_ended: bool,
-        go_to: Callable[[Path, int], None],
-    ) -> None:
+    def __init__(self, parent: QWidget, session: Session, has_ended: bool) -> None:
         super().__init__(parent)
+        flow, record = session.lesson_flow, session.record
+        lessons, here = flow.course(), flow.page
         self.setWindowTitle("The course" if len(lessons) > 1 else "The lesson")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._go_to, self._record, grid = go_to, record, QGridLayout()
+        self._go_to, self._record, grid = flow.begin, record, QGridLayout()
         for number, lesson in enumerate(lessons, 1):
             top = grid.rowCount()
             name = f"{number}  {lesson.title}" if len(lessons) > 1 else lesson.title
@@ -58,11 +52,17 @@ class CourseMap(QDialog):
         grid.setColumnStretch(0, 1)
         self.summary = label(_summary(lessons, record, has_ended), "heading", wrap=True)
         forget = plain_button("Forget my progress", "For every lesson", self._forget, "link")
+        export = plain_button("Export my record…", "One page to hand in", self._export)
+        self._export_action = session.actions["record"]
         close = plain_button("Close", "Back to the window", self.reject)
         pages = scrolling(boxed(column(grid, None)))
         self.setLayout(
             column(
-                self.summary, label(_KEY, "muted", True), pages, row(forget, None, close), margin=14
+                self.summary,
+                label(_KEY, "muted", True),
+                pages,
+                row(forget, None, export, close),
+                margin=14,
             )
         )
         self.resize(48 * em(), min(parent.height(), round((13 + 2.7 * grid.rowCount()) * em())))
@@ -80,6 +80,10 @@ class CourseMap(QDialog):
     def _open(self, page: Page) -> None:
         self.accept()
         self._go_to(page.path, page.number)
+
+    def _export(self) -> None:
+        self.accept()
+        self._export_action.trigger()
 
     def _forget(self) -> None:
         def forget() -> None:

@@ -51,7 +51,7 @@ class LessonPanel(Observer):
         lesson, page = lesson_flow.lesson, lesson_flow.page
         if not lesson or not page:
             return
-        self.place.setText(f"{lesson.title}\nPage {page.number} of {len(lesson.pages)}")
+        self.place.setText(f"{lesson.heading}\nPage {page.number} of {len(lesson.pages)}")
         self.title.setText(page.title_at(state))
         self.session.actions["next page"].setIconText(
             "Finish" if lesson_flow.is_at_the_end else "Next ›"

@@ -1,18 +1,21 @@
 """Predict, then reveal: work out the next step yourself, and have it checked."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
-from linclass_gui.explain.models import explain
+from linclass_gui.session.practice import Answers
 from linclass_gui.session.session import Session
-from linclass_gui.teaching import practice
+from linclass_gui.teaching.practice import MOST_FEATURES, Exercise, reason_disabled
+from linclass_gui.ui.speech import Announcement
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.network import UnitChooser
 from linclass_gui.ui.widgets.observer import Observer
 
-_FIELDS = practice.MOST_FEATURES + 3
+_FIELDS = MOST_FEATURES + 3
 
 
 class PracticePanel(Observer):
@@ -20,75 +23,82 @@ class PracticePanel(Observer):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.practice = practice = session.practice
         self.title, self.givens = label(role="heading", wrap=True), label(wrap=True)
         self.wanted, self.verdict = label(role="muted", wrap=True), label(role="heading", wrap=True)
-        self.fields = [
-            described(QLineEdit(), "Answer", "Type a number, such as −0.045 or 2.5e-7")
-            for _ in range(_FIELDS)
-        ]
-        self._names, grid = [label() for _ in self.fields], QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
+        self.refusal = label(role="wrong", wrap=True)
+        tip = "Type a number, such as −0.045, 2/5 or 2.5e-7"
+        self.fields = [described(QLineEdit(), "Answer", tip) for _ in range(_FIELDS)]
+        self._names, self._grid = [label() for _ in self.fields], QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
         for index, (name, field) in enumerate(zip(self._names, self.fields, strict=True)):
-            field.returnPressed.connect(self._check)
-            grid.addWidget(name, index // 2, index % 2 * 2)
-            grid.addWidget(field, index // 2, index % 2 * 2 + 1)
+            field.returnPressed.connect(partial(self._enter, index))
+            down, across = divmod(index, 2)  # The odd rows are for a refusal.
+            self._grid.addWidget(name, 2 * down, 2 * across)
+            self._grid.addWidget(field, 2 * down, 2 * across + 1)
+        self._grid.addWidget(self.refusal, 1, 0, 1, 4)
         check = plain_button("Check", "If it is wrong, you may try again", self._check, "primary")
         give_up = plain_button("Show the answer", "Take the step, and compare", self._give_up)
         self._chooser = UnitChooser(session, offers_links=False)
-        self._form = boxed(column(self.givens, self.wanted, grid, row(check, give_up, None)))
-        self._next = plain_button("Next question", "Work out the step after this", self._ask_again)
-        self.setLayout(
-            column(
-                self.title,
-                self._chooser,
-                self._form,
-                self.verdict,
-                row(self._next, None),
-                spacing=4,
-            )
+        self._form = boxed(column(self.givens, self.wanted, self._grid, row(check, give_up, None)))
+        self._next = plain_button("Next question", "Work out another step", self._ask_again)
+        self._easier = plain_button(
+            "Use small whole numbers", "Your run waits for you", practice.warm_up, "invitation"
         )
-        self._exercise: practice.Exercise | None = None
-        self._verdict = ""  # on the last question, shown with its step
+        self._own = plain_button(
+            "Practise on my own run", "The one that was open", practice.end_warm_up, "invitation"
+        )
+        ways = row(self._next, self._easier, self._own, None)
+        self.setLayout(column(self.title, self._chooser, self._form, self.verdict, ways, spacing=4))
+        self._exercise: Exercise | None = None
         session.player.is_question_open = self._is_open
+        for words in (self.title, self.givens, self.refusal, self.verdict):
+            Announcement(words, words.text)
+
+    def take_focus(self) -> None:
+        """Put the keyboard where the answer is given."""
+        (self.fields[0] if self._exercise else self._next).setFocus()
 
     def refresh(self) -> None:
-        document, is_asking = self.document, self.selection.is_asking
-        upcoming, reason = document.snapshot.upcoming, practice.reason_disabled(document.run)
-        self._chooser.setVisible(is_asking and not reason and bool(document.run.settings.hidden))
-        if upcoming and is_asking:
-            whole = explain(upcoming, document.run.confidence, document.notation)
-            explanation, plane = self.selection.explained(whole)
-            reason = reason or practice.reason_not_asked(explanation)
+        practice, is_asking = self.practice, self.selection.is_asking
+        question = practice.question() if is_asking else ""
+        has_units = bool(self.document.run.settings.hidden and self.document.snapshot.upcoming)
+        self._chooser.setVisible(is_asking and has_units)
         self._next.setVisible(not is_asking)
+        self._easier.setVisible(is_asking and practice.may_warm_up)
+        self._own.setVisible(is_asking and practice.is_warming_up)
         self.title.setVisible(is_asking)
-        self._form.setVisible(is_asking and not reason and upcoming is not None)
-        if not is_asking:
+        self._form.setVisible(isinstance(question, Exercise))
+        if isinstance(question, str):
             self._exercise = None
-            self._say(self._verdict)
-        elif reason or upcoming is None:
-            self._exercise = None
-            self.title.setText(
-                reason or ("Pause to be asked." if self.session.player.running else "")
-            )
-            self._say("")
+            self.title.setText(question)
+            self._say("" if is_asking else practice.verdict)
         else:
-            exercise = practice.exercise(explanation.about(None), plane)
-            self.title.setText(f"Your turn: step {upcoming.step:,}")
-            if exercise != self._exercise:
-                self._present(exercise)
+            self.title.setText(self._heading())
+            if question != self._exercise:
+                self._present(question)
+
+    def _heading(self) -> str:
+        snapshot = self.document.snapshot
+        assert snapshot.upcoming
+        step = snapshot.upcoming.step
+        if step == snapshot.run.steps + 1:
+            return f"Your turn: step {step:,}"
+        return f"Your turn: nothing changes until step {step:,}"
 
     def _is_open(self) -> bool:
         """Whether a question is in view, or is about to be."""
         player = self.session.player
         if not (self.isVisible() and self.selection.is_asking) or player.running:
             return False
-        is_coming = not player.settled and not practice.reason_disabled(self.document.run)
+        is_coming = not player.settled and not reason_disabled(self.document.run)
         return self._exercise is not None or is_coming
 
-    def _present(self, exercise: practice.Exercise) -> None:
+    def _present(self, exercise: Exercise) -> None:
         self._exercise, asked = exercise, exercise.questions
         self.givens.setText("\n".join(exercise.givens))
         self.wanted.setText(exercise.wanted)
+        self.refusal.hide()
         self._say("")
         for index, (name, field) in enumerate(zip(self._names, self.fields, strict=True)):
             field.clear()
@@ -103,48 +113,60 @@ class PracticePanel(Observer):
         self.verdict.setText(text)
         self.verdict.setVisible(bool(text))
         if text and self.selection.is_asking:
-            QTimer.singleShot(0, self, self._scroll_to_verdict)  # once it has been laid out
+            QTimer.singleShot(0, self, partial(self._scroll_to, self.verdict))  # once laid out
 
-    def _scroll_to_verdict(self) -> None:
+    def _scroll_to(self, widget: QWidget) -> None:
         area = self.parentWidget()
         while area and not isinstance(area, QScrollArea):
             area = area.parentWidget()
         if isinstance(area, QScrollArea):
-            area.ensureWidgetVisible(self.verdict)
+            area.ensureWidgetVisible(widget)
 
-    def _answers(self, count: int) -> list[float | None]:
-        texts = [field.text().strip() for field in self.fields[:count]]
-        return [parse(text, comma_is_decimal=True) if text else None for text in texts]
+    def _answers(self, exercise: Exercise) -> Answers | None:
+        """What is typed in each box. If one cannot be read, that is said under it."""
+        answers: Answers = []
+        self.refusal.hide()
+        for index, field in enumerate(self.fields[: len(exercise.questions)]):
+            text = field.text().strip()
+            try:
+                answers.append(parse(text, comma_is_decimal=True) if text else None)
+            except LinclassError as error:
+                self._grid.addWidget(self.refusal, index // 2 * 2 + 1, 0, 1, 4)
+                self.refusal.setText(str(error))
+                self.refusal.show()
+                self._say("")
+                field.setFocus()
+                field.selectAll()
+                return None
+        return answers
+
+    def _enter(self, index: int) -> None:
+        """Enter goes on to the next blank box or, if none follows, checks the answer."""
+        if not self._exercise or (answers := self._answers(self._exercise)) is None:
+            return
+        if None in answers[index + 1 :]:
+            self.fields[answers.index(None, index + 1)].setFocus()
+        else:
+            self._check()
 
     def _check(self) -> None:
-        if self._exercise is None:
+        if not self._exercise or (answers := self._answers(self._exercise)) is None:
             return
-        asked = self._exercise.questions
-        try:
-            answers = self._answers(len(asked))
-        except LinclassError as error:
-            self._say(str(error))
-            return
-        if hint := practice.hint(asked, answers):
+        if hint := self.practice.check(self._exercise, answers):
             self._say(hint)
         else:
-            self._reveal(practice.verdict(asked, answers))
+            self._hand_back_the_keys()
 
     def _give_up(self) -> None:
-        if self._exercise is None:
-            return
-        asked = self._exercise.questions
-        try:
-            answers = self._answers(len(asked))
-        except LinclassError:
-            answers = [None for _ in asked]
-        self._reveal(practice.verdict(asked, answers))
+        if exercise := self._exercise:
+            blanks: Answers = [None for _ in exercise.questions]
+            self.practice.give_up(exercise, self._answers(exercise) or blanks)
+            self._hand_back_the_keys()
 
-    def _reveal(self, verdict: str) -> None:
-        self._verdict = verdict
+    def _hand_back_the_keys(self) -> None:
+        self._exercise = None  # It is marked only once, though its step may be slow to come.
         self.window().setFocus()
-        self.selection.reveal((self.document.run.segment, self.document.run.steps + 1))
-        self.session.player.step_to_answer()
 
     def _ask_again(self) -> None:
         self.selection.reveal(None)
+        self.take_focus()

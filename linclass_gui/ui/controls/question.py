@@ -11,6 +11,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.teaching import markup
 from linclass_gui.teaching.page import Page
 from linclass_gui.teaching.questions import MOST_CHOICES, GoalQuestion, Question
+from linclass_gui.ui.speech import Announcement
 from linclass_gui.ui.widgets.basics import column, described, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose
@@ -66,6 +67,8 @@ class QuestionPanel(Observer):
         )
         self._given: object = None
         self._said: object = None
+        Announcement(self.reply, self.reply.accessibleDescription, lambda: self._said)
+        Announcement(self.refusal, self.refusal.text)
 
     def take_focus(self) -> None:
         """Put the keyboard where the answer is given."""

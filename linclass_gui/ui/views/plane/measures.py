@@ -55,7 +55,7 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
             if lone and not scene.model.midpoint:
                 text = f"|{scene.notation.bias}| ÷ ‖{w}‖ = {text}"
             _draw_perpendicular(canvas, line, np.zeros(2), colour, text)
-        if "distances" in overlays and pointer is not None:
+        if "distances" in overlays and pointer is not None and not scene.is_asking:
             distance = (line[:2] @ pointer + line[2]) / length
             text = f"distance {'+' if distance > 0 else ''}{operand(distance)}"
             if scene.model.weights.shape[1] > 2:

@@ -1,0 +1,104 @@
+"""The student's record as one printed page, to hand in."""
+
+import math
+from collections.abc import Sequence
+from datetime import date
+from textwrap import shorten
+from typing import NamedTuple
+
+from linclass_gui.base.numerals import counted
+from linclass_gui.session.record import CourseRecord
+from linclass_gui.teaching.lessons import Lesson
+from linclass_gui.teaching.page import Page
+from linclass_gui.teaching.worksheets.parts import (
+    WIDTH,
+    Diagram,
+    Heading,
+    Label,
+    Paragraph,
+    PrintedPage,
+    Shape,
+    Stroke,
+)
+
+LINES_IN_A_COLUMN, LINE, GUTTER = 58, 3.7, 5  # The last two are in millimetres.
+MOST_COLUMNS = 3  # Only a record that fills more than these runs on to a second page.
+_LETTER = 1.55  # the width of a usual one, in millimetres
+_CAUTION = (
+    "This record is self-reported. It was made on the student's own computer, "
+    "and nobody has checked it."
+)
+_KEY = (
+    "Each task that was tried has its page, the last answer and the tries. "
+    "✓ is right, ✗ is not yet right, and “shown” means that the answer was asked for."
+)
+
+
+class _Line(NamedTuple):
+    title: str
+    answer: str
+    result: str
+    is_lesson: bool = False
+
+
+def report(record: CourseRecord, lessons: Sequence[Lesson], name: str, day: date) -> PrintedPage:
+    tasks = [page for lesson in lessons for page in lesson.pages if page.has_task]
+    first, later, shown = (record.practised(each) for each in ("first", "later", "shown"))
+    summary = [
+        f"Name: {' '.join(name.split())}",
+        f"Date: {day.isoformat()}",
+        f"Lessons: {sum(map(record.is_done, tasks))} of {counted(len(tasks), 'task')} done",
+        f"Practice: {first:,} right at the first try, {later:,} at a later try, {shown:,} shown",
+    ]
+    lines = [line for lesson in lessons for line in _lines_of(lesson, record)]
+    most = MOST_COLUMNS * LINES_IN_A_COLUMN
+    tables = [_table(lines[start : start + most]) for start in range(0, len(lines), most)]
+    return [
+        Heading("linclass: my record"),
+        Paragraph(summary),
+        Paragraph([_CAUTION, _KEY]),
+        *tables,
+    ]
+
+
+def _lines_of(lesson: Lesson, record: CourseRecord) -> list[_Line]:
+    tasks = [page for page in lesson.pages if page.has_task]
+    done = f"{sum(map(record.is_done, tasks))} of {len(tasks)}"
+    tried = [page for page in tasks if record.is_done(page) or record.attempt(page).tries]
+    return [_Line(lesson.heading, "", done, True), *(_line_of(page, record) for page in tried)]
+
+
+def _line_of(page: Page, record: CourseRecord) -> _Line:
+    attempt, title = record.attempt(page), f"{page.number}. {page.values['title']}"
+    mark = "shown" if attempt.was_told else "✓" if record.is_done(page) else "✗"
+    if not attempt.answer:  # It was done in the window, or before answers were kept.
+        return _Line(title, "done", mark)
+    return _Line(title, attempt.answer, f"{attempt.tries} {mark}")
+
+
+def _table(lines: list[_Line]) -> Diagram:
+    """The lines in as few columns as hold them."""
+    columns = math.ceil(len(lines) / LINES_IN_A_COLUMN)
+    rows, width = math.ceil(len(lines) / columns), (WIDTH + GUTTER) / columns - GUTTER
+    marks: list[Stroke | Shape | Label] = []
+    for index, line in enumerate(lines):
+        across, down = divmod(index, rows)
+        marks += _marks_of(line, across * (width + GUTTER), (rows - down - 0.5) * LINE, width)
+    return Diagram(rows * LINE, marks)
+
+
+def _marks_of(
+    line: _Line, left: float, middle: float, width: float
+) -> list[Stroke | Shape | Label]:
+    right, result = left + width, _LETTER * (len(line.result) + 1)
+    answer = min(_LETTER * (len(line.answer) + 1), 0.45 * width)
+    title = width - answer - max(result, 8) - 2
+    words = shorten(line.title, int(title / _LETTER), placeholder="…")
+    labels = [
+        Label(words, (left + 1, middle), 0, title),
+        Label(" ".join(line.answer.split()), (right - max(result, 8), middle), 1, answer),
+        Label(line.result, (right - 1, middle), 1),
+    ]
+    top, bottom = middle + LINE / 2, middle - LINE / 2
+    band = Shape([(left, top), (right, top), (right, bottom), (left, bottom)], "#e2e2e2")
+    return [band, *labels] if line.is_lesson else [*labels]
