@@ -20,6 +20,19 @@ nbclient.execute(notebook)
 for cell in cells:
     print(*(kind for output in cell.outputs for kind in output.data if kind != "text/plain"))
 """
+# JupyterLab runs a widget's function in a "subshell", which is another thread of the kernel.
+SLIDER = """
+from jupyter_client.manager import run_kernel
+with run_kernel() as client:
+    client.control_channel.send(client.session.msg("create_subshell_request", {}))
+    code = "import linclass_gui as lc; lc.train(lc.load('fruit')).plot(step=2).save('a.png')"
+    request = client.session.msg("execute_request", {"code": code, "silent": False})
+    request["header"]["subshell_id"] = client.get_control_msg(timeout=120)["content"]["subshell_id"]
+    client.shell_channel.send(request)
+    while (reply := client.get_shell_msg(timeout=120))["msg_type"] != "execute_reply":
+        pass
+    print(reply["content"].get("evalue", "drawn"))
+"""
 HOST = """
 from PySide6.QtWidgets import QApplication
 import linclass_gui as lc
@@ -61,6 +74,11 @@ def output_of(program, folder, *arguments, platform="offscreen"):
 def test_the_example_notebook_runs_with_no_display(tmp_path):
     kinds = output_of(EXECUTE, tmp_path, ROOT / "examples/own-rule.ipynb", platform=None).split()
     assert kinds == ["image/png", "image/png", *["text/html"] * 3, "image/png"]
+
+
+def test_a_notebooks_slider_can_draw(tmp_path):
+    assert output_of(SLIDER, tmp_path) == "drawn\n"
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_drawing_leaves_a_hosts_application_and_the_preferences_alone(tmp_path):

@@ -2,7 +2,10 @@
 
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from pathlib import Path
+from typing import Any
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.loading import without_collecting_garbage
@@ -18,6 +21,8 @@ from linclass_gui.files.figure_style import (
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.page import Page
+
+NOTEBOOK_PATIENCE = 10  # seconds for which a figure waits for a notebook's main thread
 
 
 def show(data: Dataset | Run | None = None) -> None:
@@ -57,10 +62,14 @@ def show_opened(
         run_until_closed(window)
 
 
+def _ipython() -> Any:
+    """The shell of the notebook or the IPython that runs this program, if any."""
+    module = sys.modules.get("IPython")
+    return module and module.get_ipython()
+
+
 def _ipython_runs_qt() -> bool:
-    ipython = sys.modules.get("IPython")
-    loop = getattr(ipython and ipython.get_ipython(), "active_eventloop", None)
-    return str(loop).startswith("qt")
+    return str(getattr(_ipython(), "active_eventloop", None)).startswith("qt")
 
 
 def check_figure_name(path: Path) -> None:
@@ -78,10 +87,37 @@ def render(
     style.check_obeyed(name, opened.experiment)
     if path.suffix.lower() in ANIMATIONS:
         check_follows_training(name)
-    start_for_drawing(may_show)
-    from linclass_gui.ui.figures.animation import write_figure
 
-    write_figure(opened, name, path, style)
+    def draw() -> None:
+        start_for_drawing(may_show)
+        from linclass_gui.ui.figures.animation import write_figure
+
+        write_figure(opened, name, path, style)
+
+    _on_main_thread(draw)
+
+
+def _on_main_thread(draw: Callable[[], None]) -> None:
+    """Qt draws only on the main thread, and JupyterLab calls a widget's function on another."""
+    if threading.current_thread() is threading.main_thread():
+        draw()
+        return
+    if not (kernel := getattr(_ipython(), "kernel", None)):
+        raise LinclassError("A figure can be drawn only from Python's main thread.")
+    drawn: Future[None] = Future()
+
+    def perform() -> None:
+        if drawn.set_running_or_notify_cancel():
+            try:
+                drawn.set_result(draw())
+            except BaseException as error:
+                drawn.set_exception(error)
+
+    kernel.io_loop.add_callback(perform)
+    wait([drawn], NOTEBOOK_PATIENCE)
+    if drawn.cancel():  # which fails once the drawing has begun
+        raise LinclassError("No figure can be drawn while a cell or %gui keeps the notebook busy.")
+    drawn.result()
 
 
 def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:
@@ -96,14 +132,11 @@ def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> N
 
 def start_for_drawing(may_show: bool = False) -> None:
     """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
-    if threading.current_thread() is not threading.main_thread():
-        raise LinclassError("A figure can be drawn only from Python's main thread.")
     from linclass_gui.ui.preflight import check_libraries, has_display
 
+    check_libraries()
     # Other systems always have a display, and only it has their fonts.
     is_offscreen = sys.platform == "linux" and not (may_show and has_display())
-    if is_offscreen:
-        check_libraries()
     from linclass_gui.ui import app
 
     app.start_for_drawing(is_offscreen)

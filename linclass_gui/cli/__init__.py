@@ -1,6 +1,7 @@
 """The `linclass` command."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from linclass_gui.cli.arguments import parse
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, or 1 when training diverges, or 2 for bad input."""
+    # A program that Windows starts without a terminal has no streams.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A Windows pipe could not take "−" or "₁" otherwise.
             stream.reconfigure(encoding="utf-8", errors="replace")

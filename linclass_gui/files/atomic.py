@@ -27,7 +27,11 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:  # as on Windows, while Excel shows the file
+            advice = "If it is open in another program, close it there and try again."
+            raise LinclassError(f"Cannot replace {path}. {advice}") from None
     except OSError as error:
         reason = error.strerror or error
         raise LinclassError(f"Cannot write {path}: {reason}. Choose another place.") from None

@@ -75,7 +75,7 @@ class StepAnimation:
         self._after = new
         if (old.run.segment, old.run.steps) == (new.run.segment, new.run.steps):
             return
-        in_a_hurry = self.current is not None or time.monotonic() - self._began < 1
+        in_a_hurry = self.current is not None or time.perf_counter() - self._began < 1
         self._stop()
         is_next = new.run.segment is old.run.segment and new.run.steps == old.run.steps + 1
         if (
@@ -83,7 +83,7 @@ class StepAnimation:
             or self._document.shows_all_runs
         ):
             return
-        self._before, self._began = old, time.monotonic()
+        self._before, self._began = old, time.perf_counter()
         if self._player.is_single_stepping:
             self._play(*((Phase.MOVE, SWING_SECONDS) if in_a_hurry else (Phase.PICK, STEP_SECONDS)))
         elif 0 < self._speed <= FASTEST_SWING:
@@ -100,7 +100,7 @@ class StepAnimation:
         self.time = END
 
     def _tick(self) -> None:
-        share = (time.monotonic() - self._began) / self._seconds
+        share = (time.perf_counter() - self._began) / self._seconds
         self.time = min(END, self._first + share * (END - self._first))
         if self.time < END:
             self._timer.start(TICK_SECONDS)

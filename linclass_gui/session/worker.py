@@ -207,7 +207,7 @@ class Worker:
         pace = Pace(is_large(run.examples))
         while True:
             speed = self._speed if request.paced else FULL_SPEED
-            began = time.monotonic()
+            began = time.perf_counter()
             if wait := pace.wait(speed, began):
                 self._rest(min(wait, 0.05))  # The speed may change meanwhile.
                 continue
@@ -215,15 +215,15 @@ class Worker:
             run = run.at(run.steps + count)
             if ending := self._ending(request, run):
                 return ending
-            pace.trained(count, time.monotonic() - began)
+            pace.trained(count, time.perf_counter() - began)
             self._rest(0)
             if self._in_flight:
-                pace.still_painting(time.monotonic())
-            if pace.is_frame_due(speed, began := time.monotonic()):
+                pace.still_painting(time.perf_counter())
+            if pace.is_frame_due(speed, began := time.perf_counter()):
                 self._send(self._frame(request, run.steps), request)
                 if shows_every_sample(speed) or not _trains_beside_painting(run):
                     self._await_acknowledgement()
-                pace.showed(began, time.monotonic())
+                pace.showed(began, time.perf_counter())
 
     def _ending(self, request: Request, run: Run) -> tuple[Run, Stop] | None:
         """Train up to `run`'s step, and say where and why to stop, if it is time."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QFileOpenEvent, QIcon, QRawFont
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.bundled import RESOURCES
@@ -28,10 +28,19 @@ from linclass_gui.ui.window import Window
 _open_windows: set[Window] = set()  # Nothing else holds one that `open_window` has left open.
 
 
+class Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """macOS announces a double-clicked file here, and also each file on the command line."""
+        if isinstance(event, QFileOpenEvent) and event.file() not in sys.argv:
+            for window in list(_open_windows)[:1]:
+                window.opener.open(Path(event.file()))
+        return super().event(event)
+
+
 def application(is_offscreen: bool = False) -> QApplication:
     """Qt's application, started and styled if it is not yet."""
     platform = ["-platform", "offscreen"] if is_offscreen else []
-    app = QApplication.instance() or QApplication(["linclass", *platform])
+    app = QApplication.instance() or Application(["linclass", *platform])
     assert isinstance(app, QApplication)
     if not app.property("linclass"):
         app.setProperty("linclass", True)
@@ -57,6 +66,16 @@ def start_for_drawing(is_offscreen: bool) -> None:
         application(is_offscreen)
     elif not isinstance(app, QApplication):
         raise LinclassError("Figures need a QApplication, and this program has another kind.")
+    _check_fonts()
+
+
+def _check_fonts() -> None:
+    """With none, Qt would draw every letter as a box."""
+    if not QRawFont.fromFont(QApplication.font()).isValid():
+        raise LinclassError(
+            "This system has no fonts. "
+            "On Debian or Ubuntu, run: sudo apt-get install fonts-dejavu-core"
+        )
 
 
 def open_last_dataset() -> Window:
@@ -76,6 +95,7 @@ def open_window(
 ) -> Window:
     """Show a window and return, leaving the caller to run the event loop."""
     app = application()
+    _check_fonts()
     if app.topLevelWidgets():
         window = Window(opened)
     else:  # Qt would restyle each widget whenever it is put into another, so the style comes last.

@@ -1,10 +1,12 @@
 """Find out beforehand why Qt could not start, since it would abort and blame the wrong thing."""
 
 import ctypes
+import importlib
 import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import PySide6
@@ -13,10 +15,20 @@ from linclass_gui.base.errors import LinclassError
 
 _QT = Path(PySide6.__file__).parent / "Qt"
 _ELSE = "“linclass train” works without one."
+_FROM_SYSTEM32 = 0x800  # Windows' flag for loading a library from its own folder alone
+# Debian names a library's package after its file, except for these.
+_PACKAGES = {
+    "libglib-2.0": "libglib2.0-0",
+    "libgthread-2.0": "libglib2.0-0",
+    "libgcc_s": "libgcc-s1",
+    "libz": "zlib1g",
+}
 
 
 def check_libraries(*plugins: str) -> None:
     """Raise a LinclassError that names the system libraries that Qt's own files lack."""
+    if sys.platform == "win32":
+        _load_on_windows()
     files = [_QT / "lib/libQt6Widgets.so.6", *(_QT / "plugins/platforms" / p for p in plugins)]
     for file in filter(Path.exists, files):
         try:
@@ -26,18 +38,31 @@ def check_libraries(*plugins: str) -> None:
             raise LinclassError(missing_libraries(listing) or f"Qt cannot load: {error}.") from None
 
 
+def _load_on_windows() -> None:
+    """Qt needs Windows' own icuuc.dll. Anaconda has another of that name, which is found first."""
+    with suppress(OSError):
+        ctypes.CDLL("icuuc.dll", winmode=_FROM_SYSTEM32)
+    try:
+        importlib.import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        raise LinclassError(
+            f"Qt cannot load ({error}). It needs Windows 10 of 2019 or later, and no other Qt or "
+            "ICU loaded before it. With Anaconda, install linclass in a new environment."
+        ) from None
+
+
 def missing_libraries(ldd_listing: str) -> str:
     missing = sorted(set(re.findall(r"(\S+)\.so\.(\d+) => not found", ldd_listing)))
     if not missing:
         return ""
-    # Debian names a library's package after its file.
-    packages = [
-        f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}" for name, version in missing
-    ]
+    packages = {
+        _PACKAGES.get(name, f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}")
+        for name, version in missing
+    }
     return (
         f"The window needs system libraries that are missing: "
         f"{', '.join(f'{name}.so.{version}' for name, version in missing)}. "
-        f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(packages)}"
+        f"On Debian or Ubuntu, run: sudo apt-get install {' '.join(sorted(packages))}"
     )
 
 
@@ -50,10 +75,9 @@ def has_display() -> bool:
 
 
 def check_display() -> None:
-    if sys.platform != "linux":
-        return
     platform, display = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("DISPLAY")
-    if platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
+    is_wayland = not platform and os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform != "linux" or platform not in ("", "xcb") or is_wayland:
         check_libraries()
         return
     if not display:

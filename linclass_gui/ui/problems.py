@@ -82,10 +82,11 @@ def _buttons(dialog: QDialog, text: str, do: Callable[[], None]) -> QDialogButto
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     default = buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole)
     default.setDefault(True)
-    default.setToolTip("Ctrl+Enter")
+    key = QKeySequence("Ctrl+Return")
+    default.setToolTip(key.toString(QKeySequence.SequenceFormat.NativeText))
     buttons.accepted.connect(do)
     buttons.rejected.connect(dialog.reject)
-    QShortcut(QKeySequence("Ctrl+Return"), dialog, default.click)
+    QShortcut(key, dialog, default.click)
     return buttons
 
 
