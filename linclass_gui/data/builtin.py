@@ -61,7 +61,7 @@ BUNDLED = {
     "iris-pair": BundledSet(
         "Two irises",
         "100 flowers of two species, and the size of their petals. One line can part them.",
-        # With this start and seed, each of the first five steps wins over the flower that it meets.
+        # With this start and seed, each of the first five steps leaves fewer points wrong.
         Settings(
             "perceptron",
             epochs=5,

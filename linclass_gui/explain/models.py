@@ -120,7 +120,7 @@ def how_it_decides(learner: Learner, model: Model, notation: Notation = WORDS) -
     score = notation.sum_of(terms, "" if learner.through_origin else operand(bias))
     first, second = map(called, learner.data.class_names)
     return [
-        f"The model gives each point a score: {score}.",
+        f"The model gives each point a score:\n{score}.",
         f"Above {short(model.midpoint)} it says {second}, and below that {first}. "
         "The line is where it changes its mind.",
         f"To learn is to change the weights, {notation.weights} = {point(weights, 3)}, "

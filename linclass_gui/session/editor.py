@@ -239,7 +239,7 @@ class Editor:
         self.document.change_view(snap=on)
         if on:
             start = "random weights, as a network needs" if settings.hidden else "zero weights"
-            start = start if "start" in preset else "your weights"
+            start = start if "start" in preset else "the given weights"
             self.notices.tell(Finding(_IS_BY_HAND.format(start), "info"))
 
     @property

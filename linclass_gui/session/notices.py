@@ -15,6 +15,7 @@ from linclass_gui.files.catalogue import VIEWS
 from linclass_gui.runs.run import Run
 from linclass_gui.session.document import Document
 from linclass_gui.session.events import EventLoop, Signal, Timer
+from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.jobs import Jobs
 from linclass_gui.session.run_names import in_words, run_names
 
@@ -38,6 +39,11 @@ _START_DROPPED = Finding(
     "The given starting weights do not fit this model, so it starts from the usual ones.",
     remedies=(Remedy(action="undo"),),
 )
+_NOTHING_TO_LEARN = Finding(
+    "Nothing moved, because a perceptron learns only from its mistakes.",
+    "info",
+    (Remedy(action="mistake"),),
+)
 _CHOOSE_BY_VALIDATION = (
     "Choose settings by the validation points, and keep the test scores for the final report."
 )
@@ -48,6 +54,15 @@ def offer_to_hide_test(run: Run) -> tuple[Remedy, ...]:
     has_all_sets = all(map(len, run.examples.rows_of_sets))
     is_due = has_all_sets and not (run.hide_test or run.reached)
     return (Remedy({"hide_test": True}),) if is_due else ()
+
+
+def _had_nothing_to_learn(snapshot: Snapshot) -> bool:
+    """Whether a perceptron has stopped on a step that changed nothing, with mistakes to come."""
+    run, update, score = snapshot.run, snapshot.update, snapshot.score
+    if not (update and score and snapshot.stop == "arrived") or run.settings.is_given_problem:
+        return False
+    is_idle = run.learner.rule.mistakes_only and not (update.changed or update.errors.any())
+    return is_idle and len(score.training.mistakes) > 0
 
 
 def _offering_to_compare(finding: Finding) -> Finding:
@@ -112,6 +127,7 @@ class Notices:
             name, count = run_names(experiment)[experiment.focus], in_words(len(experiment.runs))
             text = f"This is one of {count} compared runs: {name}. The others keep up with it."
             return Finding(text, "info", (Remedy(action="view compare"),))
+        is_exercise = view.practice or self._document.origin.page  # which asks its own questions
         then = _CARRY_ON if view.name == "plane" else ""
         if snapshot.converged and run.settings.is_linear:
             return Finding(f"Converged: a whole epoch changed no weight.{then}", "good")
@@ -129,6 +145,8 @@ class Notices:
             epochs = counted(run.position(run.steps)[0], "epoch")
             then = "" if run.data.image_shape or self._document.origin.page else then
             return Finding(f"Finished {epochs}. Run or Step carries on.{then}", "good")
+        if _had_nothing_to_learn(snapshot) and not is_exercise:
+            return _NOTHING_TO_LEARN
         if view.name == "plane" and view.pane != "slice" and view.slice_name(run):
             return Finding(
                 "The colours are one slice through the model. Each point is classified on all "
@@ -145,7 +163,6 @@ class Notices:
                 "line need not part anything.",
                 "info",
             )
-        is_exercise = view.practice or self._document.origin.page  # which asks its own questions
         if run.settings.is_given_problem and run.steps and not is_exercise:
             text = "Compare these numbers with yours, or with your book's."
             can_check = view.name != "trace" and not answers.reason_disabled(run)

@@ -108,7 +108,7 @@ _ACTIONS = {
     "compare rates": "Compare rates",
     "course": "Start the course",
     "distance": "Use score",
-    "pane separability": "Details",
+    "mistake": "Next mistake",
     "pane slice": "Move the slice",
     "pane threshold": "Move the threshold",
     "reset": "Start again instead",
@@ -198,6 +198,8 @@ class NoticePanel(QFrame):
             sample = "image" if run.data.image_shape else "point"
             return f"Press Step to learn from one {sample}, or Run to keep going."
         if view.name == "plane" and not self.session.player.running:
+            if run.reached < 5:
+                return "Press Step again, or Run to keep going. Click the plot to add a point."
             if not run.settings.is_linear:
                 return "Click the plot to add a point. Inside shows where the boundary is flat."
             return (

@@ -184,4 +184,7 @@ def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase
     if shrink := explanation.shrink_in_brief(plane):
         lines += [((total, None), Phase.MOVE), ((f"  {shrink[0]}", None), Phase.MOVE)]
         total = shrink[1]
-    return [*lines, ((total, "new"), Phase.MOVE)]
+    lines.append(((total, "new"), Phase.MOVE))
+    if bias := explanation.bias_in_brief():
+        lines.append(((f"  {bias}", None), Phase.MOVE))
+    return lines

@@ -9,6 +9,8 @@ from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import Block, ClassTable, Explanation, Sum
 from linclass_gui.explain.gradients import reason_no_gradient
 from linclass_gui.explain.linear import LinearExplanation
+from linclass_gui.explain.models import how_it_decides
+from linclass_gui.explain.sentences import what_came_of_it
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
 from linclass_gui.teaching.markup import formula_as_svg
@@ -25,6 +27,7 @@ from linclass_gui.ui.widgets.basics import (
     label,
     row,
     switch,
+    tooltip,
 )
 from linclass_gui.ui.widgets.network import UnitChooser
 from linclass_gui.ui.widgets.observer import Observer
@@ -40,6 +43,8 @@ class StepPanel(Observer):
         )
         super().__init__(session, *also, session.preferences.changed)
         self.words, self.glossary = Sheet("What happened"), Sheet("What the letters mean")
+        self.outcome = Sheet("After the step")
+        self._first_shown = 0  # the step under which the letters are explained
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
         self.diagram, self.chooser = (
             NetworkDiagram(session),
@@ -47,9 +52,8 @@ class StepPanel(Observer):
         )
         self.working = LazyWidget(lambda: Working(session))
         pictures = self.picture, self.diagram, self.chooser
-        layout = column(
-            self.words, *pictures, self.formula, self.glossary, self.working, None, spacing=3
-        )
+        below = self.formula, self.glossary, self.working, self.outcome
+        layout = column(self.words, *pictures, *below, None, spacing=3)
         for picture in (self.picture, self.diagram):
             layout.setStretchFactor(picture, 1000)
         self.setLayout(layout)
@@ -74,9 +78,10 @@ class StepPanel(Observer):
         self.diagram.update()
         self.chooser.setVisible(bool(explanation and is_network and not self.selection.enlarged))
         self.formula.setVisible(explanation is not None)
-        self.glossary.setVisible(explanation is not None and not (maths or self.selection.enlarged))
         self.working.setVisible(explanation is not None and maths)
+        self.outcome.setVisible(explanation is not None and not self.selection.enlarged)
         if explanation is None:
+            self.glossary.hide()
             self.words.present(self._waiting())
             return
         explanation, plane = self.selection.explained(explanation)
@@ -87,9 +92,22 @@ class StepPanel(Observer):
         self.picture.setMaximumHeight(24 * em())
         self.picture.present(scene)
         self.formula.present(scene, is_readable and not maths, has_room_for_numbers=not maths)
-        self.glossary.present(
-            [TextRow(explanation.glossary(plane) if is_readable else "", 5, "muted")], names
-        )
+        self.outcome.present(self._outcome(scene))
+        self._explain_letters(scene, is_readable and not (maths or self.selection.enlarged))
+
+    def _explain_letters(self, scene: StepScene, has_room: bool) -> None:
+        """Under the first step that is read. After that, the formula's tooltip has the words."""
+        step, text = scene.explanation.update.step, scene.explanation.glossary(scene.plane)
+        if has_room and not (self._first_shown or self.session.player.running):
+            self._first_shown = step
+        self.glossary.setVisible(has_room and step == self._first_shown)
+        self.glossary.present([TextRow(text, style="muted")], self.document.table.names)
+        self.formula.setToolTip(tooltip(text))
+
+    def _outcome(self, scene: StepScene) -> list[Row]:
+        is_due = scene.time >= Phase.MOVE and not self.step_animation.is_too_fast_to_read
+        counts = is_due and self.document.snapshot.wrong_before_and_after
+        return [TextRow(what_came_of_it(scene.explanation, *counts) if counts else "", 3)]
 
     def _words(self, scene: StepScene, is_readable: bool) -> list[Row]:
         explanation, title = scene.explanation, Cell(scene.explanation.title, style="bold")
@@ -103,7 +121,10 @@ class StepPanel(Observer):
             ]
         is_scored = scene.time >= Phase.SCORE
         text = f"{explanation.sentence} {explanation.scoring(scene.plane)}" if is_scored else ""
-        return [[title], TextRow(text, 3 if self.selection.enlarged else 5)]
+        if not (score := explanation.score_in_brief()):
+            return [[title], TextRow(text, 3 if self.selection.enlarged else 5)]
+        working = f"Before the step, {explanation.sample} scored\n{score.working} {score.result}."
+        return [[title], TextRow(working if is_scored else "", 2), TextRow(text, 4)]
 
     def _waiting(self) -> list[Row]:
         run = self.document.run
@@ -114,7 +135,9 @@ class StepPanel(Observer):
         if run.segment.by_hand:
             text = "These weights were set by hand. Press Step to train on from them."
         title = f"Step {run.steps:,}" if run.steps else "No step yet"
-        return [[Cell(title, style="bold")], TextRow(text, 3, "muted")]
+        is_short = self.session.shows_maths or self.session.lesson_flow.page
+        basics = [] if is_short else how_it_decides(run.learner, run.model, self.document.notation)
+        return [[Cell(title, style="bold")], *map(TextRow, basics), TextRow(text, 3, "muted")]
 
 
 class Working(Observer):
