@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
-from PySide6.QtGui import QFileOpenEvent, QIcon, QRawFont
+from PySide6.QtGui import QFileOpenEvent, QFontInfo, QIcon
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.bundled import RESOURCES
@@ -71,7 +71,7 @@ def start_for_drawing(is_offscreen: bool) -> None:
 
 def _check_fonts() -> None:
     """With none, Qt would draw every letter as a box."""
-    if not QRawFont.fromFont(QApplication.font()).isValid():
+    if not QFontInfo(QApplication.font()).family():
         raise LinclassError(
             "This system has no fonts. "
             "On Debian or Ubuntu, run: sudo apt-get install fonts-dejavu-core"
