@@ -51,7 +51,7 @@ def chosen_examples(arguments: Namespace, run: Run) -> Examples:
     if not (arguments.features or arguments.classes):
         return run.newest
     table = run.newest.table.narrowed(arguments.features, arguments.classes)
-    table = replace(table, suggested=run.settings)
+    table = replace(table, suggested=run.settings.changed(start="auto"))
     return Examples.of(table) if arguments.features else Examples(table, run.newest.features)
 
 

@@ -11,6 +11,7 @@ from linclass_gui.base.settings import SETTINGS, SHAPE, Settings, checked_thresh
 from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
+from linclass_gui.core.first_model import reason_start_does_not_fit
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
 from linclass_gui.core.slope import learner_for
@@ -69,6 +70,15 @@ def check_obeyed(options: dict[str, Any], *learners: Learner) -> None:
 
 def changed_settings(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
     """Apply `changes`. A new rule, optimiser or shape brings what suits it, unless named."""
+    settings = _with_changes(examples, old, changes)
+    is_the_datasets = "start" not in changes and settings.start == examples.table.suggested.start
+    if is_the_datasets and isinstance(settings.start, GivenStart):  # Nobody asked for it.
+        fits = not reason_start_does_not_fit(learner_for(examples, settings))
+        return settings if fits else settings.changed(start="auto")
+    return settings
+
+
+def _with_changes(examples: Examples, old: Settings, changes: dict[str, Any]) -> Settings:
     keeps_share = changes.get("test_share", old.test_share) == old.test_share
     if "seed" in changes and keeps_share and has_edited_split(examples.table):
         changes = keeping_split(old, changes) | changes

@@ -139,7 +139,7 @@ def test_bad_states_get_a_notice(start, X, y, options, words):
     assert "nan" not in (app.bars + app.worked + app.score).lower()
 
 
-@pytest.mark.parametrize(("rule", "is_a_ranking"), [("perceptron", False), ("softmax", False)])
+@pytest.mark.parametrize(("rule", "is_a_ranking"), [("logistic", True), ("softmax", False)])
 def test_bars_that_are_no_probabilities_say_so(start, rule, is_a_ranking):
     app = start(rule=rule)
     app.hover(app.place(4, 1))

@@ -71,10 +71,11 @@ class ProbabilitiesPanel(Observer):
         rule, place = run.learner.rule, TextRow(_place(x, row), 1, "muted")
         verdict = self._verdict(run, x, row)
         has_outputs = rule.output and not rule.probabilities and run.confidence == "score"
-        if has_outputs and (self.session.shows_maths or rule is SIGMOID_SQUARED):
+        is_asked = "probabilities" in self.document.view.overlays
+        if has_outputs and not is_asked and (self.session.shows_maths or rule is SIGMOID_SQUARED):
             outputs = _output_bars(run, x, shown, self.document.notation)
             return [place, *outputs, verdict]
-        if not _wants_probabilities(run, self.document.view):
+        if not (is_asked or _uses_probabilities(run, self.document.view)):
             scored = [*_score_bars(run, x, shown, guess, self.document.notation), verdict]
             return [place, *scored] if self.session.shows_maths else scored
         if self.session.shows_maths:
@@ -103,11 +104,10 @@ def _emptied(row: Row) -> Row:
     ]
 
 
-def _wants_probabilities(run: Run, view: View) -> bool:
-    """Whether the rule has them, or the user has asked for them or for what is made of them."""
-    is_asked = "probabilities" in view.overlays or view.pane == "threshold"
-    is_implied = run.confidence == "distance" or bool(run.model.logit_threshold)
-    return run.learner.rule.probabilities or is_asked or is_implied
+def _uses_probabilities(run: Run, view: View) -> bool:
+    """Whether the rule has them, or the user has chosen a threshold or confidence by distance."""
+    has_threshold = view.pane == "threshold" or bool(run.model.logit_threshold)
+    return run.learner.rule.probabilities or has_threshold or run.confidence == "distance"
 
 
 def _score_bars(
