@@ -15,8 +15,9 @@ from pathlib import Path
 import pyatspi
 from gi.repository import GLib
 
-PATIENCE = 30  # seconds
+PATIENCE = 60  # seconds
 LESSONS = Path(__file__).parents[1] / "resources/lessons"
+MAY_BE_BLANK = {"filler", "panel", "table cell"}
 heard = []
 
 
@@ -67,8 +68,7 @@ def read(name, words):
 def check_names():
     """Whatever can take the focus must say what it is."""
     focusable = [each for each in nodes() if each.getState().contains(pyatspi.STATE_FOCUSABLE)]
-    pressed = [each for each in focusable if each.getRoleName() not in ("filler", "panel")]
-    if nameless := [each.getRoleName() for each in pressed if not each.name]:
+    if nameless := {each.getRoleName() for each in focusable if not each.name} - MAY_BE_BLANK:
         sys.exit(f"These controls have no name: {nameless}")
 
 

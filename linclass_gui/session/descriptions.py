@@ -3,6 +3,7 @@
 import numpy as np
 
 from linclass_gui.base.numerals import counted, percent, point, short
+from linclass_gui.core.geometry import slope_of
 from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.names import abridged, called, listed
 from linclass_gui.explain.blocks import Explanation
@@ -98,8 +99,20 @@ def step_in_words(document: Document, selection: Selection) -> str:
 
 
 def move_in_words(explanation: Explanation, plane: int) -> str:
-    """One plane's old weights, its update and its new weights."""
-    old, update, new = explanation.move(plane)
+    """What the step did to one plane's weights and bias, in training units."""
+    update, notation = explanation.update, explanation.notation
+    if update.learner.rule.learns_slope:
+        old, new = (short(slope_of(model), 4) for model in (update.old_model, update.new_model))
+        return f"The slope goes from {old} to {new}." if old != new else "The slope stays."
+    old, new = (
+        short(notation.bias_sign * each.bias[plane] + 0.0, 4)
+        for each in (update.before, update.after)
+    )
+    bias = f"{notation.bias} goes from {old} to {new}." if old != new else ""
+    return sentences(_weights_in_words(*explanation.move(plane)), bias)
+
+
+def _weights_in_words(old: np.ndarray, update: np.ndarray, new: np.ndarray) -> str:
     if np.array_equal(old, new):
         return "These weights stay as they were."
     if len(new) > MOST_NAMED:

@@ -128,7 +128,8 @@ class Actions(QObject):
         """Let a focused control keep the keys that work it, such as a slider's arrows."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if event.key() == Qt.Key.Key_Space:
-                keeps = isinstance(control, QAbstractButton | QComboBox)
+                is_control = isinstance(control, QAbstractButton) or control.property("tip")
+                keeps = is_control and not isinstance(control, QAbstractSlider)
             elif event.key() in _MOVES:
                 keeps = isinstance(control, QAbstractSlider | QAbstractItemView)
             else:

@@ -74,14 +74,14 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
 
     def score() -> str:
         is_moving = player.running or session.step_animation.current is not None
-        return "" if is_moving else goal.accessibleDescription()
+        return goal.accessibleDescription() if goal.isVisible() and not is_moving else ""
 
     def notice() -> str:
         return finding.text if (finding := session.notices.current) else ""
 
     Announcement(window, page, lambda: session.lesson_flow.page)
     Announcement(window, step, lambda: player.running or str(document.run.steps))
-    Announcement(goal, score)
+    Announcement(window, score)
     # The same message, told again, is news.
     Announcement(window, notice, lambda: (notice(), id(session.notices.message)))
 

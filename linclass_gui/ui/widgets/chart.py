@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from linclass_gui.data.names import abridged
 from linclass_gui.files.view import measure_name, measures, track_titles
 from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
+from linclass_gui.session.descriptions import curve_in_words
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.optima import Optimum
 from linclass_gui.session.run_names import run_names
@@ -25,8 +27,10 @@ from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle, draw_entry
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.basics import AxisTitle, column
+from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.observer import Observer
 
 FIRST_STEPS = (10, 50, 250)  # The axis of a long run ends at each in turn, so that they show.
@@ -62,6 +66,7 @@ class Chart(Observer):
         self.title = AxisTitle(plot, "left", "Chart's measure", tip, self._choose)
         plot.view_box.sigResized.connect(self._follow)
         self.setLayout(column(plot))
+        Description(plot, lambda: " ".join(curve_in_words(*each[:3]) for each in self._series))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, 7 * em())
@@ -248,6 +253,17 @@ class RunTable(Observer):
         self.setToolTip("Double-click a run to step through it alone.")
         self._header: list[str] = []
         self._rows: list[tuple[str, list[str], np.ndarray | None]] = []  # name, cells and bars
+        Handles(self, self._handles)
+
+    def _handles(self) -> list[Handle]:
+        return [
+            Handle(
+                name,
+                np.array([em(), self.line(index).center().y()]),
+                press=partial(self.comparer.look_at, index),
+            )
+            for index, (name, _, _) in enumerate(self._rows)
+        ]
 
     def refresh(self) -> None:
         snapshots, pointer = self.document.frame.snapshots, self.selection.pointer
