@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,7 +22,7 @@ MAY_BE_BLANK = {"filler", "panel", "table cell"}
 heard = []
 
 
-def wait_for(what, condition):
+def wait_for(what: str, condition: Callable[[], list]) -> list:
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         if time.monotonic() > deadline:
@@ -32,20 +33,19 @@ def wait_for(what, condition):
     return result
 
 
-def xdotool(*arguments):
+def xdotool(*arguments: str) -> list[str]:
     return subprocess.run(["xdotool", *arguments], capture_output=True, text=True).stdout.split()
 
 
-def hear(words, *keys):
+def hear(words: str, *keys: str) -> None:
     """Press the keys, and wait until the words are announced."""
     heard.clear()
-    if keys:
-        xdotool("key", *keys)
+    xdotool("key", *keys)
     said = wait_for(f"“{words}”", lambda: [each for each in heard if words in each])
     print(f"{' '.join(keys)}: {said[0]}")
 
 
-def tree(node):
+def tree(node: pyatspi.Accessible) -> Iterator[pyatspi.Accessible]:
     """All that is on show, from this node down."""
     node.clear_cache()
     yield node
@@ -54,18 +54,18 @@ def tree(node):
             yield from tree(child)
 
 
-def nodes():
+def nodes() -> list[pyatspi.Accessible]:
     return [node for app in pyatspi.Registry.getDesktop(0) for node in tree(app)]
 
 
-def read(name, words):
-    def found():
+def read(name: str, words: str) -> None:
+    def found() -> list[pyatspi.Accessible]:
         return [each for each in nodes() if each.name == name and words in each.description]
 
     print(f"{name}: {wait_for(f'“{words}” in {name}', found)[0].description}")
 
 
-def check_names():
+def check_names() -> None:
     """Whatever can take the focus must say what it is."""
     focusable = [each for each in nodes() if each.getState().contains(pyatspi.STATE_FOCUSABLE)]
     if nameless := {each.getRoleName() for each in focusable if not each.name} - MAY_BE_BLANK:
@@ -73,11 +73,11 @@ def check_names():
 
 
 @contextmanager
-def window(*arguments):
+def window(source: str | Path) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as home:
         own = {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
         environment = os.environ | own | {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
-        app = subprocess.Popen([*sys.argv[1:], *arguments], env=environment)
+        app = subprocess.Popen([*sys.argv[1:], source], env=environment)
         try:
             search = "search", "--onlyvisible", "--name", "linclass"
             xdotool("windowfocus", "--sync", wait_for("the window", lambda: xdotool(*search))[0])

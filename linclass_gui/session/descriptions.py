@@ -3,7 +3,6 @@
 import numpy as np
 
 from linclass_gui.base.numerals import counted, percent, point, short
-from linclass_gui.core.geometry import slope_of
 from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.names import abridged, called, listed
 from linclass_gui.explain.blocks import Explanation
@@ -102,7 +101,7 @@ def move_in_words(explanation: Explanation, plane: int) -> str:
     """What the step did to one plane's weights and bias, in training units."""
     update, notation = explanation.update, explanation.notation
     if update.learner.rule.learns_slope:
-        old, new = (short(slope_of(model), 4) for model in (update.old_model, update.new_model))
+        old, new = (short(each.weights[0, 0], 4) for each in (update.before, update.after))
         return f"The slope goes from {old} to {new}." if old != new else "The slope stays."
     old, new = (
         short(notation.bias_sign * each.bias[plane] + 0.0, 4)
