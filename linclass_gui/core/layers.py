@@ -40,6 +40,15 @@ def sigmoid_derivative(h: np.ndarray) -> np.ndarray:
     return h * (1 - h)
 
 
+def identity(z: np.ndarray) -> np.ndarray:
+    """No bend at all, which shows why one is needed: the whole network is then linear."""
+    return z
+
+
+def identity_derivative(h: np.ndarray) -> np.ndarray:
+    return h**0  # 1 for each unit
+
+
 class Activation(NamedTuple):
     title: str
     function: UnitFunction
@@ -53,6 +62,7 @@ ACTIVATIONS = {
     "tanh": Activation("tanh", tanh, tanh_derivative, (-1.0, 1.0)),
     "relu": Activation("ReLU", relu, relu_derivative, (0.0,)),
     "sigmoid": Activation("sigmoid", sigmoid_unit, sigmoid_derivative, (0.0, 1.0), steepest=0.25),
+    "identity": Activation("identity", identity, identity_derivative),
 }
 
 
