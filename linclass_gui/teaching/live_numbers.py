@@ -9,7 +9,7 @@ from linclass_gui.base.numerals import operand, percent, short
 from linclass_gui.core.geometry import slope_of
 from linclass_gui.core.model import softmax
 from linclass_gui.files.view import View
-from linclass_gui.runs.metrics import ClassScores, Score
+from linclass_gui.runs.metrics import ClassScores, Score, measure, measured_rows
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.derivations import PlaneThrough, SlopeStep
 
@@ -40,6 +40,11 @@ def _recall(state: State) -> float | None:
     return ClassScores.of(state.score.training.confusion).recall[-1] if state.score else None
 
 
+def _loss(state: State) -> float:
+    run = state.run
+    return measure(run.learner, run.model, measured_rows(run.examples, quick=True)[0])[0]
+
+
 def _plane(state: State) -> PlaneThrough:
     return PlaneThrough.of(state.view["projection"])
 
@@ -53,6 +58,7 @@ LIVE_NUMBERS = {
     "accuracy": LiveNumber(lambda s: s.score.training.accuracy if s.score else None, percent),
     "test_accuracy": LiveNumber(lambda s: s.score.test.accuracy if s.score else None, percent),
     "mistakes": LiveNumber(lambda s: len(s.score.training.mistakes) if s.score else None, _count),
+    "loss": LiveNumber(_loss, lambda loss: short(loss, 3)),
     "epochs": LiveNumber(lambda state: state.run.position(state.run.steps)[0], _count),
     "recall": LiveNumber(_recall, percent),
     "threshold": LiveNumber(lambda state: state.run.threshold, short),

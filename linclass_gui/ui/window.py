@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -26,6 +26,7 @@ from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
 from linclass_gui.ui.commands.viewing import notation_commands, viewing_commands
 from linclass_gui.ui.commands.worksheets import worksheet_command
+from linclass_gui.ui.glossary import offer_terms
 from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
@@ -92,7 +93,7 @@ def menus() -> Menus:
             *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
             *("", "practice", "worksheet", "copy page"),
         ],
-        "&Help": ["keys", "about"],
+        "&Help": ["glossary", "keys", "about"],
     }
 
 
@@ -112,6 +113,8 @@ class Window(QMainWindow):
         self._actions.menus["Open recent"].aboutToShow.connect(self._list_recent)
         self.workspace = Workspace(session, self.opener.open)
         self.setCentralWidget(self.workspace)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(partial(offer_terms, self))
         self.workspace.setFocus()
         announce_training(self, self.workspace.goal.text, session)
         Narrator(self, session.player)

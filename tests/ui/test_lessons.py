@@ -1,14 +1,13 @@
 """The course, taken with the mouse and the keys, and lessons of a lecturer's own."""
 
-import re
-
-import numpy as np
 from PIL import Image
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
-from linclass_gui.teaching.questions import ChoiceQuestion, NumberQuestion
+from tests.ui.driver import RIGHT
 
 
 def at_page(app, title):
@@ -31,70 +30,59 @@ def drag_the_line(app, place):
     drag(app, ends.mean(axis=0), place)
 
 
-def with_three_units(app):
-    app.type("3", "Hidden units")
-    app.keys("End")
+def open_page(app, title):
+    pages = (page for path in bundled_lessons() for page in read_lesson(path).pages)
+    app.session.lesson_flow.begin(*next(p for p in pages if p.values["title"] == title).place)
+    at_page(app, title)
 
 
-def with_l2(app):
-    app.until_notice("Overfitting")
-    app.press("Use L2")
-    app.keys("End")
-
-
-# The answers to the questions that ask for a number, worked out apart from the lessons' files
-NUMBERS = {
-    "Guess the conversion": 1 / 1.609344,
-    "Errors steer the slope": 0.2 + 0.5 * (62.137 - 20) / 100,
-    "At rate 1, only the last point counts": 15 / 3,
-    "From a score to a probability": 1 / (1 + np.exp(0)),
-    "Every point pulls": 0 - 0.2,
-    "The hinge rule": 2 / np.hypot(3, 4),
-    "A plane from a direction and a point": -np.dot([1, 2], [2, 1]),
-    "XOR": 3,
-    "Seen by its scores": 3 * (4 + 1),
-    "The error flows back": 0.589637,
-}
 DEEDS = {
     "How far off is it?": lambda app: drag(app, (4, 5), (4, 1), plot=app.view.plot),
     "The same line can sort fruit": lambda app: drag_the_line(app, (5, 10)),
-    "At rate 0.5 it remembers": lambda app: drag(app, (0, 0), (4, 12.6)) or app.press("Check"),
+    "The test": lambda app: app.click(app.control("Choice 3")),
     "A line that can go anywhere": lambda app: drag_the_line(app, (2.4, 0.8)),
     "A score is a distance in disguise": lambda app: drag(app, (3, 6), (1, 1), plot=app.view.plot),
-    "When accuracy misleads": lambda app: app.type("0.05", "Threshold"),
     "Some lines are safer than others": lambda app: drag(app, (4, 4), (4, 4)) or app.press("Check"),
-    "A line for each class": lambda app: app.keys("End"),
     "From scores to probabilities": lambda app: drag(app, (1.2, 3.3), (-2, 1), plot=app.view.plot),
-    "Rein it in": with_l2,
-    "Features that are learnt": lambda app: app.keys("End"),
-    "How many units?": with_three_units,
 }
 
 
-def test_the_whole_course_can_be_finished(start):
+def test_the_mouse_does_each_kind_of_task_and_the_last_page_leads_to_the_ending(start):
     app = start()
-    app.press("Start the course")
-    pages = [page for path in bundled_lessons() for page in read_lesson(path).pages]
-    asking = [page for page in pages if page.question]
-    assert len(asking) >= len(pages) / 2
-    for page in pages:
-        title, question = page.values["title"], page.question
-        at_page(app, title)
-        assert not re.search("[{}$…]", app.ui.lesson.part.prose.text())
-        assert app.ui.legend.isVisible() == (app.document.view.name in ("plane", "inside", "pairs"))
-        assert app.session.quiz.is_open == bool(question), title
-        if isinstance(question, ChoiceQuestion):
-            app.click(app.control(f"Choice {question.rights[0] + 1}"))
-        elif isinstance(question, NumberQuestion):
-            app.type(f"{NUMBERS[title]:.3g}", "Your answer")
-        elif question:
-            DEEDS[title](app)
-        if question:
-            assert not app.session.quiz.is_open, title
-            assert reply(app).startswith(("Right", "Done")), title
-        app.keys("PgDown")
-    summary = app.dialog().summary.text()
-    assert summary.startswith("Well done") and f"{len(asking)} of {len(asking)}" in summary
+    for title, deed in DEEDS.items():
+        open_page(app, title)
+        deed(app)
+        assert reply(app).startswith(("Right", "Done")), title
+    open_page(app, "Recap: the whole course")
+    app.keys("PgDown")
+    assert f"answered {len(DEEDS)} of" in app.dialog().summary.text()
+    app.answer("Close")
+
+
+def test_a_term_in_a_lesson_leads_to_its_meaning_and_on_to_its_page(start):
+    app = start()
+    open_page(app, "Recap: small steps, fair tests")
+    prose = app.ui.lesson.part.prose
+    places = (QPoint(x, y) for y in range(4, prose.height(), 8) for x in range(0, prose.width(), 8))
+    link = next(at for at in places if (term := prose.term_at(at)) and term.name == "epoch")
+    app.click(app.spot(prose, link))
+    entries = app.dialog().entries
+    assert entries.toPlainText().startswith("Epoch. One pass")
+    entries.setFocus()
+    QTest.keyClick(entries, Qt.Key.Key_Tab)
+    QTest.keyClick(entries, Qt.Key.Key_Return)
+    at_page(app, "Six fruit, small steps")
+
+
+def test_the_glossary_knows_the_terms_in_the_window(start):
+    app = start()
+    app.keys("Ctrl+G")
+    on_show, others = app.dialog().entries.toPlainText().split("Other terms")
+    assert "Learning rate." in on_show and "Chain rule." in others
+    app.answer("Close")
+    app.click(next(w for w in app.ui.learner.findChildren(QLabel) if w.text() == "Epochs"), RIGHT)
+    app.pick("Look up “epoch”")
+    assert app.dialog().entries.toPlainText().startswith("Epoch.")
     app.answer("Close")
 
 

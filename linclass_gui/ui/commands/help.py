@@ -1,4 +1,4 @@
-"""The About box, the sheet of shortcuts, and what is said of an unexpected error."""
+"""The Help menu's commands, and what is said of an unexpected error."""
 
 import platform
 import traceback
@@ -14,6 +14,7 @@ from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.version import VERSION
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask
+from linclass_gui.ui.glossary import look_up
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, row
 
@@ -22,6 +23,7 @@ _MOUSE = {
     "Shift+click": "Add a point even on top of another",
     "Drag": "Move a point or a line, or pan",
     "Right-click": "Train on a point, delete it or relabel it",
+    "Right-click on text": "Look up its terms in the glossary",
     "Wheel": "Zoom",
     "1 to 9": "Choose the class to draw",
     "Tab": "Go to the next control",
@@ -31,6 +33,8 @@ _MOUSE = {
 def help_commands(window: QWidget, actions: dict[str, QAction]) -> Iterator[Command]:
     keys = partial(_show_keys, window, actions.values())
     yield Command("keys", "Keys and mouse", "List every shortcut", keys, "F1")
+    tip = "What the terms mean, beginning with those in the window"
+    yield Command("glossary", "Glossary", tip, partial(look_up, window), "Ctrl+G")
     yield Command("about", "About linclass", "Version and credits", partial(_show_about, window))
 
 

@@ -1,4 +1,4 @@
-"""Markdown with typeset formulas and pictures. It holds no HTML, and loads no file by itself."""
+"""Markdown with formulas, pictures and glossary links. It holds no HTML, and follows no URL."""
 
 import math
 import re
@@ -6,13 +6,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFontMetricsF,
+    QHelpEvent,
     QImage,
     QImageReader,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -23,15 +25,19 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.teaching.glossary import Term, glossary, terms_in
 from linclass_gui.teaching.markup import Piece, formula_as_svg, picture_path, pieces_of
 from linclass_gui.teaching.spoken import spoken
+from linclass_gui.ui.glossary import look_up
 from linclass_gui.ui.guard import guarded
-from linclass_gui.ui.theme import em, scheme
+from linclass_gui.ui.theme import em, is_figure, scheme
+from linclass_gui.ui.widgets.basics import tooltip
 
 FORMULA_SIZE = 1.2  # times the text's, as the maths font is the smaller
+_IGNORES_MOUSE = Qt.WidgetAttribute.WA_TransparentForMouseEvents
 _FEATURES = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -52,7 +58,8 @@ class _ProseDocument(QTextDocument):
 
 class Prose(QWidget):
     def __init__(self, name: str, sharpness: float = 0) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__(accessibleName=name, mouseTracking=True)
+        self._is_figure = is_figure()
         self._sharpness = (
             sharpness  # pixels of a formula for each of the widget's; 0 follows the screen
         )
@@ -72,6 +79,25 @@ class Prose(QWidget):
     def text(self) -> str:
         """What can be read, with a mark where each formula or picture is."""
         return self._document.toPlainText()
+
+    def term_at(self, place: QPoint) -> Term | None:
+        """The term of the glossary that is linked at a place, if any is."""
+        return glossary().get(self._document.documentLayout().anchorAt(place))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (term := self.term_at(event.pos())):
+            QToolTip.showText(event.globalPos(), tooltip(term.meaning), self)
+            return True
+        return super().event(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link, shapes = self.term_at(event.position().toPoint()), Qt.CursorShape
+        self.setCursor(shapes.PointingHandCursor if is_link else shapes.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        term = self.term_at(event.position().toPoint())
+        if term and event.button() == Qt.MouseButton.LeftButton:
+            look_up(self, term.name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -96,11 +122,26 @@ class Prose(QWidget):
         document.setDefaultFont(self.font())
         document.setMarkdown("".join(parts), _FEATURES)
         self._align_images()
+        if not (self._is_figure or self.testAttribute(_IGNORES_MOUSE)):
+            self._link_terms()
         document.setTextWidth(max(self.width(), 4 * em()))
         self.setFixedHeight(
             max(least_height, math.ceil(document.size().height()) if self._text else 0)
         )
         self.update()
+
+    def _link_terms(self) -> None:
+        """Underline the first mention of each term."""
+        text, cursor, link = self.text(), QTextCursor(self._document), QTextCharFormat()
+        link.setAnchor(True)
+        link.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+        link.setUnderlineColor(QColor(scheme().accent))
+        for name, span in terms_in(text).items():
+            start, end = (len(text[:at].encode("utf-16-le")) // 2 for at in span)  # as Qt counts
+            cursor.setPosition(start)
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            link.setAnchorHref(name)
+            cursor.mergeCharFormat(link)
 
     def _align_images(self) -> None:
         middle, centred = QTextCharFormat(), QTextBlockFormat()
