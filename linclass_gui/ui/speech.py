@@ -22,15 +22,21 @@ class Description(QObject):
 class Announcement(QObject):
     """Has `words` spoken whenever they change while the `widget` is in view.
 
-    With a `subject`, they are spoken whenever that changes instead.
+    With a `subject`, they are spoken whenever that changes instead. Unless they are `urgent`, they
+    wait until training stops.
     """
 
     def __init__(
-        self, widget: QWidget, words: Callable[[], str], subject: Callable[[], object] | None = None
+        self,
+        widget: QWidget,
+        words: Callable[[], str],
+        subject: Callable[[], object] | None = None,
+        urgent: bool = False,
     ) -> None:
         super().__init__(widget)
         self._widget, self._words, self._subject = widget, words, subject or words
         self._spoken_of: object = None
+        self.urgent = urgent
 
     def news(self) -> str:
         old, self._spoken_of = self._spoken_of, self._widget.isVisible() and self._subject()
@@ -61,11 +67,12 @@ class Narrator(QObject):
         return False
 
     def _speak(self) -> None:
-        if not self._player.running:
-            if not self._player.settled:
-                self._timer.start()
-                return
+        running, announcements = self._player.running, self._window.findChildren(Announcement)
+        if not (running or self._player.settled):  # A step is on its way.
+            self._timer.start()
+            return
+        if not running:
             describe_pictures(self._window)
-        news = [each.news() for each in self._window.findChildren(Announcement)]
+        news = [each.news() for each in announcements if each.urgent or not running]
         if message := "\n".join(filter(None, news)):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._window, message))

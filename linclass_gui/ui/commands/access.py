@@ -64,7 +64,8 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
     document, player = session.document, session.player
 
     def page() -> str:
-        parts = [each for each in in_reading_order(window) if each.accessibleName() in _PAGE]
+        names = _PAGE if notice() else (*_PAGE, "Notice")  # which then holds a hint
+        parts = [each for each in in_reading_order(window) if each.accessibleName() in names]
         assert session.lesson_flow.page
         title = session.lesson_flow.page.title_at(session.quiz.state)
         return sentences(f"{title}.", *(each.accessibleDescription() for each in parts))
@@ -73,17 +74,17 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
         return "Running." if player.running else step_in_words(document, session.selection)
 
     def score() -> str:
-        is_moving = player.running or session.step_animation.current is not None
+        is_moving = session.step_animation.current is not None
         return goal.accessibleDescription() if goal.isVisible() and not is_moving else ""
 
     def notice() -> str:
         return finding.text if (finding := session.notices.current) else ""
 
     Announcement(window, page, lambda: session.lesson_flow.page)
-    Announcement(window, step, lambda: player.running or str(document.run.steps))
+    Announcement(window, step, lambda: player.running or str(document.run.steps), urgent=True)
     Announcement(window, score)
     # The same message, told again, is news.
-    Announcement(window, notice, lambda: (notice(), id(session.notices.message)))
+    Announcement(window, notice, lambda: (notice(), id(session.notices.message)), urgent=True)
 
 
 def window_in_words(window: QWidget) -> str:

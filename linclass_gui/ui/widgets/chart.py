@@ -17,7 +17,7 @@ from linclass_gui.data.names import abridged
 from linclass_gui.files.view import measure_name, measures, track_titles
 from linclass_gui.runs.metrics import is_large
 from linclass_gui.runs.run import Run
-from linclass_gui.session.descriptions import curve_in_words
+from linclass_gui.session.descriptions import axes_in_words, curve_in_words, sentences
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.optima import Optimum
 from linclass_gui.session.run_names import run_names
@@ -66,7 +66,11 @@ class Chart(Observer):
         self.title = AxisTitle(plot, "left", "Chart's measure", tip, self._choose)
         plot.view_box.sigResized.connect(self._follow)
         self.setLayout(column(plot))
-        Description(plot, lambda: " ".join(curve_in_words(*each[:3]) for each in self._series))
+        Description(plot, self._in_words)
+
+    def _in_words(self) -> str:
+        curves = (curve_in_words(each.title, each.steps, each.values) for each in self._series)
+        return sentences(axes_in_words("the step", self.plot.titles[1]), *curves)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, 7 * em())

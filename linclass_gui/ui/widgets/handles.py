@@ -26,7 +26,7 @@ _WAYS: dict[int, tuple[int, int]] = {
 }
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
-_MOVING = "Arrows move it, finely with Shift. K takes the next handle, and Esc lets go."
+_MOVING = "Arrows move it. K takes the next. Esc lets go."
 _CHOOSING = "Arrows choose another, and Enter opens it. Esc lets go."
 
 
@@ -75,6 +75,7 @@ class Handles(QWidget):
         self.setGeometry(0, 0, 0, 0)
         self.picture, self.listed = picture, listed
         self._name = ""  # of the handle that was last held
+        self._is_explained = False  # by the caption, until a key has been used
         Announcement(self, self._in_words)
 
     @property
@@ -101,6 +102,7 @@ class Handles(QWidget):
 
     @guarded
     def focusInEvent(self, event: QFocusEvent) -> None:
+        self._is_explained = True
         self.setGeometry(self.picture.rect())
         self.picture.installEventFilter(self)
         if self.held is None and (handles := self.listed()):
@@ -133,7 +135,9 @@ class Handles(QWidget):
         is_low = canvas.place(held.place).y() > area.center().y()
         side = Qt.AlignmentFlag.AlignTop if is_low else Qt.AlignmentFlag.AlignBottom
         flags = side | Qt.TextFlag.TextWordWrap
-        text = f"{held.in_words()}\n{self.accessibleDescription()}"
+        text = (held if held.press else held._replace(note="")).in_words()
+        if self._is_explained:
+            text += f"\n{self.accessibleDescription()}"
         card = painter.boundingRect(room, flags, text).adjusted(-gap, -gap, gap, gap)
         painter.fillRect(card, faded(canvas.colours.chosen, 0.9))
         painter.setPen(QColor(canvas.colours.ink))
@@ -160,7 +164,9 @@ class Handles(QWidget):
         key, held = event.key(), self.held
         if not (held and self._takes(event)):
             event.ignore()
-        elif key in _WAYS:
+            return
+        self._is_explained = False
+        if key in _WAYS:
             is_fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             self._move(held, np.array(_WAYS[key]), FINE if is_fine else 1)
         elif key in _ZOOMS:
