@@ -1,12 +1,12 @@
 """Why is my answer different? Find the conventions, or the slip, that give a student's weights."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from itertools import combinations, product, tee
+from itertools import combinations, pairwise, product, tee
 from typing import Any
 
 import numpy as np
@@ -26,9 +26,11 @@ from linclass_gui.runs.run import Run
 MOST_STEPS, MOST_WEIGHTS = 1_000, 200
 MOST_CHANGES = 3  # of conventions at once
 MOST_SLIPPED = 40  # steps, at each of which a single slip is tried
+EARLY = 100  # The rarer causes are tried only with an answer by this step, which rules most out.
 
 Step = Callable[[Learner, Parameters, np.ndarray, np.ndarray, float], Parameters]
-Account = tuple[Iterator[list[Any]], str, dict[str, Any]]  # steps, their cause, and its settings
+Models = Callable[[Sequence[int]], Iterator[list[Any]]]  # the layers after each of some steps
+Account = tuple[Models, str, dict[str, Any]]  # a way to train, in words, and its settings
 
 # A slash parts two units, unless it stands between whole numbers, as in 2/5.
 _BETWEEN_UNITS = re.compile(r"\n|(?<!\d)/|/(?!\d+(?![.\d]))")
@@ -111,19 +113,19 @@ def explain_answers(
 ) -> Difference:
     """The simplest account of all the `answers`, or else the first of them that has none."""
     last, readings = answers[-1].step, _readings(run.learner, answers, notation)
-    own, answers = list(_models(run, last)), readings[""]
-    explained, way = _best_reading(iter(own), readings)
+    steps, answers = [answer.step for answer in answers], readings[""]
+    own = list(_models(run, range(1, last + 1)))
+    explained, way = _best_reading((own[n - 1] for n in steps if n <= len(own)), readings)
     if explained == len(answers):
         text = f"They agree with linclass after step {last}, to the digits typed.{way}"
         return Difference(text, step=last)
     if reply := _counted_differently(run, readings):
         return reply
-    for models, words, changes in _accounts(run, last):
+    for models, words, changes in _accounts(run, steps):
         progress(None)
-        models, again = tee(models)
-        count, way = _best_reading(models, readings)
+        count, way = _best_reading(models(steps), readings)
         if count == len(answers):
-            first = _first_difference(own, again)
+            first = _first_difference(own, models(range(1, last + 1)))
             text = f"You get those numbers if {words}.{way} The two first differ at step {first}."
             return Difference(text, changes, last if changes else first)
         explained = max(explained, count)
@@ -133,19 +135,20 @@ def explain_answers(
         theirs, ours = answer.numbers[misses[0]], answer.beside(own[answer.step - 1])[misses[0]]
         name = answer.columns[misses[0]].name
         text += f" Here {name} is {short(ours, 9)}, not {short(theirs, 9)}."
-    if answer.step > known + 1:
+    if steps[0] > EARLY:
+        text += f" To try rarer causes too, add your weights after step {MOST_SLIPPED}."
+    elif answer.step > known + 1:
         text += f" To narrow it down, add your weights after step {(known + answer.step) // 2}."
     return Difference(text, step=answer.step)
 
 
-def _agreed(models: Iterator[list[Any]], answers: list[Answer]) -> int:
-    """How many of the answers, from the first on, are what these steps give."""
+def _agreed(models: Iterable[list[Any]], answers: list[Answer]) -> int:
+    """How many of the answers, from the first on, agree with the models at their steps."""
     count = 0
-    for step, layers in enumerate(models, 1):
-        while count < len(answers) and answers[count].step == step:
-            if len(answers[count].misses(layers)):
-                return count
-            count += 1
+    for answer, layers in zip(answers, models, strict=False):
+        if len(answer.misses(layers)):
+            break
+        count += 1
     return count
 
 
@@ -167,7 +170,7 @@ def _readings(
 def _best_reading(
     models: Iterator[list[Any]], readings: dict[str, list[Answer]]
 ) -> tuple[int, str]:
-    """The most answers that these steps give, and the first of the `readings` in which they do."""
+    """The most answers that these models give, and the first of the `readings` in which they do."""
     counts = map(_agreed, tee(models, len(readings)), readings.values())
     return max(zip(counts, readings, strict=True), key=lambda pair: pair[0])
 
@@ -182,14 +185,15 @@ def _first_difference(ours: list[list[Any]], theirs: Iterator[list[Any]]) -> int
 
 def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Difference | None:
     """Some books number the epochs, or only the steps that change a weight."""
-    models = [run.segment.start.all_layers, *_models(run, MOST_STEPS)]
+    models = [run.segment.start.all_layers, *_models(run, range(1, MOST_STEPS + 1))]
     flat = [Parameters.of(layers).flat() for layers in models]
     counts = {
         "epoch": range(run.segment.epoch_steps, len(models), run.segment.epoch_steps),
         "update": [n for n in range(1, len(models)) if (flat[n] != flat[n - 1]).any()],
     }
     for name, steps in counts.items():
-        count, way = _best_reading((models[step] for step in steps), readings)
+        meant = [steps[each.step - 1] for each in readings[""] if each.step <= len(steps)]
+        count, way = _best_reading((models[step] for step in meant), readings)
         if count == len(readings[way]):
             number = readings[way][-1].step
             text = f"They are right after {name} {number}, which is step {steps[number - 1]} here."
@@ -199,18 +203,20 @@ def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Differe
     return None
 
 
-def _accounts(run: Run, last: int) -> Iterator[Account]:
-    """Each way to get other weights, with its steps. The simplest come first."""
-    yield from _other_conventions(run, last, 1)
+def _accounts(run: Run, steps: list[int]) -> Iterator[Account]:
+    """Each way to get other weights at the `steps`. The simplest come first."""
+    yield from _other_conventions(run, 1)
     for words, slip in _SLIPS.items():
-        yield _models(run, last, slip, range(1, last + 1)), words, {}
-    yield from _other_conventions(run, last, 2)
-    for step, (words, slip) in product(range(1, min(last, MOST_SLIPPED) + 1), _SLIPS.items()):
-        yield _models(run, last, slip, [step]), f"at one step {words}", {}
-    yield from _other_conventions(run, last, MOST_CHANGES)
+        yield partial(_models, run, slip=slip, at=range(1, steps[-1] + 1)), words, {}
+    yield from _other_conventions(run, 2)
+    if steps[0] > EARLY:
+        return
+    for step, (words, slip) in product(range(1, min(steps[-1], MOST_SLIPPED) + 1), _SLIPS.items()):
+        yield partial(_models, run, slip=slip, at=[step]), f"at one step {words}", {}
+    yield from _other_conventions(run, MOST_CHANGES)
 
 
-def _other_conventions(run: Run, last: int, count: int) -> Iterator[Account]:
+def _other_conventions(run: Run, count: int) -> Iterator[Account]:
     """Every run that differs in `count` conventions, each of which makes a difference to it."""
     choices = _conventions(run)
     for names in combinations(choices, count):
@@ -224,7 +230,7 @@ def _other_conventions(run: Run, last: int, count: int) -> Iterator[Account]:
                 is_alike = other.learner.sizes == run.learner.sizes
                 if is_alike and not changes.keys() & other.learner.unused_settings.keys():
                     words = ", and ".join(choices[name][changes[name]] for name in names)
-                    yield _models(other, last), words, changes
+                    yield partial(_models, other), words, changes
 
 
 def _conventions(run: Run) -> dict[str, dict[Any, str]]:
@@ -288,14 +294,19 @@ _SLIPS: dict[str, Step] = {
 }
 
 
-def _models(run: Run, last: int, slip: Step = _right_step, at: Any = ()) -> Iterator[list[Any]]:
-    """The layers after each step up to the `last`, with a `slip` made `at` some of the steps."""
+def _models(
+    run: Run, steps: Sequence[int], slip: Step = _right_step, at: Container[int] = ()
+) -> Iterator[list[Any]]:
+    """The layers after each of the rising `steps`, with a `slip` made `at` some steps."""
     learner, now = run.learner, run.segment.first_checkpoint().parameters
-    rows, ends = run.segment.batches(0, last)
-    for step, batch in enumerate(np.split(rows, ends[:-1]), 1):
-        take, rate = slip if step in at else _right_step, learner.settings.rate_at(step)
-        with np.errstate(all="ignore"):
-            now = take(learner, now, learner.inputs(batch), learner.targets(batch), rate)
+    for done, wanted in pairwise([0, *steps]):
+        if wanted > done:
+            rows, ends = run.segment.batches(done, wanted - done)
+            x, targets = learner.inputs(rows), learner.targets(rows)
+            with np.errstate(all="ignore"):
+                for step, (start, end) in enumerate(pairwise([0, *ends.tolist()]), done + 1):
+                    take, rate = slip if step in at else _right_step, learner.settings.rate_at(step)
+                    now = take(learner, now, x[start:end], targets[start:end], rate)
         if not np.abs(now.flat()).max() < learner.score_limit:  # It has diverged.
             return
         first, *later = now.layers

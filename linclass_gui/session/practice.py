@@ -29,10 +29,11 @@ class Practice:
     def toggle(self) -> None:
         """Start or stop. A run that the user has not touched gives way to the warm-up."""
         document = self._document
-        is_own = document.origin.page or document.origin.path or document.can_undo
+        origin = document.origin
+        is_own = origin.path or document.revision != origin.saved or document.run.reached
         if self.is_warming_up:
             self._go_back(practises=False)
-        elif document.view.practice or is_own or document.run.reached or not self.may_warm_up:
+        elif document.view.practice or is_own or not self.may_warm_up:
             document.change_view(practice=not document.view.practice)
         else:
             self.warm_up()
@@ -60,8 +61,8 @@ class Practice:
 
     def _go_back(self, practises: bool) -> None:
         assert self._left
-        view = replace(self._left.view, practice=practises)
-        self._document.turn_to(self._left._replace(view=view))
+        left = self._document.set_aside.get(self._left.origin.key, self._left)  # It may be newer.
+        self._document.turn_to(left._replace(view=replace(left.view, practice=practises)))
 
     # Questions
 

@@ -158,7 +158,7 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
     """Where the `answers` first go wrong and why, without the right value; else None."""
-    if (found := _first_slip(asked, answers)) is None:
+    if (found := first_slip(asked, answers)) is None:
         return None
     question, value = found
     if value is None:
@@ -168,7 +168,7 @@ def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | No
 
 def verdict(asked: list[PracticeQuestion], answers: list[float | None]) -> str:
     """“Right.”, or else the first line that is wrong with its working."""
-    if (found := _first_slip(asked, answers)) is None:
+    if (found := first_slip(asked, answers)) is None:
         return "Right."
     question, value = found
     working = question.working
@@ -180,9 +180,10 @@ def verdict(asked: list[PracticeQuestion], answers: list[float | None]) -> str:
     return f"The first slip is at {question.label}, {yours}: {working}."
 
 
-def _first_slip(
+def first_slip(
     asked: list[PracticeQuestion], answers: list[float | None]
 ) -> tuple[PracticeQuestion, float | None] | None:
+    """The first question whose answer is wrong or missing, with that answer."""
     for question, value in zip(asked, answers, strict=True):
         if question.is_weight if value is None else not question.accepts(value):
             return question, value

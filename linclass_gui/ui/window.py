@@ -88,10 +88,10 @@ def menus() -> Menus:
             "check answer",
         ],
         "&Lessons": [
-            *("course", "course map", ""),
+            *("course", "course map", "record", ""),
             *(f"lesson {number}" for number in range(1, len(bundled_lessons()) + 1)),
             *("open lesson", "", "next page", "previous page", "restore page", "close lesson"),
-            *("", "practice", "worksheet", "copy page"),
+            *("", "practice", "answer", "worksheet", "copy page"),
         ],
         "&Help": ["glossary", "keys", "about"],
     }

@@ -103,6 +103,13 @@ def test_answers_to_li_hangs_example(typed, changes, words, step):
     assert (reply.changes, reply.step) == (changes, step) and words in reply.text
 
 
+def test_a_late_answer_in_fractions_is_explained():
+    # Li Hang's example settles on w = (1, 1) and b = −3, and half the rate halves them.
+    run = problem(LI_HANG, lr=0.5)
+    assert "agree" in explain_answers(run, typed_answers("600: 1/2 50% -3/2")).text
+    assert "rate" in explain_answers(run, typed_answers("600: 1 1 -3")).text
+
+
 def test_two_conventions_at_once_and_a_forgotten_rate():
     run = problem("2 1 b", "0.1 0.2 0.3", "a,b", rule="delta", lr=0.1)
     # The score is 0.7, so the error is 0.3, or 0.6 with no ½.

@@ -9,7 +9,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
 from linclass_gui.session.practice import Answers
 from linclass_gui.session.session import Session
-from linclass_gui.teaching.practice import MOST_FEATURES, Exercise, reason_disabled
+from linclass_gui.teaching.practice import MOST_FEATURES, Exercise, first_slip, reason_disabled
 from linclass_gui.ui.speech import Announcement
 from linclass_gui.ui.widgets.basics import boxed, column, described, label, plain_button, row
 from linclass_gui.ui.widgets.network import UnitChooser
@@ -152,8 +152,13 @@ class PracticePanel(Observer):
     def _check(self) -> None:
         if not self._exercise or (answers := self._answers(self._exercise)) is None:
             return
-        if hint := self.practice.check(self._exercise, answers):
+        asked = self._exercise.questions
+        hint = self.practice.check(self._exercise, answers)
+        if slip := first_slip(asked, answers):
             self._say(hint)
+            field = self.fields[asked.index(slip[0])]
+            field.setFocus()
+            field.selectAll()
         else:
             self._hand_back_the_keys()
 
