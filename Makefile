@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench wheel-check accessibility-check app app-check libraries
+.PHONY: run test lint bench wheel-check accessibility-check app app-check windows-check libraries
 
 run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
@@ -36,6 +36,13 @@ app: .venv/installed-app libraries
 app-check: .venv/installed-dev app
 	@sh scripts/install-libraries.sh xvfb xauth xdotool
 	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" sh scripts/check-app.sh
+
+windows-check: $(BIN)/uv
+	@sh scripts/install-libraries.sh xvfb xauth debootstrap rsync binutils-mingw-w64-x86-64
+	sh scripts/check-windows.sh $(ARGS)
+
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
 
 libraries:
 	@sh scripts/install-libraries.sh

@@ -11,9 +11,11 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from linclass_gui.base.version import VERSION
+from linclass_gui.engine.loading import COMPILE_FLAG
 
 ROOT = Path(__file__).resolve().parents[1]
-DIST, ICON = ROOT / "dist", ROOT / "resources/icons/linclass.svg"
+BUILD, DIST, ICON = ROOT / "build", ROOT / "dist", ROOT / "resources/icons/linclass.svg"
+SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
 MOST_MEGABYTES = 200
 
 
@@ -22,7 +24,6 @@ def draw_icon(path: Path) -> None:
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(ICON)).render(painter)
-    path.parent.mkdir(exist_ok=True)
     image.save(str(path))
 
 
@@ -36,13 +37,14 @@ def add_files(folder: Path) -> None:
     ]
     for path in (ICON, *credits, *own.glob("*")):
         shutil.copy(path, folder)
+    shutil.copytree(BUILD / "licences", folder / "licences")
 
 
 def archive() -> Path:
     """Each system gets the kind that it opens with a double click, and that keeps its links."""
-    name = DIST / f"linclass-{VERSION}-{platform.system()}-{platform.machine()}".lower()
+    name = DIST / f"linclass-{VERSION}-{SYSTEM}-{platform.machine()}".lower()
     if sys.platform == "darwin":
-        command = ["ditto", "-c", "-k", "--keepParent", DIST / "linclass.app", f"{name}.zip"]
+        command = ["ditto", "-c", "-k", "--keepParent", DIST / "linclass", f"{name}.zip"]
         subprocess.run(command, check=True)
         return Path(f"{name}.zip")
     if sys.platform == "win32":
@@ -52,9 +54,16 @@ def archive() -> Path:
     return Path(f"{name}.tar.xz")
 
 
-draw_icon(ROOT / "build/linclass.png")
+for old in filter(Path.exists, (BUILD / "loop", BUILD / "licences")):
+    shutil.rmtree(old)
+subprocess.run([sys.executable, ROOT / "packaging/start.py", COMPILE_FLAG], check=True)
+draw_icon(BUILD / "linclass.png")
 options = ["--noconfirm", "--log-level=WARN", "packaging/linclass.spec"]
 subprocess.run([sys.executable, "-m", "PyInstaller", *options], cwd=ROOT, check=True)
+if sys.platform == "darwin":  # The bundle holds all that the plain folder does, and replaces it.
+    shutil.rmtree(DIST / "linclass")
+    (DIST / "linclass").mkdir()
+    (DIST / "linclass.app").rename(DIST / "linclass/linclass.app")
 add_files(DIST / "linclass")
 megabytes = (packed := archive()).stat().st_size / 1e6
 print(f"Built {packed.relative_to(ROOT)}, {megabytes:.0f} MB.")

@@ -60,6 +60,9 @@ verb=$1
 shift
 case $verb in
     prepare) prepare ;;
-    run) in_system wine64 "$@" ;;
+    run)
+        [ -z "${XAUTHORITY:-}" ] || cp "$XAUTHORITY" "$system/root/.Xauthority"
+        in_system wine64 "$@"
+        ;;
     stop) in_system wineserver --kill ;;
 esac

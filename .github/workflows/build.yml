@@ -1,4 +1,4 @@
-name: Test and build
+name: Test, build and release
 
 on:
   push:
@@ -10,52 +10,79 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
+  linux:
+    runs-on: ubuntu-24.04
+    # Debian 12: an app runs only on systems at least as new as the one that built it.
+    container: python:3.12-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: .ci/run
+      - run: make app-check
+      - run: .venv/bin/python -m build --wheel
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux
+          path: |
+            dist/*.tar.xz
+            dist/*.whl
+          if-no-files-found: error
+
+  apps:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-24.04, windows-latest, macos-latest]
+        system: [windows-2025, macos-15, macos-15-intel]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - if: runner.os == 'Linux'
-        run: sh scripts/install-libraries.sh
-      - run: python -m pip install --editable ".[dev]"
-      - run: python -m pytest -q
-      - if: runner.os == 'Linux'
-        run: make lint
+      - run: python -m pip install --editable ".[app,dev]"
+      - run: python packaging/build_app.py
+      - run: python packaging/check_app.py "$RUNNER_TEMP/check"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: dist/*.zip
+          if-no-files-found: error
 
-  app:
+  tests:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs only on systems at least as new as the one that made it.
-        system: [ubuntu-24.04, windows-latest, macos-latest]
+        system: [windows-2025, macos-15]
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 30
-    defaults:
-      run:
-        shell: bash
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - if: runner.os == 'Linux'
-        run: sh scripts/install-libraries.sh
-      - run: python -m pip install --editable ".[app]"
-      - run: python packaging/build_app.py
-      - name: Try it
-        run: |
-          dist/linclass/linclass train xor --hidden 4
-          dist/linclass/linclass render iris --out iris.pdf
-      - uses: actions/upload-artifact@v4
+      - run: python -m pip install --editable ".[dev]"
+      - run: python -m linclass_gui.engine
+      - run: python -m pytest -q -n auto
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [linux, apps]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
         with:
-          name: linclass-${{ runner.os }}
-          path: dist/linclass-*
-          if-no-files-found: error
+          path: dist
+          merge-multiple: true
+      - run: python3 scripts/release.py "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" >notes.md
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --title "linclass $GITHUB_REF_NAME" --notes-file notes.md
+        env:
+          GH_TOKEN: ${{ github.token }}

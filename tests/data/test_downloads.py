@@ -106,8 +106,9 @@ def test_cancel_waits_for_neither_a_silent_host_nor_the_next_try(monkeypatch, se
 def test_a_certificate_fault_is_named_and_its_remedy_works(monkeypatch, tmp_path):
     command = (
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem "
-        "-out own.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+        "-out own.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -config own.cnf"
     )
+    (tmp_path / "own.cnf").write_text("[req]\ndistinguished_name = req\n")
     subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "own.pem", tmp_path / "key.pem")

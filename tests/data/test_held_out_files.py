@@ -115,7 +115,7 @@ def test_predict_treats_gaps_as_training_did_and_prints_the_scores(tmp_path, cap
     assert len(table) == (20 if missing == "fill" else 17)
     assert_allclose(table["p(oak)"], run.model.probabilities(run.data.X[run.data.is_test])[:, 1])
     assert f"{sum(table.label == table.predicted)} of {len(table)}" in printed.err
-    scores = metrics.precision_recall_fscore_support(table.label, table.predicted)
+    scores = metrics.precision_recall_fscore_support(table.label, table.predicted, average=None)
     assert (
         "oak: precision {:.1%}, recall {:.1%}, F1 {:.1%}".format(*np.array(scores)[:3, 1])
         in printed.err

@@ -66,7 +66,9 @@ def test_json_gives_scikit_learns_figures(source, capsys, tmp_path):
         scores += result["bias"]
         is_pair = scores.shape[1] == 1
         guess = (expit(scores[:, 0]) > run.threshold).astype(int) if is_pair else scores.argmax(1)
-        expected = metrics.precision_recall_fscore_support(y, guess, zero_division=np.nan)
+        expected = metrics.precision_recall_fscore_support(
+            y, guess, average=None, zero_division=np.nan
+        )
         for key, values in zip(("precision", "recall", "f1"), expected, strict=False):
             assert_allclose(np.array(result[name][key], float), values)
         assert result[name]["confusion"] == metrics.confusion_matrix(y, guess).tolist()

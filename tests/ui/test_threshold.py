@@ -101,7 +101,9 @@ def test_the_curves_are_exported_from_the_menu(start, tmp_path):
 def test_the_confusion_matrix_gives_each_class_its_figures_and_offers_the_threshold(start):
     app = trained(start, threshold=0.05, epochs=3)
     app.pick("View", "Side panel", "Confusion")
-    figures = metrics.precision_recall_fscore_support(*training_verdicts(app.document.run))
+    figures = metrics.precision_recall_fscore_support(
+        *training_verdicts(app.document.run), average=None
+    )
     for index in range(2):
         shown = [cell.text.split(" / ")[0] for cell in app.pane.class_scores.rows[index + 2][1:]]
         assert shown == [f"{100 * each[index]:.0f}" for each in figures[:3]]
