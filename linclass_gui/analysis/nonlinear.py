@@ -146,8 +146,8 @@ def rising_test_loss(case: Case) -> Finding | None:
     if not _is_overfit(loss, test_loss, np.fmin.reduce(earlier, initial=np.inf)):
         return None
     return Finding(
-        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss, 2)} on the "
-        f"training points, but up to {operand(test_loss, 2)} on the test points."
+        f"Overfitting: by step {run.steps:,} the loss is down to {operand(loss)} on the "
+        f"training points, but up to {operand(test_loss)} on the test points."
     )
 
 

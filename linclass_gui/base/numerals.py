@@ -28,7 +28,9 @@ def _typeset(value: float, form: str) -> str:
 
 
 def fixed(value: float, places: int = 3) -> str:
-    """With a set number of decimals, so that a column keeps its width."""
+    """With a set number of decimals, so that a column keeps its width. Only 0 reads as 0.000."""
+    if abs(value) > ROUNDING and not round(value, places):
+        return _typeset(value, ".0e")
     return _typeset(value, f".{places}f" if abs(value) < 1e5 else ".2e")
 
 

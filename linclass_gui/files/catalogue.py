@@ -70,6 +70,7 @@ class Picture:
     tab: Tab = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
+    is_wide: bool = False  # it has two plots side by side, for which a column may fold away
     has_plane: bool = False  # it holds the plot in which points are added and dragged
     state: Mapping[str, Stored] = field(default_factory=dict)  # its own part of the saved view
     # How it is exported
@@ -147,6 +148,7 @@ VIEWS = {
         "The points as the model's last planes see them, where the boundary is flat",
         "anything",
         tab="if nonlinear",
+        is_wide=True,
         has_plane=True,
         state={
             "turn": _number(-35.0, -360, 360),  # degrees round the upright axis
@@ -306,6 +308,7 @@ PANES = {
         "Choose how sure the model must be, and trade false negatives against false positives",
         "anything",
         needs_two_classes=True,
+        state={"curves": Stored(False, lambda _, value, __: bool(value))},  # or else the counts
         figure="roc",
         figure_room=(70, 44),
         needs="classes",

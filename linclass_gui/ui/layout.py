@@ -37,11 +37,12 @@ from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 # Widths, in ems
-LEFT, LEFT_WITH_LESSON = 17.5, 28
-RIGHT, RIGHT_WITH_MATHS = 25, 30.5
+LEFT, NARROWEST_LESSON, WIDEST_LESSON = 17.5, 20, 28
+NARROWEST_RIGHT, WIDEST_RIGHT = 24, 30.5
 PANE = 28
 LEAST_PICTURE = 33  # with less than this left, a pane moves into the right column
-MOST_FOR_SIDES = 0.58  # of the window's width
+LEAST_FOR_TWO_PLOTS = 56
+FOR_SIDES, FOR_SIDES_WITH_LESSON = 0.54, 0.6  # of the window's width
 MOST_FOR_CHART = 0.4  # of its height
 
 # What can fill the screen in presenter mode
@@ -173,7 +174,7 @@ class Workspace(SessionWidget):
         self._bars = boxed(column(self.probabilities, divider()))
         why = column(self.practice, self.step, self.equations, self.predictions, None)
         why.setStretch(1, 1000)
-        self._why = StepScroller(session, boxed(why))
+        self._why = StepScroller(session, boxed(why), self.step.words)
         self._right_column = column(
             self._bars, self._why, None, self.presented_equations, row(self.maths, None), margin=12
         )
@@ -250,21 +251,28 @@ class Workspace(SessionWidget):
         self._hide_the_answer()
 
     def _share_out_room(self, has_right: bool) -> None:
+        """The right column is as wide with the maths as without, so that the plot holds still."""
         view, width = self.document.view, self.width() / em()
-        page = self.session.lesson_flow.page
-        left = LEFT if page is None else LEFT_WITH_LESSON
-        right = RIGHT_WITH_MATHS if self.session.shows_maths or view.practice else RIGHT
-        left, right = left if self.left.isVisibleTo(self) else 0, right if has_right else 0
-        most_for_sides = min(left + RIGHT_WITH_MATHS, MOST_FOR_SIDES * width)
-        self.toolbar.fit_in(round((width - most_for_sides) * em()) - 16)
-        is_in_column = bool(view.pane) and width - left - right - PANE < LEAST_PICTURE
+        left = LEFT if self.left.isVisibleTo(self) else 0
+        if page := self.session.lesson_flow.page:
+            spare = FOR_SIDES_WITH_LESSON * width - NARROWEST_RIGHT
+            left = min(max(NARROWEST_LESSON, spare), WIDEST_LESSON)
+        right = min(max(NARROWEST_RIGHT, FOR_SIDES * width - left), WIDEST_RIGHT)
+        self.toolbar.fit_in(round((width - left - right) * em()) - 18)
+        is_in_column = bool(view.pane) and width - left - right * has_right - PANE < LEAST_PICTURE
         self._place_pane(is_in_column)
-        if is_in_column:
-            right = max(right, PANE + 2)
-        shrink = min(1, MOST_FOR_SIDES * width / (left + right or 1))
-        self.left.setFixedWidth(round(left * shrink * em()))
-        self.right.setFixedWidth(round(right * shrink * em()))
-        self.right.setVisible(right > 0)
+        has_right |= is_in_column
+        is_cramped = has_right and width - left - right < LEAST_FOR_TWO_PLOTS
+        if VIEWS[view.name].is_wide and is_cramped:
+            is_asked_for = view.pane or view.practice or self.session.shows_maths
+            if page:  # which names what it needs
+                is_asked_for = is_asked_for or page.controls & {"bars", "worked"}
+            has_right = bool(is_asked_for)
+            if has_right and not page:
+                self.left.hide()
+        self.left.setFixedWidth(round(left * em()))
+        self.right.setFixedWidth(round(right * em()))
+        self.right.setVisible(has_right)
 
         most = round(MOST_FOR_CHART * self.height())
         self._below.setMaximumHeight(most)

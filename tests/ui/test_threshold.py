@@ -22,6 +22,8 @@ def open_pane(app):
 
 
 def spot(app, graph, x, y):
+    if graph:
+        app.press("ROC curve", app.pane)
     return app.place(x, y, app.pane.plots[graph])
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QSizePolicy
 
@@ -96,7 +96,7 @@ def _fitting(snapshot: Snapshot) -> str:
     goal = "Turn the line until it passes through the points."
     if not len(now.steps):
         return goal
-    return f"{goal} The loss says how far off it is: {operand(now.values('loss')[0, 0], 2)}."
+    return f"{goal} The loss says how far off it is: {operand(now.values('loss')[0, 0])}."
 
 
 _CANCEL = Remedy(action="cancel")
@@ -262,8 +262,12 @@ class LessonLegend(Observer):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._entries: list[LegendEntry] = []
 
-    def sizeHint(self) -> QSize:
-        return QSize(1, self.fontMetrics().height() + 2)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setFixedHeight(round(self._legend.height))
+
+    @property
+    def _legend(self) -> Legend:
+        return Legend(self._entries, max(self.width(), 20 * em()) - 6)
 
     def refresh(self) -> None:
         name, data = self.document.view.name, self.document.run.data
@@ -272,11 +276,11 @@ class LessonLegend(Observer):
             entries += mark_entries(data, mistakes=VIEWS[name].has_model)
         if entries != self._entries:
             self._entries = entries
+            self.setFixedHeight(round(self._legend.height))
             self.setAccessibleDescription(", ".join(entry.text for entry in entries))
             self.update()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = QRectF(self.rect()).adjusted(6, 0, 0, 0)
         with QPainter(self) as painter:
-            Legend(self._entries, room.width()).paint_row(painter, room, Qt.AlignmentFlag.AlignLeft)
+            self._legend.paint(painter, QPointF(6, 0))

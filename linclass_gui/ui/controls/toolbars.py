@@ -37,7 +37,11 @@ class ToolbarPanel(SessionWidget):
         shown = map(actions.get, [*overlays, "", "view descent", *panes, "", "fit"])
         self._show = menu_button("Show", "What to draw on the plot, or next to it", shown)
         self._tab_row, self._room = row(*self._tabs.values(), spacing=_GAP), 0
-        self.setLayout(row(self._tab_row, None, self._pad, self._tools, self._show, spacing=_GAP))
+        views = (actions[f"view {name}"] for name in VIEWS)
+        self._more = menu_button("More", "The views that have no room for a tab", views)
+        self._more.setProperty("role", "flat")
+        buttons = self._pad, self._tools, self._show
+        self.setLayout(row(self._tab_row, self._more, None, *buttons, spacing=_GAP))
         self.document.setup_changed.connect(self._refresh)
         self.selection.tool_changed.connect(self._refresh)
         session.preferences.changed.connect(self._refresh)
@@ -54,7 +58,9 @@ class ToolbarPanel(SessionWidget):
         self._pad.setVisible(has_pad and not document.view.pane)
         self._tools.setVisible(VIEWS[shown].has_plane and not document.table.image_shape)
         self._tools.setText(f"{self.selection.tool.title()} ▾")
-        names = self._that_fit([self._pad if has_pad else self._tools, self._show])
+        offered = self._offered()
+        names = self._that_fit(offered, [self._pad if has_pad else self._tools, self._show])
+        self._more.setVisible(names != offered)
         if "descent" in names and not (
             self.session.shows_maths or document.experiment.is_comparison
         ):
@@ -66,8 +72,8 @@ class ToolbarPanel(SessionWidget):
             if self._tab_row.indexOf(self._tabs[name]) != index:
                 self._tab_row.insertWidget(index, self._tabs[name])
 
-    def _that_fit(self, buttons: list[QWidget]) -> list[str]:
-        """The views that suit this run, and have room for a tab beside the `buttons`."""
+    def _offered(self) -> list[str]:
+        """The views that suit this run."""
         settings, table = self.document.run.settings, self.document.table
         offered = {"always", "with maths or runs"}
         offered.add("if given" if settings.is_given_problem else "if there is room")
@@ -76,11 +82,16 @@ class ToolbarPanel(SessionWidget):
         if settings.hidden:
             offered.add("if a network")
         names = [n for n, v in VIEWS.items() if v.tab in offered and not v.reason_unsuitable(table)]
-        for lesser in ("softmax", "pairs", "compare", "descent"):  # The View menu has them all.
-            parts = [*buttons, *(self._tabs[name] for name in names)]
+        return sorted(names, key=lambda name: name == "descent")
+
+    def _that_fit(self, names: list[str], buttons: list[QWidget]) -> list[str]:
+        """Those of the views that have room for a tab beside the `buttons`. More has them all."""
+        parts = [*buttons, *(self._tabs[name] for name in names)]
+        for lesser in ("softmax", "pairs", "compare", "descent"):
             if sum(part.sizeHint().width() + _GAP for part in parts) > self._room:
                 names = [name for name in names if name != lesser]
-        return sorted(names, key=lambda name: name == "descent")
+                parts = [self._more, *buttons, *(self._tabs[name] for name in names)]
+        return list(names)
 
 
 class TransportPanel(SessionWidget):

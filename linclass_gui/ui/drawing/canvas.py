@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetrics,
-    QFontMetricsF,
     QImage,
     QPaintEngine,
     QPainter,
@@ -24,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.markers import MOST_STAMPS, within
+from linclass_gui.ui.drawing.text import ruler
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
 
 MOST_RINGS, SAMPLED_RINGS = 400, 100
@@ -229,22 +229,20 @@ class Canvas:
         self.painter.setPen(QColor(self.colours.ink))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def name(self, near: QPointF, text: str, colour: QColor | str, may_stray: bool = True) -> None:
+    def name(self, near: QPointF, text: str, colour: QColor | str) -> None:
         """As `label`, but only the words, in the colour of the thing that they name."""
-        box, text, _ = self._label_box(near, text, may_stray)
+        box, text, _ = self._label_box(near, text)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _label_box(
-        self, near: QPointF, text: str, may_stray: bool = True
-    ) -> tuple[QRectF, str, bool]:
-        area, metrics = self.coordinates.area.adjusted(2, 2, -2, -2), self.painter.fontMetrics()
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - 8)
-        size = QSizeF(metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        box, is_free = self._labels.take(near, size, may_stray)
+    def _label_box(self, near: QPointF, text: str) -> tuple[QRectF, str, bool]:
+        area, measure = self.coordinates.area.adjusted(2, 2, -2, -2), ruler(self.painter.font())
+        lines = measure.wrap(text, area.width() - 8)
+        size = QSizeF(max(map(measure.width, lines)) + 8, len(lines) * measure.line + 2)
+        box, is_free = self._labels.take(near, size)
         if self._is_figure and area.contains(near):
             self._lead_to(box, near)
-        return box, text, is_free
+        return box, "\n".join(lines), is_free
 
     def _lead_to(self, box: QRectF, near: QPointF) -> None:
         """A thin line from a label that had to go far, back to what it is about."""
@@ -295,10 +293,10 @@ class LabelPlaces:
     def keep_clear(self, pixels: np.ndarray) -> None:
         self._xs, self._ys = np.append(self._xs, pixels[:, 0]), np.append(self._ys, pixels[:, 1])
 
-    def take(self, near: QPointF, size: QSizeF, may_stray: bool = True) -> tuple[QRectF, bool]:
+    def take(self, near: QPointF, size: QSizeF) -> tuple[QRectF, bool]:
         """The nearest free box of `size`, or else the least crowded, and whether it is free."""
         best, least = QRectF(), math.inf
-        for x, y in self._middles(near, size, may_stray):
+        for x, y in self._middles(near, size):
             box = self._box_at(x, y, size)
             cost = 100 * sum(map(box.intersects, self.taken))
             if cost < least and (cost := cost + self._points_under(box)) < least:
@@ -308,11 +306,11 @@ class LabelPlaces:
         self.taken.append(best)
         return best, not least
 
-    def _middles(self, near: QPointF, size: QSizeF, may_stray: bool) -> Iterator[Sequence[float]]:
+    def _middles(self, near: QPointF, size: QSizeF) -> Iterator[Sequence[float]]:
         x, y = near.x(), near.y()
         across, line = size.width() / 2 + 7 * self._zoom, size.height() + 1
         yield from ((x + side * across, y + down * line) for side, down in _BESIDE)
-        if self._thorough and may_stray:
+        if self._thorough:
             shares = np.mgrid[0 : 1 : _SPOTS * 1j, 0 : 1 : _SPOTS * 1j].reshape(2, -1).T
             spots = self._area.topLeft().toTuple() + shares * self._area.size().toTuple()
             yield from sorted(spots.tolist(), key=lambda spot: math.dist(spot, (x, y)))
@@ -355,41 +353,7 @@ class Backdrop:
         canvas.painter.drawPixmap(0, 0, self._pixels)
 
 
-# Text that must fit
-
-_ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
-_WRAPPED = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap)
-
-
 def elided(text: str, width: float, font: QFont | None = None) -> str:
-    """`text` within `width` pixels. It loses its middle, as similar names differ at an end."""
+    """A user's name within `width` pixels. It loses its middle, as names differ at an end."""
     metrics = QFontMetrics(font or QApplication.font())
     return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
-
-
-def draw_fitted(
-    painter: QPainter, area: QRectF, text: str, font: QFont, wrap: bool = False, right: bool = False
-) -> None:
-    """Write `text` in `area`. Numbers must not be cut short, so what is too long is set smaller."""
-    flags = (_WRAPPED if wrap else _ONE_LINE) | (int(Qt.AlignmentFlag.AlignRight) if right else 0)
-    painter.setFont(_fitting_font(font, text, area.width() - 3 * right, area.height() * wrap))
-    painter.drawText(area, flags, text)
-
-
-def _fitting_font(font: QFont, text: str, width: float, wrapped_height: float) -> QFont:
-    if text.isascii() and len(text) * em() * 0.7 < width:  # Measuring costs as much as drawing.
-        return font
-    for _ in range(8):
-        metrics = QFontMetricsF(font)
-        if wrapped_height:
-            fits = (
-                metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
-                <= wrapped_height
-            )
-        else:
-            fits = metrics.horizontalAdvance(text) <= width
-        if fits:
-            break
-        font = QFont(font)
-        font.setPointSizeF(font.pointSizeF() * 0.94)
-    return font

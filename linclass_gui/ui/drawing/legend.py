@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import abridged
-from linclass_gui.ui.drawing.canvas import Canvas, draw_fitted
+from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.markers import draw_marker
+from linclass_gui.ui.drawing.text import draw_wrapped, ruler
 from linclass_gui.ui.theme import RUN_DASHES, em, run_colour, scheme
 
 MOST_CLASSES = 20
-LINE = 1.6  # the height of a row, in ems
+GAP = 0.7  # between entries, in ems
 
 
 class LineStyle(NamedTuple):
@@ -80,33 +81,28 @@ def draw_entry(painter: QPainter, entry: LegendEntry, box: QRectF) -> None:
         canvas.use_pen(mark.colour, mark.width)
         painter.drawEllipse(middle, mark.radius * em(), mark.radius * em())
     painter.setPen(QColor(canvas.colours.muted if isinstance(mark, Ring) else canvas.colours.ink))
-    draw_fitted(painter, box.adjusted(entry.indent, 0, 0, 0), entry.text, QApplication.font())
+    painter.setFont(QApplication.font())
+    draw_wrapped(painter, box.adjusted(entry.indent, 0, 0, 0), entry.text)
 
 
 class Legend:
     """Entries laid out like words, in rows of some `width`, or in equal `columns`."""
 
     def __init__(self, entries: Sequence[LegendEntry], width: float, columns: int = 0) -> None:
-        metrics, line = QFontMetrics(QApplication.font()), LINE * em()
+        measure = ruler(QApplication.font())
         self.places: list[tuple[LegendEntry, QRectF]] = []
-        left = top = 0.0
+        self.width = self.height = left = top = 0.0
         for entry in entries:
-            needed = entry.indent + metrics.horizontalAdvance(entry.longest or entry.text) + 4
+            text = entry.longest or entry.text
+            needed = entry.indent + measure.width(text) + 1
             needed = width // columns - em() if columns else min(needed, width)
             if left + needed > width:
-                left, top = 0, top + line
-            self.places.append((entry, QRectF(left, top, needed, line)))
-            left += needed + em()
-        self.height = top + line if entries else 0.0
+                left, top = 0, self.height
+            lines = len(measure.wrap(text, needed - entry.indent))
+            self.places.append((entry, box := QRectF(left, top, needed, lines * measure.line + 4)))
+            self.width, self.height = max(self.width, box.right()), max(self.height, box.bottom())
+            left += needed + GAP * em()
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         for entry, box in self.places:
             draw_entry(painter, entry, box.translated(corner))
-
-    def paint_row(self, painter: QPainter, room: QRectF, side: Qt.AlignmentFlag) -> None:
-        """Only the entries of the first row, at the left or the right `side` of `room`."""
-        first = [(entry, box) for entry, box in self.places if box.top() == 0]
-        spare = room.width() - max((box.right() for _, box in first), default=0)
-        left = room.left() + (spare if side == Qt.AlignmentFlag.AlignRight else 0)
-        for entry, box in first:
-            draw_entry(painter, entry, box.translated(left, room.center().y() - box.height() / 2))

@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from linclass_gui.analysis.slices import Grid, Slice
 from linclass_gui.teaching.markup import formula_as_svg
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.text import ruler
 from linclass_gui.ui.theme import class_colour, scheme
 
 Shape = tuple[int, int, int]
@@ -60,7 +61,8 @@ def draw_card(painter: QPainter, whole: QRect) -> QRectF:
 
 def draw_picture(painter: QPainter, area: QRectF, image: QImage, caption: str = "") -> QRectF:
     """As large as fits above its caption, with its pixels left square. Gives where it went."""
-    line = painter.fontMetrics().height() * bool(caption)
+    lines = ruler(painter.font()).wrap(caption, area.width()) if caption else []
+    line = len(lines) * painter.fontMetrics().lineSpacing()
     room = area.adjusted(2, 2, -2, -2 - line)
     place = QRectF(
         room.topLeft(), QSizeF(image.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
@@ -74,11 +76,8 @@ def draw_picture(painter: QPainter, area: QRectF, image: QImage, caption: str = 
     painter.drawRect(place)
     if caption:
         painter.setPen(QColor(scheme().ink))
-        text = painter.fontMetrics().elidedText(
-            caption, Qt.TextElideMode.ElideRight, int(area.width())
-        )
         below = QRectF(area.left(), place.bottom() + 1, area.width(), line)
-        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))
     return place
 
 

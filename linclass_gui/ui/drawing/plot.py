@@ -6,18 +6,21 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import Ticks, ticks_across, ticks_up, width_beside
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry
+from linclass_gui.ui.drawing.text import ruler
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, is_figure, scheme
 
 pg.setConfigOption("mouseRateLimit", 0)  # Otherwise the last move of a quick pan is dropped.
+
+MARGIN = 0.85  # ems to the right of the area, for half of the last number
 
 
 def _keep_as_pixels(item: QGraphicsItem) -> None:
@@ -85,6 +88,7 @@ class Plot(pg.GraphicsView):
         self._axis_width = axis_width  # ems, unless the numbers need more
         self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
         self._heading: tuple[str, Sequence[LegendEntry]] | None = None
+        self._heading_height = 0.0  # the most that it has needed at this width
         self.view_box = pg.ViewBox(enableMenu=False)
         self.view_box.disableAutoRange()
         self.view_box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101)
@@ -153,25 +157,39 @@ class Plot(pg.GraphicsView):
                 self._fit_axis()
 
     def set_heading(self, caption: str, legend: Sequence[LegendEntry] = ()) -> None:
-        """A line above the area, where it hides nothing. The legend stands at its right."""
-        had_heading = self._heading is not None
+        """Words above the area, where they hide nothing. The legend stands at their right."""
         if (caption, legend) != self._heading:
             self._heading = caption, legend
-            self._heading_layer.update()
-        if not had_heading:
-            self._restyle()
+            self._fit_heading(self._heading_height)
+
+    def _fit_heading(self, least_height: float) -> None:
+        """Where the caption and the legend do not fit side by side, the legend goes below."""
+        (caption, entries), measure = self._heading or ("", ()), ruler(QApplication.font())
+        right = self.width() - MARGIN * em()
+        left = max(2, min(self.axes["left"].fixedWidth or 0, right - measure.width(caption) - 1))
+        self._caption = QPointF(left, 2), measure.wrap(caption, right - left) if caption else []
+        legend = Legend(entries, right - 2)
+        is_beside = not caption or left + measure.width(caption) + em() < right - legend.width
+        caption_height = len(self._caption[1]) * measure.line
+        self._legend = legend, QPointF(right - legend.width, 0 if is_beside else caption_height)
+        needed = max(caption_height, measure.line) + 4 if self._heading else measure.line / 2
+        self._heading_height = max(least_height, needed, self._legend[1].y() + legend.height)
+        margins = 2, self._heading_height, MARGIN * em(), 2
+        if margins != self.centralLayout.getContentsMargins():
+            self.centralLayout.setContentsMargins(*margins)
+            self.centralLayout.activate()
+        self._heading_layer.update()
 
     def _draw_heading(self, canvas: Canvas) -> None:
-        assert self._heading
-        (caption, entries), painter = self._heading, canvas.painter
-        room = self._heading_layer.rect()
-        if caption:
-            room.setLeft(self.view_box.x())
-            painter.setPen(QColor(canvas.colours.muted))
-            draw_fitted(painter, room, caption, QApplication.font())
-            room.setLeft(room.left() + painter.fontMetrics().horizontalAdvance(caption) + em())
-        if room.width() > 6 * em():
-            Legend(entries, room.width()).paint_row(painter, room, Qt.AlignmentFlag.AlignRight)
+        canvas.painter.setPen(QColor(canvas.colours.muted))
+        ruler(QApplication.font()).draw(canvas.painter, *self._caption)
+        legend, corner = self._legend
+        legend.paint(canvas.painter, corner)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:  # pyqtgraph also calls this, with no event, while the plot is built.
+            self._fit_heading(0)
 
     def changeEvent(self, event: QEvent) -> None:
         is_restyled = event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange)
@@ -183,8 +201,7 @@ class Plot(pg.GraphicsView):
         colours, font, line = scheme(), QApplication.font(), self.fontMetrics().height()
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        right = 10 * em() / 12  # for half of the last number
-        self.centralLayout.setContentsMargins(2, line + 4 if self._heading else line / 2, right, 2)
+        self._fit_heading(0)
         for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
@@ -198,12 +215,12 @@ class Plot(pg.GraphicsView):
     def _place_titles(self) -> None:
         """Fit the titles and the heading to the plot's size."""
         area = self.view_box.geometry()
-        lengths = area.width() + em(), area.height() + 2 * em()
+        lengths = area.width() + 2 * MARGIN * em(), area.height() + 2 * em()
         for axis, title, length in zip(self.axes.values(), self.titles, lengths, strict=True):
             text = elided(title, min(length, 32 * em()))
             axis.setLabel(html.escape(text), color=scheme().ink)
             axis.resizeEvent()  # which centres the new title
-        above = QRectF(0, 0, area.right(), area.top() - 2)
+        above = QRectF(0, 0, area.right(), area.top())
         self._heading_layer.setRect(above if self._heading else QRectF())
         self._heading_layer.update()
         self.titles_placed.emit()
@@ -213,6 +230,7 @@ class Plot(pg.GraphicsView):
         width = max(self._axis_width * em(), width_beside(*self._heights, axis.named))
         if width != axis.fixedWidth:
             axis.setWidth(width)
+            self._fit_heading(self._heading_height)
         self.centralLayout.activate()  # now, as a figure has no event loop to do it later
 
 

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.base.numerals import operand
-from linclass_gui.data.names import called
+from linclass_gui.data.names import abridged, abridged_within, called
 from linclass_gui.runs.metrics import Score
 from linclass_gui.session.descriptions import (
     step_in_words,
@@ -43,12 +43,6 @@ from linclass_gui.ui.widgets.basics import DropDown, boxed, column, divider, lab
 from linclass_gui.ui.widgets.observer import Observer, show_point_menu
 from linclass_gui.ui.widgets.sheet import Note
 from linclass_gui.ui.widgets.tables import Index
-
-
-def _fitted(painter: QPainter, area: QRectF, name: str, prefix: str = "") -> str:
-    """A caption for `area`. A long name loses its middle, as similar names differ at an end."""
-    room = area.width() - painter.fontMetrics().horizontalAdvance(prefix) - 4
-    return prefix + elided(name, room)
 
 
 class WeightImages(QWidget):
@@ -86,7 +80,7 @@ class WeightImages(QWidget):
                     painter,
                     cell,
                     signed_image(weights, run.data.image_shape),
-                    _fitted(painter, cell, name if self._has_captions else ""),
+                    elided(name, cell.width() - 4) if self._has_captions else "",
                 )
                 if plane == self._followed:
                     painter.setPen(QColor(scheme().accent))
@@ -201,7 +195,7 @@ class StepInPictures(QWidget):
                         area.adjusted(-em(), 0, em(), -em()), Qt.AlignmentFlag.AlignCenter, text
                     )
                 else:
-                    draw_picture(painter, area, image, _fitted(painter, area, text))
+                    draw_picture(painter, area, image, abridged_within(text, data.names))
                 area.moveLeft(area.right())
 
 
@@ -244,7 +238,7 @@ class PixelContributions(QWidget):
                 painter,
                 lower,
                 signed_image(votes.reshape(shape).sum(axis=2), (*shape[:2], 1)),
-                _fitted(painter, lower, name, "votes for "),
+                f"votes for {abridged(name, 14)}",
             )
 
 

@@ -7,8 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
-    QFontMetrics,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -160,7 +158,7 @@ class PairsPicture(QWidget):
         """A pair's rating, in the longest form that has room above every one of the plots."""
         if pair not in self.ratings:
             return ""
-        metrics = QFontMetrics(self._small_font)
+        metrics = self.fontMetrics()
         forms = zip(*map(wordings, self.ratings.values()), strict=True)
         for text, texts in zip(wordings(self.ratings[pair]), forms, strict=True):
             if max(map(metrics.horizontalAdvance, texts)) <= width - 6:
@@ -169,7 +167,7 @@ class PairsPicture(QWidget):
 
     def ticks(self, x: int, y: int, area: QRectF) -> tuple[Ticks, Ticks]:
         """The numbers below a cell and to its left. Only the cells at those edges have any."""
-        coordinates, metrics = self._coordinates(x, y, area), QFontMetrics(self._small_font)
+        coordinates, metrics = self._coordinates(x, y, area), self.fontMetrics()
         across, up = dict[float, str](), dict[float, str]()
         if y == self.features[-1]:
             room = max(self._widest_number(x) + 0.4 * em(), coordinates.area.width() / 6)
@@ -184,33 +182,25 @@ class PairsPicture(QWidget):
             up = _spaced_ticks(*coordinates.box[2:], coordinates.area.height(), room)
         return across, up
 
-    @property
-    def _small_font(self) -> QFont:
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        return font
-
     def _widest_number(self, feature: int) -> int:
         """The width of the widest number on a feature's axis, in pixels."""
         texts = round_ticks(*self._ends[feature], 10).values()
-        return max(map(QFontMetrics(self._small_font).horizontalAdvance, texts), default=0)
+        return max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
 
     def _coordinates(self, x: int, y: int, area: QRectF) -> Coordinates:
-        below_heading = area.adjusted(0, QFontMetrics(self._small_font).height() + 1, 0, 0)
+        below_heading = area.adjusted(0, self.fontMetrics().height() + 1, 0, 0)
         return Coordinates(Box(*self._ends[x], *self._ends[y]), below_heading)
 
     def _draw_heading(self, canvas: Canvas, pair: frozenset[int], area: QRectF) -> None:
         painter, colours, is_best = canvas.painter, canvas.colours, pair == self.best
         canvas.use_pen(*((colours.accent, 2) if is_best else (colours.rule, 1)))
         painter.drawRect(area)
-        painter.setFont(self._small_font)
         painter.setPen(QColor(colours.ink if is_best else colours.muted))
         at_top = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
         painter.drawText(area.adjusted(0, 1, 0, 0), at_top, self.heading(pair, area.width()))
 
     def _draw_axes(self, canvas: Canvas, x: int, y: int, area: QRectF) -> None:
         painter, line = canvas.painter, self.fontMetrics().height()
-        painter.setFont(self._small_font)
         draw_numbers(canvas, *self.ticks(x, y, area))
         if y == self.features[-1]:
             self._draw_title(
@@ -221,15 +211,12 @@ class PairsPicture(QWidget):
                 self._draw_title(painter, box, y)
 
     def _draw_title(self, painter: QPainter, area: QRectF, feature: int) -> None:
-        """Write a feature's name. Short of room, the unit goes first, and then the type shrinks."""
-        font, text = self.font(), self.data.axis_title(feature)
+        """Write a feature's name. Short of room, it goes without its unit."""
+        text = self.data.axis_title(feature)
         if self.fontMetrics().horizontalAdvance(text) > area.width():
             text = self.data.feature_names[feature]
-        if self.fontMetrics().horizontalAdvance(text) > area.width():
-            font.setPointSizeF(font.pointSizeF() * 0.82)
-        painter.setFont(font)
         painter.setPen(QColor(scheme().ink))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, elided(text, area.width(), font))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, elided(text, area.width()))
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -101,6 +101,7 @@ class PointsPane(Observer):
         if self._shown != (shown := (self.document.examples, self.document.view.axes)):
             self._shown = shown
             self.model.refresh()
+            self.grid.fit_titles()
             self.grid.setColumnWidth(0, 9 * em())  # A class has a marker beside its name.
         self._show_selection()
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_between
@@ -26,13 +26,27 @@ from linclass_gui.ui.drawing.markers import draw_points
 from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import DOTS, class_colour, em, faded, is_figure, scheme
-from linclass_gui.ui.widgets.basics import NumberField, allow, boxed, column, label, row, tooltip
+from linclass_gui.ui.widgets.basics import (
+    NumberField,
+    allow,
+    boxed,
+    column,
+    label,
+    plain_button,
+    row,
+    scrolling,
+    tooltip,
+)
 from linclass_gui.ui.widgets.handles import Handle, Handles
 from linclass_gui.ui.widgets.matrix import ConfusionMatrix
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Sheet, TextRow
 
 MOST_POINTS = 150  # on the sigmoid, of each class, in training and in test
+_TABS = (
+    ("Counts", "How many points of each class are taken for which", False),
+    ("ROC curve", "The ROC and precision–recall curves, which show every threshold", True),
+)
 _ENDS = {0.0: "0", 1.0: "1"}
 
 
@@ -113,7 +127,7 @@ class SigmoidPlot(ThresholdPlot):
         super().present(scene)
         model = scene.model
         second = called(scene.names[1])
-        rule = f"It says {second} if the probability is above {short(model.threshold, 9)}"
+        rule = f"It says {second} above probability {short(model.threshold, 9)}"
         self.set_heading(f"{rule} (a sample)" if scene.sampled else rule)
         score = model.confidence if len(model.bias) == 1 else f"difference in {model.confidence}"
         self.set_titles(score, "probability")
@@ -150,12 +164,13 @@ class SigmoidPlot(ThresholdPlot):
 
     def _name_classes(self, canvas: Canvas, scene: ThresholdScene) -> None:
         """Each on its own side, in the corner where the curve never goes."""
-        area, sides = canvas.coordinates.area.adjusted(4, 0, -4, 0), Qt.AlignmentFlag
-        towards_edge = max(0, 0.4 * area.height() - em())
-        for index, side, way in ((0, sides.AlignLeft, -1), (1, sides.AlignRight, 1)):
-            entry = LegendEntry(scene.names[index], scene.data.class_ids[index])
-            room = area.translated(0, way * towards_edge)
-            Legend([entry], room.width()).paint_row(canvas.painter, room, side)
+        area = canvas.coordinates.area.adjusted(4, 2, -4, -2)
+        first, second = (
+            Legend([LegendEntry(name, class_id)], area.width())
+            for name, class_id in zip(scene.names, scene.data.class_ids, strict=True)
+        )
+        first.paint(canvas.painter, area.topLeft())
+        second.paint(canvas.painter, area.bottomRight() - QPointF(second.width, second.height))
 
     def _draw_points(self, canvas: Canvas, scene: ThresholdScene) -> None:
         coordinates, radius = canvas.coordinates, 3 * canvas.zoom
@@ -235,13 +250,12 @@ class RocPlot(RatesPlot):
 
     def _draw_areas(self, canvas: Canvas, scene: ThresholdScene) -> None:
         """They stand in the lower right corner, and are the legend of both plots' curves."""
-        room = canvas.coordinates.area.adjusted(0, 0, -4, 0)
-        room.setTop(room.bottom() - 1.6 * em())
-        for ranking, is_test in reversed(scene.sets):
+        area, entries = canvas.coordinates.area, []
+        for ranking, is_test in scene.sets:
             text = f"{'test' if is_test else 'area'} {fixed(ranking.area, 2)}"
-            legend = Legend([LegendEntry(text, _stroke(is_test), "area 0.00")], room.width())
-            legend.paint_row(canvas.painter, room, Qt.AlignmentFlag.AlignRight)
-            room.translate(0, -1.2 * em())
+            entries.append(LegendEntry(text, _stroke(is_test)))
+        legend = Legend(entries, min(area.width(), 12 * em()))
+        legend.paint(canvas.painter, area.bottomRight() - QPointF(legend.width + 3, legend.height))
 
 
 class PrecisionRecallPlot(RatesPlot):
@@ -264,7 +278,7 @@ def _draw_knob(canvas: Canvas, place: np.ndarray) -> None:
 
 
 class ThresholdPane(Observer):
-    """The threshold as a number to type, above three graphs in which it can be dragged."""
+    """The threshold as a number to type, above graphs in which it can be dragged."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.preferences.changed)
@@ -286,26 +300,33 @@ class ThresholdPane(Observer):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        """A figure is wide, so its sentences stand beside the matrices."""
-        graphs = column(self.plots[0], row(*self.plots[1:], spacing=0), spacing=0)
-        matrices = row(*self.matrices, spacing=em())
-        counts = (row if is_figure() else column)(matrices, self.words, spacing=3)
-        if is_figure():
-            counts.setSpacing(2 * em())
-        for layout in (graphs, counts):
-            for index in (0, 1):
-                layout.setStretch(index, 1)
-        self._graphs = boxed(graphs)
-        parts = column(self._graphs, counts, None, spacing=3)
-        parts.setStretch(0, 1000)
+        """The window shows the counts or the curves. A figure is wide, and has both."""
+        curves = row(*self.plots[1:], spacing=0)
+        curves.setStretch(0, 6)
+        curves.setStretch(1, 5)
+        self._curves = boxed(curves)
+        self._tabs = [
+            plain_button(title, tip, partial(self.document.change_view, curves=on), "flat")
+            for title, tip, on in _TABS
+        ]
+        for tab in self._tabs:
+            tab.setCheckable(True)
+            tab.setAutoExclusive(True)
+        self._chooser = boxed(row(*self._tabs, None, spacing=3))
+        line_up = row if is_figure() else column
+        self._counts = boxed(line_up(*self.matrices, spacing=em() // 2))
+        below = line_up(self._counts, self.words, spacing=em() // 2)
+        parts = column(self.plots[0], self._chooser, self._curves, below, None, spacing=3)
+        for graph in (self.plots[0], self._curves):
+            parts.setStretchFactor(graph, 1000)
+            graph.setMinimumHeight(11 * em())
+            graph.setMaximumHeight(22 * em())
+        for part in (self._counts, self.words):
+            below.setStretchFactor(part, 1)
         self.picture = boxed(parts)
-        hint = label("or drag a dot below", "muted")
-        hint.setMinimumWidth(1)
-        typing = row(label("Threshold"), self.field, hint, None)
-        self.setLayout(column(typing, self.picture, spacing=3))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._graphs.setMaximumHeight(round(1.3 * max(self.width(), self.picture.width())))
+        typing = row(label("Threshold"), self.field, label("or drag a dot", "muted"), None)
+        whole = self.picture if is_figure() else scrolling(self.picture)
+        self.setLayout(column(typing, whole, spacing=3))
 
     def refresh(self) -> None:
         run = self.document.run
@@ -315,7 +336,15 @@ class ThresholdPane(Observer):
         allow(self.field, reason)
         self.field.present(run.model.threshold)
         self.scene = scene = None if reason else self._scene()
-        self._graphs.setVisible(scene is not None)
+        has_curves = self.document.view["curves"]
+        self._tabs[has_curves].setChecked(True)
+        for part, is_wanted in (
+            (self.plots[0], True),
+            (self._chooser, not is_figure()),
+            (self._curves, has_curves or is_figure()),
+            (self._counts, not has_curves or is_figure()),
+        ):
+            part.setVisible(is_wanted and scene is not None)
         rankings = {scene.set_name: scene.chosen_on, "test": scene.test} if scene else {}
         for name, matrix in zip(SETS, self.matrices, strict=True):
             ranking = rankings.get(name)

@@ -99,7 +99,6 @@ class TraceView(Observer):
 
     def _round_to(self, digits: int) -> None:
         self.model.digits = digits
-        self.grid.setStyleSheet(f"font-size: {round(0.85 * em())}px" if digits > 6 else "")
         self.refresh()
         self.grid.resizeColumnsToContents()
 

@@ -172,7 +172,7 @@ class DropDown(QComboBox):
     """A drop-down of values with titles. `chosen` is called only for the user's own choice."""
 
     def __init__(self, name: str, tip: str, chosen: Callable[[Any], object]) -> None:
-        super().__init__(maxVisibleItems=24, minimumContentsLength=4)
+        super().__init__(maxVisibleItems=24, minimumContentsLength=1)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         described(self, name, tip)

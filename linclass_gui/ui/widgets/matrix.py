@@ -102,19 +102,19 @@ class ConfusionMatrix(QAbstractScrollArea):
         count, line, text_width = max(1, len(self._names)), self._line, self._text_width
         room = QRectF(self.viewport().rect()).adjusted(0, 0, -1, -1)
         rows, columns = ([start + name for name in self._names] for start in self._prefixes)
-        least_margin = em() * (2.5 if self._is_poster else 5.3)  # for the title, in the corner
+        least_margin = 2.5 * em() if self._is_poster else text_width([self._title]) + 4
         margin = max(least_margin, min(text_width(rows) + 1.5 * em(), room.width() / 3.2))
-        widest = text_width([f"{self.counts.sum(axis=1).max(initial=10):,}"]) + 4
+        widest = text_width([f"{self.counts.sum(axis=1).max(initial=10):,}"]) + 1
         if self._is_poster:
             side = max(1.0, min(room.width() - margin - 2 * line, room.height() - 4 * line))
             self._corner = room.center() - QPointF(side - margin - line, side - 3 * line) / 2
             self._cell = side / count, side / count
         else:
-            least = 1 if is_figure() else 0.8 * widest
+            least = 1 if is_figure() else widest
             self._corner = QPointF(margin, line)
             self._cell = max(least, (room.width() - margin) / count), line
         # Names that are too long for the columns give way to markers, or to the rows' numbers.
-        is_tight = text_width(columns) > 1.2 * self._cell[0]
+        is_tight = text_width(columns) + 4 > self._cell[0]
         self._has_markers = is_tight and any(self._prefixes)
         if self._has_markers:
             rows, columns = ([start + _MARKER_ROOM] * count for start in self._prefixes)
@@ -123,7 +123,8 @@ class ConfusionMatrix(QAbstractScrollArea):
             columns = [str(place) for place in range(1, len(rows) + 1)]
         self._margin, self._headings = margin, (rows, columns)
         needed = max(widest, text_width(columns) + 4)
-        self._type_share = min(1, self._cell[0] / needed, self._cell[1] / line)
+        fitting = min(1, self._cell[0] / needed, self._cell[1] / line)
+        self._type_share = fitting if is_figure() else 1  # A figure cannot scroll.
         sizes = room.width() - self._corner.x(), room.height() - self._corner.y()
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, size, cell in zip(bars, sizes, self._cell, strict=True):

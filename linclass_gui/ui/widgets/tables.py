@@ -113,3 +113,10 @@ class TableView(QTableView):
             header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setHighlightSections(False)
             header.setResizeContentsPrecision(20)
+
+    def fit_titles(self) -> None:
+        """Widen each column whose title would be cut."""
+        header = self.horizontalHeader()
+        for column in range(header.count()):
+            needed = min(header.sectionSizeHint(column), 16 * em())
+            self.setColumnWidth(column, max(needed, header.defaultSectionSize()))

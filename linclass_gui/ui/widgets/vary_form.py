@@ -3,10 +3,14 @@
 import re
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from linclass_gui.analysis.varying import parse_values, typed
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.session.run_names import value_name, variables_of
 from linclass_gui.session.session import Session
+from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     DropDown,
     TextField,
@@ -42,14 +46,19 @@ class VaryForm(Observer):
         stop = plain_button(
             "Stop comparing", "Keep one run, and drop the others", self.comparer.stop
         )
-        layout = row(
-            label("Vary"), self.setting, self.values, self._pin, self.overlaid, None, sweep, stop
-        )
-        layout.setContentsMargins(6, 0, 0, 0)
-        for stretchy in (1, 2):
-            layout.setStretch(stretchy, 3)
-        self.setLayout(layout)
+        choices = row(label("Vary"), self.setting, self.values, self._pin)
+        choices.setStretch(1, 1)
+        choices.setStretch(2, 1)
+        self._layout = row(choices, row(self.overlaid, None, sweep, stop))
+        self._layout.setContentsMargins(6, 0, 0, 0)
+        self._layout.setStretch(0, 1)
+        self.setLayout(self._layout)
         self._shown: object = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where it is narrow, the buttons go on a second line."""
+        is_narrow, way = self.width() < 56 * em(), QBoxLayout.Direction
+        self._layout.setDirection(way.TopToBottom if is_narrow else way.LeftToRight)
 
     def refresh(self) -> None:
         experiment, view = self.document.experiment, self.document.view

@@ -218,7 +218,7 @@ def rows_of(explanation: Explanation, blocks: list[Block]) -> list[Row]:
     rows: list[Row] = []
     for block in blocks:
         if isinstance(block, ClassTable):
-            widths = [5.9 if title == "derivative" else 4.9 for title in block.header]
+            widths = [max(4.3, 0.53 * len(title) + 0.5) for title in block.header]
             rows.append([Cell(), *map(partial(Cell, style="muted"), block.header, widths)])
             for index, cells in zip(block.classes, block.rows, strict=True):
                 data = explanation.data

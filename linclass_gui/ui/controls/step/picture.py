@@ -13,7 +13,7 @@ from linclass_gui.session.descriptions import move_in_words
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import END, Phase
 from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_caption
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.pictures import draw_card, draw_picture, signed_image
 from linclass_gui.ui.guard import guarded
@@ -48,8 +48,9 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
+    line_end = None
     if len(scene.explanation.update.learner.plane_classes) == 1:
-        _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old), towards)
+        line_end = _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
     has_moved = change.any() or (before_l1 != new).any()
@@ -82,6 +83,8 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     if not old.any():
         canvas.dot(ORIGIN, colour_of("old"), 3.5)
         canvas.name(canvas.place(ORIGIN), f"old {w} = 0", colour_of("old"))
+    if line_end:
+        canvas.name(line_end, "the line's direction", canvas.colours.muted)
     return shafts
 
 
@@ -104,18 +107,14 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 
 
-def _draw_facing_line(canvas: Canvas, w: np.ndarray, sample: np.ndarray | None) -> None:
-    """Draw the direction of the boundary, which is always at right angles to w."""
+def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> QPointF | None:
+    """Draw the boundary's direction, at right angles to w, and give its end that is further out."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
-    if not np.isnan(ends).any():
-        colour = faded(canvas.colours.ink, 0.55)
-        canvas.segments(ends, colour, 1.2)
-        # Its name goes behind w, unless the sample's dashes run close along that side.
-        is_in_the_way = (
-            sample is not None and 0 < -w @ sample < np.hypot(*w) * np.hypot(*sample) / 3
-        )
-        side = (w if is_in_the_way else -w) / canvas.coordinates.scale
-        canvas.label_along(ends, side, "the line's direction", colour)
+    if np.isnan(ends).any():
+        return None
+    canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
+    canvas.keep_clear(np.linspace(*ends, 24))
+    return canvas.place(0.9 * ends[np.hypot(*ends.T).argmax()])
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
@@ -182,11 +181,8 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
         painter.drawText(area, note, "the update is enlarged")
     for place, feature in enumerate(chosen.tolist()):
         box = QRectF(area.left(), area.top() + line + place * height, name_width, height)
-        name = painter.fontMetrics().elidedText(
-            names[feature], Qt.TextElideMode.ElideMiddle, int(name_width)
-        )
         painter.setPen(QColor(scheme().ink))
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided(names[feature], name_width))
         for term, values in _shown(scene).items():
             foot = QPointF(columns[term].center().x(), box.center().y())
             length = values[feature] / limits[term] * (columns[term].width() / 2 - 2)
@@ -264,7 +260,7 @@ class StepPicture(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(1, 10 * em())
+        return QSize(1, 12 * em())
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:

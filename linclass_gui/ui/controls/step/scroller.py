@@ -1,4 +1,4 @@
-"""Scroll the worked step. When it fills the screen, show its end, and only whole lines."""
+"""Scroll the worked step. When it fills the screen, show its title, its end and whole lines."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QRegion
@@ -10,10 +10,14 @@ from linclass_gui.ui.widgets.sheet import Sheet
 
 
 class StepScroller(QScrollArea):
-    def __init__(self, session: Session, content: QWidget) -> None:
+    def __init__(self, session: Session, content: QWidget, words: Sheet) -> None:
         super().__init__(widgetResizable=True)
         self._selection, self._content = session.selection, content
         self._is_checking = False
+        # The first row of the step's `words` stays at the top while the rest scrolls.
+        self._words, self.title = words, Sheet("The step's title")
+        self.title.setParent(self)
+        self.title.hide()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
@@ -35,13 +39,18 @@ class StepScroller(QScrollArea):
 
     def _hide_cut_lines(self) -> None:
         whole = QRegion()  # An empty mask hides nothing.
+        self.title.setVisible(self._fills_screen and self.verticalScrollBar().value() > 0)
         if self._fills_screen:
-            whole += (room := self.viewport().rect())
+            self.title.setFixedWidth(self.viewport().width())
+            self.title.present(self._words.rows[:1])
+            room = self.viewport().rect()
+            room.setTop(0 if self.title.isHidden() else self.title.height())
+            whole += room
             for part in filter(QWidget.isVisible, self._content.findChildren(QWidget)):
                 lines = [part.rect()] * isinstance(part, UpdateFormula | QComboBox)
                 for line in part.lines if isinstance(part, Sheet) else lines:
                     top = part.mapTo(self.viewport(), QPoint(0, line.top())).y()
-                    if top < 0 or top + line.height() > room.height():
+                    if top < room.top() or top + line.height() > room.bottom() + 1:
                         whole -= QRegion(0, top, room.width(), line.height())
         self.viewport().setMask(whole)
 

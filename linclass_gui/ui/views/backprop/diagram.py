@@ -13,7 +13,7 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.core.layers import Layers
 from linclass_gui.explain.backprop import Backprop, Weight, stage_symbols
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, draw_fitted, elided
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
 from linclass_gui.ui.widgets.network import (
@@ -26,14 +26,14 @@ from linclass_gui.ui.widgets.network import (
 
 # Sizes, in ems
 LINE = 1.25
-INPUT, UNIT, OUTPUT, SIDE = 4.4, 6.5, 7.3, 6.4  # the widths of the columns
+INPUT, UNIT, OUTPUT, SIDE = 4.4, 7.3, 8.8, 6.7  # the widths of the columns
 GAP = 0.8  # between the outputs and the loss
 NARROW, WIDE = 5.2, 10.2  # the labels of a link: above and below it, or both above
-BEND = 1.2  # the least that a link needs beside its labels
+BEND = 0.6  # the least that a link needs beside its labels
 LEAST_CARD = 3 * LINE + 0.5
 
-MOST_IN_FULL = 13  # units, inputs included, for which the type is made smaller so that all show
-SMALLEST_SCALE, SMALLEST_IN_A_FIGURE = 0.7, 0.5
+MOST_IN_FULL = 13  # units, inputs included, for which a figure is made smaller so that all show
+SMALLEST_SCALE = 0.5
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
 
@@ -56,6 +56,15 @@ def _write(painter: QPainter, box: QRectF, text: str, colour: str, across: Align
     if text:
         painter.setPen(QColor(colour))
         painter.drawText(box, across | Align.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+
+
+def _column_widths(sizes: list[int]) -> np.ndarray:
+    return np.array([INPUT, *[UNIT] * (len(sizes) - 2), OUTPUT])
+
+
+def least_width(sizes: list[int], label: float = NARROW) -> float:
+    """The ems that the diagram needs for stages of these sizes, with labels this wide on links."""
+    return _column_widths(sizes).sum() + GAP + SIDE + (len(sizes) - 1) * (label + BEND)
 
 
 class BackpropDiagram(NetworkWidget):
@@ -87,18 +96,18 @@ class BackpropDiagram(NetworkWidget):
     def _arrange(self) -> QRectF:
         """Place the units and the links, and give the room that is left for the loss."""
         sizes, unit = self.document.run.learner.sizes, em()
-        widths = np.array([INPUT, *[UNIT] * (len(sizes) - 2), OUTPUT])
+        widths = _column_widths(sizes)
         fixed, bands = widths.sum() + GAP + SIDE, len(sizes) - 1
-        self.scale = self._scale_for(sizes, fixed)
+        self.scale = self._scale_for(sizes) if is_figure() else 1
         width, height = (side / self.scale - 2 for side in self.size().toTuple())
         is_crowded = max(n * m for n, m in pairwise(sizes)) * 2 * LINE * unit > height
-        spare = max(0, width / unit - fixed - bands * ((WIDE if is_crowded else NARROW) + 2 * BEND))
+        spare = max(0, width / unit - fixed - bands * ((WIDE if is_crowded else NARROW) + 4 * BEND))
         widths += min(spare / (3 * len(widths)), 1.4)
         side, gap = SIDE + min(spare / 6, 4), GAP + min(spare / 16, 2)
         # Links that fan out to several units get more of the room for bends.
         shares = np.array([3.0 if count > 1 else 1.0 for count in sizes[1:]])
         between = width / unit - widths.sum() - gap - side
-        bends = min(between - bands * NARROW, bands * 2 * BEND)
+        bends = min(between - bands * NARROW, bands * 4 * BEND)
         band = (between - bends) / bands + bends * shares / shares.sum()
         lefts = 1 + unit * np.cumsum([0, *(widths[:-1] + band)])
         self.columns = []
@@ -113,20 +122,24 @@ class BackpropDiagram(NetworkWidget):
         self.links = [self._route(stage, height) for stage in range(1, len(sizes))]
         return QRectF(1 + width - side * unit, 1, side * unit, height)
 
-    def _scale_for(self, sizes: list[int], fixed: float) -> float:
-        """Less than 1 where the network would be cut off, or a small one not shown in full."""
+    def chosen_place(self) -> QPointF:
+        """The middle of the left edge of the chosen unit's column."""
+        self._arrange()
+        return QPointF(self.columns[self.chosen[0]].tile(0).left(), self.height() / 2)
+
+    def _scale_for(self, sizes: list[int]) -> float:
+        """A figure cannot scroll or be clicked, so it is drawn small enough to hold the network."""
         width, height = (side / em() for side in self.size().toTuple())
         most_links = max(n * m for n, m in pairwise(sizes))
 
         def scale(label: float, lines: int) -> float:
             tall = max(most_links * lines * LINE, max(sizes[1:]) * LEAST_CARD) + 0.5
-            return min(1, width / (fixed + (len(sizes) - 1) * (label + BEND)), height / tall)
+            return min(1, width / least_width(sizes, label), height / tall)
 
         in_full = max(scale(NARROW, 2), scale(WIDE, 1))
-        smallest = SMALLEST_IN_A_FIGURE if is_figure() else SMALLEST_SCALE
-        if sum(sizes) <= MOST_IN_FULL and in_full >= smallest and not self.selection.enlarged:
+        if sum(sizes) <= MOST_IN_FULL and in_full >= SMALLEST_SCALE:
             return in_full
-        return max(0.1, min(1, width / (fixed + (len(sizes) - 1) * (NARROW + BEND))))
+        return max(0.1, min(1, width / least_width(sizes)))
 
     def _route(self, stage: int, height: float) -> np.ndarray:
         """Links with a level stretch for their numbers: all, or else those of the chosen unit."""
@@ -134,7 +147,7 @@ class BackpropDiagram(NetworkWidget):
         ends, unit = links_between(source, target), em()
         (left, right), (rows, sources) = ends[0, 0, :, 0], ends.shape[:2]
         spacing = min(target.pitch / sources, 3.2 * unit)
-        has_room_beside = right - left >= (WIDE + BEND / 3) * unit
+        has_room_beside = right - left >= (WIDE + BEND / 2) * unit
         chosen_stage, place, _ = self.chosen
         levels = np.full((rows, sources), np.nan)
         if spacing >= (1 if has_room_beside else 2) * LINE * unit - 0.5:
@@ -286,9 +299,8 @@ class BackpropDiagram(NetworkWidget):
             room = box.width() - painter.fontMetrics().horizontalAdvance(line.number)
             colour = line.colour or (colours.muted if line.rank else colours.ink)
             if is_pair:
-                place = QRectF(box.left(), box.top(), room - unit / 8, box.height())
-                painter.setPen(QColor(colour))
-                draw_fitted(painter, place, elided(line.name, 1.4 * room, self._plain), self._plain)
+                painter.setFont(self._plain)
+                _write(painter, box, elided(line.name, room), colour, LEFT)
             else:
                 _write(painter, box, line.name, colour)
             box.translate(0, LINE * unit)
@@ -352,9 +364,8 @@ class BackpropDiagram(NetworkWidget):
         if not backprop or room.height() < len(self.columns) * line:
             return
         box = QRectF(room.left(), room.bottom() - len(self.columns) * line, room.width(), line)
-        painter.setPen(QColor(scheme().muted))
-        draw_fitted(painter, box, "gradient size", self._plain)
         painter.setFont(self._plain)
+        _write(painter, box, "gradient size", scheme().muted, LEFT)
         sizes = backprop.gradient_sizes
         names = [*(each[0][0] for each in backprop.names[1:-1]), "out"]
         for stage, (name, size) in enumerate(zip(names, sizes, strict=True), 1):
@@ -363,7 +374,7 @@ class BackpropDiagram(NetworkWidget):
                 share = size / max(sizes) if 0 < size < np.inf else 0
                 bar = QRectF(box.left(), box.top() + 1, share * box.width(), line - 2)
                 painter.fillRect(bar, faded(scheme().update, 0.2))
-                _write(painter, box, _brief(size), scheme().update, RIGHT)
+                _write(painter, box, _brief(size), scheme().ink, RIGHT)
             _write(painter, box, name, scheme().ink, LEFT)
 
     # The mouse and the keys

@@ -1,8 +1,8 @@
 """The view's parts put together, and the chain rule of the chosen weight written out."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.expressions import Number
@@ -12,12 +12,12 @@ from linclass_gui.explain.blocks import Sum
 from linclass_gui.explain.gradients import reason_no_gradient
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
-from linclass_gui.ui.drawing.canvas import draw_fitted
 from linclass_gui.ui.drawing.pictures import draw_card
+from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, is_figure, scheme
-from linclass_gui.ui.views.backprop.diagram import LINE, BackpropDiagram
-from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row
+from linclass_gui.ui.views.backprop.diagram import LINE, BackpropDiagram, least_width
+from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row, scrolling
 from linclass_gui.ui.widgets.network import NETWORK_CAPTIONS
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.sheet import Cell, Sheet
@@ -44,10 +44,13 @@ class BackpropView(Observer):
         )
         words = label("Backpropagation needs a network, and this model has no hidden units.")
         self._offer = boxed(column(None, row(None, words, None), row(None, add, None), None))
-        layout = column(self.heading, self.diagram, self.chain, self._offer, spacing=3)
+        self._scroller = scrolling(self.diagram)  # for a network that is too deep to fit across
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        layout = column(self.heading, self._scroller, self.chain, self._offer, spacing=em() // 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._explained: object = None
+        self._weight: object = None  # that was last scrolled to
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -57,9 +60,14 @@ class BackpropView(Observer):
         update, notation = self.document.snapshot.update, self.document.notation
         learner, diagram = self.document.run.learner, self.diagram
         settings = learner.settings
-        for part in (self.heading, diagram, self.chain):
+        for part in (self.heading, self._scroller, self.chain):
             part.setVisible(bool(settings.hidden))
         self._offer.setVisible(not settings.hidden and not is_figure())
+        if settings.hidden and not is_figure():
+            diagram.setMinimumWidth(round(least_width(learner.sizes) * em()))
+        if settings.hidden and diagram.weight != self._weight:
+            self._weight = diagram.weight
+            self._scroller.ensureVisible(*diagram.chosen_place().toPoint().toTuple(), 10 * em(), 0)
         if self._explained != (explained := (update, notation, diagram.weight)):
             self._explained, diagram.backprop, self.chain.chain = explained, None, None
             if update and update.before.hidden and update.learner.sizes == learner.sizes:
@@ -104,10 +112,13 @@ class ChainRule(QWidget):
         super().__init__(accessibleName="The chain rule")
         self.chain: Chain | None = None
         self._shown: tuple[Chain | None, int] = None, 0
+        self._least_lines = self._most_lines = 0  # below the product
 
     def present(self, time: float, lines: int) -> None:
-        """`lines` is the most that any weight needs below its product, so that nothing jumps."""
-        self.setFixedHeight(round((PRODUCT_LINES + lines) * LINE * em()) + 12)
+        """It keeps room for so many `lines` below its product, so that nothing jumps."""
+        if lines != self._least_lines:
+            self._least_lines = self._most_lines = lines
+        self._fit_height()
         if self.chain is self._shown[0] and int(time) == self._shown[1]:
             return
         self._shown = chain, _ = self.chain, int(time)
@@ -116,28 +127,45 @@ class ChainRule(QWidget):
         self.setAccessibleDescription("\n".join(lines_read))
         self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._most_lines = self._least_lines
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        self._most_lines = max(self._most_lines, len(self._lines_below(Phase.MOVE)))
+        self.setFixedHeight(round((PRODUCT_LINES + self._most_lines) * LINE * em()) + 12)
+
+    def _lines_below(self, phase: int) -> list[tuple[str, str]]:
+        """The sums that follow the product by this phase, broken into lines, with their colours."""
+        chain, colours = self.chain, scheme()
+        if chain is None or phase < Phase.UPDATE:
+            return []
+        sums = [(_written(chain.first_factor), colours.update)] if chain.first_factor else []
+        sums += _update_lines(chain) if phase >= Phase.MOVE else []
+        room = max(self.width() - 14, 20 * em())
+        return [
+            (line, colour)
+            for text, colour in sums
+            for line in ruler(self.font(), colour == colours.accent).wrap(text, room, TERMS)
+        ]
+
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         (chain, phase), colours, height = self._shown, scheme(), LINE * em()
-        bold = QFont(self.font())
-        bold.setBold(True)
         if chain is None:
             return
         with QPainter(self) as painter:
             area = draw_card(painter, self.rect())
-            line = QRectF(area.left(), area.top(), area.width(), height)
             painter.setPen(QColor(colours.ink))
-            draw_fitted(painter, line, f"{chain.title}, by the chain rule", bold)
-            line.translate(0, 1.2 * height)
+            title = f"{chain.title}, by the chain rule"
+            ruler(self.font(), is_bold=True).draw(painter, area.topLeft(), [title])
+            line = QRectF(area.left(), area.top() + 1.2 * height, area.width(), height)
             self._draw_product(painter, line, chain, has_numbers=phase >= Phase.UPDATE)
-            line.translate(0, (PRODUCT_LINES - 1.2) * height)
-            lines = [(_written(chain.first_factor), colours.update)] if chain.first_factor else []
-            if phase >= Phase.MOVE:
-                lines += _update_lines(chain)
-            for text, colour in lines if phase >= Phase.UPDATE else ():
+            for index, (text, colour) in enumerate(self._lines_below(phase)):
                 painter.setPen(QColor(colour))
-                draw_fitted(painter, line, text, bold if colour == colours.accent else self.font())
-                line.translate(0, height)
+                corner = area.topLeft() + QPointF(0, (PRODUCT_LINES + index) * height)
+                ruler(self.font(), colour == colours.accent).draw(painter, corner, [text])
 
     def _draw_product(
         self, painter: QPainter, line: QRectF, chain: Chain, has_numbers: bool
@@ -149,12 +177,10 @@ class ChainRule(QWidget):
         measure, colours = self.fontMetrics().horizontalAdvance, scheme()
         bars = [max(measure(f"∂{each.of}"), measure(f"∂{each.by}")) for each, _ in columns]
         texts = [max(measure(each.note), measure(number) + em() / 2) for each, number in columns]
-        widths = np.maximum(np.maximum(bars, texts), 4.6 * em()).tolist()
+        widths = np.maximum(np.maximum(bars, texts), 4 * em()).tolist()
         gap = min(4 * em(), max(em(), (line.width() - sum(widths)) / len(widths)))
-        scale = min(1, line.width() / (sum(widths) + gap * (len(widths) - 1)))
         painter.save()
         painter.translate(line.topLeft())
-        painter.scale(scale, scale)
         left, height = 0.0, line.height()
 
         def write(text: str, left: float, width: float, lines_down: float, colour: str) -> None:

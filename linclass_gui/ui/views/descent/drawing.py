@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from linclass_gui.analysis.landscape import Landscape, Surface, along
-from linclass_gui.base.numerals import point, short
+from linclass_gui.base.numerals import operand, point, short
 from linclass_gui.core.update import Update
 from linclass_gui.ui.drawing.canvas import Canvas
 from linclass_gui.ui.drawing.legend import LineStyle
@@ -69,9 +69,8 @@ def draw_optimum(canvas: Canvas, place: np.ndarray, loss: float) -> None:
     if canvas.box.contains(place):
         corners = 0.8 * em() * np.column_stack([_STAR.real, -_STAR.imag])
         canvas.shade(place + corners / canvas.coordinates.scale, canvas.colours.ink)
-        text = f"least loss {short(loss, 3)}"
-        canvas.name(canvas.place(place), text, canvas.colours.ink, may_stray=False)
         canvas.keep_clear(place[None])
+        canvas.label(canvas.place(place), f"least loss {operand(loss)}")
 
 
 def draw_gradients(

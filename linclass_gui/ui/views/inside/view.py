@@ -48,7 +48,7 @@ def axis_titles(score_axes: ScoreAxes, names: list[str]) -> tuple[str, str]:
         )
     if len(names) > 3:
         return f"{measure} of the true class − best other {measure}", ""
-    margins = [f"{measure} of {name} − {measure} of {names[0]}" for name in names[1:]]
+    margins = [f"{measure}: {name} − {names[0]}" for name in names[1:]]
     return margins[0], margins[1] if len(margins) == 2 else ""
 
 
@@ -176,7 +176,8 @@ class InsideView(Observer):
         self.follow = check_box("Keep in view", tip, lambda _: self.refresh())
         self.follow.setChecked(True)
         self.third = ThirdFeature(session)
-        self.third.setFixedWidth(13 * em())
+        self.third.setMinimumContentsLength(17)
+        self.third.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.caption = Note("About this view")
         layout = column(
             self.picture, row(self.caption, self.third, self._lifter, self.follow), spacing=2
@@ -221,7 +222,7 @@ class InsideView(Observer):
 
 def _title(scene: InsideScene) -> str:
     if not scene.dimensions:
-        return f"Placed by the model's {scene.model.confidence}s"
+        return f"Placed by their {scene.model.confidence}s"
     last = "last " if scene.model.layers else ""
     return f"What the {last}{'line' if scene.dimensions == 2 else 'plane'} sees"
 
