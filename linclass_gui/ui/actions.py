@@ -142,8 +142,10 @@ class Actions(QObject):
 
     def _is_enter(self, control: QWidget, event: QEvent) -> bool:
         """Whether Enter is pressed in the window. In a dialog it means the default button."""
-        is_press = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)
-        return is_press and event.key() in _ENTER and control.window() is self._window
+        is_enter = isinstance(event, QKeyEvent) and event.key() in _ENTER
+        return (
+            is_enter and event.type() == QEvent.Type.KeyPress and control.window() is self._window
+        )
 
     def _do(self, command: Command) -> None:
         if command.do:

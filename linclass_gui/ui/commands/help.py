@@ -26,7 +26,11 @@ _MOUSE = {
     "Right-click on text": "Look up its terms in the glossary",
     "Wheel": "Zoom",
     "1 to 9": "Choose the class to draw",
-    "Tab": "Go to the next control",
+    "Tab": "Go to the next control, which Space or Enter presses",
+    "K, then arrows": "Move a line, the pointer or any handle; finely with Shift. Esc lets go",
+    "K, then Enter": "Click at the pointer, put the pad's pen down, or open what is chosen",
+    "K, then + or -": "Zoom",
+    "J, then arrows": "Move a point. The Menu key relabels it",
 }
 
 

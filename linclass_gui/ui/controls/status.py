@@ -16,6 +16,7 @@ from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import comparison_sentence, in_words
 from linclass_gui.session.session import Session
+from linclass_gui.teaching.questions import GoalQuestion
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
@@ -99,6 +100,7 @@ def _fitting(snapshot: Snapshot) -> str:
     return f"{goal} The loss says how far off it is: {operand(now.values('loss')[0, 0])}."
 
 
+_BY_KEYS = "Without a mouse, K holds a handle, and the arrow keys move it."
 _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
@@ -188,8 +190,11 @@ class NoticePanel(QFrame):
         run, view = self.document.run, self.document.view
         if self.selection.presenting and not run.reached:
             return "Z fills the screen with one panel after another. Esc leaves."
-        if self.session.lesson_flow.page or self.selection.presenting:
+        if self.selection.presenting:
             return ""
+        if page := self.session.lesson_flow.page:
+            task = page.question.text if isinstance(page.question, GoalQuestion) else ""
+            return _BY_KEYS if "drag" in task.lower() else ""
         if VIEWS[view.name].goal:
             if self.document.shows_all_runs and not run.reached:
                 return "Press Run or Step to train them all together."

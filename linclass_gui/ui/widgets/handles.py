@@ -147,8 +147,8 @@ class Handles(QWidget):
 
     def event(self, event: QEvent) -> bool:
         """While it holds something, it takes its own keys from the window's shortcuts."""
-        is_offer = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_offer and self._takes(event):
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and self._takes(event):
             event.accept()
             return True
         return super().event(event)

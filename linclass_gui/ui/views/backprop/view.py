@@ -15,6 +15,7 @@ from linclass_gui.session.step_animation import Phase
 from linclass_gui.ui.drawing.pictures import draw_card
 from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.guard import guarded
+from linclass_gui.ui.speech import Announcement
 from linclass_gui.ui.theme import em, is_figure, scheme
 from linclass_gui.ui.views.backprop.diagram import LINE, BackpropDiagram, least_width
 from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row, scrolling
@@ -37,6 +38,7 @@ class BackpropView(Observer):
         super().__init__(session, session.step_animation.changed, session.player.changed)
         self.heading, self.diagram = Sheet("The step"), BackpropDiagram(session)
         self.chain = ChainRule()
+        Announcement(self.chain, self.chain.accessibleDescription)
         add = plain_button(
             "Use 2 hidden units",
             "Start again with a small network",
