@@ -23,14 +23,14 @@ from linclass_gui.teaching.worksheets.parts import (
 
 LINES_IN_A_COLUMN, LINE, GUTTER = 58, 3.7, 5  # The last two are in millimetres.
 MOST_COLUMNS = 3  # Only a record that fills more than these runs on to a second page.
-_LETTER = 1.55  # the width of a usual one, in millimetres
+_LETTER, _RESULT = 1.55, 14  # the widths of a usual letter and of “✓ 2 tries”, in millimetres
 _CAUTION = (
     "This record is self-reported. It was made on the student's own computer, "
     "and nobody has checked it."
 )
 _KEY = (
     "Each task that was tried has its page, the last answer and the tries. "
-    "✓ is right, ✗ is not yet right, and “shown” means that the answer was asked for."
+    "✓ is right, ✗ is not yet right, and ? means that the answer was shown."
 )
 
 
@@ -70,10 +70,10 @@ def _lines_of(lesson: Lesson, record: CourseRecord) -> list[_Line]:
 
 def _line_of(page: Page, record: CourseRecord) -> _Line:
     attempt, title = record.attempt(page), f"{page.number}. {page.values['title']}"
-    mark = "shown" if attempt.was_told else "✓" if record.is_done(page) else "✗"
+    mark = "?" if attempt.was_told else "✓" if record.is_done(page) else "✗"
     if not attempt.answer:  # It was done in the window, or before answers were kept.
         return _Line(title, "done", mark)
-    return _Line(title, attempt.answer, f"{attempt.tries} {mark}")
+    return _Line(title, attempt.answer, f"{mark} {counted(attempt.tries, 'try', 'tries')}")
 
 
 def _table(lines: list[_Line]) -> Diagram:
@@ -90,14 +90,14 @@ def _table(lines: list[_Line]) -> Diagram:
 def _marks_of(
     line: _Line, left: float, middle: float, width: float
 ) -> list[Stroke | Shape | Label]:
-    right, result = left + width, _LETTER * (len(line.result) + 1)
-    answer = min(_LETTER * (len(line.answer) + 1), 0.45 * width)
-    title = width - answer - max(result, 8) - 2
+    right = left + width
+    answer = min(_LETTER * (len(line.answer) + 1), 0.4 * width)
+    title = width - answer - _RESULT - 2
     words = shorten(line.title, int(title / _LETTER), placeholder="…")
     labels = [
         Label(words, (left + 1, middle), 0, title),
-        Label(" ".join(line.answer.split()), (right - max(result, 8), middle), 1, answer),
-        Label(line.result, (right - 1, middle), 1),
+        Label(" ".join(line.answer.split()), (right - _RESULT - 2, middle), 1, answer),
+        Label(line.result, (right - _RESULT, middle), 0, _RESULT),
     ]
     top, bottom = middle + LINE / 2, middle - LINE / 2
     band = Shape([(left, top), (right, top), (right, bottom), (left, bottom)], "#e2e2e2")
