@@ -44,6 +44,7 @@ def test_a_dropped_table_is_the_test_set_or_is_scored_or_predicted(start, tmp_pa
     app.answer("Predict")
     app.answer("Export")
     app.name_file(tmp_path / "guesses")
+    app.until_notice("Exported")
     assert_array_equal(pd.read_csv(tmp_path / "guesses.csv").predicted, guesses)
 
 

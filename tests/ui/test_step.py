@@ -93,13 +93,16 @@ def test_a_calculator_agrees_with_the_numbers_under_the_formula(start, source, o
     app = start(source, **options)
     for _ in range(6):
         app.keys("Right")
-        _, old, pull, new = app.ui.step.formula.accessibleDescription().split("\n")
+        _, old, pull, new, *bias = app.ui.step.formula.accessibleDescription().split("\n")
         typed = (old + pull).translate(str.maketrans("−×÷", "-*/"))
         typed = re.sub(r"\(([^(),]+,[^()]+)\)", r"np.array([\1])", typed.strip())
         shown = new[2:].strip("()").replace("−", "-").split(", ")
         for value, text in zip(np.atleast_1d(eval(typed)), shown, strict=True):
             places = len(text.partition(".")[2])
             assert value == pytest.approx(float(text), abs=0.5001 * 10**-places)
+        for line in bias:
+            _, working, result = re.split("[=≈]", line.translate(str.maketrans("−×", "-*")))
+            assert eval(working.strip()) == pytest.approx(float(result), abs=0.0005001)
 
 
 def test_the_slope_has_its_own_picture_and_no_softmax_table(start):
