@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
+from threading import Lock
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -43,6 +44,7 @@ _SWALLOWED = re.compile(r"[\x08\x0c\r]|\t(?:heta|imes|ext|anh|au\b|o\b|op\b)|\n(
 _ENVIRONMENTS = r"[pbBvV]?matrix|smallmatrix|array|cases|align\*?|aligned|split"
 # The MathML elements whose contents the typesetter sets twice: to measure them, and for real
 _GROUPS = {"mrow", "mstyle", "mtd", "mpadded", "mphantom", "menclose"}
+_ONE_AT_A_TIME = Lock()  # Two threads that read the typesetter's font at once garble its letters.
 
 
 class Piece(NamedTuple):
@@ -109,7 +111,7 @@ def formula_as_svg(latex: str, colour: str = "black", inline: bool = True) -> by
     import ziamath  # It takes a while to load.
 
     ziamath.config.svg2 = False  # Qt would drop the glyphs.
-    with _typesetting(latex):
+    with _ONE_AT_A_TIME, _typesetting(latex):
         _check_work(_typesetting_work(latex))
         return ziamath.Latex(_spaced(latex), size=100, color=colour, inline=inline).svg().encode()
 
