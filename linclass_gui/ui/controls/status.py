@@ -195,6 +195,8 @@ class NoticePanel(QFrame):
         if page := self.session.lesson_flow.page:
             task = page.question.text if isinstance(page.question, GoalQuestion) else ""
             return _BY_KEYS if "drag" in task.lower() else ""
+        if view.practice:
+            return "Work out the step for the ringed point. Q goes to the boxes, and P stops."
         if VIEWS[view.name].goal:
             if self.document.shows_all_runs and not run.reached:
                 return "Press Run or Step to train them all together."
