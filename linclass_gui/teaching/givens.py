@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Givens:
         """A value rounded as the question prints it."""
         return float(f"{value:.{self.digits}g}")
 
-    @property
+    @cached_property
     def x(self) -> list[float]:
         """What each weight multiplies. For a bias that is 1, and for a threshold −1."""
         explanation = self.explanation
@@ -42,13 +43,13 @@ class Givens:
             *([explanation.notation.bias_sign] if self.has_bias else []),
         ]
 
-    @property
+    @cached_property
     def has_bias(self) -> bool:
         return isinstance(self.explanation, LinearExplanation) and bool(
             self.explanation.settings.bias
         )
 
-    @property
+    @cached_property
     def old(self) -> np.ndarray:
         """The weights before the step, and last any bias, as the notation shows it."""
         before = self.explanation.update.before
@@ -59,7 +60,7 @@ class Givens:
     def rate(self) -> float:
         return self.shown(self.explanation.update.rate)
 
-    @property
+    @cached_property
     def score(self) -> float:
         """The score that a student gets from the printed numbers, in exact decimal arithmetic."""
         pairs = zip(self.old.tolist(), self.x, strict=True)
@@ -69,7 +70,7 @@ class Givens:
     def score_without_bias(self) -> float:
         return float(self.score - self.old[-1] * self.x[-1])
 
-    @property
+    @cached_property
     def error(self) -> float:
         if self.tells_error or self.digits == ALL_DIGITS:
             return self.shown(self.explanation.update.errors[0, self.plane])

@@ -69,7 +69,8 @@ def save_worksheet(app, dialog, path):
 def test_the_menu_makes_a_worksheet_and_its_key(start, tmp_path):
     app = start("fruit")
     app.pick("Lessons", "Make a worksheet")
-    app.choose("Points", "From the open run", app.dialog())
+    app.choose("Problem", "The open run", app.dialog())
+    app.choose("Format", "LaTeX, to edit", app.dialog())
     save_worksheet(app, app.dialog(), tmp_path / "fruit.tex")
     assert "Worksheet: the slope rule" in (tmp_path / "fruit.tex").read_text(encoding="utf-8")
     assert "The line is y =" in (tmp_path / "fruit-key.tex").read_text(encoding="utf-8")

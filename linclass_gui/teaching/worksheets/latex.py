@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from linclass_gui.base.expressions import GREEK
 from linclass_gui.files.latex import escaped, inline
@@ -40,7 +41,7 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 _ANCHORS = {0: "west", 0.5: "center", 1: "east"}
 
 
-def as_latex(pages: list[PrintedPage]) -> str:
+def as_latex(pages: Iterable[PrintedPage]) -> str:
     body = "\n\n\\clearpage\n".join("\n\n".join(map(_part, page)) for page in pages)
     return f"{_PREAMBLE}{declarations(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 

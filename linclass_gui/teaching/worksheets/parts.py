@@ -1,4 +1,4 @@
-"""The parts of a printed page, which PDF and LaTeX both draw. Lengths are in millimetres."""
+"""The parts of a printed page, and the marks of a diagram. Lengths are in millimetres."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -56,15 +56,17 @@ class Label(NamedTuple):
 class Diagram(NamedTuple):
     height: float
     marks: list[Stroke | Shape | Label]
+    width: float = WIDTH
+    description: str = ""  # for those who cannot see it
 
 
 Part = Heading | Paragraph | Grid | Diagram
 PrintedPage = list[Part]  # It begins a new sheet of paper, and may run on to more.
 
 
-def printable(name: str) -> str:
+def printable(name: str, most: int = LONGEST_NAME) -> str:
     """A user's name for something, on one line and of a length that fits."""
     letters = unicodedata.normalize("NFC", name)
     text = " ".join("".join(each if each.isprintable() else " " for each in letters).split())
-    half = LONGEST_NAME // 2
-    return text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+    half = most // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"

@@ -2,41 +2,51 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
+from linclass_gui.core.layers import Layer
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.parameters import Parameters
+from linclass_gui.core.rules import find_rule
 from linclass_gui.core.slope import learner_for
-from linclass_gui.core.step import OPTIMIZERS
 from linclass_gui.core.update import Update, one_step
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.explain.blocks import Explanation
-from linclass_gui.explain.models import explain
 
-MOST_STEPS, MOST_VERSIONS = 20, 200
+MOST_STEPS, MOST_UNITS = 20, 3
 PLACES = 12  # Decimals beyond these are the rounding errors of binary arithmetic.
 LARGEST_NUMBER = 1e9  # beyond it, a step is no longer one to work by hand
 
 
-def check_request(settings: Settings, steps: int, versions: int) -> None:
+def is_plain(settings: Settings) -> bool:
+    """Whether each step is plain descent of a linear model, on one point."""
+    return not settings.hidden and settings.batch_size == 1 and settings.optimizer == "sgd"
+
+
+def usual_steps(settings: Settings) -> int:
+    """About a page of work. Momentum shows only from the second step on."""
+    return 4 if is_plain(settings) else 2 if settings.optimizer == "momentum" else 1
+
+
+def check_request(settings: Settings, steps: int) -> None:
     """Raise a LinclassError for what cannot go on paper, whatever the points."""
     whole_number("number of steps on a worksheet", steps, 1, MOST_STEPS)
-    whole_number("number of versions", versions, 1, MOST_VERSIONS)
-    if not settings.is_linear:
-        raise LinclassError("A worksheet takes no extra features or hidden units. Leave them out.")
-    if settings.batch_size > 1:
-        raise LinclassError("A worksheet takes one point a step. Use a batch size of 1.")
-    if OPTIMIZERS[settings.optimizer].state:
-        raise LinclassError("A worksheet takes plain gradient descent. Leave the optimiser out.")
+    if settings.expand:
+        raise LinclassError("A worksheet takes no extra features. Leave them out.")
+    if len(settings.hidden) > 1 or sum(settings.hidden) > MOST_UNITS:
+        raise LinclassError(f"A worksheet takes one layer of up to {MOST_UNITS} hidden units.")
+    if settings.optimizer not in ("sgd", "momentum"):
+        raise LinclassError("A worksheet takes plain gradient descent or momentum. Choose one.")
+    if settings.hidden and not is_plain(settings.changed(hidden=())):
+        raise LinclassError("A network's worksheet takes no batches or momentum. Leave them out.")
+    if find_rule(settings.rule).learns_slope and settings.batch_size > 1:
+        raise LinclassError("The slope rule's worksheet takes a batch size of 1.")
     if settings.class_weight != "none":
         raise LinclassError("A worksheet counts every point alike. Leave the class weights out.")
     if settings.threshold != EVEN:
@@ -48,39 +58,61 @@ def paper_learner(data: Dataset, settings: Settings) -> Learner:
     return learner_for(Examples.of(data), settings.changed(standardize=False))
 
 
-def is_multiple(values: np.ndarray, unit: float) -> bool:
-    return bool((np.abs(values / unit - np.round(values / unit)) < 1e-9).all())
+def checked_step(learner: Learner, old: Parameters, rows: np.ndarray, number: int) -> Update:
+    """The step with this `number`, unless it leads to numbers that are too large."""
+    with np.errstate(all="ignore"):
+        update = one_step(learner, old, rows, number)
+    is_taken = np.abs(update.scores).max() <= learner.score_limit
+    if not (is_taken and np.abs(update.after.flat()).max() < LARGEST_NUMBER):
+        raise LinclassError(
+            f"By step {number} the weights are too large to work by hand. "
+            "Lower the learning rate, or standardise the features."
+        )
+    return update
+
+
+def is_short(*arrays: np.ndarray) -> bool:
+    """Whether every number has at most two decimals, and at most three digits."""
+    sizes = np.abs(np.concatenate([array.ravel() for array in arrays]))
+    in_last_places = sizes / np.where(sizes >= 100, 1, np.where(sizes >= 10, 0.1, 0.01))
+    return bool(sizes.max() < 1000 and np.abs(in_last_places - in_last_places.round()).max() < 1e-9)
+
+
+def needs_calculator(update: Update) -> bool:
+    return not is_short(update.scores, update.errors, update.after.flat())
+
+
+def points_with_errors(update: Update) -> int:
+    """How many of a step's points move the weights."""
+    return int(update.errors.any(axis=1).sum()) if update.changed else 0
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """One version of a worksheet, with its answers. It knows nothing of how it is written out."""
 
-    learner: Learner  # a `paper_learner`
-    start: Parameters
-    rows: Sequence[int]  # the point of each step
+    updates: list[Update]  # of a `paper_learner`
     remark: str = ""  # on how the points differ from their source's
-    notation: Notation = WORDS
+    is_quiz: bool = False  # There is an update for each stage, and each has a start of its own.
 
-    @cached_property
-    def updates(self) -> list[Update]:
-        old, updates = self.start, []
-        for step, row in enumerate(self.rows, 1):
-            with np.errstate(all="ignore"):
-                update = one_step(self.learner, old, np.array([row]), step)
-            is_taken = np.abs(update.scores).max() <= self.learner.score_limit
-            if not (is_taken and np.abs(update.after.flat()).max() < LARGEST_NUMBER):
-                raise LinclassError(
-                    f"By step {step} the weights are too large to work by hand. "
-                    "Lower the learning rate, or standardise the features."
-                )
-            updates.append(update)
-            old = update.after
-        return updates
+    @classmethod
+    def of(
+        cls, learner: Learner, start: Parameters, batches: Sequence[np.ndarray], remark: str = ""
+    ) -> "Problem":
+        """The steps from a `start`, each on one batch of rows."""
+        updates: list[Update] = []
+        for number, rows in enumerate(batches, 1):
+            old = updates[-1].after if updates else start
+            updates.append(checked_step(learner, old, rows, number))
+        return cls(updates, remark)
 
     @property
-    def explanations(self) -> list[Explanation]:
-        return [explain(update, "score", self.notation) for update in self.updates]
+    def learner(self) -> Learner:
+        return self.updates[0].learner
+
+    @property
+    def start(self) -> Parameters:
+        return self.updates[0].before
 
     @property
     def last_model(self) -> Model:
@@ -88,60 +120,76 @@ class Problem:
 
     @property
     def real_updates(self) -> int:
-        """How many steps move the weights because of an error."""
-        return sum(bool(update.changed and update.errors.any()) for update in self.updates)
+        """How many times a point's error moves the weights."""
+        return sum(map(points_with_errors, self.updates))
 
     @property
     def needs_calculator(self) -> bool:
-        """Whether any answer has more than two decimals, or more than three digits."""
-        parts = [(u.scores[0], u.errors[0], u.after.flat()) for u in self.updates]
-        sizes = np.abs(np.concatenate([part for step in parts for part in step]))
-        return not (
-            is_multiple(sizes, 0.01)
-            and is_multiple(sizes[sizes >= 10], 0.1)
-            and is_multiple(sizes[sizes >= 100], 1)
-            and sizes.max() < 1000
-        )
+        return any(map(needs_calculator, self.updates))
 
     @property
     def fingerprint(self) -> bytes:
         """A value that is equal for two problems that ask for the same sums."""
-        rows = np.array(self.rows)
+        rows = np.concatenate([update.rows for update in self.updates])
         parts = self.learner.data.X[rows], self.learner.targets(rows), self.start.flat()
         return b"".join((part + 0.0).tobytes() for part in parts)
 
     def values(self) -> dict[str, Any]:
         """Its numbers, for JSON. A further setting is included only if it alters the steps."""
-        learner, plain = self.learner, vars(Settings())
+        learner, settings, plain = self.learner, self.learner.settings, vars(Settings())
+        used = vars(settings).keys() - learner.unused_settings.keys()
         names = {"l2", "l1", "decay", "target_offsets", "tie", "targets", "half"}
+        names |= {"batch_size", "reduction", "optimizer"}
         further = {
             name: value
-            for name, value in vars(learner.settings).items()
-            if name in names - learner.unused_settings.keys() and value != plain[name]
+            for name, value in vars(settings).items()
+            if name in used & {"momentum", "activation"}
+            or (name in used & names and value != plain[name])
         }
-        if not learner.settings.learns_bias and "bias" not in learner.unused_settings:
-            further |= {"fixed_bias": True} if learner.settings.bias else {"has_bias": False}
+        if not settings.learns_bias and "bias" in used:
+            further |= {"fixed_bias": True} if settings.bias else {"has_bias": False}
         return {
             "rule": learner.rule.name,
-            "lr": learner.settings.lr,
+            "lr": settings.lr,
             **further,
             "points": learner.data.X.tolist(),
             "labels": learner.data.y.tolist(),
-            **_planes(self.start),
-            "steps": [
-                {
-                    "row": int(update.rows[0]),
-                    "scores": _listed(update.scores[0]),
-                    "errors": _listed(update.errors[0]),
-                    **_planes(update.after),
-                }
-                for update in self.updates
-            ],
+            **_parameter_values(self.start),
+            "steps": [self._step_values(update) for update in self.updates],
+        }
+
+    def _step_values(self, update: Update) -> dict[str, Any]:
+        has_batches = self.learner.settings.batch_size > 1
+        samples = slice(None) if has_batches else 0
+        own_start = {"step": update.step, "start": _parameter_values(update.before)}
+        return {
+            **(own_start if self.is_quiz else {}),
+            "rows" if has_batches else "row": update.rows[samples].tolist(),
+            "scores": _listed(update.scores[samples]),
+            "errors": _listed(update.errors[samples]),
+            **_parameter_values(update.after),
         }
 
 
-def _planes(parameters: Parameters) -> dict[str, Any]:
-    return {"weights": _listed(parameters.weights), "bias": _listed(parameters.bias)}
+def velocity_of(parameters: Parameters) -> Layer | None:
+    """What momentum keeps for a linear model's weights and biases, once it has taken a step."""
+    if not (parameters.state and parameters.state[-1][0]):
+        return None
+    (of_weights,), (of_bias,) = parameters.state[-1]
+    return Layer(of_weights, of_bias)
+
+
+def _parameter_values(parameters: Parameters) -> dict[str, Any]:
+    *hidden, values = map(_layer_values, parameters.layers)
+    if hidden:
+        values["layers"] = hidden
+    if velocity := velocity_of(parameters):
+        values["velocity"] = _layer_values(velocity)
+    return values
+
+
+def _layer_values(layer: Layer) -> dict[str, Any]:
+    return {"weights": _listed(layer.weights), "bias": _listed(layer.bias)}
 
 
 def _listed(values: np.ndarray) -> list[Any]:

@@ -1,47 +1,157 @@
-"""Write a worksheet and its key, each as its name's ending asks."""
+"""Write homework and its key, each in the format that its name's ending asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.notation import WORDS, Notation
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.files.atomic import writing
 from linclass_gui.teaching.worksheets.latex import as_latex, unprintable
-from linclass_gui.teaching.worksheets.pages import key_pages, sheet_pages
-from linclass_gui.teaching.worksheets.parts import PrintedPage
-from linclass_gui.teaching.worksheets.problem import Problem
+from linclass_gui.teaching.worksheets.moodle import as_moodle, with_gaps
+from linclass_gui.teaching.worksheets.pages import key_page, sheet_page
+from linclass_gui.teaching.worksheets.parts import Diagram, PrintedPage, printable
+from linclass_gui.teaching.worksheets.qti import as_qti, single_numbers
+from linclass_gui.teaching.worksheets.quiz import QuizItem
+from linclass_gui.teaching.worksheets.roster import file_stems
+from linclass_gui.teaching.worksheets.sheet import Worksheet
+from linclass_gui.teaching.worksheets.versions import ProblemSource, as_quiz, named, numbered
+from linclass_gui.teaching.worksheets.web import as_web_page
+
+FORMATS = {
+    ".pdf": "PDF, to print",
+    ".tex": "LaTeX, to edit",
+    ".html": "Web page that marks itself",
+    ".xml": "Moodle quiz",
+    ".zip": "Canvas quiz",
+}
+ON_PAPER, QUIZZES = (".pdf", ".tex"), (".xml", ".zip")
 
 
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in (".pdf", ".tex"):
-        raise LinclassError(f"{path} must end in .pdf or .tex.")
+class Drawing(NamedTuple):
+    """The writers that need Qt."""
+
+    as_pdf: Callable[[Iterable[PrintedPage]], bytes]
+    as_png: Callable[[Diagram], bytes]
+
+
+def ending_of(path: Path, endings: Iterable[str] = FORMATS) -> str:
+    if (ending := path.suffix.lower()) not in endings:
+        *others, last = endings
+        raise LinclassError(f"{path} must end in {', '.join(others)} or {last}.")
+    return ending
+
+
+@dataclass(frozen=True)
+class Homework:
+    """What a lecturer has asked for: so many versions, or one for each of some students."""
+
+    source: ProblemSource
+    ending: str  # one of the `FORMATS`
+    versions: int = 1
+    students: Sequence[str] = ()
+    notation: Notation = WORDS
+
+    def sheets(self) -> Iterator[Worksheet]:
+        if self.students:
+            for name, problem in zip(self.students, named(self.source, self.students), strict=True):
+                yield Worksheet(problem, self.notation, student=name)
+            return
+        for number, problem in enumerate(numbered(self.source, self.versions), 1):
+            problem = as_quiz(problem) if self.ending in QUIZZES else problem
+            yield Worksheet(problem, self.notation, number if self.versions > 1 else 0)
+
+
+class Saved(NamedTuple):
+    sheets: list[Worksheet]
+    notes: list[str]
 
 
 def save(
-    problems: list[Problem],
-    sheet: Path | None,
+    homework: Homework,
+    out: Path | None,
     key: Path | None,
-    as_pdf: Callable[[list[PrintedPage]], bytes],
-    notation: Notation = WORDS,
-) -> list[str]:
-    """Write the sheet and the key, or neither if one fails. Returns notes about printing them."""
-    problems = [replace(problem, notation=notation) for problem in problems]
-    missing: set[str] = set()
-    with ExitStack() as files:
-        for path, pages_of in ((sheet, sheet_pages), (key, key_pages)):
-            if path is None:
-                continue
-            check_name(path)
-            file = files.enter_context(writing(path))
-            if path.suffix.lower() == ".pdf":
-                file.write(as_pdf(pages_of(problems)))
-            else:
-                code = as_latex(pages_of(problems))
-                missing.update(unprintable(code))
-                file.write(code.encode())
-    if not missing:
-        return []
-    letters = " ".join(sorted(missing)[:5])
-    return [f"pdflatex has no font for {letters}, and prints Unicode numbers. A .pdf shows them."]
+    drawing: Drawing,
+    progress: Progress = unwatched,
+) -> Saved:
+    """Write the sheets and the key, once all are made. For students, `out` is a folder."""
+    count = len(homework.students) or homework.versions
+    total, done = count * (1 + bool(out) + bool(key)), 0
+
+    def watched(sheets: Iterable[Worksheet]) -> Iterator[Worksheet]:
+        nonlocal done
+        for sheet in sheets:
+            yield sheet
+            progress((done := done + 1) / total)
+
+    sheets, files = list(watched(homework.sheets())), dict[Path, bytes]()
+    if out and homework.students:
+        for stem, sheet in zip(file_stems(homework.students), watched(sheets), strict=True):
+            path = out / f"{stem}{homework.ending}"
+            files[path] = _content(path, [sheet], drawing)
+    elif out:
+        files[out] = _content(out, watched(sheets), drawing)
+    if key in files:
+        raise LinclassError(f"{key} is also a sheet's name. Give the key its own.")
+    keys = {key: _on_paper(key, map(key_page, watched(sheets)), drawing)} if key else {}
+    if out and homework.students:
+        _make_folder(out)
+    with ExitStack() as later:  # The key is kept only if every sheet is written.
+        for path, content in keys.items():
+            later.enter_context(writing(path)).write(content)
+        for path, content in files.items():
+            with writing(path) as file:
+                file.write(content)
+    return Saved(sheets, _notes_on(sheets, files | keys))
+
+
+def save_questions(title: str, items: list[QuizItem], out: Path) -> None:
+    """Write a quiz that asks every one of the `items`."""
+    is_moodle = ending_of(out, QUIZZES) == ".xml"
+    with writing(out) as file:
+        file.write(as_moodle(title, items) if is_moodle else as_qti(title, [items]))
+
+
+def _content(path: Path, sheets: Iterable[Worksheet], drawing: Drawing) -> bytes:
+    ending, title = ending_of(path), printable(path.stem)
+    if ending in ON_PAPER:
+        return _on_paper(path, map(sheet_page, sheets), drawing)
+    if ending == ".html":
+        return as_web_page(sheets)
+    plotted = ((sheet, drawing.as_png(sheet.screen_diagram)) for sheet in sheets)
+    if ending == ".xml":
+        return as_moodle(title, (with_gaps(*pair) for pair in plotted))
+    return as_qti(title, (list(single_numbers(*pair)) for pair in plotted))
+
+
+def _on_paper(path: Path, pages: Iterable[PrintedPage], drawing: Drawing) -> bytes:
+    return (
+        drawing.as_pdf(pages) if ending_of(path, ON_PAPER) == ".pdf" else as_latex(pages).encode()
+    )
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.expanduser().mkdir(exist_ok=True)
+    except OSError as error:
+        raise LinclassError(
+            f"Cannot make the folder {folder}: {error.strerror}. Choose another place."
+        ) from None
+
+
+def _notes_on(sheets: list[Worksheet], files: dict[Path, bytes]) -> list[str]:
+    notes = []
+    if repeats := len(sheets) - len({sheet.problem.fingerprint for sheet in sheets}):
+        notes.append(
+            f"With so few points, {counted(repeats, 'sheet')} came out the same as another."
+        )
+    code = b"".join(content for path, content in files.items() if path.suffix.lower() == ".tex")
+    if letters := " ".join(unprintable(code.decode())[:5]):
+        notes.append(
+            f"pdflatex has no font for {letters}, and prints Unicode numbers. A .pdf shows them."
+        )
+    return notes

@@ -1,1 +1,1 @@
-"""Worksheets as PDF, and the dialog that asks for one."""
+"""The parts of homework that need Qt: PDFs, pictures, and the dialog that asks for it."""

@@ -1,95 +1,229 @@
-"""The dialog that asks what a worksheet should hold."""
+"""The dialog that asks what homework to make, and shows its first version."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QLabel,
     QSpinBox,
     QWidget,
 )
 
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.progress import Progress
 from linclass_gui.base.settings import MAX_SEED
-from linclass_gui.core.rules import PERCEPTRON, RULES
-from linclass_gui.runs.run import Run
-from linclass_gui.teaching.worksheets.problem import MOST_STEPS, MOST_VERSIONS, Problem
-from linclass_gui.teaching.worksheets.versions import (
-    FEWEST_UPDATES,
-    invented,
-    reason_disabled,
-    sampled,
-    uses_exp,
-)
+from linclass_gui.core.learner import choices_of
+from linclass_gui.core.rules import find_rule
+from linclass_gui.session.jobs import catching
+from linclass_gui.session.session import Session
+from linclass_gui.teaching import markup
+from linclass_gui.teaching.lessons import Lesson
+from linclass_gui.teaching.worksheets import lesson_quiz
+from linclass_gui.teaching.worksheets.invented import invented, settings_for
+from linclass_gui.teaching.worksheets.lesson_quiz import AskedPage
+from linclass_gui.teaching.worksheets.pages import sheet_page
+from linclass_gui.teaching.worksheets.problem import MOST_STEPS, usual_steps
+from linclass_gui.teaching.worksheets.roster import Roster, read_roster
+from linclass_gui.teaching.worksheets.sampled import sampled
+from linclass_gui.teaching.worksheets.saving import FORMATS, QUIZZES, Homework
+from linclass_gui.teaching.worksheets.sheet import Worksheet
+from linclass_gui.teaching.worksheets.versions import MOST_VERSIONS, ProblemSource
+from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import DropDown, allow, column, described, label
+from linclass_gui.ui.widgets.basics import (
+    DropDown,
+    allow,
+    boxed,
+    column,
+    described,
+    label,
+    plain_button,
+    row,
+    scrolling,
+)
+from linclass_gui.ui.widgets.prose import Prose
+from linclass_gui.ui.worksheets.figures import figure_as_png
+from linclass_gui.ui.worksheets.pdf import as_picture
+
+PREVIEW_WIDTH = 40  # ems
+# The invented problems: a title, and the options that make each
+_TOPICS: dict[str, tuple[str, dict[str, Any]]] = {
+    "points": ("One point a step", {}),
+    "batch": ("A gradient step on a batch", {"batch_size": 4}),
+    "momentum": ("Momentum", {"optimizer": "momentum"}),
+    "network": ("Backpropagation, 2-2-1", {"hidden": (2,)}),
+}
+_ABOUT_FORMATS = {
+    ".html": "The page holds its answers, so it is for self-study.",
+    ".xml": "Import it into the question bank, and add one random question to a quiz.",
+    ".zip": "Import it as a QTI .zip file. Each question asks for one number.",
+}
+_PREVIEW = "preview of a worksheet"
+_SMOOTHLY = Qt.TransformationMode.SmoothTransformation
 
 
 class WorksheetDialog(QDialog):
-    def __init__(self, parent: QWidget, run: Run) -> None:
+    """Once it is accepted, write its `lesson`'s questions or else what its `maker` makes."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle("Make a worksheet")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._run, self._reason_disabled = run, reason_disabled(run)
-        self.source = DropDown("Points", "Where the points come from", lambda _: self._refresh())
-        sources = {"invented": "Invented whole numbers"}
-        if not self._reason_disabled:
-            sources["run"] = "From the open run"
-        self.source.present(sources, "invented")
+        self._session, self._run = session, session.document.run
+        self._roster = Roster([], [])
+        self.topic = DropDown("Problem", "What students work out", lambda _: self._begin_topic())
         self.rule = DropDown("Rule", "The rule to practise", lambda _: self._refresh())
-        self.steps = _counter("Steps", "How many steps to work out", FEWEST_UPDATES, MOST_STEPS, 4)
-        self.versions = _counter("Versions", "Each is different", 1, MOST_VERSIONS, 1)
-        tip = "The same seed gives the same versions"
-        self.seed = _counter("Seed", tip, 0, MAX_SEED, run.settings.seed)
-        self.key = QCheckBox("Also write a key, with “-key” added to its name")
-        self.key.setChecked(True)
+        self.activation = DropDown(
+            "Units", "The hidden units' activation", lambda _: self._refresh()
+        )
+        self.steps = self._counter("Steps", "How many steps to work out", 1, MOST_STEPS)
+        self.format = DropDown("Format", "How students get it", lambda _: self._refresh())
+        self.versions = self._counter("Versions", "All are equally hard", 1, MOST_VERSIONS)
+        tip = "A table of names. Each student gets a file, and the same version every time"
+        self.roster = plain_button("Roster", tip, self._choose_roster)
+        self.seed = self._counter("Seed", "The same seed gives the same versions", 0, MAX_SEED)
+        self.key = QCheckBox("Also write a key", checked=True)
         self.note = label(role="muted", wrap=True)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.note.setMinimumSize(26 * em(), 4 * self.fontMetrics().height())
-        form = QFormLayout()
-        for field in (self.source, self.rule, self.steps, self.versions, self.seed):
-            form.addRow(field.accessibleName(), field)
+        self.picture, self.question = QLabel(accessibleName="Preview"), Prose("First question")
+        self._lay_out()
+        self.topic.present(self._topics(), "points")
+        self.format.present(FORMATS, ".pdf")
+        self.seed.setValue(self._run.settings.seed)
+        self.finished.connect(lambda: session.jobs.cancel(_PREVIEW))
+        self._begin_topic()
+
+    def _counter(self, name: str, tip: str, low: int, high: int) -> QSpinBox:
+        box = described(QSpinBox(minimum=low, maximum=high), name, tip)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.valueChanged.connect(lambda: self.isVisible() and self._refresh())
+        return box
+
+    def _lay_out(self) -> None:
+        self._form = QFormLayout()
+        fields = self.topic, self.rule, self.activation, self.steps, self.format, self.versions
+        for field in (*fields, self.roster, self.seed):
+            self._form.addRow(field.accessibleName(), field)
+        self._form.addRow(self.key)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self._save = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, self.key, self.note, buttons, margin=14, spacing=10))
-        self._present_rules(PERCEPTRON.name)
+        choices = boxed(column(self._form, self.note, None, buttons, spacing=10))
+        choices.setFixedWidth(22 * em())
+        preview = scrolling(boxed(column(self.question, self.picture, None)))
+        preview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        preview.setAccessibleName("Preview")
+        preview.setFixedWidth((PREVIEW_WIDTH + 1) * em())
+        preview.setMinimumHeight(36 * em())
+        self.setLayout(row(choices, preview, margin=14, spacing=14))
+
+    def _topics(self) -> dict[str, str]:
+        topics = {name: title for name, (title, _) in _TOPICS.items()} | {"run": "The open run"}
+        has_lesson = self._session.lesson_flow.lesson
+        return topics | ({"lesson": "The lesson's questions"} if has_lesson else {})
+
+    # What has been chosen
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self._session.lesson_flow.lesson if self.topic.value == "lesson" else None
+
+    @property
+    def students(self) -> list[str]:
+        return [] if self.format.value in QUIZZES else self._roster.names
+
+    def maker(self) -> Callable[[], Homework]:
+        """What makes the chosen homework. It may be called on any thread, after the dialog."""
+        steps, seed = self.steps.value(), self.seed.value()
+        source: Callable[[], ProblemSource] = partial(sampled, self._run, steps, seed)
+        if self.topic.value in _TOPICS:
+            options = _TOPICS[self.topic.value][1] | {"rule": self.rule.value, "seed": seed}
+            if "hidden" in options:
+                options["activation"] = self.activation.value
+            source = partial(invented, options, steps)
+        rest = self.format.value, self.versions.value(), self.students
+        notation = self._session.document.notation
+        return lambda: Homework(source(), *rest, notation)
+
+    def _begin_topic(self) -> None:
+        """A topic brings the rule and the number of steps that suit it."""
+        topic = self.topic.value
+        settings = settings_for(_TOPICS[topic][1]) if topic in _TOPICS else self._run.settings
+        rule = find_rule(settings.rule)
+        self.rule.present(choices_of("rule") | {rule.name: rule.title}, rule.name)
+        self.activation.present(choices_of("activation"), settings.activation)
+        formats = {ending: FORMATS[ending] for ending in (QUIZZES if self.lesson else FORMATS)}
+        self.format.present(formats, self.format.value if self.format.value in formats else ".xml")
+        self.steps.setValue(usual_steps(settings))
         self._refresh()
 
-    def maker(self) -> Callable[[], list[Problem]]:
-        """What makes the chosen problems. It may be called on any thread, after the dialog."""
-        run, rule = self._run, self.rule.value
-        steps, versions, seed = self.steps.value(), self.versions.value(), self.seed.value()
-        if self.source.value == "run":
-            return lambda: sampled(run, steps, versions, seed)
-        return lambda: invented({"rule": rule, "seed": seed}, steps, versions)
+    def _choose_roster(self) -> None:
+        def read(path: Path, _: str) -> None:
+            work = catching(LinclassError, lambda _: read_roster(path))
+            self._session.jobs.start(_PREVIEW, work, take)
 
-    def _present_rules(self, chosen: str) -> None:
-        rules = RULES | {self._run.learner.rule.name: self._run.learner.rule}
-        offered = rules if self.source.value == "run" else RULES
-        titles = {name: rule.title for name, rule in offered.items()}
-        self.rule.present(titles, chosen if chosen in titles else PERCEPTRON.name)
+        def take(roster: Roster | LinclassError) -> None:
+            if isinstance(roster, LinclassError):
+                self.note.setText(str(roster))
+            else:
+                self._roster = roster
+                self._refresh()
+
+        if self._roster.names:
+            take(Roster([], []))
+        else:
+            choose_file(self, "Choose a table of names", ["Tables (*)"], read)
+
+    # The preview
 
     def _refresh(self) -> None:
-        is_from_run = self.source.value == "run"
-        self._present_rules(self._run.learner.rule.name if is_from_run else self.rule.value)
-        allow(self.rule, "The open run has its own rule." if is_from_run else None)
-        if is_from_run:
-            text = "A few of the run's training points, with its rule, rate and starting weights."
-        elif uses_exp(RULES[self.rule.value]):
-            text = "This rule uses exp, so students will need a calculator."
+        topic, lesson, names = self.topic.value, self.lesson, self._roster.names
+        self._form.setRowVisible(self.activation, topic == "network")
+        for field in (self.rule, self.steps, self.versions, self.roster, self.seed, self.key):
+            self._form.setRowVisible(field, not lesson)
+        allow(self.rule, "The open run has its own rule." if topic == "run" else None)
+        allow(self.versions, "There is one for each name." if self.students else None)
+        is_quiz = self.format.value in QUIZZES
+        allow(self.roster, "The course's system draws the versions." if is_quiz else None)
+        self.roster.setText(f"Forget {counted(len(names), 'name')}" if names else "Choose a table…")
+        make = self.maker()
+
+        def first(progress: Progress) -> Worksheet | AskedPage:
+            return next(lesson_quiz.asked_pages(lesson, progress) if lesson else make().sheets())
+
+        self._session.jobs.start(_PREVIEW, catching(LinclassError, first), self._show)
+
+    def _show(self, first: Worksheet | AskedPage | LinclassError) -> None:
+        self._save.setEnabled(not isinstance(first, LinclassError))
+        ratio, words, folder = self.devicePixelRatioF(), "", Path()
+        width, image = round(PREVIEW_WIDTH * em() * ratio), QImage()
+        if isinstance(first, LinclassError):
+            notes = [str(first)]
+        elif isinstance(first, Worksheet):
+            image = as_picture(sheet_page(first), width)
+            notes = [first.tools, _ABOUT_FORMATS.get(self.format.value, "")]
+            notes += self._roster.notes if self.students else []
+            self.picture.setAccessibleDescription(f"{first.title()}. {first.setting}")
         else:
-            text = "Small numbers that need no calculator, with at least two real updates."
-        if self._reason_disabled:
-            text += f"\n\nOnly invented points are on offer for this run. {self._reason_disabled}"
-        self.note.setText(text)
-
-
-def _counter(name: str, tip: str, low: int, high: int, value: int) -> QSpinBox:
-    box = described(QSpinBox(minimum=low, maximum=high), name, tip)
-    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    box.setValue(value)
-    return box
+            assert self.lesson and first.page.question
+            figure = figure_as_png(first.opened, self._session.document.notation)
+            image = QImage.fromData(figure).scaledToWidth(width, _SMOOTHLY)
+            texts = first.page.values["text"], first.page.question.text
+            words = "\n\n".join(markup.filled(text, first.state) for text in texts)
+            count = sum(map(lesson_quiz.can_be_asked, self.lesson.pages))
+            notes = [f"It has {counted(count, 'question')}.", *lesson_quiz.notes_on(self.lesson)]
+            folder = first.page.path.parent
+        image.setDevicePixelRatio(ratio)
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        self.question.present(words, folder)
+        self.note.setText("\n\n".join(filter(None, notes)))

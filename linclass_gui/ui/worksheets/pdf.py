@@ -1,7 +1,20 @@
-"""Pages as a PDF, in which text stays text and plots are vectors."""
+"""Draw pages as a PDF, in which text stays text and plots are vectors, or as pictures."""
 
+import io
+from collections.abc import Callable, Iterable
+
+from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QPen,
+)
 
 from linclass_gui.teaching.worksheets.parts import (
     MARGIN,
@@ -18,11 +31,13 @@ from linclass_gui.teaching.worksheets.parts import (
 )
 
 MM = 20  # dots
-FOOT, GAP = 297 - MARGIN, 2.2  # millimetres
+A4, GAP = (210, 297), 2.2  # millimetres
+FOOT = A4[1] - MARGIN
+SCREEN_PIXELS = 4.5  # to a millimetre
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
-def as_pdf(pages: list[PrintedPage]) -> bytes:
+def as_pdf(pages: Iterable[PrintedPage]) -> bytes:
     """Qt's application must have been started."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -32,12 +47,45 @@ def as_pdf(pages: list[PrintedPage]) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        printer = _Printer(writer, painter)
+        printer = _Printer(painter, writer.newPage)
         for number, page in enumerate(pages):
             if number:
                 printer.turn_page()
             printer.print(page)
     return bytes(buffer.data().data())
+
+
+def as_png(diagram: Diagram) -> bytes:
+    """A picture with a palette, which keeps a quiz of many versions small."""
+    image = _paper(diagram.width, diagram.height, SCREEN_PIXELS)
+    with QPainter(image) as painter:
+        _fit(painter, SCREEN_PIXELS)
+        _Printer(painter).draw(diagram, 0, diagram.height)
+    pixels = Image.frombuffer("RGBX", (image.width(), image.height()), image.constBits())
+    content = io.BytesIO()
+    pixels.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(content, "PNG")
+    return content.getvalue()
+
+
+def as_picture(page: PrintedPage, width: int) -> QImage:
+    """The first sheet of paper that a page takes, `width` pixels wide."""
+    image = _paper(*A4, width / A4[0])
+    with QPainter(image) as painter:
+        _fit(painter, width / A4[0])
+        _Printer(painter, lambda: painter.translate(0, A4[1] * MM)).print(page)
+    return image
+
+
+def _paper(width: float, height: float, pixels_a_millimetre: float) -> QImage:
+    across, down = (round(side * pixels_a_millimetre) for side in (width, height))
+    image = QImage(across, down, QImage.Format.Format_RGBX8888)
+    image.fill(QColor("white"))
+    return image
+
+
+def _fit(painter: QPainter, pixels_a_millimetre: float) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.scale(pixels_a_millimetre / MM, pixels_a_millimetre / MM)
 
 
 def _font(points: float, is_bold: bool = False) -> QFont:
@@ -51,12 +99,12 @@ def _font(points: float, is_bold: bool = False) -> QFont:
 class _Printer:
     """It sets one part below another, and turns the page when the next would not fit."""
 
-    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
-        self._writer, self._painter = writer, painter
+    def __init__(self, painter: QPainter, new_page: Callable[[], object] = lambda: None) -> None:
+        self._painter, self._new_page, self._device = painter, new_page, painter.device()
         self._top: float = MARGIN
 
     def turn_page(self) -> None:
-        self._writer.newPage()
+        self._new_page()
         self._top = MARGIN
 
     def print(self, page: PrintedPage) -> None:
@@ -65,11 +113,12 @@ class _Printer:
                 self._texts([(part.text, _font(14, True))])
             elif isinstance(part, Paragraph):
                 title = [(part.title, _font(9.5, True))] if part.title else []
-                self._texts([*title, ("\n".join(map(str, part.lines)), _font(9.5))])
+                lines = [("\n".join(map(str, part.lines)), _font(9.5))] if part.lines else []
+                self._texts([*title, *lines])
             elif isinstance(part, Grid):
                 self._grid(part)
             else:
-                self._diagram(part)
+                self.draw(part, MARGIN, self._take(part.height) + part.height)
             self._top += GAP
 
     def _take(self, height: float) -> float:
@@ -82,7 +131,7 @@ class _Printer:
     def _texts(self, texts: list[tuple[str, QFont]]) -> None:
         room = QRectF(0, 0, WIDTH * MM, FOOT * MM)
         heights = [
-            QFontMetricsF(font, self._writer).boundingRect(room, _WRAPPED, text).height() / MM
+            QFontMetricsF(font, self._device).boundingRect(room, _WRAPPED, text).height() / MM
             for text, font in texts
         ]
         top = self._take(sum(heights))
@@ -111,11 +160,11 @@ class _Printer:
             self._label(Label(text, (0, 0), room=width - 2), cell.center())
             left += width
 
-    def _diagram(self, diagram: Diagram) -> None:
-        painter, bottom = self._painter, self._take(diagram.height) + diagram.height
+    def draw(self, diagram: Diagram, left: float, bottom: float) -> None:
+        painter = self._painter
 
         def dot(at: Place) -> QPointF:
-            return QPointF((MARGIN + at[0]) * MM, (bottom - at[1]) * MM)
+            return QPointF((left + at[0]) * MM, (bottom - at[1]) * MM)
 
         for mark in diagram.marks:
             if isinstance(mark, Stroke):
@@ -131,10 +180,10 @@ class _Printer:
 
     def _label(self, label: Label, at: QPointF) -> None:
         painter, font = self._painter, _font(8.5)
-        width = QFontMetricsF(font, self._writer).horizontalAdvance(label.text)
+        width = QFontMetricsF(font, self._device).horizontalAdvance(label.text)
         if width > label.room * MM:
             font = _font(8.5 * label.room * MM / width)
-        metrics = QFontMetricsF(font, self._writer)
+        metrics = QFontMetricsF(font, self._device)
         start = -label.anchor * metrics.horizontalAdvance(label.text)
         painter.save()
         painter.translate(at)

@@ -1,0 +1,107 @@
+"""A lesson's choice and number questions, as the items of a quiz."""
+
+import html
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
+from linclass_gui.base.progress import Progress
+from linclass_gui.data.names import listed
+from linclass_gui.files.catalogue import picture
+from linclass_gui.files.opening import Opened
+from linclass_gui.runs.metrics import score
+from linclass_gui.teaching import markup
+from linclass_gui.teaching.lessons import Lesson
+from linclass_gui.teaching.live_numbers import State
+from linclass_gui.teaching.page import Page
+from linclass_gui.teaching.questions import ChoiceQuestion, NumberQuestion
+from linclass_gui.teaching.worksheets import hypertext
+from linclass_gui.teaching.worksheets.quiz import Band, QuizChoice, QuizItem
+
+_HELD = "\N{OBJECT REPLACEMENT CHARACTER}"  # stands for a formula or a picture in the Markdown
+
+
+class AskedPage(NamedTuple):
+    page: Page
+    opened: Opened
+
+    @property
+    def state(self) -> State:
+        run = self.opened.experiment.run
+        return State(run, score(run.learner, run.model, run.steps), self.opened.view)
+
+
+def can_be_asked(page: Page) -> bool:
+    return isinstance(page.question, ChoiceQuestion | NumberQuestion)
+
+
+def asked_pages(lesson: Lesson, progress: Progress) -> Iterator[AskedPage]:
+    """Set up each page whose question needs no window."""
+    pages = list(filter(can_be_asked, lesson.pages))
+    if not pages:
+        raise LinclassError(f"{lesson.path.name} has no choice or number question for a quiz.")
+    for done, page in enumerate(pages):
+        progress(done / len(pages))
+        yield AskedPage(page, page.set_up(lambda _: progress(None)))
+
+
+def notes_on(lesson: Lesson) -> list[str]:
+    left = [page.number for page in lesson.pages if page.question and not can_be_asked(page)]
+    if not left:
+        return []
+    tasks = counted(len(left), "task")
+    return [f"The quiz leaves out {tasks} that only the window can mark: see page {listed(left)}."]
+
+
+def item_of(asked: AskedPage, figure: bytes) -> QuizItem:
+    """A page's text, its `figure` as a PNG, and its question."""
+    page, state, question = asked.page, asked.state, asked.page.question
+    assert question
+    pictures: dict[str, bytes] = {}
+
+    def shown(content: bytes, ending: str, description: str) -> str:
+        name = f"picture-{sha256(content).hexdigest()[:16]}{ending}"
+        pictures[name] = content
+        return hypertext.picture(name, description)
+
+    def piece_as_html(piece: markup.Piece) -> str:
+        if piece.kind != "picture":  # Moodle and Canvas both typeset these.
+            form = r"\[{}\]" if piece.kind == "display" else r"\({}\)"
+            return form.format(html.escape(piece.content))
+        path = markup.picture_path(piece.content, page.path.parent)
+        description = piece.source[2 : piece.source.rindex("](")]
+        return shown(path.read_bytes(), re.sub(r"[^.a-z]", "", path.suffix.lower()), description)
+
+    def as_html(markdown: str) -> str:
+        pieces = list(markup.pieces_of(markup.filled(markdown.replace(_HELD, ""), state)))
+        held = (piece_as_html(each) for each in pieces if each.kind not in ("text", "code"))
+        rest = "".join(each.source if each.kind in ("text", "code") else _HELD for each in pieces)
+        return re.sub(_HELD, lambda _: next(held, ""), _rendered(rest))
+
+    title = page.title_at(state)
+    about = f"The {picture(state.view.name).title} view for “{title}”."
+    text = as_html(page.values["text"]) + shown(figure, ".png", about) + as_html(question.text)
+    item = QuizItem(f"Page {page.number}: {title}", text, pictures, as_html(question.right))
+    if isinstance(question, ChoiceQuestion):
+        pairs = enumerate(zip(question.choices, question.replies, strict=True))
+        choices = [
+            QuizChoice(as_html(choice), index in question.rights, as_html(reply))
+            for index, (choice, reply) in pairs
+        ]
+        return item._replace(choices=choices)
+    assert isinstance(question, NumberQuestion)
+    bands = [Band(question.number, question.within, True)]
+    for value in dict.fromkeys([*question.slips, -question.number]):
+        if not (reply := question.mark(value)).is_right:
+            bands.append(Band(value, question.within, False, as_html(reply.text)))
+    return item._replace(bands=bands)
+
+
+def _rendered(markdown: str) -> str:
+    """As in the window, HTML stays text, and a picture comes only from the lesson's folder."""
+    from markdown_it import MarkdownIt  # It takes a while to load.
+
+    return MarkdownIt("js-default").disable("image").render(markdown)
