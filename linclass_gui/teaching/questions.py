@@ -295,7 +295,7 @@ class LineQuestion(DrawingQuestion):
     """Draw where the boundary will be after so many more steps, or at the "end"."""
 
     keys = ("line", "within", "slips")
-    form = "drag, or type (x, y), (x, y)"
+    form = "drag, or (x, y), (x, y)"
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)

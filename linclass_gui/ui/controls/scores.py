@@ -227,10 +227,10 @@ class EquationsPanel(Observer):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sheet, self.title, self.rate = Sheet("Equations"), label(role="heading"), label()
+        self.sheet, self.title, self.rate = Sheet("Equations"), label("", "heading", True), label()
         self._table = button(session.actions["pane model"], "link")
-        self.title.setMinimumWidth(1)
-        heading = row(self.title, None, self.rate, self._table)
+        heading = row(self.title, self.rate, self._table)
+        heading.setStretch(0, 1)
         self.setLayout(column(divider(), heading, self.sheet, spacing=3))
 
     def refresh(self) -> None:

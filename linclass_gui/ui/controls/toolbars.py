@@ -38,7 +38,9 @@ class ToolbarPanel(SessionWidget):
         self._show = menu_button("Show", "What to draw on the plot, or next to it", shown)
         self._tab_row, self._room = row(*self._tabs.values(), spacing=_GAP), 0
         views = (actions[f"view {name}"] for name in VIEWS)
-        self._more = menu_button("More", "The views that have no room for a tab", views)
+        self._more = menu_button(
+            "More", "Every view, with those that have no room for a tab", views
+        )
         self._more.setProperty("role", "flat")
         buttons = self._pad, self._tools, self._show
         self.setLayout(row(self._tab_row, self._more, None, *buttons, spacing=_GAP))

@@ -45,7 +45,18 @@ class PlotAxis(pg.AxisItem):
         low, high = self.range
         if self.orientation == "left":
             return ticks_up(low, high, self.height(), self.named)
-        return ticks_across(low, high, self.width(), self.named)
+        ticks, measure = (
+            ticks_across(low, high, self.width(), self.named),
+            ruler(QApplication.font()),
+        )
+        if self.named is not None:  # The plot keeps room for those.
+            return ticks
+        return {
+            value: text
+            for value, text in ticks.items()
+            if measure.width(text) / 2
+            <= (high - value) / (high - low) * self.width() + MARGIN * em()
+        }
 
     def tickValues(self, *_: float) -> list[tuple[float, list[float]]]:
         return [(1, list(self.ticks))]
@@ -155,6 +166,7 @@ class Plot(pg.GraphicsView):
                 axis.named = named
                 axis.setTicks(None)  # which has it ask for its ticks again
                 self._fit_axis()
+                self._fit_heading(self._heading_height)
 
     def set_heading(self, caption: str, legend: Sequence[LegendEntry] = ()) -> None:
         """Words above the area, where they hide nothing. The legend stands at their right."""
@@ -174,7 +186,8 @@ class Plot(pg.GraphicsView):
         self._legend = legend, QPointF(right - legend.width, 0 if is_beside else caption_height)
         needed = max(caption_height, measure.line) + 4 if self._heading else measure.line / 2
         self._heading_height = max(least_height, needed, self._legend[1].y() + legend.height)
-        margins = 2, self._heading_height, MARGIN * em(), 2
+        *_, last_tick = "", *(self.axes["bottom"].named or {}).values()
+        margins = 2, self._heading_height, max(MARGIN * em(), measure.width(last_tick) / 2), 2
         if margins != self.centralLayout.getContentsMargins():
             self.centralLayout.setContentsMargins(*margins)
             self.centralLayout.activate()
@@ -220,7 +233,7 @@ class Plot(pg.GraphicsView):
             text = elided(title, min(length, 32 * em()))
             axis.setLabel(html.escape(text), color=scheme().ink)
             axis.resizeEvent()  # which centres the new title
-        above = QRectF(0, 0, area.right(), area.top())
+        above = QRectF(0, 0, self.width(), area.top())
         self._heading_layer.setRect(above if self._heading else QRectF())
         self._heading_layer.update()
         self.titles_placed.emit()

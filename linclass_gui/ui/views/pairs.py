@@ -204,7 +204,7 @@ class PairsPicture(QWidget):
         draw_numbers(canvas, *self.ticks(x, y, area))
         if y == self.features[-1]:
             self._draw_title(
-                painter, QRectF(area.left(), area.bottom() + line + 3, area.width(), line), x
+                painter, QRectF(area.left(), area.bottom() + line + 5, area.width(), line), x
             )
         if x == self.features[0]:
             with upright(painter, QRectF(0, area.top(), line, area.height())) as box:

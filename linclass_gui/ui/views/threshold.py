@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_between
@@ -319,14 +319,17 @@ class ThresholdPane(Observer):
         parts = column(self.plots[0], self._chooser, self._curves, below, None, spacing=3)
         for graph in (self.plots[0], self._curves):
             parts.setStretchFactor(graph, 1000)
-            graph.setMinimumHeight(11 * em())
-            graph.setMaximumHeight(22 * em())
         for part in (self._counts, self.words):
             below.setStretchFactor(part, 1)
         self.picture = boxed(parts)
         typing = row(label("Threshold"), self.field, label("or drag a dot", "muted"), None)
         whole = self.picture if is_figure() else scrolling(self.picture)
         self.setLayout(column(typing, whole, spacing=3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for graph in (self.plots[0], self._curves):
+            graph.setMinimumHeight(12 * em())
+            graph.setMaximumHeight(22 * em())
 
     def refresh(self) -> None:
         run = self.document.run

@@ -123,7 +123,7 @@ class Chart(Observer):
 
         def titled(title: str, values: np.ndarray, stroke: LineStyle) -> Series:
             if index is not None and not math.isnan(value := values[index]):
-                title += f" {operand(value, 4) if name == 'loss' else percent(value)}"
+                title += f" {operand(value) if name == 'loss' else percent(value)}"
             return Series(title, curve.steps, values, stroke)
 
         training, validation, test = measures(curve, name, run.confidence)

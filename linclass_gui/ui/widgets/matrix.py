@@ -102,7 +102,9 @@ class ConfusionMatrix(QAbstractScrollArea):
         count, line, text_width = max(1, len(self._names)), self._line, self._text_width
         room = QRectF(self.viewport().rect()).adjusted(0, 0, -1, -1)
         rows, columns = ([start + name for name in self._names] for start in self._prefixes)
-        least_margin = 2.5 * em() if self._is_poster else text_width([self._title]) + 4
+        # The title stands in the corner. Of few classes, the sets' matrices line up.
+        least_margin = 5.3 * em() if count <= 5 else text_width([self._title]) + 4
+        least_margin = 2.5 * em() if self._is_poster else least_margin
         margin = max(least_margin, min(text_width(rows) + 1.5 * em(), room.width() / 3.2))
         widest = text_width([f"{self.counts.sum(axis=1).max(initial=10):,}"]) + 1
         if self._is_poster:

@@ -59,7 +59,7 @@ class Sheet(QWidget):
             return
         old, self.rows = self.rows, rows
         self.setAccessibleDescription(self.text())
-        if len(old) != len(rows):
+        if list(map(_shape, old)) != list(map(_shape, rows)):
             self._lay_out()
             return
         for index, (before, row) in enumerate(zip(old, rows, strict=True)):
@@ -184,6 +184,11 @@ def _pieces_of(row: Row, width: float, font: QFont) -> list[Piece]:
         left = max(0, width - sum(widths[index + 1 :]))
         line += len(lines) - (end <= left)
     return pieces
+
+
+def _shape(row: Row) -> tuple[type, int]:
+    """What stays the same while only a row's words and numbers change."""
+    return type(row), row.lines if isinstance(row, TextRow) else len(row)
 
 
 def _indent(cell: Cell) -> float:

@@ -109,7 +109,7 @@ class NetworkDiagram(NetworkWidget):
             return
         with QPainter(self) as painter:
             area = draw_card(painter, self.rect())
-            self._arrange(area.adjusted(0, 0, 0, -1.4 * em()))
+            self._arrange(area.adjusted(0, 0, 0, -1.7 * em()))
             layers = run.learner.parameters_of(model, run.learner.scaling).layers
             for stage, (weights, _) in enumerate(layers, 1):
                 self._draw_links(painter, stage, weights)

@@ -73,9 +73,11 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     for term, shaft in shafts.items():
         width = scene.width(term) + (2 if term == "new" else 0)
         canvas.arrow(shaft.p1(), shaft.p2(), faded(colour_of(term), opacities[term]), width)
+    inside = canvas.place((old + new) / 3)  # of the triangle that the arrows make
     for term, shaft in shafts.items():
         if shaft.length() > 1:
-            canvas.name(shaft.pointAt(0.6), names[term], colour_of(term))
+            place = _beside(shaft, away_from=inside)
+            canvas.name(place, names[term], colour_of(term))
     shrink = QLineF(canvas.place(before_l1), canvas.place(new))
     if scene.share(Phase.UPDATE) == 1 and shrink.length() > em() / 2:
         canvas.arrow(shrink.p1(), shrink.p2(), canvas.colours.ink, 1.2)
@@ -86,6 +88,13 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     if line_end:
         canvas.name(line_end, "the line's direction", canvas.colours.muted)
     return shafts
+
+
+def _beside(shaft: QLineF, away_from: QPointF) -> QPointF:
+    """A place for an arrow's name, on its outer side."""
+    middle, side = shaft.pointAt(0.6), shaft.normalVector().unitVector()
+    step = (side.p2() - side.p1()) * em() / 2
+    return max(middle + step, middle - step, key=lambda place: QLineF(place, away_from).length())
 
 
 def _coordinates_round(corners: np.ndarray, reach: float, area: QRectF) -> Coordinates:
@@ -108,13 +117,14 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
 
 
 def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> QPointF | None:
-    """Draw the boundary's direction, at right angles to w, and give its end that is further out."""
+    """Draw the boundary's direction, at right angles to w, and give a place for its name."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
     if np.isnan(ends).any():
         return None
     canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
     canvas.keep_clear(np.linspace(*ends, 24))
-    return canvas.place(0.9 * ends[np.hypot(*ends.T).argmax()])
+    middle = (canvas.box.left + canvas.box.right) / 2
+    return canvas.place(ends[np.abs(ends[:, 0] - middle).argmin()])
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:

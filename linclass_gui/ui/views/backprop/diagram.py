@@ -202,6 +202,7 @@ class BackpropDiagram(NetworkWidget):
             above, below = QRectF(side), QRectF(side)
             above.setBottom(loss.top() - 1.3 * em())
             below.setTop(loss.bottom() + em() / 2)
+            below.setBottom(side.bottom() - em() / 2)
             self._draw_activation(painter, above)
             self._draw_gradient_sizes(painter, below)
 
