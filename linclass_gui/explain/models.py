@@ -98,7 +98,8 @@ def oddity(learner: Learner, model: Model) -> str | None:
     if learner.rule.learns_slope:
         skips = not learner.inputs(learner.examples.training_rows).all()
         return "Points with x = 0 are skipped: the slope rule divides by x." if skips else None
-    if len(empty := np.flatnonzero(learner.examples.training_counts == 0)):
+    empty = np.flatnonzero(learner.examples.training_counts == 0)
+    if len(empty) and not learner.settings.is_given_problem:  # which may be just one row
         names = listed([called(learner.data.class_names[index]) for index in empty], 3)
         return f"There are no training points of {names} yet, so it cannot be learnt."
     if model.is_blank and learner.settings.l1:
