@@ -21,7 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate
+from linclass_gui.ui.commands.access import window_in_words
 from linclass_gui.ui.controls.course_map import CourseMap
+from linclass_gui.ui.point_dialog import PointDialog
 from linclass_gui.ui.widgets.basics import NumberField, Slider, TextField
 from linclass_gui.ui.widgets.network import NetworkWidget
 from tests.stress.invariants import Invariants
@@ -51,6 +53,7 @@ class Monkey:
         weights |= {self.choose: 6, self.type: 6, self.slide: 2, self.scrub: 4, self.menu: 2}
         weights |= {self.remedy: 2, self.cell: 3, self.switch: 2, self.open: 1, self.save: 1}
         weights |= {self.compare: 2, self.reshape: 3, self.unit: 2, self.answer: 4, self.export: 1}
+        weights |= {self.hold: 5}
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.log.append([action.__name__])
         app, before = self.app, self.app.document.version
@@ -58,6 +61,12 @@ class Monkey:
         action()
         if isinstance(QApplication.activeModalWidget(), CourseMap):
             app.answer("Close")
+        if isinstance(dialog := QApplication.activeModalWidget(), PointDialog):
+            for field in dialog.fields:
+                QTest.keyClicks(field, self.pick(NUMBERS))
+            app.answer("Add")
+            if QApplication.activeModalWidget():
+                app.answer("Cancel")
         while QApplication.activeModalWidget():
             self.discarded = True
             app.answer(self.pick(["Discard", "Discard", "Cancel"]))
@@ -73,7 +82,7 @@ class Monkey:
         """Whether the last action asked for points to go."""
         name, *choices = self.log[-1]
         words = r"Del|Ctrl.*Z|clear|remove class|restore page|^Points$|^Undo$"
-        erasing = name in ("click", "drag") and tool == "erase"
+        erasing = name in ("click", "drag", "hold") and tool == "erase"
         return self.discarded or erasing or any(re.search(words, str(each)) for each in choices)
 
     def check_no_point_is_lost(self, before):
@@ -84,7 +93,7 @@ class Monkey:
             return
         new = document.run.newest.table
         assert len(new.y) >= len(old.y) or new.recipe != old.recipe
-        moved = 1 if self.log[-1][0] in ("drag", "cell") else 0
+        moved = 1 if self.log[-1][0] in ("drag", "cell", "hold") else 0
         own = {tuple(point) for point in old.X.tolist()}
         if new.recipe != old.recipe:
             own -= {tuple(point) for point in generate(old.name, *old.recipe).X.tolist()}
@@ -112,6 +121,12 @@ class Monkey:
 
     def key(self):
         self.app.keys(self.pick(KEYS.split()))
+
+    def hold(self):
+        """Take a handle or a point, use it, and read the window as a screen reader would."""
+        self.app.keys(self.pick(["K", "Shift+K", "J"]))
+        self.app.keys(self.pick(["Left", "Up", "Shift+Right", "Down", "+", "Return"]))
+        window_in_words(self.app.window)
 
     def click(self):
         self.app.click(self.somewhere())
