@@ -1,5 +1,6 @@
 """The lines above the picture: the goal, a notice with its remedies, and a lesson's legend."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QPointF, QTimer
@@ -194,7 +195,7 @@ class NoticePanel(QFrame):
             return ""
         if page := self.session.lesson_flow.page:
             task = page.question.text if isinstance(page.question, GoalQuestion) else ""
-            return _BY_KEYS if "drag" in task.lower() else ""
+            return _BY_KEYS if re.search(r"(?i)\b(drag|move|slide)\b", task) else ""
         if view.practice:
             return "Work out the step for the ringed point. Q goes to the boxes, and P stops."
         if VIEWS[view.name].goal:
