@@ -86,7 +86,7 @@ def _read(
     above_header = max(0, (options.header_row or 0) - 1)
     lines = _first_lines(text, above_header)
     likely_delimiter = options.like.delimiter if options.like else ""
-    dialect = dialect or _guess_dialect(lines[above_header:], likely_delimiter)
+    dialect = dialect or _guess_dialect(lines[above_header:], likely_delimiter, options.has_phrases)
     rows, ends = map(list, zip(*dialect.rows(lines), strict=True))
     starts = [1, *(end + 1 for end in ends)]  # the line on which each row begins
     if not any(map(length, rows)):
@@ -303,7 +303,7 @@ def _short_lines(
     return tuple(line for line, (row, _) in zip(firsts, rows, strict=False) if len(row) < width)
 
 
-def _guess_dialect(lines: list[str], likely: str) -> Dialect:
+def _guess_dialect(lines: list[str], likely: str, has_phrases: bool) -> Dialect:
     """The dialect of a table's first lines. Titles would mislead, so the later ones decide.
 
     A single column shows no delimiter, and is given the `likely` one.
@@ -334,7 +334,7 @@ def _guess_dialect(lines: list[str], likely: str) -> Dialect:
     if regularity(",", filled) == 1:
         rivals = [each for each in rivals if each in filled[0] or each == ","]
     for rival in rivals:
-        if regularity(rival, later) >= _MOSTLY:
+        if regularity(rival, later) >= _MOSTLY and not (has_phrases and rival == SPACES):
             return Dialect(rival, quote)
     return Dialect(max(",;\t|", key=sample.count), quote)  # Its rows are ragged.
 

@@ -37,6 +37,7 @@ class ReadOptions:
     sheet: Choice | None = None
     header_row: int | None = None  # the header's line, from 1, or 0 if there is no header
     verbatim: bool = False  # keep every column, and every cell as it is spelt
+    has_phrases: bool = False  # such as people's names, so spaces never part its cells
     like: Reading | None = None  # of the training file, which settles what this one leaves open
 
     def __post_init__(self) -> None:
