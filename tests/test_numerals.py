@@ -7,7 +7,8 @@ from linclass_gui.base import numerals
 @pytest.mark.parametrize(
     ("form", "value", "text"),
     [
-        (numerals.fixed, -0.0001, "0.000"),
+        (numerals.fixed, -0.0001, "−1e−4"),
+        (numerals.fixed, 0.3 - 0.2 - 0.1, "0.000"),
         (numerals.fixed, -1.5, "−1.500"),
         (numerals.fixed, 1.234e12, "1.23e12"),
         (numerals.fixed, float("nan"), "–"),

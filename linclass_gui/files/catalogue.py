@@ -70,7 +70,7 @@ class Picture:
     tab: Tab = "always"
     compares: bool = False  # it shows every run of a comparison, and not only the one in focus
     needs_two_classes: bool = False
-    is_wide: bool = False  # it has two plots side by side, for which a column may fold away
+    is_wide: bool = False  # it has two plots side by side, for which the step may fold away
     has_plane: bool = False  # it holds the plot in which points are added and dragged
     state: Mapping[str, Stored] = field(default_factory=dict)  # its own part of the saved view
     # How it is exported

@@ -262,14 +262,10 @@ class Workspace(SessionWidget):
         is_in_column = bool(view.pane) and width - left - right * has_right - PANE < LEAST_PICTURE
         self._place_pane(is_in_column)
         has_right |= is_in_column
-        is_cramped = has_right and width - left - right < LEAST_FOR_TWO_PLOTS
-        if VIEWS[view.name].is_wide and is_cramped:
-            is_asked_for = view.pane or view.practice or self.session.shows_maths
-            if page:  # which names what it needs
-                is_asked_for = is_asked_for or page.controls & {"bars", "worked"}
-            has_right = bool(is_asked_for)
-            if has_right and not page:
-                self.left.hide()
+        # Two plots need the right column's room, unless something there has been asked for.
+        if VIEWS[view.name].is_wide and width - left - right < LEAST_FOR_TWO_PLOTS:
+            is_on_page = page is not None and bool(page.controls & {"bars", "worked"})
+            has_right &= is_in_column or view.practice or is_on_page
         self.left.setFixedWidth(round(left * em()))
         self.right.setFixedWidth(round(right * em()))
         self.right.setVisible(has_right)

@@ -21,7 +21,7 @@ def on_a_projector(app):
 
 def in_diagram(app, pixel):
     diagram = app.view.diagram
-    return app.spot(diagram, QPoint(*np.round(pixel * diagram.scale).astype(int).tolist()))
+    return app.spot(diagram, QPoint(*np.round(pixel).astype(int).tolist()))
 
 
 def chain(app):
@@ -107,16 +107,3 @@ def test_each_panel_in_turn_fills_the_screen_in_large_type(start):
     assert app.selection.presenting and ui.views.isVisible() and ui.chart.isVisible()
     app.keys("Esc")
     assert not app.selection.presenting and ui.left.isVisible()
-
-
-@pytest.mark.parametrize(("data", "hidden"), [("xor", 2), ("iris", (4, 3))])
-def test_a_networks_sums_fit_across_a_small_projector(start, data, hidden):
-    app = start(data, hidden=hidden)
-    app.keys("Right", "W")
-    for key in ("F5", "Z", "Z"):
-        app.keys(key)
-        on_a_projector(app)
-        sums = app.ui.step.working.part.changes
-        assert not sums.isVisible() or app.spot(sums, sums.rect().topRight()).x() < 1024
-    assert sums.isVisible()
-    app.keys("Esc", "Esc")

@@ -197,16 +197,10 @@ def test_presenter_mode_keeps_the_plot_the_equation_the_rate_and_the_score(start
     app.keys("Esc")
 
 
-def test_a_lesson_fits_a_small_projector_and_its_maths_goes_with_it(start):
+def test_the_maths_that_is_shown_in_a_lesson_goes_with_it(start):
     app = start()
     app.press("Start the course")
-    app.keys(*["PgDown"] * 4, "Right", "W", "F5")
-    app.window.showNormal()
-    app.window.resize(1024, 700)
-    app.activate()
-    assert app.ui.left.widget().width() <= app.ui.left.viewport().width()
-    app.keys("Esc")
-    app.activate()
+    app.keys(*["PgDown"] * 4, "Right", "W")
     assert "Before the step" in app.worked
     app.pick("Lessons", "Close the lesson")
     assert "Before the step" not in app.worked

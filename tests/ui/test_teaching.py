@@ -43,6 +43,8 @@ def test_a_step_that_fills_the_screen_shows_its_end_until_esc(start):
     app.qtbot.wait(100)  # The window takes its new size.
     sheet = app.ui.step.working.part.changes
     app.until(lambda: sheet.visibleRegion().contains(sheet.lines[-1].center()))
+    title = app.control("The step's title")
+    assert title.text().startswith("Step 1") and title.visibleRegion().contains(title.rect())
     app.keys("PgUp")
     assert (
         not sheet.visibleRegion().contains(sheet.lines[-1].center()) and app.document.run.steps == 1

@@ -33,7 +33,7 @@ BEND = 0.6  # the least that a link needs beside its labels
 LEAST_CARD = 3 * LINE + 0.5
 
 MOST_IN_FULL = 13  # units, inputs included, for which a figure is made smaller so that all show
-SMALLEST_SCALE = 0.5
+SMALLEST_SCALE = 0.45
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
 
@@ -382,7 +382,7 @@ class BackpropDiagram(NetworkWidget):
 
     def _part_at(self, event: QMouseEvent) -> Part | None:
         """An input stands for its link, and the number of a column's rest for the next page."""
-        at = event.position() / self.scale
+        at = event.position()
         part = self.part_at(at)
         for stage, column in enumerate(self.columns):
             if len(column.places) < column.count and self._rest_of(column).contains(at):
