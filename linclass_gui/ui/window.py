@@ -26,7 +26,6 @@ from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
 from linclass_gui.ui.commands.viewing import notation_commands, viewing_commands
 from linclass_gui.ui.commands.worksheets import worksheet_command
-from linclass_gui.ui.glossary import offer_terms
 from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
@@ -34,6 +33,7 @@ from linclass_gui.ui.qt_session import qt_session
 from linclass_gui.ui.reading_order import focus_next
 from linclass_gui.ui.recovery import Recovery
 from linclass_gui.ui.speech import Narrator
+from linclass_gui.ui.widgets.glossary import offer_terms
 
 
 def menus() -> Menus:

@@ -121,8 +121,8 @@ NUMBERS = {
 }
 
 
-def to_the_end(app):
-    app.seek()
+def train_to(step):
+    return lambda app: app.seek(step)
 
 
 def set_line(weights, bias):
@@ -133,8 +133,8 @@ def set_view(**values):
     return lambda app: app.do(app.document.change_view, **values)
 
 
-def train_with(**settings):
-    return lambda app: app.change(restart=True, **settings) or app.seek()
+def train_with(steps, **settings):
+    return lambda app: app.change(restart=True, **settings) or app.seek(steps)
 
 
 def type_in(text):
@@ -143,27 +143,27 @@ def type_in(text):
 
 def take_the_remedy(app):
     app.until(lambda: "Overfitting" in app.notice)
-    train_with(**app.notices.current.remedies[0].settings)(app)
+    train_with(app.run.planned_steps, **app.notices.current.remedies[0].settings)(app)
 
 
 DEEDS = {
     "How far off is it?": set_view(slope_step=(4, 1, 0.5)),
     "The same line can sort fruit": set_line([-2, 1], 0),
-    "Aim just past each fruit": to_the_end,
+    "Aim just past each fruit": train_to(2),
     "At rate 0.5 it remembers": lambda app: app.quiz.answer(np.array([[0, 0], [4, 12.6]])),
     "The bias moves it": set_line([2, 1], -11),
     "A line that can go anywhere": set_line([1, 1], -3.2),
     "A score is a distance in disguise": set_view(projection=(1.5, 2, 3, 1.5, 1, 1)),
     "Some lines are safer than others": type_in("4, 4"),
-    "A line for each class": to_the_end,
+    "A line for each class": train_to(96),
     "From scores to probabilities": set_view(scores=(2.1, -2, -1.5)),
-    "An image is a point": lambda app: app.seek(10),
-    "XOR, solved": to_the_end,
+    "An image is a point": train_to(10),
+    "XOR, solved": train_to(160),
     "Rein it in": take_the_remedy,
     "When accuracy misleads": lambda app: app.change(threshold=0.05),
-    "Features that are learnt": to_the_end,
-    "How many units?": train_with(hidden=3),
-    "The same step, all the way up": to_the_end,
+    "Features that are learnt": train_to(640),
+    "How many units?": train_with(960, hidden=3),
+    "The same step, all the way up": train_to(53_333),
 }
 
 

@@ -80,7 +80,11 @@ def test_the_glossary_knows_the_terms_in_the_window(start):
     on_show, others = app.dialog().entries.toPlainText().split("Other terms")
     assert "Learning rate." in on_show and "Chain rule." in others
     app.answer("Close")
-    app.click(next(w for w in app.ui.learner.findChildren(QLabel) if w.text() == "Epochs"), RIGHT)
+    titles = {label.text(): label for label in app.ui.learner.findChildren(QLabel)}
+    app.click(titles["Learning rate"])
+    assert app.dialog().entries.toPlainText().startswith("Learning rate.")
+    app.answer("Close")
+    app.click(titles["Epochs"], RIGHT)
     app.pick("Look up “epoch”")
     assert app.dialog().entries.toPlainText().startswith("Epoch.")
     app.answer("Close")

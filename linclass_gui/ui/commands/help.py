@@ -14,9 +14,9 @@ from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.version import VERSION
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.dialogs import ask
-from linclass_gui.ui.glossary import look_up
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, row
+from linclass_gui.ui.widgets.glossary import look_up
 
 _MOUSE = {
     "Click": "Add a point, or select one",

@@ -18,6 +18,7 @@ from linclass_gui.ui.widgets.basics import (
     switch,
     titled,
 )
+from linclass_gui.ui.widgets.glossary import TermLabel
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.setting_controls import setting_control, show_setting, tip_of
 from linclass_gui.ui.widgets.shape import ShapeControls
@@ -48,7 +49,7 @@ class LearnerPanel(SessionWidget):
         self.rate.sliderPressed.connect(self.document.begin_gesture)
         self.rate.sliderReleased.connect(self.document.end_gesture)
         self.rate.valueChanged.connect(self._slide)
-        rate, epochs = map(titled, self.fields.values())
+        rate, epochs = (titled(field, TermLabel) for field in self.fields.values())
         self.shape = LazyWidget(lambda: ShapeControls(session))
         self._heading = label("Learner", "heading")
         layout = column(self._heading, self.rule, self.shape, rate, self.rate, epochs)

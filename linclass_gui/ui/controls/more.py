@@ -21,6 +21,7 @@ from linclass_gui.ui.widgets.basics import (
     switch,
     titled,
 )
+from linclass_gui.ui.widgets.glossary import TermLabel
 from linclass_gui.ui.widgets.observer import SessionWidget
 from linclass_gui.ui.widgets.setting_controls import Conventions, setting_control, show_setting
 from linclass_gui.ui.widgets.shape import ShapeControls, ThirdFeature
@@ -72,7 +73,7 @@ class RarerSettings(SessionWidget):
                 *(each for each in self.controls.values() if isinstance(each, QCheckBox)),
                 *(self._recipe_box, self._slope_box),
                 *(
-                    titled(control)
+                    titled(control, TermLabel)
                     for name, control in self.controls.items()
                     if name != "slope" and not isinstance(control, QCheckBox)
                 ),

@@ -130,9 +130,9 @@ def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
 
 
-def titled(control: QWidget) -> QBoxLayout:
+def titled(control: QWidget, make_title: Callable[[str], QLabel] = label) -> QBoxLayout:
     """A control after its name or, for a drop-down, which needs the whole width, under it."""
-    title = label(control.accessibleName())
+    title = make_title(control.accessibleName())
     if isinstance(control, QComboBox):
         return column(title, control, spacing=2)
     return row(title, None, control)

@@ -31,10 +31,10 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.teaching.glossary import Term, glossary, terms_in
 from linclass_gui.teaching.markup import Piece, formula_as_svg, picture_path, pieces_of
 from linclass_gui.teaching.spoken import spoken
-from linclass_gui.ui.glossary import look_up
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, is_figure, scheme
 from linclass_gui.ui.widgets.basics import tooltip
+from linclass_gui.ui.widgets.glossary import look_up
 
 FORMULA_SIZE = 1.2  # times the text's, as the maths font is the smaller
 _IGNORES_MOUSE = Qt.WidgetAttribute.WA_TransparentForMouseEvents
@@ -120,6 +120,7 @@ class Prose(QWidget):
             gap = _paragraph_break("".join(parts)) if piece.kind == "display" else ""
             parts.append(f"{gap}![.]({name}){gap}")
         document.setDefaultFont(self.font())
+        document.setIndentWidth(1.5 * em())
         document.setMarkdown("".join(parts), _FEATURES)
         self._align_images()
         if not (self._is_figure or self.testAttribute(_IGNORES_MOUSE)):

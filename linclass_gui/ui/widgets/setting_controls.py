@@ -24,6 +24,7 @@ from linclass_gui.ui.widgets.basics import (
     row,
     titled,
 )
+from linclass_gui.ui.widgets.glossary import TermLabel
 
 Change = Callable[[str, Any], object]  # takes a setting's name and its new value
 
@@ -97,7 +98,7 @@ class Conventions(QWidget):
             if setting.group == "conventions"
         }
         self._lines = {
-            name: control if isinstance(control, QCheckBox) else boxed(titled(control))
+            name: control if isinstance(control, QCheckBox) else boxed(titled(control, TermLabel))
             for name, control in self.controls.items()
         }
         self._box = boxed(column(self.fixed, *self._lines.values()))

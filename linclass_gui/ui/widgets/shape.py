@@ -18,6 +18,7 @@ from linclass_gui.ui.widgets.basics import (
     row,
     titled,
 )
+from linclass_gui.ui.widgets.glossary import TermLabel
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 _FEATURES_TIP = "Formulas of the features, such as x₁·x₂, with which the boundary can curve"
@@ -42,9 +43,9 @@ class ShapeControls(SessionWidget):
         self.activation = DropDown("Activation", tip, partial(change, "activation"))
         for control in (self.features, self.units, self.activation):
             control.setFixedWidth(_WIDTH * em())
-        self._features = boxed(titled(self.features))
+        self._features = boxed(titled(self.features, TermLabel))
         self._activation = boxed(row(label("Activation"), None, self.activation))
-        self.setLayout(column(self._features, titled(self.units), self._activation))
+        self.setLayout(column(self._features, titled(self.units, TermLabel), self._activation))
         self.document.setup_changed.connect(self._refresh)
         self._refresh()
 

@@ -70,7 +70,7 @@ def draw_optimum(canvas: Canvas, place: np.ndarray, loss: float) -> None:
         corners = 0.8 * em() * np.column_stack([_STAR.real, -_STAR.imag])
         canvas.shade(place + corners / canvas.coordinates.scale, canvas.colours.ink)
         canvas.keep_clear(place[None])
-        canvas.label(canvas.place(place), f"least loss {operand(loss)}")
+        canvas.label(canvas.place(place), f"least loss {operand(round(loss, 12))}")
 
 
 def draw_gradients(

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -20,8 +21,9 @@ from PySide6.QtWidgets import (
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.glossary import Term, glossary, search, terms_in
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
+from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
-from linclass_gui.ui.widgets.basics import column, described, plain_button, row
+from linclass_gui.ui.widgets.basics import column, described, plain_button, row, tooltip
 
 
 class Glossary(QDialog):
@@ -70,6 +72,32 @@ class Glossary(QDialog):
         _, page = self._pages[glossary()[link.fragment()].page]
         self.accept()
         self._session.lesson_flow.begin(page.path, page.number)
+
+
+class TermLabel(QLabel):
+    """A title of one line. If it holds a term, that is underlined and a click looks it up."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self._term, self._span = next(iter(terms_in(text).items()), ("", (0, 0)))
+        if self._term:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.setToolTip(tooltip(glossary()[self._term].meaning))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._term and event.button() == Qt.MouseButton.LeftButton:
+            look_up(self, self._term)
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._term:
+            metrics = self.fontMetrics()
+            left, right = (metrics.horizontalAdvance(self.text()[:at]) for at in self._span)
+            y = (self.height() + metrics.height()) // 2 - 1
+            with QPainter(self) as painter:
+                painter.setPen(QPen(QColor(scheme().accent), 1, Qt.PenStyle.DotLine))
+                painter.drawLine(left, y, right, y)
 
 
 def offer_terms(window: QWidget, at: QPoint) -> None:
