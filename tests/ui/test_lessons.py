@@ -1,5 +1,9 @@
 """The course, taken with the mouse and the keys, and lessons of a lecturer's own."""
 
+import shutil
+import subprocess
+
+import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
@@ -102,6 +106,29 @@ def test_a_wrong_answer_gets_its_own_reply_a_hint_and_another_try(start):
     assert reply(app).startswith("That is too high")
     app.press("Tell me")
     assert reply(app).startswith("The answer is 0.62")
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_questions_are_answered_from_the_keys_and_go_into_the_record(start, tmp_path):
+    app = start()
+    open_page(app, "The test")
+    app.keys("Q", "Return", "Tab", "Tab", "Space")
+    assert reply(app).startswith("Right")
+    open_page(app, "Guess the conversion")
+    app.keys("Q", "X", "Return")
+    panel = app.ui.lesson.part.question
+    assert (
+        panel.refusal.isVisible() and 0 < panel.refusal.y() - panel.field.geometry().bottom() < 15
+    )
+    app.keys(*"5/8", "Return")
+    app.pick("Lessons", "Export my record")
+    QTest.keyClicks(app.dialog().name, "<b>Ann</b> & Co")
+    app.press("Save as", app.dialog())
+    app.name_file(tmp_path / "record.pdf")
+    app.until_notice("Exported record.pdf")
+    text = subprocess.check_output(["pdftotext", tmp_path / "record.pdf", "-"], encoding="utf-8")
+    assert text.count("\f") == 1
+    assert all(each in text for each in ("<b>Ann</b> & Co", "self-reported", "5/8", "2 tries"))
 
 
 def test_a_drawn_line_is_judged_and_then_played_out(start):
