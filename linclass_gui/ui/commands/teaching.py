@@ -15,10 +15,10 @@ from linclass_gui.ui.commands import Command
 from linclass_gui.ui.commands.record import record_command
 from linclass_gui.ui.controls.course_map import CourseMap
 from linclass_gui.ui.controls.practice import PracticePanel
-from linclass_gui.ui.controls.question import QuestionPanel
 from linclass_gui.ui.dialogs import choose_file
 from linclass_gui.ui.layout import PANELS, panels_on_offer
 from linclass_gui.ui.opener import Opener
+from linclass_gui.ui.widgets.question import QuestionPanel
 
 LINES_ON_A_SCREEN = 30  # Type of this share of its height can be read from the back of a hall.
 
@@ -185,9 +185,11 @@ class Teaching(QObject):
 
     def _go_to_question(self) -> None:
         session = self._session
-        is_practice = session.document.view.practice and not session.quiz.is_open
-        if panel := self._window.findChild(PracticePanel if is_practice else QuestionPanel):
-            panel.take_focus()
+        if session.document.view.practice and not session.quiz.is_open:
+            if practice_panel := self._window.findChild(PracticePanel):
+                practice_panel.take_focus()
+        elif question_panel := self._window.findChild(QuestionPanel):
+            question_panel.take_focus()
 
     def _show_map(self, has_ended: bool = False) -> None:
         CourseMap(self._window, self._session, has_ended).open()

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSize
 
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.page import Page
-from linclass_gui.ui.controls.question import QuestionPanel
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     button,
@@ -15,6 +14,7 @@ from linclass_gui.ui.widgets.basics import (
 )
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose
+from linclass_gui.ui.widgets.question import QuestionPanel
 
 
 class LessonPanel(Observer):

@@ -21,7 +21,8 @@ class Option(QPushButton):
     """One of a question's choices, which may hold a formula."""
 
     def __init__(self, number: int) -> None:
-        super().__init__(autoDefault=False, checkable=True)
+        super().__init__(autoDefault=False)
+        self.setCheckable(True)
         described(self, f"Choice {number}", "")
         self.setProperty("role", "option")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
