@@ -45,11 +45,8 @@ def _notice_of(wheel: Distribution) -> str:
 
 
 def _of_debian(sources: set[Path]) -> Iterator[tuple[str, str]]:
-    """On Linux, some of the system's own libraries go in too."""
-    libraries = [
-        path for path in sources if path.parts[1:2] == ("lib",) or path.match("/usr/lib/*/*")
-    ]
-    if libraries:
+    """On Debian and Ubuntu, some of the system's own libraries go in too."""
+    if libraries := [path for path in sources if path.parent.name.endswith("-linux-gnu")]:
         command = ["dpkg-query", "--search", *(f"*/{path.name}" for path in libraries)]
         owners = subprocess.check_output(command, text=True)
         for package in {line.split(":")[0] for line in owners.splitlines()}:
