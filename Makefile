@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench wheel-check accessibility-check app app-check windows-check libraries
+.PHONY: run test lint bench wheel-check accessibility-check browser-check app app-check windows-check libraries
 
 run: .venv/installed libraries
 	$(BIN)/linclass $(ARGS)
@@ -28,6 +28,11 @@ accessibility-check: .venv/installed libraries
 	@sh scripts/install-libraries.sh xvfb xauth xdotool dbus at-spi2-core python3-pyatspi
 	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" \
 		dbus-run-session /usr/bin/python3 scripts/check_accessibility.py $(BIN)/linclass
+
+browser-check: .venv/installed-dev libraries
+	@sh scripts/install-libraries.sh chromium
+	$(BIN)/pip install --quiet --editable '.[browser]'
+	$(BIN)/pytest -q tests/browser/check_web_page.py
 
 app: .venv/installed-app libraries
 	@sh scripts/install-libraries.sh binutils

@@ -153,7 +153,7 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
     if not (np.array([*exact.old, *exact.x, exact.rate, exact.error, *changes]) % 1).any():
         wanted = "Every answer is a whole number."
     weights = _weight_questions(exact, shown, tolerances, asks_changes)
-    return Exercise(shown.lines(), wanted, [*_intermediate_questions(exact, shown), *weights])
+    return Exercise(shown.lines(), wanted, [*intermediate_questions(exact, shown), *weights])
 
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
@@ -221,7 +221,7 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
     return shown
 
 
-def _intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
+def intermediate_questions(exact: Givens, shown: Givens) -> list[PracticeQuestion]:
     """The optional questions that lead up to the weights: the score and the error."""
     explanation, plane = exact.explanation, exact.plane
     score, error = explanation.score_working(plane), exact.error

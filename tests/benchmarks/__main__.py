@@ -111,6 +111,16 @@ def starting(iris):
     takes("Loading a pair of files, against one after the other", *measure("learning", "pair"))
 
 
+def homework():
+    for ending in ("pdf", "tex", "html", "xml", "zip"):
+        few, many = (
+            measure("homework", "--versions", count, "--out", f"sheet.{ending}")
+            for count in (200, 2000)
+        )
+        takes(f"200 versions as .{ending}, against ten seconds (at most 1)", few, 10)
+        takes(f"2,000 versions as .{ending}, against 200 (at most 10)", many, few)
+
+
 def resources(iris, fashion):
     cifar = measure("window", "cifar")
     peaks = {"Iris": iris, "Fashion-MNIST": fashion, "60,000 CIFAR-sized images": cifar}
@@ -130,6 +140,7 @@ def main():
     training(fashion)
     drawing(iris, fashion)
     starting(iris)
+    homework()
     resources(iris, fashion)
 
 

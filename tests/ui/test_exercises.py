@@ -1,8 +1,10 @@
 """Practice questions and worksheets, in the window."""
 
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 import linclass_gui as lc
+from tests.teaching.homework import clozes, groups
 
 
 def practising(start):
@@ -77,3 +79,47 @@ def test_the_menu_makes_a_worksheet_and_its_key(start, tmp_path):
     app.pick("Lessons", "Make a worksheet")
     save_worksheet(app, app.dialog(), tmp_path / "new.pdf")
     assert (tmp_path / "new-key.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_dialog_previews_and_writes_a_quiz_and_a_file_for_each_name(start, tmp_path):
+    app = start("wine")
+    app.pick("Lessons", "Make a worksheet")
+    dialog = app.dialog()
+    app.choose("Problem", "Backpropagation", dialog)
+    app.choose("Format", "Moodle", dialog)
+    dialog.versions.selectAll()
+    QTest.keyClicks(dialog.versions, "3")
+    app.until(lambda: "version 1: backprop" in dialog.picture.accessibleDescription())
+    assert not dialog.picture.pixmap().isNull() and "question bank" in dialog.note.text()
+    save_worksheet(app, dialog, tmp_path / "week.xml")
+    assert len(clozes(str(tmp_path / "week.xml"))) == 3
+
+    (tmp_path / "names.csv").write_text("name\nAnn\nBo\n", encoding="utf-8")
+    (tmp_path / "all").mkdir()
+    app.pick("Lessons", "Make a worksheet")
+    dialog = app.dialog()
+    app.click(dialog.roster)
+    app.name_file(tmp_path / "names.csv")
+    app.until(lambda: "2 names" in dialog.note.text())
+    save_worksheet(app, dialog, tmp_path / "all")
+    written = {path.name for path in (tmp_path / "all").iterdir()}
+    assert written == {"worksheet-Ann.pdf", "worksheet-Bo.pdf"}
+    assert (tmp_path / "all-key.pdf").exists()
+
+
+def test_the_dialog_writes_the_open_lessons_questions(start, tmp_path):
+    page = 'title = "a"\ntext = "b"\nsource = "and"\nask = { question = "How many?", number = 4 }'
+    (tmp_path / "mine.toml").write_text(f"format = 3\n[[page]]\n{page}", encoding="utf-8")
+    app = start("fruit")
+    app.session.lesson_flow.begin(tmp_path / "mine.toml")
+    app.until(lambda: app.session.lesson_flow.lesson)
+    app.pick("Lessons", "Make a worksheet")
+    dialog = app.dialog()
+    app.choose("Problem", "The lesson", dialog)
+    app.choose("Format", "Canvas", dialog)
+    app.until(lambda: "How many?" in dialog.question.text())
+    app.press("Save as", dialog)
+    app.until(lambda: isinstance(app.dialog(), QFileDialog))
+    app.name_file(tmp_path / "quiz.zip")
+    app.until_notice("Wrote quiz.zip")
+    assert len(groups(tmp_path / "quiz.zip")) == 1

@@ -23,7 +23,7 @@ def text(words: object) -> str:
 
 def paragraph(*lines: object, title: str = "") -> str:
     first = [f"<strong>{text(title)}</strong>"] if title else []
-    return f"<p>{'<br>'.join([*first, *map(text, lines)])}</p>"
+    return f"<p>{'<br>'.join([*first, *map(text, filter(None, lines))])}</p>"
 
 
 def setting_and_rules(sheet: Worksheet) -> str:

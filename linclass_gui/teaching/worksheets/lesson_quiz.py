@@ -7,7 +7,6 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.names import listed
 from linclass_gui.files.catalogue import picture
@@ -52,8 +51,7 @@ def notes_on(lesson: Lesson) -> list[str]:
     left = [page.number for page in lesson.pages if page.question and not can_be_asked(page)]
     if not left:
         return []
-    tasks = counted(len(left), "task")
-    return [f"The quiz leaves out {tasks} that only the window can mark: see page {listed(left)}."]
+    return [f"The quiz leaves out the pages whose tasks only the window can mark: {listed(left)}."]
 
 
 def item_of(asked: AskedPage, figure: bytes) -> QuizItem:

@@ -29,9 +29,8 @@ def single_numbers(sheet: Worksheet, plot: bytes) -> Iterator[QuizItem]:
         givens = opening + paragraph(stage.sample) + tables(stage.givens)
         for table in stage.asked:
             for owner, cells in zip(table.owners, table.cells, strict=True):
-                *earlier, last = (question for _, question in blanks(cells))
-                weights = [each for each in (*earlier, last) if each.is_weight]
-                question = weights[number % len(weights)] if weights else last
+                weights = [each for each in blanks(cells) if each.is_weight]
+                question = weights[number % len(weights)] if weights else blanks(cells)[-1]
                 wanted = hypertext.name_of(question, table, owner)
                 yield QuizItem(
                     sheet.title("Quiz"),

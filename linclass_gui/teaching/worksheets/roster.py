@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from linclass_gui.data.tables.table import RawColumn, RawTable
 
 LONGEST_STUDENT, LONGEST_STEM = 120, 50  # characters
+_NOT_A_STUDENT = "Points Possible"  # a row of the grades that Canvas exports
 # The titles of columns, without their spaces
 _WHOLE = ("name", "names", "fullname", "student", "students", "studentname")
 _FIRST = ("firstname", "givenname", "forename", "first")
@@ -35,16 +36,21 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
     from linclass_gui.data.tables.formats import read_table
     from linclass_gui.data.tables.table import ReadOptions
 
-    options = ReadOptions(**reading, verbatim=True)
+    options = ReadOptions(**reading, verbatim=True, has_phrases=True)
     table = read_table(path, options)
     columns = [table.columns[n] for n in find_all("column", label, table.names)] if label else []
     if not (columns := columns or _name_columns(table)):
         if table.first_rows and options.header_row is None:  # Its first line is a student too.
             table = read_table(path, replace(options, header_row=0))
         columns = list(table.columns)
+    if table.overlong.any() or table.has_long_rows:
+        raise LinclassError(
+            f"{path} has rows with more cells than its header. "
+            "Put quotation marks round any name that has a comma."
+        )
     cells = (column.cells.astype(object).fillna("").map(str) for column in columns)
     names = [printable(" ".join(row), LONGEST_STUDENT) for row in zip(*cells, strict=True)]
-    nameless, names = names.count(""), [name for name in names if name]
+    nameless, names = names.count(""), [name for name in names if name and name != _NOT_A_STUDENT]
     if not 1 <= len(names) <= MOST_VERSIONS:
         raise LinclassError(
             f"{path} has {counted(len(names), 'name')}. A roster takes from 1 to {MOST_VERSIONS:,}."

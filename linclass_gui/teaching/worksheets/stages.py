@@ -1,7 +1,7 @@
 """The tables that a student fills in for a step. Each blank is a question, as in practice."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import cycle, groupby
@@ -22,10 +22,17 @@ from linclass_gui.explain.models import explain
 from linclass_gui.explain.network import NetworkExplanation, UnitsExplanation
 from linclass_gui.explain.outputs import OutputWorking
 from linclass_gui.teaching import practice
+from linclass_gui.teaching.givens import Givens
 from linclass_gui.teaching.practice import PracticeQuestion
 from linclass_gui.teaching.worksheets.parts import printable
 from linclass_gui.teaching.worksheets.plot import lettered
-from linclass_gui.teaching.worksheets.problem import PLACES, Problem, is_plain, velocity_of
+from linclass_gui.teaching.worksheets.problem import (
+    PLACES,
+    Problem,
+    is_plain,
+    is_short,
+    velocity_of,
+)
 
 FINEST = 0.5 * 10.0**-practice.MOST_PLACES  # tolerance
 LONE = "value"  # the owner of a linear model's numbers, when it has one output
@@ -66,23 +73,28 @@ class Stage(NamedTuple):
         lines = []
         for table in self.asked:
             for owner, cells in zip(table.owners, table.cells, strict=True):
-                questions = (question for _, question in blanks(cells) if question.working)
+                questions = (question for question in blanks(cells) if question.working)
                 for _, group in groupby(questions, lambda question: question.is_weight):
                     sums = "; ".join(question.working for question in group)
                     lines.append(sums if owner == LONE else f"For {owner}: {sums}")
         return lines
 
     @property
+    def questions(self) -> list[PracticeQuestion]:
+        return [each for table in self.asked for own in table.cells for each in blanks(own)]
+
+    @property
     def rounding(self) -> str:
-        """A sentence on how many decimals the answers need."""
-        cells = (own for table in self.asked for own in table.cells)
-        finest = min(question.tolerance for own in cells for _, question in blanks(own))
+        """A sentence on how many decimals the answers need, unless they are all short."""
+        if is_short(np.array([question.right[0] for question in self.questions])):
+            return ""
+        finest = min(question.tolerance for question in self.questions)
         places = max(practice.FEWEST_PLACES, math.ceil(-math.log10(2 * finest) - 1e-3))
-        return f"If you round, do so only at the end, and to {places} decimal places."
+        return f"Round only at the end, and to {places} decimal places."
 
 
-def blanks(cells: dict[str, Cell]) -> Iterator[tuple[str, PracticeQuestion]]:
-    return ((name, cell) for name, cell in cells.items() if isinstance(cell, PracticeQuestion))
+def blanks(cells: dict[str, Cell]) -> list[PracticeQuestion]:
+    return [cell for cell in cells.values() if isinstance(cell, PracticeQuestion)]
 
 
 def written(value: float) -> str:
@@ -166,6 +178,11 @@ def _table_of(parameters: Parameters) -> np.ndarray:
     return np.column_stack([parameters.weights, parameters.bias])
 
 
+def _score_and_error(step: Explanation, plane: int) -> list[PracticeQuestion]:
+    givens = Givens(step, plane)
+    return practice.intermediate_questions(givens, givens)
+
+
 def _way_to_error(
     step: Explanation, plane: int, score: PracticeQuestion, error: PracticeQuestion
 ) -> dict[str, Cell]:
@@ -229,11 +246,11 @@ def _forward(update: Update, notation: Notation) -> Stage:
     hidden, last = _layers(update, notation)
     units: list[dict[str, Cell]] = []
     for unit in range(len(hidden.owners)):
-        total = practice.exercise(hidden, unit).questions[0]
+        total = _score_and_error(hidden, unit)[0]
         output = hidden.output_working(unit, practice.MOST_FEATURES)[-1]
         units.append({total.label: total, "h": _question("h", output, last.inputs[unit])})
     outputs = [
-        _way_to_error(last, plane, *practice.exercise(last, plane).questions[:2])
+        _way_to_error(last, plane, *_score_and_error(last, plane))
         for plane in range(len(last.owners))
     ]
     asked = [
@@ -297,10 +314,7 @@ def _errors(update: Update, notation: Notation) -> Stage:
     letters = [lettered(whole.data, row) for row in update.rows] if whole.is_batch else [LONE]
     asked = []
     for plane, owner in enumerate(_owners(whole)):
-        cells = [
-            _way_to_error(step, plane, *practice.exercise(step, plane).questions[:2])
-            for step in steps
-        ]
+        cells = [_way_to_error(step, plane, *_score_and_error(step, plane)) for step in steps]
         title = f"The errors for “{owner}”" if len(whole.owners) > 1 else "The errors"
         asked.append(NumberTable(title, letters, cells))
     return _stage("Step {}, the errors", whole, [_old_weights(whole, "The old weights")], asked)

@@ -4,6 +4,7 @@ import html
 import json
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from string import Template
 
 from linclass_gui.base.bundled import RESOURCES
@@ -42,17 +43,21 @@ def _version(sheet: Worksheet) -> str:
 def _stage(stage: Stage, is_first: bool) -> str:
     """A later stage's givens are folded away at first, since they are earlier answers."""
     givens = tables(stage.givens)
+    box = partial(_input, needs_all=not any(each.is_weight for each in stage.questions))
     if not is_first:
         givens = f'<details class="givens"><summary>What it starts from</summary>{givens}</details>'
     return (
         f"<form><h2>{text(stage.title)}</h2>{paragraph(f'{stage.sample} {stage.rounding}')}{givens}"
-        f'{tables(stage.asked, _input)}<button>Check</button><p role="status"></p>'
+        f'{tables(stage.asked, box)}<button>Check</button><p role="status"></p>'
         f"<details><summary>Show the working</summary>{paragraph(*stage.working)}</details></form>"
     )
 
 
-def _input(question: PracticeQuestion, name: str) -> str:
-    """A box, with what practice would say to each kind of wrong answer."""
+def _input(question: PracticeQuestion, name: str, needs_all: bool) -> str:
+    """A box, with what practice would say to each kind of wrong answer.
+
+    As there, the way to the weights may be left blank. A stage with no weights `needs_all`.
+    """
     named = replace(question, label=name)
     marks = {
         "bands": [
@@ -60,7 +65,7 @@ def _input(question: PracticeQuestion, name: str) -> str:
             for band in bands_of(question)
         ],
         "otherwise": hint([replace(named, slips=(), is_weight=False)], [question.right[0] + FAR]),
-        "blank": hint([named], [None]),
+        "blank": hint([replace(named, is_weight=named.is_weight or needs_all)], [None]),
     }
     code = html.escape(json.dumps(marks, ensure_ascii=False))
     return f'<input aria-label="{text(name)}" autocomplete="off" data-marks="{code}">'

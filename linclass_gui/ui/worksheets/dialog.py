@@ -54,7 +54,7 @@ from linclass_gui.ui.widgets.prose import Prose
 from linclass_gui.ui.worksheets.figures import figure_as_png
 from linclass_gui.ui.worksheets.pdf import as_picture
 
-PREVIEW_WIDTH = 40  # ems
+PREVIEW_WIDTH = 52  # ems
 # The invented problems: a title, and the options that make each
 _TOPICS: dict[str, tuple[str, dict[str, Any]]] = {
     "points": ("One point a step", {}),
@@ -67,7 +67,7 @@ _ABOUT_FORMATS = {
     ".xml": "Import it into the question bank, and add one random question to a quiz.",
     ".zip": "Import it as a QTI .zip file. Each question asks for one number.",
 }
-_PREVIEW = "preview of a worksheet"
+_PREVIEW, _ROSTER = "preview of a worksheet", "roster"  # the purposes of its jobs
 _SMOOTHLY = Qt.TransformationMode.SmoothTransformation
 
 
@@ -99,6 +99,7 @@ class WorksheetDialog(QDialog):
         self.format.present(FORMATS, ".pdf")
         self.seed.setValue(self._run.settings.seed)
         self.finished.connect(lambda: session.jobs.cancel(_PREVIEW))
+        self.finished.connect(lambda: session.jobs.cancel(_ROSTER))
         self._begin_topic()
 
     def _counter(self, name: str, tip: str, low: int, high: int) -> QSpinBox:
@@ -124,8 +125,8 @@ class WorksheetDialog(QDialog):
         preview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         preview.setAccessibleName("Preview")
         preview.setFixedWidth((PREVIEW_WIDTH + 1) * em())
-        preview.setMinimumHeight(36 * em())
         self.setLayout(row(choices, preview, margin=14, spacing=14))
+        self.resize(self.sizeHint().width(), 50 * em())
 
     def _topics(self) -> dict[str, str]:
         topics = {name: title for name, (title, _) in _TOPICS.items()} | {"run": "The open run"}
@@ -170,7 +171,7 @@ class WorksheetDialog(QDialog):
     def _choose_roster(self) -> None:
         def read(path: Path, _: str) -> None:
             work = catching(LinclassError, lambda _: read_roster(path))
-            self._session.jobs.start(_PREVIEW, work, take)
+            self._session.jobs.start(_ROSTER, work, take)
 
         def take(roster: Roster | LinclassError) -> None:
             if isinstance(roster, LinclassError):
