@@ -140,4 +140,4 @@ def test_the_record_of_the_whole_course_is_one_table_with_every_answer(course):
     (table,) = (part for part in report(record, course, "A", date.min) if isinstance(part, Diagram))
     texts = [mark.text for mark in table.marks if isinstance(mark, Label)]
     assert {f"{number}/7" for number in range(len(asking))} <= set(texts)
-    assert texts.count("2 ✓") == len(asking)
+    assert texts.count("✓ 2 tries") == len(asking)
