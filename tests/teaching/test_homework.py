@@ -267,7 +267,7 @@ def test_each_name_gets_a_file_and_stays_text(capsys, tmp_path):
     [
         "Ann Lee\nBo van Dam\nNa Null\n",
         "name\nAnn Lee\nBo van Dam\n\nNa Null\n",
-        "Full name\nAnn Lee\nBo van Dam\nNa Null\n",
+        "Class list\nWeek 3\n\nFull name\nAnn Lee\nBo van Dam\nNa Null\n",
         "Surname,First name,ID number\nLee,Ann,1\nvan Dam,Bo,2\nNull,Na,3\n",
         "Student,ID\n    Points Possible,\nAnn Lee,1\nBo van Dam,2\nNa Null,3\n",
         "Week 3\n\nemail\tName\na@x\tAnn Lee\nb@x\tBo van Dam\nn@x\tNa Null\n",

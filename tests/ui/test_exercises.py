@@ -1,5 +1,6 @@
 """Practice questions and worksheets, in the window."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
@@ -98,7 +99,8 @@ def test_the_dialog_previews_and_writes_a_quiz_and_a_file_for_each_name(start, t
     (tmp_path / "all").mkdir()
     app.pick("Lessons", "Make a worksheet")
     dialog = app.dialog()
-    app.click(dialog.roster)
+    QTest.mouseClick(dialog.roster, Qt.MouseButton.LeftButton)
+    app.until(lambda: isinstance(app.dialog(), QFileDialog))
     app.name_file(tmp_path / "names.csv")
     app.until(lambda: "2 names" in dialog.note.text())
     save_worksheet(app, dialog, tmp_path / "all")

@@ -135,7 +135,10 @@ class Invented(ProblemSource):
             rate = self.settings.rate_at(step)
             scores = pool.step(old, x, targets, rate)[1]
             errors = pool.errors(scores, targets)
-            is_right, is_wrong = ~errors.any(axis=1), is_worth_doing(pool, old, x, errors)
+            is_right, is_wrong = (
+                np.abs(errors).sum(axis=1) == 0,
+                is_worth_doing(pool, old, x, errors),
+            )
             unused = np.setdiff1d(everything, chosen)
             right, wrong = unused[is_right[unused]], unused[is_wrong[unused]]
             if len(wrong) < wanted.sum() or len(right) < (~wanted).sum():

@@ -81,7 +81,7 @@ def plot(problem: Problem, symbols: Sequence[str], with_answer: bool, is_narrow:
     sentences = [f"A plot of {first} across and {second} up."]
     for label, name in enumerate(map(printable, data.class_names)):
         marks += [_marker(label, (x + 4, y)), Label(name, (x + 11, y), 0, 65)]
-        points = [lettered(data, row) for row in np.flatnonzero(data.y == label)]
+        points = [lettered(data, row) for row in np.flatnonzero(data.y == label).tolist()]
         sentences.append(f"Class “{name}” has {', '.join(points) or 'no points'}.")
         y -= 6
     for when, model, colour, is_dashed in lines:
@@ -124,9 +124,9 @@ def network_diagram(layers: Sequence[Sequence[str]], weights: str) -> Diagram:
             marks.append(Label(subscript(weights, number), (x, y), room=6))
     for name, at in zip(chain(*layers), chain(*places), strict=True):
         marks += [Shape(_corners(at, 36, 0, radius), "#dbe9f4"), Label(name, at, room=11)]
-    inputs, units, outputs = (", ".join(names) for names in layers)
+    inputs, hidden, outputs = (", ".join(names) for names in layers)
     description = (
-        f"A network. Each input ({inputs}) feeds each hidden unit ({units}), "
+        f"A network. Each input ({inputs}) feeds each hidden unit ({hidden}), "
         f"and each of those feeds each output ({outputs})."
     )
     return Diagram(height, marks, 94, description)

@@ -6,16 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
 from linclass_gui.data.names import find_all, folded, quoted
 from linclass_gui.teaching.worksheets.parts import printable
 from linclass_gui.teaching.worksheets.versions import MOST_VERSIONS
-
-if TYPE_CHECKING:
-    from linclass_gui.data.tables.table import RawColumn, RawTable
 
 LONGEST_STUDENT, LONGEST_STEM = 120, 50  # characters
 _NOT_A_STUDENT = "Points Possible"  # a row of the grades that Canvas exports
@@ -38,11 +35,13 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
 
     options = ReadOptions(**reading, verbatim=True, has_phrases=True)
     table = read_table(path, options)
-    columns = [table.columns[n] for n in find_all("column", label, table.names)] if label else []
-    if not (columns := columns or _name_columns(table)):
-        if table.first_rows and options.header_row is None:  # Its first line is a student too.
-            table = read_table(path, replace(options, header_row=0))
-        columns = list(table.columns)
+    headers = [line for line, cells in table.first_rows if _name_places(cells)]
+    if headers and options.header_row is None and not label:  # In all-text rows, none stands out.
+        table = read_table(path, replace(options, header_row=headers[0]))
+    places = find_all("column", label, table.names) if label else _name_places(table.names)
+    if not places and table.first_rows and options.header_row is None:
+        table = read_table(path, replace(options, header_row=0))  # Its first line is a student too.
+    columns = [table.columns[place] for place in places] or table.columns
     if table.overlong.any() or table.has_long_rows:
         raise LinclassError(
             f"{path} has rows with more cells than its header. "
@@ -64,11 +63,12 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
     return Roster(_told_apart(names, "{} ({})".format), notes)
 
 
-def _name_columns(table: "RawTable") -> list["RawColumn"]:
-    titled = {re.sub(r"[\W_]", "", folded(column.name)): column for column in table.columns}
+def _name_places(titles: Sequence[str]) -> list[int]:
+    """Which of the columns with these `titles` make up a name, in the order that it is read."""
+    places = {re.sub(r"[\W_]", "", folded(title)): place for place, title in enumerate(titles)}
     first, last, whole = (
-        [titled[title] for title in titles if title in titled][:1]
-        for titles in (_FIRST, _LAST, _WHOLE)
+        [places[title] for title in known if title in places][:1]
+        for known in (_FIRST, _LAST, _WHOLE)
     )
     return first + last if first and last else first + whole + last
 

@@ -91,9 +91,11 @@ class WorksheetDialog(QDialog):
         tip = "A table of names. Each student gets a file, and the same version every time"
         self.roster = plain_button("Roster", tip, self._choose_roster)
         self.seed = self._counter("Seed", "The same seed gives the same versions", 0, MAX_SEED)
-        self.key = QCheckBox("Also write a key", checked=True)
+        self.key = QCheckBox("Also write a key")
+        self.key.setChecked(True)
         self.note = label(role="muted", wrap=True)
-        self.picture, self.question = QLabel(accessibleName="Preview"), Prose("First question")
+        self.picture, self.question = QLabel(), Prose("First question")
+        self.picture.setAccessibleName("First page")
         self._lay_out()
         self.topic.present(self._topics(), "points")
         self.format.present(FORMATS, ".pdf")
@@ -105,7 +107,7 @@ class WorksheetDialog(QDialog):
     def _counter(self, name: str, tip: str, low: int, high: int) -> QSpinBox:
         box = described(QSpinBox(minimum=low, maximum=high), name, tip)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        box.valueChanged.connect(lambda: self.isVisible() and self._refresh())
+        box.valueChanged.connect(lambda: self._refresh() if self.isVisible() else None)
         return box
 
     def _lay_out(self) -> None:
@@ -200,7 +202,9 @@ class WorksheetDialog(QDialog):
         make = self.maker()
 
         def first(progress: Progress) -> Worksheet | AskedPage:
-            return next(lesson_quiz.asked_pages(lesson, progress) if lesson else make().sheets())
+            if lesson:
+                return next(lesson_quiz.asked_pages(lesson, progress))
+            return next(make().sheets())
 
         self._session.jobs.start(_PREVIEW, catching(LinclassError, first), self._show)
 

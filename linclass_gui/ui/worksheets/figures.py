@@ -18,7 +18,7 @@ def figure_as_png(opened: Opened, notation: Notation) -> bytes:
     figure, buffer = FigureWidget(opened, opened.view.name, style=style), QBuffer()
     try:
         figure.present(Frame.of(opened.experiment))
-        figure.image().save(buffer, "PNG")
+        figure.image().save(buffer, "PNG")  # type: ignore[call-overload]
     finally:
         figure.finish()
         QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

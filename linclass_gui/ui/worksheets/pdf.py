@@ -61,7 +61,7 @@ def as_png(diagram: Diagram) -> bytes:
     with QPainter(image) as painter:
         _fit(painter, SCREEN_PIXELS)
         _Printer(painter).draw(diagram, 0, diagram.height)
-    pixels = Image.frombuffer("RGBX", (image.width(), image.height()), image.constBits())
+    pixels = Image.frombuffer("RGBX", (image.width(), image.height()), bytes(image.constBits()))
     content = io.BytesIO()
     pixels.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(content, "PNG")
     return content.getvalue()
