@@ -63,6 +63,20 @@ def test_the_mouse_does_each_kind_of_task_and_the_last_page_leads_to_the_ending(
     app.answer("Close")
 
 
+def test_a_weight_is_nudged_and_its_derivative_answered_by_keys_alone(start):
+    app = start()
+    open_page(app, "Nudge a weight")
+    for _ in range(20):
+        if not app.pane.grid.hasFocus():
+            app.keys("Tab")
+    app.keys("F2")
+    app.type("1.01")
+    assert "now it is 4.59" in app.ui.lesson.part.prose.text()
+    app.keys("Q")
+    app.type("0.09/0.01")
+    assert reply(app).startswith("Right")
+
+
 def test_a_term_in_a_lesson_leads_to_its_meaning_and_on_to_its_page(start):
     app = start()
     open_page(app, "Recap: small steps, fair tests")
