@@ -132,6 +132,8 @@ def enlarge_type(pixels: float | None) -> None:
     app.setProperty("point size", usual := app.property("point size") or font.pointSizeF())
     points = (pixels or 0) * 72 / app.primaryScreen().logicalDotsPerInchY()
     font.setPointSizeF(max(1.15 * usual, points) if pixels else usual)
+    if font == app.font():  # Restyling a window takes most of a second.
+        return
     app.setFont(font)
     em.cache_clear()
     app.setStyleSheet(app.styleSheet())  # Styled widgets take a new font only with their style.
