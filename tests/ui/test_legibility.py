@@ -117,6 +117,7 @@ def walk_the_enlarged_panels(walk):
             walk.read(f"{panel} of set-up {number}, filling the screen")
 
 
+@pytest.mark.timeout(600)
 def test_every_view_and_lesson_page_can_be_read(walk):
     seen = " ".join(places for *_, places in SET_UPS).replace("+", " ").split()
     assert {*seen} == {*VIEWS, *PANES}

@@ -270,7 +270,7 @@ class StepPicture(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(1, 12 * em())
+        return QSize(1, (9 if self._selection.enlarged else 12) * em())
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
