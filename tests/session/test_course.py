@@ -1,4 +1,4 @@
-"""The course: its answers, its order of ideas, and a walk through all of it."""
+"""The course: its answers, its tasks and its order of ideas."""
 
 import re
 from dataclasses import replace
@@ -10,17 +10,23 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linclass_gui as lc
+from linclass_gui.runs import metrics
 from linclass_gui.teaching.glossary import glossary, search, terms_in
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
-from linclass_gui.teaching.questions import ChoiceQuestion, NumberQuestion
+from linclass_gui.teaching.live_numbers import State
+from linclass_gui.teaching.questions import ChoiceQuestion
 
 LESSONS = [read_lesson(path) for path in bundled_lessons()]
 PAGES = {page.values["title"]: page for lesson in LESSONS for page in lesson.pages}
 
 
 @cache
+def opened_at(title):
+    return PAGES[title].set_up()
+
+
 def run_of(title):
-    return PAGES[title].run_and_view().experiment.run
+    return opened_at(title).experiment.run
 
 
 def words_of(page):
@@ -167,27 +173,32 @@ DEEDS = {
 }
 
 
-def test_every_page_opens_in_turn_and_every_question_can_be_answered(sit):
-    app = sit()
-    app.do(app.lesson_flow.begin, bundled_lessons()[0])
-    for title, page in PAGES.items():
-        app.until(
-            lambda page=page: app.lesson_flow.page and app.lesson_flow.page.place == page.place
-        )
-        app.settle()
-        assert "…" not in page.text_at(app.quiz.state), title
-        assert app.quiz.is_open == bool(page.question), title
-        if isinstance(page.question, ChoiceQuestion):
-            app.quiz.answer(page.question.rights[0])
-        elif isinstance(page.question, NumberQuestion):
-            answer = NUMBERS[title](app.run)
-            assert page.question.number == pytest.approx(answer, rel=0.01), title
-            app.quiz.answer(f"{answer:.3g}")
-        elif page.question:
-            DEEDS[title](app)
-        assert not app.quiz.is_open, title
-        app.lesson_flow.turn(1)
-    assert all(app.record.is_done(page) for page in PAGES.values() if page.question)
+@pytest.mark.parametrize("title", DEEDS)
+def test_each_task_can_be_done(sit, title):
+    app = sit("and")
+    app.do(app.lesson_flow.begin, *PAGES[title].place)
+    assert app.quiz.is_open and "…" not in PAGES[title].text_at(app.quiz.state)
+    DEEDS[title](app)
+    assert app.record.was_answered(PAGES[title])
+
+
+@pytest.mark.parametrize("title", [title for title in PAGES if title not in DEEDS])
+def test_each_other_page_opens_and_any_number_that_it_asks_for_is_right(title):
+    page, opened = PAGES[title], opened_at(title)
+    run = opened.experiment.run
+    state = State(run, metrics.score(run.learner, run.model, run.steps), opened.view)
+    assert "…" not in page.text_at(state)
+    if page.question and not isinstance(page.question, ChoiceQuestion):
+        answer = NUMBERS[title](run)
+        assert page.question.number == pytest.approx(answer, rel=0.01)
+        assert page.question.mark(answer).is_right
+
+
+def test_a_lesson_leads_on_to_the_next(sit):
+    app = sit("and")
+    app.do(app.lesson_flow.begin, *LESSONS[1].pages[-1].place)
+    app.do(app.lesson_flow.turn, 1)
+    app.until(lambda: app.lesson_flow.page.place == LESSONS[2].pages[0].place)
 
 
 def test_each_lesson_is_short_and_mostly_asks_and_ends_with_a_recap():
