@@ -14,6 +14,7 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation, Sum
 from linclass_gui.explain.models import keeps_state
 from linclass_gui.explain.network import UnitsExplanation
+from linclass_gui.explain.slope import PREDICTION
 from linclass_gui.runs.run import Run
 from linclass_gui.teaching.givens import Givens
 
@@ -81,9 +82,13 @@ class PracticeQuestion:
 class Exercise:
     """All that a student is given and asked for one step."""
 
-    givens: list[str]
+    shown: Givens
     wanted: str  # what to type, and to how many digits
     questions: list[PracticeQuestion]
+
+    @property
+    def givens(self) -> list[str]:
+        return self.shown.lines()
 
 
 def warm_up() -> tuple[Dataset, dict[str, Any]]:
@@ -153,7 +158,7 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
     if not (np.array([*exact.old, *exact.x, exact.rate, exact.error, *changes]) % 1).any():
         wanted = "Every answer is a whole number."
     weights = _weight_questions(exact, shown, tolerances, asks_changes)
-    return Exercise(shown.lines(), wanted, [*intermediate_questions(exact, shown), *weights])
+    return Exercise(shown, wanted, [*intermediate_questions(exact, shown), *weights])
 
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
@@ -251,7 +256,7 @@ def _mistaken_errors(shown: Givens, wrong_sign: str) -> list[tuple[float, str]]:
         return [(-shown.error, wrong_sign)]
     names = {
         "target": explanation.notation.target,
-        "score": explanation.score_working(shown.plane).name,
+        "score": PREDICTION.text() if explanation.rule.learns_slope else explanation.notation.score,
     }
     gap = explanation.update.targets[0, shown.plane] - shown.score
     if explanation.rule.name in ("delta", "slope"):

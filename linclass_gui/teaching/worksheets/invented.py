@@ -63,8 +63,8 @@ def invented(options: dict[str, Any], steps: int | None = None) -> "Invented":
         if source.is_fruitful():
             return source
     raise LinclassError(
-        "With these settings no small problem has two real updates and a line to draw. "
-        "Try another rate, or a weaker penalty."
+        "With these settings no small problem has steps that are worth working by hand. "
+        "Try another rate or start, or a weaker penalty."
     )
 
 

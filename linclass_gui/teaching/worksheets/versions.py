@@ -93,11 +93,11 @@ def _seeded_by(seed: int, content: bytes) -> RandomState:
 def is_worth_doing(
     learner: Learner, old: Parameters, x: np.ndarray, errors: np.ndarray
 ) -> np.ndarray:
-    """For each point: its error is neither huge nor vanishing, and gets through every unit."""
+    """For each point: its error is neither huge nor vanishing, and reaches every hidden weight."""
     largest, activation = np.abs(errors).max(axis=1), learner.activation
     is_fine = (largest >= SMALLEST_ERROR) & (largest <= LARGEST_ERROR)
     for h in forward(old.hidden, x, activation.function)[1:]:
-        is_fine &= activation.derivative(h).min(axis=1) >= SMALLEST_DERIVATIVE
+        is_fine &= (activation.derivative(h).min(axis=1) >= SMALLEST_DERIVATIVE) & x.all(axis=1)
     return is_fine
 
 
