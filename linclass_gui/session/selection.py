@@ -120,7 +120,8 @@ class Selection:
     def has_subject(self) -> bool:
         """Whether the `subject` was chosen or learnt from, and is not just a typical point."""
         is_chosen = self.pointer or self.probe is not None or len(self.rows) == 1
-        return bool(is_chosen) or self.stepped_row is not None
+        is_the_only_one = len(self._document.run.data.y) == 1
+        return bool(is_chosen) or is_the_only_one or self.stepped_row is not None
 
     @property
     def stepped_row(self) -> int | None:
