@@ -92,6 +92,12 @@ def walk_the_views(walk):
         walk.do("maths")
         walk.read(f"the maths of set-up {number}")
         walk.do("maths")
+    walk.open(opened("xor", {}))
+    walk.do("more settings", "last")
+    walk.app.until_notice("joins")
+    walk.read("a long notice and all the settings")
+    walk.do("more settings", "first", "practice")
+    walk.read("practice")
     walk.open(opened("long", {}))
     walk.do("compare lr", "step")
     for place in COMPARED.split():

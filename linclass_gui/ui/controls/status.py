@@ -1,5 +1,6 @@
 """The lines above the picture: the goal, a notice with its remedies, and a lesson's legend."""
 
+import math
 import re
 from functools import partial
 
@@ -102,6 +103,7 @@ def _fitting(snapshot: Snapshot) -> str:
 
 
 _BY_KEYS = "Without a mouse, K holds a handle, and the arrow keys move it."
+NOTICE_EMS = 150  # the room that is kept for a notice, in all its lines together
 _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
@@ -181,9 +183,9 @@ class NoticePanel(QFrame):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where it is narrow, the text gets a third line and the buttons stand in a pile."""
+        """Where it is narrow, the text gets more lines and the buttons stand in a pile."""
         is_narrow, way = self.width() < 58 * em(), QBoxLayout.Direction
-        self.text.set_lines(3.1 if is_narrow else 2)
+        self.text.set_lines(min(max(2, math.ceil(NOTICE_EMS * em() / (self.width() + 1))), 4))
         self._choices.setDirection(way.TopToBottom if is_narrow else way.LeftToRight)
 
     def _hint(self) -> str:
