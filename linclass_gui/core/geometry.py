@@ -119,7 +119,7 @@ def clip(lines: np.ndarray, box: Box, sides: np.ndarray | None = None) -> np.nda
     return np.array(ends).reshape(-1, 2, 2) * matrix.diagonal()[:2] + matrix[:2, 2]
 
 
-_EDGES = [[1, 0, 1], [-1, 0, 1], [0, 1, 1], [0, -1, 1]]  # of the square, as lines that face in
+_EDGES = [[1.0, 0, 1], [-1.0, 0, 1], [0, 1.0, 1], [0, -1.0, 1]]  # of the square, facing in
 _NOWHERE = (math.nan,) * 4
 
 
