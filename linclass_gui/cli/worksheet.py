@@ -161,9 +161,9 @@ def _lesson_as_quiz(arguments: Namespace) -> None:
     check_outputs(arguments.source, arguments.out)
     pages, notation = list(lesson_quiz.asked_pages(lesson, show_progress)), notation_of(arguments)
     launch.start_for_drawing()
-    from linclass_gui.ui.worksheets.figures import figure_as_png
+    from linclass_gui.ui.worksheets.figures import figure_of
 
-    items = [lesson_quiz.item_of(each, figure_as_png(each.opened, notation)) for each in pages]
+    items = [lesson_quiz.item_of(each, figure_of(each.opened, notation)) for each in pages]
     save_questions(lesson.title, items, arguments.out)
     print_notes(lesson_quiz.notes_on(lesson))
 

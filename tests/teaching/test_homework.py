@@ -224,6 +224,7 @@ def test_a_lessons_questions_go_with_their_figures(capsys):
     assert r"step 0, <strong>look</strong>: \(a_1 &lt; b_1\) &lt;b&gt;" in markup
     sizes = {Image.open(io.BytesIO(base64.b64decode(f))).size for f in text_in(first, "file")}
     assert sizes == {(2, 2), (720, 500)} and Html(markup).attributes("img")[0]["alt"] == "a dot"
+    assert "4" in Html(markup).attributes("img")[1]["alt"]  # the points of the plot
     answers = [
         (each.getAttribute("fraction"), text_in(each, "text")[0], *text_in(each, "tolerance"))
         for each in second.getElementsByTagName("answer")

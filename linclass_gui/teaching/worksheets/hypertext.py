@@ -9,6 +9,7 @@ from linclass_gui.teaching.worksheets.sheet import Worksheet
 from linclass_gui.teaching.worksheets.stages import LONE, Cell, NumberTable
 
 MOST_ACROSS = 3  # numbers in a row that fit a phone
+_TABLE_STYLE = "border-collapse: collapse; margin-bottom: 1em; min-width: 16em; text-align: center"
 # What a course's system would take for a gap, a formula or a file
 _OBEYED = re.compile(r"\{(?=[\d:#])|\$(?=\$)|\\(?=[(\[])|@(?=@)")
 
@@ -66,7 +67,7 @@ def _table(table: NumberTable, blank: Blank) -> str:
         for name, row in zip(down, rows, strict=True)
     )
     return (
-        '<table border="1" cellpadding="6" style="border-collapse: collapse; margin-bottom: 1em">'
-        f'<caption style="caption-side: top">{text(table.title)}</caption>'
+        f'<table border="1" cellpadding="6" style="{_TABLE_STYLE}">'
+        f'<caption style="caption-side: top; text-align: left">{text(table.title)}</caption>'
         f"<thead><tr><td></td>{header}</tr></thead><tbody>{body}</tbody></table>"
     )

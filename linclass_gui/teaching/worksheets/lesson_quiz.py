@@ -33,6 +33,11 @@ class AskedPage(NamedTuple):
         return State(run, score(run.learner, run.model, run.steps), self.opened.view)
 
 
+class PageFigure(NamedTuple):
+    png: bytes
+    description: str  # as a screen reader is given it in the window
+
+
 def can_be_asked(page: Page) -> bool:
     return isinstance(page.question, ChoiceQuestion | NumberQuestion)
 
@@ -54,8 +59,8 @@ def notes_on(lesson: Lesson) -> list[str]:
     return [f"The quiz leaves out the pages whose tasks only the window can mark: {listed(left)}."]
 
 
-def item_of(asked: AskedPage, figure: bytes) -> QuizItem:
-    """A page's text, its `figure` as a PNG, and its question."""
+def item_of(asked: AskedPage, figure: PageFigure) -> QuizItem:
+    """A page's text, its `figure`, and its question."""
     page, state, question = asked.page, asked.state, asked.page.question
     assert question
     pictures: dict[str, bytes] = {}
@@ -80,8 +85,8 @@ def item_of(asked: AskedPage, figure: bytes) -> QuizItem:
         return re.sub(_HELD, lambda _: next(held, ""), _rendered(rest))
 
     title = page.title_at(state)
-    about = f"The {picture(state.view.name).title} view for “{title}”."
-    text = as_html(page.values["text"]) + shown(figure, ".png", about) + as_html(question.text)
+    about = " ".join([f"The {picture(state.view.name).title} view.", *figure.description.split()])
+    text = as_html(page.values["text"]) + shown(figure.png, ".png", about) + as_html(question.text)
     item = QuizItem(f"Page {page.number}: {title}", text, pictures, as_html(question.right))
     if isinstance(question, ChoiceQuestion):
         pairs = enumerate(zip(question.choices, question.replies, strict=True))

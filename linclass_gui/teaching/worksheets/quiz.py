@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from linclass_gui.teaching.practice import TOLERANCE, PracticeQuestion
+from linclass_gui.teaching.worksheets.problem import PLACES
 
 FAR = 1000  # The widest bands catch any answer on one side of a weight's old value.
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -60,12 +61,12 @@ def bands_of(question: PracticeQuestion) -> list[Band]:
     for far in (old - FAR, old + FAR):
         if says := question.slip(far):
             bands.append(Band(far, FAR, False, says))
-    return bands
+    return [band._replace(within=float(f"{band.within:.5g}")) for band in bands]
 
 
 def numeral(value: float) -> str:
     """A number as a program reads it: an ASCII minus, and no exponent."""
-    return np.format_float_positional(round(float(value), 10) + 0.0, trim="-")
+    return np.format_float_positional(round(float(value), PLACES) + 0.0, trim="-")
 
 
 def child(parent: Element, path: str, content: object = "", /, **attributes: str) -> Element:

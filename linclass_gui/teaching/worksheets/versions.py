@@ -93,11 +93,12 @@ def _seeded_by(seed: int, content: bytes) -> RandomState:
 def is_worth_doing(
     learner: Learner, old: Parameters, x: np.ndarray, errors: np.ndarray
 ) -> np.ndarray:
-    """For each point: its error is neither huge nor vanishing, and reaches every hidden weight."""
+    """For each point: its error is neither huge nor vanishing, and moves all of a network."""
     largest, activation = np.abs(errors).max(axis=1), learner.activation
     is_fine = (largest >= SMALLEST_ERROR) & (largest <= LARGEST_ERROR)
     for h in forward(old.hidden, x, activation.function)[1:]:
-        is_fine &= (activation.derivative(h).min(axis=1) >= SMALLEST_DERIVATIVE) & x.all(axis=1)
+        is_fine &= activation.derivative(h).min(axis=1) >= SMALLEST_DERIVATIVE
+        is_fine &= x.all(axis=1) & h.all(axis=1) & old.weights.all()  # A 0 would save some work.
     return is_fine
 
 

@@ -51,7 +51,7 @@ from linclass_gui.ui.widgets.basics import (
     scrolling,
 )
 from linclass_gui.ui.widgets.prose import Prose
-from linclass_gui.ui.worksheets.figures import figure_as_png
+from linclass_gui.ui.worksheets.figures import figure_of
 from linclass_gui.ui.worksheets.pdf import as_picture
 
 PREVIEW_WIDTH = 52  # ems
@@ -221,8 +221,8 @@ class WorksheetDialog(QDialog):
             self.picture.setAccessibleDescription(f"{first.title()}. {first.setting}")
         else:
             assert self.lesson and first.page.question
-            figure = figure_as_png(first.opened, self._session.document.notation)
-            image = QImage.fromData(figure).scaledToWidth(width, _SMOOTHLY)
+            figure = figure_of(first.opened, self._session.document.notation)
+            image = QImage.fromData(figure.png).scaledToWidth(width, _SMOOTHLY)
             texts = first.page.values["text"], first.page.question.text
             words = "\n\n".join(markup.filled(text, first.state) for text in texts)
             count = sum(map(lesson_quiz.can_be_asked, self.lesson.pages))

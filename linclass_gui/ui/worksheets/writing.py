@@ -20,7 +20,7 @@ from linclass_gui.teaching.worksheets.saving import (
 )
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.worksheets.dialog import WorksheetDialog
-from linclass_gui.ui.worksheets.figures import figure_as_png
+from linclass_gui.ui.worksheets.figures import figure_of
 from linclass_gui.ui.worksheets.pdf import as_pdf, as_png
 
 Maker = Callable[[], Homework]
@@ -71,7 +71,7 @@ class HomeworkWriter:
         jobs, notation = self._session.jobs, self._session.document.notation
 
         def draw(pages: list[AskedPage]) -> None:
-            items = [item_of(each, figure_as_png(each.opened, notation)) for each in pages]
+            items = [item_of(each, figure_of(each.opened, notation)) for each in pages]
             jobs.start(
                 f"write {out}",
                 lambda _: save_questions(lesson.title, items, out),
