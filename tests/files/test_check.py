@@ -167,7 +167,7 @@ def test_a_page_is_drawn_with_its_question_but_not_its_answer(qapp, tmp_path, ca
     assert "Guess the conversion" in words and "Your turn" in words and "kilometres (km)" in words
     assert "0.62" not in words
     assert main(["render", lesson, "--page", "99", "--out", str(out)]) == 2
-    assert "from 1 to 5" in capsys.readouterr().err
+    assert "from 1 to 6" in capsys.readouterr().err
 
 
 def test_every_fault_of_a_page_is_named(tmp_path, capsys):
