@@ -111,6 +111,7 @@ with window("iris-pair"):
 
 with window(next(LESSONS.glob("01-*"))):
     read("The page's text", " ")
-    hear("Your turn", "Next")
+    hear("K holds a handle", "Next")
+    hear("Done.", "k", *["Down"] * 7)
 
 print("A screen reader can follow the window.")

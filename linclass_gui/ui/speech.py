@@ -67,12 +67,15 @@ class Narrator(QObject):
         return False
 
     def _speak(self) -> None:
-        running, announcements = self._player.running, self._window.findChildren(Announcement)
+        running = self._player.running
         if not (running or self._player.settled):  # A step is on its way.
             self._timer.start()
             return
         if not running:
             describe_pictures(self._window)
+        announcements = sorted(  # The window's own news, of a page or a step, comes first.
+            self._window.findChildren(Announcement), key=lambda each: each.parent() != self._window
+        )
         news = [each.news() for each in announcements if each.urgent or not running]
         if message := "\n".join(filter(None, news)):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._window, message))

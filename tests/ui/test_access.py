@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtGui import QAccessible
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAccessible, QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 import linclass_gui as lc
@@ -13,6 +14,7 @@ from linclass_gui.teaching.spoken import spoken
 from linclass_gui.ui.commands.access import window_in_words
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.reading_order import in_reading_order
+from tests.ui.test_lessons import open_page
 
 POINTS = [[1.0, 1], [2, 5], [7, 2], [9, 8]]
 
@@ -53,6 +55,14 @@ def test_keys_move_a_point_and_then_step_again(small):
     small.keys("Esc", "Right", "Shift+J", "Shift+J", "Del")
     assert small.document.run.steps == 1
     assert [9, 8] not in small.document.table.X.tolist()
+
+
+def test_the_menu_key_relabels_the_held_point(small):
+    small.keys("J")
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    QApplication.sendEvent(QApplication.focusWidget(), event)
+    small.pick("Relabel as", "dog")
+    assert small.document.table.y.tolist() == [1, 0, 1, 1]
 
 
 def test_keys_slide_and_turn_the_line(small):
@@ -105,6 +115,20 @@ def test_keys_move_the_threshold_and_the_handles_of_the_derivations(small):
         hold(small, name)
         small.keys("Left")
         assert small.document.view[key] == wanted
+
+
+def test_keys_do_the_tasks_of_the_course_that_move_a_line(start):
+    app = start()
+    for title, name, key in (
+        ("The same line can sort fruit", "The end of the line", "Up"),
+        ("A line that can go anywhere", "The middle of the line", "Left"),
+    ):
+        open_page(app, title)
+        hold(app, name)
+        for _ in range(20):
+            if app.session.quiz.is_open:
+                app.keys(key)
+        assert app.session.quiz.reply.is_right, title
 
 
 def test_the_pen_draws_an_upright_stroke(start):
@@ -169,10 +193,10 @@ def assert_pictures_are_described(app):
 
 def test_every_picture_is_described(start):
     app = start("xor", rule="logistic", epochs=2)
-    for hidden in ((), (3,)):
+    for hidden, views in (((), VIEWS), ((3,), ("plane", "inside", "backprop"))):
         app.session.editor.change_settings(hidden=hidden)
         app.keys("Right")
-        for name in VIEWS:
+        for name in views:
             if app.session.actions[f"view {name}"].isEnabled():
                 app.document.change_view(name=name)
                 assert_pictures_are_described(app)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QPushButton, QWidget
 
-from linclass_gui.session.descriptions import sentences, step_in_words
+from linclass_gui.session.descriptions import step_in_words
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, not_in_plane
 from linclass_gui.ui.reading_order import in_reading_order
@@ -68,7 +68,7 @@ def announce_training(window: QWidget, goal: QWidget, session: Session) -> None:
         parts = [each for each in in_reading_order(window) if each.accessibleName() in names]
         assert session.lesson_flow.page
         title = session.lesson_flow.page.title_at(session.quiz.state)
-        return sentences(f"{title}.", *(each.accessibleDescription() for each in parts))
+        return "\n".join([title, *(each.accessibleDescription() for each in parts)]).strip()
 
     def step() -> str:
         return "Running." if player.running else step_in_words(document, session.selection)
