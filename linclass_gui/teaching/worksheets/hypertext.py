@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from linclass_gui.teaching.practice import PracticeQuestion
 from linclass_gui.teaching.worksheets.sheet import Worksheet
-from linclass_gui.teaching.worksheets.stages import LONE, Cell, NumberTable
+from linclass_gui.teaching.worksheets.stages import LONE, Cell, NumberTable, Stage
 
 MOST_ACROSS = 3  # numbers in a row that fit a phone
 _TABLE_STYLE = "border-collapse: collapse; margin-bottom: 1em; min-width: 16em; text-align: center"
@@ -30,6 +30,11 @@ def paragraph(*lines: object, title: str = "") -> str:
 def setting_and_rules(sheet: Worksheet) -> str:
     rules = (paragraph(*rule.lines, title=rule.title) for rule in sheet.rules)
     return paragraph(f"{sheet.setting} {sheet.tools}") + "".join(rules)
+
+
+def working(stage: Stage, title: str = "") -> str:
+    """With each sum on a line of its own, as a screen has the length that paper lacks."""
+    return paragraph(*(each for line in stage.working for each in line.split("; ")), title=title)
 
 
 def picture(name: str, description: str) -> str:

@@ -23,7 +23,7 @@ def with_gaps(sheet: Worksheet, plot: bytes) -> QuizItem:
     for stage in sheet.stages:
         parts.append(paragraph(f"{stage.sample} {stage.rounding}", title=stage.title))
         parts += [tables(stage.givens), tables(stage.asked, _gap)]
-    working = "".join(paragraph(*stage.working, title=stage.title) for stage in sheet.stages)
+    working = "".join(hypertext.working(stage, stage.title) for stage in sheet.stages)
     return QuizItem(sheet.title("Quiz"), "".join(parts), {"plot.png": plot}, working)
 
 

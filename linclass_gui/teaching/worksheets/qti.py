@@ -36,7 +36,7 @@ def single_numbers(sheet: Worksheet, plot: bytes) -> Iterator[QuizItem]:
                     sheet.title("Quiz"),
                     givens + paragraph(stage.rounding, title=f"Work out: {wanted}"),
                     {name: plot},
-                    paragraph(*stage.working),
+                    hypertext.working(stage),
                     [band._replace(says=text(band.says)) for band in bands_of(question)],
                 )
 

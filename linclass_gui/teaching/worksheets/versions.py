@@ -98,7 +98,7 @@ def is_worth_doing(
     is_fine = (largest >= SMALLEST_ERROR) & (largest <= LARGEST_ERROR)
     for h in forward(old.hidden, x, activation.function)[1:]:
         is_fine &= activation.derivative(h).min(axis=1) >= SMALLEST_DERIVATIVE
-        is_fine &= x.all(axis=1) & h.all(axis=1) & old.weights.all()  # A 0 would save some work.
+        is_fine &= x.all(axis=1) & h.all(axis=1)  # A 0 would save some work.
     return is_fine
 
 
@@ -150,6 +150,8 @@ def _restarted(
             start = start._replace(state=[([of_weights], [of_bias])])
         found = checked_step(learner, start, update.rows, update.step)
         if points_with_errors(found) != points_with_errors(update):
+            continue
+        if start.hidden and not start.weights.all():  # A link of 0 passes no error back.
             continue
         if _is_among(found.before, taken) or _is_among(found.after, taken):
             continue

@@ -9,7 +9,13 @@ from string import Template
 
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.teaching.practice import PracticeQuestion, hint
-from linclass_gui.teaching.worksheets.hypertext import paragraph, setting_and_rules, tables, text
+from linclass_gui.teaching.worksheets.hypertext import (
+    paragraph,
+    setting_and_rules,
+    tables,
+    text,
+    working,
+)
 from linclass_gui.teaching.worksheets.parts import Diagram, Label, Shape, Stroke
 from linclass_gui.teaching.worksheets.quiz import FAR, bands_of
 from linclass_gui.teaching.worksheets.sheet import Worksheet
@@ -49,7 +55,7 @@ def _stage(stage: Stage, is_first: bool) -> str:
     return (
         f"<form><h2>{text(stage.title)}</h2>{paragraph(f'{stage.sample} {stage.rounding}')}{givens}"
         f'{tables(stage.asked, box)}<button>Check</button><p role="status"></p>'
-        f"<details><summary>Show the working</summary>{paragraph(*stage.working)}</details></form>"
+        f"<details><summary>Show the working</summary>{working(stage)}</details></form>"
     )
 
 
