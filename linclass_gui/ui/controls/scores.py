@@ -62,8 +62,8 @@ class ProbabilitiesPanel(Observer):
         if not len(run.data.y):
             return [TextRow("Bars appear here once there are points.", 2, "muted")]
         if prediction := slope_prediction(run.learner, run.model, x):
-            verdict = [self._verdict(run, x, row)] if run.learner.classifies else []
-            return [TextRow(f"It predicts {prediction}"), *verdict]
+            verdicts = [self._verdict(run, x, row)] if run.learner.classifies else []
+            return [TextRow(f"It predicts {prediction}"), *verdicts]
         if not run.learner.classifies:
             return [TextRow("Bars appear once the rule has classes to choose from.", 2, "muted")]
         scores, guess = run.model.confident.scores(x)[0], run.model.predict(x)[0]
