@@ -96,7 +96,9 @@ class Snapshot:
             return None
         old = update.old_model.with_confidence(run.confidence).with_threshold(run.model.threshold)
         before = score(run.learner, old, run.steps - 1)
-        return before and (len(before.training.mistakes), len(self.score.training.mistakes))
+        if before is None:
+            return None
+        return len(before.training.mistakes), len(self.score.training.mistakes)
 
     @property
     def is_diverging(self) -> bool:
