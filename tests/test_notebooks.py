@@ -107,7 +107,7 @@ def test_many_features_are_plotted_by_their_scores(qapp, tmp_path):
     run = lc.train(lc.load("iris"), epochs=1)
     run.plot().save(tmp_path / "a.svg")
     drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert "Placed by the model" in drawing and "Slice at typical values" in drawing
+    assert "Placed by their scores" in drawing and "Slice at typical values" in drawing
 
 
 @pytest.mark.parametrize(

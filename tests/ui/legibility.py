@@ -49,6 +49,17 @@ class Proofreader:
             (Typeset, "draw", self._see_formula),
         ):
             monkeypatch.setattr(owner, name, self._overheard(getattr(owner, name), listener))
+        self._shrunk, formula = set(), prose._formula
+
+        def typeset(latex, inline, colour, size, rise, room, ratio):
+            """A formula in prose is drawn as an image, no wider than its `room`."""
+            image = formula(latex, inline, colour, size, rise, room, ratio)
+            roomy = formula(latex, inline, colour, size, rise, 10_000, ratio)
+            if prose.FORMULA_SIZE * image.width() < roomy.width():
+                self._shrunk.add(image.cacheKey())
+            return image
+
+        monkeypatch.setattr(prose, "_formula", typeset)
         elide = QFontMetrics.elidedText
 
         def elided(metrics, text, *rest):
@@ -125,6 +136,9 @@ class Proofreader:
     # Widgets' text
 
     def _faults_of(self, widget):
+        images = widget.findChild(QTextDocument).images if isinstance(widget, prose.Prose) else {}
+        if any(image.cacheKey() in self._shrunk for image in images.values()):
+            yield f"a formula in “{widget.text()[:40]}” is small"
         for text, lacking in _texts_of(widget):
             if text:
                 yield from self._faults_of_type(text, widget.fontInfo().pixelSize())

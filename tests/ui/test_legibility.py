@@ -25,6 +25,7 @@ SET_UPS = [
     ("overlap", {"optimizer": "adam", "l2": 0.01}, "plane descent plane+threshold"),
     ("xor", {"hidden": 2}, "inside backprop"),
     ("iris", {"hidden": (4, 4, 3)}, "plane backprop"),
+    ("wine", {"all_features": True}, "pairs inside plane+bars plane"),
     ("digits", {}, "images images+pad images+confusion"),
 ]
 COMPARED = "compare descent compare+points"

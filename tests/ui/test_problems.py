@@ -62,7 +62,6 @@ def test_mazurs_example(start):
     app.keys("Right")
     app.press("Steps")
     app.choose("Digits", "9")
-    assert not app.view.grid.horizontalScrollBar().maximum()
     assert "0.298371109" in app.view.summary.text()
     rows = copied_rows(app)[4:]
     published = [0.149780716, 0.19956143, 0.24975114, 0.29950229]

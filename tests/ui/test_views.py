@@ -116,7 +116,7 @@ def test_softmax_takes_a_typed_score(start):
     ("rule", "title"),
     [
         ("hinge", "score (above 0 means virginica)"),
-        ("softmax", "score of virginica − score of versicolor"),
+        ("softmax", "score: virginica − versicolor"),
     ],
 )
 def test_the_scores_view_places_two_classes_as_its_axis_says(start, rule, title):

@@ -39,6 +39,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import Ticks, draw_numbers, round_ticks, upright
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.markers import draw_points
+from linclass_gui.ui.drawing.text import draw_wrapped, ruler
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import class_colour, em, faded, scheme
@@ -115,7 +116,7 @@ class PairsPicture(QWidget):
         """The features on each cell's x and y axes, and its place."""
         count, line = len(self.features), self.fontMetrics().height()
         numbers = max(map(self._widest_number, self.features), default=0)
-        left, below = line + numbers + 9, 2 * line + 2
+        left, below = self._title_height + numbers + 9, self._title_height + line + 3
         for down, y in enumerate(self.features):
             for across, x in enumerate(self.features):
                 width, height = (self.width() - left) / count, (self.height() - below) / count
@@ -182,6 +183,14 @@ class PairsPicture(QWidget):
             up = _spaced_ticks(*coordinates.box[2:], coordinates.area.height(), room)
         return across, up
 
+    @property
+    def _title_height(self) -> int:
+        """Room for one line or, if a name is longer than a cell's side, for two."""
+        measure, names = ruler(self.font()), self.data.feature_names
+        side = (min(self.width(), self.height()) - 4 * em()) / max(1, len(self.features)) - _GAP
+        is_long = any(measure.width(names[each]) > side for each in self.features)
+        return (2 if is_long else 1) * measure.line
+
     def _widest_number(self, feature: int) -> int:
         """The width of the widest number on a feature's axis, in pixels."""
         texts = round_ticks(*self._ends[feature], 10).values()
@@ -201,22 +210,25 @@ class PairsPicture(QWidget):
 
     def _draw_axes(self, canvas: Canvas, x: int, y: int, area: QRectF) -> None:
         painter, line = canvas.painter, self.fontMetrics().height()
+        thickness = self._title_height
         draw_numbers(canvas, *self.ticks(x, y, area))
         if y == self.features[-1]:
             self._draw_title(
-                painter, QRectF(area.left(), area.bottom() + line + 5, area.width(), line), x
+                painter, QRectF(area.left(), area.bottom() + line + 5, area.width(), thickness), x
             )
         if x == self.features[0]:
-            with upright(painter, QRectF(0, area.top(), line, area.height())) as box:
+            with upright(painter, QRectF(0, area.top(), thickness, area.height())) as box:
                 self._draw_title(painter, box, y)
 
     def _draw_title(self, painter: QPainter, area: QRectF, feature: int) -> None:
         """Write a feature's name. Short of room, it goes without its unit."""
-        text = self.data.axis_title(feature)
-        if self.fontMetrics().horizontalAdvance(text) > area.width():
+        measure, text = ruler(self.font()), self.data.axis_title(feature)
+        if measure.width(text) > area.width():
             text = self.data.feature_names[feature]
         painter.setPen(QColor(scheme().ink))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, elided(text, area.width()))
+        if len(measure.wrap(text, area.width())) * measure.line > area.height():
+            text = elided(text, area.width())
+        draw_wrapped(painter, area, text, is_centred=True)
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -16,6 +16,7 @@ from linclass_gui.ui.controls.step.formula import StepScene, colour_of, draw_cap
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.drawing.pictures import draw_card, draw_picture, signed_image
+from linclass_gui.ui.drawing.text import draw_wrapped, ruler
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, faded, scheme
@@ -122,7 +123,7 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> QPointF | None:
     if np.isnan(ends).any():
         return None
     canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
-    canvas.keep_clear(np.linspace(*ends, 24))
+    canvas.keep_clear(np.linspace(ends[0], ends[1], 24))
     middle = (canvas.box.left + canvas.box.right) / 2
     return canvas.place(ends[np.abs(ends[:, 0] - middle).argmin()])
 
@@ -177,10 +178,12 @@ _TITLES: dict[Term, str] = {"old": "old", "update": "+ update", "new": "= new"}
 def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
     """As many weights as there is room for: those with the largest update."""
     move, names = scene.move, scene.explanation.input_names
-    line = 1.15 * painter.fontMetrics().height()
-    count = min(len(move.update), max(1, int(area.height() / line) - 2))
+    measure, name_width = ruler(painter.font()), 0.4 * area.width()
+    line, longest = 1.15 * measure.line, max(names, key=len)
+    least = line if measure.width(longest) <= name_width else 2 * measure.line  # for each bar
+    count = min(len(move.update), max(1, int((area.height() - 2 * line) / least)))
     chosen = np.argsort(-np.abs(move.update), kind="stable")[:count]
-    name_width, height = 0.34 * area.width(), min(1.6 * line, (area.height() - 2 * line) / count)
+    height = min(1.6 * least, (area.height() - 2 * line) / count)
     columns = _columns(painter, area.adjusted(name_width, 0, 0, 0))
     limit, strongest = float(np.abs(move).max()) or 1.0, float(np.abs(move.update).max())
     limits = dict.fromkeys(_TITLES, limit)
@@ -192,7 +195,9 @@ def draw_bars(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, Q
     for place, feature in enumerate(chosen.tolist()):
         box = QRectF(area.left(), area.top() + line + place * height, name_width, height)
         painter.setPen(QColor(scheme().ink))
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided(names[feature], name_width))
+        name = names[feature]
+        is_too_long = len(measure.wrap(name, name_width)) * measure.line > height
+        draw_wrapped(painter, box, elided(name, name_width) if is_too_long else name)
         for term, values in _shown(scene).items():
             foot = QPointF(columns[term].center().x(), box.center().y())
             length = values[feature] / limits[term] * (columns[term].width() / 2 - 2)
