@@ -1,5 +1,7 @@
 """On a screen of 1024×700, no text is cut, covered or under the normal size."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
@@ -15,6 +17,7 @@ from linclass_gui.ui.drawing.plot import FixedPlot
 from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.layout import panels_on_offer
 from linclass_gui.ui.widgets.basics import label
+from linclass_gui.ui.widgets.prose import Prose
 from tests.ui.legibility import Proofreader
 
 # Datasets and settings, each with the views that are seen with it, and any side panel after a "+"
@@ -187,9 +190,12 @@ def test_planted_faults_are_found(qtbot, monkeypatch):
     window.resize(400, 400)
     plot, squeezed, tiny = FixedPlot("Plot"), label("squeezed"), label("tiny")
     plot.add_layer(lambda canvas: canvas.painter.drawText(QPointF(-9, 20), "layer"), cached=True)
+    prose = Prose("Prose")
+    prose.present("So $a + b + c + d + e + f + g$", Path())
     tiny.setStyleSheet("font-size: 9px")
     for part, place in (
         (plot, (0, 200, 300, 190)),
+        (prose, (200, 50, 100, 40)),
         (squeezed, (200, 0, 30, 20)),
         (tiny, (300, 0, 60, 20)),
     ):
@@ -200,5 +206,6 @@ def test_planted_faults_are_found(qtbot, monkeypatch):
     assert {*reader.faults_in(window)} == {
         *(f"“{text}” is cut" for text in cut),
         *(f"“{text}” is small" for text in ("scaled", "tiny")),
+        f"a formula in “{prose.text()}” is small",
         "“one” collides with “two”",
     }
