@@ -243,7 +243,8 @@ class Workspace(SessionWidget):
         if alone:
             self._give_all_room(alone)
         else:
-            self._share_out_room(has_right=bool(offered & on_the_right) or has_equations)
+            has_right = bool(offered & on_the_right) or (has_equations and page is None)
+            self._share_out_room(has_right)
         self.views.present(view.name)
         if view.pane:
             self.panes.present(view.pane)

@@ -26,6 +26,8 @@ from linclass_gui.ui.widgets.basics import plain_button, row
 from linclass_gui.ui.widgets.observer import FeatureCount, Observer
 from linclass_gui.ui.widgets.sheet import Note
 
+GOAL_EMS, NOTICE_EMS = 72, 150  # the room that is kept for each, in all its lines together
+
 
 class GoalPanel(Observer):
     """One sentence on what the goal is, and how far off."""
@@ -47,7 +49,7 @@ class GoalPanel(Observer):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.text.set_lines(1.1 if self.width() > 68 * em() else 2.1)
+        self.text.set_lines(min(math.ceil(GOAL_EMS * em() / (self.width() + 1)), 3))
 
 
 def sentence(snapshot: Snapshot, is_running: bool) -> str:
@@ -103,7 +105,6 @@ def _fitting(snapshot: Snapshot) -> str:
 
 
 _BY_KEYS = "Without a mouse, K holds a handle, and the arrow keys move it."
-NOTICE_EMS = 150  # the room that is kept for a notice, in all its lines together
 _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
