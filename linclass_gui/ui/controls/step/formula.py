@@ -1,15 +1,22 @@
 """The update as a typeset formula and in numbers, and what the step's pictures share with it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.expressions import Call
+from linclass_gui.base.notation import Notation
 from linclass_gui.explain.blocks import Explanation, Move
+from linclass_gui.explain.models import explain
+from linclass_gui.runs.run import Run
 from linclass_gui.session.selection import Selection, Term
 from linclass_gui.session.step_animation import Phase, share_of
+from linclass_gui.teaching.markup import formula_as_svg
 from linclass_gui.ui.drawing.pictures import typeset
 from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.guard import guarded
@@ -42,7 +49,9 @@ class StepScene:
         return 3.8 if term == self.lit else 2.2
 
 
-def colour_of(term: Term) -> str:
+def colour_of(term: Term | None) -> str:
+    if term is None:
+        return scheme().ink
     return {"old": scheme().muted, "update": scheme().update, "new": scheme().accent}[term]
 
 
@@ -124,17 +133,14 @@ class UpdateFormula(QWidget):
                 place = QRectF(em(), top, self.width() - em(), len(lines) * _NUMBERS * em())
                 if term:
                     self._mark(painter, term, place)
-                painter.setPen(QColor(colour_of(term) if term else scheme().ink))
+                painter.setPen(QColor(colour_of(term)))
                 top = place.center().y() - len(lines) * measure.line / 2
                 measure.draw(painter, QPointF(em(), top), [text[0]])
                 measure.draw(painter, QPointF(_INDENT * em(), top), lines)
                 top = place.bottom()
 
     def _draw_symbols(self, painter: QPainter, formula: list[Piece], top: float) -> None:
-        pieces = [
-            (typeset(latex, colour_of(term) if term else scheme().ink), term)
-            for latex, term in formula
-        ]
+        pieces = [(typeset(latex, colour_of(term)), term) for latex, term in formula]
         length = sum(piece.width + _GAP for piece, _ in pieces) or 1
         size, left = min(1.65 * em(), (self.width() - 4) / length), 3.0
         for piece, term in pieces:
@@ -172,6 +178,16 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     if explanation.shrink:
         lines.append([*start, (explanation.shrink.right.latex(), None)])
     return lines
+
+
+def typeset_next_step(run: Run, notation: Notation) -> None:
+    """Have the typesetter loaded and, if the next step is quickly taken, its formula set."""
+    formula_as_svg("w")
+    if not (run.segment.is_compiled or run.learner.reason_disabled):
+        with suppress(LinclassError):  # The step itself will say what is wrong.
+            explanation = explain(run.at(run.steps + 1).update_at(run.steps + 1), "score", notation)
+            for latex, term in chain.from_iterable(_in_symbols(explanation)):
+                formula_as_svg(latex, colour_of(term))
 
 
 def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase]]:

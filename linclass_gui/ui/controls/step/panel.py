@@ -13,8 +13,7 @@ from linclass_gui.explain.models import how_it_decides
 from linclass_gui.explain.sentences import what_came_of_it
 from linclass_gui.session.session import Session
 from linclass_gui.session.step_animation import Phase
-from linclass_gui.teaching.markup import formula_as_svg
-from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula
+from linclass_gui.ui.controls.step.formula import StepScene, UpdateFormula, typeset_next_step
 from linclass_gui.ui.controls.step.network import NetworkDiagram
 from linclass_gui.ui.controls.step.picture import StepPicture
 from linclass_gui.ui.theme import em
@@ -60,11 +59,12 @@ class StepPanel(Observer):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        QTimer.singleShot(200, self, self._load_typesetter)
+        QTimer.singleShot(200, self, self._typeset_ahead)
 
-    def _load_typesetter(self) -> None:
-        """Load it after the first paint and before the first step, so that neither waits."""
-        self.session.jobs.start("typeset", lambda _: formula_as_svg("w"))
+    def _typeset_ahead(self) -> None:
+        """After the first paint and before the first step, so that neither waits for it."""
+        work = partial(typeset_next_step, self.document.run, self.document.notation)
+        self.session.jobs.start("typeset", lambda _: work())
 
     def refresh(self) -> None:
         explanation, maths = self.document.explanation, self.session.shows_maths
@@ -101,7 +101,8 @@ class StepPanel(Observer):
         if has_room and not (self._first_shown or self.session.player.running):
             self._first_shown = step
         self.glossary.setVisible(has_room and step == self._first_shown)
-        self.glossary.present([TextRow(text, style="muted")], self.document.table.names)
+        if not self.glossary.isHidden():
+            self.glossary.present([TextRow(text, style="muted")], self.document.table.names)
         self.formula.setToolTip(tooltip(text))
 
     def _outcome(self, scene: StepScene) -> list[Row]:
