@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import cmp_to_key
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QWidget
+
+from linclass_gui.ui.widgets.handles import Handles
 
 
 def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
@@ -17,7 +19,8 @@ def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
 
 
 def _compare(one: QWidget, other: QWidget) -> int:
-    a, b = one.geometry(), other.geometry()
+    # A picture's handles come before its other controls, wherever the one that is held may be.
+    a, b = (QRect() if isinstance(each, Handles) else each.geometry() for each in (one, other))
     is_same_row = a.top() <= b.bottom() and b.top() <= a.bottom()
     return a.left() - b.left() if is_same_row else a.top() - b.top()
 
