@@ -51,7 +51,9 @@ def operand(value: float, places: int = 3) -> str:
 
 def is_exact(value: float, text: str) -> bool:
     """Whether `text` shows `value` with no visible rounding."""
-    return math.isfinite(value) and math.isclose(value, parse(text), rel_tol=1e-12)
+    return math.isfinite(value) and math.isclose(
+        value, float(text.replace("−", "-")), rel_tol=1e-12
+    )
 
 
 def agree(value: float, other: float, places: int = 3) -> bool:

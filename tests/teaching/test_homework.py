@@ -165,6 +165,15 @@ def test_all_versions_need_the_same_number_of_updates(capsys, words):
     assert len(counts) == 1 and counts.pop() >= 2
 
 
+@pytest.mark.parametrize("options", [{"hidden": 2}, {"rule": "slope"}, {"batch_size": 4}])
+def test_every_version_of_a_quiz_is_as_friendly_as_its_sheet(options):
+    for sheet in Homework(invented(options), ".xml", 12).sheets():
+        for step in sheet.problem.values()["steps"]:
+            weights = np.array(step["weights"])
+            assert_allclose(weights, weights.round(2), atol=1e-9)
+            assert np.any(step["errors"]) and abs(weights).max() < 100
+
+
 def test_a_class_name_is_never_a_gap_a_formula_or_markup(capsys):
     names = "{1:NUMERICAL:=1} $$x$$", "<img src=x> ]]> \\(a"
     Path("t.csv").write_text("a,b,kind\n1,2,{}\n3,-1,{}\n".format(*names), encoding="utf-8")

@@ -58,7 +58,7 @@ def paper_learner(data: Dataset, settings: Settings) -> Learner:
     return learner_for(Examples.of(data), settings.changed(standardize=False))
 
 
-def checked_step(learner: Learner, old: Parameters, rows: np.ndarray, number: int) -> Update:
+def _checked_step(learner: Learner, old: Parameters, rows: np.ndarray, number: int) -> Update:
     """The step with this `number`, unless it leads to numbers that are too large."""
     with np.errstate(all="ignore"):
         update = one_step(learner, old, rows, number)
@@ -103,7 +103,7 @@ class Problem:
         updates: list[Update] = []
         for number, rows in enumerate(batches, 1):
             old = updates[-1].after if updates else start
-            updates.append(checked_step(learner, old, rows, number))
+            updates.append(_checked_step(learner, old, rows, number))
         return cls(updates, remark)
 
     @property

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from itertools import count, islice
 
 import numpy as np
 from numpy.random import RandomState
@@ -15,12 +16,11 @@ from linclass_gui.base.settings import Settings
 from linclass_gui.core.layers import forward
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.parameters import Parameters
-from linclass_gui.core.update import Update
+from linclass_gui.core.update import Update, one_step
 from linclass_gui.data.names import folded
 from linclass_gui.teaching.worksheets.problem import (
     PLACES,
     Problem,
-    checked_step,
     is_plain,
     needs_calculator,
     points_with_errors,
@@ -49,12 +49,12 @@ class ProblemSource(ABC):
         return None
 
 
-def numbered(source: ProblemSource, count: int) -> Iterator[Problem]:
+def numbered(source: ProblemSource, versions: int) -> Iterator[Problem]:
     """So many different problems. Asking for more leaves the earlier ones as they were."""
-    whole_number("number of versions", count, 1, MOST_VERSIONS)
+    whole_number("number of versions", versions, 1, MOST_VERSIONS)
     random, seen = RandomState(source.settings.seed), set[bytes]()
     problem = source.first
-    while len(seen) < count:
+    while len(seen) < versions:
         if problem := problem or _new_problem(source, random, seen):
             seen.add(problem.fingerprint)
             yield problem
@@ -134,34 +134,51 @@ def _restarted(
     update: Update, problem: Problem, earlier: list[Update], random: RandomState
 ) -> Update:
     """A step on the same points that is as much work, from weights that no earlier one has."""
-    learner, first = problem.learner, problem.updates[0]
+    learner, x = problem.learner, problem.learner.inputs(update.rows)
     taken = [each.flat() for other in earlier for each in (other.before, other.after)]
-    sizes = np.abs([first.before.flat(), first.after.flat() - first.before.flat()])
-    unit = round_number(sizes.max() / 2 or 1)
-    x, is_mental = learner.inputs(update.rows), not problem.needs_calculator
     worth = is_worth_doing(learner, update.before, x, update.errors).sum()
-    for attempt in range(PATIENCE):
-        # The later tries look further afield, and the last ones settle for longer numbers.
-        start = shifted(learner, problem.start, unit * 2 ** (attempt // 30 % 8), random)
-        if velocity := velocity_of(update.before):
-            rest = Parameters(0 * velocity.weights, 0 * velocity.bias)
-            size = round_number(np.abs(velocity.weights).max() / 2 or 1)
-            ((of_weights, of_bias),) = shifted(learner, rest, size, random).layers
-            start = start._replace(state=[([of_weights], [of_bias])])
-        found = checked_step(learner, start, update.rows, update.step)
+    is_mental, candidates = not problem.needs_calculator, []
+    for start in islice(_other_starts(update, problem, random), PATIENCE):
+        found = one_step(learner, start, update.rows, update.step)
         if points_with_errors(found) != points_with_errors(update):
-            continue
-        if start.hidden and not start.weights.all():  # A link of 0 passes no error back.
             continue
         if _is_among(found.before, taken) or _is_among(found.after, taken):
             continue
-        is_as_good = is_worth_doing(learner, start, x, found.errors).sum() >= worth
-        if attempt >= PATIENCE // 2 or (is_as_good and not (is_mental and needs_calculator(found))):
+        is_harder = is_mental and needs_calculator(found)
+        is_duller = is_worth_doing(learner, start, x, found.errors).sum() < worth
+        if not (is_harder or is_duller):
             return found
-    raise LinclassError(
-        f"In a quiz each step has weights of its own, and none suit step {update.step}. "
-        "Ask for fewer steps, or try another seed."
-    )
+        candidates.append((is_harder, np.abs(found.errors).max(), found))
+    if not candidates:
+        raise LinclassError(
+            f"In a quiz each step has weights of its own, and none suit step {update.step}. "
+            "Ask for fewer steps, or try another seed."
+        )
+    return min(candidates, key=lambda each: each[:2])[2]
+
+
+def _other_starts(update: Update, problem: Problem, random: RandomState) -> Iterator[Parameters]:
+    """Round weights near the problem's start. Later ones lie nearer the step's own, or further."""
+    learner, first = problem.learner, problem.updates[0]
+    size = np.abs(first.before.flat()).max() or np.abs(first.after.flat()).max() or 2
+    unit, velocity = round_number(size / 2), velocity_of(update.before)
+    pairs = zip(update.before.layers, problem.start.layers, strict=True)
+    nearby = Parameters.of([(own.weights.round(2), old.bias) for own, old in pairs])
+    for attempt in count():
+        centre, reach = problem.start, 1.0
+        if attempt > 10 and attempt % 2:
+            centre, reach = (
+                nearby,
+                random.choice([0.2, 1] if attempt < PATIENCE / 2 else [4, 16, 64]),
+            )
+        start = shifted(learner, centre, reach * unit, random)
+        if velocity:
+            rest = Parameters(0 * velocity.weights, 0 * velocity.bias)
+            speed = round_number(np.abs(velocity.weights).max() / 2 or 1)
+            ((of_weights, of_bias),) = shifted(learner, rest, speed, random).layers
+            start = start._replace(state=[([of_weights], [of_bias])])
+        if not start.hidden or start.weights.all():  # A link of 0 passes no error back.
+            yield start
 
 
 def _is_among(parameters: Parameters, others: list[np.ndarray]) -> bool:
