@@ -100,6 +100,7 @@ class Plot(pg.GraphicsView):
         self._heights = 0.0, 1.0  # as last set by `show_box`: a zoom must not move the axis
         self._heading: tuple[str, Sequence[LegendEntry]] | None = None
         self._heading_height = 0.0  # the most that it has needed at this width
+        self._look: object = None  # the colours and type that it was last styled in
         self.view_box = pg.ViewBox(enableMenu=False)
         self.view_box.disableAutoRange()
         self.view_box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101)
@@ -157,7 +158,7 @@ class Plot(pg.GraphicsView):
     def set_titles(self, x: str, y: str) -> None:
         if (x, y) != self.titles:
             self.titles = x, y
-            self._restyle()
+            self._lay_out()
 
     def set_ticks(self, across: Ticks | None, up: Ticks | None) -> None:
         """Texts for places on each axis. None gives round numbers."""
@@ -211,16 +212,24 @@ class Plot(pg.GraphicsView):
         super().changeEvent(event)
 
     def _restyle(self) -> None:
-        colours, font, line = scheme(), QApplication.font(), self.fontMetrics().height()
+        """Qt announces a new style whenever a widget gets a parent, so most calls do nothing."""
+        colours, font = scheme(), QApplication.font()
+        if self._look == (look := (colours, font, self.fontMetrics().height(), em())):
+            return
+        self._look = look
         self.setBackground(colours.paper)
         self.view_box.setBorder(colours.rule)
-        self._fit_heading(0)
         for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
             axis.setTickFont(font)
             axis.label.setFont(font)
-        self.axes["bottom"].setHeight((2 if self.titles[0] else 1) * line + 7)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._fit_heading(0)
+        lines = 2 if self.titles[0] else 1
+        self.axes["bottom"].setHeight(lines * self.fontMetrics().height() + 7)
         self._fit_axis()
         self._place_titles()
         self.redraw()
@@ -230,8 +239,9 @@ class Plot(pg.GraphicsView):
         area = self.view_box.geometry()
         lengths = area.width() + 2 * MARGIN * em(), area.height() + 2 * em()
         for axis, title, length in zip(self.axes.values(), self.titles, lengths, strict=True):
-            text = elided(title, min(length, 32 * em()))
-            axis.setLabel(html.escape(text), color=scheme().ink)
+            text = html.escape(elided(title, min(length, 32 * em())))
+            if (text, scheme().ink) != (axis.labelText, axis.labelStyle["color"]):
+                axis.setLabel(text, color=scheme().ink)
             axis.resizeEvent()  # which centres the new title
         above = QRectF(0, 0, self.width(), area.top())
         self._heading_layer.setRect(above if self._heading else QRectF())
