@@ -90,19 +90,25 @@ def open_last_dataset() -> Window:
     return window
 
 
+def build_window(opened: Opened) -> Window:
+    """Qt restyles a widget whenever it is put into another, so a first window is styled last."""
+    app = application()
+    if app.topLevelWidgets():
+        return Window(opened)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    window = Window(opened)
+    app.setStyleSheet(sheet)
+    return window
+
+
 def open_window(
     opened: Opened, then_open: str | Path | TableRequest | Page | None = None
 ) -> Window:
     """Show a window and return, leaving the caller to run the event loop."""
-    app = application()
+    application()
     _check_fonts()
-    if app.topLevelWidgets():
-        window = Window(opened)
-    else:  # Qt would restyle each widget whenever it is put into another, so the style comes last.
-        sheet = app.styleSheet()
-        app.setStyleSheet("")
-        window = Window(opened)
-        app.setStyleSheet(sheet)
+    window = build_window(opened)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     _open_windows.add(window)

@@ -3,17 +3,44 @@
 import os
 import time
 import warnings
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+from shiboken6 import isValid
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 WAIT = int(os.environ.get("LINCLASS_TEST_WAIT", 60_000))  # milliseconds
+
+
+class Screen(QObject):
+    """Like a slow screen, it shows how an action ends and drops the frames on the way there."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self._is_held = self._is_behind = False
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        is_dropped = self._is_held and event.type() == QEvent.Type.UpdateRequest
+        self._is_behind |= is_dropped
+        return is_dropped
+
+    @contextmanager
+    def one_frame(self):
+        was_held, self._is_held = self._is_held, True
+        try:
+            yield
+        finally:
+            self._is_held = was_held
+            if self._is_behind and isValid(self):
+                self._is_behind = False
+                QApplication.sendEvent(self.parent(), QEvent(QEvent.Type.UpdateRequest))
 
 
 class Driver:
@@ -25,10 +52,12 @@ class Driver:
             window.workspace,
         )
         self.selection, self.notices = window.session.selection, window.session.notices
+        self.one_frame = Screen(window).one_frame
         window.resize(1366, 740)
-        window.show()
-        self.activate()
-        self.settle()
+        with self.one_frame():
+            window.show()
+            self.activate()
+            self.settle()
 
     @property
     def plane(self):
@@ -89,19 +118,21 @@ class Driver:
         self.until(self.window.isActiveWindow)
 
     def until(self, condition):
-        """Unlike qtbot's own, it looks again within a millisecond at first."""
-        deadline, pause = time.monotonic() + WAIT / 1000, 1
+        """Unlike qtbot's own, it looks again as soon as anything happens."""
+        deadline, alarm = time.monotonic() + WAIT / 1000, QTimer()
+        alarm.start(10)
         while not condition():
             assert time.monotonic() < deadline, "It waited in vain."
-            self.qtbot.wait(pause)
-            pause = min(2 * pause, 10)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
         player, jobs = self.session.player, self.session.jobs
-        self.until(lambda: not jobs.visible and (player.settled or self.may_go_on(player)))
-        QApplication.processEvents()
-        for _ in range(6):  # A change of size climbs one layout each time round.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        with self.one_frame():
+            self.until(lambda: not jobs.visible and (player.settled or self.may_go_on(player)))
+            QApplication.processEvents()
+            for _ in range(6):  # A change of size climbs one layout each time round.
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def may_go_on(self, player):
         """Whether to act again while the player is still at work."""
@@ -115,8 +146,9 @@ class Driver:
 
     def keys(self, *names):
         for name in names:
-            QTest.keySequence(self.window.windowHandle(), QKeySequence(name))
-            self.settle()
+            with self.one_frame():
+                QTest.keySequence(self.window.windowHandle(), QKeySequence(name))
+                self.settle()
 
     def spot(self, widget, at=None):
         return widget.mapTo(self.window, widget.rect().center() if at is None else at)
@@ -128,24 +160,28 @@ class Driver:
         return self.spot(plot.viewport(), plot.mapFromScene(pixel))
 
     def hover(self, at):
-        QTest.mouseMove(self.window.windowHandle(), at + QPoint(1, 1))
-        QTest.mouseMove(self.window.windowHandle(), at)
+        with self.one_frame():
+            QTest.mouseMove(self.window.windowHandle(), at + QPoint(1, 1))
+            QTest.mouseMove(self.window.windowHandle(), at)
 
     def click(self, at, button=LEFT, modifier=PLAIN):
         at = self.spot(at) if isinstance(at, QWidget) else at
-        self.hover(at)
-        QTest.mouseClick(self.window.windowHandle(), button, modifier, at, delay=0)
-        self.settle()
+        with self.one_frame():
+            self.hover(at)
+            QTest.mouseClick(self.window.windowHandle(), button, modifier, at, delay=0)
+            self.settle()
 
     def drag(self, *path):
         handle = self.window.windowHandle()
-        self.hover(path[0])
-        QTest.mousePress(handle, LEFT, PLAIN, path[0])
-        for start, end in pairwise(path):
-            for share in np.linspace(0, 1, 7)[1:]:
-                QTest.mouseMove(handle, start + (end - start) * float(share))
-        QTest.mouseRelease(handle, LEFT, PLAIN, path[-1])
-        self.settle()
+        with self.one_frame():  # so that it is drawn in mid-drag too
+            self.hover(path[0])
+            QTest.mousePress(handle, LEFT, PLAIN, path[0])
+            for start, end in pairwise(path):
+                for share in np.linspace(0, 1, 7)[1:]:
+                    QTest.mouseMove(handle, start + (end - start) * float(share))
+        with self.one_frame():
+            QTest.mouseRelease(handle, LEFT, PLAIN, path[-1])
+            self.settle()
 
     def control(self, name, within=None):
         widgets = (within or self.window).findChildren(QWidget)
@@ -157,19 +193,21 @@ class Driver:
     def press(self, text, within=None):
         buttons = (within or self.window).findChildren(QAbstractButton)
         button = next(b for b in buttons if b.isVisible() and text in b.text())
-        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
-        QApplication.processEvents()
-        self.settle()
+        with self.one_frame():
+            QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+            QApplication.processEvents()
+            self.settle()
 
     def type(self, text, field=None):
         if field is not None:
             self.click(self.control(field) if isinstance(field, str) else field)
         editor = QApplication.focusWidget()
-        editor.selectAll()
-        QTest.keyClicks(editor, text)
-        QTest.keyClick(editor, Qt.Key.Key_Return)
-        QApplication.processEvents()
-        self.settle()
+        with self.one_frame():
+            editor.selectAll()
+            QTest.keyClicks(editor, text)
+            QTest.keyClick(editor, Qt.Key.Key_Return)
+            QApplication.processEvents()
+            self.settle()
 
     def choose(self, name, text, within=None):
         box = self.control(name, within)
@@ -179,23 +217,26 @@ class Driver:
         QTest.keyClick(box.view(), Qt.Key.Key_Home)
         for _ in range(index):
             QTest.keyClick(box.view(), Qt.Key.Key_Down)
-        QTest.keyClick(box.view(), Qt.Key.Key_Return)
-        self.settle()
-        if within is None and not QApplication.activeModalWidget():
-            self.activate()
+        with self.one_frame():
+            QTest.keyClick(box.view(), Qt.Key.Key_Return)
+            self.settle()
+            if within is None and not QApplication.activeModalWidget():
+                self.activate()
 
     def pick(self, *path):
         """Click through the open pop-up menu, or else through the menu bar."""
         menu = QApplication.activePopupWidget() or self.window.menuBar()
-        for text in path:
-            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
-            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-            if submenu := self.submenu(action):
-                self.until(submenu.isVisible)
-                menu = submenu
-        self.settle()
-        if not QApplication.activeModalWidget():
-            self.activate()
+        with self.one_frame():
+            for text in path:
+                entries = menu.actions()
+                action = next(a for a in entries if a.text().replace("&", "").startswith(text))
+                QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+                if submenu := self.submenu(action):
+                    self.until(submenu.isVisible)
+                    menu = submenu
+            self.settle()
+            if not QApplication.activeModalWidget():
+                self.activate()
 
     def submenu(self, action):
         """PySide 6.10 deletes the menu that `action.menu()` gives."""

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QApplication
 import linclass_gui as lc
 from linclass_gui.files.opening import Opened, open_data
 from linclass_gui.ui import theme
-from linclass_gui.ui.app import application
-from linclass_gui.ui.window import Window
+from linclass_gui.ui.app import application, build_window
 from tests.ui.driver import Driver
 
 
@@ -25,7 +24,7 @@ def start(qtbot, tmp_path, monkeypatch):
     def open_window(source="iris", **options):
         if not isinstance(source, Opened):
             source = open_data(lc.load(source) if isinstance(source, str) else source, options)
-        windows.append(Window(source))
+        windows.append(build_window(source))
         return Driver(qtbot, windows[-1])
 
     yield open_window
