@@ -16,7 +16,7 @@ def test_a_calculator_agrees_with_the_rate_and_the_shrink(start, batch_size):
     for step in range(1, 15):
         app.keys("Right")
         lines = app.ui.step.formula.accessibleDescription().split("\n")
-        _, shrink, rate, old, pull, total, amount, new = lines
+        _, shrink, rate, old, pull, total, amount, new = lines[:8]  # The bias may follow.
         assert shrink == "w ← sign(w) × max(|w| − rate × L1, 0)"
         own_rate = app.document.run.settings.lr / step**0.5
         assert float(rate.split()[-1]) == pytest.approx(own_rate, rel=5e-3)
