@@ -19,6 +19,7 @@ PROGRAMS = {
     "win32": "linclass-cli.exe",
     "darwin": "linclass.app/Contents/MacOS/linclass",
 }
+OF_WINDOWS = ("SYSTEMROOT", "WINDIR", "TEMP", "APPDATA", "LOCALAPPDATA")
 LICENCES = ("LGPL-3.0", "GPL-3.0", "Python", "PySide6_Essentials", "numpy", "llvmlite")
 
 (archive,) = Path("dist").resolve().glob(f"linclass-{VERSION}-*{platform.machine().lower()}.*")
@@ -28,7 +29,7 @@ home, folder = scratch / "home", scratch / "my apps/linclass"
 
 def expect(text: str, *words: str | Path) -> None:
     """Run a command. It must print `text`, and no complaint, nor that it has to compile."""
-    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if name in os.environ}
+    kept = {name: os.environ[name] for name in OF_WINDOWS if name in os.environ}
     variables = kept | {"HOME": str(home), "USERPROFILE": str(home), "PATH": str(home)}
     command = [folder / PROGRAMS[sys.platform], *words]
     result = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8")
@@ -46,9 +47,9 @@ for name in ("LICENSE", "NOTICE.md", *(f"licences/{each}.txt" for each in LICENC
     assert (folder / name).stat().st_size > 300, name
 
 expect("m = 2.73418", "train", "fruit")
-Path("table.csv").write_text("Länge;Breite;Art\n1,5;2;a\n2,5;1;a\n7;8,5;b\n8;9;b\n", "utf-8")
+Path("table.csv").write_text("Länge;Breite;Art\n1,5;2;a\n2,5;1;a\n7;8,5;b\n8;9;b\n", "cp1252")
 expect("Training: 4 of 4", "train", "table.csv", "--save", "table.linclass")
-pd.read_csv("table.csv", sep=";").to_excel("table.xlsx", index=False)
+pd.read_csv("table.csv", sep=";", encoding="cp1252").to_excel("table.xlsx", index=False)
 expect(",b,b,", "predict", "table.linclass", "table.xlsx")
 expect("Training: 160 of 160", "train", "spirals", "--hidden", "16", "--script", "network.py")
 assert '"layers"' in subprocess.check_output([sys.executable, "network.py"], text=True)

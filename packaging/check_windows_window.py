@@ -63,20 +63,24 @@ def double_click(file: Path) -> subprocess.Popen[bytes]:
     )
 
 
+def step_and_save() -> bool:
+    """The first step of a network waits for the compiled loop to load."""
+    press(RIGHT)
+    press(CONTROL, ord("S"))
+    window_called(f"{saved.name} – linclass")
+    return lc.open_run(saved).steps > 0
+
+
 before = lc.train(lc.load("xor"), hidden=2, epochs=1).at(0)
 before.save(saved)
 app = double_click(saved)
 window = window_called(f"{saved.name} – linclass")
-for _ in range(3):
-    press(RIGHT)
 click_middle_of(window)
 window_called(f"{saved.name}* – linclass")
-press(CONTROL, ord("S"))
-window_called(f"{saved.name} – linclass")
+wait_for("a step to be saved", step_and_save)
 press(CONTROL, ord("Q"))
 assert app.wait(PATIENCE) == 0
-after = lc.open_run(saved)
-assert (after.steps, len(after.data.y)) == (3, len(before.data.y) + 1), after
+assert len(lc.open_run(saved).data.y) == len(before.data.y) + 1
 
 saved.write_bytes(saved.read_bytes()[:100])
 app = double_click(saved)

@@ -8,10 +8,7 @@ set -eu
 system=${LINCLASS_WINE:-$HOME/.cache/linclass-wine}
 drive=$system/root/.wine/drive_c
 
-# Wine's own C runtime lacks functions that NumPy calls, so Python's copy is preferred.
-# Its debugger, .NET and browser would each wait for a click.
-overrides='ucrtbase=native,builtin;winedbg.exe,mscoree,mshtml='
-
+# Wine's debugger, .NET and browser are switched off, as each would wait for a click.
 in_system() {
     unshare --mount sh -ec '
         mount --rbind /dev "$0/dev"
@@ -19,7 +16,7 @@ in_system() {
         exec chroot "$0" "$@"' "$system" \
         env --ignore-environment --chdir=/root/.wine/drive_c/linclass \
         HOME=/root LANG=C.UTF-8 PATH=/usr/bin:/usr/lib/wine DISPLAY="${DISPLAY:-}" \
-        WINEDEBUG=-all WINEDLLOVERRIDES="$overrides" WINEPATH='C:\python;C:\python\Library\bin' \
+        WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml=' WINEPATH='C:\python;C:\python\Library\bin' \
         XDG_RUNTIME_DIR=/tmp OPENBLAS_NUM_THREADS=1 "$@"
 }
 
@@ -40,14 +37,23 @@ add_icu() {
         --output "$drive/windows/system32/icuuc.dll"
 }
 
+# Wine's own C runtime lacks functions that NumPy calls, so it gets the one that comes with Python.
+add_python() {
+    install_from_conda python python=3.12
+    cp "$drive/python/ucrtbase.dll" "$drive/windows/system32"
+    in_system wine64 reg add 'HKCU\Software\Wine\DllOverrides' /v ucrtbase /d native /f
+}
+
 prepare() {
     # Qt and numba need Wine 10, so it comes in a small Debian 13 of its own.
     [ -x "$system/usr/lib/wine/wine64" ] || debootstrap --variant=minbase \
         --include=wine,wine64,fonts-liberation,fonts-dejavu-core trixie "$system" >/dev/null
     mkdir -p "$drive/linclass"
     [ -d "$drive/windows" ] || in_system wine64 wineboot --init
+    # Qt would convert this colour profile, with a function that Wine lacks.
+    rm -f "$drive"/windows/system32/spool/drivers/color/*.icm
     [ -f "$drive/windows/system32/icuuc.dll" ] || add_icu
-    [ -f "$drive/python/python.exe" ] || install_from_conda python python=3.12
+    [ -f "$drive/python/python.exe" ] || add_python
 
     packages=$drive/python/Lib/site-packages
     .venv/bin/uv pip install --quiet --python-platform windows --python-version 3.12 \
