@@ -126,9 +126,11 @@ class WorksheetDialog(QDialog):
         preview = scrolling(boxed(column(self.question, self.picture, None)))
         preview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         preview.setAccessibleName("Preview")
-        preview.setFixedWidth((PREVIEW_WIDTH + 1) * em())
+        screen = self.screen().availableSize()
+        self._page_width = min(PREVIEW_WIDTH * em(), screen.width() - 28 * em())
+        preview.setFixedWidth(self._page_width + em())
         self.setLayout(row(choices, preview, margin=14, spacing=14))
-        self.resize(self.sizeHint().width(), 50 * em())
+        self.resize(self.sizeHint().width(), min(50 * em(), screen.height() - 5 * em()))
 
     def _topics(self) -> dict[str, str]:
         topics = {name: title for name, (title, _) in _TOPICS.items()} | {"run": "The open run"}
@@ -211,7 +213,7 @@ class WorksheetDialog(QDialog):
     def _show(self, first: Worksheet | AskedPage | LinclassError) -> None:
         self._save.setEnabled(not isinstance(first, LinclassError))
         ratio, words, folder = self.devicePixelRatioF(), "", Path()
-        width, image = round(PREVIEW_WIDTH * em() * ratio), QImage()
+        width, image = round(self._page_width * ratio), QImage()
         if isinstance(first, LinclassError):
             notes = [str(first)]
         elif isinstance(first, Worksheet):
