@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
@@ -88,6 +89,7 @@ def _fit(painter: QPainter, pixels_a_millimetre: float) -> None:
     painter.scale(pixels_a_millimetre / MM, pixels_a_millimetre / MM)
 
 
+@lru_cache(maxsize=32)
 def _font(points: float, is_bold: bool = False) -> QFont:
     font = QFont()
     font.setPixelSize(max(1, round(points / 72 * 25.4 * MM)))
@@ -180,11 +182,14 @@ class _Printer:
 
     def _label(self, label: Label, at: QPointF) -> None:
         painter, font = self._painter, _font(8.5)
-        width = QFontMetricsF(font, self._device).horizontalAdvance(label.text)
-        if width > label.room * MM:
-            font = _font(8.5 * label.room * MM / width)
+        if not label.text:
+            return
         metrics = QFontMetricsF(font, self._device)
-        start = -label.anchor * metrics.horizontalAdvance(label.text)
+        if (width := metrics.horizontalAdvance(label.text)) > label.room * MM:
+            font = _font(8.5 * label.room * MM / width)
+            metrics = QFontMetricsF(font, self._device)
+            width = metrics.horizontalAdvance(label.text)
+        start = -label.anchor * width
         painter.save()
         painter.translate(at)
         painter.rotate(-90 if label.is_upright else 0)
