@@ -1,4 +1,4 @@
-"""The public face of a sweep: many runs that differ in their settings, and a table of them."""
+"""Train many runs that differ in their settings, and give a table or a figure of them."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -56,11 +56,8 @@ class Comparison:
         first, (varied, *others) = result.runs[0], plan.vary
         view = View.suited_to(first)
         if weights or others or plan.shape[-1] > 1 or not 2 <= plan.count <= MOST_RUNS:
-            return Figure(
-                Opened.of(first, view.changed(sweep=result, swept_weights=bool(weights))),
-                "sweep",
-                chosen,
-            )
+            view = view.changed(sweep=result, swept_weights=bool(weights))
+            return Figure(Opened.of(first, view), "sweep", chosen)
         stopped = [index for index, row in enumerate(result.rows) if row["diverged"]]
         experiment = Experiment(result.runs, 0, varied).refocused(stopped)
         return Figure(Opened(experiment, view), "compare", chosen)

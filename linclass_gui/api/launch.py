@@ -72,17 +72,10 @@ def _ipython_runs_qt() -> bool:
     return str(getattr(_ipython(), "active_eventloop", None)).startswith("qt")
 
 
-def check_figure_name(path: Path) -> None:
-    check_ending(path, STILLS + ANIMATIONS)
-
-
 def render(
-    opened: Opened,
-    name: str,
-    path: Path,
-    style: FigureStyle,
-    may_show: bool = False,
+    opened: Opened, name: str, path: Path, style: FigureStyle, may_show: bool = False
 ) -> None:
+    """Write the catalogue's picture `name` to a file, in the format that its ending names."""
     style.check_suits(path)
     style.check_obeyed(name, opened.experiment)
     if path.suffix.lower() in ANIMATIONS:
@@ -121,6 +114,7 @@ def _on_main_thread(draw: Callable[[], None]) -> None:
 
 
 def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> None:
+    """Write a lesson's page as a slide: its text beside its picture."""
     check_ending(path, STILLS)
     style.check_suits(path)
     style.check_obeyed(opened.view.name, opened.experiment)
@@ -131,7 +125,7 @@ def render_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> N
 
 
 def start_for_drawing(may_show: bool = False) -> None:
-    """Qt keeps the display that it starts with, so a program that `may_show` a window uses any."""
+    """Start Qt: off the screen, unless the program `may_show` a window later on."""
     from linclass_gui.ui.preflight import check_libraries, has_display
 
     check_libraries()

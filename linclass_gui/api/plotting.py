@@ -26,15 +26,11 @@ USUAL_WIDTH = 960
 
 
 class _Drawing:
-    def __init__(
-        self,
-        opened: Opened,
-        name: str,
-        style: FigureStyle | None = None,
-    ) -> None:
-        self._opened, self._name = opened, name
-        self._style = style or FigureStyle()
-        self._style.check_obeyed(name, opened.experiment)
+    """One of the catalogue's pictures of some runs, and the style to draw it in."""
+
+    def __init__(self, opened: Opened, name: str, style: FigureStyle) -> None:
+        self._opened, self._name, self._style = opened, name, style
+        style.check_obeyed(name, opened.experiment)
 
     def __repr__(self) -> str:
         title, step = picture(self._name).title, self._opened.experiment.run.steps

@@ -24,19 +24,13 @@ class Parser(argparse.ArgumentParser):
 
 def parse(words: list[str]) -> argparse.Namespace:
     """The arguments, among which `perform` is the function that carries the command out."""
-    parser = Parser("linclass", add_help=False)
-    subcommands = parser.add_subparsers(dest="command")
-    for name, (summary, set_up) in COMMANDS.items():
-        set_up(subcommands.add_parser(name, description=summary, allow_abbrev=False))
-    _set_up_window(subcommands.add_parser("window", prog="linclass", allow_abbrev=False))
-
-    # argparse has no default subcommand. The window's is never typed: "window" may name a folder.
-    if not words or words[0] not in COMMANDS:
-        words = ["window", *words]
-    arguments, unknown = parser.parse_known_args(_with_negative_values_attached(words))
-    if unknown:  # Reported by the command, whose own help lists its options.
-        subcommands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(unknown)}")
-    return arguments
+    if words and words[0] in COMMANDS:
+        name, *words = words
+        summary, set_up = COMMANDS[name]
+        set_up(parser := Parser(f"linclass {name}", description=summary, allow_abbrev=False))
+    else:
+        _set_up_window(parser := Parser("linclass", allow_abbrev=False))
+    return parser.parse_args(_with_negative_values_attached(words))
 
 
 def _set_up_window(parser: Parser) -> None:
@@ -109,7 +103,7 @@ COMMANDS = {
         _set_up_predict,
     ),
     "render": ("draw a run or a lesson's page, with no display", render.set_up),
-    "worksheet": ("make an exercise to print, and its key, as PDF or LaTeX", worksheet.set_up),
+    "worksheet": ("make homework and its key, for paper or the web", worksheet.set_up),
     "check": ("find the faults in a lesson", check.set_up),
 }
 

@@ -16,7 +16,6 @@ from linclass_gui.base.errors import UnknownLabelError
 from linclass_gui.base.settings import checked_threshold
 from linclass_gui.cli import report
 from linclass_gui.cli.sources import (
-    check_figure,
     check_outputs,
     chosen_examples,
     lesson_page,
@@ -32,6 +31,7 @@ from linclass_gui.cli.sources import (
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.sources import held_out_files, load
 from linclass_gui.files.exports import write_csv
+from linclass_gui.files.figure_style import FigureStyle
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.files.saved_run import save_experiment, with_suffix
 from linclass_gui.files.script import export_script
@@ -51,6 +51,8 @@ def train(arguments: Namespace) -> None:
     print_notes(run.data.notes)
     check_trainable(run.learner)
     run = run.at(run.within_reach(run.planned_steps))
+    if not save:  # Only a saved run holds the loss curve between the epochs.
+        run.history.put_off_curve(run.segment, run.steps)
     progress = sys.stderr if arguments.json else sys.stdout
     print(report.heading(run), report.preparation(run), sep="\n", file=progress)
     print(report.epoch_line(report.start_figures(run)), file=progress)
@@ -82,15 +84,15 @@ def compare(arguments: Namespace) -> None:
         refuse_flags(arguments, ["notation"], "Only the figure of --out has symbols.")
         refuse_flags(arguments, ["weights"], "It chooses the figure that --out draws.")
     else:
-        check_figure(arguments.source, Path(arguments.out))
+        FigureStyle().check_suits(Path(arguments.out))
+        check_outputs(arguments.source, arguments.out)
         check_drawable(plan, arguments.weights)
     print_notes(examples.table.notes)
     print_notes(report.sweep_notes(plan))
     result = sweep(plan, show_progress)
     if arguments.out:
-        Comparison(result).plot(arguments.weights, notation=notation_of(arguments)).save(
-            arguments.out
-        )
+        figure = Comparison(result).plot(arguments.weights, notation=notation_of(arguments))
+        figure.save(arguments.out)
     if arguments.json:
         print(json.dumps({"runs": result.rows}, allow_nan=False))
     else:
@@ -127,7 +129,7 @@ def predict(arguments: Namespace) -> None:
 
 
 def window(arguments: Namespace) -> None:
-    others = vars(arguments).keys() - {"command", "perform", "source", "page", "notation"}
+    others = vars(arguments).keys() - {"perform", "source", "page", "notation"}
     if page := lesson_page(arguments):
         if page.notation:
             refuse_flags(arguments, ["notation"], "This lesson has a notation of its own.")

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from linclass_gui.api import launch
 from linclass_gui.base.checks import whole_number
@@ -16,7 +15,7 @@ from linclass_gui.cli.options import (
     count,
 )
 from linclass_gui.cli.sources import (
-    check_figure,
+    check_outputs,
     lesson_page,
     notation_of,
     open_source,
@@ -57,14 +56,14 @@ def set_up(parser: ArgumentParser) -> None:
 
 
 def style_of(arguments: Namespace) -> FigureStyle:
-    given: dict[str, Any] = vars(arguments) | {"notation": notation_of(arguments)}
+    given = vars(arguments) | {"notation": notation_of(arguments)}
     return FigureStyle(**{field.name: given[field.name] for field in fields(FigureStyle)})
 
 
 def render(arguments: Namespace) -> None:
     out, style = Path(arguments.out), style_of(arguments)
     style.check_suits(out)
-    check_figure(arguments.source, out)
+    check_outputs(arguments.source, out)
     page, name = lesson_page(arguments), figures().get(arguments.view)
     is_of_the_plane = name is None or picture(name).has_plane
     opened = open_source(arguments, arguments.features is not None or not is_of_the_plane)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from linclass_gui.api import launch
 from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.inputs import check_not_input
@@ -108,11 +107,6 @@ def refuse_flags(arguments: Namespace, names: Iterable[str], reason: str) -> Non
         if vars(arguments).get(name) is not None:
             flag = f"--{name.replace('_', '-')}"
             raise LinclassError(f"{flag} cannot apply here. {reason} Leave it out.")
-
-
-def check_figure(source: str, out: Path) -> None:
-    launch.check_figure_name(out)
-    check_outputs(source, out)
 
 
 def check_outputs(source: str, *outputs: FilePath | None, may_replace: Path | None = None) -> None:

@@ -155,7 +155,7 @@ def _unscaled(run: Run, rate: float | None) -> Run:
 
 
 def _lesson_as_quiz(arguments: Namespace) -> None:
-    others = vars(arguments).keys() - {"command", "perform", "source", "out", "notation"}
+    others = vars(arguments).keys() - {"perform", "source", "out", "notation"}
     refuse_flags(arguments, sorted(others), "With no --page, a lesson gives its own questions.")
     lesson = read_lesson(Path(arguments.source))
     check_outputs(arguments.source, arguments.out)
