@@ -106,7 +106,7 @@ def read_bundled(name: str) -> Dataset:
         return replace(data, name=name, description=entry.description, suggested=entry.suggested)
     with (RESOURCES / "datasets" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
-    cells = np.array(rows)
+    cells = np.array(rows, object)
     own_test = header[-1] == "set"
     label = len(header) - 1 - own_test
     titles = [title.removesuffix(")").partition(" (") for title in header[:label]]

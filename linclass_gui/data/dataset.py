@@ -93,15 +93,13 @@ class Dataset:
     gaps: np.ndarray | None = None  # shaped as X, true where the table had no number
 
     def __post_init__(self) -> None:
-        features = len(self.feature_names)
+        features, rows = len(self.feature_names), len(self.y)
+        is_validation = self.is_validation if self.is_validation.any() else np.zeros(rows, bool)
         vars(self).update(
             X=frozen(self.X, np.uint8 if self.image_shape else np.float64),
             y=frozen(self.y, np.int64),
             is_test=frozen(self.is_test, np.bool_),
-            is_validation=frozen(
-                self.is_validation if self.is_validation.any() else np.zeros(len(self.y), bool),
-                bool,
-            ),
+            is_validation=frozen(is_validation, np.bool_),
             units=self.units or ("",) * features,
             class_ids=self.class_ids or tuple(range(len(self.class_names))),
             axes=self.axes if max(self.axes) < features else (0, min(1, features - 1)),
@@ -198,7 +196,7 @@ class Dataset:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Those of its classes and of its features."""
+        """The names of its classes, and then those of its features."""
         return self.class_names + self.feature_names
 
     def axis_title(self, feature: int) -> str:
@@ -405,7 +403,7 @@ def suggested_settings(training: np.ndarray, classes: int) -> Settings:
 def suggested_image_settings(
     X: np.ndarray, held_out: np.ndarray, channels: int, classes: int
 ) -> Settings:
-    """A step moves a score by rate · error · ‖x‖², so the rate goes down as images grow."""
+    """The settings for these images. The larger ‖x‖² is, the smaller the rate must be."""
     rows, sample = np.count_nonzero(~held_out), _sample_of(X, ~held_out, 200).astype(np.float32)
     squared_norm = float(sample.var(axis=0).sum() / max(1.0, float(np.ptp(sample))) ** 2) + 1
     # Colour photographs are far from separable, and settle only with small steps. With a few

@@ -68,10 +68,9 @@ def find(what: str, choice: Choice, names: Sequence[str]) -> int:
     known = [folded(name) for name in names]
     if wanted in known and (isinstance(choice, str) or what == "class"):
         return known.index(wanted)
-    if what == "class" and (key := _spelling_key(wanted)) in (
-        keys := list(map(_spelling_key, known))
-    ):
-        return keys.index(key)  # +1 is 1
+    keys = list(map(_spelling_key, known)) if what == "class" else []
+    if _spelling_key(wanted) in keys:  # +1 is 1
+        return keys.index(_spelling_key(wanted))
     return _numbered(what, choice, names)
 
 

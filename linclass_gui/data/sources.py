@@ -90,12 +90,9 @@ def load(
 
 
 def held_out_files(validation: Source | None, test: Source | None) -> dict[str, Path]:
-    """Those that are given, by the name of their set."""
-    given = {
-        name: file
-        for name, file in (("validation", validation), ("test", test))
-        if file is not None
-    }
+    """The validation and test files that the user named, by the name of their set."""
+    files = {"validation": validation, "test": test}
+    given = {name: file for name, file in files.items() if file is not None}
     for name, file in given.items():
         if not is_table(file) or Path(file).is_dir():
             raise LinclassError(f"The {name} set must be a table's file, which {file} is not.")

@@ -33,6 +33,9 @@ class Stored(NamedTuple):
     check: Callable[[str, Any, Dataset], Any]
 
 
+_SWITCH = Stored(False, lambda _, value, __: bool(value))
+
+
 def _number(default: float, low: float, high: float) -> Stored:
     return Stored(default, lambda key, value, _: number(key, value, low, high))
 
@@ -181,7 +184,7 @@ VIEWS = {
         hides=frozenset({"bars", "worked", "score"}),
         hint="Point to see what each run says. Double-click a run to step through it alone.",
         compares=True,
-        state={"overlaid": Stored(False, lambda _, value, __: bool(value))},  # all on one plot
+        state={"overlaid": _SWITCH},  # all on one plot
         figure="compare",
         figure_size=(1100, 620),
         figure_room=(88, 49),
@@ -199,7 +202,7 @@ VIEWS = {
         hides=_ABOUT_TRAINING,
         hint="Type a list, or a range: 0.001..1:7 is seven values that grow by equal factors.",
         tab="only while shown",
-        state={"swept_weights": Stored(False, lambda _, value, __: bool(value))},  # or else scores
+        state={"swept_weights": _SWITCH},  # or else scores
         figure_size=(900, 520),
         figure_room=(70, 39),
         has_model=False,
@@ -308,7 +311,7 @@ PANES = {
         "Choose how sure the model must be, and trade false negatives against false positives",
         "anything",
         needs_two_classes=True,
-        state={"curves": Stored(False, lambda _, value, __: bool(value))},  # or else the counts
+        state={"curves": _SWITCH},  # or else the counts
         figure="roc",
         figure_room=(70, 44),
         needs="classes",

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -44,12 +44,10 @@ def export_weights(path: Path, run: Run, progress: Progress = unwatched) -> None
 
 
 def _link_rows(run: Run) -> Iterator[list[Any]]:
-    """A network's layers have different inputs, so each weight gets a row of its own."""
+    """A row for each weight of a network, whose layers have different inputs."""
     yield ["layer", "from", "to", "weight"]
     layers, stages = run.model.all_layers, pairwise(run.learner.stage_names)
-    for number, ((weights, bias), (inputs, units)) in enumerate(
-        zip(layers, stages, strict=True), 1
-    ):
+    for number, (weights, bias), (inputs, units) in zip(count(1), layers, stages):
         for unit, values in zip(units, np.column_stack([weights, bias]).tolist(), strict=False):
             for source, value in zip([*inputs, "bias"], values, strict=True):
                 yield [number, source, unit, value]

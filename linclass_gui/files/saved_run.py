@@ -242,11 +242,10 @@ def _table(saved: SavedTable, reader: ArchiveReader) -> Dataset:
     _require(len(set(ids)) == len(ids) == classes, "its classes do not add up")
     _require(((y >= 0) & (y < classes)).all(), "a point has no class")
     _require(len(saved.units) == features > max(saved.axes), "its features do not add up")
+    has_gaps = saved.gaps and not shape
     checked: dict[str, Any] = {
         "X": X,
-        "gaps": None
-        if shape or not saved.gaps
-        else _checked(reader.array(saved.gaps), "b", *X.shape),
+        "gaps": _checked(reader.array(saved.gaps), "b", *X.shape) if has_gaps else None,
         "suggested": _settings(saved.suggested),
         "switched_off": saved.switched_off.intersection(ids),
         "download": saved.download if shape else None,

@@ -215,8 +215,8 @@ def _data(path: Path, segment: Segment) -> list[str]:
         return [f"{name} = np.array({_literal(array)})" for name, array in arrays.items()]
     return [
         "from pathlib import Path",
-        f"data = np.load(Path(__file__).with_name({_write_beside(path, arrays).name!r}))",
-        f"{', '.join(arrays)} = " + ", ".join(f'data["{key}"]' for key in arrays),
+        f"with np.load(Path(__file__).with_name({_write_beside(path, arrays).name!r})) as data:",
+        f"    {', '.join(arrays)} = " + ", ".join(f'data["{key}"]' for key in arrays),
     ]
 
 

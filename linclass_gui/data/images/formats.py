@@ -83,10 +83,8 @@ def read_idx(path: Path, progress: Progress) -> Dataset:
     y, notes, name = np.concatenate(labels), [], folder.resolve().name
     # The files are named as MNIST's are, so only the folder can tell.
     if "fashion" in f"{name} {path.name}".lower() and y.max(initial=0) < 10:
-        y, notes = (
-            np.array(_FASHION.split(","))[y],
-            ["By its folder's name, the classes are Fashion-MNIST's."],
-        )
+        y = np.array(_FASHION.split(","))[y]
+        notes.append("By its folder's name, the classes are Fashion-MNIST's.")
     with about(path):
         pixels = np.concatenate(images)[..., None]
         return image_dataset(f"{name} (local)", pixels, y, TEST * np.concatenate(is_test), notes)
@@ -166,12 +164,8 @@ def read_cifar(path: Path, progress: Progress) -> Dataset:
                 progress(None)
                 images[filled : filled + len(planes), :, :, channel] = planes[:, channel]
             filled += len(planes)
-        return image_dataset(
-            path.resolve().name,
-            images,
-            np.array(names)[labels] if names else labels,
-            TEST * is_test,
-        )
+        classes = np.array(names)[labels] if names else labels
+        return image_dataset(path.resolve().name, images, classes, TEST * is_test)
 
 
 def _is_wanted(name: str) -> bool:
@@ -198,7 +192,7 @@ def _in_folder(folder: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 
 def _in_archive(path: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
-    """Members are read into memory and never unpacked, so their paths cannot do harm."""
+    """The name and content of each of CIFAR's files in an archive. None is written to disk."""
     import tarfile  # It takes a while to load.
 
     note_input(path)

@@ -19,6 +19,7 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import TRAINING, Dataset, image_dataset
 from linclass_gui.data.images.formats import (
     PICTURE_SUFFIXES,
+    READABLE_SUFFIXES,
     UNREADABLE_SUFFIXES,
     entries,
     is_picture,
@@ -176,9 +177,9 @@ def _deep_values(file: Path, image: Image.Image) -> np.ndarray:
     return high[:, :, :3] + low[:, :, :3]
 
 
-# Cameras and scanners often put 10, 12 or 14 bits in a file that has room for 16.
 # Pixels of more than 8 bits, or of floats
 
+# Cameras and scanners often put 10, 12 or 14 bits in a file that has room for 16.
 _WHITES = tuple(2**bits - 1 for bits in (8, 10, 12, 14, 16))
 _FEWEST_SHADES = 32  # Values that would be left with fewer are stretched.
 
@@ -198,11 +199,9 @@ def _common_scale(spans: Sequence[ValueRange]) -> ValueRange:
     floats = spans[0].floats
     whites = (1, *_WHITES) if floats else _WHITES
     if low < 0 or high > whites[-1]:
-        return (
-            ValueRange(low, high, floats)
-            if low < high
-            else ValueRange(min(low, 0), max(high, 0), floats)
-        )
+        if low == high:
+            low, high = min(low, 0), max(high, 0)
+        return ValueRange(low, high, floats)
     white = next(white for white in whites if high <= white)
     loses_detail = floats or white > 255
     if loses_detail and 0 < 255 * (high - low) / white < _FEWEST_SHADES:
@@ -287,9 +286,8 @@ def _find_files(root: Path) -> tuple[dict[Path, int], list[str]]:
     notes = []
     if unused:
         notes.append(f"Did not read the folders {_named(root, unused)}.")
-    if loose := [
-        f for each in dict.fromkeys([root, *parts]) for f in entries(each) if is_picture(f)
-    ]:
+    above = dict.fromkeys([root, *parts])
+    if loose := [file for folder in above for file in entries(folder) if is_picture(file)]:
         pictures = counted(len(loose), "picture")
         notes.append(f"Left out {pictures} in no class's folder: {_named(root, loose)}.")
     return files, notes
@@ -324,11 +322,7 @@ def _scales(infos: dict[Path, PictureInfo], training: list[PictureInfo]) -> dict
 def _omission_notes(root: Path, unread: list[Path]) -> Iterator[str]:
     """The notes that name the files which were not read."""
     suffixes = {file: file.suffix.lower() for file in unread}
-    if damaged := [
-        f
-        for f in unread
-        if suffixes[f] in PICTURE_SUFFIXES and suffixes[f] not in UNREADABLE_SUFFIXES
-    ]:
+    if damaged := [file for file in unread if suffixes[file] in READABLE_SUFFIXES]:
         yield f"Left out {counted(len(damaged), 'unreadable file')}: {_named(root, damaged)}."
     for suffix in sorted(UNREADABLE_SUFFIXES.intersection(suffixes.values())):
         foreign = [file for file in unread if suffixes[file] == suffix]

@@ -69,7 +69,7 @@ def to_dataset(table: RawTable, roles: Roles, missing: str = "drop") -> Dataset:
     training = training_part(table, roles.split)
     numeric = [index for index in roles.features if training.columns[index].numbers is not None]
     rows, losses = _labelled_rows(table, [] if fills else numeric, label)
-    sets = sets_of(table, roles.split)[rows]
+    sets = _at(sets_of(table, roles.split), rows)
     held_out = sets != TRAINING
     is_training = ~held_out | held_out.all()  # A file of test rows alone has no others to go by.
 
@@ -113,7 +113,7 @@ def to_dataset(table: RawTable, roles: Roles, missing: str = "drop") -> Dataset:
 
 
 def with_split_notes(data: Dataset) -> Dataset:
-    """With notes on what its test rows are, or will be, in place of any such notes that it had."""
+    """The data with fresh notes on its test rows: that many are copies, or that it has none."""
     notes = [note for note in data.notes if not note.endswith((_TOO_HIGH, _NONE_HELD_OUT))]
     notes += _duplicate_notes(data)
     if not data.suggested.test_share and not data.is_held_out.any():
@@ -161,9 +161,8 @@ def feature_matrix(
         features_of[table.columns[source.column]].append(feature)
     for column, features in features_of.items():
         if sources[features[0]].category is None:
-            numbers = column.readable_numbers
-            X[:, features[0]] = numbers[rows] if len(rows) < len(numbers) else numbers
-            if gaps := np.isnan(numbers)[rows].sum():
+            X[:, features[0]] = numbers = _at(column.readable_numbers, rows)
+            if gaps := np.count_nonzero(np.isnan(numbers)):
                 count = counted(gaps, "missing or unreadable cell")
                 notes.append(f"Filled {count} in “{column.name}” with the training rows' mean.")
             if column.bounds:
@@ -180,12 +179,15 @@ def feature_matrix(
                 "of its categories."
             )
         if (unseen := (indices < 0) & ~column.blank[rows]).any():
-            values, times = (
-                quoted(pd.unique(texts[codes[rows[unseen]]]), 3),
-                counted(unseen.sum(), "time"),
-            )
+            values = quoted(pd.unique(texts[codes[rows[unseen]]]), 3)
+            times = counted(unseen.sum(), "time")
             notes.append(f"“{column.name}” has a value that training never saw, {times}: {values}.")
     return X, notes
+
+
+def _at(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The values in these rows, which are in order. If that is all of them, nothing is copied."""
+    return values[rows] if len(rows) < len(values) else values
 
 
 def _checked_label(table: RawTable, roles: Roles) -> int:
@@ -318,7 +320,7 @@ def _encoding_notes(table: RawTable, sources: list[FeatureSource], rows: np.ndar
 
 def _spelling_notes(column: RawColumn, rows: np.ndarray) -> list[str]:
     codes, texts = column.texts
-    counts = np.bincount(codes[rows], minlength=len(texts))
+    counts = np.bincount(_at(codes, rows), minlength=len(texts))
     return spelling_notes(texts[counts > 0], counts[counts > 0])
 
 

@@ -113,9 +113,7 @@ def _read(
     present = frame.notna().to_numpy()
     kept = present.any(axis=1)
     used = [i for i, title in enumerate(titles) if title.strip() or present[:, i].any()]
-    if (
-        options.is_second_table and used
-    ):  # An empty column must keep its neighbours in their places.
+    if options.is_second_table and used:  # An empty column keeps its neighbours in their places.
         used = list(range(used[0], used[-1] + 1))
     frame = frame.iloc[:, used] if kept.all() else frame.iloc[kept, used]
     columns = columns_of(frame, [titles[index] for index in used], is_inert=True)
@@ -240,12 +238,8 @@ class _ProgressReader(io.TextIOBase):
     """A file that gives `first_line` and then `text` from `start` on, and reports how far it is."""
 
     def __init__(self, first_line: str, text: str, start: int, progress: Progress) -> None:
-        self._first_line, self._text, self._place, self._progress = (
-            first_line,
-            text,
-            start,
-            progress,
-        )
+        self._first_line, self._text = first_line, text
+        self._place, self._progress = start, progress
 
     def read(self, size: int | None = -1) -> str:
         self._progress(self._place / len(self._text))

@@ -35,7 +35,7 @@ def tables_by_set(paths: Iterable[Path]) -> dict[str, Path]:
 
 
 def tables_in(source: Path | str) -> dict[str, Path]:
-    """Those in a folder. A file, or pasted text, has none."""
+    """A folder's table for each set that has one. A file, or pasted text, holds no such tables."""
     if not (isinstance(source, Path) and source.expanduser().is_dir()):
         return {}
     with about(source):

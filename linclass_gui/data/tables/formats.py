@@ -30,11 +30,8 @@ from linclass_gui.data.tables.table import (
 from linclass_gui.data.tables.workbooks import is_workbook, read_workbook
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_CODE_PAGES = (
-    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 932, 949)),
-    "gb18030",
-    "big5",
-)
+_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254")
+_EAST_ASIAN = ("cp932", "cp949", "gb18030", "big5")
 # It may come with a code fence or a comment, for the JSON reader to point out.
 _JSON = re.compile(r'\s*+(?:(?:```|//).*\n\s*+)*+(?:\[\s*[{\]]|\{\s*")')
 _ARFF = re.compile(r"(?:\s*+%.*\n)*+\s*@relation", re.I)
@@ -86,8 +83,8 @@ def _decode(content: bytes, options: ReadOptions) -> tuple[str, str]:
     if encoding is None:
         content = content.removesuffix(b"\x1a")  # Old programs end a file with this.
         enough = 10_000 if content.isascii() else len(content)  # One accent may come at the end.
-        found = chardet.detect(content, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=enough)
-        encoding = found["encoding"]
+        known = _UNICODE + _CODE_PAGES + _EAST_ASIAN
+        encoding = chardet.detect(content, include_encodings=known, max_bytes=enough)["encoding"]
         if encoding and encoding.lower() not in _UNICODE:
             encoding = named = (options.like and options.like.encoding) or encoding
     try:

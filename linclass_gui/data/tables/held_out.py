@@ -26,7 +26,7 @@ def with_files(
     header_row: int | None,
     progress: Progress,
 ) -> Dataset:
-    """With the files that are `named` for a set, or else those that the `source` folder holds."""
+    """Add the validation and test files that are `named`, or else are in the `source` folder."""
     for name, path in (tables_in(source) | dict(named)).items():
         try:
             if name != "training":
@@ -45,7 +45,7 @@ def with_held_out(
     header_row: int | None = None,
     progress: Progress = unwatched,
 ) -> Dataset:
-    """With a file's rows as the set called `name`. Any rows that were drawn go back to training."""
+    """Add a file's rows as the set called `name`. Any rows that were drawn go back to training."""
     options = ReadOptions(header_row=header_row, verbatim=not data.reading, like=data.reading)
     table = read_table(path, options, progress)
     with about(path.name):

@@ -284,10 +284,8 @@ def _has_misplaced_category(columns: dict[str, RawColumn], data: Dataset) -> boo
 
 def _class_numbers(data: Dataset) -> list[float]:
     """Each class as a number, or NaN if it is a word."""
-    return [
-        to_number(name)
-        for name in (*data.class_names, *(data.reading.classes if data.reading else ()))
-    ]
+    as_read = data.reading.classes if data.reading else ()
+    return [to_number(name) for name in (*data.class_names, *as_read)]
 
 
 def _could_be_labels(column: RawColumn, data: Dataset) -> bool:
