@@ -8,11 +8,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numba
 import pytest
 from PIL import Image
 
 import linclass_gui as lc
 from linclass_gui.cli import commands, main
+from linclass_gui.engine.loop import cached
 
 TABLE = "a,b,kind\n" + "".join(f"{n % 7}.5,{n % 5}.25,{'xy'[n % 2]}\n" for n in range(200))
 posix = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices and signals")
@@ -50,7 +52,7 @@ def test_no_output_replaces_an_input(folder, capsys, words):
 
 def test_a_run_is_not_saved_over_its_table_but_may_go_on_in_place(folder):
     with pytest.raises(lc.LinclassError, match="would replace"):
-        lc.train(lc.load("mine.csv")).save("mine.csv")
+        lc.train(lc.load("mine.csv"), epochs=1).save("mine.csv")
     assert main(["train", "run.linclass", "--save", "run.linclass"]) == 0
     assert lc.open_run("run.linclass").steps == 30
 
@@ -83,24 +85,25 @@ def test_a_closed_pipe_on_windows_is_no_error(monkeypatch, capsys):
 
 
 @posix
-def test_a_damaged_or_full_numba_cache_only_costs_time(tmp_path):
-    program = tmp_path / "double.py"
-    program.write_text(
-        "import resource, sys\n"
-        "from linclass_gui.engine.loop import cached\n"
-        "double = cached(lambda x: 2 * x)\n"
-        "if sys.argv[1:]: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n"
-        "print(double(21), len(double.stats.cache_hits))"
-    )
+def test_a_damaged_or_full_numba_cache_only_costs_time(tmp_path, monkeypatch):
+    import resource
 
-    def run(*words):
-        settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        return subprocess.check_output([sys.executable, program, *words], env=settings, text=True)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
 
-    assert [run("full"), run()] == ["42 0\n"] * 2
-    for file in tmp_path.glob("cache/**/*.nb?"):
+    def launch(largest_file=usual[0]):
+        """A new function's answer, and whether its code came from the disk."""
+        double = cached(lambda x: 2 * x)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, usual[1]))
+        try:
+            return double(21), bool(double.stats.cache_hits)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+    assert [launch(largest_file=0), launch()] == [(42, False)] * 2
+    for file in tmp_path.glob("**/*.nb?"):
         file.write_bytes(file.read_bytes()[:30])
-    assert [run(), run()] == ["42 0\n", "42 1\n"]
+    assert [launch(), launch()] == [(42, False), (42, True)]
 
 
 def test_show_from_a_thread_says_what_is_wrong():

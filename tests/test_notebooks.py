@@ -11,18 +11,12 @@ import pytest
 import linclass_gui as lc
 
 ROOT = Path(__file__).parents[1]
-EXECUTE = """
-import sys, nbclient, nbformat
-notebook = nbformat.read(sys.argv[1], 4)
-cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-assert not any(cell.outputs for cell in cells)
-nbclient.execute(notebook)
-for cell in cells:
-    print(*(kind for output in cell.outputs for kind in output.data if kind != "text/plain"))
-"""
 # JupyterLab runs a widget's function in a "subshell", which is another thread of the kernel.
-SLIDER = """
+KERNEL = """
+import json, sys
+from pathlib import Path
 from jupyter_client.manager import run_kernel
+notebook = json.loads(Path(sys.argv[1]).read_bytes())
 with run_kernel() as client:
     client.control_channel.send(client.session.msg("create_subshell_request", {}))
     code = "import linclass_gui as lc; lc.train(lc.load('fruit')).plot(step=2).save('a.png')"
@@ -32,6 +26,14 @@ with run_kernel() as client:
     while (reply := client.get_shell_msg(timeout=120))["msg_type"] != "execute_reply":
         pass
     print(reply["content"].get("evalue", "drawn"))
+    client.execute_interactive("%reset -f", timeout=120)
+    def show(message):
+        assert message["msg_type"] not in ("error", "stream"), message["content"]
+        print(*(kind for kind in message["content"].get("data", ()) if kind != "text/plain"))
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            assert not cell["outputs"]
+            client.execute_interactive("".join(cell["source"]), output_hook=show, timeout=120)
 """
 HOST = """
 from PySide6.QtWidgets import QApplication
@@ -71,13 +73,9 @@ def output_of(program, folder, *arguments, platform="offscreen"):
     return result.stdout
 
 
-def test_the_example_notebook_runs_with_no_display(tmp_path):
-    kinds = output_of(EXECUTE, tmp_path, ROOT / "examples/own-rule.ipynb", platform=None).split()
-    assert kinds == ["image/png", "image/png", *["text/html"] * 3, "image/png"]
-
-
-def test_a_notebooks_slider_can_draw(tmp_path):
-    assert output_of(SLIDER, tmp_path) == "drawn\n"
+def test_with_no_display_a_slider_can_draw_and_the_example_notebook_runs(tmp_path):
+    output = output_of(KERNEL, tmp_path, ROOT / "examples/own-rule.ipynb", platform=None)
+    assert output.split() == ["drawn", "image/png", "image/png", *["text/html"] * 3, "image/png"]
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 

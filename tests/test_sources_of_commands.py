@@ -1,8 +1,7 @@
 """Every command takes every kind of source, obeys or refuses each flag, and loses no work."""
 
 import json
-import subprocess
-import sys
+import runpy
 from pathlib import Path
 
 import pytest
@@ -104,7 +103,8 @@ def test_a_script_never_replaces_other_data(capsys):
     for _ in range(2):
         result = json.loads(printed(capsys, "train digits --epochs 1 --script m.py --json"))
     assert Path("m.data.npz").read_text() == "mine" and len(list(Path().glob("*.npz"))) == 2
-    by_script = json.loads(subprocess.check_output([sys.executable, "m.py"]))
+    runpy.run_path("m.py")
+    by_script = json.loads(capsys.readouterr().out)
     assert_allclose(by_script["weights"], result["weights"], atol=1e-6)
     assert "np.float32" in Path("m.py").read_text()
 

@@ -121,3 +121,14 @@ def test_predict_treats_gaps_as_training_did_and_prints_the_scores(tmp_path, cap
         in printed.err
     )
     assert f"{metrics.roc_auc_score(table.label, table['p(oak)']):.3f}" in printed.err
+
+
+def test_a_category_of_drawn_test_rows_alone_has_no_say(read):
+    is_test = lc.train(read(TREES.to_csv(index=False)), epochs=1).data.is_test
+    trees = TREES.assign(soil=np.where(is_test & (MASS > 20), "peat", TREES.soil))
+    drawn, own = (
+        lc.train(read(table.to_csv(index=False)), epochs=3)
+        for table in (trees, trees.assign(is_test=1 * is_test))
+    )
+    assert set(drawn.data.feature_names) - set(own.data.feature_names) == {"soil=peat"}
+    assert_allclose(drawn.model.scores(drawn.data.X), own.model.scores(own.data.X), atol=1e-12)

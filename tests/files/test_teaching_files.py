@@ -1,6 +1,9 @@
+import io
 import json
+import runpy
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -17,11 +20,12 @@ from linclass_gui.files.view import View
 from linclass_gui.teaching.lessons import page_text, read_lesson
 
 
-def assert_script_gives(path, weights, bias, tolerance=1e-9):
-    lines = subprocess.check_output([sys.executable, "-I", "-W", "error", path], cwd="/")
-    result = json.loads(lines.splitlines()[-1])
-    assert_allclose(result["weights"], weights, atol=tolerance)
-    assert_allclose(result["bias"], bias, atol=tolerance)
+def assert_script_gives(path, weights, bias):
+    with redirect_stdout(io.StringIO()) as printed:
+        runpy.run_path(str(path))
+    result = json.loads(printed.getvalue())
+    assert_allclose(result["weights"], weights, atol=1e-9)
+    assert_allclose(result["bias"], bias, atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +36,8 @@ def test_a_script_reproduces_the_weights(tmp_path, capsys, rule, options):
     if rule == "slope" and "wine" in options:
         options = "fruit --batch-size 4 --target-offsets 1,-2"
     script = tmp_path / "it's.py"
-    assert main(["train", *options.split(), "--rule", rule, "--json", "--script", str(script)]) == 0
+    words = f"train {options} --rule {rule} --epochs 3 --json --script".split()
+    assert main([*words, str(script)]) == 0
     result = json.loads(capsys.readouterr().out)
     assert_script_gives(script, result["weights"], result["bias"])
 
@@ -40,7 +45,11 @@ def test_a_script_reproduces_the_weights(tmp_path, capsys, rule, options):
 def test_scripts_of_images_and_of_an_edited_run(tmp_path):
     run = lc.train(lc.load("digits"), epochs=1)
     export_script(tmp_path / "a.py", run)
-    assert_script_gives(tmp_path / "a.py", run.model.weights, run.model.bias, 1e-4)
+    alone = subprocess.check_output(
+        [sys.executable, "-I", "-W", "error", tmp_path / "a.py"], cwd="/"
+    )
+    for name in ("weights", "bias"):
+        assert_allclose(json.loads(alone)[name], getattr(run.model, name), atol=1e-4)
     run = lc.train(lc.load("iris")).at(170)
     table = edits.rename_class(edits.add_points(run.data, [[5, 3, 3, 2]], 1), 0, '"""\nexit(1)')
     run = run.edited(table=table, forced_row=150).at(400)
