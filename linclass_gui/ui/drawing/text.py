@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 # Where a line may break, from the best places to the worst
-WORDS = (re.compile("(?<![+−×÷=≈])(?= )"), re.compile("(?=.)"))
+WORDS = (re.compile("(?<![+−×÷=≈])(?= )"), re.compile("(?= )"), re.compile("(?=.)"))
 TERMS = (re.compile("(?= [-+−=≈] )"), re.compile("(?= [×÷] )"), *WORDS)
 
 
