@@ -28,7 +28,8 @@ MOST_CHANGES = 3  # of conventions at once
 MOST_SLIPPED = 40  # steps, at each of which a single slip is tried
 EARLY = 100  # The rarer causes are tried only with an answer by this step, which rules most out.
 
-Step = Callable[[Learner, Parameters, np.ndarray, np.ndarray, float], Parameters]
+Step = Callable[[Parameters, float], Parameters]  # on one batch, from old parameters at a rate
+Slip = Callable[[Step, Parameters, float], Parameters]  # a way to get that step wrong
 Models = Callable[[Sequence[int]], Iterator[list[Any]]]  # the layers after each of some steps
 Account = tuple[Models, str, dict[str, Any]]  # a way to train, in words, and its settings
 
@@ -51,7 +52,7 @@ class Answer:
     columns: tuple[Column, ...] = ()  # which of the model's parameters each is
 
     def read_as(self, learner: Learner, notation: Notation) -> "Answer":
-        """With its `columns`, in a notation's order. They may be the last layer's alone."""
+        """This answer with its `columns` in a notation's order, perhaps for the last layer only."""
         sizes = learner.sizes
         for first_layer, has_bias in product((0, len(sizes) - 2), (True, False)):
             columns, start = [], 0
@@ -86,7 +87,7 @@ class Difference:
 
 
 def typed_answers(text: str) -> list[Answer]:
-    """From the likes of "4: 0.3 0 -0.2", where 4 is the step. Several may follow each other."""
+    """The answers in text such as "4: 0.3 0 -0.2", where 4 is the step. There may be several."""
     before, *parts = re.split(r"(?m)^\s*(\d{1,9})\s*:", text)
     answers = []
     for step, typed in zip(map(int, parts[::2]), parts[1::2], strict=True):
@@ -184,7 +185,7 @@ def _first_difference(ours: list[list[Any]], theirs: Iterator[list[Any]]) -> int
 
 
 def _counted_differently(run: Run, readings: dict[str, list[Answer]]) -> Difference | None:
-    """Some books number the epochs, or only the steps that change a weight."""
+    """A reply if the answers are right where epochs or updates are counted, and not steps."""
     models = [run.segment.start.all_layers, *_models(run, range(1, MOST_STEPS + 1))]
     flat = [Parameters.of(layers).flat() for layers in models]
     counts = {
@@ -255,47 +256,28 @@ def _conventions(run: Run) -> dict[str, dict[Any, str]]:
     }
 
 
-def _right_step(
-    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
+def _without_bias_in_score(step: Step, old: Parameters, rate: float) -> Parameters:
+    new = step(old._replace(bias=0 * old.bias), rate)
+    return new._replace(bias=old.bias + new.bias)
+
+
+_SLIPS: dict[str, Slip] = {
+    "the update has the wrong sign": lambda step, old, rate: step(old, -rate),
+    "the update is not multiplied by the rate": lambda step, old, _: step(old, 1.0),
+    "the bias is left out of the score": _without_bias_in_score,
+    "the bias is not updated": lambda step, old, rate: step(old, rate)._replace(bias=old.bias),
+    "the update is left out": lambda step, old, _: step(old, 0.0),
+}
+
+
+def _step_on(
+    learner: Learner, x: np.ndarray, target: np.ndarray, old: Parameters, rate: float
 ) -> Parameters:
     return learner.step(old, x, target, rate)[0]
 
 
-def _at_another_rate(
-    rate_for: Callable[[float], float],
-    learner: Learner,
-    old: Parameters,
-    x: np.ndarray,
-    target: np.ndarray,
-    rate: float,
-) -> Parameters:
-    return _right_step(learner, old, x, target, rate_for(rate))
-
-
-def _without_bias_in_score(
-    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
-) -> Parameters:
-    new = _right_step(learner, old._replace(bias=0 * old.bias), x, target, rate)
-    return new._replace(bias=old.bias + new.bias)
-
-
-def _without_moving_bias(
-    learner: Learner, old: Parameters, x: np.ndarray, target: np.ndarray, rate: float
-) -> Parameters:
-    return _right_step(learner, old, x, target, rate)._replace(bias=old.bias)
-
-
-_SLIPS: dict[str, Step] = {
-    "the update has the wrong sign": partial(_at_another_rate, lambda rate: -rate),
-    "the update is not multiplied by the rate": partial(_at_another_rate, lambda _: 1.0),
-    "the bias is left out of the score": _without_bias_in_score,
-    "the bias is not updated": _without_moving_bias,
-    "the update is left out": partial(_at_another_rate, lambda _: 0.0),
-}
-
-
 def _models(
-    run: Run, steps: Sequence[int], slip: Step = _right_step, at: Container[int] = ()
+    run: Run, steps: Sequence[int], slip: Slip | None = None, at: Container[int] = ()
 ) -> Iterator[list[Any]]:
     """The layers after each of the rising `steps`, with a `slip` made `at` some steps."""
     learner, now = run.learner, run.segment.first_checkpoint().parameters
@@ -305,8 +287,9 @@ def _models(
             x, targets = learner.inputs(rows), learner.targets(rows)
             with np.errstate(all="ignore"):
                 for step, (start, end) in enumerate(pairwise([0, *ends.tolist()]), done + 1):
-                    take, rate = slip if step in at else _right_step, learner.settings.rate_at(step)
-                    now = take(learner, now, x[start:end], targets[start:end], rate)
+                    take = partial(_step_on, learner, x[start:end], targets[start:end])
+                    rate = learner.settings.rate_at(step)
+                    now = slip(take, now, rate) if slip and step in at else take(now, rate)
         if not np.abs(now.flat()).max() < learner.score_limit:  # It has diverged.
             return
         first, *later = now.layers

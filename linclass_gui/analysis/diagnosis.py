@@ -78,8 +78,7 @@ def _balancing_helps(case: Case) -> bool:
     rare = np.flatnonzero((counts > 0) & (2 * counts < counts.max()))
     if not len(rare) or np.isin(rare, run.model.predict(run.data.X[case.rows])).all():
         return False
-    balanced = run.settings.changed(**BALANCE.settings)
-    return case.evidence.predicts_every_class(balanced, case.progress)
+    return case.predicts_every_class(BALANCE)
 
 
 def _network_trouble(case: Case) -> Finding | None:
@@ -136,10 +135,7 @@ def _distance_wrecks_softmax(case: Case) -> Finding | None:
 
 def _penalty_too_strong(case: Case) -> Finding | None:
     for name in ("l2", "l1"):
-        if (
-            not (penalty := vars(case.run.settings)[name])
-            or name in case.run.learner.unused_settings
-        ):
+        if not (penalty := case.run.learner.chosen(name)):
             continue
         text = (
             f"The {name.upper()} penalty {short(penalty)} is too strong: it shrinks the weights "
@@ -194,11 +190,9 @@ def _rate_too_high(case: Case, ratio: float) -> Finding | None:
 
 def _threshold_hides_a_class(case: Case) -> Finding | None:
     predictions = case.one_sided
-    if (
-        predictions is None
-        or predictions.accuracy is None
-        or not Ranking.of(predictions).area >= RANKS_WELL
-    ):
+    if predictions is None or predictions.accuracy is None:
+        return None
+    if not Ranking.of(predictions).area >= RANKS_WELL:
         return None
     needs_a_curve = predictions.accuracy < GOOD_ENOUGH and nonlinear.ways_to_curve(case)
     if needs_a_curve and case.verdict().separable is False:  # No threshold would do as well.

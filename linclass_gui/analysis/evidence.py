@@ -1,17 +1,15 @@
 """The facts that a diagnosis rests on, and trials of remedies. Test rows have no part in them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 
-from linclass_gui.analysis.findings import (
-    Finding,
-    Remedy,
-)
+from linclass_gui.analysis.findings import Finding, Remedy
 from linclass_gui.analysis.folds import Fold, deal_folds
 from linclass_gui.analysis.separability import Verdict, questions, verdicts
 from linclass_gui.base.errors import LinclassError
@@ -33,16 +31,15 @@ from linclass_gui.runs.segment import Segment
 PATIENCE = 2  # epochs that a run gets before it is diagnosed
 GOOD_ENOUGH = 0.9  # training accuracy
 
+Result = TypeVar("Result")
+
 
 @dataclass(eq=False)
 class Evidence:
     """A cache of the facts about some points that are slow to find out."""
 
     examples: Examples
-    _verdicts: dict[tuple[Expansion, bool, bool], Verdict] = field(default_factory=dict)
-    _trials: dict[tuple[Settings, bool], np.ndarray] = field(default_factory=dict)
-    _predicts_all: dict[Settings, bool] = field(default_factory=dict)
-    _losses: dict[Settings, Curve] = field(default_factory=dict)
+    _found: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def twins(self) -> np.ndarray:
@@ -55,42 +52,11 @@ class Evidence:
         one_label[places] = data.y[rows]
         return rows[np.isin(places, places[data.y[rows] != one_label[places]])]
 
-    def verdict(self, expansion: Expansion, against_rest: bool, through_origin: bool) -> Verdict:
-        """The first verdict on the training rows that is not "separable", or else the last."""
-        if (key := (expansion, against_rest, through_origin)) not in self._verdicts:
-            data, rows = self.examples.expanded(expansion).data, self.examples.training_rows
-            asked = questions(data, rows, against_rest)
-            self._verdicts[key] = Verdict(0, None, None)  # With one class there is no question.
-            for verdict in verdicts(data, rows, asked, 2, through_origin):
-                self._verdicts[key] = verdict
-                if not verdict.separable:
-                    break
-        return self._verdicts[key]
-
-    def accuracies_with(
-        self, settings: Settings, all_features: bool, progress: Progress
-    ) -> np.ndarray:
-        if (key := (settings, all_features)) not in self._trials:
-            examples = Examples.of(self.examples.table) if all_features else self.examples
-            self._trials[key] = accuracies_in_trial(examples, settings, progress)
-        return self._trials[key]
-
-    def predicts_every_class(self, settings: Settings, progress: Progress) -> bool:
-        """Whether a fresh run ends up taking some training rows for each class that has any."""
-        if settings not in self._predicts_all:
-            run = Run.begin(self.examples, settings)
-            rows = measured_rows(run.examples, quick=True)[0]
-            try:
-                predicted = next(_models(run, np.ones(1), progress)).predict(run.data.X[rows])
-            except LinclassError:
-                predicted = rows[:0]
-            self._predicts_all[settings] = bool(np.isin(run.data.y[rows], predicted).all())
-        return self._predicts_all[settings]
-
-    def losses_with(self, settings: Settings, progress: Progress) -> Curve:
-        if settings not in self._losses:
-            self._losses[settings] = validation_losses(self.examples, settings, progress)
-        return self._losses[settings]
+    def once(self, find: Callable[..., Result], *arguments: Any, progress: Progress) -> Result:
+        """What `find` gives for these points and `arguments`. It is worked out only once."""
+        if (key := (find, *arguments)) not in self._found:
+            self._found[key] = find(self.examples, *arguments, progress)
+        return self._found[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +90,7 @@ class Case:
     def recent_accuracy(self) -> float:
         """The training accuracy averaged over the last epoch, which evens out a jumpy line."""
         run = self.run
-        recent = run.curve.between(run.steps - run.segment.epoch_steps, run.steps)
+        recent = run.curve_between(max(0, run.steps - run.segment.epoch_steps), run.steps)
         now = self.accuracies[run.confidence]
         return float(np.nanmean([now, *recent.values(run.confidence)[0]]))
 
@@ -142,7 +108,13 @@ class Case:
 
     def verdict(self, against_rest: bool = False, through_origin: bool = False) -> Verdict:
         """Whether planes can part the training rows, given this run's extra features."""
-        return self.evidence.verdict(self.run.learner.expansion, against_rest, through_origin)
+        question = self.run.learner.expansion, against_rest, through_origin
+        return self.evidence.once(_verdict, *question, progress=self.progress)
+
+    def predicts_every_class(self, remedy: Remedy) -> bool:
+        """Whether a fresh run with the remedy takes some training rows for each class."""
+        settings = self.run.settings.changed(**remedy.settings)
+        return self.evidence.once(_predicts_every_class, settings, progress=self.progress)
 
     def accuracy_after(self, remedy: Remedy) -> float:
         """The training accuracy that a fresh run reaches with the remedy."""
@@ -151,9 +123,8 @@ class Case:
     def _trial(self, remedy: Remedy) -> np.ndarray:
         try:
             settings = changed_settings(self.evidence.examples, self.run.settings, remedy.settings)
-            return self.evidence.accuracies_with(
-                settings, remedy.action == "all features", self.progress
-            )
+            all_features = remedy.action == "all features"
+            return self.evidence.once(_accuracies, settings, all_features, progress=self.progress)
         except LinclassError:  # The remedy would pass a limit.
             return np.zeros(2)
 
@@ -173,9 +144,14 @@ class Case:
         needed = max(at_least, 1 - 0.8 * (1 - self.recent_accuracy))
         return tuple(remedy for remedy in remedies if self._reaches(remedy, needed))
 
+    def curve_with(self, **changes: float) -> Curve:
+        """The training and validation curves of a trial with these changes of settings."""
+        settings = self.run.settings.changed(**changes)
+        return self.evidence.once(_validation_curve, settings, progress=self.progress)
+
     def validation_loss_with(self, **changes: float) -> float:
-        """That at the end of a trial with these settings; infinite if there can be no trial."""
-        curve = self.evidence.losses_with(self.run.settings.changed(**changes), self.progress)
+        """The validation loss at the end of such a trial; infinite if there can be no trial."""
+        curve = self.curve_with(**changes)
         return curve.values("loss")[VALIDATION, -1] if len(curve.steps) else math.inf
 
     def blame(self, text: str, *remedies: Remedy) -> Finding | None:
@@ -193,9 +169,33 @@ FOLDS = 4
 MOST_VALIDATED_ROWS = 2000
 
 
-def accuracies_in_trial(examples: Examples, settings: Settings, progress: Progress) -> np.ndarray:
-    """A fresh run's training and validation accuracy over its last fifth; 0 if it fails."""
+def _verdict(
+    examples: Examples, expansion: Expansion, against_rest: bool, through_origin: bool, _: Progress
+) -> Verdict:
+    """The first verdict on the training rows that is not "separable", or else the last."""
+    data, rows = examples.expanded(expansion).data, examples.training_rows
+    verdict = Verdict(0, None, None)  # With one class there is no question.
+    for verdict in verdicts(data, rows, questions(data, rows, against_rest), 2, through_origin):
+        if not verdict.separable:
+            break
+    return verdict
+
+
+def _predicts_every_class(examples: Examples, settings: Settings, progress: Progress) -> bool:
     run = Run.begin(examples, settings)
+    rows = measured_rows(run.examples, quick=True)[0]
+    try:
+        predicted = next(_models(run, np.ones(1), progress)).predict(run.data.X[rows])
+    except LinclassError:
+        return False
+    return bool(np.isin(run.data.y[rows], predicted).all())
+
+
+def _accuracies(
+    examples: Examples, settings: Settings, all_features: bool, progress: Progress
+) -> np.ndarray:
+    """A fresh run's training and validation accuracy over its last fifth; 0 if it fails."""
+    run = Run.begin(Examples.of(examples.table) if all_features else examples, settings)
     try:
         models = list(_models(run, np.linspace(0.8, 1, LOOKS), progress))
     except LinclassError:
@@ -209,7 +209,7 @@ def accuracies_in_trial(examples: Examples, settings: Settings, progress: Progre
     return np.array([accuracy(rows) for rows in measured_rows(run.examples, quick=True)[:TEST]])
 
 
-def validation_losses(examples: Examples, settings: Settings, progress: Progress) -> Curve:
+def _validation_curve(examples: Examples, settings: Settings, progress: Progress) -> Curve:
     """The curve of a fresh run or, with no validation rows, the mean curve of cross-validation.
 
     Its steps are shares of the whole run. It is empty if the rows are too many or too few, or if a

@@ -79,7 +79,7 @@ class Landscape:
 
     @property
     def is_curve(self) -> bool:
-        """With one parameter there is no map: the height of the picture is the loss."""
+        """Whether there is just one parameter, so that the height of the picture is the loss."""
         return self.held.size == 1
 
     @property
@@ -104,7 +104,7 @@ class Landscape:
 
     @cached_property
     def _signs(self) -> np.ndarray:
-        """A notation may show a threshold, which is minus the bias."""
+        """The sign that each parameter is shown with: −1 for a threshold, and else 1."""
         return np.array([column.sign for column in self._columns])
 
     # Between models and places
@@ -129,7 +129,7 @@ class Landscape:
         return self.learner.with_numbers(model, self._signs * numbers, scaled=True)
 
     def distance(self, model: Model) -> float:
-        """From the optimum, over all the parameters."""
+        """How far a model is from the optimum, over all the parameters."""
         return float(np.linalg.norm(self.numbers(model) - self.held))
 
     # The loss and its gradient
@@ -148,7 +148,7 @@ class Landscape:
             return losses.sum(axis=1) / max(1, losses.shape[1]) + penalty
 
     def gradient(self, parameters: Parameters) -> np.ndarray:
-        """The whole set's, along the two axes: what a step on all the rows would descend."""
+        """The gradient over all the training rows, along the two axes."""
         with np.errstate(all="ignore"):
             return self.gradient_of(one_step(self.learner, parameters, self.rows, 1))
 
@@ -208,7 +208,7 @@ class Landscape:
         return np.vstack(shown)
 
     def box_around(self, places: np.ndarray) -> Box:
-        """With room to spare, so that a path which goes further seldom needs a new one."""
+        """A box round the `places`, with room for a path to go further."""
         if self.is_curve:
             box = Box.around(places, 0.6)
             top = float(self.losses(np.reshape(box[:2], (2, 1, 1))).max()) or 1.0

@@ -12,7 +12,7 @@ MOST_ROWS, MOST_INPUTS = 5_000, 20
 
 
 class Bound(NamedTuple):
-    """In training units, with each x extended by a 1 if there is a bias."""
+    """The theorem's R and γ, in training units, with a 1 added to each x if there is a bias."""
 
     radius: float  # R, the largest ‖x‖
     margin: float  # γ, the widest margin of any plane through the origin
@@ -26,7 +26,7 @@ class Bound(NamedTuple):
 
 @lru_cache(maxsize=2)
 def mistake_bound(learner: Learner) -> Bound | None:
-    """None unless it is a two-class perceptron, on points that are separable and not too many."""
+    """The bound for a two-class perceptron on a few separable points; otherwise None."""
     rows, settings = learner.examples.training_rows, learner.settings
     is_small = 0 < len(rows) <= MOST_ROWS and learner.sizes[0] <= MOST_INPUTS
     if not (_is_perceptron(learner) and is_small and learner.classifies):

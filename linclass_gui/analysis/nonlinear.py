@@ -79,13 +79,13 @@ def next_thing_to_try(case: Case) -> Finding | None:
 
 
 def overfitting(case: Case) -> Finding | None:
-    """It is found by validation, so that the test rows stay a fair test of the remedy."""
+    """A finding of overfitting, judged by validation so that the test rows stay a fair test."""
     run = case.run
     if len(run.examples.validation_rows):
         return _rising_validation_loss(case)
     if run.settings.is_linear or case.recent_accuracy < 0.75:
         return None
-    losses = case.evidence.losses_with(run.settings, case.progress)
+    losses = case.curve_with()
     so_far = losses.between(0, run.steps / run.step_after(run.epochs) + 1e-9).values("loss")
     if not (so_far.size and _is_overfit(so_far[0, -1], so_far[1, -1], so_far[1].min())):
         return None
@@ -100,9 +100,9 @@ def overfitting(case: Case) -> Finding | None:
 
 
 def _rising_validation_loss(case: Case) -> Finding | None:
-    """The last fifth of the run so far is judged as a whole, which evens out a jumpy curve."""
+    """A finding if the validation loss has stayed above its lowest for a fifth of the run."""
     run = case.run
-    curve = run.curve.between(run.segment.first_step, run.steps + 1)
+    curve = run.curve_between(run.segment.first_step, run.steps + 1)
     is_recent = curve.steps >= 0.8 * run.steps
     training, validation, _ = curve.values("loss")
     if not is_recent.any() or np.isnan(validation).any() or run.learner.rule.mistakes_only:
@@ -142,7 +142,9 @@ def rising_test_loss(case: Case) -> Finding | None:
     loss, _, test_loss = (
         measure(run.learner, run.model, rows)[0] for rows in measured_rows(run.examples, quick=True)
     )
-    earlier = run.curve.between(run.segment.first_step, run.steps).values("loss")[TEST]
+    if not _is_overfit(loss, test_loss, -np.inf):  # Then the curve need not be measured.
+        return None
+    earlier = run.curve_between(run.segment.first_step, run.steps).values("loss")[TEST]
     if not _is_overfit(loss, test_loss, np.fmin.reduce(earlier, initial=np.inf)):
         return None
     return Finding(
@@ -152,7 +154,7 @@ def rising_test_loss(case: Case) -> Finding | None:
 
 
 def _reported_set(run: Run) -> int:
-    """The test rows are spoken of only where there are no validation rows, and none are hidden."""
+    """The set that a report speaks of: test, unless it is hidden or there are validation rows."""
     return VALIDATION if len(run.examples.validation_rows) or run.hide_test else TEST
 
 
@@ -179,7 +181,7 @@ def overfitting_mended(case: Case) -> Finding | None:
 
 
 def symmetry(run: Run) -> Finding | None:
-    """Hidden units with equal weights, in and out, get equal updates, and so stay alike."""
+    """A finding if the hidden units are all alike: they get equal updates, and so stay alike."""
     layers = run.model.all_layers
     if not (run.steps and run.settings.hidden) or len(layers[0].bias) < 2:
         return None
@@ -204,7 +206,7 @@ def is_stuck(case: Case) -> bool:
 
 
 def idle_units(case: Case) -> Finding | None:
-    """Units whose derivative is nearly 0 at every point pass no error back, and stop learning."""
+    """A finding if half a layer's units have a derivative near 0, and so have stopped learning."""
     run, activation = case.run, case.run.model.feature_map.activation
     layers = run.model.feature_map.stages(run.data.X[case.rows])[1:]
     derivatives = [

@@ -24,7 +24,10 @@ _ONLY_THE_PATH = {
 
 
 def optimum(learner: Learner, start: Model, progress: Progress = unwatched) -> Model:
-    """Raises a LinclassError if no model is the best. A fixed bias is taken from `start`."""
+    """The model of least loss plus penalties, or a LinclassError if no model is the best.
+
+    A fixed bias is taken from `start`.
+    """
     if reason := reason_not_sought(learner):
         raise LinclassError(reason)
     if isinstance(learner, SlopeLearner):
@@ -66,7 +69,7 @@ def penalties(learner: Learner) -> tuple[float, float]:
 
 
 def loss_key(learner: Learner, start: Model) -> Hashable:
-    """Equal for two learners on the same points if they have the same loss and the same optimum."""
+    """A key that is equal for learners on the same points with the same loss and optimum."""
     settings = learner.settings
     alike = [value for name, value in vars(settings).items() if name not in _ONLY_THE_PATH]
     first, from_start = learner.start_from(start), []

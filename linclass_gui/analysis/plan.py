@@ -45,12 +45,11 @@ class Plan:
     def __post_init__(self) -> None:
         if not isinstance(self.vary, Mapping):
             raise LinclassError('Say what to vary like this: vary={"lr": [0.01, 0.1, 1]}.')
+        most = MOST_SWEEP_RUNS
         vars(self).update(
             vary={name: _listed(name, values) for name, values in self.vary.items()},
-            repeats=whole_number("number of repeats", self.repeats, 1, MOST_SWEEP_RUNS),
-            folds=whole_number("number of folds", self.folds, 2, MOST_SWEEP_RUNS)
-            if self.folds
-            else 0,
+            repeats=whole_number("number of repeats", self.repeats, 1, most),
+            folds=whole_number("number of folds", self.folds, 2, most) if self.folds else 0,
         )
         self._check_count()
         self._check_values()

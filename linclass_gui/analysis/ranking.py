@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass_gui.core.model import class_scores, softmax
+from linclass_gui.core.rules import sigmoid
 from linclass_gui.runs.metrics import Predictions
 
 MOST_CUTOFFS = 300  # along a curve, for each class
@@ -79,12 +79,9 @@ class Ranking:
     def cutoffs(self) -> np.ndarray:
         """The cutoffs at the curves' corners, rising. The first is below every row."""
         logits = np.concatenate([self.first, self.second])
-        shown = (
-            logits
-            if len(logits) <= 2 * MOST_CUTOFFS
-            else np.concatenate(self.evenly_ranked(MOST_CUTOFFS))
-        )
-        return np.unique(np.append(shown, -np.inf))
+        if len(logits) > 2 * MOST_CUTOFFS:
+            logits = np.concatenate(self.evenly_ranked(MOST_CUTOFFS))
+        return np.unique(np.append(logits, -np.inf))
 
     @cached_property
     def curve(self) -> Rates:
@@ -97,14 +94,9 @@ class Ranking:
         )
 
 
-def sigmoid(logits: ArrayLike) -> np.ndarray:
-    """The probability of the second class at each of the `logits`."""
-    return softmax(class_scores(np.clip(logits, -700, 700).reshape(-1, 1)))[:, 1]
-
-
 def threshold_between(low: float, high: float) -> float:
     """A threshold with few decimals whose cutoff lies between two logits, or as near as one can."""
-    least, most = sigmoid([low, high]).tolist()
+    least, most = sigmoid(np.array([low, high])).tolist()
     for decimals in range(1, MOST_DECIMALS + 1):
         threshold = round((least + most) / 2, decimals)
         if least < threshold < most:

@@ -169,9 +169,8 @@ def _value_name(pattern: np.ndarray, texts: list[str]) -> str:
 def typical_values(examples: Examples) -> np.ndarray:
     """For each feature of the table, its mean or, for a category, its commonest value."""
     data = examples.shown
-    values = np.einsum("i,ij->j", 1.0 - data.is_held_out, data.X) / max(
-        1, len(examples.training_rows)
-    )
+    totals = np.einsum("i,ij->j", 1.0 - data.is_held_out, data.X)
+    values = totals / max(1, len(examples.training_rows))
     for category in categories(examples):
         values[list(category.features)] = next(iter(category.values))
     values.flags.writeable = False

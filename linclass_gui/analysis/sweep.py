@@ -135,7 +135,7 @@ def _finish(
 
 
 def _has_short_cut(run: Run) -> bool:
-    """Images are trained in float32, which is too coarse for the short cut's check."""
+    """Whether the compiled loop may stand in for NumPy. On images its float32 is too coarse."""
     return not (run.segment.is_compiled or run.data.image_shape) and can_compile(run.learner)
 
 
@@ -160,7 +160,7 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
 
 
 def _last_two_states(run: Run, progress: Progress) -> list[Checkpoint]:
-    """Those of the last step, or of the last good one. To save memory, no others are kept."""
+    """Train the run, keeping only the checkpoints of its last good step and the one before."""
     segment = Segment.of(run.learner, run.segment.start)  # a copy, whose cached orders die with it
     last = run.planned_steps
     while True:
@@ -189,8 +189,8 @@ def _scores(run: Run, model: Model, fold: Fold | None, diverged: bool) -> Row:
         if result := score(learner, model, 0):
             row["accuracy"] = result.training.accuracy
             row["test_accuracy"] = None if run.hide_test else result.test.accuracy
-            if is_validated:
-                row["validation_accuracy"] = (
-                    fold.accuracy(model) if fold else result.validation.accuracy
-                )
+            if fold:
+                row["validation_accuracy"] = fold.accuracy(model)
+            elif is_validated:
+                row["validation_accuracy"] = result.validation.accuracy
     return row | {"diverged": diverged}

@@ -79,6 +79,8 @@ class Expression(np.lib.mixins.NDArrayOperatorsMixin):
         return _simplified(function.__name__, *operands)
 
     def __array_function__(self, function: Any, _: Any, operands: Any, options: Any) -> Any:
+        if function is np.ones_like:
+            return Number(1.0)
         return NotImplemented if options else call(function.__name__, *operands)
 
     def max(self, *, axis: int, keepdims: bool) -> "Expression":

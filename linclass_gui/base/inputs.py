@@ -14,6 +14,17 @@ def note_input(path: str | os.PathLike[str]) -> None:
     _inputs.add(Path(path).expanduser().absolute())
 
 
+def read_input(path: Path, most_bytes: int) -> bytes:
+    """The content of a small file, which is protected from then on."""
+    note_input(path)
+    with path.open("rb") as file:
+        content = file.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        limit = f"{most_bytes >> 20} MB" if most_bytes >> 20 else f"{most_bytes >> 10} kB"
+        raise LinclassError(f"It is larger than the limit of {limit}.")
+    return content
+
+
 def check_not_input(path: str | os.PathLike[str]) -> None:
     target = Path(os.path.realpath(Path(path).expanduser()))
     if not os.path.exists(target):  # noqa: PTH110  (Path.exists raises on an overlong name)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collecting_garbage() -> Iterator[None]:
-    """Loading makes many objects that all stay, and searching them takes a tenth of a launch."""
+    """Pause the garbage collector, whose searches would take a tenth of a launch."""
     was_on = gc.isenabled()
     gc.disable()
     try:

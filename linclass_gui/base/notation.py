@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from linclass_gui.base.checks import one_of
 from linclass_gui.base.errors import LinclassError, about
 from linclass_gui.base.expressions import Expression, Role, Symbol, call
-from linclass_gui.base.inputs import note_input
+from linclass_gui.base.inputs import read_input
 from linclass_gui.base.numerals import signed_sum, subscript
 
 LETTERS = ("weights", "bias", "rate", "input", "target", "output", "score", "loss")
@@ -77,7 +77,7 @@ class Notation:
         return total if bias is None else total + bias if self.bias_sign > 0 else total - bias
 
     def score_formula(self, has_bias: bool = True, x: Symbol = _INPUT) -> Expression:
-        """Such as w·x + b, θ₀ + θ·x or w·x − θ."""
+        """The score in this notation, such as w·x + b, θ₀ + θ·x or w·x − θ."""
         product = call("dot", Symbol(Role.WEIGHTS), x)
         return self.write(self.with_bias([product], Symbol(Role.BIAS) if has_bias else None))
 
@@ -124,7 +124,7 @@ def parameter_symbols(weights: int, has_bias: bool) -> list[Symbol]:
 
 
 def find_notation(value: Any, folder: Path = Path()) -> Notation:
-    """From a name, a TOML file in `folder`, or a table with the keys of such a file."""
+    """The notation that a name, a TOML file in `folder`, or a table of its keys gives."""
     if isinstance(value, Notation):
         return value
     if isinstance(value, Mapping):
@@ -137,11 +137,7 @@ def find_notation(value: Any, folder: Path = Path()) -> Notation:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    note_input(path)
-    with path.open("rb") as file:
-        content = file.read(MOST_FILE_BYTES + 1)
-    if len(content) > MOST_FILE_BYTES:
-        raise LinclassError(f"A notation's file may be {MOST_FILE_BYTES >> 10} kB at most.")
+    content = read_input(path, MOST_FILE_BYTES)
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
@@ -163,7 +159,7 @@ def _own_notation(values: Mapping[str, Any]) -> Notation:
 
 
 def _checked_symbol(key: str, value: object) -> str:
-    """A symbol can hold nothing that LaTeX or HTML would obey."""
+    """A symbol of letters and subscripts, with nothing that LaTeX or HTML would obey."""
     symbol = unicodedata.normalize("NFC", value) if isinstance(value, str) else ""
     if len(symbol) > LONGEST_SYMBOL or not re.fullmatch(r"[^\W\d_₀-₉]+[0-9₀-₉]*", symbol):
         raise LinclassError(

@@ -28,20 +28,20 @@ def _typeset(value: float, form: str) -> str:
 
 
 def fixed(value: float, places: int = 3) -> str:
-    """With a set number of decimals, so that a column keeps its width. Only 0 reads as 0.000."""
+    """A number with set decimals, so that a column keeps its width. Only 0 reads as 0.000."""
     if abs(value) > ROUNDING and not round(value, places):
         return _typeset(value, ".0e")
     return _typeset(value, f".{places}f" if abs(value) < 1e5 else ".2e")
 
 
 def short(value: float, digits: int = 6) -> str:
-    """With no trailing zeros. Below a million, the whole part is written out in full."""
+    """A number with no trailing zeros. Below a million, its whole part is written in full."""
     is_whole = 10 ** (digits - 1) <= abs(value) < 1e6
     return _typeset(value, ".0f" if is_whole else f".{digits}g")
 
 
 def operand(value: float, places: int = 3) -> str:
-    """With enough digits to redo a sum on a calculator, and no more than it has."""
+    """A number with enough digits to redo a sum on a calculator, and no more than it has."""
     if is_exact(value, brief := short(value, places + 1)):
         return brief
     if 0.1 <= abs(value) < 1e5:
@@ -51,15 +51,15 @@ def operand(value: float, places: int = 3) -> str:
 
 def is_exact(value: float, text: str) -> bool:
     """Whether `text` shows `value` with no visible rounding."""
-    return math.isfinite(value) and math.isclose(
-        value, float(text.replace("−", "-")), rel_tol=1e-12
-    )
+    if not math.isfinite(value):
+        return False
+    return math.isclose(value, float(text.replace("−", "-")), rel_tol=1e-12)
 
 
 def agree(value: float, other: float, places: int = 3) -> bool:
     """Whether two numbers round to the same digits, at the precision that `operand` shows."""
     form = f".{places}f" if 0.1 <= abs(other) < 1e5 else f".{places - 1}e"
-    if is_exact(other, short(other, places + 1)) and abs(other) < 0.1:
+    if abs(other) < 0.1 and is_exact(other, short(other, places + 1)):
         form = f".{places}e"  # A short number is shown whole, which can take one more digit.
     return _typeset(value, form) == _typeset(other, form)
 
@@ -70,7 +70,7 @@ def places_apart(old: float, new: float) -> int:
 
 
 def percent(share: float) -> str:
-    """A share that is short of the whole never rounds up to 100%."""
+    """A share as a percentage. One that is short of the whole never rounds up to 100%."""
     return f"{min(share, 0.999) if share < 1 else share:.1%}"
 
 

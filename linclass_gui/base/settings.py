@@ -444,7 +444,7 @@ class Settings:
 
     @property
     def starts_at_random(self) -> bool:
-        """A network does unless it is told not to, because units that start alike stay alike."""
+        """Whether the first weights are random. A network's are, unless another start is chosen."""
         return self.start == "random" or (self.start == "auto" and bool(self.hidden))
 
 

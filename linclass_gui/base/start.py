@@ -12,7 +12,7 @@ import numpy as np
 
 from linclass_gui.base.checks import MAX_VALUE, OneOf, one_of
 from linclass_gui.base.errors import LinclassError, about
-from linclass_gui.base.inputs import note_input
+from linclass_gui.base.inputs import read_input
 from linclass_gui.base.numerals import parse
 
 STARTS = {"auto": "Automatic", "zero": "Zero weights", "random": "Random weights"}
@@ -98,7 +98,7 @@ def _has_weights(value: object) -> bool:
 
 
 def cells_of(line: str) -> list[str]:
-    """Commas or spaces part the cells. Beside tabs or semicolons, commas are decimal commas."""
+    """The cells of a typed line. Tabs or semicolons part them, or else commas or spaces."""
     between = r"[;\t]" if re.search(r"[;\t]", line.strip()) else r"[,\s]+"
     return [cell.strip() for cell in re.split(between, line) if cell.strip()]
 
@@ -125,17 +125,15 @@ def typed_start(text: str) -> GivenStart:
 
 
 def _read_json(path: Path) -> Any:
-    note_input(path)
-    if path.stat().st_size > MOST_FILE_BYTES:
-        raise LinclassError(f"It is larger than the limit of {MOST_FILE_BYTES >> 20} MB.")
+    content = read_input(path, MOST_FILE_BYTES)
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
         raise LinclassError(f"It is not JSON: {error}.") from None
 
 
 def _checked_layer(weights: Any, bias: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The bias may be None, for zeros."""
+    """A layer's weights and biases as arrays that fit each other. A bias of None is zeros."""
     try:
         w = np.array(weights, float, ndmin=2)
         b = np.zeros(len(w)) if bias is None else np.array(bias, float, ndmin=1)

@@ -14,7 +14,7 @@ STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which is too little to 
 
 @contextmanager
 def large_stacks() -> Iterator[None]:
-    """For the threads that are started within it."""
+    """Give a large stack to each thread that is started within this context."""
     usual = threading.stack_size(STACK_BYTES)
     try:
         yield
@@ -23,7 +23,7 @@ def large_stacks() -> Iterator[None]:
 
 
 def start_thread(name: str, work: Callable[[], object]) -> threading.Thread:
-    """It is a daemon, as Python would otherwise wait for it before closing any open window."""
+    """Start `work` on a daemon thread, which cannot keep Python from quitting."""
     thread = threading.Thread(target=work, name=f"linclass {name}", daemon=True)
     with large_stacks():
         thread.start()

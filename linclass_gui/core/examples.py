@@ -69,7 +69,7 @@ class Examples:
         return self.shown.with_features(self.features)
 
     def split(self, share: float, seed: int, validation_share: float = 0.0) -> "Examples":
-        """With the held-out rows that these shares draw, unless the table has its own."""
+        """These examples with test and validation rows drawn, unless the table has its own."""
         table = self.table.split(share, seed, validation_share)
         return self if table is self.table else Examples(table, self.features)
 
@@ -87,7 +87,7 @@ class Examples:
         return Examples.of(data)
 
     def expanded(self, expansion: Expansion) -> "Examples":
-        """With the extra terms as further columns. Runs that use them at once share one copy."""
+        """These examples with the extra terms as further columns. Runs share one copy."""
         if not expansion.terms:
             return self
         if (found := self._expanded.get(expansion)) is None:
@@ -153,7 +153,7 @@ class Examples:
 
     @cached_property
     def divided(self) -> Scaling:
-        """Standardised but not centred, so that the origin stays where it is."""
+        """The scaling that divides by the deviation but takes no mean, so the origin stays."""
         return Scaling(self.unscaled.centre, self.standardised.std)
 
     @cached_property

@@ -46,7 +46,7 @@ def identity(z: np.ndarray) -> np.ndarray:
 
 
 def identity_derivative(h: np.ndarray) -> np.ndarray:
-    return h**0  # 1 for each unit
+    return np.ones_like(h)
 
 
 class Activation(NamedTuple):

@@ -17,13 +17,7 @@ from linclass_gui.base.settings import SETTINGS, Settings
 from linclass_gui.base.start import GivenStart
 from linclass_gui.core.examples import Examples, Scaling
 from linclass_gui.core.features import EXTRAS, Expansion, FeatureMap
-from linclass_gui.core.layers import (
-    ACTIVATIONS,
-    Activation,
-    Layer,
-    forward,
-    unit_names,
-)
+from linclass_gui.core.layers import ACTIVATIONS, Activation, Layer, forward, unit_names
 from linclass_gui.core.model import Model
 from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.core.rules import RULES, Rule, find_rule, is_listed, with_conventions
@@ -78,7 +72,7 @@ class Learner:
         for first, end in pairwise([0, *ends.tolist()]):
             rate = self.settings.rate_at(done + 1)
             new, scores = self.step(now, x[first:end], targets[first:end], rate)
-            if not np.abs(scores).max() <= self.score_limit:
+            if np.count_nonzero(abs(scores) <= self.score_limit) < scores.size:  # or any is NaN
                 break
             if new.differs_from(now):
                 last_change, updates = done + 1, updates + 1
@@ -109,7 +103,7 @@ class Learner:
 
     def targets(self, rows: np.ndarray) -> np.ndarray:
         """What the scores of the `rows` should be, (rows, outputs)."""
-        return self.class_targets[self.data.y[rows]]
+        return self.class_targets.take(self.data.y[rows], axis=0)
 
     @cached_property
     def class_targets(self) -> np.ndarray:
@@ -166,9 +160,14 @@ class Learner:
             return np.ones(len(counts))
         return np.where(counts, counts.sum() / np.maximum(1, np.count_nonzero(counts) * counts), 1)
 
+    @cached_property
+    def is_weighted(self) -> bool:
+        """Whether some classes count for more than others."""
+        return bool((self.class_weights != 1).any())
+
     def weights_of(self, targets: np.ndarray) -> Any:
         """The class weight of each sample with these `targets`, (samples, 1); or 1 for them all."""
-        if self.chosen("class_weight") == "none":
+        if not self.is_weighted:
             return 1
         is_own = targets > np.mean(self.low_and_high)
         classes = is_own.argmax(axis=1) if self.plane_count > 1 else is_own[:, 0].astype(int)
@@ -192,7 +191,7 @@ class Learner:
 
     @cached_property
     def optimizer(self) -> Optimizer:
-        """With any settings of its own filled in."""
+        """The chosen optimiser, with any settings of its own passed to its update."""
         optimizer = OPTIMIZERS["sgd" if self.rule.learns_slope else self.settings.optimizer]
         own = {
             name: getattr(self.settings, name) for name in optimizer.settings if name != "momentum"
@@ -206,7 +205,7 @@ class Learner:
         return Method(error, *functions, self.tolerance)
 
     def _checked_errors(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """A user's rule is blamed for an error that is not finite, unless training has run away."""
+        """The errors of a user's rule. One that is not finite is refused, short of divergence."""
         errors = self.rule.checked("error", self.error_function, scores, targets)
         if np.isfinite(errors).all():
             return errors
@@ -227,7 +226,10 @@ class Learner:
 
     @cached_property
     def tolerance(self) -> float:
-        """For ties. It is less far from the origin, where points differ in their last digits."""
+        """The share of a sum's size that counts as rounding error, for ties; 0 for none.
+
+        It is less for points far from the origin, which differ only in their last digits.
+        """
         if self.data.image_shape or not self.exact_ties:  # float32 is too coarse for a tie.
             return 0.0
         if self.is_scaled and self.rule.probabilities:  # Its numbers are no decimals on paper.
@@ -237,7 +239,7 @@ class Learner:
 
     @property
     def precision(self) -> type:
-        """For images float32 is twice as fast, and precise enough."""
+        """The type of number to train in. For images float32 is twice as fast, and enough."""
         return np.float32 if self.data.image_shape else np.float64
 
     @cached_property
@@ -281,7 +283,7 @@ class Learner:
 
     @cached_property
     def _model_conventions(self) -> dict[str, Any]:
-        """A lone plane's boundary lies where the output is midway between the two targets."""
+        """A model's `midpoint` and `second_wins_ties`, as the rule and its targets set them."""
         is_lone, score_for = self.plane_count == 1, self.rule.score_for
         midpoint = score_for(sum(self.low_and_high) / 2) if score_for else 0.0
         return {
@@ -310,12 +312,12 @@ class Learner:
         return parameter_symbols(len(self.seen_names), not self.through_origin)
 
     def numbers(self, model: Model, scaled: bool) -> np.ndarray:
-        """The table of a `model`, in training units if `scaled`."""
+        """The output layer's weights and biases, a row a plane; in training units if `scaled`."""
         planes = self.parameters_of(model, self.scaling if scaled else self.expanded.unscaled)
         return np.column_stack([planes.weights, planes.bias])[:, : len(self.symbols)]
 
     def with_numbers(self, model: Model, numbers: np.ndarray, scaled: bool) -> Model:
-        """The `model` with another table."""
+        """The `model` with these `numbers` as the weights and biases of its output layer."""
         scaling = self.scaling if scaled else self.expanded.unscaled
         hidden = self.parameters_of(model, scaling).hidden
         return self.model_of(self.as_parameters(numbers)._replace(hidden=hidden), scaling)
@@ -410,7 +412,7 @@ class Learner:
 
     @cached_property
     def unused_settings(self) -> dict[str, str]:
-        """The settings that make no difference to it, each with the reason."""
+        """The settings that make no difference to this learner, each with the reason."""
         classes = len(self.examples.table_classes)
         has_and_lacks = {
             "weights": (not self.rule.learns_slope, "The slope rule learns m and nothing else."),

@@ -122,7 +122,7 @@ class Model:
         return [*self.feature_map.layers, Layer(self.weights, self.bias)]
 
     def with_layers(self, layers: Layers) -> "Model":
-        """With other weights and biases for `all_layers`."""
+        """The same model with other weights and biases for `all_layers`."""
         *hidden, (weights, bias) = layers
         feature_map = replace(self.feature_map, layers=tuple(Layer(*each) for each in hidden))
         return replace(self, weights=weights, bias=bias, feature_map=feature_map)
@@ -163,11 +163,9 @@ class Model:
     @cached_property
     def centred(self) -> "Model":
         """The same model with the `midpoint` taken off its bias, so that classes are level at 0."""
-        return (
-            replace(self, bias=self.from_midpoint(self.bias), midpoint=0.0)
-            if self.midpoint
-            else self
-        )
+        if not self.midpoint:
+            return self
+        return replace(self, bias=self.from_midpoint(self.bias), midpoint=0.0)
 
     def from_midpoint(self, scores: np.ndarray) -> np.ndarray:
         if not self.midpoint:
@@ -210,9 +208,9 @@ class Model:
         """The class that wins each row of the planes' `confidences` (n, planes)."""
         if self.second_wins_ties:
             return (confidences[:, 0] >= self.logit_threshold).astype(int)
-        return class_scores(
-            confidences - self.offsets if self.logit_threshold else confidences
-        ).argmax(1)
+        if len(self.bias) == 1:
+            return (confidences[:, 0] > self.logit_threshold).astype(int)
+        return (confidences - self.offsets if self.logit_threshold else confidences).argmax(1)
 
     def with_threshold(self, threshold: float) -> "Model":
         return self if threshold == self.threshold else replace(self, threshold=threshold)

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from linclass_gui.core.layers import (
-    Layer,
-    Layers,
-)
+from linclass_gui.core.layers import Layer, Layers
 
 
 class Parameters(NamedTuple):
@@ -27,7 +24,7 @@ class Parameters(NamedTuple):
     def of(cls, layers: Layers, state: Sequence[Any] = (), state_steps: int = 0) -> "Parameters":
         """From every layer's weights and biases, with those of the output layer last."""
         *hidden, (weights, bias) = layers
-        return cls(weights, bias, tuple(Layer(*layer) for layer in hidden), state, state_steps)
+        return cls(weights, bias, tuple(starmap(Layer, hidden)), state, state_steps)
 
     @property
     def layers(self) -> list[Layer]:
@@ -43,8 +40,7 @@ class Parameters(NamedTuple):
     def differs_from(self, other: "Parameters") -> bool:
         if np.count_nonzero(self.bias != other.bias):  # which is quick, and usually settles it
             return True
-        pairs = zip(self.arrays, other.arrays, strict=True)
-        return any(np.count_nonzero(new != old) for new, old in pairs)
+        return any(map(np.count_nonzero, map(np.not_equal, self.arrays, other.arrays)))
 
     def astype(self, precision: DTypeLike) -> "Parameters":
         layers = [(w.astype(precision), b.astype(precision)) for w, b in self.layers]
@@ -66,6 +62,6 @@ class Checkpoint:
     group: "tuple[Checkpoint, np.ndarray] | None" = None
 
     def to_keep(self) -> "Checkpoint":
-        """One to store, without the last step's working. In mid-group, the group's start."""
+        """This checkpoint without the last step's working or, in mid-group, the group's start."""
         kept = self.group[0] if self.group else self
         return Checkpoint(kept.step, kept.parameters, kept.last_change, kept.updates)

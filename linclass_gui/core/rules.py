@@ -17,7 +17,7 @@ applies them.
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -162,8 +162,13 @@ def with_conventions(function: RuleFunction, conventions: Mapping[str, Any]) -> 
 
 
 def _named(function: RuleFunction, names: Any) -> list[str]:
-    parameters = inspect.signature(function).parameters if inspect.isfunction(function) else {}
-    return [name for name in list(parameters)[1:] if name in names]
+    arguments = _arguments_of(function) if inspect.isfunction(function) else []
+    return [name for name in arguments[1:] if name in names]
+
+
+@lru_cache
+def _arguments_of(function: RuleFunction) -> list[str]:
+    return list(inspect.signature(function).parameters)
 
 
 @dataclass(frozen=True, eq=False)

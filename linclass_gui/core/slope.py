@@ -23,7 +23,10 @@ def slope_step(
     rate: float,
     tolerance: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(m + Δm)·x would meet the target if Δm were error / x. The rate takes a part of that."""
+    """The new slope m, and the line's predictions under the old one.
+
+    (m + Δm)·x would meet the target if Δm were error / x. The rate takes a part of that.
+    """
     prediction = m * x
     is_met = np.abs(target - prediction) <= tolerance * np.abs(target)  # on paper, at least
     prediction = np.where(is_met, target, prediction)
@@ -39,7 +42,7 @@ def learner_for(examples: Examples, settings: Settings) -> Learner:
 
 
 class SlopeLearner(Learner):
-    """Its one parameter is m. As a model, the line is a plane through the origin."""
+    """A learner whose one parameter is m. As a model, its line is a plane through the origin."""
 
     # Learning
 
@@ -59,7 +62,7 @@ class SlopeLearner(Learner):
         return np.array([[np.sum(errors[x != 0] / x[x != 0]) / len(x)]])
 
     def losses(self, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The losses compare slopes, not heights, and so leave out the points at x = 0."""
+        """The loss of each row with x ≠ 0. It compares slopes, and not heights."""
         x, targets = self.inputs(rows), self.targets(rows)
         return self.output_losses(scores[x != 0] / x[x != 0], targets[x != 0] / x[x != 0])
 

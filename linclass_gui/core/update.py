@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from linclass_gui.core.layers import (
-    Layer,
-    backward,
-    forward,
-)
+from linclass_gui.core.layers import Layer, backward, forward
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.core.step import negative_gradient
+
+
+class Flow(NamedTuple):
+    """For each layer in a step: what went into it, and the errors that came back to it."""
+
+    inputs: list[np.ndarray]  # each (batch, inputs)
+    errors: list[np.ndarray]  # each (batch, units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,24 +46,27 @@ class Update:
         return self.last_change == self.step
 
     @cached_property
+    def flow(self) -> Flow:
+        learner, old = self.learner, self.before
+        x, activation = learner.inputs(self.rows), learner.activation
+        with np.errstate(all="ignore"):
+            inputs = forward(old.hidden, x, activation.function, learner.tolerance)
+            return Flow(inputs, backward(old.layers, inputs, self.errors, activation.derivative))
+
+    @cached_property
     def gradients(self) -> list[Layer]:
         """What the step descended, for each layer: the loss's gradient, with the L2 term."""
         learner, settings, old = self.learner, self.learner.settings, self.before
         if learner.rule.learns_slope:
             return [Layer(-self.negative_gradient, np.zeros(1))]
-        x, activation = learner.inputs(self.rows), learner.activation
-        inputs = forward(old.hidden, x, activation.function, learner.tolerance)
-        errors = backward(old.layers, inputs, self.errors, activation.derivative)
-        ones, how = (
-            np.full(len(x), settings.learns_bias, float),
-            (settings.reduction, learner.tolerance),
-        )
+        ones = np.full(len(self.rows), settings.learns_bias, float)
+        how = settings.reduction, learner.tolerance
         return [
             Layer(
                 settings.l2 * w - negative_gradient(error, x, *how),
                 0 - negative_gradient(error, ones, *how),
             )
-            for (w, _), x, error in zip(old.layers, inputs, errors, strict=True)
+            for (w, _), x, error in zip(old.layers, *self.flow, strict=True)
         ]
 
     def predicted(self, confidence: str) -> np.ndarray:
@@ -70,9 +77,8 @@ class Update:
         """How many of the rows the model got wrong. A tie counts, unless the rule settles it."""
         data, rule = self.learner.data, self.learner.rule
         if rule.mistakes_only and (rule.joint or self.learner.conventions["tie"] != "mistake"):
-            return int(
-                np.sum(self.errors.any(axis=1) | (self.predicted(confidence) != data.y[self.rows]))
-            )
+            wrong = self.predicted(confidence) != data.y[self.rows]
+            return int(np.sum(wrong | self.errors.any(axis=1)))
         scores = self.old_model.with_confidence(confidence).deciding.scores(data.X[self.rows])
         own = np.take_along_axis(scores, data.y[self.rows, None], axis=1)
         wrong = np.count_nonzero(scores >= own, axis=1) > 1

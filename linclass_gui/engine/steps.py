@@ -49,7 +49,7 @@ def fingerprint() -> str:
 
 
 def is_worth_compiling(learner: Learner) -> bool:
-    """The engine of a run. It depends on the data and the model alone, and never on timing."""
+    """Whether the loop trains this learner. That depends on data and model, never on timing."""
     rows, weights = len(learner.examples.training_rows), math.prod(learner.sizes)
     is_small = rows <= MOST_SMALL_ROWS and rows * weights <= MOST_SMALL_WORK
     return (bool(learner.settings.hidden) or not is_small) and can_compile(learner)
@@ -79,7 +79,7 @@ def image_scores(X: np.ndarray, rows: np.ndarray, model: Model) -> np.ndarray:
 
 
 def _takes_groups(learner: Learner) -> bool:
-    """Groups move every weight, so they do not pay for a rule that seldom moves any."""
+    """Whether steps go four at a time. That pays only for a rule that moves at most steps."""
     settings, rule, data = learner.settings, learner.rule, learner.data
     is_plain = settings.batch_size == 1 and settings.is_linear and not settings.l1
     is_wide = data.image_shape is not None and data.X.shape[1] >= FEWEST_PIXELS_IN_GROUPS
@@ -147,7 +147,7 @@ def _after(
 
 
 def _sources(learner: Learner) -> list[str | None]:
-    """Of the rule's error, and of any hidden units' activation and its derivative."""
+    """The traced code of the rule's error, and of any activation and its derivative."""
     activation = learner.activation
     hidden = (activation.function, activation.derivative) if learner.settings.hidden else ()
     error = learner.error_function
@@ -174,7 +174,7 @@ def _centre_and_factor(scaling: Scaling, precision: type) -> tuple[np.ndarray, n
 
 
 def _aligned_zeros(shape: tuple[int, ...], precision: DTypeLike) -> np.ndarray:
-    """They begin on a cache line, where the processor's wide reads are quickest."""
+    """Zeros that begin on a cache line, where the processor's wide reads are quickest."""
     size = math.prod(shape) * np.dtype(precision).itemsize
     room = np.zeros(size + 64, np.uint8)
     start = -room.ctypes.data % 64

@@ -49,7 +49,7 @@ def loop_source(function: Callable[..., Any], **conventions: Any) -> str | None:
 
 
 class _Writer:
-    """A sum or a maximum across the outputs needs a loop of its own, before the last one."""
+    """Writes a formula as code. A sum or a maximum across the outputs gets a loop of its own."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []

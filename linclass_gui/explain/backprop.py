@@ -19,7 +19,7 @@ from linclass_gui.core.rules import SIGMOID_SQUARED
 from linclass_gui.core.ties import scores_of
 from linclass_gui.core.update import Update
 from linclass_gui.explain.blocks import Sum
-from linclass_gui.explain.formulas import TARGET, is_weighted, rule_formulas
+from linclass_gui.explain.formulas import TARGET, rule_formulas
 from linclass_gui.explain.l1 import shrink_sum
 from linclass_gui.explain.models import explain
 from linclass_gui.explain.network import LayerExplanation, NetworkExplanation
@@ -148,14 +148,14 @@ class Backprop:
                 Factor(output, score, slope, "sigmoid's slope"),
             ]
         error, note = rule_formulas(self.learner).error, "minus the error"
-        if isinstance(error, Call) and is_weighted(self.learner):
+        if isinstance(error, Call) and self.learner.is_weighted:
             error = error.operands[-1]
         if isinstance(error, Call) and error.name == "subtract" and error.operands[0] is TARGET:
             note = f"{output if self.learner.rule.output else score} − {notation.target}"
         return [Factor(loss, score, by_score, self._weighted(note))]
 
     def _weighted(self, note: str) -> str:
-        return f"class weight × ({note})" if is_weighted(self.learner) else note
+        return f"class weight × ({note})" if self.learner.is_weighted else note
 
     def _to_hidden_sum(self, layer: int, unit: int) -> list[Factor]:
         """The factors of the loss's derivative by a hidden unit's sum."""

@@ -84,6 +84,11 @@ class ClassTable:
     classes: list[int]  # the class that each row is about
     rows: list[list[str]]
 
+    def with_names(self, class_names: Sequence[str]) -> list[list[str]]:
+        """The header and then the rows, each after the name of its class."""
+        pairs = zip(self.classes, self.rows, strict=True)
+        return [["", *self.header], *([class_names[own], *row] for own, row in pairs)]
+
 
 Block = str | Formula | Sum | ClassTable
 
@@ -115,12 +120,8 @@ class Explanation(ABC):
     ) -> None:
         self.update, self.confidence, self.notation = update, confidence, notation
         self.as_gradient = as_gradient  # w − rate × ∇L, in place of w + rate × error × x
-        self.learner = update.learner
-        self.data, self.settings, self.rule = (
-            self.learner.data,
-            self.learner.settings,
-            self.learner.rule,
-        )
+        self.learner = learner = update.learner
+        self.data, self.settings, self.rule = learner.data, learner.settings, learner.rule
         self.labels = self.data.y[update.rows]
         self.is_batch = len(update.rows) > 1
 
@@ -200,7 +201,7 @@ class Explanation(ABC):
         return None
 
     def bias_in_brief(self) -> Sum | None:
-        """Likewise, the sum for the new bias."""
+        """The sum for the new bias, if it is short enough to check at a glance."""
         return None
 
     def shrink_in_brief(self, plane: int) -> tuple[str, str] | None:
@@ -302,12 +303,9 @@ class Explanation(ABC):
             return [f"  {block}"]
         if not isinstance(block, ClassTable):
             return [str(block)]
-        names = ["", *(self.data.class_names[index] for index in block.classes)]
-        width = max(map(len, names))
-        return [
-            f"  {name:<{width}}" + "".join(f"{cell:>12}" for cell in cells)
-            for name, cells in zip(names, [block.header, *block.rows], strict=True)
-        ]
+        rows = block.with_names(self.data.class_names)
+        width = max(len(row[0]) for row in rows)
+        return [f"  {name:<{width}}" + "".join(f"{c:>12}" for c in cells) for name, *cells in rows]
 
     def as_html(self) -> str:
         """The whole working as a part of a web page. It needs no script and no style sheet."""
@@ -325,17 +323,14 @@ class Explanation(ABC):
             return f"<div {_MATHS}><i>{_plain(str(block))}</i></div>"
         if isinstance(block, str):
             return f'<p style="margin: 0.6em 0 0.2em">{_plain(block)}</p>'
-        names = ["", *(self.data.class_names[index] for index in block.classes)]
-        rows = (
-            "".join(f"<td>{_plain(cell)}</td>" for cell in [name, *cells])
-            for name, cells in zip(names, [block.header, *block.rows], strict=True)
-        )
+        table = block.with_names(self.data.class_names)
+        rows = ("".join(f"<td>{_plain(cell)}</td>" for cell in row) for row in table)
         body = "".join(f"<tr>{row}</tr>" for row in rows)
         return f'<table cellpadding="4" style="margin-left: 1em; text-align: right">{body}</table>'
 
 
 def _plain(text: str) -> str:
-    """Text as HTML. A dollar sign stands alone, or a notebook would take two for mathematics."""
+    """Text as HTML, in which a notebook cannot take two dollar signs for mathematics."""
     return escape(text).replace("$", "<span>$</span>")
 
 

@@ -59,13 +59,9 @@ class RuleFormulas(NamedTuple):
 
 def rule_formulas(learner: Learner) -> RuleFormulas:
     output, error, loss, is_of = _rule_formulas(learner.rule, **learner.conventions)
-    if is_weighted(learner):
+    if learner.is_weighted:
         error, loss = CLASS_WEIGHT * error, None if loss is None else CLASS_WEIGHT * loss
     return RuleFormulas(output, error, loss, is_of)
-
-
-def is_weighted(learner: Learner) -> bool:
-    return bool((learner.class_weights != 1).any())
 
 
 @lru_cache(maxsize=32)
@@ -73,9 +69,8 @@ def _rule_formulas(rule: rules.Rule, **conventions: Any) -> RuleFormulas:
     def traced(function: Any, stand_ins: dict[Any, Any], *symbols: Symbol) -> Expression | None:
         try:
             named = rules.with_conventions(function, conventions).keywords
-            formula = (_NAMED.get(function) or _with_stand_ins(function, stand_ins))(
-                *symbols, **named
-            )
+            traceable = _NAMED.get(function) or _with_stand_ins(function, stand_ins)
+            formula = traceable(*symbols, **named)
         except Exception:  # A user's function may do anything that a formula cannot.
             return None
         return formula if isinstance(formula, Expression) else None

@@ -37,15 +37,12 @@ def is_one_plain_line(learner: Learner) -> bool:
     """Whether the model is one line on two features, in the data's own units."""
     settings, data = learner.settings, learner.data
     is_plain = settings.is_linear and not (settings.standardize or learner.rule.learns_slope)
-    return (
-        is_plain
-        and learner.plane_count == 1
-        and len(data.feature_names) == len(data.class_names) == 2
-    )
+    has_two_of_each = len(data.feature_names) == len(data.class_names) == 2
+    return is_plain and has_two_of_each and learner.plane_count == 1
 
 
 class LinearExplanation(Explanation):
-    """A plane's parameters are known by their places: each weight, and after them the bias."""
+    """A linear model's step. A parameter is known by its place: each weight, and then the bias."""
 
     total: Symbol = SCORE  # what w·x + b is called
 
@@ -174,9 +171,8 @@ class LinearExplanation(Explanation):
         if len(lines) == 1:
             return f"{text} {self.written(*lines[0])}, with μ = {short(self.settings.momentum)}."
         letters = " and ".join(symbol.text() for symbol, _, _ in lines[-2:])
-        return (
-            f"{self.learner.optimizer.title} finds {letters} from each gradient {gradient} so far."
-        )
+        title = self.learner.optimizer.title
+        return f"{title} finds {letters} from each gradient {gradient} so far."
 
     # From the sample to its error
 
@@ -238,14 +234,9 @@ class LinearExplanation(Explanation):
         """Any derivative of the loss by one parameter, any state, and last its new value."""
         place, _, sign = column
         symbol, is_bias = self.symbols[place], place == len(self.inputs)
-        slope, sums = self._slope(plane, column), []
-        if not self.as_gradient:
-            downhill = self._along(Number(self.update.errors[0, plane]), column, -slope)
-        else:
-            downhill, sums = (
-                -Number(slope),
-                [] if self.is_batch else [self.slope_working(plane, column)],
-            )
+        slope, error = self._slope(plane, column), Number(self.update.errors[0, plane])
+        downhill = -Number(slope) if self.as_gradient else self._along(error, column, -slope)
+        sums = [self.slope_working(plane, column)] if self.as_gradient and not self.is_batch else []
         signs = state_signs(self.learner.optimizer)
         state = [
             Number((flip if sign < 0 else 1) * (each[plane] if is_bias else each[plane, place]))
@@ -287,13 +278,9 @@ class LinearExplanation(Explanation):
         """The optimiser's own update, with this step's rate and other settings in numbers."""
         update, settings = self.update, self.settings
         l2 = Number(settings.l2) if settings.l2 and not is_bias else 0
-        numbers = (
-            Number(update.rate),
-            l2,
-            Number(settings.momentum),
-            Count(update.after.state_steps),
-        )
-        return traced_update(self.learner.optimizer, (old, downhill, state, *numbers), shown)
+        mu, count = Number(settings.momentum), Count(update.after.state_steps)
+        arguments = old, downhill, state, Number(update.rate), l2, mu, count
+        return traced_update(self.learner.optimizer, arguments, shown)
 
     def _old(self, plane: int) -> np.ndarray:
         return np.append(self.update.before.weights[plane], self.update.before.bias[plane])
@@ -304,7 +291,7 @@ class LinearExplanation(Explanation):
         return self.learner.state_of(self.update.before)[-1]
 
     def in_brief(self, plane: int) -> tuple[str, str, str]:
-        """Longer vectors are left as letters."""
+        """The update as what is kept, what is added and their sum. A long vector stays a letter."""
         move, w = self.move(plane), self.notation.weights
         chosen = list(range(len(move.new))) if self.link is None else [self.link]
         error = Number(self.update.errors[0, plane])
@@ -434,6 +421,5 @@ class LinearExplanation(Explanation):
 def _two_terms(new: Any, kept_digits: int, change_digits: int) -> tuple[str, str]:
     """What an update keeps, and “+ what it adds” or “− what it takes”."""
     kept, change = new.operands
-    return kept.text(
-        kept_digits
-    ), f"{'+' if new.name == 'add' else '−'} {change.text(change_digits)}"
+    sign = "+" if new.name == "add" else "−"
+    return kept.text(kept_digits), f"{sign} {change.text(change_digits)}"

@@ -30,19 +30,15 @@ def explain(
 def shows_gradient(learner: Learner, notation: Notation, wanted: bool | None = None) -> bool:
     """Whether a step is written as a gradient. Unless one form is `wanted`, books are followed."""
     if reason_form_is_fixed(learner):
-        return keeps_state(learner)
+        return bool(learner.optimizer.state)
     return notation != WORDS and not learner.rule.mistakes_only if wanted is None else wanted
 
 
 def reason_form_is_fixed(learner: Learner) -> str | None:
     """Why a step cannot be written both with its error and as a gradient, if it cannot."""
-    if keeps_state(learner):
+    if learner.optimizer.state:
         return f"{learner.optimizer.title} is always written with the gradient."
     return reason_no_gradient(learner)
-
-
-def keeps_state(learner: Learner) -> bool:
-    return bool(learner.optimizer.state) and not learner.rule.learns_slope
 
 
 def equation(learner: Learner, model: Model, plane: int, notation: Notation = WORDS) -> str:

@@ -10,40 +10,19 @@ import numpy as np
 from linclass_gui.base.expressions import Expression, Number, Role, Symbol
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import operand, point
-from linclass_gui.core.layers import UnitFunction, backward, forward, letter_of, unit_names
+from linclass_gui.core.layers import UnitFunction, letter_of, unit_names
 from linclass_gui.core.parameters import Parameters
 from linclass_gui.core.step import negative_gradient
 from linclass_gui.core.ties import scores_of
-from linclass_gui.core.update import Update
+from linclass_gui.core.update import Flow, Update
 from linclass_gui.data.names import called
-from linclass_gui.explain.blocks import (
-    MOST_ON_A_PAGE,
-    Block,
-    Explanation,
-    Formula,
-    Sum,
-    and_more,
-)
+from linclass_gui.explain.blocks import MOST_ON_A_PAGE, Block, Explanation, Formula, Sum, and_more
 from linclass_gui.explain.formulas import ERROR, derivative
 from linclass_gui.explain.gradients import Nudge, nudged
 from linclass_gui.explain.linear import LinearExplanation
 
 MOST_UNITS = 10  # of a layer, in the whole working
 SUM, DERIVATIVE, PASSED_BACK = Symbol("sum"), Symbol("derivative"), Symbol("passed back")
-
-
-class Flow:
-    """What went into each layer in a step, and the errors that came back to it."""
-
-    def __init__(self, update: Update) -> None:
-        feature_map = update.old_model.feature_map
-        self.activation, self.layers = feature_map.activation, update.before.layers
-        x, tolerance = update.learner.inputs(update.rows), update.learner.tolerance
-        with np.errstate(all="ignore"):
-            self.inputs = forward(update.before.hidden, x, self.activation.function, tolerance)
-            self.errors = backward(
-                self.layers, self.inputs, update.errors, self.activation.derivative
-            )
 
 
 class LayerExplanation(LinearExplanation):
@@ -138,7 +117,7 @@ class UnitsExplanation(LayerExplanation):
         return f"{start}. Its error is that × what is passed back ({passed}) ≈ {error}."
 
     def glossary(self, plane: int) -> str:
-        slope = self._written_out(self.flow.activation.derivative, Symbol(Role.OUTPUT)).text()
+        slope = self._written_out(self.learner.activation.derivative, Symbol(Role.OUTPUT)).text()
         back = "By the chain rule, each unit that it feeds passes back weight × error."
         if self.as_gradient:
             return f"{self._what_is_what(self.owners[plane])} {self._about_gradient}"
@@ -151,7 +130,7 @@ class UnitsExplanation(LayerExplanation):
         return [
             *forth,
             *self.error_formulas(plane),
-            *self.error_working(plane, most),
+            *self.error_blocks(plane, most),
             *self.rate_working(),
         ]
 
@@ -159,7 +138,7 @@ class UnitsExplanation(LayerExplanation):
         total = Number(self.update.scores[0, unit])
         output = Sum.of(
             self._symbol(unit),
-            self._written_out(self.flow.activation.function, total),
+            self._written_out(self.learner.activation.function, total),
             self._output(unit),
         )
         if not self._has_room(len(self.inputs), most):
@@ -167,17 +146,22 @@ class UnitsExplanation(LayerExplanation):
         return [self.score_working(unit), output]
 
     def error_working(self, plane: int, most: int = MOST_ON_A_PAGE) -> list[Sum]:
-        """For a gradient the numbers are the same, with the other sign."""
+        """A unit's derivative, what is passed back to it, and their product: its error."""
         sign, h = -1 if self.as_gradient else 1, Number(self._output(plane))
         slope, above = self._derivative(plane), sign * self._passed_back(plane)
         error, passed = self._names_of_errors(plane)
-        sums = [Sum.of(DERIVATIVE, self._written_out(self.flow.activation.derivative, h), slope)]
+        sums = [Sum.of(DERIVATIVE, self._written_out(self.learner.activation.derivative, h), slope)]
         weights, errors = self.links_onward(plane)
         if self._has_room(len(errors), most):
             products = (Number(w) * Number(sign * e) for w, e in zip(weights, errors, strict=True))
             sums.append(self.worked(passed, reduce(add, products), above))
         value = sign * self.update.errors[0, plane]
         return [*sums, self.worked(error, Number(slope) * Number(above), value)]
+
+    def error_blocks(self, unit: int, most: int) -> list[Block]:
+        """The `error_working` as it is shown. A derivative that is a constant is only stated."""
+        slope, *rest = self.error_working(unit, most)
+        return [slope.formula if isinstance(slope.formula.right, Number) else slope, *rest]
 
     def error_formulas(self, unit: int | None = None) -> list[Block]:
         """The chain rule, from the units that one feeds back to its own sum."""
@@ -201,7 +185,7 @@ class UnitsExplanation(LayerExplanation):
     @property
     def activation_formulas(self) -> list[Formula]:
         """A unit's output from its sum, and the derivative from that output."""
-        h, activation = self._symbol(None), self.flow.activation
+        h, activation = self._symbol(None), self.learner.activation
         return [
             Formula(h, "=", self._written_out(activation.function, SUM)),
             Formula(DERIVATIVE, "=", self._written_out(activation.derivative, h)),
@@ -212,19 +196,19 @@ class UnitsExplanation(LayerExplanation):
 
     @staticmethod
     def _written_out(function: UnitFunction, value: Expression) -> Expression:
-        """Given a written number in place of an array, NumPy's functions write out their sums."""
+        """The formula that a NumPy `function` gives for a symbol or a written number."""
         return cast(Expression, function(cast(np.ndarray, value)))
 
     def _output(self, unit: int) -> float:
         return float(self.flow.inputs[self.layer + 1][0, unit])
 
     def _derivative(self, unit: int) -> float:
-        return float(self.flow.activation.derivative(self.flow.inputs[self.layer + 1][0, unit]))
+        return float(self.learner.activation.derivative(self.flow.inputs[self.layer + 1][0, unit]))
 
     def links_onward(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
         """The weights that leave a unit, as they were, and the errors at their other ends."""
         above = self.layer + 1
-        return self.flow.layers[above].weights[:, unit], self.flow.errors[above][0]
+        return self._whole.update.before.layers[above].weights[:, unit], self.flow.errors[above][0]
 
     def _passed_back(self, unit: int) -> float:
         return float(np.dot(*self.links_onward(unit)))
@@ -237,7 +221,7 @@ class NetworkExplanation(LayerExplanation):
         self, update: Update, confidence: str, notation: Notation = WORDS, as_gradient: bool = False
     ) -> None:
         super().__init__(update, confidence, notation, as_gradient)
-        self.flow, self.layer = Flow(update), len(update.before.hidden)
+        self.flow, self.layer = update.flow, len(update.before.hidden)
 
     @cached_property
     def _hidden(self) -> list[UnitsExplanation]:
@@ -248,15 +232,11 @@ class NetworkExplanation(LayerExplanation):
         return [*self._hidden, self]
 
     def glossary(self, plane: int) -> str:
-        whose = (
-            f"the score of {called(self.owners[plane])}" if len(self.owners) > 1 else "the score"
-        )
-        more = (
-            self._about_gradient
-            if self.as_gradient
-            else "Click any unit or link for its own update."
-        )
-        return f"{self._what_is_what(whose)} {more}"
+        whose = f" of {called(self.owners[plane])}" if len(self.owners) > 1 else ""
+        letters = self._what_is_what(f"the score{whose}")
+        if self.as_gradient:
+            return f"{letters} {self._about_gradient}"
+        return f"{letters} Click any unit or link for its own update."
 
     def _way_in(self, most: int) -> list[Block]:
         """With a whole page to fill, this is the way forward through every hidden layer."""
@@ -276,7 +256,7 @@ class NetworkExplanation(LayerExplanation):
             title = f"Back to hidden layer {layer.layer + 1}, through the old weights:"
             blocks += [title, *layer.error_formulas(), *layer.update_formulas]
             for unit in layer.notable_planes(MOST_UNITS):
-                error = [] if self.is_batch else layer.error_working(unit, MOST_ON_A_PAGE)
+                error = [] if self.is_batch else layer.error_blocks(unit, MOST_ON_A_PAGE)
                 changes = layer.changes(unit, MOST_ON_A_PAGE)
                 blocks += [f"For {layer.owners[unit]}:", *error, *changes]
             blocks += and_more(max(0, len(layer.owners) - MOST_UNITS), "unit")

@@ -30,7 +30,6 @@ from linclass_gui.explain.formulas import (
     TARGET,
     TRUE_SCORE,
     derivative,
-    is_weighted,
     mentions,
     negated,
     rule_formulas,
@@ -108,7 +107,7 @@ class OutputWorking:
 
     def _class_weight(self) -> list[Block]:
         step, counts = self.step, self.step.learner.examples.training_counts
-        if not is_weighted(step.learner):
+        if not step.learner.is_weighted:
             return []
         own, formula = step.labels[0], "class weight = rows ÷ (classes × rows of its class)"
         if step.is_batch or not counts[own]:
@@ -122,13 +121,12 @@ class OutputWorking:
         figures = {step.notation.score: fixed(self.update.scores[sample, plane])}
         if self.traced.output is not None:
             title = step.notation.write(self.output).text() if self.names_output else "probability"
-            figures[title] = (short if step.rule.mistakes_only else fixed)(
-                step.outputs[sample, plane]
-            )
+            output = step.outputs[sample, plane]
+            figures[title] = short(output) if step.rule.mistakes_only else fixed(output)
         figures[step.notation.target] = target_text(step, sample, plane)
-        return figures | (
-            {"derivative": fixed(-error)} if step.as_gradient else {"error": fixed(error)}
-        )
+        if step.as_gradient:
+            return figures | {"derivative": fixed(-error)}
+        return figures | {"error": fixed(error)}
 
     def error_working(self, plane: int) -> list[str | Sum]:
         """The `formulas`, with one plane's numbers in them."""
@@ -229,7 +227,7 @@ class OutputWorking:
 
 
 def _value_of(working: Expression) -> float | None:
-    """None if it calls a function of all the outputs, or a user's own."""
+    """What a sum comes to, or None if it calls a function of all the outputs or a user's own."""
     try:
         with np.errstate(all="ignore"):
             return float(working.value())

@@ -23,11 +23,7 @@ def what_happened(step: Explanation) -> str:
     verdict = "was right" if guess == own else f"was taken for {called(names[guess])}"
     if not update.errors.any():
         return f"{subject} {verdict} and has no error, so {_without_error(step)}."
-    if (
-        not settings.learns_bias
-        and not step.learner.inputs(update.rows).any()
-        and not update.changed
-    ):
+    if not (settings.learns_bias or update.changed or step.learner.inputs(update.rows).any()):
         if settings.bias:
             noun = step.notation.bias_noun
             return f"{subject} is at the origin, where only the fixed {noun} counts."
@@ -63,12 +59,8 @@ def _without_error(step: Explanation) -> str:
 
 
 def _ties_go_to_a_class(step: Explanation) -> bool:
-    rule = step.rule
-    return (
-        rule.mistakes_only
-        and step.learner.conventions["tie"] != "mistake"
-        and (rule.joint or step.learner.plane_count == 1)
-    )
+    is_settled = step.rule.mistakes_only and step.learner.conventions["tie"] != "mistake"
+    return is_settled and (step.rule.joint or step.learner.plane_count == 1)
 
 
 def how_it_scored(step: Explanation, plane: int) -> str:

@@ -44,7 +44,8 @@ class Curve:
         return Curve(np.where(np.arange(COLUMN_COUNT) < COLUMN_COUNT - 3, self.table, np.nan))
 
     def between(self, first: int, stop: float) -> "Curve":
-        start, end = np.searchsorted(self.steps, [first, stop])
+        """The rows from the step `first` up to, but not including, `stop`."""
+        start, end = self.steps.searchsorted([first, stop])
         return Curve(self.table[start:end])
 
 

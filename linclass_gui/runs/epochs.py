@@ -33,7 +33,7 @@ def measures_at(run: Run, step: int) -> dict[str, float]:
 
 
 def measures_after(run: Run, epoch: int) -> dict[str, float]:
-    """Those at the end of an epoch, and its `updates`: the steps that changed a parameter."""
+    """The `MEASURES` after an epoch, and its `updates`: the steps that changed a parameter."""
     before = run.updates_by(run.step_after(epoch - 1))
     step = run.step_after(epoch)
     return measures_at(run, step) | {"updates": run.updates_by(step) - before}

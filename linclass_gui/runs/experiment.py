@@ -17,7 +17,7 @@ MOST_RUNS = 6
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """One run is an experiment of one. The others keep up with the run that is in `focus`.
+    """Runs that move together, keeping up with the one in `focus`. There may be just one.
 
     Either they differ in the `varied` setting, or they are pinned: earlier runs whose settings stay
     as they are while those of the last run change.
@@ -69,7 +69,7 @@ class Experiment:
 
     @property
     def steps_taken(self) -> int:
-        """By all the runs together, whichever step they have been rewound to."""
+        """The steps that all the runs have taken, whichever step they have been rewound to."""
         return sum(run.reached for run in self.runs)
 
     # The clock
@@ -83,7 +83,7 @@ class Experiment:
         rounds = max(1, -(-(finished + bool(place)) // leader.epochs))
 
         def follow(run: Run) -> Run:
-            """A run with fewer epochs waits at its own end."""
+            """The run after the same samples or, if it has fewer epochs, at its own end."""
             epochs = run.epochs if run.epochs < leader.epochs else rounds * run.epochs
             return run.at(min(run.step_by(samples), run.step_after(epochs)))
 
@@ -169,7 +169,7 @@ class Experiment:
 
 
 def _at_its_start(run: Run) -> Run:
-    """A run that was edited on the way starts afresh, with its newest points and settings."""
+    """The run at step 0. One that was edited starts afresh, with its newest points and settings."""
     if len(run.segments) == 1:
         return run.at(0)
     return run.restarted(run.newest, run.newest_settings)

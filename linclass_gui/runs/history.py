@@ -114,24 +114,23 @@ class History:
         """Let training as far as `step` go unmeasured, since nothing may ever show its curve."""
         self._of(segment).unmeasured_until = step
 
-    def complete_curve(self, segment: Segment, progress: Progress = unwatched) -> None:
-        """Measure the part of the curve that was put off, if any was, by replaying its steps."""
+    def complete_curve(self, segment: Segment, since: int = 0) -> None:
+        """Measure what was put off of the curve, from the step `since` on, by replaying it."""
         known = self._of(segment)
-        if not (until := known.unmeasured_until):
-            return
-        state = segment.first_checkpoint()
-        rows = [Curve.at(segment, segment.start, state.step)]
-        while (step := next_measured_step(segment, state.step)) < until:
-            progress(step / until)
-            state = self.reach(segment, step)
-            rows.append(Curve.at(segment, segment.model_at(state), step))
+        step, until, rows = segment.first_step, known.unmeasured_until, []
+        if since > step:
+            step = next_measured_step(segment, since - 1)
+        while step < until:
+            rows.append(Curve.at(segment, segment.model_at(self.reach(segment, step)), step))
+            step = next_measured_step(segment, step)
         with self._lock:
-            known.curve = Curve.joined(*rows, known.curve.between(until, 1e300))
-            known.unmeasured_until = 0
+            if rows and since < known.unmeasured_until:  # Another thread may have done it.
+                known.curve = Curve.joined(*rows, known.curve.between(until, 1e300))
+                known.unmeasured_until = since
 
-    def of_segment(self, segment: Segment) -> SegmentHistory:
-        """A copy of what is remembered of `segment`, with its whole curve."""
-        self.complete_curve(segment)
+    def of_segment(self, segment: Segment, since: int = 0) -> SegmentHistory:
+        """A copy of what is remembered of `segment`. Its curve is whole from the step `since`."""
+        self.complete_curve(segment, since)
         self._await_measuring()
         known = self._of(segment)
         with self._lock:
@@ -143,7 +142,8 @@ class History:
 
     def _of(self, segment: Segment) -> SegmentHistory:
         with self._lock:
-            return self._segments.setdefault(segment, SegmentHistory())
+            known = self._segments.get(segment)
+            return known or self._segments.setdefault(segment, SegmentHistory())
 
     def _nearest(self, segment: Segment, step: int) -> Checkpoint:
         """The latest state that is known, up to `step`."""

@@ -83,7 +83,7 @@ class Score:
 
     @property
     def sets(self) -> dict[str, Predictions]:
-        """Those of the three that have any rows, by name."""
+        """The predictions for each set that has any rows, by the set's name."""
         return {name: getattr(self, name) for name in SETS if len(getattr(self, name).rows)}
 
     @property
@@ -117,7 +117,10 @@ def measured_rows(examples: Examples, quick: bool) -> list[np.ndarray]:
 
 
 def evenly_sampled(rows: np.ndarray, most: int) -> np.ndarray:
-    """Steps of the golden ratio fall evenly, and keep time with no pattern in the rows' order."""
+    """At most `most` of the `rows`, spread evenly.
+
+    They are picked in steps of the golden ratio, which no pattern in the rows' order can match.
+    """
     if len(rows) <= most:
         return rows
     return rows[(np.sort(np.arange(most) * (math.sqrt(5) - 1) / 2 % 1) * len(rows)).astype(int)]
@@ -175,7 +178,7 @@ def measure(
         y = learner.data.y[rows[part]]
         centred = model.from_midpoint(scores)
         confidences = centred, model.as_distances(centred)
-        correct += [np.sum(model.winners(each) == y) for each in confidences]
+        correct += [np.count_nonzero(model.winners(each) == y) for each in confidences]
         with np.errstate(all="ignore"):
             losses = learner.losses_of(model, scores, rows[part])
             loss, counted = loss + float(losses.sum()), counted + len(losses)

@@ -13,7 +13,7 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.core.features import Expansion
 from linclass_gui.core.first_model import reason_start_does_not_fit
 from linclass_gui.core.learner import Learner
-from linclass_gui.core.rules import LOGISTIC, SOFTMAX, find_rule, is_listed
+from linclass_gui.core.rules import LOGISTIC, SOFTMAX, Rule, find_rule, is_listed
 from linclass_gui.core.slope import learner_for
 from linclass_gui.data.edits import has_edited_split
 from linclass_gui.runs.run import Run
@@ -88,11 +88,10 @@ def _with_changes(examples: Examples, old: Settings, changes: dict[str, Any]) ->
         return _reshaped(examples, old, new, changes)
     rule = find_rule(changes.get("rule", old.rule))
     changes = changes | {"rule": rule.name if is_listed(rule) else rule}
-    settings, suggested = old.changed(**changes), examples.table.suggested
+    settings = old.changed(**changes)
     if (settings.rule, settings.optimizer) == (old.rule, old.optimizer):
         return settings
-    confidence = suggested.confidence if settings.rule == suggested.rule else settings.confidence
-    settings = settings.changed(confidence="score" if rule.joint else confidence)
+    settings = settings.changed(confidence=_confidence_for(rule, examples, old))
     rate = old.lr if old.is_given_problem else suitable_rate(examples, settings)
     return settings.changed(lr=rate).changed(**changes)
 
@@ -102,17 +101,23 @@ def _reshaped(examples: Examples, old: Settings, new: Settings, named: dict[str,
 
     The rate and the epochs always follow the shape. A rule or a scaling that was chosen stays.
     """
-    suggested = examples.table.suggested
     before, after = _suited_to_shape(examples, old), _suited_to_shape(examples, new)
     implied = {name: after[name] for name in after if vars(old)[name] == before[name]}
     if find_rule(old.rule).learns_slope:  # It cannot take the new shape.
         implied["rule"] = after["rule"]
     rule = find_rule((implied | named).get("rule", old.rule))
-    confidence = suggested.confidence if rule.name == suggested.rule else old.confidence
-    implied |= {"epochs": after["epochs"], "confidence": "score" if rule.joint else confidence}
+    implied |= {"epochs": after["epochs"], "confidence": _confidence_for(rule, examples, old)}
     settings = old.changed(**implied | named | {"rule": rule.name if is_listed(rule) else rule})
     learner_for(examples, settings)  # which refuses a shape that is too large
     return settings if "lr" in named else settings.changed(lr=suitable_rate(examples, settings))
+
+
+def _confidence_for(rule: Rule, examples: Examples, old: Settings) -> str:
+    """The confidence that a new rule brings. Scores that train together must compete as such."""
+    if rule.joint:
+        return "score"
+    suggested = examples.table.suggested
+    return suggested.confidence if rule.name == suggested.rule else old.confidence
 
 
 def _suited_to_shape(examples: Examples, settings: Settings) -> dict[str, Any]:
@@ -145,13 +150,13 @@ def keeping_split(old: Settings, changes: dict[str, Any]) -> dict[str, Any]:
 def suitable_rate(examples: Examples, settings: Settings) -> float:
     """A learning rate at which the rule of `settings` should do well on these points."""
     examples = examples.split(*settings.split)  # The test rows have no say.
-    optimizer = learner_for(examples, settings).optimizer
+    learner = learner_for(examples, settings)
+    suggested, optimizer = examples.table.suggested, learner.optimizer
     if optimizer.own_rates:
         return optimizer.own_rates[2 if examples.data.image_shape else bool(settings.hidden)]
     if optimizer.share_of_rate != 1:
         plain = suitable_rate(examples, settings.changed(optimizer="sgd"))
         return round_number(plain * optimizer.share_of_rate)
-    suggested, learner = examples.table.suggested, learner_for(examples, settings)
     alike = ("rule", "standardize", "bias", "shape")
     if all(getattr(settings, name) == getattr(suggested, name) for name in alike):
         return suggested.lr

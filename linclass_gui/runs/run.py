@@ -113,7 +113,7 @@ class Run:
         )
 
     def _threshold_in(self, segment: Segment) -> float:
-        """The threshold is set aside while an edit leaves other than two classes."""
+        """The run's threshold, or an even one in a segment with other than two classes."""
         return self.threshold if len(segment.data.class_names) == 2 else EVEN
 
     def update_at(self, step: int) -> Update:
@@ -136,9 +136,21 @@ class Run:
 
     @property
     def curve(self) -> Curve:
-        stops = [segment.first_step for segment in self.segments[1:]] + [self.reached + 1]
-        curves = (self.history.of_segment(segment).curve for segment in self.segments)
-        return Curve.joined(*(c.between(0, stop) for c, stop in zip(curves, stops, strict=True)))
+        return self.curve_between(0, self.reached + 1)
+
+    def curve_between(self, first: int, stop: int) -> Curve:
+        """The curve from the step `first` up to `stop`. No earlier step is measured for it."""
+        parts = (
+            self.history.of_segment(segment, first).curve.between(first, end)
+            for segment, end in self._spans(stop)
+        )
+        return Curve.joined(Curve(), *parts)
+
+    def _spans(self, step: int) -> list[tuple[Segment, int]]:
+        """Each segment that begins before `step`, with its last step, or `step` if that is less."""
+        begun = [segment for segment in self.segments if segment.first_step < step]
+        ends = [segment.first_step for segment in begun[1:]] + [step]
+        return list(zip(begun, ends, strict=False))
 
     def steps_to_save(self, segment: Segment) -> set[int]:
         """The steps of `segment` whose weights are saved, so as to be the same on every machine."""
@@ -179,24 +191,16 @@ class Run:
 
     def samples_by(self, step: int) -> int:
         """How many samples have been used after `step` steps."""
-        ends = [segment.first_step for segment in self.segments[1:]] + [step]
-        begun = (
-            pair for pair in zip(self.segments, ends, strict=True) if pair[0].first_step < step
-        )
-        return sum(segment.samples_by(min(end, step)) for segment, end in begun)
+        return sum(segment.samples_by(end) for segment, end in self._spans(step))
 
     @property
     def samples_per_step(self) -> float:
-        """The mean over an epoch, whose last batch may be short."""
+        """The mean batch size over an epoch, whose last batch may be short."""
         return max(1, len(self.examples.training_rows)) / self.segment.epoch_steps
 
     def updates_by(self, step: int) -> float:
         """How many of the first `step` steps changed a parameter."""
-        ends = [segment.first_step for segment in self.segments[1:]] + [step]
-        begun = [
-            pair for pair in zip(self.segments, ends, strict=True) if pair[0].first_step < step
-        ]
-        return sum(self.history.reach(segment, min(end, step)).updates for segment, end in begun)
+        return sum(self.history.reach(segment, end).updates for segment, end in self._spans(step))
 
     def step_by(self, samples: int) -> int:
         """The last step that uses no more than `samples` samples in all."""
@@ -309,7 +313,7 @@ def _whole_run(source: Settings | Run) -> dict[str, Any]:
 
 
 def starting_from(model: Model, learner: Learner) -> Settings:
-    """Weights that are set at step 0 become the start, so that Reset and Compare keep them."""
+    """The learner's settings with `model` as their start, so that Reset and Compare keep it."""
     if learner.rule.learns_slope:
         return learner.settings.changed(slope=slope_of(model))
     if model.size > MOST_GIVEN:

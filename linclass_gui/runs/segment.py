@@ -20,7 +20,7 @@ ClassPlanes = dict[int, np.ndarray]  # for each class id, its weights and then i
 
 
 class _Shuffler(local):
-    """A generator for each thread, to seed anew. Making one takes longer than an epoch of Iris."""
+    """Holds a random generator for each thread. Seeding one is much quicker than making one."""
 
     def __init__(self) -> None:
         self.generator = np.random.RandomState(0)
@@ -61,7 +61,7 @@ class Segment:
 
     @classmethod
     def of(cls, learner: Learner, start: Model, **details: Any) -> "Segment":
-        """With the engine that suits its learner."""
+        """A segment that is trained by the engine that suits its learner."""
         return cls(learner, start, is_worth_compiling(learner), **details)
 
     def first_checkpoint(self) -> Checkpoint:

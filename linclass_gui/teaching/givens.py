@@ -9,7 +9,7 @@ import numpy as np
 from linclass_gui.base.numerals import point, short
 from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import Explanation, Formula
-from linclass_gui.explain.formulas import MEANINGS, is_weighted
+from linclass_gui.explain.formulas import MEANINGS
 from linclass_gui.explain.linear import LinearExplanation
 from linclass_gui.explain.network import UnitsExplanation
 from linclass_gui.explain.outputs import OutputWorking
@@ -137,7 +137,7 @@ class Givens:
         if getattr(explanation, "layer", 0):
             origin = ", from the hidden units"
         known = {notation.rate: self.rate, "L2": settings.l2, "L1": settings.l1}
-        if is_weighted(update.learner) and not isinstance(explanation, UnitsExplanation):
+        if update.learner.is_weighted and not isinstance(explanation, UnitsExplanation):
             known["class weight"] = update.learner.class_weights[explanation.labels[0]]
         values = [f"{name} = {self._text(value)}" for name, value in known.items() if value]
         bias = f"{notation.bias} = {self._text(self.old[-1])}" if self.has_bias else "no bias"

@@ -12,7 +12,6 @@ from linclass_gui.base.numerals import short
 from linclass_gui.core.update import Update
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.explain.blocks import Explanation, Sum
-from linclass_gui.explain.models import keeps_state
 from linclass_gui.explain.network import UnitsExplanation
 from linclass_gui.explain.slope import PREDICTION
 from linclass_gui.runs.run import Run
@@ -124,7 +123,7 @@ def reason_disabled(run: Run) -> str | None:
     """Why this run's steps cannot be practised, if they cannot."""
     if len(run.learner.seen_names) > MOST_FEATURES:
         return f"Practice takes up to {MOST_FEATURES} features."
-    if keeps_state(run.learner):
+    if run.learner.optimizer.state:
         return f"Practice takes plain gradient descent, not {run.learner.optimizer.title}."
     if run.settings.batch_size > 1:
         return "Practice takes a batch size of 1."

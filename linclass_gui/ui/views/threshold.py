@@ -9,10 +9,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from linclass_gui.analysis.ranking import Ranking, Rates, sigmoid, threshold_between
+from linclass_gui.analysis.ranking import Ranking, Rates, threshold_between
 from linclass_gui.base.numerals import fixed, percent, point, round_number, short
 from linclass_gui.core.geometry import Box
 from linclass_gui.core.model import Model
+from linclass_gui.core.rules import sigmoid
 from linclass_gui.data.dataset import SETS, Dataset
 from linclass_gui.data.names import abridged, called
 from linclass_gui.files.catalogue import PANES
