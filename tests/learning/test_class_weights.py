@@ -1,9 +1,5 @@
 """Balanced class weights, against scikit-learn."""
 
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -14,7 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 import linclass_gui as lc
 from linclass_gui.analysis.diagnosis import diagnose
 from linclass_gui.files.script import export_script
-from tests.learning.engines import by_both_engines
+from tests.learning.engines import by_both_engines, printed_by
 
 PLAIN = {"order": "listed", "standardize": False, "test_share": 0, "class_weight": "balanced"}
 
@@ -35,7 +31,7 @@ def test_the_steps_are_scikit_learns(rule, loss, tmp_path):
     for end in by_both_engines(run.segment, run.steps):
         assert_allclose(end.parameters.flat(), np.append(peer.coef_, peer.intercept_))
     export_script(tmp_path / "a.py", run)
-    printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+    printed = printed_by(tmp_path / "a.py")
     assert_allclose(printed["weights"], peer.coef_)
 
 
@@ -50,6 +46,7 @@ def test_the_loss_and_its_optimum_are_scikit_learns():
 
 
 @pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.usefixtures("compiled")
 def test_they_are_offered_for_a_class_that_is_never_predicted(classes):
     run = lc.train(with_a_rare_class(classes), lr=0.01)
     assert 1 not in run.model.predict(run.data.X)

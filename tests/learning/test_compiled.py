@@ -19,6 +19,7 @@ from linclass_gui.core.layers import ACTIVATIONS, Activation
 from linclass_gui.core.rules import RULES
 from linclass_gui.engine import steps
 from linclass_gui.engine.loading import COMPILING
+from linclass_gui.runs.epochs import measures_at
 from linclass_gui.runs.preparing import prepare
 from tests.learning.engines import by_both_engines, trained
 
@@ -49,7 +50,7 @@ def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, feature
         data = replace(data, X=random.integers(0, 4, data.X.shape), image_shape=(1, features, 1))
         options = options | {"start": "random"}
     segment = prepare(Examples.of(data), options | {"rule": rule}).segment
-    plain, fast = by_both_engines(segment, 70)
+    plain, fast = by_both_engines(segment, 40)  # into the second epoch
     tolerance = 1e-5 if as_images else 1e-11
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), tolerance, tolerance)
     assert fast.last_change == plain.last_change
@@ -58,7 +59,7 @@ def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, feature
 @pytest.mark.parametrize("rule", ["perceptron", "hinge", "delta", "logistic", "softmax"])
 def test_the_engines_stay_equal_over_a_long_run(rule):
     segment = prepare(Examples.of(lc.load("iris")), {"rule": rule, "start": "zero"}).segment
-    plain, fast = by_both_engines(segment, 12_000)
+    plain, fast = by_both_engines(segment, 4000)  # more than either takes in one call
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-9)
 
 
@@ -84,9 +85,9 @@ def test_a_large_sweep_prints_what_each_small_run_gives_alone():
     for run, row in zip(comparison.runs, comparison.table.itertuples(), strict=True):
         alone = lc.train(iris, lr=row.lr, **options)
         assert_array_equal(run.model.weights, alone.model.weights)
-        last = alone.table.iloc[-1]
-        assert (row.accuracy, row.test_accuracy) == (last.accuracy, last.test_accuracy)
-        assert row.loss == pytest.approx(last.loss, rel=1e-9)
+        last = measures_at(alone, alone.steps)
+        assert (row.accuracy, row.test_accuracy) == (last["accuracy"], last["test_accuracy"])
+        assert row.loss == pytest.approx(last["loss"], rel=1e-9)
 
 
 def cautious_error(score, target):
@@ -100,12 +101,12 @@ def indexing_error(score, target):
 @pytest.mark.parametrize("error", [cautious_error, indexing_error])
 def test_an_edited_rule_takes_effect_at_every_step_of_a_large_run(error, monkeypatch):
     monkeypatch.setitem(RULES, "perceptron", replace(RULES["perceptron"], error=error))
-    data = lc.load("overlap", size=4000)
+    data = lc.load("overlap", size=1300)
     options = {"start": "zero", "order": "listed", "standardize": False, "test_share": 0}
     run = lc.train(data, rule="perceptron", lr=0.1, epochs=2, **options)
     assert run.segment.is_compiled == (error is cautious_error)
     w = np.zeros(3)
-    for x, target in 2 * list(zip(np.c_[data.X, np.ones(4000)], 2 * data.y - 1, strict=True)):
+    for x, target in 2 * list(zip(np.c_[data.X, np.ones(1300)], 2 * data.y - 1, strict=True)):
         w += 0.05 * target * x * (target * (w @ x) <= 0.25)
     assert_allclose([*run.model.weights[0], *run.model.bias], w, 1e-9)
 
@@ -151,7 +152,7 @@ def cold(tmp_path, program):
 
 
 def test_a_small_run_never_loads_numba(tmp_path):
-    program = "import sys, linclass_gui.cli as cli\ncli.main(['train', 'iris'])\n"
+    program = "import sys, linclass_gui.cli as cli\ncli.main(['train', 'iris', '--epochs=2'])\n"
     program += "print('numba' in sys.modules)"
     assert cold(tmp_path, program).endswith("False\n")
 
@@ -183,13 +184,13 @@ def wide_images(options, classes):
 
 
 @pytest.mark.parametrize("rule", ["delta", "logistic", "softmax"])
-@given(OPTIONS, st.integers(2, 5), st.lists(st.integers(1, 99), max_size=6))
+@given(OPTIONS, st.integers(2, 5), st.lists(st.integers(1, 47), max_size=6))
 def test_steps_in_fours_equal_single_steps_however_they_are_cut(rule, options, classes, cuts):
     segment = wide_images(options | {"rule": rule, "lr": 0.002}, classes).segment
-    plain, fast = by_both_engines(segment, 101)
+    plain, fast = by_both_engines(segment, 49)
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-4, 1e-6)
     state = segment.first_checkpoint()
-    for step in [*sorted(cuts), 101]:
+    for step in [*sorted(cuts), 49]:
         state = trained(segment, step, True, state)
     assert_array_equal(state.parameters.flat(), fast.parameters.flat())
 

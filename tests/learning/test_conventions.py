@@ -2,8 +2,6 @@
 
 import json
 import math
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -13,7 +11,7 @@ import linclass_gui as lc
 from linclass_gui.cli import main
 from linclass_gui.files.script import export_script
 from linclass_gui.runs.experiment import Experiment
-from tests.learning.engines import by_both_engines
+from tests.learning.engines import by_both_engines, printed_by
 
 
 def plain_errors(scores, label, rule, tie=None, targets=None, half=True, **_):
@@ -89,7 +87,7 @@ def test_a_convention_agrees_with_a_plain_loop_everywhere(case, tmp_path):
     assert run.table.updates.tolist() == updates
     run.save(tmp_path / "a.linclass")
     export_script(tmp_path / "a.py", run)
-    script = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+    script = printed_by(tmp_path / "a.py")
     ends = by_both_engines(run.segment, run.steps)
     assert [end.updates for end in ends] == [sum(updates)] * 2
     models = [end.parameters for end in ends] + [lc.Model(script["weights"], script["bias"])]

@@ -50,6 +50,7 @@ def test_it_says_when_it_cannot_tell():
 
 
 @pytest.mark.parametrize("name", ["iris", "fruit", "miles", "clouds", "blobs", "wine", "penguins"])
+@pytest.mark.usefixtures("compiled")
 def test_it_is_quiet_while_things_go_well(name):
     run = lc.train(lc.load(name))
     assert [diagnose(run.at(run.step_after(epoch))) for epoch in range(6)] == [None] * 6
@@ -82,6 +83,7 @@ def slope(X, y):
         (*slope([[1, 1], [1, 2], [1, 30]], [0, 1, 1]), "target ÷ x, 11", True),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_the_cause_is_named_and_the_remedy_helps(data, options, words, cured):
     run = lc.train(data, **options)
     finding = diagnose(run)
@@ -93,12 +95,14 @@ def test_the_cause_is_named_and_the_remedy_helps(data, options, words, cured):
         )
 
 
+@pytest.mark.usefixtures("compiled")
 def test_too_strong_an_l2_is_blamed_and_a_mild_one_is_not():
     for name, options in [("iris", {"l2": 5}), ("wine", {"l2": 10, "rule": "hinge"})]:
         assert "L2 penalty" in diagnose(lc.train(lc.load(name), **options)).text
     assert "No line can" in diagnose(lc.train(lc.load("rings"), l2=0.01)).text
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_slow_perceptron_is_told_from_a_hopeless_one():
     x = np.linspace(100, 110, 40)
     data = lc.Dataset.from_arrays(np.column_stack([x, np.sin(x)]), x > 105)
@@ -113,12 +117,14 @@ def test_a_slow_perceptron_is_told_from_a_hopeless_one():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("compiled")
 def test_another_rule_is_not_offered_for_xor(seed):
     finding = diagnose(lc.train(lc.load("xor", seed=seed), seed=seed))
     assert "No line can" in finding.text
     assert not any("rule" in remedy.settings for remedy in finding.remedies)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_rare_class_that_is_never_predicted_is_named(tmp_path, capsys):
     X, y = np.random.default_rng(0).normal(size=(200, 2)), ["well"] * 190 + ["sick"] * 10
     run = lc.train(lc.Dataset.from_arrays(X, y), lr=0.01)
@@ -139,6 +145,7 @@ def test_a_slope_with_training_points_of_one_class_is_diagnosed():
 
 
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.usefixtures("compiled")
 def test_an_ellipse_far_from_the_origin_is_offered_squares_that_work(seed):
     X = np.random.default_rng(seed).uniform([5, 2000], [40, 60_000], (120, 2))
     data = lc.Dataset.from_arrays(X, (((X - [27, 38_000]) / [8, 15_000]) ** 2).sum(axis=1) < 1)

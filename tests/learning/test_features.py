@@ -70,6 +70,7 @@ def test_a_linear_model_transforms_nothing():
         ("or", {}, 1),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_the_settings_that_come_with_a_shape_are_enough(source, options, least):
     assert training_accuracy(lc.train(lc.load(source), **options)) >= least
 

@@ -142,6 +142,7 @@ def test_a_given_problem_gets_no_advice_on_its_settings():
 
 @pytest.mark.parametrize("bias", [True, False])
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("compiled")
 def test_gamma_is_that_of_a_quadratic_programme_and_bounds_the_updates(seed, bias):
     random = np.random.RandomState(seed)
     X = random.normal(size=(25, 3)) * [1, 3, 0.5]

@@ -1,9 +1,5 @@
 """Momentum, Adam, a step's gradient and the optimum, against scikit-learn and differences."""
 
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -15,7 +11,7 @@ import linclass_gui as lc
 from linclass_gui.core.step import OPTIMIZERS, Optimizer
 from linclass_gui.files.script import export_script
 from linclass_gui.runs.metrics import measure
-from tests.learning.engines import by_both_engines
+from tests.learning.engines import by_both_engines, printed_by
 
 IRIS, OVERLAP = lc.load("iris"), lc.load("overlap", size=60)
 PLAIN = {"order": "listed", "standardize": False, "test_share": 0}
@@ -43,16 +39,15 @@ def test_an_optimiser_survives_a_rewind_an_edit_a_file_and_a_script(optimizer, m
     run = lc.train(OVERLAP, optimizer=optimizer, momentum=mu, l2=l2, **options, **PLAIN)
     edited = run.at(100).edited().at(270)
     edited.save(tmp_path / "a.linclass")
+    opened = lc.open_run(tmp_path / "a.linclass")
     for step in (270, 200, 131, 7):
         expected = plain_loop(optimizer, mu, l2, step)
-        models = [
-            each.model_at(step) for each in (run, edited, lc.open_run(tmp_path / "a.linclass"))
-        ]
+        models = [each.model_at(step) for each in (run, edited, opened)]
         for model in (*models, *(end.parameters for end in by_both_engines(run.segment, step))):
             assert_allclose([*model.weights[0], *model.bias], expected, 1e-9)
     for each in (run, edited):
         export_script(tmp_path / "a.py", each)
-        printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+        printed = printed_by(tmp_path / "a.py")
         assert_allclose(printed["weights"], run.model.weights)
 
 
@@ -96,7 +91,7 @@ def test_a_new_optimiser_needs_only_its_entry(monkeypatch, tmp_path):
     assert_allclose(np.abs(run.model_at(1).weights - run.model_at(0).weights), 0.5)
     assert "sign(" in str(run.explain(1))
     export_script(tmp_path / "a.py", run)
-    printed = json.loads(subprocess.check_output([sys.executable, tmp_path / "a.py"]))
+    printed = printed_by(tmp_path / "a.py")
     assert_allclose(printed["weights"], run.model.weights)
     with pytest.raises(lc.LinclassError, match="“momentum” cannot apply"):
         lc.train(IRIS, optimizer="sign", momentum=0.5)

@@ -39,6 +39,7 @@ OVERFIT = {"source": "moons", "size": 30, "noise": 0.9}
         ({"source": "digits"}, {"rule": "delta", "epochs": 1}),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_no_setting_weight_or_remedy_depends_on_the_test_rows(source, options):
     first, second = (lc.train(data, **options) for data in with_other_test_rows(lc.load(**source)))
     assert first.settings == second.settings
@@ -77,6 +78,7 @@ def choices_made_on(data):
     )
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_test_file_chooses_nothing_whatever_its_rows(tmp_path):
     frame, chosen = table_with_gaps(), []
     frame[:70].to_csv(tmp_path / "train.csv", index=False)
@@ -86,6 +88,7 @@ def test_a_test_file_chooses_nothing_whatever_its_rows(tmp_path):
     assert chosen[0] == chosen[1]
 
 
+@pytest.mark.usefixtures("compiled")
 def test_rows_that_are_drawn_later_fill_no_gap():
     frame = table_with_gaps()
     data = lc.Dataset.from_frame(frame, missing="fill")

@@ -39,6 +39,7 @@ def test_the_maps_lowest_point_is_the_optimum(name, options):
     assert_allclose(lowest, best, atol=0.02)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_of_softmaxs_many_optima_the_one_that_descent_reaches_is_found():
     options = {"rule": "softmax", "batch_size": 1000, "lr": 0.3, "start": "1,2,3/0.5,0,1"}
     run = lc.train(lc.load("overlap"), epochs=3000, **options)

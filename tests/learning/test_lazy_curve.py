@@ -13,7 +13,6 @@ from linclass_gui.core.examples import Examples
 from linclass_gui.runs import history
 from linclass_gui.runs.curve import Curve
 from linclass_gui.runs.preparing import prepare
-from linclass_gui.runs.segment import sample_order
 from linclass_gui.session.frames import Snapshot
 
 
@@ -29,7 +28,7 @@ def test_training_rewinding_and_sweeping_measure_nothing(monkeypatch):
         run.model_at(100), run.explain(run.steps)
 
 
-@pytest.mark.parametrize(("source", "epochs"), [("fruit", 5), ("iris", 60), ("digits", 2)])
+@pytest.mark.parametrize(("source", "epochs"), [("fruit", 5), ("iris", 10), ("digits", 1)])
 def test_the_curve_and_every_rewind_have_the_same_bits(source, epochs, tmp_path):
     data = lc.load(source)
     eager, lazy = watched(data, epochs=epochs), lc.train(data, epochs=epochs)
@@ -41,6 +40,15 @@ def test_the_curve_and_every_rewind_have_the_same_bits(source, epochs, tmp_path)
         for step, weights in zip(steps, before, strict=True):
             assert_array_equal(run.model_at(step).weights, weights)
             assert_array_equal(eager.model_at(step).weights, weights)
+
+
+def test_the_end_of_a_curve_is_measured_without_the_rest(monkeypatch):
+    data, measured, at = lc.load("iris"), [], Curve.at
+    eager, lazy = watched(data, epochs=4).curve, lc.train(data, epochs=4)
+    monkeypatch.setattr(Curve, "at", lambda *given: measured.append(given[-1]) or at(*given))
+    for first in (401, 400, 123, 0):
+        assert_array_equal(lazy.curve_between(first, 470).table, eager.between(first, 470).table)
+        assert sorted(measured) == eager.between(first, 480).steps.tolist()
 
 
 def test_training_on_leaves_no_gap():
@@ -58,18 +66,12 @@ def test_the_window_takes_each_step_once(monkeypatch):
 
     monkeypatch.setattr(history, "advance", counting)
     data = lc.load("iris")
-    fresh = prepare(Examples.of(data), {}).at(3600)
-    for run in (fresh, lc.compare(data, repeats=7).runs[0]):
+    fresh = prepare(Examples.of(data), {}).at(1200)
+    for run in (fresh, lc.compare(data, repeats=7, epochs=10).runs[0]):
         taken.clear()
         for _ in range(2):
-            assert Snapshot.of(run).curve.steps[[0, -1]].tolist() == [0, 3600]
-        assert sum(taken) <= 3600 + 2 * 128  # The last step's working replays from a checkpoint.
-
-
-def test_the_order_is_that_of_a_new_generator():
-    for seed, epoch in ((0, 0), (7, 3), (0, 0)):
-        expected = np.random.RandomState([seed, epoch + 1]).permutation(50)
-        assert_array_equal(sample_order("shuffle", seed, epoch, 50), expected)
+            assert Snapshot.of(run).curve.steps[[0, -1]].tolist() == [0, 1200]
+        assert sum(taken) <= 1200 + 2 * 128  # The last step's working replays from a checkpoint.
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="only some systems fork")

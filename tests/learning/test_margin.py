@@ -1,7 +1,5 @@
 """The widest margin, against an exact support vector machine."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.svm import SVC
@@ -9,16 +7,13 @@ from sklearn.svm import SVC
 import linclass_gui as lc
 from linclass_gui.analysis.margin import support, widest_margin
 from linclass_gui.core.examples import Examples
-from linclass_gui.runs.preparing import prepare
+
+pytestmark = pytest.mark.usefixtures("compiled")
 
 
 def trained(data, **options):
-    """By the compiled loop, which takes its 60,000 steps sooner than NumPy does."""
-    examples = Examples.of(data)
-    run = prepare(examples, {"test_share": 0} | widest_margin(examples) | options)
-    run = replace(run, segments=(replace(run.segment, is_compiled=True),))
-    run.history.put_off_curve(run.segment, run.planned_steps)
-    return run.trained_to(run.planned_steps)
+    options |= {} if data.own_test else {"test_share": 0}
+    return lc.train(data, **widest_margin(Examples.of(data)), **options)
 
 
 @pytest.mark.parametrize("seed", range(8))

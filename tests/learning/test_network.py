@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -23,10 +21,11 @@ from linclass_gui.core.rules import RULES
 from linclass_gui.data import edits
 from linclass_gui.explain.blocks import Sum
 from linclass_gui.files.latex import as_latex
+from linclass_gui.runs.epochs import measures_at
 from linclass_gui.runs.history import History
 from linclass_gui.runs.metrics import measure
 from linclass_gui.runs.preparing import prepare
-from tests.learning.engines import by_both_engines, trained
+from tests.learning.engines import by_both_engines, printed_by, trained
 
 PLAIN = {"standardize": False, "order": "listed", "test_share": 0}
 PLANE_RULES = [name for name in RULES if name != "slope"]
@@ -128,10 +127,13 @@ def random_run(options, classes, as_images=False, expand=()):
 @given(OPTIONS, st.integers(2, 4), st.booleans())
 def test_the_compiled_loop_equals_the_numpy_step(options, classes, as_images):
     segment = random_run(options, classes, as_images, () if as_images else "product").segment
-    plain, fast = by_both_engines(segment, 70)
+    if as_images:  # From biases of 0, a dead unit leaves ties, which float32 rounds either way.
+        layers = [(w, b + np.pi / 100) for w, b in segment.start.all_layers]
+        segment = replace(segment, start=segment.start.with_layers(layers))
+    plain, fast = by_both_engines(segment, 40)
     tolerance = 1e-4 if as_images else 1e-11
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), tolerance, tolerance)
-    in_parts = trained(segment, 70, True, trained(segment, 31, True))
+    in_parts = trained(segment, 40, True, trained(segment, 31, True))
     assert_array_equal(in_parts.parameters.flat(), fast.parameters.flat())
 
 
@@ -142,6 +144,13 @@ def test_every_sum_of_the_worked_step_comes_to_the_number_that_was_used(options,
     assert len(sums) > 4
     assert_allclose([s.formula.right.value() for s in sums], [s.value for s in sums], atol=1e-12)
     assert as_latex(explanation).isascii()
+
+
+@pytest.mark.parametrize("gradient", [False, True])
+def test_the_identitys_derivative_is_shown_as_1(gradient):
+    run = lc.train(lc.load("and"), hidden=2, activation="identity", epochs=1)
+    lines = [line.strip() for line in str(run.explain(2, gradient=gradient)).splitlines()]
+    assert [line for line in lines if line.startswith("derivative =")] == ["derivative = 1"] * 2
 
 
 def test_a_rule_of_ones_own_can_sit_on_top():
@@ -194,7 +203,7 @@ def test_the_exported_script_arrives_at_the_same_weights(options, tmp_path, caps
         == 0
     )
     ours = json.loads(capsys.readouterr().out)
-    theirs = json.loads(subprocess.check_output([sys.executable, "-I", script]))
+    theirs = printed_by(script)
     for one, other in zip(
         [*ours["layers"], ours], [*theirs.get("layers", []), theirs], strict=True
     ):
@@ -202,6 +211,7 @@ def test_the_exported_script_arrives_at_the_same_weights(options, tmp_path, caps
         assert_allclose(one["bias"], other["bias"], atol=1e-10)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_sizes_of_network_can_be_compared(capsys):
     assert main(["compare", "rings", "--vary", "hidden=none,1,4+4", "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)["runs"]
@@ -222,26 +232,29 @@ def test_sizes_of_network_can_be_compared(capsys):
         (lc.load("wine"), {"hidden": 4, "standardize": False}, "Saturated units", None),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_the_notice_names_the_cause(data, options, words, remedy):
     found = diagnose(lc.train(data, **options))
     assert found.text.startswith(words)
     assert found.remedies[0].settings == remedy or remedy is None
 
 
-def test_l2_mends_the_overfitting_that_a_notice_names():
+@pytest.mark.usefixtures("compiled")
+def test_the_overfitting_notice_offers_an_l2_that_mends_it_and_validation_rows():
     data = lc.load("moons", size=30, noise=0.9)
     wild = lc.train(data, expand="poly9")
     found = diagnose(wild)
     assert found.text.startswith("Overfitting")
     tame = lc.train(data, expand="poly9", **found.remedies[0].settings)
-    (loss, test_loss), (_, mended) = (run.curve.values("loss")[::2, -1] for run in (wild, tame))
-    assert tame.settings.l2 > 0
-    assert test_loss > 3 * max(loss, mended)
+    before, after = (measures_at(run, run.steps) for run in (wild, tame))
+    assert tame.settings.l2 > 0 and found.remedies[1].settings == {"validation_share": 0.2}
+    assert before["test_loss"] > 3 * max(before["loss"], after["test_loss"])
     afterwards = diagnose(tame)
     assert afterwards is None or "Overfitting" not in afterwards.text
 
 
 @pytest.mark.parametrize("source", ["iris", "overlap"])
+@pytest.mark.usefixtures("compiled")
 def test_classes_that_merely_overlap_are_offered_no_larger_model(source):
     data = lc.load(source, features=[3, 4]) if source == "iris" else lc.load(source)
     for options in ({}, {"hidden": 4}):

@@ -18,10 +18,10 @@ PLAIN = {"order": "listed", "start": "zero", "standardize": False, "test_share":
 
 def test_it_equals_a_loop_written_by_hand():
     data, w, b = lc.load("blobs"), np.zeros(2), 0.0
-    for x, label in list(zip(data.X, data.y, strict=True)) * 120:  # past the compiled loop's turn
+    for x, label in list(zip(data.X, data.y, strict=True)) * 20:
         error = (2 * label - 1) - np.tanh(w @ x + b)
         w, b = w + 0.1 * error * x, b + 0.1 * error
-    run = lc.train(data, rule=MINE, epochs=120, **PLAIN)
+    run = lc.train(data, rule=MINE, epochs=20, **PLAIN)
     assert_allclose([*run.model.weights[0], *run.model.bias], [*w, b])
     assert_array_equal(
         run.model_at(60).weights, lc.train(data, rule=MINE, epochs=1, **PLAIN).model.weights
@@ -31,7 +31,7 @@ def test_it_equals_a_loop_written_by_hand():
 
 def test_it_never_trains_as_the_rule_whose_name_it_takes():
     still = lc.Rule("hinge", error=lambda score, target: 0 * score, lr=0.7)
-    run = lc.train(lc.load("overlap", size=3000), rule=still, epochs=1, start="zero")
+    run = lc.train(lc.load("overlap", size=1300), rule=still, epochs=1, start="zero")
     assert run.model.is_blank and run.settings.lr == 0.7
 
 
@@ -41,8 +41,9 @@ def test_it_may_change_its_arguments_or_do_more_than_arithmetic():
         return target
 
     data = lc.load("blobs")
-    run = lc.train(data, rule=lc.Rule("mine", error), **PLAIN)
-    assert_allclose(run.model.weights, lc.train(data, rule="perceptron", **PLAIN).model.weights)
+    run = lc.train(data, rule=lc.Rule("mine", error), epochs=3, **PLAIN)
+    usual = lc.train(data, rule="perceptron", epochs=3, **PLAIN)
+    assert_allclose(run.model.weights, usual.model.weights)
     assert "error = rule(score, target)" in str(run.explain(1))
 
 

@@ -21,8 +21,7 @@ from linclass_gui.files.view import View
 from linclass_gui.teaching import practice
 from linclass_gui.teaching.lessons import read_lesson
 from linclass_gui.teaching.live_numbers import State, with_numbers
-from tests.files.test_teaching_files import assert_script_gives
-from tests.learning.engines import trained
+from tests.learning.engines import printed_by, trained
 from tests.learning.test_rules import PLAIN, SKLEARN, points
 
 ALL = {"l1": 0.05, "l2": 0.02, "decay": 0.5, "bias": False}
@@ -99,7 +98,7 @@ def test_the_bits_do_not_depend_on_where_training_pauses(fast):
 @pytest.mark.parametrize("source", ["overlap", "iris", "fruit"])
 def test_a_calculator_agrees_with_every_line_of_the_working(source, batch_size):
     options = {"decay": 0.5} if source == "fruit" else ALL
-    run = lc.train(lc.load(source), epochs=20, batch_size=batch_size, **options)
+    run = lc.train(lc.load(source), epochs=1, batch_size=batch_size, **options).at(39)
     for step in range(1, 40):
         for line in run.explain(step).blocks():
             if isinstance(line, Sum):
@@ -121,9 +120,15 @@ def test_latex_and_practice_follow_a_step_by_hand():
     assert "= 4, then max(4 − 0.5 × 2, 0) = 3" in practice.verdict(asked, [0, -1, 0, 4])
 
 
+def assert_script_gives(path, weights, bias):
+    printed = printed_by(path)
+    assert_allclose(printed["weights"], weights, atol=1e-9)
+    assert_allclose(printed["bias"], bias, atol=1e-9)
+
+
 @pytest.mark.parametrize("source", ["wine --l1 0.01", "fruit", "overlap --batch-size 7 --l1 0.01"])
 def test_the_flags_reach_the_script(tmp_path, capsys, source):
-    flags = f"{source} --decay 0.3 --no-bias --json --script".split()
+    flags = f"{source} --decay 0.3 --no-bias --epochs 3 --json --script".split()
     assert main(["train", *flags, str(tmp_path / "a.py")]) == 0
     result = json.loads(capsys.readouterr().out)
     assert not any(result["bias"])
@@ -131,7 +136,7 @@ def test_the_flags_reach_the_script(tmp_path, capsys, source):
 
 
 def test_an_edited_run_keeps_counting_its_steps(tmp_path):
-    run = lc.train(lc.load("iris"), **ALL).at(170).edited(forced_row=3).at(400)
+    run = lc.train(lc.load("iris"), epochs=2, **ALL).at(170).edited(forced_row=3).at(400)
     export_script(tmp_path / "a.py", run)
     assert_script_gives(tmp_path / "a.py", run.model.weights, run.model.bias)
     run.save(tmp_path / "a.linclass")
@@ -157,11 +162,13 @@ def test_a_lesson_shows_the_steps_own_rate_and_refuses_a_bias(tmp_path):
     ("options", "words"),
     [({"l1": 5}, "L1 penalty"), ({"decay": 3}, "decay 3"), ({"bias": False}, "through the origin")],
 )
+@pytest.mark.usefixtures("compiled")
 def test_each_is_blamed_when_it_stops_the_learning(options, words):
     finding = diagnose(lc.train(lc.load("iris", features=[3, 4]), **options))
     assert words in finding.text and finding.remedies[0].settings.keys() == options.keys()
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_missing_bias_is_not_blamed_for_classes_that_overlap():
     finding = diagnose(lc.train(lc.load("xor"), bias=False))
     assert "No line can separate" in finding.text

@@ -73,6 +73,7 @@ def test_softmax(scores, expected):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.usefixtures("compiled")
 def test_iris_accuracy(seed):
     petals = lc.train(lc.load("iris", features=["petal length", "petal width"]), seed=seed)
     assert (~petals.data.is_test).sum() == 120
@@ -80,6 +81,7 @@ def test_iris_accuracy(seed):
     assert accuracy(lc.train(lc.load("iris"), seed=seed)) >= 0.95
 
 
+@pytest.mark.usefixtures("compiled")
 def test_distance_wrecks_softmax_but_not_logistic():
     petals = lc.load("iris", features=[3, 4])
     assert accuracy(lc.train(petals, confidence="distance")) < 0.7
@@ -94,5 +96,6 @@ def test_clouds_end_perfect():
 
 @pytest.mark.parametrize("rule", ["perceptron", "hinge", "delta", "logistic", "softmax"])
 @pytest.mark.parametrize("name", ["fruit", "wine", "penguins", "blobs", "clouds"])
+@pytest.mark.usefixtures("compiled")
 def test_a_chosen_rule_brings_a_rate_that_learns(name, rule):
     assert accuracy(lc.train(lc.load(name), rule=rule)) >= 0.95

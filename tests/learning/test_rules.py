@@ -84,10 +84,10 @@ def test_mean_losses_equal_scikit_learns():
     X, y = points(2)
     data, rows = lc.Dataset.from_arrays(X, y), np.arange(len(y))
     for rule in ("logistic", "softmax"):
-        run = lc.train(data, rule=rule, **PLAIN)
+        run = lc.train(data, rule=rule, epochs=3, **PLAIN)
         expected = log_loss(y, run.model.probabilities(X))
         assert measure(run.learner, run.model, rows)[0] == pytest.approx(expected)
-    run = lc.train(data, rule="hinge", **PLAIN)
+    run = lc.train(data, rule="hinge", epochs=3, **PLAIN)
     expected = hinge_loss(y, run.model.scores(X)[:, 1])
     assert measure(run.learner, run.model, rows)[0] == pytest.approx(expected)
 

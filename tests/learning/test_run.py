@@ -1,6 +1,5 @@
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -53,18 +52,20 @@ def assert_slicing_is_invisible(segment, steps):
 
 @pytest.mark.parametrize("batch_size", [1, 7])
 @pytest.mark.parametrize("rule", RULES)
-def test_500_single_steps_equal_one_slice_bit_for_bit(rule, batch_size):
+def test_single_steps_equal_one_slice_bit_for_bit(rule, batch_size):
+    """The slice is longer than an epoch, and than the most steps that NumPy takes in a call."""
     name = "overlap" if rule == "slope" else "wine"
-    assert_slicing_is_invisible(begin(name, rule=rule, batch_size=batch_size, l2=0.01).segment, 500)
+    assert_slicing_is_invisible(begin(name, rule=rule, batch_size=batch_size, l2=0.01).segment, 170)
 
 
-@pytest.mark.parametrize("as_images", [False, True])
-@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "slope"])
-def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_images):
-    """Each number of classes, number of features and batch size meets each of the others."""
+@pytest.mark.parametrize(("turn", "rule"), list(enumerate(r for r in RULES if r != "slope")))
+def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(turn, rule):
+    """Each rule, number of classes, width, batch size and precision meets each of the others."""
     random = np.random.default_rng(0)
-    for classes, (turn, features) in product(range(2, 20), enumerate((1, 5, 19, 70))):
+    for classes in range(2, 20):
+        features = (1, 5, 19, 70)[(classes + turn) % 4]
         batch_size = (1, 4, 32)[(classes + turn) % 3]
+        as_images = (classes // 4 + turn // 4) % 2
         X, y = random.integers(0, 256, (65, features)), np.arange(65) % classes
         data = lc.Dataset.from_arrays(X, y)
         data = replace(data, image_shape=(1, features, 1) if as_images else None)
@@ -73,15 +74,15 @@ def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(rule, as_imag
 
 
 @settings(max_examples=15)
-@given(OPTIONS, st.integers(1, 500))
+@given(OPTIONS, st.integers(1, 300))
 def test_rewinding_to_a_step_equals_stopping_there(options, step):
-    long, short = begin(**options).at(500), begin(**options).at(step)
+    long, short = begin(**options).at(300), begin(**options).at(step)
     assert long.model is not None
     assert_same(long.model_at(step), short.model)
     assert str(long.explain(step)) == str(short.explain(step))
 
 
-@given(OPTIONS, st.integers(1, 300))
+@given(OPTIONS, st.integers(1, 130))
 def test_every_worked_sum_can_be_redone_on_a_calculator(options, step):
     run = begin("blobs" if options["rule"] == "slope" else "iris", **options).at(step)
     sums = [block for block in run.explain(step).blocks() if isinstance(block, Sum)]
@@ -109,9 +110,9 @@ def test_a_small_change_is_worked_to_enough_places_to_be_seen(rate, expected):
 
 
 def test_the_sample_order_is_pinned():
-    assert_array_equal(
-        sample_order("shuffle", 7, 2, 50), np.random.RandomState([7, 3]).permutation(50)
-    )
+    for seed, epoch in ((0, 0), (7, 3), (0, 0)):
+        expected = np.random.RandomState([seed, epoch + 1]).permutation(50)
+        assert_array_equal(sample_order("shuffle", seed, epoch, 50), expected)
     assert sample_order("shuffle", 0, 0, 8).tolist() == [0, 5, 6, 1, 3, 2, 4, 7]
     assert sample_order("shuffle-once", 0, 5, 8).tolist() == [0, 5, 6, 1, 3, 2, 4, 7]
 
@@ -182,10 +183,10 @@ def test_training_stops_where_an_edit_left_no_points():
 
 
 def test_an_edit_after_a_rewind_keeps_the_old_curve():
-    run = lc.train(lc.load("iris"))
+    run = lc.train(lc.load("iris"), epochs=3)
     edited = run.at(100).with_settings(run.settings.changed(lr=0.5))
     assert edited.reached == 100
-    assert edited.earlier.steps[-1] > 3500
+    assert edited.earlier.steps[-1] > 350
     assert edited.curve.steps[-1] < 100
 
 

@@ -1,6 +1,7 @@
 """Every setting is obeyed or refused, and comes back from every place that keeps it."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -57,6 +58,11 @@ def outcome(run):
     return run.steps, run.model.probabilities(BLOBS.X).tolist(), run.model.deciding.bias.tolist()
 
 
+@cache
+def usual_outcome(kind):
+    return outcome(lc.train(BLOBS, epochs=2, **KINDS_OF_RUN[kind]))
+
+
 @pytest.mark.parametrize("kind", KINDS_OF_RUN)
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, tmp_path):
@@ -68,20 +74,23 @@ def test_a_setting_is_refused_or_else_changes_the_run_and_is_saved(name, kind, t
         assert name in str(error) or "no extra features or hidden units" in str(error)
         return
     asks_for_what_is = (name, kind) == ("bias", "slope") or name == "hide_test"
-    assert (outcome(run) == outcome(lc.train(BLOBS, **usual))) == asks_for_what_is
+    assert (outcome(run) == usual_outcome(kind)) == asks_for_what_is
     run.save(tmp_path / "a.linclass")
     again = lc.open_run(tmp_path / "a.linclass")
     assert again.settings == run.settings and outcome(again) == outcome(run)
 
 
-@pytest.mark.parametrize("name", SETTINGS)
-def test_every_setting_has_a_flag_and_a_typed_form(name, capsys):
+def test_every_setting_has_a_flag(capsys):
     with pytest.raises(SystemExit):
         main(["train", "--help"])
-    assert f"--{name.replace('_', '-')}" in capsys.readouterr().out
-    if name not in ("target_offsets", "targets"):
+    printed = capsys.readouterr().out
+    assert [name for name in SETTINGS if f"--{name.replace('_', '-')}" not in printed] == []
+
+
+def test_every_setting_has_a_typed_form():
+    for name in SETTINGS.keys() - {"target_offsets", "targets"}:
         value = SETTINGS[name].kind.check(name, OTHER_VALUES[name])
-        assert parse_values(name, typed([value])) == (value,)
+        assert parse_values(name, typed([value])) == (value,), name
 
 
 @pytest.mark.parametrize("options", [{"test_share": 0.3}, {"test_share": 0}, {"split_seed": 1}])

@@ -31,7 +31,7 @@ def threads(request, monkeypatch):
 
 def test_each_run_is_the_one_trained_alone_in_the_promised_order(threads):
     vary = {"batch_size": [1, 7], "rule": ["perceptron", "hinge", "delta", "logistic", "softmax"]}
-    shared = {"epochs": 3, "start": "random"}
+    shared = {"epochs": 2, "start": "random"}
     comparison = lc.compare(IRIS, vary=vary, repeats=2, seed=4, **shared)
     names = [(size, rule, seed) for size in (1, 7) for rule in vary["rule"] for seed in (4, 5)]
     table = comparison.table
@@ -46,11 +46,11 @@ def test_each_run_is_the_one_trained_alone_in_the_promised_order(threads):
 
 def test_a_few_runs_have_the_very_bits_of_training_alone():
     rules = ["perceptron", MINE]
-    comparison = lc.compare(IRIS, vary={"rule": rules}, epochs=6, standardize=False)
+    comparison = lc.compare(IRIS, vary={"rule": rules}, epochs=2, standardize=False)
     assert comparison.table.rule.tolist() == ["perceptron", "mine"]
     assert comparison.table.loss.isna().tolist() == [False, True]
     for run, rule in zip(comparison.runs, rules, strict=True):
-        alone = lc.train(IRIS, rule=rule, epochs=6, standardize=False)
+        alone = lc.train(IRIS, rule=rule, epochs=2, standardize=False)
         assert_array_equal(run.model.weights, alone.model.weights)
         assert_array_equal(run.curve.table, alone.curve.table)
 

@@ -3,8 +3,6 @@
 import csv
 import io
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -20,6 +18,7 @@ from linclass_gui.cli import main
 from linclass_gui.data import edits
 from linclass_gui.files.view import View
 from linclass_gui.teaching.lessons import page_text, read_lesson
+from tests.learning.engines import printed_by
 
 KINDS = [
     ("logistic", "score"),
@@ -55,11 +54,9 @@ def test_a_threshold_changes_predictions_and_nothing_that_is_learnt(rule, confid
         assert update.predicted(confidence) == [chance > 0.2]
 
 
-@pytest.mark.parametrize(
-    "source", [["rare"], ["rare", "--threshold", 0.05], ["iris", "--epochs", 1]], ids=str
-)
+@pytest.mark.parametrize("source", [["rare"], ["rare", "--threshold", 0.05], ["iris"]], ids=str)
 def test_json_gives_scikit_learns_figures(source, capsys, tmp_path):
-    result = trained(capsys, *source, "--save", tmp_path / "run.linclass")
+    result = trained(capsys, *source, "--epochs", 1, "--save", tmp_path / "run.linclass")
     run = lc.open_run(tmp_path / "run.linclass")
     for name, rows in (("train", ~run.data.is_test), ("test", run.data.is_test)):
         y, scores = run.data.y[rows], run.data.X[rows] @ np.transpose(result["weights"])
@@ -79,10 +76,13 @@ def test_json_gives_scikit_learns_figures(source, capsys, tmp_path):
 
 
 def test_figures_with_nothing_to_divide_by_are_null(capsys):
-    assert set(trained(capsys, "blobs", "--test-share", 0)["test"].values()) == {None}
+    assert set(trained(capsys, "blobs", "--test-share", 0, "--epochs", 1)["test"].values()) == {
+        None
+    }
     assert trained(capsys, "rare", "--size", 20)["test"]["auc"] is None
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_rare_set_misleads_until_the_threshold_is_lowered(capsys):
     even, low = trained(capsys, "rare"), trained(capsys, "rare", "--threshold", 0.05)
     for name in ("train", "test"):
@@ -131,7 +131,7 @@ def test_the_script_and_predict_use_the_threshold(rule, confidence, capsys, tmp_
     saved, script, table = (tmp_path / name for name in ("run.linclass", "run.py", "new.csv"))
     options = "--rule", rule, "--confidence", confidence, "--threshold", 0.2, "--epochs", 2
     result = trained(capsys, "overlap", *options, "--save", saved, "--script", script)
-    printed = json.loads(subprocess.check_output([sys.executable, script]))
+    printed = printed_by(script)
     assert (printed["threshold"], printed["accuracy"]) == (0.2, result["train"]["accuracy"])
     np.savetxt(table, lc.load("overlap").X, delimiter=",", header="x1,x2", comments="")
     for more, threshold in (([], 0.2), (["--threshold", "0.7"], 0.7)):

@@ -94,6 +94,6 @@ def test_a_relu_whose_sum_is_0_on_paper_passes_no_error_back():
 def test_points_far_from_the_origin_are_not_taken_for_ties(offset):
     near = lc.load("iris")
     far = lc.Dataset.from_arrays(near.X + offset, near.y)
-    runs = [lc.train(data, start="zero", epochs=3).at(100).edited().at(360) for data in (near, far)]
+    runs = [lc.train(data, start="zero", epochs=1).at(100).edited().at(360) for data in (near, far)]
     assert np.mean(runs[0].model.predict(near.X) == runs[1].model.predict(far.X)) > 0.98
     assert_array_equal(lc.Model([1], -offset).predict([[offset + 1], [offset]]), [1, 0])

@@ -36,7 +36,7 @@ def assert_holds(now, then, tolerance, where=""):
     elif "/explained/" in where:
         results = iter(worked_results(now))  # It may have gained lines.
         for old in worked_results(then):
-            assert any(new == pytest.approx(old, rel=5e-3, abs=1e-9) for new in results), where
+            assert any(abs(new - old) <= max(5e-3 * abs(old), 1e-9) for new in results), where
     elif now == "given weights" or where.endswith("/settings/slope"):
         pass  # Weights that were set by hand are now the start. They are compared at step 0.
     elif isinstance(then, str):
@@ -44,7 +44,7 @@ def assert_holds(now, then, tolerance, where=""):
         assert new[::2] == old[::2], where
         assert_holds(*([float(n) for n in text[1::2]] for text in (new, old)), tolerance, where)
     elif isinstance(then, float):
-        assert now == pytest.approx(then, rel=tolerance, abs=tolerance), where
+        assert abs(now - then) <= tolerance * max(1, abs(then)), where
     else:
         assert now == then, where
 

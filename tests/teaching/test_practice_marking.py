@@ -63,7 +63,7 @@ def test_no_fair_answer_is_refused_and_no_slip_accepted():
     tried, failed, random = Counter(), Counter(), np.random.RandomState(0)
     for source, options in RUNS:
         run = lc.train(lc.load(source), epochs=30 if source in ("or", "fruit") else 5, **options)
-        for step in random.permutation(run.steps)[:40] + 1:
+        for step in np.sort(random.permutation(run.steps)[:40]) + 1:
             explanation = run.explain(int(step))
             plane, update = explanation.focus, explanation.update
             exercise = practice.exercise(explanation, plane)
@@ -92,7 +92,6 @@ def test_no_fair_answer_is_refused_and_no_slip_accepted():
                 tried[name] += 1
                 if (practice.hint(exercise.questions, answers) is None) != is_right:
                     failed[name, source, str(options)] += 1
-    print(dict(tried))
     assert not failed and min(tried.values()) > 400
 
 
