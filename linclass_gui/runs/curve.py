@@ -43,7 +43,12 @@ class Curve:
     def without_test(self) -> "Curve":
         return Curve(np.where(np.arange(COLUMN_COUNT) < COLUMN_COUNT - 3, self.table, np.nan))
 
-    def between(self, first: int, stop: float) -> "Curve":
+    def with_row(self, row: "Curve") -> "Curve":
+        """This curve with the one `row` in its place, instead of any other for the same step."""
+        step = int(row.steps[0])
+        return Curve.joined(self.between(0, step), row, self.between(step + 1))
+
+    def between(self, first: int, stop: float = np.inf) -> "Curve":
         """The rows from the step `first` up to, but not including, `stop`."""
         start, end = self.steps.searchsorted([first, stop])
         return Curve(self.table[start:end])

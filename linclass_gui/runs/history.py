@@ -125,7 +125,7 @@ class History:
             step = next_measured_step(segment, step)
         with self._lock:
             if rows and since < known.unmeasured_until:  # Another thread may have done it.
-                known.curve = Curve.joined(*rows, known.curve.between(until, 1e300))
+                known.curve = Curve.joined(*rows, known.curve.between(until))
                 known.unmeasured_until = since
 
     def of_segment(self, segment: Segment, since: int = 0) -> SegmentHistory:
@@ -190,8 +190,7 @@ class History:
         known, step = self._of(segment), state.step
         row = Curve.at(segment, segment.model_at(state), step)
         with self._lock:
-            old = known.curve
-            known.curve = Curve.joined(old.between(0, step), row, old.between(step + 1, 1e300))
+            known.curve = known.curve.with_row(row)
 
     def _await_measuring(self) -> None:
         if measuring := self._measuring:

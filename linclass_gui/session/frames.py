@@ -49,9 +49,7 @@ class Snapshot:
         update = run.update_at(run.steps) if _follows_from_its_step(run) else None
         segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
         if run.steps and not segment.learner.reason_disabled:
-            now = Curve.at(segment, run.model, run.steps)
-            before, after = curve.between(0, run.steps), curve.between(run.steps + 1, 1e300)
-            curve = Curve.joined(before, now, after)
+            curve = curve.with_row(Curve.at(segment, run.model, run.steps))
         curve = curve.without_test() if run.hide_test else curve
         return cls(run, update, score_of(run, quick), curve)
 
