@@ -37,7 +37,7 @@ def test_json_is_one_object_with_null_for_what_does_not_apply(capsys):
 
 
 def test_confusion_rows_are_true_classes(capsys):
-    main(["train", "iris", "--features", "1,2", "--json"])
+    main(["train", "iris", "--features", "1,2", "--epochs", "3", "--json"])
     result = json.loads(capsys.readouterr().out)
     assert [sum(row) for row in result["train"]["confusion"]] == [40, 40, 40]
     assert result["epochs"][-1]["test_accuracy"] == result["test"]["accuracy"]

@@ -107,7 +107,7 @@ def test_gaps_get_the_mean_of_whichever_rows_are_drawn_for_training(tmp_path, op
 @pytest.mark.parametrize("missing", ["fill", "drop"])
 def test_predict_treats_gaps_as_training_did_and_prints_the_scores(tmp_path, capsys, missing):
     train, _, test = handed_out(tmp_path, GAPPY)
-    run = lc.train(lc.load(train, test=test, missing=missing))
+    run = lc.train(lc.load(train, test=test, missing=missing), epochs=3)
     run.save(tmp_path / "a.linclass")
     assert main(["predict", str(tmp_path / "a.linclass"), str(test)]) == 0
     printed = capsys.readouterr()

@@ -173,7 +173,7 @@ def test_only_a_downloadable_set_is_saved_without_its_pixels(server, tmp_path):
             return any(GREY.tobytes() in archive.read(name) for name in archive.namelist())
 
     for source, name in (("mnist", "named"), (tmp_path / "cache/mnist", "whole")):
-        run = lc.train(lc.load(source))
+        run = lc.train(lc.load(source), epochs=4)
         run.save(path := tmp_path / f"{name}.linclass")
         assert holds_pixels(path) == (name == "whole")
         assert_grey(lc.open_run(path).data)

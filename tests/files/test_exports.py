@@ -18,7 +18,9 @@ AWKWARD = ["<5 years", "=1+1", "a & b", "'=x", 'say "é", twice']
 def test_exported_points_load_back_unchanged(tmp_path, suffix):
     y = np.arange(40) % 5
     X = np.column_stack([np.arange(40), np.random.default_rng(0).normal(size=40) * 1e-7, y])
-    run = lc.train(lc.Dataset.from_arrays(X, np.array(AWKWARD)[y], ["n", "@mass", "type"]))
+    run = lc.train(
+        lc.Dataset.from_arrays(X, np.array(AWKWARD)[y], ["n", "@mass", "type"]), epochs=1
+    )
     export_points(tmp_path / f"points.{suffix}", run)
     data = lc.load(tmp_path / f"points.{suffix}")
     for name in ("X", "y", "is_test", "feature_names", "class_names"):
@@ -27,7 +29,7 @@ def test_exported_points_load_back_unchanged(tmp_path, suffix):
 
 def test_no_exported_text_is_a_formula(tmp_path):
     data = replace(lc.load("blobs"), class_names=("-1", "=1+1"), feature_names=("+a", "b"))
-    run = lc.train(data)
+    run = lc.train(data, epochs=1)
     export_weights(tmp_path / "w.csv", run)
     header, row = csv.reader(io.StringIO((tmp_path / "w.csv").read_text("utf-8-sig")))
     assert header == ["class", "'+a", "b", "bias"]
@@ -35,7 +37,7 @@ def test_no_exported_text_is_a_formula(tmp_path):
 
 
 def test_predict_matches_columns_by_name(tmp_path, capsys):
-    run = lc.train(lc.load("iris", features=[3, 4]))
+    run = lc.train(lc.load("iris", features=[3, 4]), epochs=3)
     run.save(tmp_path / "r.linclass")
     (tmp_path / "t.csv").write_text("id;Petal.Width;petal_length\n007;0,2;1,4\n8;;5\n9;2,3;6\n")
     assert main(["predict", str(tmp_path / "r.linclass"), str(tmp_path / "t.csv")]) == 0
