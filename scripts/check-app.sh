@@ -11,7 +11,7 @@ cd "$scratch"
 bare() { exec env -i LANG=C.UTF-8 HOME="$scratch/home" PATH=/nowhere DISPLAY="$DISPLAY" XAUTHORITY="${XAUTHORITY:-}" "$@"; }
 
 # The window: a lesson, in which a network is trained and then diagnosed.
-bare "$folder/linclass" "$lesson" 2>window.log &
+bare "$folder/linclass" "$lesson" --page 2 2>window.log &
 window=$!
 id=$(timeout 60 xdotool search --sync --onlyvisible --name "xor.*linclass")
 xdotool windowfocus --sync "$id" key End
