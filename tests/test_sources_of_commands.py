@@ -106,7 +106,7 @@ def test_a_script_never_replaces_other_data(capsys):
     runpy.run_path("m.py")
     by_script = json.loads(capsys.readouterr().out)
     assert_allclose(by_script["weights"], result["weights"], atol=1e-6)
-    assert "np.float32" in Path("m.py").read_text()
+    assert "np.float32" in Path("m.py").read_text("utf-8")
 
 
 def test_choosing_classes_keeps_the_features_of_a_saved_run(capsys):

@@ -102,7 +102,8 @@ def _on_main_thread(draw: Callable[[], None]) -> None:
     def perform() -> None:
         if drawn.set_running_or_notify_cancel():
             try:
-                drawn.set_result(draw())
+                draw()
+                drawn.set_result(None)
             except BaseException as error:
                 drawn.set_exception(error)
 

@@ -193,7 +193,9 @@ def test_a_pages_numbers_are_live_and_it_can_be_restored(start):
 
 def own_lesson(folder, text, top=""):
     path = folder / "mine.toml"
-    path.write_text(f"{top}\n[[page]]\ntitle = \"Mine\"\nsource = \"xor\"\ntext = '''{text}'''")
+    path.write_text(
+        f"{top}\n[[page]]\ntitle = \"Mine\"\nsource = \"xor\"\ntext = '''{text}'''", "utf-8"
+    )
     return path
 
 
