@@ -90,8 +90,6 @@ def test_bad_input_has_status_2(words, capsys):
 
 
 def test_a_few_small_runs_load_neither_numba_nor_pandas():
-    program = (
-        "import sys, linclass_gui as lc\nlc.compare(lc.load('blobs'), repeats=2).runs\n"
-    )
+    program = "import sys, linclass_gui as lc\nlc.compare(lc.load('blobs'), repeats=2).runs\n"
     program += "print({'numba', 'pandas', 'PySide6'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

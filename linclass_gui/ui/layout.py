@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
+from linclass_gui.session.notices import WELCOME
 from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset import DatasetPanel
@@ -105,6 +106,7 @@ class Workspace(SessionWidget):
             signal.connect(self._arrange)
         self.document.stepped.connect(self._hide_the_answer)
         self.document.opened.connect(self.setFocus)  # so that Space runs, whatever had the keys
+        self.notices.changed.connect(self._offer_course)
         session.quiz.changed.connect(self._show_reply)
         self._arrange()
 
@@ -214,7 +216,6 @@ class Workspace(SessionWidget):
             (self.classes, "classes" in offered),
             (self.learner, "learner" in offered),
             (self.more, "data" in offered or "learner" in offered),
-            (self.course, page is None),
             (self.left, alone == "lesson" if alone else page is not None or not presenting),
             (self.centre, alone in ("", "picture", "timeline")),
             (self._above, alone != "timeline"),
@@ -232,12 +233,7 @@ class Workspace(SessionWidget):
             (self.pane, bool(view.pane) and alone in ("", "pane")),
         ):
             part.setVisible(shown)
-        invitation = (
-            "Go on with the course"
-            if self.session.record.has_begun
-            else "New here? Start the course"
-        )
-        self.course.defaultAction().setIconText(invitation)
+        self._offer_course()
         self.maths.defaultAction().setIconText("▾ Hide the maths" if maths else "▸ Show the maths")
         on_the_right = {"bars", "worked", "score"} if maths else {"bars", "worked"}
         if alone:
@@ -250,6 +246,14 @@ class Workspace(SessionWidget):
             self.panes.present(view.pane)
             self._pane_title.setText(PANES[view.pane].title)
         self._hide_the_answer()
+
+    def _offer_course(self) -> None:
+        """Show the link to the course, unless a lesson is open or the notice offers it already."""
+        session = self.session
+        self.course.setVisible(not session.lesson_flow.page and self.notices.message is not WELCOME)
+        self.course.defaultAction().setIconText(
+            "Go on with the course" if session.record.has_begun else "New here? Start the course"
+        )
 
     def _share_out_room(self, has_right: bool) -> None:
         """The right column is as wide with the maths as without, so that the plot holds still."""

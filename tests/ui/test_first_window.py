@@ -45,9 +45,10 @@ def test_the_first_window_is_laid_out_like_any_later_one(source, tmp_path, monke
 def test_a_first_launch_offers_the_course_and_a_later_one_the_last_dataset(start, qtbot):
     first = Driver(qtbot, open_last_dataset())
     assert first.control("Start the course", first.ui.notice).isVisible()
+    assert not first.ui.course.isVisible()
     assert "two classes" in first.goal and "5 × petal length + 6 × petal width" in first.worked
     first.press("All three species")
-    assert "three classes" in first.goal
+    assert "three classes" in first.goal and first.ui.course.isVisible()
     first.window.close()
     later = Driver(qtbot, open_last_dataset())
     assert "three classes" in later.goal and "course" not in later.notice

@@ -31,7 +31,7 @@ class TextRow(NamedTuple):
 Row = list[Cell] | TextRow
 
 
-class Piece(NamedTuple):
+class PlacedCell(NamedTuple):
     """A cell that has been given its place in a row."""
 
     cell: Cell
@@ -49,7 +49,7 @@ class Sheet(QWidget):
         self.setAccessibleName(name)
         self.rows: list[Row] = []
         self.lines: list[QRect] = []  # where each row is
-        self._pieces: list[list[Piece]] = []
+        self._placed: list[list[PlacedCell]] = []
 
     def present(self, rows: list[Row], names: tuple[str, ...] = ()) -> None:
         """Any of the user's `names` that is very long is cut short where the rows mention it."""
@@ -64,7 +64,7 @@ class Sheet(QWidget):
             return
         for index, (before, row) in enumerate(zip(old, rows, strict=True)):
             if row != before:
-                self._pieces[index] = _pieces_of(row, self.width(), self.font())
+                self._placed[index] = _placed_cells(row, self.width(), self.font())
                 self.update(self.lines[index])
         self._stack([line.height() for line in self.lines])
 
@@ -80,14 +80,14 @@ class Sheet(QWidget):
             self._lay_out()
 
     def _lay_out(self) -> None:
-        self._pieces = [_pieces_of(row, self.width(), self.font()) for row in self.rows]
+        self._placed = [_placed_cells(row, self.width(), self.font()) for row in self.rows]
         self._stack([0] * len(self.rows))
         self.update()
 
     def _stack(self, least_heights: list[int]) -> None:
         line, top, lines = ruler(self.font()).line, 0, []
-        for pieces, least in zip(self._pieces, least_heights, strict=True):
-            count = max((piece.first_line + len(piece.lines) for piece in pieces), default=1)
+        for cells, least in zip(self._placed, least_heights, strict=True):
+            count = max((placed.first_line + len(placed.lines) for placed in cells), default=1)
             lines.append(QRect(0, top, self.width(), max(least, count * line + line // 3)))
             top += lines[-1].height()
         self.lines = lines
@@ -101,10 +101,10 @@ class Sheet(QWidget):
         pens = {"muted": colours.muted, "wrong": colours.wrong}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for pieces, place in zip(self._pieces, self.lines, strict=True):
+            for cells, place in zip(self._placed, self.lines, strict=True):
                 if not event.region().intersects(place):
                     continue
-                for cell, left, width, lines, first_line in pieces:
+                for cell, left, width, lines, first_line in cells:
                     top = place.top() + plain.line // 6 + first_line * plain.line
                     _draw_mark(painter, QRectF(left, top, width, plain.line), cell)
                     if cell.text:
@@ -158,14 +158,13 @@ class Note(QWidget):
             self._ruler.draw(painter, QPointF(0, top), self._lines)
 
 
-def _pieces_of(row: Row, width: float, font: QFont) -> list[Piece]:
+def _placed_cells(row: Row, width: float, font: QFont) -> list[PlacedCell]:
     """Lay out a row. The cells after the one that wraps end its last line, or else a new one."""
     if isinstance(row, TextRow):
         lines = ruler(font).wrap(row.text, width)
-        return [
-            Piece(Cell(row.text, 0, row.style), 0, width, lines + [""] * (row.lines - len(lines)))
-        ]
-    pieces, left, line = [], 0.0, 0
+        lines += [""] * (row.lines - len(lines))
+        return [PlacedCell(Cell(row.text, 0, row.style), 0, width, lines)]
+    cells, left, line = [], 0.0, 0
     lengths = [ruler(font, cell.style == "bold").width(cell.text) for cell in row]
     widths = [
         max(cell.width * em(), text + em() / 2) for cell, text in zip(row, lengths, strict=True)
@@ -175,15 +174,15 @@ def _pieces_of(row: Row, width: float, font: QFont) -> list[Piece]:
         if cell.width:
             lines = measure.wrap(cell.text, room)
             blank = room - min(lengths[index], room) if cell.text else 0
-            pieces.append(Piece(cell, left + blank, room, lines, line))
+            cells.append(PlacedCell(cell, left + blank, room, lines, line))
             left += room
             continue
         lines = measure.wrap(cell.text, width - left - _indent(cell), TERMS)
-        pieces.append(Piece(cell, left, width - left, lines, line))
+        cells.append(PlacedCell(cell, left, width - left, lines, line))
         end = left + _indent(cell) + measure.width(lines[-1])
         left = max(0, width - sum(widths[index + 1 :]))
         line += len(lines) - (end <= left)
-    return pieces
+    return cells
 
 
 def _shape(row: Row) -> tuple[type, int]:
