@@ -90,9 +90,9 @@ class Jobs:
         return any(job.writes_a_file for job in self._current.values())
 
     @property
-    def visible(self) -> tuple[str, Job] | None:
-        """The purpose and the job whose progress is to be shown, if there is one."""
-        return next((entry for entry in self._current.items() if entry[1].title), None)
+    def visible(self) -> Job | None:
+        """The job whose progress is to be shown, if there is one."""
+        return next((job for job in self._current.values() if job.title), None)
 
     def cancel(self, purpose: str) -> None:
         if job := self._current.pop(purpose, None):

@@ -12,14 +12,14 @@ from linclass_gui.files.atomic import write_text
 from linclass_gui.files.opening import Opened
 from linclass_gui.files.saved_run import SUFFIX, save_experiment
 from linclass_gui.session.document import Document, FileStamp, Origin, Revision, Version, stamp_of
-from linclass_gui.session.jobs import Jobs
+from linclass_gui.session.jobs import Jobs, Work
 from linclass_gui.session.notices import Notices
 from linclass_gui.session.preferences import Preferences
 from linclass_gui.teaching.lessons import read_lesson
 
 
 class Saver:
-    """Writes the open work to a file, in the background."""
+    """Writes the open work, or an export of it, to a file in the background."""
 
     def __init__(
         self, document: Document, notices: Notices, jobs: Jobs, preferences: Preferences
@@ -52,6 +52,13 @@ class Saver:
                 then()
 
         self._jobs.start(f"write {path}", write, saved, "Saving…")
+
+    def export(self, path: Path, write: Work) -> None:
+        """Have `write` make a file for another program, and say when it is there."""
+        self._jobs.start(f"write {path}", write, lambda _: self.note_export(path), "Exporting…")
+
+    def note_export(self, path: Path) -> None:
+        self._notices.tell(Finding(f"Exported {path.name}.", "good"))
 
 
 class RecoveryCopies:

@@ -1,11 +1,50 @@
-"""Questions and file choosers. None of them blocks: each calls back with the answer."""
+"""Dialogs, questions and file choosers. None blocks: each calls back with the answer."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from linclass_gui.ui.theme import em
+
+
+class Dialog(QDialog):
+    """A dialog that is deleted once it closes."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def cancel_or(self, text: str) -> QDialogButtonBox:
+        """Make its two buttons: Cancel, and `ok`, which has this `text` and accepts the dialog."""
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        return buttons
+
+
+def show_text(parent: QWidget, title: str, text: QWidget, ems: int) -> None:
+    """Show a widget of `text` above a Close button, in a dialog that is so many `ems` wide."""
+    dialog, close = Dialog(parent, title), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    text.setAccessibleName(title)
+    close.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(text)
+    layout.addWidget(close)
+    dialog.resize(ems * em(), 48 * em())
+    dialog.open()
 
 
 def ask(

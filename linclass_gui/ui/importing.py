@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
 from linclass_gui.base.errors import EncodingError, LinclassError
 from linclass_gui.base.numerals import short
@@ -16,6 +15,7 @@ from linclass_gui.data.dataset import MISSING_CHOICES, Dataset
 from linclass_gui.data.tables.folders import tables_in
 from linclass_gui.files.opening import Opened, TableRequest, open_data
 from linclass_gui.session.jobs import Jobs, catching
+from linclass_gui.ui.dialogs import Dialog
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import DropDown, boxed, column, label, row
 from linclass_gui.ui.widgets.tables import Role, TableModel, TableView
@@ -123,7 +123,7 @@ class PreviewModel(TableModel):
         return None
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """Previews a table, reads it again after each choice, and calls `then` with the result."""
 
     def __init__(
@@ -134,7 +134,8 @@ class ImportDialog(QDialog):
         reading: "tuple[RawTable, Roles] | EncodingError",
         then: Callable[[Opened], object],
     ) -> None:
-        super().__init__(parent)
+        name = request.source.name if isinstance(request.source, Path) else "pasted cells"
+        super().__init__(parent, f"Import {name}")
         self._jobs, self._request, self._then = jobs, request, then
         self._roles: Roles | None = None
         self._opened: Opened | None = None
@@ -142,9 +143,6 @@ class ImportDialog(QDialog):
         # These outlast a reading that fails, so that the user can choose again.
         self._sheets: tuple[str, ...] = ()
         self._headers: dict[int | None, str] = {}
-        name = request.source.name if isinstance(request.source, Path) else "pasted cells"
-        self.setWindowTitle(f"Import {name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.model = PreviewModel()
         self.grid = TableView("Preview", self.model, 9.5)
         self.grid.setSelectionMode(TableView.SelectionMode.NoSelection)
@@ -175,12 +173,6 @@ class ImportDialog(QDialog):
         edges = 2 * self.notes.frameWidth() + round(self.notes.document().documentMargin())
         self.notes.setFixedHeight(8 * self.notes.fontMetrics().lineSpacing() + edges)
         self.busy = QProgressBar(maximum=0, textVisible=False)
-        self.ok, cancel = (
-            QPushButton("Import", default=True),
-            QPushButton("Cancel", autoDefault=False),
-        )
-        self.ok.clicked.connect(self.accept)
-        cancel.clicked.connect(self.reject)
         choices = row(
             *(part for choice, title in self._titles.items() for part in (title, choice)), None
         )
@@ -189,7 +181,7 @@ class ImportDialog(QDialog):
                 choices,
                 self.grid,
                 self.notes,
-                row(self._gaps_box, self.busy, None, cancel, self.ok),
+                row(self._gaps_box, self.busy, None, self.cancel_or("Import")),
                 margin=12,
                 spacing=8,
             )

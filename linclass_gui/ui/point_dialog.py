@@ -1,24 +1,22 @@
 """Add a point by typing its place."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import parse
 from linclass_gui.data.names import abridged
 from linclass_gui.session.session import Session
+from linclass_gui.ui.dialogs import Dialog
 from linclass_gui.ui.speech import Announcement
-from linclass_gui.ui.widgets.basics import DropDown, column, described, label, row
+from linclass_gui.ui.widgets.basics import DropDown, column, described, label
 
 
-class PointDialog(QDialog):
+class PointDialog(Dialog):
     """A field for each plotted feature. Enter goes to an empty one, or else adds the point."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Add a point")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Add a point")
         self._session, table, form = session, session.document.table, QFormLayout()
         self.fields: list[QLineEdit] = []
         for feature in dict.fromkeys(session.document.view.axes):
@@ -31,12 +29,9 @@ class PointDialog(QDialog):
         form.addRow(label("Class"), classes)
         self.refusal = label(wrap=True)
         Announcement(self.refusal, self.refusal.text)
-        add, cancel = QPushButton("Add", default=True), QPushButton("Cancel")
-        add.clicked.connect(self._add)
-        cancel.clicked.connect(self.reject)
-        self.setLayout(column(form, self.refusal, row(None, add, cancel), margin=12))
+        self.setLayout(column(form, self.refusal, self.cancel_or("Add"), margin=12))
 
-    def _add(self) -> None:
+    def accept(self) -> None:
         values = []
         for field in self.fields:
             field.setFocus()
@@ -48,5 +43,5 @@ class PointDialog(QDialog):
                 field.selectAll()
                 self.refusal.setText(str(error))
                 return
-        self.accept()
+        super().accept()
         self._session.editor.add_typed_point(np.resize(values, 2))

@@ -34,7 +34,7 @@ class SecondTable:
         answers: dict[str, Callable[[], object] | None] = {
             "Test set": partial(self._hold_out, "test"),
             "Validation set": partial(self._hold_out, "validation"),
-            "Score or predict it": partial(self._predict),
+            "Score or predict it": self._predict,
             "Open it alone": open_alone,
             "Cancel": None,
         }
@@ -56,7 +56,7 @@ class SecondTable:
         def done(new: Dataset | NoLabelsError) -> None:
             if isinstance(new, NoLabelsError):
                 text = f"{self._path.name} has no labels, so it cannot be scored. Predict its rows?"
-                ask(self._window, text, {"Predict": partial(self._predict), "Cancel": None})
+                ask(self._window, text, {"Predict": self._predict, "Cancel": None})
             elif session.document.run.newest.table is not old:
                 session.notices.tell(f"The points changed while {self._path.name} was being read.")
             else:
@@ -84,14 +84,10 @@ class SecondTable:
         self._session.jobs.start("open", predict, partial(self._show, run.steps), "Predicting…")
 
     def _show(self, step: int, result: "PredictedTable") -> None:
-        jobs, name = self._session.jobs, self._path.name
+        name = self._path.name
 
         def write(path: Path, _: str) -> None:
-            done = Finding(f"Exported {path.name}.", "good")
-            work = partial(export_rows, path, result.rows)
-            jobs.start(
-                f"write {path}", lambda _: work(), lambda _: self._session.notices.tell(done)
-            )
+            self._session.saver.export(path, lambda _: export_rows(path, result.rows))
 
         export = partial(choose_export, self._window, name, "predictions", ["CSV (*.csv)"], write)
         scores = result.scores or ["It has no labels to score the predictions by."]

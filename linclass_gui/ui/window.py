@@ -25,7 +25,6 @@ from linclass_gui.ui.commands.help import help_commands
 from linclass_gui.ui.commands.teaching import Teaching
 from linclass_gui.ui.commands.training import USUAL_UNITS, shaping_commands, training_commands
 from linclass_gui.ui.commands.viewing import notation_commands, viewing_commands
-from linclass_gui.ui.commands.worksheets import worksheet_command
 from linclass_gui.ui.layout import PANELS, Workspace
 from linclass_gui.ui.opener import Opener, local_files
 from linclass_gui.ui.problems import problem_commands
@@ -134,7 +133,6 @@ class Window(QMainWindow):
         opener = self.opener
         yield from self.exporter.commands()
         yield from self.teaching.commands()
-        yield worksheet_command(self, self.session)
         yield from problem_commands(self, self.session, opener)
         yield from help_commands(self, self.session.actions)
         yield Command(

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from linclass_gui.session.descriptions import step_in_words
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command, not_in_plane
+from linclass_gui.ui.dialogs import show_text
 from linclass_gui.ui.reading_order import in_reading_order
 from linclass_gui.ui.speech import Announcement, describe_pictures
-from linclass_gui.ui.theme import em
 from linclass_gui.ui.views.plane.keys import SELECTED
-from linclass_gui.ui.widgets.basics import column, row
 from linclass_gui.ui.widgets.handles import Handles, hold_next
 
 _PAGE = "The page's text", "The question"  # the widgets that are read out on turning to a page
@@ -101,15 +100,8 @@ def window_in_words(window: QWidget) -> str:
 
 def _show_in_words(window: QWidget) -> None:
     text = QPlainTextEdit(window_in_words(window), readOnly=True, tabChangesFocus=True)
-    text.setAccessibleName("The window in words")
     selecting = Qt.TextInteractionFlag  # A screen reader follows the keyboard's cursor.
     text.setTextInteractionFlags(
         selecting.TextSelectableByKeyboard | selecting.TextSelectableByMouse
     )
-    dialog, close = QDialog(window), QPushButton("Close")
-    dialog.setWindowTitle(text.accessibleName())
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    close.clicked.connect(dialog.accept)
-    dialog.setLayout(column(text, row(None, close), margin=12))
-    dialog.resize(56 * em(), 44 * em())
-    dialog.open()
+    show_text(window, "The window in words", text, 56)

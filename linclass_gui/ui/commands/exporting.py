@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.analysis.findings import Finding
@@ -29,14 +29,12 @@ EXPORTS = ("picture", "roc", "animation", "page", "", "points", "weights", "pred
 _TABLES = ["CSV (*.csv)", "JSON (*.json)"]
 
 
-class Exporter(QObject):
+class Exporter:
     def __init__(
         self, window: QWidget, session: Session, size_of_view: Callable[[], QSize]
     ) -> None:
-        super().__init__(window)
         self._window, self._size_of_view = window, size_of_view
-        self._session, self._document, self._jobs = session, session.document, session.jobs
-        self._notices = session.notices
+        self._session, self._document, self._notices = session, session.document, session.notices
 
     @cached_property
     def _pictures(self) -> "PictureExporter":
@@ -53,9 +51,6 @@ class Exporter(QObject):
 
         def no_picture() -> str | None:
             return "Choose what to compare first." if document.awaits_comparison else None
-
-        def why_not(name: str) -> str | None:
-            return why_not_drawn(name, document.experiment)
 
         def untrained() -> str | None:
             return None if document.run.reached else "Train first."
@@ -82,15 +77,15 @@ class Exporter(QObject):
             "export picture",
             "Picture…",
             "Any view or chart as PNG, SVG or PDF, with a preview",
-            partial(self._ask_for_picture, None),
+            lambda: self._pictures.ask_for(None),
             "Ctrl+E",
         )
         yield Command(
             "export roc",
             "Picture of the ROC curve…",
             "With the sigmoid, precision and recall, as PNG, SVG or PDF",
-            partial(self._ask_for_picture, "threshold"),
-            reason_disabled=partial(why_not, "threshold"),
+            lambda: self._pictures.ask_for("threshold"),
+            reason_disabled=lambda: why_not_drawn("threshold", document.experiment),
         )
         yield Command(
             "export animation",
@@ -139,18 +134,11 @@ class Exporter(QObject):
     def _choose(self, what: str, filters: list[str], then: Callable[[Path, str], None]) -> None:
         choose_export(self._window, self._document.table.name, what, filters, then)
 
-    def _ask_for_picture(self, name: str | None) -> None:
-        self._pictures.ask_for(name)
-
     def animate(self, path: Path, _: str = "") -> None:
         self._pictures.animate(path)
 
-    def _report(self, path: Path, _: object = None) -> None:
-        self._notices.tell(Finding(f"Exported {path.name}.", "good"))
-
     def write(self, export: Callable[[Path, Run, Progress], None], path: Path, _: str = "") -> None:
-        work = partial(export, path, self._document.run)
-        self._jobs.start(f"write {path}", work, partial(self._report, path), "Exporting…")
+        self._session.saver.export(path, partial(export, path, self._document.run))
 
     def _latex(self) -> str:
         assert self._document.explanation

@@ -6,16 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from PySide6 import __version__ as qt_version
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton, QTextBrowser, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QTextBrowser, QWidget
 
 from linclass_gui.base.bundled import RESOURCES
 from linclass_gui.base.version import VERSION
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.dialogs import ask
-from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import column, row
+from linclass_gui.ui.dialogs import ask, show_text
 from linclass_gui.ui.widgets.glossary import look_up
 
 _MOUSE = {
@@ -75,12 +72,6 @@ def _show_about(window: QWidget) -> None:
 
 def _show_page(window: QWidget, title: str, markdown: str, ems: int) -> None:
     """Show Markdown in a dialog. It is parsed, so it must never be a user's text."""
-    dialog, page, close = QDialog(window), QTextBrowser(openLinks=False), QPushButton("Close")
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    page.setAccessibleName(title)
+    page = QTextBrowser(openLinks=False)
     page.setMarkdown(markdown)
-    close.clicked.connect(dialog.accept)
-    dialog.setLayout(column(page, row(None, close), margin=12))
-    dialog.resize(ems * em(), 48 * em())
-    dialog.open()
+    show_text(window, title, page, ems)

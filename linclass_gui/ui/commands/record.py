@@ -4,34 +4,26 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.progress import Progress
 from linclass_gui.files.atomic import writing
 from linclass_gui.session.report import report
 from linclass_gui.session.session import Session
 from linclass_gui.ui.commands import Command
-from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.dialogs import Dialog, choose_file
 from linclass_gui.ui.widgets.basics import column, described, label
 
 LONGEST_NAME = 80
 
 
-class NameDialog(QDialog):
+class NameDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export my record")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export my record")
         self.name = described(QLineEdit(maxLength=LONGEST_NAME), "Your name", "")
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Cancel)
-        save = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
-        save.setEnabled(False)
-        self.name.textChanged.connect(lambda text: save.setEnabled(bool(text.strip())))
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.cancel_or("Save as…")
+        self.ok.setEnabled(False)
+        self.name.textChanged.connect(lambda text: self.ok.setEnabled(bool(text.strip())))
         about = label("One page to hand in, with your answers, your tries and your practice.")
         self.setLayout(column(about, label("Your name"), self.name, buttons, margin=14))
 
@@ -54,8 +46,7 @@ def record_command(window: QWidget, session: Session) -> Command:
             with writing(path) as file:
                 file.write(as_pdf([page]))
 
-        done = Finding(f"Exported {path.name}.", "good")
-        session.jobs.start(f"write {path}", write, lambda _: session.notices.tell(done), "Saving…")
+        session.saver.export(path, write)
 
     tip = "One page to hand in, with your answers and tries"
     return Command("record", "Export my record…", tip, begin)

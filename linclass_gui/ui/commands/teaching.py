@@ -1,4 +1,4 @@
-"""The commands for lessons, practice and presenting."""
+"""The commands for lessons, practice, homework and presenting."""
 
 import math
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ class Teaching(QObject):
         self._hint.hide()
         self._hint_timer = QTimer(self, singleShot=True, interval=2500)
         self._hint_timer.timeout.connect(self._hint.hide)
-        session.lesson_flow.finished.connect(self._show_ending)
+        session.lesson_flow.finished.connect(partial(self._show_map, has_ended=True))
 
     def commands(self) -> Iterator[Command]:
         document, lesson_flow = self._session.document, self._session.lesson_flow
@@ -140,6 +140,8 @@ class Teaching(QObject):
             reason_disabled=no_question,
         )
         yield record_command(self._window, self._session)
+        tip = "Homework to print, to open in a browser, or to import into Moodle or Canvas"
+        yield Command("worksheet", "Make a worksheet…", tip, self._make_worksheet)
         yield Command(
             "present",
             "Presenter mode",
@@ -183,6 +185,11 @@ class Teaching(QObject):
     def _go_on(self) -> None:
         self._session.lesson_flow.begin(*self._session.record.last_place())
 
+    def _make_worksheet(self) -> None:
+        from linclass_gui.ui.worksheets.writing import HomeworkWriter  # It takes a while to load.
+
+        HomeworkWriter(self._window, self._session).begin()
+
     def _go_to_question(self) -> None:
         session = self._session
         if session.document.view.practice and not session.quiz.is_open:
@@ -193,9 +200,6 @@ class Teaching(QObject):
 
     def _show_map(self, has_ended: bool = False) -> None:
         CourseMap(self._window, self._session, has_ended).open()
-
-    def _show_ending(self) -> None:
-        self._show_map(has_ended=True)
 
     def _turn(self, pages: int) -> None:
         """Turn a lesson's page or, with none open, step: a presenter's clicker sends both."""

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QGridLayout,
     QToolButton,
     QWidget,
@@ -16,7 +14,7 @@ from linclass_gui.session.record import CourseRecord
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
-from linclass_gui.ui.dialogs import ask
+from linclass_gui.ui.dialogs import Dialog, ask
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     boxed,
@@ -31,15 +29,13 @@ _KEY = "A page is green once it is done. A ? marks a task that is still to do."
 PAGES_IN_A_ROW = 8
 
 
-class CourseMap(QDialog):
+class CourseMap(Dialog):
     """Every page, how far the student has got and, after the last page, the ending."""
 
     def __init__(self, parent: QWidget, session: Session, has_ended: bool) -> None:
-        super().__init__(parent)
         flow, record = session.lesson_flow, session.record
         lessons, here = flow.course(), flow.page
-        self.setWindowTitle("The course" if len(lessons) > 1 else "The lesson")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "The course" if len(lessons) > 1 else "The lesson")
         self._go_to, self._record, grid = flow.begin, record, QGridLayout()
         for number, lesson in enumerate(lessons, 1):
             top = grid.rowCount()

@@ -231,13 +231,12 @@ class NoticePanel(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        finding, busy = self.notices.current, self._job_shown and self.session.jobs.visible
-        if busy:
-            job = busy[1]
+        finding, job = self.notices.current, self._job_shown and self.session.jobs.visible
+        if job:
             finding = Finding(job.title, "info", (_CANCEL,))
             self.progress.setMaximum(0 if job.share is None else 100)
             self.progress.setValue(round(100 * (job.share or 0)))
-        self.progress.setVisible(bool(busy))
+        self.progress.setVisible(bool(job))
         text = abridged_within(finding.text, self.document.table.names) if finding else self._hint()
         self.text.present(text, muted=not finding)
         self._remedies = finding.remedies if finding else ()
@@ -253,8 +252,8 @@ class NoticePanel(QFrame):
 
     def _apply(self, index: int) -> None:
         remedy = self._remedies[index]
-        if remedy is _CANCEL and (busy := self.session.jobs.visible):
-            self.session.jobs.cancel(busy[0])
+        if remedy is _CANCEL and (job := self.session.jobs.visible):
+            self.session.jobs.cancel(job.purpose)
         elif remedy.action.startswith("pane "):  # Its command would also put it away.
             self.document.change_view(pane=remedy.action.removeprefix("pane "))
         elif remedy.action:

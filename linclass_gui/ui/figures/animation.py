@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.files.atomic import write_text, writing
@@ -105,8 +103,7 @@ def write_figure(opened: Opened, name: str, path: Path, style: FigureStyle) -> N
     """A figure of the runs at their step or, as a GIF or a web page, of the way there."""
     frame = Frame.of(opened.experiment)  # in which a run that diverges stands where it stopped
     experiment = frame.experiment
-    figure = FigureWidget(Opened(experiment, opened.view), name, style=style)
-    try:
+    with FigureWidget(Opened(experiment, opened.view), name, style=style) as figure:
         if path.suffix.lower() in STILLS:
             figure.present(frame)
             figure.save(path)
@@ -115,6 +112,3 @@ def write_figure(opened: Opened, name: str, path: Path, style: FigureStyle) -> N
         while not writer.is_whole:
             writer.draw(writer.replay(unwatched))
         writer.write(unwatched)
-    finally:
-        figure.finish()
-        QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.errors import LinclassError
@@ -19,7 +18,7 @@ from linclass_gui.files.view import View, track_titles
 from linclass_gui.runs.experiment import Experiment
 from linclass_gui.session.frames import Frame
 from linclass_gui.session.session import Session
-from linclass_gui.ui.dialogs import choose_export
+from linclass_gui.ui.dialogs import Dialog, choose_export
 from linclass_gui.ui.figures.animation import AnimationWriter
 from linclass_gui.ui.figures.figure import FigureWidget
 from linclass_gui.ui.guard import guarded
@@ -82,7 +81,7 @@ class Preview(QWidget):
             painter.drawRect(place)
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     """`draw` makes the preview, at a scale. Once the dialog is accepted, write its `choice`."""
 
     def __init__(
@@ -93,20 +92,13 @@ class ExportDialog(QDialog):
         choice: ExportChoice,
         draw: Callable[[ExportChoice, float], QImage],
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export a picture")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export a picture")
         self.choice, self._draw, self._experiment = choice, draw, experiment
         self._titles = {name: picture(name).title for name in names}
         self.preview, self.note = Preview(), Note("About the file")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
-        export.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         upper = row(self.preview, self._controls(), spacing=em())
         upper.setStretch(0, 1)
-        layout = column(upper, row(self.note, buttons), margin=em())
+        layout = column(upper, row(self.note, self.cancel_or("Export…")), margin=em())
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.resize(QSize(82 * em(), 44 * em()).boundedTo(self.screen().availableSize() * 0.96))
@@ -223,9 +215,6 @@ class PictureExporter(QObject):
         self._choice = ExportChoice("plane")  # the last one, so that slides come out alike
         self._jobs.changed.connect(self._end_animation)
 
-    def _report(self, path: Path, _: object = None) -> None:
-        self._notices.tell(Finding(f"Exported {path.name}.", "good"))
-
     def _figure(self, name: str, style: FigureStyle | None = None) -> FigureWidget:
         document, selection = self._document, self._session.selection
         opened = Opened(document.experiment, document.view)
@@ -235,12 +224,9 @@ class PictureExporter(QObject):
         return figure
 
     def _image(self, name: str, style: FigureStyle | None, scale: float) -> QImage:
-        figure = self._figure(name, style)
-        try:
+        with self._figure(name, style) as figure:
             figure.present(self._document.frame)
             return figure.image(scale)
-        finally:
-            figure.finish()
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self._image(self._document.view.name, None, 2))
@@ -269,21 +255,20 @@ class PictureExporter(QObject):
     def _name_picture(self, choice: ExportChoice) -> None:
         self._choice = choice
         filters = list(dict.fromkeys([_PICTURES[choice.ending], *_PICTURES.values()]))
-        what = choice.name
-        choose_export(self._window, self._document.table.name, what, filters, self._save_picture)
+        choose_export(
+            self._window, self._document.table.name, choice.name, filters, self._save_picture
+        )
 
     def _save_picture(self, path: Path, _: str) -> None:
-        figure = self._figure(self._choice.name, self._choice.style)
         try:
-            figure.present(self._document.frame)
-            figure.save(path)
-            self._report(path)
+            with self._figure(self._choice.name, self._choice.style) as figure:
+                figure.present(self._document.frame)
+                figure.save(path)
+            self._session.saver.note_export(path)
         except LinclassError as error:
             self._notices.tell(str(error))
-        finally:
-            figure.finish()
 
-    def animate(self, path: Path, _: str = "") -> None:
+    def animate(self, path: Path) -> None:
         """Write a GIF or a web page. A job replays to each frame, which is then drawn here."""
         self._jobs.cancel("write animation")
         document, name = self._document, self._document.view.name
@@ -294,10 +279,12 @@ class PictureExporter(QObject):
         figure = self._figure(name, _PAGE if is_page else None)
         writer = AnimationWriter(figure, document.experiment, document.run.reached, path)
 
+        def report(_: None) -> None:
+            self._session.saver.note_export(path)
+
         def draw(frame: Frame) -> None:
             writer.draw(frame)
             if writer.is_whole:
-                report = partial(self._report, path)
                 self._jobs.start("write animation", writer.write, report, title)
             else:
                 self._jobs.start("write animation", writer.replay, draw, title)

@@ -4,6 +4,7 @@ import math
 import pkgutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QFontInfo, QImage, QPainter
@@ -126,6 +127,14 @@ class FigureWidget(QWidget):
     def finish(self) -> None:
         self.session.shut_down()
         self.deleteLater()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Delete the figure now, since a program with no window never gets round to it."""
+        self.finish()
+        QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 
     def image(self, scale: float = 1) -> QImage:
         with theme.figure_context(self._colours):

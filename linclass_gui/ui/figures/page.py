@@ -5,9 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.files.figure_style import PIXELS_A_POINT, FigureStyle
@@ -62,13 +61,10 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
         painter.scale(shrink, shrink)
         figure.paint(painter)
 
-    try:
+    with figure:
         figure.present(frame)
         with theme.figure_context(colours):
             save_painted(path, size, paint, zoom, style.scale)
-    finally:
-        figure.finish()
-        QApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
 
 
 def _markdown(page: Page, state: State) -> str:

@@ -30,9 +30,7 @@ def save_painted(path: Path, size: QSize, paint: Paint, zoom: float = 1, scale: 
     elif path.suffix.lower() == ".pdf":
         content = _as_pdf(size, paint, zoom)
     else:
-        buffer = QBuffer()
-        as_image(size * scale, paint, zoom * scale).save(buffer, "PNG")  # type: ignore[call-overload]
-        content = bytes(buffer.data().data())
+        content = png_of(as_image(size * scale, paint, zoom * scale))
     with writing(path) as file:
         file.write(content)
 
@@ -45,6 +43,12 @@ def as_image(size: QSize, paint: Paint, zoom: float) -> QImage:
         painter.scale(min(1, zoom), min(1, zoom))
         paint(painter)
     return image
+
+
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def as_svg(size: QSize, paint: Paint, zoom: float) -> str:
@@ -65,20 +69,32 @@ def as_svg(size: QSize, paint: Paint, zoom: float) -> str:
     return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1)
 
 
-def _as_pdf(size: QSize, paint: Paint, zoom: float) -> bytes:
+def pdf_of(
+    page: QPageSize, dots_an_inch: int, paint: Callable[[QPainter, QPdfWriter], None]
+) -> bytes:
+    """A PDF with no margins. `paint` is given the writer too, with which it can turn the page."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer, exactly = QPdfWriter(buffer), QPageSize.SizeMatchPolicy.ExactMatch
+    writer = QPdfWriter(buffer)
     writer.setCreator("linclass")
-    writer.setResolution(screen_resolution())
-    writer.setPageSize(QPageSize(QSizeF(size) / PIXELS_A_POINT, QPageSize.Unit.Point, "", exactly))
+    writer.setResolution(dots_an_inch)
+    writer.setPageSize(page)
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
+        paint(painter, writer)
+    return bytes(buffer.data().data())
+
+
+def _as_pdf(size: QSize, paint: Paint, zoom: float) -> bytes:
+    def paint_page(painter: QPainter, writer: QPdfWriter) -> None:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         dots_a_pixel = writer.resolution() / 72 / PIXELS_A_POINT
         painter.scale(dots_a_pixel, dots_a_pixel)
         _paint_on_paper(painter, size, paint, zoom)
-    return bytes(buffer.data().data())
+
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    page = QPageSize(QSizeF(size) / PIXELS_A_POINT, QPageSize.Unit.Point, "", exactly)
+    return pdf_of(page, screen_resolution(), paint_page)
 
 
 def _paint_on_paper(painter: QPainter, size: QSize, paint: Paint, zoom: float) -> None:

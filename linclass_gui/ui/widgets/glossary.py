@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
-    QDialog,
     QLabel,
     QLineEdit,
     QMenu,
@@ -21,18 +20,17 @@ from PySide6.QtWidgets import (
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.glossary import Term, glossary, search, terms_in
 from linclass_gui.teaching.lessons import bundled_lessons, read_lesson
+from linclass_gui.ui.dialogs import Dialog
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, scheme
 from linclass_gui.ui.widgets.basics import column, described, plain_button, row, tooltip
 
 
-class Glossary(QDialog):
+class Glossary(Dialog):
     """It begins with the terms that the window shows, until something is searched for."""
 
     def __init__(self, window: QWidget, session: Session, words: str) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Glossary")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Glossary")
         self._session = session
         self._on_show = _terms_of(w for w in window.findChildren(QWidget) if w.isVisible())
         self._pages = {

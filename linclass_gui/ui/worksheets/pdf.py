@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -30,6 +30,7 @@ from linclass_gui.teaching.worksheets.parts import (
     Shape,
     Stroke,
 )
+from linclass_gui.ui.figures.painting import pdf_of
 
 MM = 20  # dots
 A4, GAP = (210, 297), 2.2  # millimetres
@@ -40,20 +41,15 @@ _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 def as_pdf(pages: Iterable[PrintedPage]) -> bytes:
     """Qt's application must have been started."""
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setCreator("linclass")
-    writer.setResolution(round(25.4 * MM))
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
+
+    def print_all(painter: QPainter, writer: QPdfWriter) -> None:
         printer = _Printer(painter, writer.newPage)
         for number, page in enumerate(pages):
             if number:
                 printer.turn_page()
             printer.print(page)
-    return bytes(buffer.data().data())
+
+    return pdf_of(QPageSize(QPageSize.PageSizeId.A4), round(25.4 * MM), print_all)
 
 
 def as_png(diagram: Diagram) -> bytes:
