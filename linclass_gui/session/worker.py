@@ -18,7 +18,7 @@ from linclass_gui.session.events import EventLoop
 from linclass_gui.session.frames import Frame, Stop
 
 FRAME = 1 / 60
-LARGE_FRAME = 1 / 10  # for data whose snapshots would otherwise slow training down
+RARE_FRAME = 1 / 10  # where frames would slow training down: in a jump, or on large data
 LONGEST_TURN = 1 / 5  # of training between two frames
 
 
@@ -34,8 +34,8 @@ class Pace:
     slow to draw would be left almost no time in which to learn.
     """
 
-    def __init__(self, is_large: bool) -> None:
-        self._is_large = is_large
+    def __init__(self, frames_are_rare: bool) -> None:
+        self._frames_are_rare = frames_are_rare
         self._slice = 1  # the most steps to take at once
         self._stepped = -math.inf  # when the last step was due
         self._is_behind = False
@@ -73,13 +73,13 @@ class Pace:
     def showed(self, began: float, now: float) -> None:
         """Note that a frame has held training up since `began`."""
         self._turn = min(now - began, LONGEST_TURN)
-        self._earliest_frame = now + LARGE_FRAME if self._is_large else began + FRAME
+        self._earliest_frame = now + RARE_FRAME if self._frames_are_rare else began + FRAME
         self._latest_frame = max(self._earliest_frame, now + self._turn)
 
     def still_painting(self, now: float) -> None:
         """Note that the last frame is still being drawn, which puts off the next."""
-        if self._is_large:
-            self._earliest_frame = self._latest_frame = now + LARGE_FRAME
+        if self._frames_are_rare:
+            self._earliest_frame = self._latest_frame = now + RARE_FRAME
 
 
 MANY_WEIGHTS = 1000
@@ -204,7 +204,7 @@ class Worker:
     def _train(self, request: Request) -> tuple[Run, Stop]:
         run, goal = request.run, request.goal or 0
         most = 1 if request.until_mistake else goal  # steps at once
-        pace = Pace(is_large(run.examples))
+        pace = Pace(frames_are_rare=is_large(run.examples) or not request.paced)
         while True:
             speed = self._speed if request.paced else FULL_SPEED
             began = time.perf_counter()

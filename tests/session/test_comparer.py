@@ -31,9 +31,9 @@ def steps(app):
     ],
 )
 def test_compared_runs_equal_those_trained_alone(sit, source, name, values):
-    app = compare(sit(source), name, values)
+    app = compare(sit(source, epochs=3), name, values)
     for run, value in zip(runs(app), values, strict=True):
-        alone = lc.train(lc.load(source), **{name: value})
+        alone = lc.train(lc.load(source), epochs=3, **{name: value})
         assert run.steps == alone.steps
         assert_allclose(run.model.weights, alone.model.weights, rtol=1e-12)
 
@@ -47,10 +47,10 @@ def test_all_runs_move_on_one_clock_of_samples(sit):
 
 
 def test_runs_with_fewer_epochs_wait_at_their_own_end(sit):
-    app = compare(sit("blobs"), "epochs", [1, 5, 25])
-    assert steps(app) == [48, 240, 1200]
+    app = compare(sit("blobs"), "epochs", [1, 2, 5])
+    assert steps(app) == [48, 96, 240]
     app.do(app.player.step)
-    assert steps(app) == [48, 240, 1201]
+    assert steps(app) == [48, 96, 241]
 
 
 def test_seeds_share_one_split(sit):

@@ -8,7 +8,7 @@ from linclass_gui.session.worker import Pace
 
 def play(speed, step_time, frame_time, seconds=20):
     """The step that each frame shows, and the longest that a pause would have had to wait."""
-    pace, now, steps, frames, longest = Pace(is_large=False), 0.0, 0, [], 0.0
+    pace, now, steps, frames, longest = Pace(frames_are_rare=False), 0.0, 0, [], 0.0
     while now < seconds:
         now += pace.wait(speed, now)
         count = pace.next_slice(speed, now)
@@ -45,13 +45,13 @@ def test_a_low_speed_shows_every_step_though_frames_are_slow(speed):
 
 
 def test_large_data_trains_alone_for_a_tenth_of_a_second_after_a_slow_frame():
-    pace = Pace(is_large=True)
+    pace = Pace(frames_are_rare=True)
     pace.showed(0, 0.01)
     pace.still_painting(0.08)
     assert [pace.is_frame_due(FULL_SPEED, now) for now in (0.12, 0.17, 0.19)] == [0, 0, 1]
 
 
 def test_a_frame_still_in_flight_does_not_hold_back_the_first_frame_of_small_data():
-    pace = Pace(is_large=False)
+    pace = Pace(frames_are_rare=False)
     pace.still_painting(0.08)
     assert pace.is_frame_due(FULL_SPEED, 0.09)

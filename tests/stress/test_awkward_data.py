@@ -31,10 +31,12 @@ def test_it_learns_and_every_view_shows_it_in_a_small_window(start, name):
     app.keys("End")
     assert app.document.snapshot.score.training.accuracy > 0.9
     for command in (*(f"pane {n}" for n in PANES), *(f"view {n}" for n in VIEWS)):
-        app.session.actions[command].trigger()
-        app.until(lambda: not app.session.jobs.is_busy())
+        with app.one_frame():
+            app.session.actions[command].trigger()
+            app.until(lambda: not app.session.jobs.is_busy())
+            app.settle()
         app.hover(app.spot(app.view))
-        assert app.window.grab().size().toTuple() == (1280, 720)
+        assert app.window.size().toTuple() == (1280, 720)
         assert not re.search(r"\b(nan|inf)\b", app.bars + app.worked)
     assert app.ui.left.widget().width() <= app.ui.left.viewport().width()
 

@@ -41,9 +41,13 @@ def work_then_quit(task, folder, delay):
         QTimer.singleShot(delay, window.close)
 
     QTimer.singleShot(0, begin)
-    sources = {"images": "digits --epochs 9999", "filming": str(folder / "run.linclass")}
-    large = "overlap --size 200000" if task in ("training", "exporting") else ""
-    return main(sources.get(task, large).split())
+    sources = {
+        "training": "overlap --size 20000 --epochs 9999",
+        "images": "digits --epochs 9999",
+        "filming": str(folder / "run.linclass"),
+        "exporting": "overlap --size 200000",
+    }
+    return main(sources.get(task, "").split())
 
 
 @pytest.fixture(scope="module")

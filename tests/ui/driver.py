@@ -23,13 +23,11 @@ class Screen(QObject):
 
     def __init__(self, window):
         super().__init__(window)
-        self._is_held = self._is_behind = False
+        self._is_held = False
         window.installEventFilter(self)
 
     def eventFilter(self, window, event):
-        is_dropped = self._is_held and event.type() == QEvent.Type.UpdateRequest
-        self._is_behind |= is_dropped
-        return is_dropped
+        return self._is_held and event.type() == QEvent.Type.UpdateRequest
 
     @contextmanager
     def one_frame(self):
@@ -38,8 +36,7 @@ class Screen(QObject):
             yield
         finally:
             self._is_held = was_held
-            if self._is_behind and isValid(self):
-                self._is_behind = False
+            if isValid(self):  # The action may have closed the window.
                 QApplication.sendEvent(self.parent(), QEvent(QEvent.Type.UpdateRequest))
 
 

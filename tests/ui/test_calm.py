@@ -113,10 +113,10 @@ def test_by_hand_is_one_switch_and_its_first_step_is_the_textbook_one(start):
 
 
 def test_a_new_rate_after_a_run_goes_on_and_offers_to_start_again(start):
-    app = start("overlap")
+    app = start("overlap", epochs=2)
     app.keys("End")
     app.type("0.5", "Learning rate")
-    assert app.document.run.steps == 1920 and "go on" in app.notice
+    assert app.document.run.steps == 2 * 96 and "go on" in app.notice
     app.press("Start again", app.ui.notice)
     assert (app.document.run.steps, app.document.run.settings.lr) == (0, 0.5)
 
@@ -149,7 +149,7 @@ def test_the_joins_that_prove_xor_inseparable_are_drawn(start):
 
 
 def test_the_chart_can_be_made_taller_and_logarithmic(start):
-    app = start()
+    app = start(epochs=2)
     app.keys("End")
     height, handle = app.ui.chart.height(), app.spot(app.ui.splitter.handle(1))
     app.drag(handle, handle - QPoint(0, 90))

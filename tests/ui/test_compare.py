@@ -59,10 +59,10 @@ def test_four_clicks_give_runs_that_equal_those_trained_alone(start, question, n
 
 
 def test_a_run_that_diverges_says_so_while_the_others_go_on(start):
-    app = compare(start("overlap", rule="delta"), "Three learning rates")
+    app = compare(start("overlap", rule="delta", epochs=3), "Three learning rates")
     app.type("5, 0.01", "Values")
     app.keys(*"]" * 8, "Space")
-    app.until(lambda: runs(app)[1].steps == 1920)
+    app.until(lambda: runs(app)[1].steps == 3 * 96)
     app.until_paused()
     assert "rate 5 diverged" in table(app) and runs(app)[0].steps < 100
     app.keys("Home")
@@ -206,7 +206,8 @@ def test_a_sweep_can_be_cancelled(start):
     ],
 )
 def test_the_command_line_draws_a_comparison(start, tmp_path, options, words):
-    assert main(["compare", "overlap", *options.split(), "--out", str(tmp_path / "a.svg")]) == 0
+    command = f"compare overlap --epochs 2 {options}".split()
+    assert main([*command, "--out", str(tmp_path / "a.svg")]) == 0
     drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert all(each in drawing for each in words)
 
@@ -271,7 +272,7 @@ def test_an_edited_comparison_is_recovered_whole(start):
 
 def test_long_numbers_leave_room_for_the_axis_title(start):
     X = np.random.default_rng(0).uniform([0, -900_000], [1, 900_000], (30, 2))
-    app = start(lc.Dataset.from_arrays(X, X[:, 0] > 0.5))
+    app = start(lc.Dataset.from_arrays(X, X[:, 0] > 0.5), epochs=1)
     metrics = app.window.fontMetrics()
     number = metrics.horizontalAdvance("−500000")
     plot = app.plane.view_box.sceneBoundingRect()

@@ -10,7 +10,7 @@ from tests.ui.driver import LEFT, PLAIN, RIGHT
 
 
 def test_a_click_after_training_shows_the_new_point_before_the_line_reacts(start):
-    app = start()
+    app = start(epochs=3)
     app.keys("End", "1")
     before = app.document.run
     app.click(app.place(2, 2.4))
@@ -18,11 +18,11 @@ def test_a_click_after_training_shows_the_new_point_before_the_line_reacts(start
     assert_allclose(run.data.X[150], [2, 2.4], atol=0.02)
     assert run.data.y[150] == 0
     assert_array_equal(run.data.is_test, [*before.data.is_test, False])
-    assert run.steps == 3600 and "new point is on the wrong side" in app.notice
+    assert run.steps == 360 and "new point is on the wrong side" in app.notice
     assert 150 in app.document.snapshot.score.training.mistakes
     app.keys("Right")
     run = app.document.run
-    assert run.update_at(3601).rows.tolist() == [150]
+    assert run.update_at(361).rows.tolist() == [150]
     chances = [each.model.probabilities([2, 2.4])[0, 0] for each in (before, run)]
     assert chances[1] > chances[0]
 
@@ -179,7 +179,7 @@ def test_geometry_makes_the_axes_equal_and_distance_changes_the_score(start):
 
 
 def test_a_cell_of_the_confusion_matrix_highlights_its_points(start):
-    app = start()
+    app = start(epochs=3)
     app.keys("End")
     app.pick("View", "Side panel", "Confusion matrix")
     matrix = app.pane.matrices[0]

@@ -1,45 +1,29 @@
 """What a launch shows."""
 
 import re
-import subprocess
-import sys
 
 import pytest
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linclass_gui.ui.app import open_last_dataset
 from tests.ui.driver import Driver
 
-SCRIPT = """
-import sys
-from PySide6.QtCore import QSettings
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
-import linclass_gui as lc
-from linclass_gui.files.opening import open_data
-from linclass_gui.ui.app import application, open_window
 
-source, folder = sys.argv[1:]
-application()
-QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-QSettings().setValue("maths", source == "wine")
-for _ in ("first", "later"):
-    window = open_window(open_data(lc.load(source), {}))
-    for _ in range(5):  # Each painting may move an axis title.
-        QTest.qWait(20)
-        window.grab()
-    parts = filter(QWidget.isVisible, window.workspace.findChildren(QWidget))
-    print(sorted((type(p).__name__, p.accessibleName(), p.geometry().getRect()) for p in parts))
-"""
+def layout_of(app):
+    for _ in range(3):  # Each painting may move an axis title.
+        app.settle()
+    parts = filter(QWidget.isVisible, app.ui.findChildren(QWidget))
+    return sorted((type(p).__name__, p.accessibleName(), p.geometry().getRect()) for p in parts)
 
 
 @pytest.mark.parametrize("source", ["iris", "wine"])
-def test_the_first_window_is_laid_out_like_any_later_one(source, tmp_path, monkeypatch):
-    """It is styled after it is built, which no other test's window is."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    command = [sys.executable, "-c", SCRIPT, source, str(tmp_path)]
-    first, later = subprocess.check_output(command, text=True, timeout=120).splitlines()
-    assert "Classes" in first and first == later
+def test_the_first_window_is_laid_out_like_any_later_one(start, source):
+    """Only the first is styled after it is built."""
+    QSettings().setValue("maths", source == "wine")
+    assert not QApplication.topLevelWidgets()
+    first, later = (layout_of(start(source)) for _ in range(2))
+    assert "Classes" in str(first) and first == later
 
 
 def test_a_first_launch_offers_the_course_and_a_later_one_the_last_dataset(start, qtbot):

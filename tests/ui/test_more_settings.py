@@ -26,7 +26,6 @@ def test_a_calculator_agrees_with_the_rate_and_the_shrink(start, batch_size):
         shrunk = np.sign(pulled) * np.maximum(np.abs(pulled) - by, 0)
         assert calculated(new[2:]) == pytest.approx(shrunk, abs=5.1e-4)
         assert app.document.run.model.weights[0] == pytest.approx(shrunk, abs=1e-3)
-        app.window.grab()
 
 
 def test_with_no_bias_a_drag_turns_the_line_and_there_is_no_bias_to_type(start):
@@ -53,12 +52,13 @@ def test_the_widest_margin_comes_and_goes_with_the_hinge_rule(start):
     assert not panel.widest.isVisible()
     app.choose("Rule", "Hinge")
     app.press("Widest margin")
+    assert app.document.run.planned_steps == 60_000  # test_margin.py takes them all.
+    app.type("30", "Epochs")
     app.keys("End")
     app.until_paused()
     words = panel.margin.sheet.text()
     assert float(re.search(r"≈ (\S+)", words)[1]) == pytest.approx(2 * 0.5814, rel=0.02)
     assert "support vectors" in words
-    app.window.grab()
     app.choose("Rule", "Perceptron")
     assert app.document.run.settings == usual and not panel.margin.isVisible()
 
@@ -68,7 +68,6 @@ def test_the_train_menu_offers_the_widest_margin_on_any_data(start, source):
     app = start(source)
     app.pick("Train", "Widest margin")
     app.keys("Right", "Right")
-    app.window.grab()
     assert app.document.run.settings.rule == "hinge" and app.control("Margin")
     app.pick("Train", "Widest margin")
     assert app.document.run.settings.l2 == app.document.run.settings.decay == 0

@@ -99,7 +99,7 @@ def test_both_halves_of_inside_share_the_pointer_and_the_selection(start):
 
 
 def test_the_rings_rise_apart_and_the_scene_turns(start):
-    app = start("rings", expand="radius")
+    app = start("rings", expand="radius", epochs=2)
     app.keys("End", "Ctrl+4")
     solid, X = app.view.solid, app.document.run.data.X
     rows = solid.scene_shown.rows

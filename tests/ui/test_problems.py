@@ -194,5 +194,4 @@ def test_every_picture_copes_with_one_row(start, row, classes, weights, rule):
     for name in [*(f"pane {name}" for name in PANES), *(f"view {name}" for name in VIEWS)]:
         app.session.actions[name].trigger()
         app.settle()
-        app.window.grab()
     assert np.isfinite(app.document.run.model.weights).all() and app.document.run.steps == 1

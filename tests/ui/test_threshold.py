@@ -1,12 +1,16 @@
 """The threshold in the window: one number that moves the boundary, the counts and the markers."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from scipy.special import expit, logit
 from sklearn import metrics
 
+import linclass_gui as lc
 from linclass_gui.cli import main
+from linclass_gui.files.opening import Opened, open_data
 from tests.saving import read_run, save_run
 
 
@@ -15,6 +19,12 @@ def trained(start, source="rare", **options):
     app.keys("End")
     app.until_paused()
     return app
+
+
+@cache
+def finished_run():
+    run = open_data(lc.load("rare"), {}).experiment.run
+    return run.trained_to(run.planned_steps)
 
 
 def open_pane(app):
@@ -37,7 +47,7 @@ def boundary(app):
 
 
 def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
-    app = trained(start)
+    app = start(Opened.of(finished_run()))
     app.until_notice("never predicts “B”")
     app.press("Move the threshold")
     assert ": 0 of the 20 in class B" in app.pane.words.text()
@@ -55,7 +65,7 @@ def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
     ("graph", "path"), [(0, [0, 0.5, -3, 0.5]), (1, [0, 0, 0.3, 0.75]), (2, [0.1, 1, 0.75, 0.13])]
 )
 def test_a_drag_in_any_graph_moves_everything_and_is_one_undo(start, graph, path):
-    app = trained(start)
+    app = start(Opened.of(finished_run()))
     open_pane(app)
     before = app.document.run
     app.drag(spot(app, graph, *path[:2]), spot(app, graph, *path[2:]))
