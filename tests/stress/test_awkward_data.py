@@ -56,12 +56,13 @@ def test_an_unexpected_error_is_shown_once_and_the_work_stays(start, monkeypatch
     app = start()
     app.click(app.place(2, 2))
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: report_error(app.window, error))
-    monkeypatch.setattr("linclass_gui.runs.history.record", lambda *_: 1 / 0)
-    app.keys("Right")
+    with monkeypatch.context() as patch:
+        patch.setattr("linclass_gui.runs.history.record", lambda *_: 1 / 0)
+        app.keys("Right")
+    app.until(lambda: not app.session.jobs.is_busy())  # One of them may have met the fault too.
     assert "ZeroDivisionError" in app.dialog().detailedText()
     app.answer("Copy the details")
     assert "Traceback" in QApplication.clipboard().text()
-    monkeypatch.undo()
     app.keys("Right")
     assert (len(app.document.table.y), app.document.run.steps) == (151, 1)
 
