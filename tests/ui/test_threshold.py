@@ -47,7 +47,7 @@ def boundary(app):
 
 
 def test_the_notice_leads_to_a_threshold_that_finds_the_rare_class(start):
-    app = start(Opened.of(finished_run()))
+    app = trained(start)
     app.until_notice("never predicts “B”")
     app.press("Move the threshold")
     assert ": 0 of the 20 in class B" in app.pane.words.text()
