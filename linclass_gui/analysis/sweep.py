@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -24,12 +24,11 @@ from linclass_gui.runs.experiment import MOST_RUNS
 from linclass_gui.runs.history import SegmentHistory, advance
 from linclass_gui.runs.metrics import measure, score
 from linclass_gui.runs.run import Run
-from linclass_gui.runs.segment import Segment, sample_order
+from linclass_gui.runs.segment import Segment
 
 SCORES = ("loss", "accuracy", "test_accuracy", "validation_accuracy")
 # An epoch of less work than this is mostly Python, where threads only get in each other's way.
 THREADED_WORK = 500_000
-_shared_orders = lru_cache(256)(sample_order)  # of small tables, whose runs mostly share a seed
 
 Row = dict[str, Any]
 
@@ -148,7 +147,7 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
         learner = Learner(run.examples, run.settings.changed(lr=rate))
-        segment = Segment(learner, run.segment.start, is_compiled=True, orders=_shared_orders)
+        segment = Segment(learner, run.segment.start, is_compiled=True)
         try:
             ends.append(advance(segment, segment.first_checkpoint(), run.planned_steps, progress))
         except DivergedError:

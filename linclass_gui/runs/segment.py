@@ -14,7 +14,7 @@ from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.parameters import Checkpoint, Parameters
 from linclass_gui.data.dataset import Dataset
-from linclass_gui.engine.steps import is_worth_compiling
+from linclass_gui.engine.steps import MOST_SMALL_ROWS, is_worth_compiling
 
 ClassPlanes = dict[int, np.ndarray]  # for each class id, its weights and then its bias
 
@@ -38,6 +38,10 @@ def sample_order(order: str, seed: int, epoch: int, count: int) -> np.ndarray:
         return np.arange(count)
     _shuffler.generator.seed([seed, epoch + 1 if order == "shuffle" else 1])
     return _shuffler.generator.permutation(count)
+
+
+# All runs share the orders of small tables, which sweeps, trials and rewinds ask for over and over.
+_small_orders = lru_cache(4096)(sample_order)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +106,7 @@ class Segment:
 
     # The schedule. An epoch's last batch may be short, and a forced row's step belongs to no epoch.
 
-    @property
+    @cached_property
     def epoch_steps(self) -> int:
         return max(1, self._batches(len(self.examples.training_rows)))
 
@@ -125,13 +129,14 @@ class Segment:
         """The rows of the `count` steps after `step`, and where each step's batch ends in them."""
         training, settings = self.examples.training_rows, self.settings
         size, rows, ends, used = settings.batch_size, [], [], 0
+        orders = _small_orders if len(training) <= MOST_SMALL_ROWS else self.orders
         while count:  # an epoch at a time
             if self.forced_row is not None and step == self.first_step:
                 taken = np.array([self.forced_row])
             else:
                 epoch, place = self.position(step)
                 epoch = epoch if settings.order == "shuffle" else 0
-                order = self.orders(settings.order, settings.seed, epoch, len(training))
+                order = orders(settings.order, settings.seed, epoch, len(training))
                 taken = training.take(order[place : place + count * size])
             rows.append(taken)
             ends.append(np.arange(used + size, used + len(taken) + size, size))

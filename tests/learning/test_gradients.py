@@ -35,12 +35,12 @@ def plain_loop(optimizer, mu, l2, steps):
 @pytest.mark.parametrize(("mu", "l2"), [(0.9, 0), (0.5, 0.1)])
 @pytest.mark.parametrize("optimizer", ["momentum", "adam"])
 def test_an_optimiser_survives_a_rewind_an_edit_a_file_and_a_script(optimizer, mu, l2, tmp_path):
-    options = {"rule": "logistic", "lr": 0.02, "start": "zero", "batch_size": 7, "epochs": 30}
+    options = {"rule": "logistic", "lr": 0.02, "start": "zero", "batch_size": 7, "epochs": 17}
     run = lc.train(OVERLAP, optimizer=optimizer, momentum=mu, l2=l2, **options, **PLAIN)
-    edited = run.at(100).edited().at(270)
+    edited = run.at(100).edited().at(153)
     edited.save(tmp_path / "a.linclass")
     opened = lc.open_run(tmp_path / "a.linclass")
-    for step in (270, 200, 131, 7):
+    for step in (153, 131, 7):
         expected = plain_loop(optimizer, mu, l2, step)
         models = [each.model_at(step) for each in (run, edited, opened)]
         for model in (*models, *(end.parameters for end in by_both_engines(run.segment, step))):

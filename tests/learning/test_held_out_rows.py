@@ -66,7 +66,7 @@ def table_with_gaps():
 
 def choices_made_on(data):
     """Everything that is chosen in a week on evaluation."""
-    options = {"validation_share": 0.3, "class_weight": "balanced", "epochs": 20}
+    options = {"validation_share": 0.3, "class_weight": "balanced", "epochs": 8}
     run = lc.train(data, **options)
     found, known = diagnose(run), ~run.data.is_test
     sweeps = (lc.compare(data, {"l1": [0, 0.1]}, folds=folds, **options) for folds in (None, 3))

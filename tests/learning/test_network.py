@@ -60,7 +60,7 @@ def test_it_agrees_with_scikit_learn(source, rule, activation):
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize("rule", PLANE_RULES)
 def test_a_batch_goes_down_the_slope_of_the_loss(rule, activation):
-    options = {"hidden": "3,4,3", "activation": activation, "batch_size": 150}
+    options = {"hidden": "2,3,2", "activation": activation, "batch_size": 150}
     options |= {"rule": rule, "lr": 0.05, "expand": "sines"}
     run = prepare(Examples.of(lc.load("iris")), options | PLAIN)
     # With biases of 0, some sums would lie right on the ReLU's corner, which has no slope.

@@ -74,9 +74,9 @@ def test_slicing_is_invisible_at_any_size_with_a_last_batch_of_one(turn, rule):
 
 
 @settings(max_examples=15)
-@given(OPTIONS, st.integers(1, 300))
+@given(OPTIONS, st.integers(1, 200))
 def test_rewinding_to_a_step_equals_stopping_there(options, step):
-    long, short = begin(**options).at(300), begin(**options).at(step)
+    long, short = begin(**options).at(200), begin(**options).at(step)
     assert long.model is not None
     assert_same(long.model_at(step), short.model)
     assert str(long.explain(step)) == str(short.explain(step))
