@@ -1,7 +1,6 @@
 """Every command takes every kind of source, obeys or refuses each flag, and loses no work."""
 
 import json
-import runpy
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from linclass_gui.cli import main
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.files.view import View
 from linclass_gui.runs.experiment import Experiment
+from tests.learning.engines import printed_by
 
 LESSON = """format = 3
 title = "Two pages"
@@ -103,9 +103,7 @@ def test_a_script_never_replaces_other_data(capsys):
     for _ in range(2):
         result = json.loads(printed(capsys, "train digits --epochs 1 --script m.py --json"))
     assert Path("m.data.npz").read_text() == "mine" and len(list(Path().glob("*.npz"))) == 2
-    runpy.run_path("m.py")
-    by_script = json.loads(capsys.readouterr().out)
-    assert_allclose(by_script["weights"], result["weights"], atol=1e-6)
+    assert_allclose(printed_by("m.py")["weights"], result["weights"], atol=1e-6)
     assert "np.float32" in Path("m.py").read_text("utf-8")
 
 

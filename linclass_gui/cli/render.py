@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from linclass_gui.api import launch
 from linclass_gui.base.checks import whole_number
@@ -56,7 +57,7 @@ def set_up(parser: ArgumentParser) -> None:
 
 
 def style_of(arguments: Namespace) -> FigureStyle:
-    given = vars(arguments) | {"notation": notation_of(arguments)}
+    given: dict[str, Any] = vars(arguments) | {"notation": notation_of(arguments)}
     return FigureStyle(**{field.name: given[field.name] for field in fields(FigureStyle)})
 
 

@@ -90,7 +90,7 @@ def test_any_dialect_reads_as_it_was_written(
         writer.writerow(
             [*(str(v).replace(".", "," if comma else ".") for v in point), names[index % 2]]
         )
-    path = tmp_path_factory.mktemp("table") / "table.csv"
+    path = tmp_path_factory.getbasetemp() / "dialect.csv"
     path.write_bytes(text.getvalue().encode(encoding))
     data = lc.load(path)
     assert (data.X.tolist(), data.class_names, data.y.tolist()) == (points, names, [0, 1] * 6)

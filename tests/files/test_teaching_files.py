@@ -1,9 +1,6 @@
-import io
 import json
-import runpy
 import subprocess
 import sys
-from contextlib import redirect_stdout
 
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -18,12 +15,11 @@ from linclass_gui.files.latex import as_latex
 from linclass_gui.files.script import export_script
 from linclass_gui.files.view import View
 from linclass_gui.teaching.lessons import page_text, read_lesson
+from tests.learning.engines import printed_by
 
 
 def assert_script_gives(path, weights, bias):
-    with redirect_stdout(io.StringIO()) as printed:
-        runpy.run_path(str(path))
-    result = json.loads(printed.getvalue())
+    result = printed_by(path)
     assert_allclose(result["weights"], weights, atol=1e-9)
     assert_allclose(result["bias"], bias, atol=1e-9)
 

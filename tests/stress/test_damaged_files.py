@@ -110,6 +110,13 @@ def with_an_odd_value(document, chance, values):
     return document
 
 
+def with_an_odd_page(text, chance):
+    """One page of a lesson, with a value changed. The other pages would only take time."""
+    lesson = tomllib.loads(text)
+    lesson["page"] = [chance.choice(lesson["page"])]
+    return tomli_w.dumps(with_an_odd_value(lesson, chance, ODD_VALUES[1:]))
+
+
 def mutated_within(content, chance):
     """A sound zip with one member changed, which no checksum gives away."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -172,7 +179,8 @@ def originals(folder):
     uses = {".linclass": use_run, ".toml": use_lesson}
     for name in ("a.linclass", "b.linclass", "a.xlsx", *files):
         yield folder / name, folder / name, uses.get(Path(name).suffix, use_data)
-    yield folder / "a.png", folder / "b.toml", use_lesson
+    (folder / "c.toml").write_text("[[page]]".join(LESSON.split("[[page]]")[:2]), "utf-8")
+    yield folder / "a.png", folder / "c.toml", use_lesson
     for kind, members in (("idx", idx_files(False)), ("gz", idx_files()), ("cifar", cifar_files())):
         yield write_all(folder / kind, members) / next(iter(members)), folder / kind, use_data
     for suffix in ("png", "jpg", "pgm"):
@@ -193,12 +201,7 @@ def try_mutants(folder):
             within = content.startswith(b"PK") and chance.random() < 0.75
             file.write_bytes((mutated_within if within else mutated)(content, chance))
             if use is use_lesson and file.suffix == ".toml" and chance.random() < 0.6:
-                file.write_text(
-                    tomli_w.dumps(
-                        with_an_odd_value(tomllib.loads(content.decode()), chance, ODD_VALUES[1:])
-                    ),
-                    "utf-8",
-                )
+                file.write_text(with_an_odd_page(content.decode(), chance), "utf-8")
             signal.alarm(20)
             with contextlib.suppress(lc.LinclassError):
                 use(path)

@@ -162,7 +162,7 @@ def feature_matrix(
     for column, features in features_of.items():
         if sources[features[0]].category is None:
             X[:, features[0]] = numbers = _at(column.readable_numbers, rows)
-            if gaps := np.count_nonzero(np.isnan(numbers)):
+            if gaps := np.isnan(numbers).sum():
                 count = counted(gaps, "missing or unreadable cell")
                 notes.append(f"Filled {count} in “{column.name}” with the training rows' mean.")
             if column.bounds:
