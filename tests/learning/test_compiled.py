@@ -59,7 +59,7 @@ def test_the_compiled_loop_equals_the_numpy_step(rule, options, classes, feature
 @pytest.mark.parametrize("rule", ["perceptron", "hinge", "delta", "logistic", "softmax"])
 def test_the_engines_stay_equal_over_a_long_run(rule):
     segment = prepare(Examples.of(lc.load("iris")), {"rule": rule, "start": "zero"}).segment
-    plain, fast = by_both_engines(segment, 4000)  # more than either takes in one call
+    plain, fast = by_both_engines(segment, 12_000)
     assert_allclose(fast.parameters.flat(), plain.parameters.flat(), 1e-9)
 
 
