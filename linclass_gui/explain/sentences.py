@@ -100,7 +100,10 @@ def _by_the_rule(step: Explanation, plane: int, value: float) -> str:
     if rule.mistakes_only and not rule.margin and (score or not _ties_go_to_a_class(step)):
         side = "above" if update.targets[0, plane] > 0 else "below"
         if value:
-            return f"{start}, but should be {side} 0, so the error is {target}."
+            return (
+                f"{start}, but should be {side} 0. This rule asks only which way, "
+                f"not how far, so the error is {target}."
+            )
         return f"{start}, which is {side} 0 as it should be, so the error is 0."
     start += f" and the target is {target}"
     if not (rule.mistakes_only or rule.margin):

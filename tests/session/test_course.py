@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
-from math import exp, hypot, log, tanh
+from math import atan2, cos, exp, hypot, log, tanh
 
 import numpy as np
 import pytest
@@ -79,12 +79,13 @@ def steps_down_the_valley(run, keeps=0.0):
 
 def network_gradient(run):
     """By each hidden unit's two weights and bias, for the first point, which is a B."""
-    (hidden, bias), (last, _) = run.trained_to(0).model.all_layers
+    (hidden, bias), (last, offset) = run.trained_to(0).model.all_layers
 
     def loss(values):
-        return log(1 + exp(-last[0] @ np.tanh(values.reshape(2, 3) @ [*run.data.X[0], 1])))
+        outputs = np.tanh(values.reshape(-1, 3) @ [*run.data.X[0], 1])
+        return log(1 + exp(-last[0] @ outputs - offset[0]))
 
-    return nudged(loss, np.column_stack([hidden, bias]).ravel()).reshape(2, 3)
+    return nudged(loss, np.column_stack([hidden, bias]).ravel()).reshape(-1, 3)
 
 
 def most_corners_right(_):
@@ -116,14 +117,19 @@ NUMBERS = {
     "Every point pulls": lambda run: 0 - 1 / (1 + exp(-score(run, -2, 1))),
     "How likely is what we saw?": lambda run: np.prod(chances_of_the_truth(run)),
     "Log loss": lambda run: -np.log(chances_of_the_truth(run)).mean(),
+    "From one point to another": lambda run: score(run, 5, 0) - score(run, 1, 3),
+    "The shadow of an arrow": lambda run: hypot(3, 1) * cos(atan2(4, 3) - atan2(1, 3)),
     "A plane from a direction and a point": lambda run: -np.dot([1.5, 2], [2, 1]),
     "The hinge rule": lambda run: 2 / hypot(*run.model.weights[0] / 2),
     "Three features, and a plane": lambda run: run.model.weights.shape[1] + 1,
     "Seen by its scores": lambda run: run.model.weights.size + run.model.bias.size,
     "XOR": most_corners_right,
     "A line with a soft edge": lambda run: tanh(run.model.layers[0].weights[0] @ [-3, 1]),
-    "The chain rule": lambda run: network_gradient(run)[0, 1],
-    "The error flows back": lambda run: -network_gradient(run)[1, 2],
+    "How steep is the bend?": lambda run: nudged(
+        lambda at: tanh(at[0]), run.model.layers[0].weights @ [2, 1]
+    )[0],
+    "The chain rule": lambda run: network_gradient(run)[0, 0],
+    "The error flows back": lambda run: -network_gradient(run)[0, 2],
 }
 
 
@@ -204,7 +210,7 @@ def test_a_lesson_leads_on_to_the_next(sit):
 def test_each_lesson_is_short_and_mostly_asks_and_ends_with_a_recap():
     assert len(PAGES) == sum(len(lesson.pages) for lesson in LESSONS)  # No title is used twice.
     for lesson in LESSONS:
-        assert lesson.pages[-1].values["title"].startswith("Recap: ") and len(lesson.pages) <= 7
+        assert lesson.pages[-1].values["title"].startswith("Recap: ") and len(lesson.pages) <= 9
         assert sum(not page.question for page in lesson.pages) <= 2
         assert max(len(page.values["text"].split()) for page in lesson.pages) <= 90
 

@@ -227,11 +227,10 @@ class WeightsPane(Observer):
         self.model = WeightsModel(session)
         self.grid = TableView("Weights", self.model)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        hint = (
-            "In the data's own units, not scaled as in the step. Double-click a cell to type in it."
-        )
+        hint = label("Choose a cell, and type to change it.", "muted", wrap=True)
+        self._units = label("These are in the data's own units, not scaled.", "muted", wrap=True)
         self.layer = DropDown("Layer", "Whose weights to show", self._choose_layer)
-        self.setLayout(column(label(hint, "muted", wrap=True), self.layer, self.grid))
+        self.setLayout(column(hint, self._units, self.layer, self.grid))
 
     def _choose_layer(self, layer: int | None) -> None:
         self.model.wanted = layer
@@ -241,6 +240,7 @@ class WeightsPane(Observer):
         hidden = {n: f"Hidden layer {n + 1}" for n in range(len(self.document.run.settings.hidden))}
         self.layer.present(hidden | {None: "The last planes"}, self.model.layer)
         self.layer.setVisible(bool(hidden))
+        self._units.setVisible(self.document.run.learner.is_scaled)
         self.model.refresh()
         self.grid.horizontalHeader().setMinimumSectionSize(round(5.9 * em()))
         spare = self.width() - (7 * self.model.shape[1] + 2) * em()  # for the inputs' names

@@ -226,7 +226,6 @@ class Chart(Observer):
         for step, colour, width in ((self._marked, colours.muted, 1), (run.steps, colours.ink, 2)):
             if step is not None:
                 canvas.segments(np.array([[step, scale.low], [step, scale.high]]), colour, width)
-        canvas.dot(np.array([run.steps, scale.low]), colours.ink, 4)
 
     def _choose(self, track: str) -> None:
         self.document.change_view(track=track)

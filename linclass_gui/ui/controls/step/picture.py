@@ -51,7 +51,7 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
     line_end = None
     if len(scene.explanation.update.learner.plane_classes) == 1:
-        line_end = _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
+        line_end = _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old), old)
     if towards is not None:
         _draw_sample(canvas, scene, towards)
     has_moved = change.any() or (before_l1 != new).any()
@@ -117,15 +117,14 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 
 
-def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> QPointF | None:
-    """Draw the boundary's direction, at right angles to w, and give a place for its name."""
+def _draw_facing_line(canvas: Canvas, w: np.ndarray, old: np.ndarray) -> QPointF | None:
+    """Draw the boundary's direction, at right angles to w, and give its end further from `old`."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
     if np.isnan(ends).any():
         return None
     canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
     canvas.keep_clear(np.linspace(ends[0], ends[1], 24))
-    middle = (canvas.box.left + canvas.box.right) / 2
-    return canvas.place(ends[np.abs(ends[:, 0] - middle).argmin()])
+    return canvas.place(ends[np.linalg.norm(ends - old, axis=1).argmax()])
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:

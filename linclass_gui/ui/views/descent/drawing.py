@@ -78,7 +78,8 @@ def draw_gradients(
 ) -> None:
     """Where the last step began: the whole set's gradient, and that of the step's own samples.
 
-    The longer arrow always has the same length, so each is labelled with its numbers.
+    The longer arrow has a set length, so each is labelled with its numbers. They shrink only
+    once the ground is far flatter than it was at the start.
     """
     learner, colours = landscape.learner, canvas.colours
     model = update.old_model if update else landscape.run.model
@@ -91,9 +92,13 @@ def draw_gradients(
     longest = max(float(np.hypot(*gradient)) for _, gradient, _ in arrows)
     if not 1e-9 < longest < np.inf:
         return
-    tail = canvas.place(place)
+    at_start = landscape.gradient(learner.start_from(landscape.run.segment.start))
+    tail, full = canvas.place(place), max(longest, 0.1 * float(np.hypot(*at_start)))
+    if longest < 0.01 * full:
+        canvas.name(tail, "gradient ≈ 0", colours.ink)
+        return
     for name, gradient, colour in arrows:
-        tip = tail + QPointF(gradient[0], -gradient[1]) * (5 * em() / longest)
+        tip = tail + QPointF(gradient[0], -gradient[1]) * (5 * em() / full)
         canvas.arrow(tail, tip, colour, 2)
         shaft = np.linspace(tail.toTuple(), tip.toTuple(), 4, endpoint=False)
         canvas.keep_clear(canvas.coordinates.to_data(shaft))

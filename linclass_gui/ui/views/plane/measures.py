@@ -22,6 +22,8 @@ def draw_geometry(canvas: Canvas, scene: PlaneScene, pointer: np.ndarray | None)
     if not scene.has_model or not overlays & GEOMETRY:
         return
     canvas.keep_clear(scene.places)
+    if "distances" in overlays and pointer is not None:
+        canvas.keep_clear(pointer[None])
     lone = len(scene.model.bias) == 1
     has_margins = "margins" in overlays and scene.snapshot.run.learner.rule.margin
     if not scene.is_straight:  # Normals and distances belong to the space that the planes see.
