@@ -92,8 +92,8 @@ def overfitting(case: Case) -> Finding | None:
     penalty = _penalty_that_mends(case)
     loss, held_back = (operand(each, 2) for each in so_far[:, -1])
     return Finding(
-        f"Overfitting: in trials that hold back some training points, by {_epoch(run, run.steps)} "
-        f"the loss falls to {loss} on the others, but rises to {held_back} on those. "
+        f"Overfitting: trial runs set some points aside. By {_epoch(run, run.steps)} the loss is "
+        f"{loss} on the points learnt from, but {held_back} on the points set aside. "
         + ("L2 restrains the curve." if penalty else "Try a simpler model, or more points."),
         remedies=(*penalty, HOLD_OUT),
     )

@@ -141,9 +141,14 @@ class LinearExplanation(Explanation):
         if self._expansion.terms:
             sample += " with its extra features"
         sentences = [f"{w} is the weights{whose} and {x} the {sample}{scaled}."]
+        if len(self.input_names) == 2 and not self.is_batch:
+            sentences.append("Each is two numbers, drawn as an arrow.")
+        sentences.append("← means “becomes”.")
         if self.as_gradient:
             return " ".join([*sentences, self._about_gradient])
         score = self.score_formula.right.text()
+        if "·" in score:
+            sentences.append("A dot multiplies pair by pair, and adds.")
         if self.settings.bias:
             name = f"The {notation.bias_noun} {notation.bias}"
             value = operand(notation.bias_sign * self.update.before.bias[plane], 2)
