@@ -69,11 +69,8 @@ class Editor:
 
     @refusable
     def _add(self, places: np.ndarray) -> None:
-        document, run, label = (
-            self.document,
-            self.document.run,
-            self._class(self.selection.chosen_class),
-        )
+        document, run = self.document, self.document.run
+        label = self._class(self.selection.chosen_class)
         table = self._table
         if len(document.examples.features) > 2:  # The point must land in the slice that is shown.
             others = document.view.held_values(run)

@@ -150,13 +150,13 @@ class Selection:
 
     # Planes
 
-    def follow(self, plane: int | None, link: int | None = None) -> None:
-        """Explain each step for this plane or, with a `link`, for just that weight of it."""
-        self.followed, self.unit, self.link = plane, None, link
-        self.mode_changed.emit()
-
-    def follow_unit(self, unit: Unit, link: int | None = None) -> None:
-        self.unit, self.link = unit, link
+    def follow(self, chosen: Unit | int | None, link: int | None = None) -> None:
+        """Explain each step for this unit or plane or, with a `link`, for one weight of it."""
+        if isinstance(chosen, Unit):
+            self.unit = chosen
+        else:
+            self.followed, self.unit = chosen, None
+        self.link = link
         self.mode_changed.emit()
 
     def follow_all_links(self) -> None:

@@ -70,10 +70,8 @@ def _text_box(name: str, tip: str, example: str) -> QPlainTextEdit:
 
 def _explained(field: QWidget) -> QWidget:
     """A field between its name and its tip."""
-    title, tip = (
-        label(field.accessibleName(), "heading"),
-        label(field.property("tip"), "muted", True),
-    )
+    title = label(field.accessibleName(), "heading")
+    tip = label(field.property("tip"), "muted", True)
     return boxed(column(title, field, tip, spacing=3))
 
 

@@ -35,11 +35,7 @@ class ClassList(QTreeWidget):
 class ClassesPanel(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.document, self.editor, self._actions = (
-            session.document,
-            session.editor,
-            session.actions,
-        )
+        self._actions = session.actions
         self.list = described(ClassList(), "Classes", _HELP)
         self.list.setRootIsDecorated(False)
         self.list.setObjectName("classes")
@@ -102,10 +98,8 @@ class ClassesPanel(SessionWidget):
         self._show_chosen_class()
 
     def _show_chosen_class(self) -> None:
-        item, has_images = (
-            self.list.topLevelItem(self.selection.chosen_class),
-            self.document.table.image_shape,
-        )
+        item = self.list.topLevelItem(self.selection.chosen_class)
+        has_images = self.document.table.image_shape
         if item and item is not self.list.currentItem():
             self.list.setCurrentItem(item)
         self.hint.setText("Classes" if has_images else _HINTS[self.selection.tool])

@@ -17,7 +17,7 @@ from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.downloads import DOWNLOADS
 from linclass_gui.data.sources import TITLES, load
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.theme import class_colour, em, scheme
 from linclass_gui.ui.widgets.basics import column, divider, label, plain_button, row, tooltip
@@ -107,7 +107,7 @@ class DatasetGallery(QFrame):
 
     def _recent(self, path: Path, open_file: Callable[[Path], object]) -> QToolButton:
         widget = self._button(path.name, str(path), partial(open_file, path), "link")
-        text = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 12 * em())
+        text = elided(path.name, 12 * em())
         widget.setText(text.replace("&", "&&"))
         return widget
 
@@ -172,8 +172,7 @@ class DatasetPanel(SessionWidget):
         room = self.width() - round(6.5 * em())
         title = TITLES.get(table.name, table.name)
         lines = (
-            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, room)
-            for line in textwrap.wrap(title, 14, max_lines=2, placeholder="…")
+            elided(line, room) for line in textwrap.wrap(title, 14, max_lines=2, placeholder="…")
         )
         self.button.setText("\n".join(f" {line}" for line in lines).replace("&", "&&"))
         self.whole.setVisible(self._part is not None)

@@ -5,13 +5,7 @@ from PySide6.QtCore import QSize
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import (
-    button,
-    column,
-    divider,
-    label,
-    row,
-)
+from linclass_gui.ui.widgets.basics import button, column, divider, label, row
 from linclass_gui.ui.widgets.observer import Observer
 from linclass_gui.ui.widgets.prose import Prose
 from linclass_gui.ui.widgets.question import QuestionPanel
@@ -27,8 +21,7 @@ class LessonPanel(Observer):
         actions = session.actions
         self.prose, self.question = Prose("The page's text"), QuestionPanel(session)
         links = [button(actions[name], "link") for name in ("course map", "close lesson")]
-        heading = row(self.place, *links)
-        heading.setStretch(0, 1)
+        heading = row(self.place, *links, shares=(1,))
         ways = [
             button(actions[n], role)
             for n, role in (("previous page", ""), ("restore page", ""), ("next page", "primary"))

@@ -52,10 +52,8 @@ class RarerSettings(SessionWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         actions = session.actions
-        self.by_hand, self.all_features = (
-            switch(actions["by hand"]),
-            switch(actions["all features"]),
-        )
+        self.by_hand = switch(actions["by hand"])
+        self.all_features = switch(actions["all features"])
         self.controls = {
             name: setting_control(name, self.editor.change_setting, self.notices.tell)
             for name, setting in SETTINGS.items()

@@ -204,10 +204,8 @@ def _verdict(run: Run, x: np.ndarray, row: int | None) -> TextRow:
     if row is None:
         why = f", at threshold {short(run.threshold, 9)}" if run.model.logit_threshold else ""
         return TextRow(f"Here the model says {names[guess]}{why}.", lines)
-    truth, kind = (
-        run.data.y[row],
-        f" ({SETS[run.data.sets[row]]})" if run.data.is_held_out[row] else "",
-    )
+    truth = run.data.y[row]
+    kind = f" ({SETS[run.data.sets[row]]})" if run.data.is_held_out[row] else ""
     if truth == guess:
         return TextRow(f"Truly {names[truth]}{kind}, and taken for {names[guess]}.", lines)
     return TextRow(f"Truly {names[truth]}{kind}, but taken for {names[guess]}.", lines, "wrong")
@@ -229,17 +227,14 @@ class EquationsPanel(Observer):
         super().__init__(session)
         self.sheet, self.title, self.rate = Sheet("Equations"), label("", "heading", True), label()
         self._table = button(session.actions["pane model"], "link")
-        heading = row(self.title, self.rate, self._table)
-        heading.setStretch(0, 1)
+        heading = row(self.title, self.rate, self._table, shares=(1,))
         self.setLayout(column(divider(), heading, self.sheet, spacing=3))
 
     def refresh(self) -> None:
         run, presenting = self.document.run, self.selection.presenting
         learner, data, rows = run.learner, run.data, list[Row]()
-        planes, noun = (
-            learner.plane_classes,
-            "line" if len(learner.seen_names) == 2 else "hyperplane",
-        )
+        planes = learner.plane_classes
+        noun = "line" if len(learner.seen_names) == 2 else "hyperplane"
         title = counted(len(planes), noun)
         is_unscaled = learner.is_scaled and not presenting and not run.settings.hidden
         if 0 < len(planes) <= MOST_EQUATIONS and not data.image_shape:

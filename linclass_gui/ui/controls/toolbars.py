@@ -30,10 +30,8 @@ class ToolbarPanel(SessionWidget):
         self._tabs = {name: button(actions[f"view {name}"], "flat") for name in VIEWS}
         self._pad = button(actions["pane pad"])
         self._tools = menu_button("Tool", "What a click on the plot does", map(actions.get, _TOOLS))
-        panes, overlays = (
-            (f"pane {name}" for name in PANES),
-            (f"overlay {name}" for name in OVERLAYS),
-        )
+        panes = (f"pane {name}" for name in PANES)
+        overlays = (f"overlay {name}" for name in OVERLAYS)
         shown = map(actions.get, [*overlays, "", "view descent", *panes, "", "fit"])
         self._show = menu_button("Show", "What to draw on the plot, or next to it", shown)
         self._tab_row, self._room = row(*self._tabs.values(), spacing=_GAP), 0

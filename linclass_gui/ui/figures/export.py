@@ -96,11 +96,9 @@ class ExportDialog(Dialog):
         self.choice, self._draw, self._experiment = choice, draw, experiment
         self._titles = {name: picture(name).title for name in names}
         self.preview, self.note = Preview(), Note("About the file")
-        upper = row(self.preview, self._controls(), spacing=em())
-        upper.setStretch(0, 1)
-        layout = column(upper, row(self.note, self.cancel_or("Export…")), margin=em())
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        upper = row(self.preview, self._controls(), spacing=em(), shares=(1,))
+        lower = row(self.note, self.cancel_or("Export…"))
+        self.setLayout(column(upper, lower, margin=em(), shares=(1,)))
         self.resize(QSize(82 * em(), 44 * em()).boundedTo(self.screen().availableSize() * 0.96))
         self._present()
 

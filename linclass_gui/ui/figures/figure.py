@@ -111,7 +111,7 @@ class FigureWidget(QWidget):
         with theme.figure_context(self._colours):
             self.session.selection.follow(selection.followed, selection.link)
             if selection.unit:
-                self.session.selection.follow_unit(selection.unit, selection.link)
+                self.session.selection.follow(selection.unit, selection.link)
             self.session.selection.point_at(selection.pointer and Pointer(selection.pointer.point))
 
     def present(self, frame: Frame) -> None:

@@ -43,12 +43,9 @@ class StepFigure(Observer):
         self._words, self._glossary = Note("What happened"), Note("What the letters mean")
         self._glossary.set_lines(8)
         self._drawing, self._formula = StepPicture(self.selection), UpdateFormula(self.selection)
-        parts = row(self._drawing, column(None, self._formula, self._glossary, None), spacing=em())
-        parts.setStretch(0, 5)
-        parts.setStretch(1, 4)
-        layout = column(self._words, parts, margin=em() // 2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        beside = column(None, self._formula, self._glossary, None)
+        parts = row(self._drawing, beside, spacing=em(), shares=(5, 4))
+        self.setLayout(column(self._words, parts, margin=em() // 2, shares=(0, 1)))
 
     def refresh(self) -> None:
         explanation = self.document.explanation

@@ -46,9 +46,7 @@ class Derivation(Observer):
         Handles(self.plot, self._keyed_handles)
         Description(self.plot, lambda: " ".join(each.in_words() for each in self._keyed_handles()))
         Announcement(self, lambda: self.sheet.text().splitlines()[-1])  # the result
-        layout = column(self.plot, self.sheet)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.plot, self.sheet, shares=(1,)))
 
     def handles(self) -> np.ndarray:
         raise NotImplementedError

@@ -91,10 +91,8 @@ class WeightImages(QWidget):
         plane = self._plane_at(event)
         if plane is None or plane == self._followed:
             self.selection.follow(None)
-        elif self.document.run.settings.hidden:
-            self.selection.follow_unit(Unit(0, plane))
         else:
-            self.selection.follow(plane)
+            self.selection.follow(Unit(0, plane) if self.document.run.settings.hidden else plane)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (plane := self._plane_at(event)) is not None:
@@ -130,7 +128,7 @@ class StepInPictures(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="The step in pictures")
-        self.document, self.selection, self.top = session.document, session.selection, 255
+        self.document, self.selection = session.document, session.selection
         self.setMinimumHeight(5 * em())
         Description(self, lambda: step_in_words(self.document, self.selection))
 
@@ -156,27 +154,19 @@ class StepInPictures(QWidget):
             if update.errors[0, plane] < 0:
                 error = f"({error})"
             gain = f"+ {operand(update.rate)}\n× {error} ×"
-            change, what = (
-                update.learner.scaling.apply(data.X[update.rows[0]]),
-                "image − mean" if settings.standardize and settings.bias else "image",
-            )
+            change = update.learner.scaling.apply(data.X[update.rows[0]])
+            what = "image − mean" if settings.standardize and settings.bias else "image"
             if explanation.is_batch:
-                gain, change, what = (
-                    f"+ {operand(update.rate)} ×",
-                    update.negative_gradient[plane],
-                    f"{settings.reduction}(error × {notation.input})",
-                )
+                gain = f"+ {operand(update.rate)} ×"
+                change = update.negative_gradient[plane]
+                what = f"{settings.reduction}(error × {notation.input})"
             kept = f"{operand(1 - update.rate * settings.l2)}\n×" if settings.l2 else ""
             if update.learner.optimizer.state:
-                kept, gain, change, what = (
-                    "",
-                    "+",
-                    moved,
-                    f"{update.learner.optimizer.title}'s update",
-                )
+                kept, gain, change = "", "+", moved
+                what = f"{update.learner.optimizer.title}'s update"
             parts = [
                 (
-                    image_of(data.X[update.rows[0]], shape, self.top),
+                    image_of(data.X[update.rows[0]], shape, data.brightest),
                     f"sample: {data.class_names[explanation.labels[0]]}",
                     1.0,
                 ),
@@ -204,7 +194,7 @@ class PixelContributions(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__(accessibleName="Pixels' contributions")
-        self.document, self.selection, self.top = session.document, session.selection, 255
+        self.document, self.selection = session.document, session.selection
         self.setFixedWidth(9 * em())
         Description(self, self._in_words)
 
@@ -232,7 +222,7 @@ class PixelContributions(QWidget):
         votes, name = self._votes()
         half = QRectF(0, 0, self.width(), self.height() / 2)
         with QPainter(self) as painter:
-            draw_picture(painter, half, image_of(x, shape, self.top), "this image")
+            draw_picture(painter, half, image_of(x, shape, run.data.brightest), "this image")
             lower = half.translated(0, half.height())
             draw_picture(
                 painter,
@@ -270,7 +260,7 @@ class GalleryModel(QAbstractListModel):
 class ImageGallery(QListView):
     def __init__(self, session: Session) -> None:
         super().__init__(flow=QListView.Flow.LeftToRight, isWrapping=True, uniformItemSizes=True)
-        self.session, self.top = session, 255
+        self.session = session
         self.images = GalleryModel(self)
         self.score: Score | None = None  # that the marks and the order are from
         self.setAccessibleName("Gallery")
@@ -348,7 +338,7 @@ class _Thumbnail(QStyledItemDelegate):
         gallery, area = self._gallery, QRectF(option.rect).adjusted(1, 1, -1, -1)
         if gallery.score and (shape := (data := gallery.score.examples.data).image_shape):
             row = gallery.images.rows[index.row()]
-            place = draw_picture(painter, area, image_of(data.X[row], shape, gallery.top))
+            place = draw_picture(painter, area, image_of(data.X[row], shape, data.brightest))
             chosen = row in gallery.session.selection.rows or (
                 gallery.hasFocus() and index == gallery.currentIndex()
             )
@@ -360,11 +350,9 @@ class _Thumbnail(QStyledItemDelegate):
 class ImagesView(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.templates, self.step, self.votes = (
-            WeightImages(session),
-            StepInPictures(session),
-            PixelContributions(session),
-        )
+        self.templates = WeightImages(session)
+        self.step = StepInPictures(session)
+        self.votes = PixelContributions(session)
         self.gallery = ImageGallery(session)
         self.order = DropDown("Order of the gallery", "How to sort the images", self._fill_gallery)
         self.order.present(ORDERS, "listed")
@@ -372,13 +360,11 @@ class ImagesView(Observer):
         self.order.setMaximumWidth(14 * em())
         self.legend, self.caption = label(role="muted"), Note("What the gallery holds")
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading = row(self.caption, self.order)
-        heading.setStretch(0, 3)
-        heading.setStretch(1, 2)
+        heading = row(self.caption, self.order, shares=(3, 2))
         lower = row(column(heading, self.gallery, spacing=3), self.votes)
-        upper = column(self.legend, self.templates, divider(), self.step, spacing=3)
-        upper.setStretch(1, 1)
-        self.picture = boxed(upper)
+        self.picture = boxed(
+            column(self.legend, self.templates, divider(), self.step, spacing=3, shares=(0, 1))
+        )
         self._layout = column(self.picture, divider(), lower, spacing=3)
         self.setLayout(self._layout)
         self._shown: object = None
@@ -391,7 +377,6 @@ class ImagesView(Observer):
         data, score = self.document.run.data, self.document.snapshot.score
         if not data.image_shape:
             return
-        self.step.top = self.votes.top = self.gallery.top = data.brightest
         grey = data.image_shape[2] == 1
         whose, total = (
             ("hidden unit", "sum") if self.document.run.settings.hidden else ("class", "score")

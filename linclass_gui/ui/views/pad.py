@@ -21,6 +21,7 @@ from linclass_gui.base.numerals import counted, percent
 from linclass_gui.data.images.formats import READABLE_SUFFIXES
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.drawing.pictures import draw_picture, image_of
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.speech import Announcement, Description
@@ -155,7 +156,7 @@ class ModelAnswer(QWidget):
         fitting = 0.95 * area.width() / max(1, QFontMetrics(font).horizontalAdvance(text))
         font.setPointSizeF(font.pointSizeF() * min(zoom, max(1, fitting)))
         painter.setFont(font)
-        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
+        text = elided(text, area.width(), font)
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
 
@@ -177,11 +178,8 @@ class PadPane(Observer):
         clear = plain_button("Clear", "Wipe the pad and rest the sliders", self._clear)
         choose = plain_button("Open a picture…", "Try a picture from a file", self._choose)
         hint = "Each weight belongs to one pixel, so a small shift can change the answer."
-        layout = column(
-            self.pad, self.verdict, row(clear, choose, None), grid, label(hint, "muted", wrap=True)
-        )
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        below = row(clear, choose, None), grid, label(hint, "muted", wrap=True)
+        self.setLayout(column(self.pad, self.verdict, *below, shares=(1,)))
         self._image: np.ndarray | None = None
         self._selection = self.selection.rows[:0]
         self.pad.drawn.connect(self._redraw)

@@ -5,13 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QHelpEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-)
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -297,11 +291,8 @@ class PairsView(Observer):
         menu.addAction(holder)
         menu.aboutToShow.connect(self._list_features)
         self.chooser.setMenu(menu)
-        below = row(self.caption, self.chooser)
-        below.setStretch(0, 1)
-        layout = column(self.picture, below)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        below = row(self.caption, self.chooser, shares=(1,))
+        self.setLayout(column(self.picture, below, shares=(1,)))
         self._shown: object = None
 
     def refresh(self) -> None:

@@ -1,7 +1,6 @@
 """The answer to "Can these be separated?", for each pair of classes and each against the rest."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.analysis.separability import SECONDS, Verdict, questions, verdicts
@@ -10,6 +9,7 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.names import called
 from linclass_gui.session.session import Session
+from linclass_gui.ui.drawing.canvas import elided
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import column, label, tooltip
 from linclass_gui.ui.widgets.observer import Observer
@@ -71,10 +71,7 @@ class SeparabilityPane(Observer):
             return
         data, (self._verdicts, unasked) = self.document.run.data, answer
         room = max(6 * em(), (self.width() - 12 * em()) // 2)  # for each of a row's two names
-        names = [
-            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-            for name in data.class_names
-        ]
+        names = [elided(name, room) for name in data.class_names]
         for verdict in self._verdicts:
             other = "the rest" if verdict.second is None else called(names[verdict.second])
             title = f"{called(names[verdict.first])} against {other}"

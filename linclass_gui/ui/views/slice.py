@@ -92,8 +92,7 @@ class SlicePane(Observer):
         slider, value = Slider(name, f"Where {name} is held", 0, _NOTCHES), label()
         slider.valueChanged.connect(partial(self._slide, feature))
         self.sliders[feature] = slider, value
-        heading = row(label(name, wrap=True), value)
-        heading.setStretch(0, 1)
+        heading = row(label(name, wrap=True), value, shares=(1,))
         return column(heading, slider, spacing=0)
 
     def _list_for(self, category: Category) -> QLayout:

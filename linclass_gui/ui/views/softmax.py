@@ -44,9 +44,7 @@ class SoftmaxView(Observer):
         pairs = (row(label(field.accessibleName()), field) for field in self.fields)
         hint = "Drag a marker along the curve. These scores belong to no model."
         caption, fields = label(hint, "muted", wrap=True), boxed(row(*pairs, None, spacing=14))
-        layout = column(caption, self.plot, fields, self.sheet)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(caption, self.plot, fields, self.sheet, shares=(0, 1)))
         for control in (caption, fields):
             control.setVisible(not is_figure())
 

@@ -336,14 +336,10 @@ class SweepView(Observer):
         for place, share in enumerate((0, 3, 3, 2)):
             form.setColumnStretch(place, share)
         form.setContentsMargins(6, 0, 0, 0)
-        self.scores, self.caption = (
-            SweepPlot(self.comparer.open_swept),
-            Note("What the sweep found"),
-        )
+        self.scores = SweepPlot(self.comparer.open_swept)
+        self.caption = Note("What the sweep found")
         self.caption.set_lines(3.2)
-        parts = column(self.scores, self.caption, None, margin=6)
-        parts.setStretch(0, 1000)
-        self.picture = boxed(parts)
+        self.picture = boxed(column(self.scores, self.caption, None, margin=6, shares=(1000,)))
         tip = "Show what the penalty does to each weight, in place of the scores"
         self.weights = check_box("Plot each weight", tip, self._show_weights)
         form.addWidget(self.weights, 2, 1, 1, 3)

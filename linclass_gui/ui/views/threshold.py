@@ -302,9 +302,7 @@ class ThresholdPane(Observer):
 
     def _lay_out(self) -> None:
         """The window shows the counts or the curves. A figure is wide, and has both."""
-        curves = row(*self.plots[1:], spacing=0)
-        curves.setStretch(0, 6)
-        curves.setStretch(1, 5)
+        curves = row(*self.plots[1:], spacing=0, shares=(6, 5))
         self._curves = boxed(curves)
         self._tabs = [
             plain_button(title, tip, partial(self.document.change_view, curves=on), "flat")

@@ -74,8 +74,8 @@ class TraceView(Observer):
         ]
         self.note = label(role="muted", wrap=True)
         check = button(session.actions["check answer"], "invitation")
-        above, tools = row(self.summary, check), row(self.digits, *self._copiers, None)
-        above.setStretch(0, 1)
+        above = row(self.summary, check, shares=(1,))
+        tools = row(self.digits, *self._copiers, None)
         self.setLayout(column(above, self.grid, self.note, tools, margin=4))
         self._traced: object = None
 

@@ -34,6 +34,7 @@ from linclass_gui.ui.theme import em, scheme
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is stretchy space
+Shares = tuple[int, ...]  # of the spare room, for each of a layout's first parts
 
 
 def tooltip(text: str) -> str:
@@ -122,12 +123,12 @@ def divider() -> QFrame:
     return line
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, spacing)
+def row(*parts: Part, margin: int = 0, spacing: int = 6, shares: Shares = ()) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing, shares)
 
 
-def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, spacing)
+def column(*parts: Part, margin: int = 0, spacing: int = 6, shares: Shares = ()) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing, shares)
 
 
 def titled(control: QWidget, make_title: Callable[[str], QLabel] = label) -> QBoxLayout:
@@ -155,7 +156,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
 B = TypeVar("B", bound=QBoxLayout)
 
 
-def _filled(layout: B, parts: tuple[Part, ...], margin: int, spacing: int) -> B:
+def _filled(layout: B, parts: tuple[Part, ...], margin: int, spacing: int, shares: Shares) -> B:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for part in parts:
@@ -165,6 +166,8 @@ def _filled(layout: B, parts: tuple[Part, ...], margin: int, spacing: int) -> B:
             layout.addLayout(part)
         else:
             layout.addWidget(part)
+    for index, share in enumerate(shares):
+        layout.setStretch(index, share)
     return layout
 
 

@@ -112,7 +112,7 @@ class NetworkWidget(SessionWidget):
         elif stage > len(self.document.run.settings.hidden):
             self.selection.follow(place, link)
         else:
-            self.selection.follow_unit(Unit(stage - 1, place), link)
+            self.selection.follow(Unit(stage - 1, place), link)
 
     def places_to_show(self) -> list[int]:
         """For each stage, a unit that must be on its page."""
@@ -173,7 +173,7 @@ class UnitChooser(Observer):
 
     def __init__(self, session: Session, offers_links: bool = True) -> None:
         super().__init__(session)
-        self.unit = DropDown("Unit", "Whose weights to work out", self._choose)
+        self.unit = DropDown("Unit", "Whose weights to work out", self.selection.follow)
         self.link = DropDown("Link", "Which of its weights to work out", self._choose_link)
         links = [label("from", "muted"), self.link] if offers_links else []
         self.setLayout(row(label("Into", "muted"), self.unit, *links))
@@ -195,11 +195,5 @@ class UnitChooser(Observer):
         sources = names[selection.unit.layer if selection.unit else -2]
         self.link.present({None: "all"} | dict(enumerate(sources)), selection.link)
 
-    def _choose(self, chosen: Unit | int | None, link: int | None = None) -> None:
-        if isinstance(chosen, Unit):
-            self.selection.follow_unit(chosen, link)
-        else:
-            self.selection.follow(chosen, link)
-
     def _choose_link(self, link: int | None) -> None:
-        self._choose(self.unit.value, link)
+        self.selection.follow(self.unit.value, link)

@@ -162,10 +162,8 @@ class Prose(QWidget):
                 return _picture(picture_path(piece.content, self._folder), room, ratio)
             except LinclassError:  # It has gone since the page was opened.
                 return _formula(r"\square", True, scheme().muted, em(), 0, room, ratio)
-        size, rise = (
-            FORMULA_SIZE * self.fontInfo().pixelSize(),
-            QFontMetricsF(self.font()).xHeight() / 4 + 0.5,
-        )
+        size = FORMULA_SIZE * self.fontInfo().pixelSize()
+        rise = QFontMetricsF(self.font()).xHeight() / 4 + 0.5
         inline = piece.kind == "formula"
         try:
             return _formula(piece.content, inline, scheme().ink, size, rise, room, ratio)

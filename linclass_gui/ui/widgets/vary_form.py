@@ -11,14 +11,7 @@ from linclass_gui.base.errors import LinclassError
 from linclass_gui.session.run_names import value_name, variables_of
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import (
-    DropDown,
-    TextField,
-    check_box,
-    label,
-    plain_button,
-    row,
-)
+from linclass_gui.ui.widgets.basics import DropDown, TextField, check_box, label, plain_button, row
 from linclass_gui.ui.widgets.observer import Observer
 
 _VALUES_TIP = "Two to six values, such as 0.01, 0.1, 1"
@@ -46,12 +39,9 @@ class VaryForm(Observer):
         stop = plain_button(
             "Stop comparing", "Keep one run, and drop the others", self.comparer.stop
         )
-        choices = row(label("Vary"), self.setting, self.values, self._pin)
-        choices.setStretch(1, 1)
-        choices.setStretch(2, 1)
-        self._layout = row(choices, row(self.overlaid, None, sweep, stop))
+        choices = row(label("Vary"), self.setting, self.values, self._pin, shares=(0, 1, 1))
+        self._layout = row(choices, row(self.overlaid, None, sweep, stop), shares=(1,))
         self._layout.setContentsMargins(6, 0, 0, 0)
-        self._layout.setStretch(0, 1)
         self.setLayout(self._layout)
         self._shown: object = None
 

@@ -90,10 +90,8 @@ class UpdateFormula(QWidget):
         lines = _in_numbers(explanation, scene.plane) if with_numbers else []
         self._numbers = [piece for piece, appears in lines if scene.time >= appears]
         room = 3 + (1 if explanation.settings.decay else 0) + (2 if explanation.shrink else 0)
-        self._all_numbers, self._least_lines = (
-            [piece for piece, _ in lines],
-            room * has_room_for_numbers,
-        )
+        self._all_numbers = [piece for piece, _ in lines]
+        self._least_lines = room * has_room_for_numbers
         self._fit_height()
         if self._shown != (shown := (self._formulas, self._numbers, scene.lit)):
             self._shown = shown

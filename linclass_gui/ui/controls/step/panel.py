@@ -45,10 +45,8 @@ class StepPanel(Observer):
         self.outcome = Sheet("After the step")
         self._first_shown = 0  # the step under which the letters are explained
         self.picture, self.formula = StepPicture(self.selection), UpdateFormula(self.selection)
-        self.diagram, self.chooser = (
-            NetworkDiagram(session),
-            LazyWidget(lambda: UnitChooser(session)),
-        )
+        self.diagram = NetworkDiagram(session)
+        self.chooser = LazyWidget(lambda: UnitChooser(session))
         self.working = LazyWidget(lambda: Working(session))
         pictures = self.picture, self.diagram, self.chooser
         below = self.formula, self.glossary, self.working, self.outcome

@@ -16,13 +16,7 @@ from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
-from linclass_gui.ui.widgets.network import (
-    NAME,
-    NetworkWidget,
-    Part,
-    UnitColumn,
-    links_between,
-)
+from linclass_gui.ui.widgets.network import NAME, NetworkWidget, Part, UnitColumn, links_between
 
 # Sizes, in ems
 LINE = 1.25

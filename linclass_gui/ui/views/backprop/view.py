@@ -48,9 +48,8 @@ class BackpropView(Observer):
         self._offer = boxed(column(None, row(None, words, None), row(None, add, None), None))
         self._scroller = scrolling(self.diagram)  # for a network that is too deep to fit across
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        layout = column(self.heading, self._scroller, self.chain, self._offer, spacing=em() // 2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        parts = self.heading, self._scroller, self.chain, self._offer
+        self.setLayout(column(*parts, spacing=em() // 2, shares=(0, 1)))
         self._explained: object = None
         self._weight: object = None  # that was last scrolled to
 

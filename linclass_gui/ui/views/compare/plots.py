@@ -17,13 +17,7 @@ from linclass_gui.session.frames import Frame
 from linclass_gui.session.run_names import run_names
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
-from linclass_gui.ui.drawing.axes import (
-    draw_numbers,
-    ticks_across,
-    ticks_up,
-    upright,
-    width_beside,
-)
+from linclass_gui.ui.drawing.axes import draw_numbers, ticks_across, ticks_up, upright, width_beside
 from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.legend import LegendEntry, LineStyle, draw_entry
 from linclass_gui.ui.drawing.markers import draw_points
@@ -186,10 +180,8 @@ class ComparedPlanes(Observer):
             left, right = coordinates.to_data(inner)[:, 0]
             across = ticks_across(left, right, area.width())
             up = ticks_up(*coordinates.box[2:], area.height())
-            is_lowest, is_first = (
-                area.top() == cells[-1].area.top(),
-                area.left() == cells[0].area.left(),
-            )
+            is_lowest = area.top() == cells[-1].area.top()
+            is_first = area.left() == cells[0].area.left()
             draw_numbers(canvas, across if is_lowest else {}, up if is_first else {})
         self._draw_axis_titles(whole, cells[0].area.united(cells[-1].area))
 

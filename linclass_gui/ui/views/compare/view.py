@@ -7,13 +7,7 @@ from linclass_gui.session.run_names import comparison_sentence
 from linclass_gui.session.session import Session
 from linclass_gui.ui.theme import em, is_figure
 from linclass_gui.ui.views.compare.plots import ComparedPlanes, ComparedWeights
-from linclass_gui.ui.widgets.basics import (
-    boxed,
-    column,
-    label,
-    plain_button,
-    row,
-)
+from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row
 from linclass_gui.ui.widgets.chart import Chart, RunTable
 from linclass_gui.ui.widgets.observer import Observer, SessionWidget
 from linclass_gui.ui.widgets.sheet import Note
@@ -52,12 +46,10 @@ class Questions(SessionWidget):
                 partial(self.document.change_view, name="sweep"),
             ),
         ]
-        lines = [
-            (plain_button(title, question, do, "card"), question) for title, question, do in offers
-        ]
-        rows = [row(widget, label(question, wrap=True), spacing=14) for widget, question in lines]
-        for each in rows:
-            each.setStretch(1, 1)
+        rows = []
+        for title, question, do in offers:
+            card = plain_button(title, question, do, "card")
+            rows.append(row(card, label(question, wrap=True), spacing=14, shares=(0, 1)))
         self.setLayout(column(*rows, None, margin=6, spacing=10))
 
 
@@ -66,21 +58,15 @@ class CompareView(Observer):
         super().__init__(session)
         self.questions, self.form = Questions(session), VaryForm(session)
         self.planes, self.templates = ComparedPlanes(session), ComparedWeights(session)
-        self._parts = column(self.planes, self.templates)
-        for index in (0, 1):
-            self._parts.setStretch(index, 1)
+        self._parts = column(self.planes, self.templates, shares=(1, 1))
         self.picture = boxed(self._parts)
-        layout = column(self.questions, self.form, self.picture)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.questions, self.form, self.picture, shares=(0, 0, 1)))
         if is_figure():
             self._add_surroundings()
 
     def refresh(self) -> None:
-        is_comparison, has_images = (
-            self.document.experiment.is_comparison,
-            bool(self.document.table.image_shape),
-        )
+        is_comparison = self.document.experiment.is_comparison
+        has_images = bool(self.document.table.image_shape)
         self.questions.setVisible(not is_comparison)
         self.form.setVisible(is_comparison and not self.selection.presenting)
         self.picture.setVisible(is_comparison)
@@ -93,9 +79,7 @@ class CompareView(Observer):
         title.set_lines(1.4)
         title.present(comparison_sentence(self.document.experiment))
         chart.setFixedHeight(14 * em())
-        below = row(chart, RunTable(self.session), spacing=16)
-        below.setStretch(0, 3)
-        below.setStretch(1, 2)
+        below = row(chart, RunTable(self.session), spacing=16, shares=(3, 2))
         self._parts.insertWidget(0, title)
         self._parts.addLayout(below)
         self._parts.setContentsMargins(10, 4, 10, 4)

@@ -33,17 +33,13 @@ class DescentView(Observer):
         self.captions: list[Note] = []
         self._cells: list[QWidget] = []
         self._grid, self._count = QGridLayout(), 0
-        parts = column(self._title, self._grid, spacing=0)
-        parts.setStretch(1, 1)
-        self.picture = boxed(parts)
+        self.picture = boxed(column(self._title, self._grid, spacing=0, shares=(0, 1)))
         tip = "Open Long blobs, whose loss has a lowest point"
         self._bowl = plain_button("Open a bowl", tip, self._open_a_bowl)
         names = () if is_figure() else ("lr", "optimizer", "standardize")
         offers = (button(session.actions[f"compare {name}"]) for name in names)
         self._offers = boxed(row(label("Compare"), *offers, None, self._bowl, spacing=4))
-        layout = column(self._offers, self.form, self.picture)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._offers, self.form, self.picture, shares=(0, 0, 1)))
         self.document.opened.connect(self._refit)
         self._awaits_bowl = False
         self.document.opened.connect(self._stay_for_the_bowl)

@@ -11,7 +11,7 @@ from linclass_gui.core.geometry import Box
 from linclass_gui.session.selection import Pointer
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.axes import round_ticks
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates
+from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import em, faded
@@ -95,10 +95,8 @@ class SolidPlot(SessionWidget):
             self._draw_walls(canvas, camera)
             sheet = [part for path in scene.sheet for part in within_cube(self._in_cube(path))]
             canvas.paths(list(map(camera.flatten, sheet)), faded(canvas.colours.muted, 0.35), 0.8)
-            places, order = (
-                self.flatten(scene.places),
-                camera.nearness(self._in_cube(scene.places)).argsort(),
-            )
+            places = self.flatten(scene.places)
+            order = camera.nearness(self._in_cube(scene.places)).argsort()
             is_behind = self._behind_the_plane()[order]
             draw_rows(canvas, scene, places, order[is_behind])
             self._draw_faces(canvas, camera)
@@ -155,7 +153,7 @@ class SolidPlot(SessionWidget):
 
         def write(text: str, share: float, gap: float) -> float:
             """Gives how far out from the edge the text reaches."""
-            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 11 * em())
+            text = elided(text, 11 * em())
             box = QRectF(self.fontMetrics().boundingRect(text)).adjusted(-2, 0, 2, 0)
             depth = np.abs(outward) @ box.size().toTuple()
             foot = canvas.place(camera.flatten(edge + share * along))

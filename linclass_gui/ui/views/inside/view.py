@@ -179,11 +179,8 @@ class InsideView(Observer):
         self.third.setMinimumContentsLength(17)
         self.third.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.caption = Note("About this view")
-        layout = column(
-            self.picture, row(self.caption, self.third, self._lifter, self.follow), spacing=2
-        )
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        below = row(self.caption, self.third, self._lifter, self.follow)
+        self.setLayout(column(self.picture, below, spacing=2, shares=(1,)))
         self.flat.view_box.sigRangeChangedManually.connect(self._stop_following)
         self.document.fitted.connect(self._fit)
 

@@ -45,11 +45,9 @@ class PlaneScene:
 
     @classmethod
     def of(cls, session: Session) -> Self:
-        document, step_animation, selection = (
-            session.document,
-            session.step_animation,
-            session.selection,
-        )
+        document = session.document
+        step_animation = session.step_animation
+        selection = session.selection
         chosen = selection.is_asking, selection.term, selection.unit
         return cls(
             document.snapshot,
