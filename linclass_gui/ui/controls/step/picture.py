@@ -49,9 +49,8 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     canvas.keep_clear(along)
 
     canvas.segments(clip(np.eye(3)[:2], canvas.box), canvas.colours.rule, 1)
-    line_end = None
     if len(scene.explanation.update.learner.plane_classes) == 1:
-        line_end = _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old), old)
+        _draw_facing_line(canvas, old + scene.share(Phase.MOVE) * (new - old))
     if towards is not None:
         _draw_sample(canvas, scene, towards)
     has_moved = change.any() or (before_l1 != new).any()
@@ -86,8 +85,6 @@ def draw_arrows(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term,
     if not old.any():
         canvas.dot(ORIGIN, colour_of("old"), 3.5)
         canvas.name(canvas.place(ORIGIN), f"old {w} = 0", colour_of("old"))
-    if line_end:
-        canvas.name(line_end, "the line's direction", canvas.colours.muted)
     return shafts
 
 
@@ -117,14 +114,15 @@ def _draw_sample(canvas: Canvas, scene: StepScene, place: np.ndarray) -> None:
         canvas.name(canvas.place(tip) + QPointF(2, 0), "the point", canvas.colours.ink)
 
 
-def _draw_facing_line(canvas: Canvas, w: np.ndarray, old: np.ndarray) -> QPointF | None:
-    """Draw the boundary's direction, at right angles to w, and give its end further from `old`."""
+def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
+    """Draw the boundary's direction, at right angles to w, with its name along it."""
     (ends,) = clip(np.array([[*w, 0.0]]), canvas.box)
     if np.isnan(ends).any():
-        return None
+        return
     canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
     canvas.keep_clear(np.linspace(ends[0], ends[1], 24))
-    return canvas.place(ends[np.linalg.norm(ends - old, axis=1).argmax()])
+    behind = -w * canvas.coordinates.scale
+    canvas.label_along(ends, behind, "line's direction", QColor(canvas.colours.muted))
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
