@@ -2,12 +2,14 @@
 
 import argparse
 import re
+from pathlib import Path
 from typing import NoReturn
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.version import VERSION
 from linclass_gui.cli import check, commands, render, worksheet
 from linclass_gui.cli.options import (
+    LESSON_HELP,
     SOURCE_HELP,
     add_data_options,
     add_notation,
@@ -15,6 +17,9 @@ from linclass_gui.cli.options import (
     add_training_options,
     count,
 )
+from linclass_gui.data.names import folded
+from linclass_gui.data.sources import TITLES, built_in_name
+from linclass_gui.teaching.lessons import bundled_lessons, bundled_title
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,7 +35,25 @@ def parse(words: list[str]) -> argparse.Namespace:
         set_up(parser := Parser(f"linclass {name}", description=summary, allow_abbrev=False))
     else:
         _set_up_window(parser := Parser("linclass", allow_abbrev=False))
-    return parser.parse_args(_with_negative_values_attached(words))
+    arguments = parser.parse_args(_with_negative_values_attached(words))
+    if arguments.source:
+        arguments.source = _found(arguments.source)
+    return arguments
+
+
+def _found(source: str) -> str:
+    """The source, with a built-in lesson's file in place of its name."""
+    lessons = {f"lesson-{number}": path for number, path in enumerate(bundled_lessons(), 1)}
+    if folded(source) in lessons:
+        return str(lessons[folded(source)])
+    is_name = re.fullmatch(r"[\w -]{1,60}", source)
+    if is_name and not built_in_name(source) and not Path(source).exists():
+        titles = "".join(f"\n  {name:<11}{bundled_title(path)}" for name, path in lessons.items())
+        raise LinclassError(
+            f"There is no file, built-in dataset or lesson “{source}”. "
+            f"The datasets are {', '.join(TITLES)}. The lessons are:{titles}"
+        )
+    return source
 
 
 def _set_up_window(parser: Parser) -> None:
@@ -87,7 +110,7 @@ def _set_up_inspect(parser: Parser) -> None:
 
 def _set_up_predict(parser: Parser) -> None:
     parser.set_defaults(perform=commands.predict)
-    parser.add_argument("source", metavar="RUN", help="a saved .linclass file, or a lesson")
+    parser.add_argument("source", metavar="RUN", help=f"a saved .linclass file, or {LESSON_HELP}")
     parser.add_argument("--page", type=count, metavar="N", help="of a lesson; the first by default")
     parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
     add_setting(parser, "threshold")
@@ -103,7 +126,10 @@ COMMANDS = {
         _set_up_predict,
     ),
     "render": ("draw a run or a lesson's page, with no display", render.set_up),
-    "worksheet": ("make homework and its key, for paper or the web", worksheet.set_up),
+    "worksheet": (
+        "make homework, backpropagation too, for paper, the web, Moodle or Canvas",
+        worksheet.set_up,
+    ),
     "check": ("find the faults in a lesson", check.set_up),
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from linclass_gui.base.errors import LinclassError, NeedsDownloadError
 from linclass_gui.base.numerals import counted
+from linclass_gui.cli.options import LESSON_HELP
 from linclass_gui.runs.metrics import score
 from linclass_gui.teaching.lessons import read_unchecked
 from linclass_gui.teaching.live_numbers import State
@@ -15,12 +16,12 @@ from linclass_gui.teaching.page import Page
 
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=check)
-    parser.add_argument("lesson", metavar="LESSON.toml")
+    parser.add_argument("source", metavar="LESSON", help=LESSON_HELP)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def check(arguments: Namespace) -> None:
-    lesson, faults, pages = read_unchecked(Path(arguments.lesson)), [], []
+    lesson, faults, pages = read_unchecked(Path(arguments.source)), [], []
     for page in lesson.pages:
         faults += page.faults() + page.markup_faults()
         if page.faults():  # It cannot even be set up.

@@ -13,9 +13,10 @@ from linclass_gui.core.learner import choices_of
 from linclass_gui.data.dataset import MISSING_CHOICES
 from linclass_gui.data.sources import TITLES
 
+LESSON_HELP = "a lesson: a .toml file, or a built-in one by its number, as lesson-4"
 SOURCE_HELP = (
     f"a built-in dataset ({', '.join(TITLES)}), a table's file, a file or folder of images, "
-    "a folder with train.csv and test.csv, a saved .linclass file, or a lesson"
+    f"a folder with train.csv and test.csv, a saved .linclass file, or {LESSON_HELP}"
 )
 
 
