@@ -1,13 +1,21 @@
 """`linclass worksheet`: homework to print, to open in a browser or to import, and its key."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
 from linclass_gui.api import launch
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.cli.options import add_data_options, add_notation, add_training_options, count
+from linclass_gui.base.loading import without_collecting_garbage
+from linclass_gui.cli.options import (
+    LESSON_HELP,
+    add_data_options,
+    add_notation,
+    add_training_options,
+    count,
+)
 from linclass_gui.cli.sources import (
     check_outputs,
     notation_of,
@@ -50,8 +58,14 @@ _OF_A_ROSTER = ("encoding", "sheet", "header_row", "label")  # when there is no 
 def set_up(parser: ArgumentParser) -> None:
     parser.set_defaults(perform=worksheet)
     add = parser.add_argument
+    parser.description = (
+        "Make homework in equally hard versions, with a key: on paper, as a web page, or as a quiz "
+        "for Moodle or Canvas. It asks for steps of the perceptron, or for backpropagation "
+        "(--hidden 2), a batch (--batch-size 4) or momentum (--optimizer momentum)."
+    )
     source = (
-        "a built-in dataset, a table, a saved run or a lesson; with none, problems are invented"
+        f"a built-in dataset, a table, a saved run or {LESSON_HELP}; "
+        "with none, problems are invented"
     )
     add("source", metavar="SOURCE", nargs="?", help=source)
     add("--steps", type=count, metavar="N", help=f"up to {MOST_STEPS}; about a page by default")
@@ -83,10 +97,11 @@ def worksheet(arguments: Namespace) -> None:
     check_outputs(arguments.source or "", None if students else out, key)
     versions = 1 if arguments.versions is None else arguments.versions
     homework = Homework(source, ending, versions, students, notation_of(arguments))
-    sheets, notes = save(homework, out, key, Drawing(_as_pdf, _as_png), show_progress)
+    with without_collecting_garbage():  # Every version is kept, so a search would find little.
+        sheets, notes = save(homework, out, key, Drawing(_as_pdf, _as_png), show_progress)
     if not arguments.source and sheets[0].problem.needs_calculator:
         notes.append("With these settings the steps need a calculator, and the sheet says so.")
-    print_notes(notes)
+    _report(notes, out, key)
     if arguments.json:
         values = [
             ({"name": sheet.student} if students else {}) | sheet.problem.values()
@@ -119,7 +134,7 @@ def _checked_ending(arguments: Namespace) -> str:
 
 def _roster(arguments: Namespace) -> Roster:
     if not arguments.roster:
-        return Roster([], [])
+        return Roster({}, [])
     if arguments.source:
         return read_roster(arguments.roster)
     return read_roster(arguments.roster, **{name: vars(arguments)[name] for name in _OF_A_ROSTER})
@@ -164,8 +179,13 @@ def _lesson_as_quiz(arguments: Namespace) -> None:
     from linclass_gui.ui.worksheets.figures import figure_of
 
     items = [lesson_quiz.item_of(each, figure_of(each.opened, notation)) for each in pages]
-    save_questions(lesson.title, items, arguments.out)
-    print_notes(lesson_quiz.notes_on(lesson))
+    _report(save_questions(lesson, items, arguments.out), arguments.out)
+
+
+def _report(notes: list[str], *paths: Path | None) -> None:
+    if written := " and ".join(str(path) for path in paths if path):
+        print(f"Wrote {written}.", file=sys.stderr)
+    print_notes(notes)
 
 
 # Qt is loaded only when something is drawn, so that LaTeX, web pages and JSON do without it.

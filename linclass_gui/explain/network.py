@@ -168,8 +168,8 @@ class UnitsExplanation(LayerExplanation):
         error, passed = self._names_of_errors(unit)
         onward = "the derivative there" if self.as_gradient else "that unit's error"
         return [
-            self.written(error, "=", DERIVATIVE * passed),
             f"{self.notation.write(passed).text()} = Σ weight to a unit it feeds × {onward}",
+            self.written(error, "=", DERIVATIVE * passed),
         ]
 
     def _names_of_errors(self, unit: int | None) -> tuple[Expression, Expression]:

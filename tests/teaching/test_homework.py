@@ -82,7 +82,7 @@ def test_every_canvas_question_carries_its_givens_and_no_slip_earns_a_mark(capsy
         for item in items:
             page = Html(text_in(item, "mattext")[0])
             ((old, _, change),) = perceptron_steps(page, 0.5)
-            place = ["w₁", "w₂", "b"].index(re.search(r"Work out: new (\S+)", page.words)[1])
+            place = ["w₁", "w₂", "b"].index(re.search(r"Work out new (\S+)\.", page.words)[1])
             w, moved = old[place], change[place]
             assert canvas_mark(item, w + moved)[0] == 100
             for slip in (w, w - moved, w + 2 * moved) if moved else ():
@@ -221,7 +221,7 @@ def test_a_lessons_questions_go_with_their_figures(capsys):
     Path("l.toml").write_text(LESSON, encoding="utf-8")
     Image.new("RGB", (2, 2)).save("dot.png")
     assert [main(["worksheet", "l.toml", "--out", out]) for out in ("q.xml", "q.zip")] == [0, 0]
-    assert "window can mark: 2." in capsys.readouterr().err
+    assert "need the window: 2." in capsys.readouterr().err
     (choice,) = parse_file("q.xml")["multichoice"]
     assert [(Html(o.answer).words.strip(), o.score_fraction) for o in choice.options] == [
         ("This", 0),
@@ -285,12 +285,12 @@ def test_each_name_gets_a_file_and_stays_text(capsys, tmp_path):
 )
 def test_rosters_as_people_and_course_systems_write_them(table):
     Path("r.csv").write_text(table, encoding="utf-8")
-    assert read_roster(Path("r.csv")).names == ["Ann Lee", "Bo van Dam", "Na Null"]
+    assert list(read_roster(Path("r.csv")).students) == ["Ann Lee", "Bo van Dam", "Na Null"]
 
 
 def test_a_name_is_never_cut_at_a_space_or_a_comma():
     Path("r.csv").write_text("name\nAnn Lee\nBo Dam\n", encoding="utf-8")
-    assert read_roster(Path("r.csv")).names == ["Ann Lee", "Bo Dam"]
+    assert list(read_roster(Path("r.csv")).students) == ["Ann Lee", "Bo Dam"]
     Path("r.csv").write_text("name\nLee, Ann\nBo Dam\nCy Fox\n", encoding="utf-8")
     with pytest.raises(LinclassError, match="quotation marks"):
         read_roster(Path("r.csv"))
@@ -304,7 +304,7 @@ def test_progress_rises_and_a_cancelled_export_writes_nothing(tmp_path):
         if share > 0.7:
             raise CancelledError
 
-    homework = Homework(invented({}, 2), ".tex", students=["Ann", "Bo"])
+    homework = Homework(invented({}, 2), ".tex", students={"Ann": "Ann", "Bo": "Bo"})
     with pytest.raises(CancelledError):
         save(homework, Path("all"), Path("k.tex"), None, progress)
     assert shares == sorted(set(shares)) and len(shares) > 3 and not list(tmp_path.iterdir())

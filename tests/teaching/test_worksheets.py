@@ -174,7 +174,7 @@ def test_only_the_key_has_the_answers_and_names_stay_text(capsys):
     assert main(["worksheet", *words.split(), "--out", "s.tex", "--key", "k.tex"]) == 0
     sheet, key = (Path(name).read_text(encoding="utf-8") for name in ("s.tex", "k.tex"))
     # w goes from 0 to −7 × (1, 2), and then gains 7 × (3, −1).
-    assert "14 x${}_1$ $-$ 21 x${}_2$ + 0 = 0" in key and "{$-$21}" in key
+    assert "14 x${}_1$ $-$ 21 x${}_2$ = 0" in key and "{$-$21}" in key
     assert "$-$21" not in sheet and "$-$14" not in sheet and "after step" not in sheet
     assert r"50\% \& \$x\_1\$ \textless{}b\textgreater{}" in sheet
     assert re.findall(r"UnicodeCharacter\{(\w+)", sheet) == ["0401", "0436", "732B"]

@@ -48,7 +48,9 @@ def with_folder(markup: str, folder: str) -> str:
 
 def name_of(question: PracticeQuestion, table: NumberTable, owner: str) -> str:
     """Such as "new w₁ for h₂", or just "score" where there is only one."""
-    return question.label if table.owners == [LONE] else f"{question.label} for {owner}"
+    if table.owners == [LONE]:
+        return question.label
+    return f"the output of {owner}" if question.label == "h" else f"{question.label} for {owner}"
 
 
 def tables(many: Iterable[NumberTable], blank: Blank = lambda *_: "") -> str:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from linclass_gui.base.errors import LinclassError
+from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress
 from linclass_gui.data.names import listed
 from linclass_gui.files.catalogue import picture
@@ -21,6 +22,11 @@ from linclass_gui.teaching.worksheets import hypertext
 from linclass_gui.teaching.worksheets.quiz import Band, QuizChoice, QuizItem
 
 _HELD = "\N{OBJECT REPLACEMENT CHARACTER}"  # stands for a formula or a picture in the Markdown
+# A sentence that names one of the window's buttons, as in "Press **Step** to see."
+_PRESSING = re.compile(
+    r"(?:^|(?<=[.?!]\s)|(?<=\n\n))(?:[^.?!\n]|\.\d|\n(?!\s*[\n-]))*?"
+    r"\b[Pp]ress\s+(?:\*\*|Run\b|Step\b)(?:[^.?!\n]|\.\d|\n(?!\n))*[.?!]? ?"
+)
 
 
 class AskedPage(NamedTuple):
@@ -39,24 +45,34 @@ class PageFigure(NamedTuple):
 
 
 def can_be_asked(page: Page) -> bool:
-    return isinstance(page.question, ChoiceQuestion | NumberQuestion)
+    """Whether it has a choice or a number to give, and needs no button except "to see"."""
+    if not isinstance(page.question, ChoiceQuestion | NumberQuestion):
+        return False
+    texts = page.values["text"], page.question.text, page.question.hint
+    return all("to see" in sentence for text in texts for sentence in _PRESSING.findall(text))
 
 
 def asked_pages(lesson: Lesson, progress: Progress) -> Iterator[AskedPage]:
     """Set up each page whose question needs no window."""
     pages = list(filter(can_be_asked, lesson.pages))
     if not pages:
-        raise LinclassError(f"{lesson.path.name} has no choice or number question for a quiz.")
+        raise LinclassError(
+            f"{lesson.path.name} has no choice or number question that needs no window."
+        )
     for done, page in enumerate(pages):
         progress(done / len(pages))
         yield AskedPage(page, page.set_up(lambda _: progress(None)))
 
 
 def notes_on(lesson: Lesson) -> list[str]:
-    left = [page.number for page in lesson.pages if page.question and not can_be_asked(page)]
-    if not left:
-        return []
-    return [f"The quiz leaves out the pages whose tasks only the window can mark: {listed(left)}."]
+    """How many questions the quiz has, and which pages it leaves out."""
+    left = [page for page in lesson.pages if not can_be_asked(page)]
+    notes = [f"It has {counted(len(lesson.pages) - len(left), 'question')}."]
+    if tasks := [page.number for page in left if page.question]:
+        notes.append(f"It leaves out the pages whose tasks need the window: {listed(tasks)}.")
+    if others := [page.number for page in left if not page.question]:
+        notes.append(f"It leaves out the pages that ask no question: {listed(others)}.")
+    return notes
 
 
 def item_of(asked: AskedPage, figure: PageFigure) -> QuizItem:
@@ -79,7 +95,8 @@ def item_of(asked: AskedPage, figure: PageFigure) -> QuizItem:
         return shown(path.read_bytes(), re.sub(r"[^.a-z]", "", path.suffix.lower()), description)
 
     def as_html(markdown: str) -> str:
-        pieces = list(markup.pieces_of(markup.filled(markdown.replace(_HELD, ""), state)))
+        markdown = _PRESSING.sub("", markdown.replace(_HELD, ""))
+        pieces = list(markup.pieces_of(markup.filled(markdown, state)))
         held = (piece_as_html(each) for each in pieces if each.kind not in ("text", "code"))
         rest = "".join(each.source if each.kind in ("text", "code") else _HELD for each in pieces)
         return re.sub(_HELD, lambda _: next(held, ""), _rendered(rest))

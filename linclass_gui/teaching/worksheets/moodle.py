@@ -10,7 +10,8 @@ from linclass_gui.teaching.worksheets.hypertext import paragraph, tables
 from linclass_gui.teaching.worksheets.quiz import QuizItem, as_xml, bands_of, child, numeral
 from linclass_gui.teaching.worksheets.sheet import Worksheet
 
-_OWN_WEIGHTS = "Each part gives the weights that it starts from, and is marked on its own."
+_SEPARATE = "The parts are separate problems, and each is marked on its own."
+_AFRESH = "Start afresh: these weights are not those of the part before, nor its answers."
 
 
 def with_gaps(sheet: Worksheet, plot: bytes) -> QuizItem:
@@ -18,10 +19,11 @@ def with_gaps(sheet: Worksheet, plot: bytes) -> QuizItem:
     parts = [
         hypertext.setting_and_rules(sheet),
         hypertext.picture("plot.png", sheet.screen_diagram.description),
-        paragraph(_OWN_WEIGHTS) if len(sheet.stages) > 1 else "",
+        paragraph(_SEPARATE) if len(sheet.stages) > 1 else "",
     ]
     for stage in sheet.stages:
-        parts.append(paragraph(f"{stage.sample} {stage.rounding}", title=stage.title))
+        afresh = "" if stage is sheet.stages[0] else _AFRESH
+        parts.append(paragraph(afresh, f"{stage.sample} {stage.rounding}", title=stage.title))
         parts += [tables(stage.givens), tables(stage.asked, _gap)]
     working = "".join(hypertext.working(stage, stage.title) for stage in sheet.stages)
     return QuizItem(sheet.title("Quiz"), "".join(parts), {"plot.png": plot}, working)

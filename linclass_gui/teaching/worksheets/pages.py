@@ -35,6 +35,9 @@ def sheet_page(sheet: Worksheet) -> PrintedPage:
 
 
 def key_page(sheet: Worksheet) -> PrintedPage:
+    if sheet.problem.is_quiz:  # The sums hold all that each part gives and asks for.
+        parts = (Paragraph([each.sample, *each.working], each.title) for each in sheet.stages)
+        return [Heading(sheet.title("Key")), Paragraph([sheet.setting]), *parts]
     return [
         Heading(sheet.title("Key")),
         *([Paragraph([f"Name: {sheet.student}"])] if sheet.student else []),
@@ -47,7 +50,7 @@ def key_page(sheet: Worksheet) -> PrintedPage:
 
 
 def _asks_for_line(sheet: Worksheet) -> bool:
-    return not (sheet.problem.is_quiz or sheet.problem.start.hidden)
+    return not sheet.problem.start.hidden
 
 
 def _tasks(sheet: Worksheet) -> list[TextLine]:
@@ -72,17 +75,10 @@ def _tasks(sheet: Worksheet) -> list[TextLine]:
 
 
 def _tables(sheet: Worksheet, with_answers: bool) -> list[Part]:
-    problem = sheet.problem
-    if is_plain(problem.learner.settings) and not problem.is_quiz:
+    if is_plain(sheet.problem.learner.settings):
         return [_table_of_steps(sheet, with_answers)]
-    parts: list[Part] = []
     stages = sheet.stages
-    if problem.is_quiz:
-        for stage in stages:
-            parts.append(Paragraph([stage.sample], stage.title))
-            parts += _grids(stage.givens, True) + _grids(stage.asked, with_answers)
-        return parts
-    parts += _grids(stages[0].givens, True)
+    parts: list[Part] = [*_grids(stages[0].givens, True)]
     for first, second in zip(stages[::2], stages[1::2], strict=True):
         parts.append(Paragraph([], f"Step {first.update.step}. {first.sample}"))
         parts += _grids(first.asked, with_answers) + _grids(second.asked, with_answers)
@@ -149,16 +145,24 @@ def _text(cell: Cell, with_answers: bool) -> str:
     return written(cell.right[0]) if with_answers else ""
 
 
+def _term(factor: float, symbol: str) -> str:
+    """As it is written in an equation: "−x₂" and not "−1 x₂", and nothing for a factor of 0."""
+    number = written(factor)
+    if symbol and number in ("1", "−1"):
+        return number.removesuffix("1") + symbol
+    return "" if number == "0" else f"{number} {symbol}".strip()
+
+
 def _result(sheet: Worksheet) -> list[TextLine]:
     problem = sheet.problem
     learner, last = problem.learner, problem.updates[-1].after
     names = map(printable, learner.data.class_names)
     if learner.rule.learns_slope:
-        return [f"The line is y = {written(last.weights[0, 0])} x."]
+        return [f"The line is y = {_term(last.weights[0, 0], 'x') or 0}."]
     sums = []
     for weights, bias in zip(last.weights, last.bias, strict=True):
-        terms = [f"{written(w)} {x}" for w, x in zip(weights, sheet.axes, strict=True)]
-        sums.append(sheet.notation.sum_of(terms, "" if learner.through_origin else written(bias)))
+        terms = [_term(w, x) for w, x in zip(weights, sheet.axes, strict=True)]
+        sums.append(sheet.notation.sum_of(terms, _term(bias, "")) or "0")
     if len(sums) > 1:
         return [f"The score of “{name}” is {each}." for name, each in zip(names, sums, strict=True)]
     if not np.any(last.weights):

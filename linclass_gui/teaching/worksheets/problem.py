@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from linclass_gui.base.checks import whole_number
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.settings import EVEN, Settings
 from linclass_gui.core.examples import Examples
-from linclass_gui.core.layers import Layer
+from linclass_gui.core.layers import Layer, forward
 from linclass_gui.core.learner import Learner
 from linclass_gui.core.model import Model
 from linclass_gui.core.parameters import Parameters
@@ -78,6 +79,12 @@ def is_short(*arrays: np.ndarray) -> bool:
     return bool(sizes.max() < 1000 and np.abs(in_last_places - in_last_places.round()).max() < 1e-9)
 
 
+def decimal_places(values: np.ndarray) -> int:
+    """The most that any of some short numbers has."""
+    hundredths = np.rint(100 * values)
+    return 2 if (hundredths % 10).any() else 1 if (hundredths % 100).any() else 0
+
+
 def needs_calculator(update: Update) -> bool:
     return not is_short(update.scores, update.errors, update.after.flat())
 
@@ -85,6 +92,13 @@ def needs_calculator(update: Update) -> bool:
 def points_with_errors(update: Update) -> int:
     """How many of a step's points move the weights."""
     return int(update.errors.any(axis=1).sum()) if update.changed else 0
+
+
+def idle_units(update: Update) -> int:
+    """How many hidden units have a derivative of 0, which leaves their weights as they were."""
+    learner, activation = update.learner, update.learner.activation
+    layers = forward(update.before.hidden, learner.inputs(update.rows), activation.function)
+    return sum(int((activation.derivative(h) == 0).sum()) for h in layers[1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +138,11 @@ class Problem:
         return sum(map(points_with_errors, self.updates))
 
     @property
+    def work(self) -> tuple[int, int]:
+        """What equally hard problems share: their real updates, and their idle hidden units."""
+        return self.real_updates, sum(map(idle_units, self.updates))
+
+    @cached_property
     def needs_calculator(self) -> bool:
         return any(map(needs_calculator, self.updates))
 

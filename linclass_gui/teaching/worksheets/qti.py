@@ -34,7 +34,7 @@ def single_numbers(sheet: Worksheet, plot: bytes) -> Iterator[QuizItem]:
                 wanted = hypertext.name_of(question, table, owner)
                 yield QuizItem(
                     sheet.title("Quiz"),
-                    givens + paragraph(stage.rounding, title=f"Work out: {wanted}"),
+                    givens + paragraph(stage.rounding, title=f"Work out {wanted}."),
                     {name: plot},
                     hypertext.working(stage),
                     [band._replace(says=text(band.says)) for band in bands_of(question)],

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.numerals import counted
@@ -14,16 +14,22 @@ from linclass_gui.data.names import find_all, folded, quoted
 from linclass_gui.teaching.worksheets.parts import printable
 from linclass_gui.teaching.worksheets.versions import MOST_VERSIONS
 
+if TYPE_CHECKING:
+    from linclass_gui.data.tables.table import RawColumn
+
 LONGEST_STUDENT, LONGEST_STEM = 120, 50  # characters
-_NOT_A_STUDENT = "Points Possible"  # a row of the grades that Canvas exports
+# Canvas's row of grades, a spreadsheet's last row, and the fence round a pasted table
+_NOT_A_STUDENT = re.compile(r"points possible|((grand |sub)?totals?|average)[\W\d]*|(```|~~~).*")
+ROW_NUMBER = 3  # An ID of up to so many characters may be only a row's number, which can change.
 # The titles of columns, without their spaces
 _WHOLE = ("name", "names", "fullname", "student", "students", "studentname")
 _FIRST = ("firstname", "givenname", "forename", "first")
 _LAST = ("lastname", "surname", "familyname", "last")
+_ID = re.compile(r"(student|user|sis|sisuser)?(id|idnumber|number|no)|username|e?mail(address)?")
 
 
 class Roster(NamedTuple):
-    names: list[str]  # all different
+    students: dict[str, str]  # for each name as it is printed, the text that decides its version
     notes: list[str]
 
 
@@ -47,9 +53,16 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
             f"{path} has rows with more cells than its header. "
             "Put quotation marks round any name that has a comma."
         )
-    cells = (column.cells.astype(object).fillna("").map(str) for column in columns)
-    names = [printable(" ".join(row), LONGEST_STUDENT) for row in zip(*cells, strict=True)]
-    nameless, names = names.count(""), [name for name in names if name and name != _NOT_A_STUDENT]
+    id_places = [p for p, title in enumerate(table.names) if _ID.fullmatch(_bare(title))]
+    ids = [table.columns[place] for place in id_places if places and place not in places]
+    rows = [
+        (printable(" ".join(row[: len(columns)]), LONGEST_STUDENT), row[len(columns) :])
+        for row in zip(*map(_texts, [*columns, *ids]), strict=True)
+    ]
+    others = [name for name, _ in rows if _NOT_A_STUDENT.fullmatch(folded(name))]
+    nameless = sum(not name for name, _ in rows)
+    rows = [(name, own) for name, own in rows if name and name not in others]
+    names = [name for name, _ in rows]
     if not 1 <= len(names) <= MOST_VERSIONS:
         raise LinclassError(
             f"{path} has {counted(len(names), 'name')}. A roster takes from 1 to {MOST_VERSIONS:,}."
@@ -57,15 +70,43 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
     notes = [f"The roster has {counted(len(names), 'name')}, from “{names[0]}” to “{names[-1]}”."]
     if nameless:
         notes.append(f"Left out {counted(nameless, 'row')} with no name.")
-    counts = Counter(map(folded, names))
-    if repeated := {name: None for name in names if counts[folded(name)] > 1}:
-        notes.append(f"Equal names are numbered in the order of their rows: {quoted(repeated)}.")
-    return Roster(_told_apart(names, "{} ({})".format), notes)
+    if others:
+        notes.append(f"Left out what is no student's name: {quoted(others)}.")
+    return _identified(rows, notes)
+
+
+def _identified(rows: list[tuple[str, tuple[str, ...]]], notes: list[str]) -> Roster:
+    """Tell students apart by their IDs or emails, which are printed only after equal names."""
+    counts, shown, keys = Counter(folded(name) for name, _ in rows), [], []
+    for name, own_ids in rows:
+        is_shared = counts[folded(name)] > 1
+        own = next((each for each in own_ids if len(each) > ROW_NUMBER), "")
+        own = own or (max(own_ids, default="") if is_shared else "")
+        # The ID counts even for a name that is alone, since a namesake may be added later.
+        keys.append(f"{name} ({own})" if own else name)
+        shown.append(keys[-1] if is_shared else name)
+    counts = Counter(map(folded, keys))
+    if repeated := {key: None for key in keys if counts[folded(key)] > 1}:
+        notes.append(
+            f"Equal names are numbered in the order of their rows: {quoted(repeated)}. "
+            "Add an ID or email column to keep their versions when rows move."
+        )
+    shown, keys = (_told_apart(each, "{} ({})".format) for each in (shown, keys))
+    return Roster(dict(zip(shown, keys, strict=True)), notes)
+
+
+def _texts(column: "RawColumn") -> list[str]:
+    cells = column.cells.astype(object).fillna("")
+    return [printable(str(cell), LONGEST_STUDENT) for cell in cells]
+
+
+def _bare(title: str) -> str:
+    return re.sub(r"[\W_]", "", folded(title))
 
 
 def _name_places(titles: Sequence[str]) -> list[int]:
     """Which of the columns with these `titles` make up a name, in the order that it is read."""
-    places = {re.sub(r"[\W_]", "", folded(title)): place for place, title in enumerate(titles)}
+    places = {_bare(title): place for place, title in enumerate(titles)}
     first, last, whole = (
         [places[title] for title in known if title in places][:1]
         for known in (_FIRST, _LAST, _WHOLE)
@@ -73,7 +114,7 @@ def _name_places(titles: Sequence[str]) -> list[int]:
     return first + last if first and last else first + whole + last
 
 
-def file_stems(names: Sequence[str]) -> list[str]:
+def file_stems(names: Iterable[str]) -> list[str]:
     """A different name for each student's file, of letters, digits and hyphens alone."""
     stems = []
     for name in names:

@@ -70,16 +70,16 @@ def sampled(
     source = Sampled(settings, steps, data, start, remark, may_move)
     if is_small:  # The first version is the run itself, and the others are as much work.
         first = source.problem_on(np.arange(len(data.y)), settings.seed, start)
-        return replace(source, first=first, updates=first.real_updates)
+        return replace(source, first=first, work=first.work)
     random = RandomState(settings.seed)
     kinds = Counter(_kind_of(source.any_problem(random)) for _ in range(TRIAL))
     # The commonest kind that has two updates and a line to draw, if any has
-    updates, has_line = max(kinds, key=lambda kind: (min(kind[0], 2), kind[1], kinds[kind]))
-    return replace(source, updates=updates, needs_line=has_line)
+    work, has_line = max(kinds, key=lambda kind: (min(kind[0][0], 2), kind[1], kinds[kind]))
+    return replace(source, work=work, needs_line=has_line)
 
 
-def _kind_of(problem: Problem) -> tuple[int, bool]:
-    return problem.real_updates, ends_with_a_line(problem)
+def _kind_of(problem: Problem) -> tuple[tuple[int, int], bool]:
+    return problem.work, ends_with_a_line(problem)
 
 
 @dataclass
@@ -92,12 +92,12 @@ class Sampled(ProblemSource):
     may_move_start: bool
     moves_start: bool = False
     first: Problem | None = None
-    updates: int = 0  # that every problem needs
+    work: tuple[int, int] = (0, 0)  # that every problem needs
     needs_line: bool = False
 
     def draw(self, random: RandomState) -> Problem | None:
         problem = self.any_problem(random)
-        if problem.real_updates != self.updates:
+        if problem.work != self.work:
             return None
         return problem if not self.needs_line or ends_with_a_line(problem) else None
 

@@ -1,8 +1,8 @@
 """Write homework and its key, each in the format that its name's ending asks for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.base.numerals import counted
 from linclass_gui.base.progress import Progress, unwatched
 from linclass_gui.files.atomic import writing
+from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.worksheets.latex import as_latex, unprintable
+from linclass_gui.teaching.worksheets.lesson_quiz import notes_on
 from linclass_gui.teaching.worksheets.moodle import as_moodle, with_gaps
 from linclass_gui.teaching.worksheets.pages import key_page, sheet_page
 from linclass_gui.teaching.worksheets.parts import Diagram, PrintedPage, printable
@@ -19,7 +21,7 @@ from linclass_gui.teaching.worksheets.qti import as_qti, single_numbers
 from linclass_gui.teaching.worksheets.quiz import QuizItem
 from linclass_gui.teaching.worksheets.roster import file_stems
 from linclass_gui.teaching.worksheets.sheet import Worksheet
-from linclass_gui.teaching.worksheets.versions import ProblemSource, as_quiz, named, numbered
+from linclass_gui.teaching.worksheets.versions import ProblemSource, named, numbered
 from linclass_gui.teaching.worksheets.web import as_web_page
 
 FORMATS = {
@@ -28,6 +30,15 @@ FORMATS = {
     ".html": "Web page that marks itself",
     ".xml": "Moodle quiz",
     ".zip": "Canvas quiz",
+}
+ADVICE = {
+    ".html": "A web page holds its answers, so it is for self-study.",
+    ".xml": "Import it into Moodle's question bank, and add one random question to a quiz.",
+    ".zip": "Import it into Canvas as a QTI .zip file. Each question asks for one number.",
+}
+LESSON_ADVICE = {
+    ".xml": "Import it into Moodle's question bank, and add all its questions to a quiz.",
+    ".zip": "Import it into Canvas as a QTI .zip file.",
 }
 ON_PAPER, QUIZZES = (".pdf", ".tex"), (".xml", ".zip")
 
@@ -53,16 +64,17 @@ class Homework:
     source: ProblemSource
     ending: str  # one of the `FORMATS`
     versions: int = 1
-    students: Sequence[str] = ()
+    students: Mapping[str, str] = field(default_factory=dict)  # as in a Roster
     notation: Notation = WORDS
 
     def sheets(self) -> Iterator[Worksheet]:
         if self.students:
-            for name, problem in zip(self.students, named(self.source, self.students), strict=True):
+            problems = named(self.source, self.students.values())
+            for name, problem in zip(self.students, problems, strict=True):
                 yield Worksheet(problem, self.notation, student=name)
             return
-        for number, problem in enumerate(numbered(self.source, self.versions), 1):
-            problem = as_quiz(problem) if self.ending in QUIZZES else problem
+        problems = numbered(self.source, self.versions, self.ending in QUIZZES)
+        for number, problem in enumerate(problems, 1):
             yield Worksheet(problem, self.notation, number if self.versions > 1 else 0)
 
 
@@ -106,14 +118,16 @@ def save(
         for path, content in files.items():
             with writing(path) as file:
                 file.write(content)
-    return Saved(sheets, _notes_on(sheets, files | keys))
+    advice = [ADVICE[homework.ending]] if out and homework.ending in ADVICE else []
+    return Saved(sheets, advice + _notes_on(sheets, files | keys))
 
 
-def save_questions(title: str, items: list[QuizItem], out: Path) -> None:
-    """Write a quiz that asks every one of the `items`."""
-    is_moodle = ending_of(out, QUIZZES) == ".xml"
+def save_questions(lesson: Lesson, items: list[QuizItem], out: Path) -> list[str]:
+    """Write a quiz that asks every one of a lesson's `items`, and give the notes on it."""
+    ending, title = ending_of(out, QUIZZES), lesson.title
     with writing(out) as file:
-        file.write(as_moodle(title, items) if is_moodle else as_qti(title, [items]))
+        file.write(as_moodle(title, items) if ending == ".xml" else as_qti(title, [items]))
+    return [LESSON_ADVICE[ending], *notes_on(lesson)]
 
 
 def _content(path: Path, sheets: Iterable[Worksheet], drawing: Drawing) -> bytes:

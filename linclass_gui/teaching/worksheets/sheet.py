@@ -49,7 +49,7 @@ class Worksheet:
         update = self.problem.updates[0]
         step = plain_explanation(update, 0, self.notation)
         if is_plain(update.learner.settings):
-            return [Paragraph(rule_lines(step), "The rule, for each point in turn")]
+            return [Paragraph(rule_lines(step), "The rule, for one point")]
         if update.before.hidden:
             hidden, last = map(rule_lines, step.layers)
             return [Paragraph(hidden, "For a hidden unit"), Paragraph(last, "For the output")]
@@ -95,7 +95,7 @@ def _descent(step: LinearExplanation) -> list[TextLine]:
     lines: list[TextLine] = [step.written(GRADIENT, "=", gradient)]
     lines += [each for each in formulas if isinstance(each, Formula)]
     if step.learner.optimizer.state:
-        lines.append("Each weight has its own velocity v, which is 0 before step 1.")
+        lines.append("Each weight has its own velocity v, which is 0 unless it is given.")
     if settings.learns_bias:
         constant = short(notation.bias_sign)
         penalty = ", with no penalty" if settings.l1 or settings.l2 else ""

@@ -111,12 +111,19 @@ def _given(value: float) -> str:
 
 def stages_of(problem: Problem, notation: Notation) -> list[Stage]:
     settings, updates = problem.learner.settings, problem.updates
+    makers = [_forward, _backward] if settings.hidden else [_errors, _descent]
     if is_plain(settings):
-        return [_plain_step(update, notation) for update in updates]
+        makers = [_plain_step]
     if not problem.is_quiz:
-        updates = [update for update in updates for _ in range(2)]
-    halves = (_forward, _backward) if settings.hidden else (_errors, _descent)
-    return [half(update, notation) for half, update in zip(cycle(halves), updates)]
+        updates = [update for update in updates for _ in makers]
+    stages = [make(update, notation) for make, update in zip(cycle(makers), updates)]
+    if problem.is_quiz:  # Its parts do not follow from each other.
+        titles = [f"Part {number}: {each.title}" for number, each in enumerate(stages, 1)]
+    elif is_plain(settings):
+        titles = [f"Step {each.update.step}" for each in stages]
+    else:
+        titles = [f"Step {each.update.step}: {each.title}" for each in stages]
+    return [stage._replace(title=title) for stage, title in zip(stages, titles, strict=True)]
 
 
 def plain_explanation(update: Update, sample: int, notation: Notation) -> Explanation:
@@ -139,7 +146,7 @@ def _plain_step(update: Update, notation: Notation) -> Stage:
         score, error, *weights = practice.exercise(step, plane).questions
         cells.append(_way_to_error(step, plane, score, error) | _new_weights(step, plane, weights))
     asked = NumberTable("The step", _owners(step), cells)
-    return _stage("Step {}", step, [_old_weights(step, "The old weights")], [asked])
+    return _stage("one step", step, [_old_weights(step, "The old weights")], [asked])
 
 
 def _stage(
@@ -153,7 +160,7 @@ def _stage(
     sample = f"The batch is {points}." if step.is_batch else f"The point is {points}."
     if step.decayed_rate:
         sample += f" Here {step.notation.rate} = {_given(update.rate)}."
-    return Stage(title.format(update.step), sample, givens, asked, update)
+    return Stage(title, sample, givens, asked, update)
 
 
 def _owners(step: Explanation) -> list[str]:
@@ -257,7 +264,7 @@ def _forward(update: Update, notation: Notation) -> Stage:
         NumberTable("The hidden units", hidden.owners, units),
         NumberTable("The output", _owners(last), outputs),
     ]
-    return _stage("Step {}, forward", last, _old_layers(hidden, last), asked)
+    return _stage("a forward pass", last, _old_layers(hidden, last), asked)
 
 
 def _backward(update: Update, notation: Notation) -> Stage:
@@ -278,7 +285,7 @@ def _backward(update: Update, notation: Notation) -> Stage:
         NumberTable("The hidden units gave", hidden.owners, outputs),
         NumberTable("The output's error", _owners(last), last_errors),
     ]
-    return _stage("Step {}, backward", last, givens, asked)
+    return _stage("a backward pass", last, givens, asked)
 
 
 def _old_layers(hidden: Explanation, last: Explanation) -> list[NumberTable]:
@@ -317,7 +324,7 @@ def _errors(update: Update, notation: Notation) -> Stage:
         cells = [_way_to_error(step, plane, *_score_and_error(step, plane)) for step in steps]
         title = f"The errors for “{owner}”" if len(whole.owners) > 1 else "The errors"
         asked.append(NumberTable(title, letters, cells))
-    return _stage("Step {}, the errors", whole, [_old_weights(whole, "The old weights")], asked)
+    return _stage("the errors", whole, [_old_weights(whole, "The old weights")], asked)
 
 
 def _descent(update: Update, notation: Notation) -> Stage:
@@ -345,7 +352,7 @@ def _descent(update: Update, notation: Notation) -> Stage:
     for title, make in makers.items():
         questions = ([make(step, plane, column) for column in step.columns] for plane in planes)
         asked.append(NumberTable(title, owners, [{q.label: q for q in own} for own in questions]))
-    return _stage("Step {}, the update", step, givens, asked)
+    return _stage("the update", step, givens, asked)
 
 
 def _gradient(step: LinearExplanation, plane: int, column: Column) -> PracticeQuestion:

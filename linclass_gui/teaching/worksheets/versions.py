@@ -1,7 +1,7 @@
 """Gather the versions of a worksheet: so many different ones, or one for each student."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 from itertools import count, islice
@@ -21,6 +21,8 @@ from linclass_gui.data.names import folded
 from linclass_gui.teaching.worksheets.problem import (
     PLACES,
     Problem,
+    decimal_places,
+    idle_units,
     is_plain,
     needs_calculator,
     points_with_errors,
@@ -29,6 +31,7 @@ from linclass_gui.teaching.worksheets.problem import (
 
 MOST_VERSIONS = 2_000
 PATIENCE = 600  # tries in a row that bring nothing new
+MOST_FAILURES = 20  # problems in a row that make no fair quiz
 SMALLEST_ERROR, LARGEST_ERROR = 0.02, 6  # of a step that is worth doing by hand
 SMALLEST_DERIVATIVE = 0.1  # of a hidden unit that lets its error through
 
@@ -49,27 +52,35 @@ class ProblemSource(ABC):
         return None
 
 
-def numbered(source: ProblemSource, versions: int) -> Iterator[Problem]:
+def numbered(source: ProblemSource, versions: int, is_quiz: bool) -> Iterator[Problem]:
     """So many different problems. Asking for more leaves the earlier ones as they were."""
     whole_number("number of versions", versions, 1, MOST_VERSIONS)
-    random, seen = RandomState(source.settings.seed), set[bytes]()
-    problem = source.first
-    while len(seen) < versions:
-        if problem := problem or _new_problem(source, random, seen):
-            seen.add(problem.fingerprint)
-            yield problem
-            problem = None
-        elif wider := source.wider():
-            source = wider
-        else:
+    problems = _different(source)
+    if is_quiz:
+        problems = _as_quizzes(problems)
+    for made in range(versions):
+        if not (problem := next(problems, None)):
             raise LinclassError(
-                f"These points give only {counted(len(seen), 'different version')} of "
-                f"{counted(source.steps, 'step')} with the same number of updates. "
+                f"These points give only {counted(made, 'different version')} of "
+                f"{counted(source.steps, 'step')} with the same amount of work. "
                 "Ask for fewer versions or more steps."
             )
+        yield problem
 
 
-def named(source: ProblemSource, names: Sequence[str]) -> Iterator[Problem]:
+def _different(source: ProblemSource) -> Iterator[Problem]:
+    """Problems that differ from each other, until the source runs out."""
+    random, seen = RandomState(source.settings.seed), set[bytes]()
+    if source.first:
+        seen.add(source.first.fingerprint)
+        yield source.first
+    for each in filter(None, (source, source.wider())):
+        while problem := _new_problem(each, random, seen):
+            seen.add(problem.fingerprint)
+            yield problem
+
+
+def named(source: ProblemSource, names: Iterable[str]) -> Iterator[Problem]:
     """A problem for each name, which depends on that name and the seed alone."""
     source = source.wider() or source
     for name in names:
@@ -115,8 +126,22 @@ def shifted(learner: Learner, old: Parameters, unit: float, random: RandomState)
 # Quizzes
 
 
-def as_quiz(problem: Problem) -> Problem:
-    """The problem with a start of its own for each stage after the first.
+def _as_quizzes(problems: Iterator[Problem]) -> Iterator[Problem]:
+    """Those of the problems that make a fair quiz."""
+    failures = 0
+    for quiz in map(_as_quiz, problems):
+        failures = 0 if quiz else failures + 1
+        if quiz:
+            yield quiz
+        elif failures == MOST_FAILURES:
+            raise LinclassError(
+                "In a quiz each part has weights of its own, and none give equally hard parts. "
+                "Ask for fewer steps, or try another rate."
+            )
+
+
+def _as_quiz(problem: Problem) -> Problem | None:
+    """The problem with a start of its own for each stage after the first, if such are found.
 
     A course's system cannot carry a slip forward, so every stage must be given its weights. If
     those were the last stage's answers, they would give them away.
@@ -126,35 +151,36 @@ def as_quiz(problem: Problem) -> Problem:
     stages = [each for each in problem.updates for _ in range(1 if is_plain(settings) else 2)]
     updates = stages[:1]
     for update in stages[1:]:
-        updates.append(_restarted(update, problem, updates, random))
+        if not (found := _restarted(update, problem, updates, random)):
+            return None
+        updates.append(found)
     return replace(problem, updates=updates, is_quiz=True)
 
 
 def _restarted(
     update: Update, problem: Problem, earlier: list[Update], random: RandomState
-) -> Update:
+) -> Update | None:
     """A step on the same points that is as much work, from weights that no earlier one has."""
     learner, x = problem.learner, problem.learner.inputs(update.rows)
     taken = [each.flat() for other in earlier for each in (other.before, other.after)]
     worth = is_worth_doing(learner, update.before, x, update.errors).sum()
-    is_mental, candidates = not problem.needs_calculator, []
     for start in islice(_other_starts(update, problem, random), PATIENCE):
         found = one_step(learner, start, update.rows, update.step)
-        if points_with_errors(found) != points_with_errors(update):
-            continue
-        if _is_among(found.before, taken) or _is_among(found.after, taken):
-            continue
-        is_harder = is_mental and needs_calculator(found)
-        is_duller = is_worth_doing(learner, start, x, found.errors).sum() < worth
-        if not (is_harder or is_duller):
+        if (
+            points_with_errors(found) == points_with_errors(update)
+            and is_worth_doing(learner, start, x, found.errors).sum() >= worth
+            and idle_units(found) == idle_units(update)
+            and (problem.needs_calculator or _is_as_round(found, problem))
+            and not (_is_among(found.before, taken) or _is_among(found.after, taken))
+        ):
             return found
-        candidates.append((is_harder, np.abs(found.errors).max(), found))
-    if not candidates:
-        raise LinclassError(
-            f"In a quiz each step has weights of its own, and none suit step {update.step}. "
-            "Ask for fewer steps, or try another seed."
-        )
-    return min(candidates, key=lambda each: each[:2])[2]
+    return None
+
+
+def _is_as_round(update: Update, problem: Problem) -> bool:
+    """Whether a step needs no calculator, and no more decimals than the problem's own steps."""
+    most = max(decimal_places(each.after.flat()) for each in problem.updates)
+    return not needs_calculator(update) and decimal_places(update.after.flat()) <= most
 
 
 def _other_starts(update: Update, problem: Problem, random: RandomState) -> Iterator[Parameters]:
@@ -162,15 +188,16 @@ def _other_starts(update: Update, problem: Problem, random: RandomState) -> Iter
     learner, first = problem.learner, problem.updates[0]
     size = np.abs(first.before.flat()).max() or np.abs(first.after.flat()).max() or 2
     unit, velocity = round_number(size / 2), velocity_of(update.before)
+    if not problem.needs_calculator and first.before.flat().any():
+        unit = max(unit, 10.0 ** -decimal_places(first.before.flat()))
+    reaches = [0.2, 1] if problem.needs_calculator else [1]
     pairs = zip(update.before.layers, problem.start.layers, strict=True)
     nearby = Parameters.of([(own.weights.round(2), old.bias) for own, old in pairs])
     for attempt in count():
         centre, reach = problem.start, 1.0
         if attempt > 10 and attempt % 2:
-            centre, reach = (
-                nearby,
-                random.choice([0.2, 1] if attempt < PATIENCE / 2 else [4, 16, 64]),
-            )
+            centre = nearby
+            reach = random.choice(reaches if attempt < PATIENCE / 2 else [4, 16, 64])
         start = shifted(learner, centre, reach * unit, random)
         if velocity:
             rest = Parameters(0 * velocity.weights, 0 * velocity.bias)

@@ -30,12 +30,13 @@ def as_web_page(sheets: Iterable[Worksheet]) -> bytes:
     versions, title = [], ""
     for sheet in sheets:
         title = replace(sheet, number=0).title()
-        versions.append(f"<template>{_version(sheet)}</template>")
+        versions.append(f"<template>{version_of(sheet)}</template>")
     template = Template((RESOURCES / "worksheet.html").read_text(encoding="utf-8"))
     return template.substitute(title=text(title), versions="\n".join(versions)).encode()
 
 
-def _version(sheet: Worksheet) -> str:
+def version_of(sheet: Worksheet) -> str:
+    """The HTML of one version, below the page's title."""
     return "".join(
         [
             paragraph(f"For {sheet.student}") if sheet.student else "",

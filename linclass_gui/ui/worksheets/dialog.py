@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QLabel,
     QSpinBox,
     QWidget,
 )
@@ -25,16 +23,20 @@ from linclass_gui.core.learner import choices_of
 from linclass_gui.core.rules import find_rule
 from linclass_gui.session.jobs import catching
 from linclass_gui.session.session import Session
-from linclass_gui.teaching import markup
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.worksheets import lesson_quiz
 from linclass_gui.teaching.worksheets.invented import invented, settings_for
 from linclass_gui.teaching.worksheets.lesson_quiz import AskedPage
-from linclass_gui.teaching.worksheets.pages import sheet_page
 from linclass_gui.teaching.worksheets.problem import MOST_STEPS, usual_steps
 from linclass_gui.teaching.worksheets.roster import Roster, read_roster
 from linclass_gui.teaching.worksheets.sampled import sampled
-from linclass_gui.teaching.worksheets.saving import FORMATS, QUIZZES, Homework
+from linclass_gui.teaching.worksheets.saving import (
+    ADVICE,
+    FORMATS,
+    LESSON_ADVICE,
+    QUIZZES,
+    Homework,
+)
 from linclass_gui.teaching.worksheets.sheet import Worksheet
 from linclass_gui.teaching.worksheets.versions import MOST_VERSIONS, ProblemSource
 from linclass_gui.ui.dialogs import choose_file
@@ -48,13 +50,11 @@ from linclass_gui.ui.widgets.basics import (
     label,
     plain_button,
     row,
-    scrolling,
 )
-from linclass_gui.ui.widgets.prose import Prose
 from linclass_gui.ui.worksheets.figures import figure_of
-from linclass_gui.ui.worksheets.pdf import as_picture
+from linclass_gui.ui.worksheets.preview import Preview
 
-PREVIEW_WIDTH = 52  # ems
+PREVIEW_WIDTH = 55  # ems
 # The invented problems: a title, and the options that make each
 _TOPICS: dict[str, tuple[str, dict[str, Any]]] = {
     "points": ("One point a step", {}),
@@ -62,13 +62,8 @@ _TOPICS: dict[str, tuple[str, dict[str, Any]]] = {
     "momentum": ("Momentum", {"optimizer": "momentum"}),
     "network": ("Backpropagation, 2-2-1", {"hidden": (2,)}),
 }
-_ABOUT_FORMATS = {
-    ".html": "The page holds its answers, so it is for self-study.",
-    ".xml": "Import it into the question bank, and add one random question to a quiz.",
-    ".zip": "Import it as a QTI .zip file. Each question asks for one number.",
-}
+_FORMULAS = "The course's system will typeset the formulas."
 _PREVIEW, _ROSTER = "preview of a worksheet", "roster"  # the purposes of its jobs
-_SMOOTHLY = Qt.TransformationMode.SmoothTransformation
 
 
 class WorksheetDialog(QDialog):
@@ -76,10 +71,10 @@ class WorksheetDialog(QDialog):
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Make a worksheet")
+        self.setWindowTitle("Make a worksheet or quiz")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._run = session, session.document.run
-        self._roster = Roster([], [])
+        self._roster = Roster({}, [])
         self.topic = DropDown("Problem", "What students work out", lambda _: self._begin_topic())
         self.rule = DropDown("Rule", "The rule to practise", lambda _: self._refresh())
         self.activation = DropDown(
@@ -94,8 +89,7 @@ class WorksheetDialog(QDialog):
         self.key = QCheckBox("Also write a key")
         self.key.setChecked(True)
         self.note = label(role="muted", wrap=True)
-        self.picture, self.question = QLabel(), Prose("First question")
-        self.picture.setAccessibleName("First page")
+        self.preview = Preview()
         self._lay_out()
         self.topic.present(self._topics(), "points")
         self.format.present(FORMATS, ".pdf")
@@ -123,13 +117,9 @@ class WorksheetDialog(QDialog):
         buttons.rejected.connect(self.reject)
         choices = boxed(column(self._form, self.note, None, buttons, spacing=10))
         choices.setFixedWidth(22 * em())
-        preview = scrolling(boxed(column(self.question, self.picture, None)))
-        preview.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        preview.setAccessibleName("Preview")
         screen = self.screen().availableSize()
-        self._page_width = min(PREVIEW_WIDTH * em(), screen.width() - 28 * em())
-        preview.setFixedWidth(self._page_width + em())
-        self.setLayout(row(choices, preview, margin=14, spacing=14))
+        self.preview.setFixedWidth(min(PREVIEW_WIDTH * em(), screen.width() - 27 * em()))
+        self.setLayout(row(choices, self.preview, margin=14, spacing=14))
         self.resize(self.sizeHint().width(), min(50 * em(), screen.height() - 5 * em()))
 
     def _topics(self) -> dict[str, str]:
@@ -144,8 +134,8 @@ class WorksheetDialog(QDialog):
         return self._session.lesson_flow.lesson if self.topic.value == "lesson" else None
 
     @property
-    def students(self) -> list[str]:
-        return [] if self.format.value in QUIZZES else self._roster.names
+    def students(self) -> dict[str, str]:
+        return {} if self.format.value in QUIZZES else self._roster.students
 
     def maker(self) -> Callable[[], Homework]:
         """What makes the chosen homework. It may be called on any thread, after the dialog."""
@@ -184,15 +174,15 @@ class WorksheetDialog(QDialog):
                 self._roster = roster
                 self._refresh()
 
-        if self._roster.names:
-            take(Roster([], []))
+        if self._roster.students:
+            take(Roster({}, []))
         else:
             choose_file(self, "Choose a table of names", ["Tables (*)"], read)
 
     # The preview
 
     def _refresh(self) -> None:
-        topic, lesson, names = self.topic.value, self.lesson, self._roster.names
+        topic, lesson, names = self.topic.value, self.lesson, self._roster.students
         self._form.setRowVisible(self.activation, topic == "network")
         for field in (self.rule, self.steps, self.versions, self.roster, self.seed, self.key):
             self._form.setRowVisible(field, not lesson)
@@ -212,25 +202,17 @@ class WorksheetDialog(QDialog):
 
     def _show(self, first: Worksheet | AskedPage | LinclassError) -> None:
         self._save.setEnabled(not isinstance(first, LinclassError))
-        ratio, words, folder = self.devicePixelRatioF(), "", Path()
-        width, image = round(self._page_width * ratio), QImage()
+        ending = self.format.value
         if isinstance(first, LinclassError):
+            self.preview.clear()
             notes = [str(first)]
         elif isinstance(first, Worksheet):
-            image = as_picture(sheet_page(first), width)
-            notes = [first.tools, _ABOUT_FORMATS.get(self.format.value, "")]
+            self.preview.show_sheet(first, ending)
+            notes = [first.tools, ADVICE.get(ending, "")]
             notes += self._roster.notes if self.students else []
-            self.picture.setAccessibleDescription(f"{first.title()}. {first.setting}")
         else:
-            assert self.lesson and first.page.question
+            assert self.lesson
             figure = figure_of(first.opened, self._session.document.notation)
-            image = QImage.fromData(figure.png).scaledToWidth(width, _SMOOTHLY)
-            texts = first.page.values["text"], first.page.question.text
-            words = "\n\n".join(markup.filled(text, first.state) for text in texts)
-            count = sum(map(lesson_quiz.can_be_asked, self.lesson.pages))
-            notes = [f"It has {counted(count, 'question')}.", *lesson_quiz.notes_on(self.lesson)]
-            folder = first.page.path.parent
-        image.setDevicePixelRatio(ratio)
-        self.picture.setPixmap(QPixmap.fromImage(image))
-        self.question.present(words, folder)
+            self.preview.show_questions([lesson_quiz.item_of(first, figure)])
+            notes = [*lesson_quiz.notes_on(self.lesson), LESSON_ADVICE[ending], _FORMULAS]
         self.note.setText("\n\n".join(filter(None, notes)))

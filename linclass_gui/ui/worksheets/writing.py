@@ -10,7 +10,7 @@ from linclass_gui.analysis.findings import Finding
 from linclass_gui.base.progress import Progress
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import Lesson
-from linclass_gui.teaching.worksheets.lesson_quiz import AskedPage, asked_pages, item_of, notes_on
+from linclass_gui.teaching.worksheets.lesson_quiz import AskedPage, asked_pages, item_of
 from linclass_gui.teaching.worksheets.saving import (
     FORMATS,
     Drawing,
@@ -72,11 +72,8 @@ class HomeworkWriter:
 
         def draw(pages: list[AskedPage]) -> None:
             items = [item_of(each, figure_of(each.opened, notation)) for each in pages]
-            jobs.start(
-                f"write {out}",
-                lambda _: save_questions(lesson.title, items, out),
-                lambda _: self._report(out.name, notes_on(lesson)),
-            )
+            report = partial(self._report, out.name)
+            jobs.start(f"write {out}", lambda _: save_questions(lesson, items, out), report)
 
         jobs.start(
             f"write {out}",
