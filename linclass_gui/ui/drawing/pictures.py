@@ -37,7 +37,8 @@ def image_of(pixels: np.ndarray, shape: Shape, top: int = 255) -> QImage:
         pixels if top == 255 else (pixels * (255 / top)).clip(0, 255), np.uint8
     )
     kind = QImage.Format.Format_Grayscale8 if channels == 1 else QImage.Format.Format_RGB888
-    return QImage(values.data, width, height, width * channels, kind).copy()
+    image = QImage(values.data, width, height, width * channels, kind)
+    return image.convertToFormat(QImage.Format.Format_RGB32)  # which Qt draws fastest
 
 
 def signed_image(
