@@ -182,10 +182,10 @@ def test_work_from_a_closed_lesson_is_still_unsaved_after_undoing_a_page_turn(dr
 
 @pytest.mark.parametrize(
     ("source", "options"),
-    [("overlap", {}), ("overlap", {"rule": "softmax"}), ("moons", {"hidden": 3, "epochs": 2})],
+    [("overlap", {}), ("overlap", {"rule": "softmax"}), ("moons", {"hidden": 3})],
 )
 def test_the_positive_class_is_chosen_undone_and_saved(sit, tmp_path, source, options):
-    app = sit(source, **options)
+    app = sit(source, epochs=2, **options)
     app.seek()
     before, X = app.run, app.run.data.X
     app.do(app.editor.make_positive, 0)

@@ -24,11 +24,7 @@ class Invariants:
 
     def check(self):
         app = self.app
-        picture, run, score = (
-            app.window.grab().toImage(),
-            app.document.run,
-            app.document.snapshot.score,
-        )
+        run, score = app.document.run, app.document.snapshot.score
         assert not self.errors, self.errors[0][1]
         assert app.ui.minimumSizeHint().width() <= 1024
         texts = [w.accessibleDescription() for w in self.visible(QWidget)]
@@ -41,7 +37,7 @@ class Invariants:
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
             assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
         if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
-            self.check_shading(picture)
+            self.check_shading(app.window.grab().toImage())
         for snapshot in app.document.frame.snapshots:
             self.check_step(snapshot)
         self.check_saving()

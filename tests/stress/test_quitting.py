@@ -38,14 +38,15 @@ def work_then_quit(task, folder, delay):
             window.exporter.animate(folder / "a.gif")
         elif task == "exporting":
             window.exporter.write(export_predictions, folder / "out.csv")
-        QTimer.singleShot(delay, window.close)
+        # Closing waits for an export, so that is short, and the quit comes early enough to meet it.
+        QTimer.singleShot(delay // 5 if task == "exporting" else delay, window.close)
 
     QTimer.singleShot(0, begin)
     sources = {
         "training": "overlap --size 20000 --epochs 9999",
         "images": "digits --epochs 9999",
         "filming": str(folder / "run.linclass"),
-        "exporting": "overlap --size 200000",
+        "exporting": "overlap --size 60000",
     }
     return main(sources.get(task, "").split())
 

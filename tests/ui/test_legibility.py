@@ -18,6 +18,7 @@ from linclass_gui.ui.drawing.text import TERMS, ruler
 from linclass_gui.ui.layout import panels_on_offer
 from linclass_gui.ui.widgets.basics import label
 from linclass_gui.ui.widgets.prose import Prose
+from tests.session.test_course import opened_at
 from tests.ui.legibility import Proofreader
 
 # Datasets and settings, each with the views that are seen with it, and any side panel after a "+"
@@ -132,7 +133,11 @@ def test_every_view_and_lesson_page_can_be_read(walk):
     seen = " ".join(places for *_, places in SET_UPS).replace("+", " ").split()
     assert {*seen} == {*VIEWS, *PANES}
     lessons = map(read_lesson, bundled_lessons())
-    pages = [(lesson, page, page.run_and_view()) for lesson in lessons for page in lesson.pages]
+    pages = [
+        (lesson, page, opened_at(page.values["title"]))
+        for lesson in lessons
+        for page in lesson.pages
+    ]
     for next_mode in (["present"], []):
         walk_the_views(walk)
         walk_the_pages(walk, pages)

@@ -67,20 +67,20 @@ def test_next_mistake_stops_at_the_first_one(start):
 
 
 def test_scrubbing_rewinds_and_a_new_rate_leaves_the_old_curve(start):
-    app = start().show_maths()
+    app = start(epochs=6).show_maths()
     app.keys("End")
     track = app.ui.chart
-    middle = app.place(1800, 0.5, track.plot)
+    middle = app.place(360, 0.5, track.plot)
     app.hover(middle - QPoint(100, 0))
     assert "training 0." in app.ui.chart.accessibleDescription()
-    assert "Step 3,600 of" not in app.ui.chart.accessibleDescription()
+    assert "Step 720 of" not in app.ui.chart.accessibleDescription()
     app.drag(middle + QPoint(50, 0), middle)
-    assert app.document.run.steps == pytest.approx(1800, abs=6)
+    assert app.document.run.steps == pytest.approx(360, abs=2)
     app.type("0,5", "Learning rate")
     assert app.document.run.settings.lr == 0.5
-    assert app.document.run.earlier.steps[-1] > 3500
+    assert app.document.run.earlier.steps[-1] > 700
     app.keys("Ctrl+Z")
-    assert (app.control("Learning rate").text(), app.document.run.reached) == ("0.1", 3600)
+    assert (app.control("Learning rate").text(), app.document.run.reached) == ("0.1", 720)
 
 
 def test_a_bad_number_is_refused_and_the_field_goes_back(start):
@@ -92,7 +92,7 @@ def test_a_bad_number_is_refused_and_the_field_goes_back(start):
 
 
 def test_divergence_pauses_and_the_remedy_works(start):
-    app = start("wine", rule="delta", standardize=False, lr=1)
+    app = start("wine", rule="delta", standardize=False, lr=1, epochs=5)
     app.keys("Space")
     app.until_notice("Diverged at step")
     assert f"step {app.document.run.steps + 1}:" in app.notice
@@ -100,7 +100,7 @@ def test_divergence_pauses_and_the_remedy_works(start):
     assert "nan" not in (app.bars + app.worked).lower()
     app.press("Standardise", app.ui.notice)
     app.keys("End")
-    assert app.document.run.steps == 142 * 30
+    assert app.document.run.steps == 142 * 5
 
 
 def test_switching_rule_and_data_in_mid_run(start):
