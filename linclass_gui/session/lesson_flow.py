@@ -15,8 +15,6 @@ from linclass_gui.session.record import CourseRecord
 from linclass_gui.teaching.lessons import Lesson, bundled_lessons, read_lesson
 from linclass_gui.teaching.page import CONTROLS, Page
 
-LAST = 10**6  # a page number that stands for the last
-
 
 class LessonFlow:
     """Which lesson and page is open, and the way to the others."""
@@ -33,7 +31,13 @@ class LessonFlow:
         # It is given what replaces the open work. A window first asks about anything unsaved.
         self.when_safe: Callable[[Callable[[], object]], object] = lambda replace: replace()
         self.shows_maths = False  # on the open page
+        self.coming: tuple[Lesson, Page] | None = None  # what is being set up
         document.opened.connect(self._arrive)
+        jobs.changed.connect(self._stop_waiting)
+
+    def _stop_waiting(self) -> None:
+        if not self._jobs.is_busy("open"):
+            self.coming = None
 
     def _arrive(self) -> None:
         page = self.page
@@ -76,6 +80,8 @@ class LessonFlow:
             self._turn_to(left)
         elif not (self.page and self.page.place == page.place and self._document.version.is_edited):
             self._set_up(lesson, page)
+            return
+        self._jobs.cancel("open")  # or a page that was passed over would still arrive
 
     def restore(self) -> None:
         """Put the open page back as the lesson sets it up. Undo brings the student's work back."""
@@ -94,37 +100,32 @@ class LessonFlow:
                 self.when_safe(partial(self._document.open, Version.of(result, lesson, page)))
 
         work = catching(NeedsDownloadError, partial(page.set_up, agreed=agreed))
+        self.coming = lesson, page
         self._jobs.start("open", work, done, "Setting up the page…")
 
     def turn(self, pages: int) -> None:
-        """Go forward or back by so many pages. One lesson of the course leads on to the next."""
+        """Go forward or back from the page last asked for. One lesson leads on to the next."""
         assert self.lesson and self.page
-        if 1 <= self.page.number + pages <= len(self.lesson.pages):
-            self.show(self.lesson, self.page.number + pages)
-        elif neighbour := self._neighbour(pages):
-            self.begin(neighbour, 1 if pages > 0 else LAST)
-        elif pages > 0:
+        lesson, page = self.coming or (self.lesson, self.page)
+        if 1 <= page.number + pages <= len(lesson.pages):
+            self.show(lesson, page.number + pages)
+        elif neighbour := _neighbour(lesson, pages):
+            lesson = read_lesson(neighbour)
+            self.show(lesson, 1 if pages > 0 else len(lesson.pages))
+        elif pages > 0 and not self.coming:
             self.leaving.emit()
             self.finished.emit()
 
     def can_turn(self, pages: int) -> bool:
         if not self.lesson or not self.page:
             return False
-        return self.page.number + pages >= 1 or self._neighbour(pages) is not None
+        return self.page.number + pages >= 1 or _neighbour(self.lesson, pages) is not None
 
     @property
     def is_at_the_end(self) -> bool:
         if not (self.lesson and self.page):
             return False
-        return self.page is self.lesson.pages[-1] and not self._neighbour(1)
-
-    def _neighbour(self, way: int) -> Path | None:
-        """The lesson of the course that comes after this one, or before it."""
-        paths = bundled_lessons()
-        if not self.page or self.page.path not in paths:
-            return None
-        place = paths.index(self.page.path) + way
-        return paths[place] if 0 <= place < len(paths) else None
+        return self.page is self.lesson.pages[-1] and not _neighbour(self.lesson, 1)
 
     def close(self) -> None:
         """Leave the lesson, and keep its run with all the controls."""
@@ -145,3 +146,12 @@ class LessonFlow:
         elif left.is_edited and not is_other_page:
             text = "What you did is not lost. Undo brings it back."
             self._notices.tell(Finding(text, "info", (Remedy(action="undo"),)))
+
+
+def _neighbour(lesson: Lesson, way: int) -> Path | None:
+    """The lesson of the course that comes after this one, or before it."""
+    paths = bundled_lessons()
+    if lesson.path not in paths:
+        return None
+    place = paths.index(lesson.path) + way
+    return paths[place] if 0 <= place < len(paths) else None

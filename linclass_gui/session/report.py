@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from datetime import date
-from textwrap import shorten
 from typing import NamedTuple
 
 from linclass_gui.base.numerals import counted
 from linclass_gui.session.record import CourseRecord
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
+from linclass_gui.teaching.spoken import spoken
 from linclass_gui.teaching.worksheets.parts import (
     WIDTH,
     Diagram,
@@ -73,7 +73,11 @@ def _line_of(page: Page, record: CourseRecord) -> _Line:
     mark = "?" if attempt.was_told else "✓" if record.is_done(page) else "✗"
     if not attempt.answer:  # It was done in the window, or before answers were kept.
         return _Line(title, "done", mark)
-    return _Line(title, attempt.answer, f"{mark} {counted(attempt.tries, 'try', 'tries')}")
+    answer, question = attempt.answer, page.question
+    if question and question.choices:
+        words = {question.written(i): spoken(text) for i, text in enumerate(question.choices)}
+        answer = words.get(answer, answer)
+    return _Line(title, answer, f"{mark} {counted(attempt.tries, 'try', 'tries')}")
 
 
 def _table(lines: list[_Line]) -> Diagram:
@@ -87,16 +91,21 @@ def _table(lines: list[_Line]) -> Diagram:
     return Diagram(rows * LINE, marks)
 
 
+def _cut(text: str, room: float) -> str:
+    """The text on one line, cut short if it needs more than so many millimetres."""
+    text, most = " ".join(text.split()), round(room / _LETTER)
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
 def _marks_of(
     line: _Line, left: float, middle: float, width: float
 ) -> list[Stroke | Shape | Label]:
     right = left + width
     answer = min(_LETTER * (len(line.answer) + 1), 0.4 * width)
     title = width - answer - _RESULT - 2
-    words = shorten(line.title, int(title / _LETTER), placeholder="…")
     labels = [
-        Label(words, (left + 1, middle), 0, title),
-        Label(" ".join(line.answer.split()), (right - _RESULT - 2, middle), 1, answer),
+        Label(_cut(line.title, title), (left + 1, middle), 0, title),
+        Label(_cut(line.answer, answer), (right - _RESULT - 2, middle), 1, answer),
         Label(line.result, (right - _RESULT, middle), 0, _RESULT),
     ]
     top, bottom = middle + LINE / 2, middle - LINE / 2

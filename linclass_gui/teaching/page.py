@@ -125,8 +125,8 @@ class Page:
 
     @property
     def is_guided(self) -> bool:
-        """Whether it keeps to its own data, so that any edit on it is part of the lesson."""
-        return "data" not in self.controls
+        """Whether any edit on it is part of the lesson. Points drawn for no task are not."""
+        return "data" not in self.controls and (self.has_task or not self.takes_points)
 
     @property
     def has_task(self) -> bool:

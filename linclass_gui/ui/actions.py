@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QTableView,
+    QToolButton,
     QWidget,
 )
 
@@ -141,11 +142,10 @@ class Actions(QObject):
         return False
 
     def _is_enter(self, control: QWidget, event: QEvent) -> bool:
-        """Whether Enter is pressed in the window. In a dialog it means the default button."""
+        """Whether Enter presses this button. In a dialog, a default button may have it."""
         is_enter = isinstance(event, QKeyEvent) and event.key() in _ENTER
-        return (
-            is_enter and event.type() == QEvent.Type.KeyPress and control.window() is self._window
-        )
+        is_its_own = control.window() is self._window or isinstance(control, QToolButton)
+        return is_enter and event.type() == QEvent.Type.KeyPress and is_its_own
 
     def _do(self, command: Command) -> None:
         if command.do:

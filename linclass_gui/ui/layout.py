@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QStac
 from linclass_gui.files.catalogue import PANES, VIEWS, picture
 from linclass_gui.session.notices import WELCOME
 from linclass_gui.session.session import Session
+from linclass_gui.teaching.questions import GoalQuestion
 from linclass_gui.ui.controls.classes import ClassesPanel
 from linclass_gui.ui.controls.dataset import DatasetPanel
 from linclass_gui.ui.controls.learner import LearnerPanel
@@ -22,9 +23,12 @@ from linclass_gui.ui.controls.status import GoalPanel, LessonLegend, NoticePanel
 from linclass_gui.ui.controls.step.panel import StepPanel
 from linclass_gui.ui.controls.step.scroller import StepScroller
 from linclass_gui.ui.controls.toolbars import ToolbarPanel, TransportPanel
+from linclass_gui.ui.reading_order import in_reading_order, tab_stops
 from linclass_gui.ui.theme import em
+from linclass_gui.ui.type_ahead import TypeAhead
 from linclass_gui.ui.widgets.basics import (
     LazyWidget,
+    Slider,
     boxed,
     button,
     column,
@@ -35,6 +39,7 @@ from linclass_gui.ui.widgets.basics import (
     scrolling,
 )
 from linclass_gui.ui.widgets.chart import Chart, RunTable
+from linclass_gui.ui.widgets.handles import Handles
 from linclass_gui.ui.widgets.observer import SessionWidget
 
 # Widths, in ems
@@ -105,7 +110,8 @@ class Workspace(SessionWidget):
         ):
             signal.connect(self._arrange)
         self.document.stepped.connect(self._hide_the_answer)
-        self.document.opened.connect(self.setFocus)  # so that Space runs, whatever had the keys
+        self.document.opened.connect(self._place_focus)
+        TypeAhead(self, session, lambda typed: self.lesson.part.question.take_typing(typed))
         self.notices.changed.connect(self._offer_course)
         session.quiz.changed.connect(self._show_reply)
         self._arrange()
@@ -308,6 +314,36 @@ class Workspace(SessionWidget):
 
     def _remember_chart_height(self) -> None:
         self.session.preferences.choose("chart height", self.chart.height() / em())
+
+    def _place_focus(self) -> None:
+        """Space runs, whatever had the keys. With nothing to run, an answer can be typed."""
+        self.setFocus()
+        quiz, can_run = self.session.quiz, "transport" in self.session.lesson_flow.controls
+        if quiz.question and quiz.question.form and not (can_run or self.selection.presenting):
+            self.lesson.part.question.take_typing("")
+
+    def go_to_task(self) -> None:
+        """Put the keyboard where the answer is given, or on the control that the task needs."""
+        quiz = self.session.quiz
+        if self.document.view.practice and not quiz.is_open:
+            self.practice.part.take_focus()
+        elif quiz.is_open and (controls := self._controls_of_task()):
+            controls[0].setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            self.lesson.part.question.take_focus()
+
+    def _controls_of_task(self) -> list[QWidget]:
+        """The likeliest first. A question has none but a slider that is still to be moved."""
+
+        def stops(*panels: QWidget) -> list[QWidget]:
+            return [stop for panel in panels for stop in tab_stops(in_reading_order(panel))]
+
+        if not isinstance(self.session.quiz.question, GoalQuestion):
+            sliders = [each for each in stops(self.views) if isinstance(each, Slider)]
+            return [each for each in sliders if not each.value() and not each.hasFocus()]
+        pane = sorted(stops(self.panes), key=lambda each: not isinstance(each, Handles))
+        units = [each for each in stops(self.learner) if each.accessibleName() == "Hidden units"]
+        return [*pane, *units, *stops(self.notice, self.transport, self.views)]
 
     def _show_reply(self) -> None:
         """A reply may come below the fold. It is laid out only once this signal has gone round."""

@@ -9,7 +9,9 @@ from linclass_gui.data.names import abridged
 from linclass_gui.session.session import Session
 from linclass_gui.ui.dialogs import Dialog
 from linclass_gui.ui.speech import Announcement
+from linclass_gui.ui.views.plane.keys import SELECTED
 from linclass_gui.ui.widgets.basics import DropDown, column, described, label
+from linclass_gui.ui.widgets.handles import hold_named
 
 
 class PointDialog(Dialog):
@@ -17,6 +19,7 @@ class PointDialog(Dialog):
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window, "Add a point")
+        self._window = window
         self._session, table, form = session, session.document.table, QFormLayout()
         self.fields: list[QLineEdit] = []
         for feature in dict.fromkeys(session.document.view.axes):
@@ -45,3 +48,4 @@ class PointDialog(Dialog):
                 return
         super().accept()
         self._session.editor.add_typed_point(np.resize(values, 2))
+        hold_named(self._window, SELECTED)

@@ -1,6 +1,6 @@
 """The order in which Tab visits the window's controls, and in which its text is read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cmp_to_key
 
 from PySide6.QtCore import QRect, Qt
@@ -25,14 +25,26 @@ def _compare(one: QWidget, other: QWidget) -> int:
     return a.left() - b.left() if is_same_row else a.top() - b.top()
 
 
+def tab_stops(widgets: Iterable[QWidget]) -> Iterator[QWidget]:
+    """Those of the widgets that Tab can go to."""
+    for widget in widgets:
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        is_empty = isinstance(widget, Handles) and not widget.listed()
+        if takes_tab and widget.isEnabled() and not widget.focusProxy() and not is_empty:
+            yield widget
+
+
 def focus_next(window: QWidget, forwards: bool) -> None:
     """Do as Tab does. Qt's own order is that of building, and panels are built when first shown."""
-    widgets = list(in_reading_order(window))[:: 1 if forwards else -1]
     focused = window.focusWidget()
+    if focused and not (focused.isVisible() and focused.isEnabled()):
+        # Qt also asks when the focused control goes. Its panel takes over, so that Space runs.
+        while not (focused.isVisible() and focused.isEnabled()) and focused is not window:
+            focused = focused.parentWidget() or window
+        focused.setFocus()
+        return
+    widgets = list(in_reading_order(window))[:: 1 if forwards else -1]
     start = widgets.index(focused) + 1 if focused in widgets else 0
-    for widget in widgets[start:] + widgets[:start]:
-        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-        if takes_tab and widget.isEnabled() and not widget.focusProxy():
-            reason = Qt.FocusReason
-            widget.setFocus(reason.TabFocusReason if forwards else reason.BacktabFocusReason)
-            return
+    if widget := next(tab_stops(widgets[start:] + widgets[:start]), None):
+        reason = Qt.FocusReason
+        widget.setFocus(reason.TabFocusReason if forwards else reason.BacktabFocusReason)

@@ -93,6 +93,21 @@ def test_an_edit_on_a_guided_page_is_kept_but_needs_no_saving(visit):
     assert app.document.unsaved
 
 
+def test_points_drawn_for_no_task_are_the_students_own(course):
+    free = [page for lesson in course for page in lesson.pages if not page.is_guided]
+    assert [page.values["title"] for page in free] == ["Recap: the largest wins"]
+
+
+def test_the_record_gives_a_choice_in_its_own_words(course):
+    record = CourseRecord({})
+    pages = (page for lesson in course for page in lesson.pages)
+    page = next(each for each in pages if each.values["title"] == "Softmax regression")
+    record.note_try(page, "choice 3", is_right=False)
+    assert "All three" in [
+        getattr(m, "text", "") for m in report(record, course, "A", date.min)[-1].marks
+    ]
+
+
 def test_a_practice_page_is_done_by_a_right_answer(visit):
     app = visit("practice")
     app.do(app.practice.give_up, app.practice.question(), [None] * 3)

@@ -98,6 +98,10 @@ def test_a_typed_point_is_exact_and_a_bad_number_adds_nothing(small):
     small.type("-2")
     assert small.document.table.X[4:].tolist() == [[30.5, -2]]
     assert small.plane.coordinates.box.contains(np.array([30.5, -2]))
+    small.activate()
+    assert "J takes the next" in QApplication.focusWidget().accessibleDescription()
+    small.keys("Up")
+    assert small.document.table.X.tolist() == [*POINTS, [30, -1]]  # It snaps as it moves.
 
 
 def test_keys_move_the_threshold_and_the_handles_of_the_derivations(small):

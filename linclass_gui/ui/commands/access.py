@@ -13,7 +13,7 @@ from linclass_gui.ui.dialogs import show_text
 from linclass_gui.ui.reading_order import in_reading_order
 from linclass_gui.ui.speech import Announcement, describe_pictures
 from linclass_gui.ui.views.plane.keys import SELECTED
-from linclass_gui.ui.widgets.handles import Handles, hold_next
+from linclass_gui.ui.widgets.handles import Handles, hold_named, hold_next
 
 _PAGE = "The page's text", "The question"  # the widgets that are read out on turning to a page
 
@@ -25,10 +25,7 @@ def access_commands(window: QWidget, session: Session) -> Iterator[Command]:
 
     def next_point(way: int) -> None:
         session.selection.select_next(way)
-        for layer in window.findChildren(Handles):
-            for handle in layer.listed() if layer.isVisible() else ():
-                if handle.name == SELECTED:
-                    layer.hold(handle)
+        hold_named(window, SELECTED)
 
     def no_points() -> str | None:
         return not_in_plane(session) if len(session.document.table.y) else "There are no points."

@@ -14,11 +14,9 @@ from linclass_gui.ui import theme
 from linclass_gui.ui.commands import Command
 from linclass_gui.ui.commands.record import record_command
 from linclass_gui.ui.controls.course_map import CourseMap
-from linclass_gui.ui.controls.practice import PracticePanel
 from linclass_gui.ui.dialogs import choose_file
-from linclass_gui.ui.layout import PANELS, panels_on_offer
+from linclass_gui.ui.layout import PANELS, Workspace, panels_on_offer
 from linclass_gui.ui.opener import Opener
-from linclass_gui.ui.widgets.question import QuestionPanel
 
 LINES_ON_A_SCREEN = 30  # Type of this share of its height can be read from the back of a hall.
 
@@ -134,7 +132,7 @@ class Teaching(QObject):
         yield Command(
             "answer",
             "Go to the question",
-            "Put the keyboard where the answer is given",
+            "Put the keyboard where the answer is given, or the task is done",
             self._go_to_question,
             "Q",
             reason_disabled=no_question,
@@ -191,12 +189,8 @@ class Teaching(QObject):
         HomeworkWriter(self._window, self._session).begin()
 
     def _go_to_question(self) -> None:
-        session = self._session
-        if session.document.view.practice and not session.quiz.is_open:
-            if practice_panel := self._window.findChild(PracticePanel):
-                practice_panel.take_focus()
-        elif question_panel := self._window.findChild(QuestionPanel):
-            question_panel.take_focus()
+        if workspace := self._window.findChild(Workspace):
+            workspace.go_to_task()
 
     def _show_map(self, has_ended: bool = False) -> None:
         CourseMap(self._window, self._session, has_ended).open()

@@ -21,6 +21,14 @@ def training_commands(session: Session) -> Iterator[Command]:
     def blocked() -> str | None:
         return document.run.learner.reason_disabled
 
+    def hidden() -> str | None:
+        """A lesson's page that hides the ways to train does not train by their keys."""
+        can_train = session.lesson_flow.controls & {"transport", "timeline"}
+        return None if can_train or document.view.practice else "This page does not train."
+
+    def cannot_step() -> str | None:
+        return hidden() or blocked()
+
     def unused(setting: str) -> str | None:
         return blocked() or document.run.learner.unused_settings.get(setting)
 
@@ -74,10 +82,10 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Train at the chosen speed",
         player.toggle,
         "Space",
-        reason_disabled=blocked,
+        reason_disabled=cannot_step,
     )
     yield Command(
-        "step", "Step", "Learn from the next sample", step, "Right", reason_disabled=blocked
+        "step", "Step", "Learn from the next sample", step, "Right", reason_disabled=cannot_step
     )
     yield Command(
         "back",
@@ -85,7 +93,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go back one step",
         player.back,
         "Left",
-        reason_disabled=lambda: None if document.run.steps else "This is the start.",
+        reason_disabled=lambda: hidden() if document.run.steps else "This is the start.",
     )
     yield Command(
         "mistake",
@@ -93,7 +101,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go on to the next sample that the model gets wrong",
         player.next_mistake,
         "M",
-        reason_disabled=lambda: blocked() or no_classes() or many_runs(),
+        reason_disabled=lambda: cannot_step() or no_classes() or many_runs(),
     )
     yield Command(
         "epoch",
@@ -101,7 +109,7 @@ def training_commands(session: Session) -> Iterator[Command]:
         "Go to the end of this pass through the points",
         player.finish_epoch,
         "Shift+Right",
-        reason_disabled=blocked,
+        reason_disabled=cannot_step,
     )
     yield Command(
         "by hand",
@@ -129,15 +137,28 @@ def training_commands(session: Session) -> Iterator[Command]:
         checked=has_all,
     )
     yield Command(
-        "reset", "Reset", "Start again at step 0, with the same points", editor.reset, "R"
+        "reset",
+        "Reset",
+        "Start again at step 0, with the same points",
+        editor.reset,
+        "R",
+        reason_disabled=hidden,
     )
-    yield Command("first", "The start", "Rewind to step 0", partial(player.seek, 0), "Home")
+    yield Command(
+        "first",
+        "The start",
+        "Rewind to step 0",
+        partial(player.seek, 0),
+        "Home",
+        reason_disabled=hidden,
+    )
     yield Command(
         "last",
         "The end",
         "Go to the last planned step",
         lambda: player.seek(document.run.planned_steps),
         "End",
+        reason_disabled=hidden,
     )
     yield Command(
         "best epoch",

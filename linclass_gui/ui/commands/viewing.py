@@ -191,7 +191,12 @@ def _turning_commands(session: Session) -> Iterator[Command]:
     for way, across, down in (("Left", 10, 0), ("Right", -10, 0), ("Up", 0, -10), ("Down", 0, 10)):
         name, tip = f"turn {way.lower()}", "Turn the scene in three dimensions"
         yield Command(
-            name, way, tip, partial(turn, across, down), f"Ctrl+{way}", reason_disabled=not_solid
+            name,
+            f"Turn the scene {way.lower()}",
+            tip,
+            partial(turn, across, down),
+            f"Ctrl+{way}",
+            reason_disabled=not_solid,
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QToolButton,
@@ -25,8 +26,9 @@ from linclass_gui.ui.widgets.basics import (
     scrolling,
 )
 
-_KEY = "A page is green once it is done. A ? marks a task that is still to do."
+_KEY = "The open page is blue, and one that is done is green. A ? marks a task still to do."
 PAGES_IN_A_ROW = 8
+_WAYS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
 
 
 class CourseMap(Dialog):
@@ -37,6 +39,7 @@ class CourseMap(Dialog):
         lessons, here = flow.course(), flow.page
         super().__init__(parent, "The course" if len(lessons) > 1 else "The lesson")
         self._go_to, self._record, grid = flow.begin, record, QGridLayout()
+        self._rows: list[list[QWidget]] = []
         for number, lesson in enumerate(lessons, 1):
             top = grid.rowCount()
             name = f"{number}  {lesson.title}" if len(lessons) > 1 else lesson.title
@@ -44,24 +47,47 @@ class CourseMap(Dialog):
             for index, page in enumerate(lesson.pages):
                 down, across = divmod(index, PAGES_IN_A_ROW)
                 is_here = here is not None and here.place == page.place
-                grid.addWidget(self._button(page, is_here), top + down, 1 + across)
+                button = self._button(page, is_here)
+                grid.addWidget(button, top + down, 1 + across)
+                if not across:
+                    self._rows.append([])
+                self._rows[-1].append(button)
         grid.setColumnStretch(0, 1)
         self.summary = label(_summary(lessons, record, has_ended), "heading", wrap=True)
         forget = plain_button("Forget my progress", "For every lesson", self._forget, "link")
         export = plain_button("Export my record…", "One page to hand in", self._export)
         self._export_action = session.actions["record"]
         close = plain_button("Close", "Back to the window", self.reject)
-        pages = scrolling(boxed(column(grid, None)))
+        self._pages = scrolling(boxed(column(grid, None)))
         self.setLayout(
             column(
                 self.summary,
                 label(_KEY, "muted", True),
-                pages,
+                self._pages,
                 row(forget, None, export, close),
                 margin=14,
             )
         )
         self.resize(48 * em(), min(parent.height(), round((13 + 2.7 * grid.rowCount()) * em())))
+        for key, way in _WAYS.items():
+            QShortcut(QKeySequence(key), self).activated.connect(partial(self._move, *way))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        buttons = [button for line in self._rows for button in line]
+        self._focus(next((each for each in buttons if each.property("here")), buttons[0]))
+
+    def _move(self, down: int, across: int) -> None:
+        """Go to the neighbouring page, as the map shows them."""
+        focused = self.focusWidget()
+        for number, line in enumerate(self._rows):
+            if focused in line:
+                goal = self._rows[(number + down) % len(self._rows)]
+                self._focus(goal[min(max(0, line.index(focused) + across), len(goal) - 1)])
+
+    def _focus(self, button: QWidget) -> None:
+        button.setFocus()
+        self._pages.ensureWidgetVisible(button)
 
     def _button(self, page: Page, is_here: bool) -> QToolButton:
         mark = "?" if page.has_task and not self._record.is_done(page) else ""

@@ -170,7 +170,7 @@ class PracticePanel(Observer):
 
     def _hand_back_the_keys(self) -> None:
         self._exercise = None  # It is marked only once, though its step may be slow to come.
-        self.window().setFocus()
+        self._next.setFocus()
 
     def _ask_again(self) -> None:
         self.selection.reveal(None)

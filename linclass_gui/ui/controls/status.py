@@ -18,7 +18,7 @@ from linclass_gui.runs.run import Run
 from linclass_gui.session.frames import Snapshot
 from linclass_gui.session.run_names import comparison_sentence, in_words
 from linclass_gui.session.session import Session
-from linclass_gui.teaching.questions import GoalQuestion
+from linclass_gui.teaching.page import Page
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry, class_entries, mark_entries
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.theme import em
@@ -104,7 +104,21 @@ def _fitting(snapshot: Snapshot) -> str:
     return f"{goal} The loss says how far off it is: {operand(now.values('loss')[0, 0])}."
 
 
-_BY_KEYS = "Without a mouse, K holds a handle, and the arrow keys move it."
+# The words with which a page asks for the mouse, and the keys that do the same
+_BY_KEYS = {
+    r"\b(drag|move|slide)\b(?! the slider| along)": "K holds a handle, and arrows move it.",
+    r"\bpoint (at|anywhere)\b": "Shift+K holds the pointer, and arrows move it.",
+    r"\bon the pad\b": "K holds the pen, Enter puts it down, and arrows draw.",
+}
+
+
+def _keys_for(page: Page) -> str:
+    text = f"{page.values['text']} {page.question.text if page.question else ''}"
+    keys = [hint for words, hint in _BY_KEYS.items() if re.search(words, text, re.IGNORECASE)]
+    task = ["Q goes to the task."] if page.has_task else []
+    return " ".join([*task, *keys, "Page Down turns the page."])
+
+
 _CANCEL = Remedy(action="cancel")
 _ACTIONS = {
     "cancel": "Cancel",
@@ -162,6 +176,7 @@ class NoticePanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("notice")
+        self.setAccessibleName("Notices")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.session, self.document, self.notices = session, session.document, session.notices
         self.selection, self.text = session.selection, Note("Notice")
@@ -197,8 +212,7 @@ class NoticePanel(QFrame):
         if self.selection.presenting:
             return ""
         if page := self.session.lesson_flow.page:
-            task = page.question.text if isinstance(page.question, GoalQuestion) else ""
-            return _BY_KEYS if re.search(r"(?i)\b(drag|move|slide)\b", task) else ""
+            return _keys_for(page)
         if view.practice:
             return "Work out the step for the ringed point. Q goes to the boxes, and P stops."
         if VIEWS[view.name].goal:
@@ -252,6 +266,8 @@ class NoticePanel(QFrame):
 
     def _apply(self, index: int) -> None:
         remedy = self._remedies[index]
+        if self.buttons[index].hasFocus():
+            self.setFocus()  # so that Space runs, and does not press the next notice's button
         if remedy is _CANCEL and (job := self.session.jobs.visible):
             self.session.jobs.cancel(job.purpose)
         elif remedy.action.startswith("pane "):  # Its command would also put it away.

@@ -90,6 +90,7 @@ class Plot(pg.GraphicsView):
     def __init__(self, name: str, axis_width: float = 5.2) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes to its handles.
         # It paints its own ground, so the widgets behind it need not be painted at each frame.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.layers: list[PlotLayer] = []

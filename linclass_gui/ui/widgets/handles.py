@@ -26,7 +26,7 @@ _WAYS: dict[int, tuple[int, int]] = {
 }
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
-_MOVING = "Arrows move it. K takes the next. Esc lets go."
+_MOVING = "Arrows move it. {key} takes the next. Esc lets go."
 _CHOOSING = "Arrows choose another, and Enter opens it. Esc lets go."
 
 
@@ -40,6 +40,7 @@ class Handle(NamedTuple):
     note: str = ""  # a sentence on what is there
     step: float | None = None  # of one key, if not a round share of the picture
     axis: int | None = None  # the only one along which it moves
+    key: str = "K"  # that takes the next of its kind
 
     def in_words(self) -> str:
         if self.move is None:
@@ -66,7 +67,7 @@ class Handles(QWidget):
     The mouse never gives it the focus, so after a click the arrow keys still step.
     """
 
-    let_go = Signal()
+    changed = Signal()  # Something else is held, or nothing.
 
     def __init__(self, picture: QWidget, listed: Callable[[], list[Handle]]) -> None:
         super().__init__(picture, accessibleName=f"Handles: {picture.accessibleName()}")
@@ -86,7 +87,8 @@ class Handles(QWidget):
     def hold(self, handle: Handle) -> None:
         self._name = handle.name
         self.setFocus()
-        self.setAccessibleDescription(_MOVING if handle.move else _CHOOSING)
+        self.setAccessibleDescription(_MOVING.format(key=handle.key) if handle.move else _CHOOSING)
+        self.changed.emit()
         self.update()
 
     def _in_words(self) -> str:
@@ -105,13 +107,13 @@ class Handles(QWidget):
         self._is_explained = True
         self.setGeometry(self.picture.rect())
         self.picture.installEventFilter(self)
-        if self.held is None and (handles := self.listed()):
-            self.hold(handles[0])
+        if handles := self.listed():
+            self.hold(self.held or handles[0])
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.picture.removeEventFilter(self)
         self.resize(0, 0)
-        self.let_go.emit()
+        self.changed.emit()
 
     def eventFilter(self, picture: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -190,6 +192,14 @@ class Handles(QWidget):
         if isinstance(plot := self.picture, Plot) and all(axes := plot.view_box.mouseEnabled()):
             plot.view_box.scaleBy((factor, factor), QPointF(*centre))
             plot.view_box.sigRangeChangedManually.emit(axes)
+
+
+def hold_named(window: QWidget, name: str) -> None:
+    """Take the handle of this name, if a picture in view has one."""
+    for layer in window.findChildren(Handles):
+        for handle in layer.listed() if layer.isVisible() else ():
+            if handle.name == name:
+                layer.hold(handle)
 
 
 def hold_next(window: QWidget, way: int) -> bool:

@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
 from linclass_gui.base.numerals import counted
@@ -38,6 +39,18 @@ class Option(QPushButton):
         self.setAccessibleDescription(self._prose.accessibleDescription())
 
 
+class AnswerBox(QLineEdit):
+    """A page may open with the focus here, so until it is typed in it leaves some keys alone."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_letter = event.key() in (Qt.Key.Key_Q, Qt.Key.Key_K, Qt.Key.Key_I)
+            is_undo = event.matches(QKeySequence.StandardKey.Undo)
+            if (is_letter or is_undo) and (self.selectedText() == self.text()):
+                return False
+        return super().event(event)
+
+
 class QuestionPanel(Observer):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.quiz.changed)
@@ -46,7 +59,7 @@ class QuestionPanel(Observer):
         self.options = [Option(number) for number in range(1, MOST_CHOICES + 1)]
         for index, option in enumerate(self.options):
             option.clicked.connect(partial(self._choose, index))
-        self.field = described(QLineEdit(), "Your answer", "")
+        self.field = described(AnswerBox(), "Your answer", "")
         self.field.returnPressed.connect(self._check)
         self.refusal = label(role="wrong", wrap=True)
         self.check = plain_button("Check", "See whether that is right", self._check, "primary")
@@ -58,7 +71,7 @@ class QuestionPanel(Observer):
                 ("Answer again", "Your record keeps its first right answer", self._start_again),
             )
         )
-        self._box = QFrame()
+        self._box = QFrame(accessibleName="Reply")
         self._box.setObjectName("notice")
         self._box.setLayout(column(self.reply, margin=6))
         typing = row(self.field, self.check, spacing=8)
@@ -76,6 +89,16 @@ class QuestionPanel(Observer):
         ways = self.field, self.options[0], self.hint
         next((way for way in ways if way.isVisible()), self.text).setFocus()
         self.field.selectAll()
+
+    def take_typing(self, typed: str) -> None:
+        """Put text into the answer's box, if there is one, and check it if Enter was typed."""
+        if self.field.isVisible() and self.quiz.is_open:
+            answer, enter, _ = typed.partition("\r")
+            self.take_focus()
+            if answer:
+                self.field.setText(answer)
+            if enter:
+                self._check()
 
     def refresh(self) -> None:
         page, question, quiz = self.session.lesson_flow.page, self.quiz.question, self.quiz
@@ -148,10 +171,10 @@ class QuestionPanel(Observer):
         self._hand_back_the_keys()
 
     def _hand_back_the_keys(self) -> None:
-        """Once the question is closed, Space and the arrows train again."""
+        """Once the question is closed, Space and the arrows train, and Tab goes on from here."""
         if not self.quiz.is_open:
             self.field.deselect()
-            self.window().setFocus()
+            self._box.setFocus()
 
     def _start_again(self) -> None:
         self.quiz.start_again()

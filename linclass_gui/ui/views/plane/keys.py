@@ -12,7 +12,7 @@ from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.scene import PlaneScene
 from linclass_gui.ui.widgets.handles import Handle
 
-SELECTED = "The selected point"
+SELECTED, POINTER = "The selected point", "The pointer"
 
 
 def line_handles(editor: Editor, scene: PlaneScene, coordinates: Coordinates) -> Iterator[Handle]:
@@ -37,6 +37,5 @@ def point_handles(editor: Editor, scene: PlaneScene) -> Iterator[Handle]:
         row = int(rows[0])
         note = point_in_words(editor.document.run, row)
         move = partial(editor.drag_point, row)
-        yield Handle(
-            SELECTED, scene.places[row], move, note=note, step=1 if scene.view.snap else None
-        )
+        step = 1 if scene.view.snap else None
+        yield Handle(SELECTED, scene.places[row], move, note=note, step=step, key="J")

@@ -26,7 +26,7 @@ from linclass_gui.ui.speech import Description
 from linclass_gui.ui.theme import is_figure
 from linclass_gui.ui.views.plane import gestures
 from linclass_gui.ui.views.plane.gestures import REACH, draw_handles, grip_at
-from linclass_gui.ui.views.plane.keys import line_handles, point_handles
+from linclass_gui.ui.views.plane.keys import POINTER, line_handles, point_handles
 from linclass_gui.ui.views.plane.layers import (
     PointsLayer,
     draw_evidence,
@@ -84,7 +84,8 @@ class PlaneView(Plot):
             for name, side in (("x", "bottom"), ("y", "left"))
         ]
         self._keyed: np.ndarray | None = None  # where the keys last left the pointer
-        Handles(self, self._handles).let_go.connect(partial(self._hover, None))
+        self._keys = Handles(self, self._handles)
+        self._keys.changed.connect(self._follow_keys)
         Description(self, self._in_words)
         self.view_box.sigRangeChangedManually.connect(self._remember_box)
         self.document.opened.connect(self._drop_gesture)
@@ -214,11 +215,17 @@ class PlaneView(Plot):
             place = self.coordinates.rounded(box.from_square[:2, 2])
         note = answer_at(self.document.run, self._point_at(place))
         click = partial(self._press_enter, place)
-        pointer = Handle("The pointer", place, self._point_by_keys, click, f"{note} Enter clicks.")
+        pointer = Handle(POINTER, place, self._point_by_keys, click, f"{note} Enter clicks.")
         if not self._is_editing:
             return [pointer]
         lines = line_handles(editor, scene, self.coordinates)
         return [*lines, *point_handles(editor, scene), pointer]
+
+    def _follow_keys(self) -> None:
+        if (held := self._keys.held) and held.name == POINTER:
+            self._point_by_keys(held.place)
+        else:
+            self._hover(None)
 
     def _point_by_keys(self, place: np.ndarray) -> None:
         self._keyed = place
