@@ -132,6 +132,11 @@ class Landscape:
         """How far a model is from the optimum, over all the parameters."""
         return float(np.linalg.norm(self.numbers(model) - self.held))
 
+    def is_another_optimum(self, model: Model) -> bool:
+        """Whether a model away from the optimum has just as low a loss."""
+        here, least = self.losses(np.array([self.numbers(model), self.held]))
+        return bool(self.distance(model) > 0.05 and here - least < 1e-9)
+
     # The loss and its gradient
 
     def losses(self, tables: np.ndarray) -> np.ndarray:

@@ -71,9 +71,9 @@ def test_a_weight_is_nudged_and_its_derivative_answered_by_keys_alone(start):
             app.keys("Tab")
     app.keys("F2")
     app.type("1.01")
-    assert "now it is 4.59" in app.ui.lesson.part.prose.text()
+    assert "is now 8.12" in app.ui.lesson.part.prose.text()
     app.keys("Q")
-    app.type("0.09/0.01")
+    app.type("0.12/0.01")
     assert reply(app).startswith("Right")
 
 
@@ -237,3 +237,11 @@ def test_sliding_x0_along_the_plane_changes_neither_distance(start):
     drag(app, (1, 3), (3, 1.5), plot=app.view.plot)
     after = app.view.sheet.text().splitlines()
     assert "x₀ = (3, 1.5)" in after[0] and after[1:] == before[1:]
+
+
+def test_a_descent_that_ends_on_a_level_valley_floor_is_not_told_it_fell_short(start):
+    app = start()
+    open_page(app, "The gradient points uphill")
+    app.until(lambda: "Distance from the optimum" in app.view.captions[0].text())
+    app.keys("End")
+    app.until(lambda: "more than one optimum" in app.view.captions[0].text())

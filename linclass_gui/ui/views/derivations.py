@@ -230,8 +230,8 @@ class ProjectionView(Derivation):
             canvas.name(canvas.place(place), name, colour)
         canvas.name(canvas.place(x0 + w), self.document.notation.weights, colours.accent)
         canvas.name(canvas.place((x0 + x) / 2), "x − x₀", colours.update)
-        for (start, _, colour, text), foot in zip(shadows, feet, strict=True):
-            canvas.name(canvas.place(0.4 * start + 0.6 * foot), text, colour)
+        for (_, _, colour, text), place in zip(shadows, (0.6 * feet[0], x), strict=True):
+            canvas.name(canvas.place(place), text, colour)
 
     def rows(self) -> list[Row]:
         plane = self._plane

@@ -149,7 +149,7 @@ class StepInPictures(QWidget):
             update, data, settings = explanation.update, explanation.data, explanation.settings
             old, moved, new = explanation.move(plane)
             limit = float(max(abs(old).max(), abs(new).max()))
-            name, notation = called(explanation.owners[plane]), explanation.notation
+            name, notation = explanation.owners[plane], explanation.notation
             error = operand(update.errors[0, plane])
             if update.errors[0, plane] < 0:
                 error = f"({error})"

@@ -169,8 +169,8 @@ class PairsPicture(QWidget):
             spaced = _spaced_ticks(*coordinates.box[:2], coordinates.area.width(), room)
             for value, text in spaced.items():
                 middle = (value - coordinates.box.left) * coordinates.scale[0]
-                half = metrics.horizontalAdvance(text) / 2
-                if half <= middle <= area.width() + _GAP - half:  # clear of the next cell's
+                half = (metrics.horizontalAdvance(text) + em()) / 2
+                if half <= middle + _GAP / 2 <= area.width() + _GAP - half:  # clear of the next's
                     across[value] = text
         if x == self.features[0]:
             room = max(metrics.height(), coordinates.area.height() / 5)

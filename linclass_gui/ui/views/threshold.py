@@ -88,6 +88,16 @@ def sentences(scene: ThresholdScene) -> list[str]:
     ]
 
 
+def areas(scene: ThresholdScene) -> list[str]:
+    """The area under each ROC curve, which also says which curve is which."""
+    return [
+        f"Area under the dotted ROC curve, of the test rows: {fixed(ranking.area, 2)}"
+        if is_test
+        else f"Area under the solid ROC curve: {fixed(ranking.area, 2)}"
+        for ranking, is_test in scene.sets
+    ]
+
+
 class ThresholdPlot(FixedPlot):
     """A graph in which each place stands for a threshold."""
 
@@ -241,22 +251,12 @@ class RocPlot(RatesPlot):
             outline = np.vstack([self.places(scene.chosen_on.curve), [1, 0]])
             canvas.shade(outline, faded(canvas.colours.accent, 0.1))
             canvas.segments(np.array([[0, 0], [1, 1]]), faded(canvas.colours.muted, 0.5), 1, True)
-            self._draw_areas(canvas, scene)
         super().draw(canvas, scene)
 
     def in_words(self, scene: ThresholdScene) -> str:
         area = scene.chosen_on.area
         under = "" if math.isnan(area) else f" The area under the curve is {fixed(area, 2)}."
         return super().in_words(scene) + under
-
-    def _draw_areas(self, canvas: Canvas, scene: ThresholdScene) -> None:
-        """They stand in the lower right corner, and are the legend of both plots' curves."""
-        area, entries = canvas.coordinates.area, []
-        for ranking, is_test in scene.sets:
-            text = f"{'test' if is_test else 'area'} {fixed(ranking.area, 2)}"
-            entries.append(LegendEntry(text, _stroke(is_test)))
-        legend = Legend(entries, min(area.width(), 12 * em()))
-        legend.paint(canvas.painter, area.bottomRight() - QPointF(legend.width + 3, legend.height))
 
 
 class PrecisionRecallPlot(RatesPlot):
@@ -356,7 +356,8 @@ class ThresholdPane(Observer):
         if scene is None:
             self.words.present([TextRow(reason or "Working it out…", 2, "muted")])
             return
-        self.words.present([TextRow(text) for text in sentences(scene)])
+        texts = sentences(scene) + (areas(scene) if has_curves or is_figure() else [])
+        self.words.present([TextRow(text) for text in texts])
         for plot in self.plots:
             plot.present(scene)
 

@@ -105,6 +105,9 @@ class DescentView(Observer):
         self._bowl.setVisible(bool(optimum.reason))
         if optimum.reason:
             return f"{optimum.reason} {_what_is_held(landscape)}"
+        if all(landscape.is_another_optimum(each.model) for each in plot.runs):
+            held = _what_is_held(landscape)
+            return f"The loss is as low here as at the star: there is more than one optimum. {held}"
         distances = [short(landscape.distance(each.model), 2) for each in plot.runs]
         if names:
             distances = [f"{far} ({names[i]})" for far, i in zip(distances, indices, strict=True)]
