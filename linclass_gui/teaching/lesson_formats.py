@@ -1,6 +1,5 @@
 """Convert the pages of older lessons to the newest format, one format at a time."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +11,9 @@ from linclass_gui.base.errors import LinclassError, UnknownLabelError
 from linclass_gui.base.settings import Settings
 from linclass_gui.data.dataset import Dataset
 from linclass_gui.data.sources import load
-from linclass_gui.teaching.live_numbers import PLACEHOLDER
+from linclass_gui.teaching.markup import as_markdown
 
 Values = dict[str, Any]  # of one page. They are unchecked, so any may have the wrong type.
-
-# What Markdown or a formula would act on: anywhere, and at the start of a paragraph
-_SPECIAL = re.compile(r"[\\`*_$<&~\]]|!(?=\[)|^[-+>#]")
-_LIST_NUMBER = re.compile(r"^(\d+|\{\w+\})([.)])(?= |$)")
 
 
 def _from_format_1(page: Values) -> Values:
@@ -28,7 +23,7 @@ def _from_format_1(page: Values) -> Values:
             raise LinclassError(f"“{key}” needs the line “format = {NEWEST}” at the lesson's top.")
     page = page | {"maths": True, "notices": True, "add_points": True}
     if isinstance(page.get("text"), str):
-        page["text"] = _as_markdown(page["text"])
+        page["text"] = as_markdown(page["text"])
     if "weights" not in page:
         page.pop("bias", None)
     return page
@@ -93,16 +88,3 @@ def _has_hidden_units(settings: Values) -> bool:
         return bool(Settings(hidden=settings.get("hidden", ())).hidden)
     except LinclassError:  # The page's own check will name the fault.
         return False
-
-
-def _as_markdown(text: str) -> str:
-    """Markdown that shows plain `text` as it is, and keeps its live numbers."""
-    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip()))
-    return "\n\n".join(_LIST_NUMBER.sub(r"\1\\\2", _escaped(each)) for each in paragraphs)
-
-
-def _escaped(paragraph: str) -> str:
-    live_or_special = f"{PLACEHOLDER.pattern}|{_SPECIAL.pattern}"
-    return re.sub(
-        live_or_special, lambda found: found[0] if found[1] else f"\\{found[0]}", paragraph
-    )

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from linclass_gui.base.errors import LinclassError
-from linclass_gui.teaching.live_numbers import State, with_numbers
+from linclass_gui.teaching.live_numbers import PLACEHOLDER, State, with_numbers
 
 LONGEST_TEXT, LONGEST_FORMULA = 20_000, 400  # characters
 MOST_FORMULAS = 100  # in a page, with its question
@@ -39,6 +39,9 @@ _SPECIAL = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# What Markdown or a formula would act on: anywhere, and at the start of a paragraph
+_OBEYED = re.compile(r"[\\`*_$<&~#\]]|!(?=\[)|^[-+>]")
+_LIST_NUMBER = re.compile(r"^(\d+|\{\w+\})([.)])(?= |$)")
 # What double quotes in TOML make of \beta, \frac, \rho, \theta, \times, \text, \nabla and \neq
 _SWALLOWED = re.compile(r"[\x08\x0c\r]|\t(?:heta|imes|ext|anh|au\b|o\b|op\b)|\n(?:abla|eq\b|u\b)")
 _ENVIRONMENTS = r"[pbBvV]?matrix|smallmatrix|array|cases|align\*?|aligned|split"
@@ -70,6 +73,19 @@ def filled(text: str, state: State) -> str:
     return "".join(
         with_numbers(piece.source, state) if piece.kind == "text" else piece.source
         for piece in pieces_of(text)
+    )
+
+
+def as_markdown(text: str) -> str:
+    """Markdown that shows plain `text` as it is, and keeps its live numbers."""
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip()))
+    return "\n\n".join(_LIST_NUMBER.sub(r"\1\\\2", _escaped(each)) for each in paragraphs)
+
+
+def _escaped(paragraph: str) -> str:
+    live_or_obeyed = f"{PLACEHOLDER.pattern}|{_OBEYED.pattern}"
+    return re.sub(
+        live_or_obeyed, lambda found: found[0] if found[1] else f"\\{found[0]}", paragraph
     )
 
 

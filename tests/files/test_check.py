@@ -170,6 +170,13 @@ def test_a_page_is_drawn_with_its_question_but_not_its_answer(qapp, tmp_path, ca
     assert "from 1 to 6" in capsys.readouterr().err
 
 
+def test_a_drawn_pages_title_is_not_taken_for_markdown(qapp, tmp_path):
+    out, lesson, title = tmp_path / "a.svg", tmp_path / "a.toml", "w[0](x) *2* #"
+    lesson.write_text(f"format = 3\n[[page]]\ntitle = '{title}'\ntext = ''\nsource = 'xor'")
+    assert main(["render", str(lesson), "--out", str(out), "--page", "1"]) == 0
+    assert title in "".join(ElementTree.parse(out).getroot().itertext())
+
+
 def test_every_fault_of_a_page_is_named(tmp_path, capsys):
     assert check(tmp_path, r"text = '$\foo$ and $\baz$ ![a](gone.png)'" + "\nstep = -3") == 2
     assert "4 faults" in capsys.readouterr().err

@@ -1,7 +1,6 @@
 """A page of a lesson as a slide: its words on the left, and its picture on the right."""
 
 import math
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,8 +68,7 @@ def save_page(page: Page, opened: Opened, path: Path, style: FigureStyle) -> Non
 
 def _markdown(page: Page, state: State) -> str:
     """The title, the text and any question."""
-    title = re.sub(r"([\\`*_$<&!~#])", r"\\\1", page.title_at(state))  # which is plain text
-    texts = [f"### {title}", page.text_at(state)]
+    texts = [f"### {markup.as_markdown(page.title_at(state))}", page.text_at(state)]
     if question := page.question:
         texts.append(f"**Your turn.** {markup.filled(question.text, state)}")
     if isinstance(question, ChoiceQuestion):
