@@ -299,7 +299,8 @@ class LessonLegend(Observer):
         name, data = self.document.view.name, self.document.run.data
         entries = class_entries(data)
         if name != "plane":  # which explains its own marks
-            entries += mark_entries(data, mistakes=VIEWS[name].has_model)
+            has_rings = VIEWS[name].has_model and "mistakes" in self.document.view.overlays
+            entries += mark_entries(data, mistakes=has_rings)
         if entries != self._entries:
             self._entries = entries
             self.setFixedHeight(round(self._legend.height))
