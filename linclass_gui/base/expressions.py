@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass_gui.base.numerals import ROUNDING, short, subscript
+from linclass_gui.base.numerals import ROUNDING, short, significant, subscript
 
 ATOM = 9  # how tightly a number, a symbol or a call holds together
 COMPARISON = 3  # how tightly < and = hold together
@@ -136,7 +136,7 @@ class Number(Expression):
         return number_as_latex(self.text(digits))
 
     def value(self, digits: int = 17, known: Mapping[str, Any] | None = None) -> float:
-        return float(f"{self.number:.{digits}g}")
+        return significant(self.number, digits)
 
 
 class Count(Number):

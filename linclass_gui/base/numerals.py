@@ -49,6 +49,11 @@ def operand(value: float, places: int = 3) -> str:
     return _typeset(value, f"#.{places}g" if 1e-3 <= abs(value) < 1 else f".{places - 1}e")
 
 
+def significant(value: float, digits: int) -> float:
+    """The value rounded to so many significant digits. A float has no more than 17."""
+    return float(value if digits >= 17 or not value else f"{value:.{digits}g}")
+
+
 def is_exact(value: float, text: str) -> bool:
     """Whether `text` shows `value` with no visible rounding."""
     if not math.isfinite(value):

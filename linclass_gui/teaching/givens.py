@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass_gui.base.numerals import point, short
+from linclass_gui.base.numerals import point, short, significant
 from linclass_gui.data.names import called
 from linclass_gui.explain.blocks import Explanation, Formula
 from linclass_gui.explain.formulas import MEANINGS
@@ -30,7 +30,7 @@ class Givens:
 
     def shown(self, value: float) -> float:
         """A value rounded as the question prints it."""
-        return float(f"{value:.{self.digits}g}")
+        return significant(value, self.digits)
 
     @cached_property
     def x(self) -> list[float]:
@@ -56,7 +56,7 @@ class Givens:
         bias = [self.x[-1] * before.bias[self.plane]] if self.has_bias else []
         return np.array([self.shown(value) for value in (*before.weights[self.plane], *bias)])
 
-    @property
+    @cached_property
     def rate(self) -> float:
         return self.shown(self.explanation.update.rate)
 
@@ -103,8 +103,10 @@ class Givens:
         if not isinstance(self.explanation, LinearExplanation):
             return rate * error / x if x.any() else np.zeros(1)
         old, changes, weights = self.old, rate * error * x, slice(len(self.explanation.inputs))
-        changes[weights.stop :] *= settings.learns_bias
-        changes[weights] -= rate * self.shown(settings.l2) * old[weights]
+        if not settings.learns_bias:
+            changes[weights.stop :] = 0
+        if settings.l2:
+            changes[weights] -= rate * self.shown(settings.l2) * old[weights]
         if shrink := rate * self.shown(settings.l1):
             updated = (old + changes)[weights]
             moved = changes[weights] - np.sign(updated) * shrink

@@ -140,6 +140,20 @@ def reason_not_asked(explanation: Explanation) -> str | None:
 def exercise(explanation: Explanation, plane: int) -> Exercise:
     """The exercise on one plane's part in a step."""
     exact = Givens(explanation, plane)
+    wanted, tolerances, asks_changes = _precision(exact)
+    shown = _fewest_digits(exact, tolerances / 10, asks_changes)
+    weights = _weight_questions(exact, shown, tolerances, asks_changes)
+    return Exercise(shown, wanted, [*intermediate_questions(exact, shown), *weights])
+
+
+def weight_questions(exact: Givens) -> list[PracticeQuestion]:
+    """The questions on the new weights, for a student who has the givens with all their digits."""
+    _, tolerances, asks_changes = _precision(exact)
+    return _weight_questions(exact, exact, tolerances, asks_changes)
+
+
+def _precision(exact: Givens) -> tuple[str, np.ndarray, bool]:
+    """A sentence on what to type, each weight's tolerance, and whether changes are asked for."""
     changes = exact.changes(exact.error, exact.rate)
     # With no error, the places are those of a mistake, so that they do not give that away.
     sizes = np.where(changes == 0, exact.changes(exact.error or 1, exact.rate), changes)
@@ -153,11 +167,9 @@ def exercise(explanation: Explanation, plane: int) -> Exercise:
         wanted = f"Give the new values to {places} decimal places, and round only at the end."
         rounding = np.full(len(sizes), 0.5 * 10.0**-places)
     tolerances = rounding * (1 + 1e-6) + TOLERANCE * np.abs(changes)
-    shown = _fewest_digits(exact, tolerances / 10, asks_changes)
     if not (np.array([*exact.old, *exact.x, exact.rate, exact.error, *changes]) % 1).any():
         wanted = "Every answer is a whole number."
-    weights = _weight_questions(exact, shown, tolerances, asks_changes)
-    return Exercise(shown, wanted, [*intermediate_questions(exact, shown), *weights])
+    return wanted, tolerances, asks_changes
 
 
 def hint(asked: list[PracticeQuestion], answers: list[float | None]) -> str | None:
@@ -201,13 +213,15 @@ def _places_for(change: float) -> int:
 
 def _is_rounding(typed: float, value: float) -> bool:
     """Whether `typed` is `value` rounded to as many places as were typed, and at least two."""
+    if abs(typed - value) > 0.01:
+        return False
     places = max(2, -int(Decimal(str(float(typed))).as_tuple().exponent))
     return abs(typed - value) <= 0.5 * 10.0**-places * (1 + 1e-6)
 
 
-def _answers(givens: Givens, error: float, rate: float, asks_changes: bool) -> np.ndarray:
+def _answers(givens: Givens, error: float, rate: float, asks_changes: bool) -> list[float]:
     changes = givens.changes(error, rate)
-    return changes if asks_changes else givens.old + changes
+    return (changes if asks_changes else givens.old + changes).tolist()
 
 
 def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Givens:
@@ -220,7 +234,7 @@ def _fewest_digits(exact: Givens, allowed: np.ndarray, asks_changes: bool) -> Gi
         for digits in GIVEN_DIGITS:
             shown = replace(exact, digits=digits, tells_error=tells_error)
             worked = _answers(shown, shown.error, shown.rate, asks_changes)
-            if (np.abs(worked - right) <= allowed).all():
+            if (np.abs(np.subtract(worked, right)) <= allowed).all():
                 return shown
     return shown
 
@@ -281,7 +295,7 @@ def _weight_questions(
             sums.setdefault(block.name, []).append(block)
     right = _answers(exact, exact.error, exact.rate, asks_changes)
     worked = _answers(shown, shown.error, shown.rate, asks_changes)
-    old = np.zeros(len(right)) if asks_changes else exact.old
+    old = [0.0] * len(right) if asks_changes else exact.old.tolist()
     slips = [
         (_answers(shown, error, shown.rate, asks_changes), slip)
         for error, slip in _mistaken_errors(shown, SIGN)
@@ -294,7 +308,7 @@ def _weight_questions(
     for j, name, _ in exact.explanation.columns:
         if_blank = _NO_BIAS.format(notation) if shown.has_bias and j == len(old) - 1 else ""
         working = ", then ".join(f"{each.working} {each.result}" for each in sums[name])
-        own = [(old[j], if_blank or UNCHANGED)]
+        tolerance, own = float(tolerances[j]), [(old[j], if_blank or UNCHANGED)]
         own += [(values[j], slip) for values, slip in slips]
         if right[j] != old[j]:
             own.append((right[j] - old[j], ONLY_CHANGE))
@@ -302,11 +316,11 @@ def _weight_questions(
             PracticeQuestion(
                 f"change in {name}" if asks_changes else f"new {name}",
                 f"{name} = {working}",
-                (float(right[j]), float(worked[j])),
-                float(tolerances[j]),
+                (right[j], worked[j]),
+                tolerance,
                 is_weight=True,
-                old=float(old[j]),
-                slips=tuple(each for each in own if abs(each[0] - right[j]) > tolerances[j]),
+                old=old[j],
+                slips=tuple(each for each in own if abs(each[0] - right[j]) > tolerance),
                 if_blank=if_blank,
             )
         )

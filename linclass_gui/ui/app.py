@@ -6,7 +6,7 @@ import sys
 import threading
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QFontInfo, QIcon
@@ -21,11 +21,12 @@ from linclass_gui.session.notices import WELCOME
 from linclass_gui.session.preferences import Preferences
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui import theme
-from linclass_gui.ui.commands.help import report_error
 from linclass_gui.ui.qt_session import QtStore
-from linclass_gui.ui.window import Window
 
-_open_windows: set[Window] = set()  # Nothing else holds one that `open_window` has left open.
+if TYPE_CHECKING:  # The window's modules take a while to load, and a worksheet needs none.
+    from linclass_gui.ui.window import Window
+
+_open_windows: set["Window"] = set()  # Nothing else holds one that `open_window` has left open.
 
 
 class Application(QApplication):
@@ -78,7 +79,7 @@ def _check_fonts() -> None:
         )
 
 
-def open_last_dataset() -> Window:
+def open_last_dataset() -> "Window":
     """Show a window on the dataset that was open last, or else on the opening example."""
     application()
     last = Preferences(QtStore()).last_source
@@ -90,8 +91,10 @@ def open_last_dataset() -> Window:
     return window
 
 
-def build_window(opened: Opened) -> Window:
+def build_window(opened: Opened) -> "Window":
     """Qt restyles a widget whenever it is put into another, so a first window is styled last."""
+    from linclass_gui.ui.window import Window
+
     app = application()
     if app.topLevelWidgets():
         return Window(opened)
@@ -104,7 +107,7 @@ def build_window(opened: Opened) -> Window:
 
 def open_window(
     opened: Opened, then_open: str | Path | TableRequest | Page | None = None
-) -> Window:
+) -> "Window":
     """Show a window and return, leaving the caller to run the event loop."""
     application()
     _check_fonts()
@@ -127,7 +130,7 @@ def open_window(
     return window
 
 
-def _forget(window: Window, *_: object) -> None:
+def _forget(window: "Window", *_: object) -> None:
     _open_windows.discard(window)
 
 
@@ -141,8 +144,10 @@ def _close_windows() -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def run_until_closed(window: Window) -> None:
+def run_until_closed(window: "Window") -> None:
     """Run the event loop until the window closes, reporting errors and obeying Ctrl+C."""
+    from linclass_gui.ui.commands.help import report_error
+
     loop = QEventLoop()
     window.destroyed.connect(loop.quit)
 

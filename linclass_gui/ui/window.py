@@ -42,7 +42,8 @@ def menus() -> Menus:
             *("new problem", "open", "open folder", {"Open recent": []}),
             {"Open a dataset": [f"dataset {name}" for name in TITLES]},
             *("second table", "", "save", "save as"),
-            *({"Export": [name and f"export {name}" for name in EXPORTS]}, "", "quit"),
+            {"Export": [*(name and f"export {name}" for name in EXPORTS), "", "worksheet"]},
+            *("", "quit"),
         ],
         "&Edit": [
             *("undo", "redo", "", "copy picture", "copy step", "copy latex", "paste", ""),

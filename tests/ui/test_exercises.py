@@ -84,7 +84,7 @@ def test_the_menu_makes_a_worksheet_and_its_key(start, tmp_path):
 
 def test_the_dialog_previews_and_writes_a_quiz_and_a_file_for_each_name(start, tmp_path):
     app = start("wine")
-    app.pick("Lessons", "Make a worksheet")
+    app.pick("File", "Export", "Make a worksheet")
     dialog = app.dialog()
     app.choose("Problem", "Backpropagation", dialog)
     app.choose("Format", "Moodle", dialog)

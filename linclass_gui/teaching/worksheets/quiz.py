@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-import numpy as np
-
+from linclass_gui.base.numerals import significant
 from linclass_gui.teaching.practice import TOLERANCE, PracticeQuestion
 from linclass_gui.teaching.worksheets.problem import PLACES
 
@@ -61,12 +62,15 @@ def bands_of(question: PracticeQuestion) -> list[Band]:
     for far in (old - FAR, old + FAR):
         if says := question.slip(far):
             bands.append(Band(far, FAR, False, says))
-    return [band._replace(within=float(f"{band.within:.5g}")) for band in bands]
+    return [
+        Band(value, significant(within, 5), right, says) for value, within, right, says in bands
+    ]
 
 
+@lru_cache(maxsize=4096)
 def numeral(value: float) -> str:
     """A number as a program reads it: an ASCII minus, and no exponent."""
-    return np.format_float_positional(round(float(value), PLACES) + 0.0, trim="-")
+    return f"{Decimal(repr(round(float(value), PLACES) + 0.0)).normalize():f}"
 
 
 def child(parent: Element, path: str, content: object = "", /, **attributes: str) -> Element:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LONGEST_STUDENT, LONGEST_STEM = 120, 50  # characters
 # Canvas's row of grades, a spreadsheet's last row, and the fence round a pasted table
 _NOT_A_STUDENT = re.compile(r"points possible|((grand |sub)?totals?|average)[\W\d]*|(```|~~~).*")
-ROW_NUMBER = 3  # An ID of up to so many characters may be only a row's number, which can change.
+_ROW_NUMBER = re.compile(r"\d{0,2}|[1-9]\d\d")  # no ID, since it changes when rows are added
 # The titles of columns, without their spaces
 _WHOLE = ("name", "names", "fullname", "student", "students", "studentname")
 _FIRST = ("firstname", "givenname", "forename", "first")
@@ -78,18 +78,16 @@ def read_roster(path: Path, label: str | None = None, **reading: Any) -> Roster:
 def _identified(rows: list[tuple[str, tuple[str, ...]]], notes: list[str]) -> Roster:
     """Tell students apart by their IDs or emails, which are printed only after equal names."""
     counts, shown, keys = Counter(folded(name) for name, _ in rows), [], []
-    for name, own_ids in rows:
-        is_shared = counts[folded(name)] > 1
-        own = next((each for each in own_ids if len(each) > ROW_NUMBER), "")
-        own = own or (max(own_ids, default="") if is_shared else "")
+    for name, ids in rows:
+        own = next((each for each in ids if not _ROW_NUMBER.fullmatch(each)), "")
         # The ID counts even for a name that is alone, since a namesake may be added later.
         keys.append(f"{name} ({own})" if own else name)
-        shown.append(keys[-1] if is_shared else name)
+        shown.append(keys[-1] if counts[folded(name)] > 1 else name)
     counts = Counter(map(folded, keys))
     if repeated := {key: None for key in keys if counts[folded(key)] > 1}:
         notes.append(
             f"Equal names are numbered in the order of their rows: {quoted(repeated)}. "
-            "Add an ID or email column to keep their versions when rows move."
+            "Add a column of emails, or of IDs over 999, to keep their versions when rows move."
         )
     shown, keys = (_told_apart(each, "{} ({})".format) for each in (shown, keys))
     return Roster(dict(zip(shown, keys, strict=True)), notes)

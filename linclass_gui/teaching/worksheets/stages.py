@@ -143,8 +143,8 @@ def _plain_step(update: Update, notation: Notation) -> Stage:
     step = explain(update, "score", notation)
     cells = []
     for plane in range(update.learner.plane_count):
-        score, error, *weights = practice.exercise(step, plane).questions
-        cells.append(_way_to_error(step, plane, score, error) | _new_weights(step, plane, weights))
+        givens = Givens(step, plane)
+        cells.append(_way_to_error(givens) | _new_weights(givens))
     asked = NumberTable("The step", _owners(step), cells)
     return _stage("one step", step, [_old_weights(step, "The old weights")], [asked])
 
@@ -185,14 +185,9 @@ def _table_of(parameters: Parameters) -> np.ndarray:
     return np.column_stack([parameters.weights, parameters.bias])
 
 
-def _score_and_error(step: Explanation, plane: int) -> list[PracticeQuestion]:
-    givens = Givens(step, plane)
-    return practice.intermediate_questions(givens, givens)
-
-
-def _way_to_error(
-    step: Explanation, plane: int, score: PracticeQuestion, error: PracticeQuestion
-) -> dict[str, Cell]:
+def _way_to_error(givens: Givens) -> dict[str, Cell]:
+    step, plane = givens.explanation, givens.plane
+    score, error = practice.intermediate_questions(givens, givens)
     outputs, target = OutputWorking(step), step.update.targets[0, plane]
     name = step.notation.target
     questions = [_question(name, "", target), score]
@@ -204,12 +199,11 @@ def _way_to_error(
     return {each.label: each for each in (*questions, error)}
 
 
-def _new_weights(
-    step: Explanation, plane: int, questions: list[PracticeQuestion]
-) -> dict[str, Cell]:
+def _new_weights(givens: Givens) -> dict[str, Cell]:
     """Where a change is tiny, practice asks for it alone. A table always asks for the new value."""
     cells: dict[str, Cell] = {}
-    numbers = _table_of(step.update.before)[plane]
+    step, questions = givens.explanation, practice.weight_questions(givens)
+    numbers = _table_of(step.update.before)[givens.plane]
     for (place, name, sign), question in zip(step.columns, questions, strict=True):
         old = float(sign * numbers[place])
         rest = old - question.old
@@ -253,13 +247,11 @@ def _forward(update: Update, notation: Notation) -> Stage:
     hidden, last = _layers(update, notation)
     units: list[dict[str, Cell]] = []
     for unit in range(len(hidden.owners)):
-        total = _score_and_error(hidden, unit)[0]
+        givens = Givens(hidden, unit)
+        total = practice.intermediate_questions(givens, givens)[0]
         output = hidden.output_working(unit, practice.MOST_FEATURES)[-1]
         units.append({total.label: total, "h": _question("h", output, last.inputs[unit])})
-    outputs = [
-        _way_to_error(last, plane, *_score_and_error(last, plane))
-        for plane in range(len(last.owners))
-    ]
+    outputs = [_way_to_error(Givens(last, plane)) for plane in range(len(last.owners))]
     asked = [
         NumberTable("The hidden units", hidden.owners, units),
         NumberTable("The output", _owners(last), outputs),
@@ -273,10 +265,7 @@ def _backward(update: Update, notation: Notation) -> Stage:
     errors = [_unit_error(hidden, unit, update) for unit in range(len(hidden.owners))]
     asked = [NumberTable("The hidden units' errors", hidden.owners, errors)]
     for layer, title in ((hidden, "Their new weights"), (last, "The output's new weights")):
-        cells = [
-            _new_weights(layer, unit, practice.exercise(layer, unit).questions[2:])
-            for unit in range(len(layer.owners))
-        ]
+        cells = [_new_weights(Givens(layer, unit)) for unit in range(len(layer.owners))]
         asked.append(NumberTable(title, _owners(layer), cells))
     outputs: list[dict[str, Cell]] = [{"h": _given(h)} for h in last.inputs]
     last_errors: list[dict[str, Cell]] = [{"error": _given(each)} for each in update.errors[0]]
@@ -321,7 +310,7 @@ def _errors(update: Update, notation: Notation) -> Stage:
     letters = [lettered(whole.data, row) for row in update.rows] if whole.is_batch else [LONE]
     asked = []
     for plane, owner in enumerate(_owners(whole)):
-        cells = [_way_to_error(step, plane, *_score_and_error(step, plane)) for step in steps]
+        cells = [_way_to_error(Givens(step, plane)) for step in steps]
         title = f"The errors for “{owner}”" if len(whole.owners) > 1 else "The errors"
         asked.append(NumberTable(title, letters, cells))
     return _stage("the errors", whole, [_old_weights(whole, "The old weights")], asked)

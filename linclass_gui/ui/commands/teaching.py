@@ -139,7 +139,7 @@ class Teaching(QObject):
         )
         yield record_command(self._window, self._session)
         tip = "Homework to print, to open in a browser, or to import into Moodle or Canvas"
-        yield Command("worksheet", "Make a worksheet…", tip, self._make_worksheet)
+        yield Command("worksheet", "Make a worksheet or quiz…", tip, self._make_worksheet)
         yield Command(
             "present",
             "Presenter mode",

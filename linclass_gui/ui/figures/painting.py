@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.figure_style import PIXELS_A_POINT, STILLS, check_ending
 from linclass_gui.ui.drawing.plot import Plot
+from linclass_gui.ui.figures.pdf import pdf_of
 from linclass_gui.ui.theme import scheme
 
 Paint = Callable[[QPainter], None]
@@ -67,22 +68,6 @@ def as_svg(size: QSize, paint: Paint, zoom: float) -> str:
     text = text.replace(alias, f"font-family=\"'{family}', sans-serif\"")
     in_pixels = f'<svg width="{size.width()}" height="{size.height()}"'  # Qt gives millimetres.
     return re.sub(r'<svg width="[^"]*" height="[^"]*"', in_pixels, text, count=1)
-
-
-def pdf_of(
-    page: QPageSize, dots_an_inch: int, paint: Callable[[QPainter, QPdfWriter], None]
-) -> bytes:
-    """A PDF with no margins. `paint` is given the writer too, with which it can turn the page."""
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setCreator("linclass")
-    writer.setResolution(dots_an_inch)
-    writer.setPageSize(page)
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        paint(painter, writer)
-    return bytes(buffer.data().data())
 
 
 def _as_pdf(size: QSize, paint: Paint, zoom: float) -> bytes:

@@ -8,8 +8,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QSpinBox,
     QWidget,
@@ -39,7 +37,7 @@ from linclass_gui.teaching.worksheets.saving import (
 )
 from linclass_gui.teaching.worksheets.sheet import Worksheet
 from linclass_gui.teaching.worksheets.versions import MOST_VERSIONS, ProblemSource
-from linclass_gui.ui.dialogs import choose_file
+from linclass_gui.ui.dialogs import Dialog, choose_file
 from linclass_gui.ui.theme import em
 from linclass_gui.ui.widgets.basics import (
     DropDown,
@@ -66,13 +64,11 @@ _FORMULAS = "The course's system will typeset the formulas."
 _PREVIEW, _ROSTER = "preview of a worksheet", "roster"  # the purposes of its jobs
 
 
-class WorksheetDialog(QDialog):
+class WorksheetDialog(Dialog):
     """Once it is accepted, write its `lesson`'s questions or else what its `maker` makes."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Make a worksheet or quiz")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Make a worksheet or quiz")
         self._session, self._run = session, session.document.run
         self._roster = Roster({}, [])
         self.topic = DropDown("Problem", "What students work out", lambda _: self._begin_topic())
@@ -110,11 +106,7 @@ class WorksheetDialog(QDialog):
         for field in (*fields, self.roster, self.seed):
             self._form.addRow(field.accessibleName(), field)
         self._form.addRow(self.key)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._save = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self._save.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.cancel_or("Save as…")
         choices = boxed(column(self._form, self.note, None, buttons, spacing=10))
         choices.setFixedWidth(22 * em())
         screen = self.screen().availableSize()
@@ -201,7 +193,7 @@ class WorksheetDialog(QDialog):
         self._session.jobs.start(_PREVIEW, catching(LinclassError, first), self._show)
 
     def _show(self, first: Worksheet | AskedPage | LinclassError) -> None:
-        self._save.setEnabled(not isinstance(first, LinclassError))
+        self.ok.setEnabled(not isinstance(first, LinclassError))
         ending = self.format.value
         if isinstance(first, LinclassError):
             self.preview.clear()

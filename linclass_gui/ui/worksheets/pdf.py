@@ -30,7 +30,7 @@ from linclass_gui.teaching.worksheets.parts import (
     Shape,
     Stroke,
 )
-from linclass_gui.ui.figures.painting import pdf_of
+from linclass_gui.ui.figures.pdf import pdf_of
 
 MM = 20  # dots
 A4, GAP = (210, 297), 2.2  # millimetres
