@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from linclass_gui.base.notation import WORDS, Notation
 from linclass_gui.core.examples import Examples
 from linclass_gui.data.dataset import Dataset
@@ -308,6 +310,12 @@ class Document:
         self.undone_or_redone.emit()
 
     # The view
+
+    def point_at(self, place: np.ndarray) -> np.ndarray:
+        """The values of all the table's features at a `place` (2,) on the view's axes."""
+        point = self.view.held_values(self.run).copy()
+        point[list(self.view.axes[::-1])] = place[::-1]  # x wins if both are one feature
+        return point
 
     def change_view(self, **changes: Any) -> None:
         self.view = self.view.changed(**changes)

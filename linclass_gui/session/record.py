@@ -102,7 +102,8 @@ def _key(*names: object) -> str:
 def _page_key(page: Page) -> str:
     """A page is known by its title, so it can move within its lesson or within the course."""
     whole = "course" if page.path in bundled_lessons() else page.path.resolve()
-    return _key(whole, page.values["title"])
+    key = _key(whole, page.values["title"])
+    return _key(key, page.namesakes) if page.namesakes else key
 
 
 def _attempt_key(page: Page) -> str:

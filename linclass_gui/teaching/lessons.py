@@ -1,6 +1,7 @@
 """Read a lesson from a TOML file, and write a run as a page of one. See docs/lessons.md."""
 
 import tomllib
+from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -94,11 +95,12 @@ def read_unchecked(path: Path) -> Lesson:
         tables = document.get("page")
         if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
             raise LinclassError("A lesson needs at least one [[page]].")
-        pages = tuple(
-            Page(path, number, migrated(values, version), version < NEWEST, notation)
-            for number, values in enumerate(tables, 1)
-        )
-    return Lesson(str(document.get("title", path.stem)), pages)
+        pages, seen = [], Counter[str]()
+        for number, values in enumerate(tables, 1):
+            newest, title = migrated(values, version), str(values.get("title"))
+            pages.append(Page(path, number, newest, version < NEWEST, notation, seen[title]))
+            seen[title] += 1
+    return Lesson(str(document.get("title", path.stem)), tuple(pages))
 
 
 def page_text(run: Run, view: View) -> str:

@@ -100,6 +100,7 @@ class Page:
     values: dict[str, Any]  # in the newest format
     was_converted: bool = False  # from an older one
     notation: Notation | None = None  # its lesson's, if that has one
+    namesakes: int = 0  # how many earlier pages of its lesson have the same title
 
     @property
     def place(self) -> tuple[Path, int]:

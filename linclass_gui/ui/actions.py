@@ -106,10 +106,8 @@ class Actions(QObject):
     def refresh(self) -> None:
         actions = self._session.actions
         for command in self._commands:
-            action, reason_disabled = (
-                actions[command.name],
-                command.reason_disabled and command.reason_disabled(),
-            )
+            action = actions[command.name]
+            reason_disabled = command.reason_disabled and command.reason_disabled()
             if command.checked:
                 action.setChecked(command.checked())
             if self._reasons_disabled.get(command.name, "") != reason_disabled:

@@ -118,10 +118,8 @@ class Workspace(SessionWidget):
 
     def _left(self, open_file: Callable[[Path], object]) -> QScrollArea:
         session = self.session
-        self.lesson, self.data = (
-            LazyWidget(lambda: LessonPanel(session)),
-            DatasetPanel(session, open_file),
-        )
+        self.lesson = LazyWidget(lambda: LessonPanel(session))
+        self.data = DatasetPanel(session, open_file)
         self.classes, self.learner = ClassesPanel(session), LearnerPanel(session)
         self.more = MoreSettings(session)
         self.course = button(session.actions["course"], "invitation")
@@ -131,19 +129,15 @@ class Workspace(SessionWidget):
     def _centre(self) -> QWidget:
         session = self.session
         self.toolbar, self.goal = ToolbarPanel(session), GoalPanel(session)
-        self.notice, self.views, self.panes = (
-            NoticePanel(session),
-            LazyStack(session),
-            LazyStack(session),
-        )
+        self.notice = NoticePanel(session)
+        self.views = LazyStack(session)
+        self.panes = LazyStack(session)
         self.transport, self.chart = TransportPanel(session), Chart(session)
         self._pane_title = label(role="heading")
         close = plain_button("Close", "Put this away", self._close_pane, "link")
-        pane = column(row(self._pane_title, None, close), self.panes, spacing=3)
-        pane.setStretch(1, 1)
-        self.pane = boxed(pane)
-        self._pictures = row(self.views, spacing=12)
-        self._pictures.setStretch(0, 1)
+        heading = row(self._pane_title, None, close)
+        self.pane = boxed(column(heading, self.panes, spacing=3, shares=(0, 1)))
+        self._pictures = row(self.views, spacing=12, shares=(1,))
         self.legend = LessonLegend(session)
         above = self.toolbar, self.goal, self.notice, self.legend
         top = column(*above, self._pictures, self.transport, spacing=4)
@@ -152,9 +146,7 @@ class Workspace(SessionWidget):
         self._above = boxed(top)
         self.splitter.addWidget(self._above)
         self.run_table = LazyWidget(lambda: RunTable(session))
-        below = row(self.chart, self.run_table, spacing=16)
-        below.setStretch(0, 3)
-        below.setStretch(1, 2)
+        below = row(self.chart, self.run_table, spacing=16, shares=(3, 2))
         self._below = boxed(below)
         self.splitter.addWidget(self._below)
         self.splitter.setStretchFactor(0, 1)
@@ -167,37 +159,29 @@ class Workspace(SessionWidget):
 
     def _right(self) -> QWidget:
         session = self.session
-        self.probabilities, self.practice = (
-            ProbabilitiesPanel(session),
-            LazyWidget(lambda: PracticePanel(session)),
-        )
-        self.step, self.predictions = (
-            StepPanel(session),
-            LazyWidget(lambda: AccuracyPanel(session)),
-        )
+        self.probabilities = ProbabilitiesPanel(session)
+        self.practice = LazyWidget(lambda: PracticePanel(session))
+        self.step = StepPanel(session)
+        self.predictions = LazyWidget(lambda: AccuracyPanel(session))
         self.equations, self.presented_equations = (
             LazyWidget(lambda: EquationsPanel(session)) for _ in range(2)
         )
         self.maths = button(session.actions["maths"], "invitation")
         self._bars = boxed(column(self.probabilities, divider()))
-        why = column(self.practice, self.step, self.equations, self.predictions, None)
-        why.setStretch(1, 1000)
-        self._why = StepScroller(session, boxed(why), self.step.words)
-        self._right_column = column(
-            self._bars, self._why, None, self.presented_equations, row(self.maths, None), margin=12
-        )
-        self._right_column.setStretch(1, 1000)
+        parts = self.practice, self.step, self.equations, self.predictions
+        why = boxed(column(*parts, None, shares=(0, 1000)))
+        self._why = StepScroller(session, why, self.step.words)
+        foot = None, self.presented_equations, row(self.maths, None)
+        self._right_column = column(self._bars, self._why, *foot, margin=12, shares=(0, 1000))
         return boxed(self._right_column)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        view, page, presenting = (
-            self.document.view,
-            self.session.lesson_flow.page,
-            self.selection.presenting,
-        )
+        view = self.document.view
+        page = self.session.lesson_flow.page
+        presenting = self.selection.presenting
         offered, maths = self.session.lesson_flow.controls, self.session.shows_maths
         if presenting:
             offered -= {"data", "classes", "learner", "tools"}

@@ -43,6 +43,16 @@ def course():
     return list(map(read_lesson, bundled_lessons()))
 
 
+def test_pages_with_one_title_have_a_record_each(tmp_path):
+    path, record = tmp_path / "own.toml", CourseRecord({})
+    path.write_text("format = 3\n" + 2 * PAGE.format("Your turn", PAGES["number"]))
+    pages = read_lesson(path).pages
+    record.note_try(pages[0], "0.4", is_right=True)
+    record.note_try(pages[1], "5", is_right=False)
+    assert [record.is_done(page) for page in pages] == [True, False]
+    assert [record.attempt(page).answer for page in pages] == ["0.4", "5"]
+
+
 @pytest.mark.parametrize(
     ("title", "wrong", "right", "shown"),
     [

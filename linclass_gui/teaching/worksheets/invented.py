@@ -25,10 +25,7 @@ from linclass_gui.teaching.worksheets.problem import (
     paper_learner,
     usual_steps,
 )
-from linclass_gui.teaching.worksheets.versions import (
-    ProblemSource,
-    is_worth_doing,
-)
+from linclass_gui.teaching.worksheets.versions import ProblemSource, is_worth_doing
 
 FEWEST_POINTS, MOST_POINTS = 4, 20
 FEWEST_UPDATES = 2  # when each step is on one point
@@ -135,10 +132,8 @@ class Invented(ProblemSource):
             rate = self.settings.rate_at(step)
             scores = pool.step(old, x, targets, rate)[1]
             errors = pool.errors(scores, targets)
-            is_right, is_wrong = (
-                np.abs(errors).sum(axis=1) == 0,
-                is_worth_doing(pool, old, x, errors),
-            )
+            is_right = np.abs(errors).sum(axis=1) == 0
+            is_wrong = is_worth_doing(pool, old, x, errors)
             unused = np.setdiff1d(everything, chosen)
             right, wrong = unused[is_right[unused]], unused[is_wrong[unused]]
             if len(wrong) < wanted.sum() or len(right) < (~wanted).sum():

@@ -112,11 +112,9 @@ def _grids(tables: list[NumberTable], with_answers: bool) -> list[Grid]:
 
 def _table_of_steps(sheet: Worksheet, with_answers: bool) -> Grid:
     """One table of all the steps, with a row for each plane at each."""
-    data, (start,), (first,) = (
-        sheet.problem.learner.data,
-        sheet.stages[0].givens,
-        sheet.stages[0].asked,
-    )
+    data = sheet.problem.learner.data
+    (start,) = sheet.stages[0].givens
+    (first,) = sheet.stages[0].asked
     owners = [[owner] for owner in start.owners] if len(start.owners) > 1 else [[]]
     asked = [name.removeprefix("new ") for name in first.cells[0]]
     given = {"step": 10, "point": 31, "class": 24} | ({"weights of": 22} if owners[0] else {})

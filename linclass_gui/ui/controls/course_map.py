@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from linclass_gui.base.numerals import counted
 from linclass_gui.session.record import CourseRecord
@@ -17,14 +13,7 @@ from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.page import Page
 from linclass_gui.ui.dialogs import Dialog, ask
 from linclass_gui.ui.theme import em
-from linclass_gui.ui.widgets.basics import (
-    boxed,
-    column,
-    label,
-    plain_button,
-    row,
-    scrolling,
-)
+from linclass_gui.ui.widgets.basics import boxed, column, label, plain_button, row, scrolling
 
 _KEY = "The open page is blue, and one that is done is green. A ? marks a task still to do."
 PAGES_IN_A_ROW = 8

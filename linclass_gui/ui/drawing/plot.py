@@ -45,10 +45,8 @@ class PlotAxis(pg.AxisItem):
         low, high = self.range
         if self.orientation == "left":
             return ticks_up(low, high, self.height(), self.named)
-        ticks, measure = (
-            ticks_across(low, high, self.width(), self.named),
-            ruler(QApplication.font()),
-        )
+        ticks = ticks_across(low, high, self.width(), self.named)
+        measure = ruler(QApplication.font())
         if self.named is not None:  # The plot keeps room for those.
             return ticks
         return {

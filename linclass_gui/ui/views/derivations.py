@@ -43,8 +43,7 @@ class Derivation(Observer):
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._drag)
         self._held: int | None = None  # the handle that was pressed
-        Handles(self.plot, self._keyed_handles)
-        Description(self.plot, lambda: " ".join(each.in_words() for each in self._keyed_handles()))
+        Description(self.plot, Handles(self.plot, self._keyed_handles).all_in_words)
         Announcement(self, lambda: self.sheet.text().splitlines()[-1])  # the result
         self.setLayout(column(self.plot, self.sheet, shares=(1,)))
 

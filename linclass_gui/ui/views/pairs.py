@@ -86,8 +86,7 @@ class PairsPicture(QWidget):
         self.ratings: Ratings = {}
         self._ends: dict[int, tuple[float, float]] = {}  # of each feature's axis
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        Handles(self, self._handles)
-        Description(self, lambda: "\n".join(each.in_words() for each in self._handles()))
+        Description(self, Handles(self, self._handles).all_in_words)
 
     def present(self, data: Dataset, features: tuple[int, ...]) -> None:
         self.data, self.features, self.ratings = data, features, {}

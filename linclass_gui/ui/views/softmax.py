@@ -32,8 +32,7 @@ class SoftmaxView(Observer):
         self.plot.add_layer(self._draw)
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._drag)
-        Handles(self.plot, self._handles)
-        Description(self.plot, lambda: " ".join(each.in_words() for each in self._handles()))
+        Description(self.plot, Handles(self.plot, self._handles).all_in_words)
         self._held = 0  # the score that a drag moves
         tip = "Type a score, or drag its marker"
         self.fields = [NumberField(f"score {number}", tip) for number in (1, 2, 3)]

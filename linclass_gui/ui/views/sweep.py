@@ -126,8 +126,7 @@ class SweepPlot(FixedPlot):
         self.add_layer(self._draw)
         self.hovered.connect(self._hover)
         self.pressed.connect(self._press)
-        Handles(self, self._handles)
-        Description(self, lambda: "\n".join(each.in_words() for each in self._handles()))
+        Description(self, Handles(self, self._handles).all_in_words)
 
     def _handles(self) -> list[Handle]:
         """One for each result, with its mean score."""

@@ -233,7 +233,7 @@ class TextField(QLineEdit):
             self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
-        if _is_key(event, Qt.Key.Key_Escape):
+        if offered_key(event) == Qt.Key.Key_Escape:
             self.setText(self._shown)
             self._give_up_the_keys()
         return super().event(event)
@@ -266,7 +266,7 @@ class NumberField(TextField):
         self.present_words(short(value, 10))
 
     def event(self, event: QEvent) -> bool:
-        if _is_key(event, Qt.Key.Key_Space):  # No number has one, so it means "run".
+        if offered_key(event) == Qt.Key.Key_Space:  # No number has one, so it means "run".
             self._give_up_the_keys()
             return False
         return super().event(event)
@@ -280,10 +280,10 @@ class NumberField(TextField):
             self.entered.emit(value)
 
 
-def _is_key(event: QEvent, key: Qt.Key) -> bool:
-    """Whether `key` is pressed, and about to be offered to the window's shortcuts."""
+def offered_key(event: QEvent) -> int | None:
+    """The key that an `event` offers a widget before the window's shortcuts get it, if any."""
     is_offer = event.type() == QEvent.Type.ShortcutOverride
-    return is_offer and isinstance(event, QKeyEvent) and event.key() == key
+    return event.key() if is_offer and isinstance(event, QKeyEvent) else None
 
 
 class LazyWidget(QWidget, Generic[W]):

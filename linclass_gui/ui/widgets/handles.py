@@ -91,6 +91,10 @@ class Handles(QWidget):
         self.changed.emit()
         self.update()
 
+    def all_in_words(self) -> str:
+        """A line for each handle, which will do as the description of a simple picture."""
+        return "\n".join(handle.in_words() for handle in self.listed())
+
     def _in_words(self) -> str:
         return held.in_words() if (held := self.held) else ""
 

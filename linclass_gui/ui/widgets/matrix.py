@@ -26,7 +26,7 @@ from linclass_gui.ui.drawing.markers import draw_marker
 from linclass_gui.ui.guard import guarded
 from linclass_gui.ui.speech import Announcement, Description
 from linclass_gui.ui.theme import em, faded, is_figure, scheme
-from linclass_gui.ui.widgets.basics import tooltip
+from linclass_gui.ui.widgets.basics import offered_key, tooltip
 
 MOST_ROWS_IN_VIEW, MOST_CELLS_SPOKEN = 10, 30
 _OUTCOMES = (("true negatives", "false positives"), ("false negatives", "true positives"))
@@ -271,8 +271,7 @@ class ConfusionMatrix(QAbstractScrollArea):
 
     def event(self, event: QEvent) -> bool:
         """While it has the focus, it takes the arrow keys from the window's shortcuts."""
-        is_offer = event.type() == QEvent.Type.ShortcutOverride
-        if is_offer and isinstance(event, QKeyEvent) and event.key() in _MOVES:
+        if offered_key(event) in _MOVES:
             event.accept()
             return True
         return super().event(event)

@@ -11,13 +11,7 @@ from linclass_gui.base.progress import Progress
 from linclass_gui.session.session import Session
 from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.worksheets.lesson_quiz import AskedPage, asked_pages, item_of
-from linclass_gui.teaching.worksheets.saving import (
-    FORMATS,
-    Drawing,
-    Homework,
-    save,
-    save_questions,
-)
+from linclass_gui.teaching.worksheets.saving import FORMATS, Drawing, Homework, save, save_questions
 from linclass_gui.ui.dialogs import ask, choose_file
 from linclass_gui.ui.worksheets.dialog import WorksheetDialog
 from linclass_gui.ui.worksheets.figures import figure_of

@@ -1,11 +1,12 @@
 """Scroll the worked step. When it fills the screen, show its title, its end and whole lines."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QRegion
+from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 
 from linclass_gui.session.session import Session
 from linclass_gui.ui.controls.step.formula import UpdateFormula
+from linclass_gui.ui.widgets.basics import offered_key
 from linclass_gui.ui.widgets.sheet import Sheet
 
 
@@ -56,10 +57,10 @@ class StepScroller(QScrollArea):
 
     def event(self, event: QEvent) -> bool:
         """Page Up and Page Down scroll as far as they can, before they take a step."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        if key := offered_key(event):
             bar = self.verticalScrollBar()
             ends = {Qt.Key.Key_PageUp.value: 0, Qt.Key.Key_PageDown.value: bar.maximum()}
-            if self._fills_screen and ends.get(event.key(), bar.value()) != bar.value():
+            if self._fills_screen and ends.get(key, bar.value()) != bar.value():
                 event.accept()
                 return True
         return super().event(event)

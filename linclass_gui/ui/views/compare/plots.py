@@ -212,11 +212,8 @@ class ComparedPlanes(Observer):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (under := self._under(event.position())) is None:
             self.selection.point_at(None)
-            return
-        view = self.document.view
-        point = view.held_values(self.document.run).copy()
-        point[list(view.axes[::-1])] = under[1][::-1]
-        self.selection.point_at(Pointer(point))
+        else:
+            self.selection.point_at(Pointer(self.document.point_at(under[1])))
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -213,7 +213,7 @@ class PlaneView(Plot):
         place = self._keyed
         if place is None or not box.contains(place):
             place = self.coordinates.rounded(box.from_square[:2, 2])
-        note = answer_at(self.document.run, self._point_at(place))
+        note = answer_at(self.document.run, self.document.point_at(place))
         click = partial(self._press_enter, place)
         pointer = Handle(POINTER, place, self._point_by_keys, click, f"{note} Enter clicks.")
         if not self._is_editing:
@@ -349,13 +349,6 @@ class PlaneView(Plot):
         rows = self.coordinates.near(self.scene_shown.places, pixel, REACH)
         return int(rows[0]) if len(rows) else None
 
-    def _point_at(self, place: np.ndarray) -> np.ndarray:
-        """The values of all the table's features at a place in the plot."""
-        view = self.document.view
-        point = view.held_values(self.document.run).copy()
-        point[list(view.axes[::-1])] = place[::-1]  # x wins if both are one feature
-        return point
-
     def _hover(self, pixel: np.ndarray | None) -> None:
         self._pixel, document, coordinates = pixel, self.document, self.coordinates
         if pixel is None:
@@ -366,7 +359,7 @@ class PlaneView(Plot):
         if (row := self._row_at(pixel)) is not None:
             point, cursor = document.examples.shown.X[row], Qt.CursorShape.OpenHandCursor
         else:
-            point = self._point_at(coordinates.rounded(coordinates.to_data(pixel)))
+            point = self.document.point_at(coordinates.rounded(coordinates.to_data(pixel)))
             if grip_at(self.scene_shown, coordinates, pixel):
                 cursor = Qt.CursorShape.SizeAllCursor
         self.viewport().setCursor(cursor if self._is_editing else Qt.CursorShape.CrossCursor)
