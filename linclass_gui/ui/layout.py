@@ -184,7 +184,9 @@ class Workspace(SessionWidget):
         presenting = self.selection.presenting
         offered, maths = self.session.lesson_flow.controls, self.session.shows_maths
         if presenting:
-            offered -= {"data", "classes", "learner", "tools"}
+            offered -= {"data", "classes", "tools"}
+            if not (page and page.question):  # A task may ask for a setting to be changed.
+                offered -= {"learner"}
         hides = VIEWS["compare" if self.document.shows_all_runs else view.name].hides
         offered -= hides
         if view.practice:

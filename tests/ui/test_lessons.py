@@ -245,3 +245,12 @@ def test_a_descent_that_ends_on_a_level_valley_floor_is_not_told_it_fell_short(s
     app.until(lambda: "Distance from the optimum" in app.view.captions[0].text())
     app.keys("End")
     app.until(lambda: "more than one optimum" in app.view.captions[0].text())
+
+
+def test_presenter_mode_keeps_the_settings_that_a_task_asks_for(start):
+    app = start()
+    open_page(app, "How many units?")
+    app.keys("F5")
+    app.activate()
+    assert app.window.isFullScreen() and app.ui.learner.isVisible()
+    app.keys("Esc")
