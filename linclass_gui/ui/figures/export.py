@@ -60,7 +60,7 @@ class ExportChoice(NamedTuple):
     ending: str = ".png"
 
 
-class Preview(QWidget):
+class FigurePreview(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Preview")
         self.image = QImage()
@@ -95,7 +95,7 @@ class ExportDialog(Dialog):
         super().__init__(parent, "Export a picture")
         self.choice, self._draw, self._experiment = choice, draw, experiment
         self._titles = {name: picture(name).title for name in names}
-        self.preview, self.note = Preview(), Note("About the file")
+        self.preview, self.note = FigurePreview(), Note("About the file")
         upper = row(self.preview, self._controls(), spacing=em(), shares=(1,))
         lower = row(self.note, self.cancel_or("Export…"))
         self.setLayout(column(upper, lower, margin=em(), shares=(1,)))
