@@ -24,6 +24,7 @@ from linclass_gui.teaching.worksheets.parts import (
 LINES_IN_A_COLUMN, LINE, GUTTER = 58, 3.7, 5  # The last two are in millimetres.
 MOST_COLUMNS = 3  # Only a record that fills more than these runs on to a second page.
 _LETTER, _RESULT = 1.55, 14  # the widths of a usual letter and of “✓ 2 tries”, in millimetres
+_BESIDE = 40  # the most letters of a title and its answer that share a line
 _CAUTION = (
     "This record is self-reported. It was made on the student's own computer, "
     "and nobody has checked it."
@@ -65,7 +66,13 @@ def _lines_of(lesson: Lesson, record: CourseRecord) -> list[_Line]:
     tasks = [page for page in lesson.pages if page.has_task]
     done = f"{sum(map(record.is_done, tasks))} of {len(tasks)}"
     tried = [page for page in tasks if record.is_done(page) or record.attempt(page).tries]
-    return [_Line(lesson.heading, "", done, True), *(_line_of(page, record) for page in tried)]
+    lines = [_Line(lesson.heading, "", done, True)]
+    for line in (_line_of(page, record) for page in tried):
+        if len(line.title + line.answer) > _BESIDE and len(line.answer) > len("done"):
+            lines += [line._replace(answer=""), _Line("", line.answer, "")]
+        else:
+            lines.append(line)
+    return lines
 
 
 def _line_of(page: Page, record: CourseRecord) -> _Line:
@@ -75,8 +82,8 @@ def _line_of(page: Page, record: CourseRecord) -> _Line:
         return _Line(title, "done", mark)
     answer, question = attempt.answer, page.question
     if question and question.choices:
-        words = {question.written(i): spoken(text) for i, text in enumerate(question.choices)}
-        answer = words.get(answer, answer)
+        choices = {question.written(index): text for index, text in enumerate(question.choices)}
+        answer = spoken(choices.get(answer, answer).replace("_", ""))  # x₁ is printed as x1.
     return _Line(title, answer, f"{mark} {counted(attempt.tries, 'try', 'tries')}")
 
 
@@ -93,7 +100,7 @@ def _table(lines: list[_Line]) -> Diagram:
 
 def _cut(text: str, room: float) -> str:
     """The text on one line, cut short if it needs more than so many millimetres."""
-    text, most = " ".join(text.split()), round(room / _LETTER)
+    text, most = " ".join(text.split()), max(1, round(room / _LETTER))
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
@@ -101,8 +108,8 @@ def _marks_of(
     line: _Line, left: float, middle: float, width: float
 ) -> list[Stroke | Shape | Label]:
     right = left + width
-    answer = min(_LETTER * (len(line.answer) + 1), 0.4 * width)
-    title = width - answer - _RESULT - 2
+    answer = min(_LETTER * (len(line.answer) + 1), width - _RESULT - 4)
+    title = width - answer - _RESULT - 4
     labels = [
         Label(_cut(line.title, title), (left + 1, middle), 0, title),
         Label(_cut(line.answer, answer), (right - _RESULT - 2, middle), 1, answer),
