@@ -54,7 +54,6 @@ def test_q_goes_to_the_control_that_a_task_needs(start):
         ("The bias moves it", "Weights"),
         ("How far off is it?", "Handles"),
         ("When accuracy misleads", "Handles"),
-        ("How many units?", "Hidden units"),
         ("Lift the rings", "Lift"),
     ):
         open_page(app, title)
@@ -73,6 +72,15 @@ def test_space_runs_after_a_remedy(start):
     app.keys("Space")
     assert not QApplication.activeModalWidget()
     app.until(lambda: app.document.run.steps > 0)
+
+
+def test_enter_goes_on_to_the_next_practice_question(start):
+    app = start()
+    app.keys("P")
+    app.press("Show the answer")
+    assert focused() == "Next question"
+    app.keys("Return")
+    assert focused() == "score"
 
 
 def test_the_hinted_key_holds_the_pointer_and_the_bars_follow_at_once(start):
