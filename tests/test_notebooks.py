@@ -49,7 +49,10 @@ print(state() == before, len(app.topLevelWidgets()))
 QT_LOOP = """
 from IPython.terminal.interactiveshell import TerminalInteractiveShell
 from PySide6.QtWidgets import QApplication
+from prompt_toolkit.application import get_app_session
+from prompt_toolkit.output import DummyOutput
 import gc, linclass_gui as lc
+get_app_session()._output = DummyOutput()  # On Windows it would look for a terminal.
 shell = TerminalInteractiveShell.instance(simple_prompt=False)
 shell.run_line_magic("gui", "qt")
 lc.show(lc.load("fruit"))

@@ -4,6 +4,7 @@ import pytest
 
 NO_LINKS = "Wine's CreateSymbolicLink reports success and makes nothing"
 REASONS = {
+    "test_no_output_replaces_an_input[train mine.csv --script ./link.py]": NO_LINKS,
     "test_each_fault_is_named_with_its_page_and_key[text = '![a](link.png)'": NO_LINKS,
 }
 

@@ -63,8 +63,8 @@ def test_a_lesson_has_its_notation_and_may_be_one_row_by_hand(capsys):
     assert main(["train", "exam.toml", "--epochs", "1"]) == 0
     assert "1.5 + 0 a₁ + 2.123 a₂ = 0" in capsys.readouterr().out
     assert main(["worksheet", "exam.toml", "--steps", "1", "--lr", "2", "--key", "k.tex"]) == 0
-    assert r"v${}_2$ = 0.1235 + 2 $\times$ 1 $\times$ 2" in Path("k.tex").read_text()
-    assert "{0.123456}" in Path("k.tex").read_text()
+    assert r"v${}_2$ = 0.1235 + 2 $\times$ 1 $\times$ 2" in Path("k.tex").read_text("utf-8")
+    assert "{0.123456}" in Path("k.tex").read_text("utf-8")
 
 
 @pytest.mark.parametrize("is_edited_later", [False, True])

@@ -149,7 +149,7 @@ def test_the_scene_exports_as_vectors(qapp, tmp_path):
         main(["render", "rings", "--expand=radius", "--epochs=2", "--view=inside", f"--out={path}"])
         == 0
     )
-    drawing = path.read_text()
+    drawing = path.read_text("utf-8")
     assert "What the plane sees" in drawing
     assert drawing.count("<path") > 240  # each point, in both halves
     assert drawing.count("<image") == 1  # the shaded regions alone
