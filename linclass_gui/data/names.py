@@ -340,3 +340,8 @@ def abridged_within(text: str, names: tuple[str, ...]) -> str:
 def too_long(names: tuple[str, ...]) -> list[str]:
     """Those that `abridged` would cut; longest first, as one may be a part of another."""
     return sorted((name for name in names if abridged(name) != name), key=len, reverse=True)
+
+
+def fit_for_xml(text: str) -> str:
+    """`text` with � for each character that XML cannot hold, even escaped."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

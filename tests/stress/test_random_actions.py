@@ -32,13 +32,14 @@ from tests.ui.driver import RIGHT
 ACTIONS = int(os.environ.get("LINCLASS_ACTIONS", 100))
 SEEDS = os.environ.get("LINCLASS_SEEDS", "0,1").split(",")
 KEYS = "Space Right Right Left Shift+Right M R Home End [ ] A A B X S 1 2 3 D L F T H Del P N W G"
-KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgDown PgUp"
+KEYS += " Ctrl+Z Ctrl+Z Ctrl+Shift+Z PgDown PgDown PgUp Q Z Esc"
 NUMBERS = ["0", "1", "2", "3", "7", "0,05", "0.5", "0.9", "-2", "50", "1e-12", "1e12", "x", ""]
 EXPORTS = ["picture", "picture", "script", "weights", "predictions", "points"]
 COMMANDS = (
     "view |pane |overlay |lesson |close lesson|restore|clear|.* class|all features|copy |present"
     "|motion|by hand|log scale|scheme |pin|stop comparing"
     "|expand |hidden |turn |widest margin|course$"
+    "|notation (?!file)|gradient|check gradient|best epoch|compare |more settings"
 )
 
 

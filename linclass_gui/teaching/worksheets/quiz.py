@@ -1,6 +1,5 @@
 """Questions in the terms of a system that marks a number by the range that it falls in."""
 
-import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -9,11 +8,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from linclass_gui.base.numerals import significant
+from linclass_gui.data.names import fit_for_xml
 from linclass_gui.teaching.practice import TOLERANCE, PracticeQuestion
 from linclass_gui.teaching.worksheets.problem import PLACES
 
 FAR = 1000  # The widest bands catch any answer on one side of a weight's old value.
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Band(NamedTuple):
@@ -77,8 +76,8 @@ def child(parent: Element, path: str, content: object = "", /, **attributes: str
     """Add a chain of elements such as "name/text", and give the last its content and attributes."""
     for tag in path.split("/"):
         parent = SubElement(parent, tag)
-    parent.text = _NOT_IN_XML.sub(" ", str(content))
-    parent.attrib |= {name: _NOT_IN_XML.sub(" ", value) for name, value in attributes.items()}
+    parent.text = fit_for_xml(str(content))
+    parent.attrib |= {name: fit_for_xml(value) for name, value in attributes.items()}
     return parent
 
 

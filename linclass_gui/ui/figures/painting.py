@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWr
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linclass_gui.data.names import fit_for_xml
 from linclass_gui.files.atomic import writing
 from linclass_gui.files.figure_style import PIXELS_A_POINT, STILLS, check_ending
 from linclass_gui.ui.drawing.plot import Plot
@@ -17,7 +18,6 @@ from linclass_gui.ui.figures.pdf import pdf_of
 from linclass_gui.ui.theme import scheme
 
 Paint = Callable[[QPainter], None]
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # which Qt writes as they are
 
 
 def save_painted(path: Path, size: QSize, paint: Paint, zoom: float = 1, scale: int = 1) -> None:
@@ -61,7 +61,7 @@ def as_svg(size: QSize, paint: Paint, zoom: float) -> str:
     drawing.setTitle("linclass")
     with QPainter(drawing) as painter:
         _paint_on_paper(painter, size, paint, zoom)
-    text = _NOT_XML.sub("\ufffd", buffer.data().toStdString())
+    text = fit_for_xml(buffer.data().toStdString())  # Qt writes any character as it is.
     # Qt names a font by an alias, such as "Sans Serif", that other programs do not know.
     family = escape(QFontInfo(QApplication.font()).family())
     alias = f'font-family="{QApplication.font().family()}"'
