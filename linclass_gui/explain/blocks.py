@@ -59,7 +59,7 @@ class Sum:
 
             def is_enough(digits: int) -> bool:  # A result such as 1.2345 may round either way.
                 found = working.value(digits)
-                return agree(found, full, places) or math.isclose(found, full, rel_tol=1e-13)
+                return math.isclose(found, full, rel_tol=1e-13) or agree(found, full, places)
 
             digits = next(filter(is_enough, range(places + 1, 17)), 17)
             exact = is_exact(full, shown) and is_exact(working.value(digits), shown)

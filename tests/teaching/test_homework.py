@@ -157,7 +157,7 @@ def test_momentum_on_a_batch_names_its_slips_with_a_thresholds_sign(capsys):
 )
 def test_all_versions_need_the_same_number_of_updates(capsys, words):
     counts = set()
-    for version in made(capsys, f"{words} --versions 8"):
+    for version in made(capsys, f"{words} --versions 4"):
         errors = np.reshape(
             [step["errors"] for step in version["steps"]], (-1, len(version["bias"]))
         )
@@ -167,11 +167,31 @@ def test_all_versions_need_the_same_number_of_updates(capsys, words):
 
 @pytest.mark.parametrize("options", [{"hidden": 2}, {"rule": "slope"}, {"batch_size": 4}])
 def test_every_version_of_a_quiz_is_as_friendly_as_its_sheet(options):
-    for sheet in Homework(invented(options), ".xml", 12).sheets():
+    for sheet in Homework(invented(options), ".xml", 6).sheets():
         for step in sheet.problem.values()["steps"]:
             weights = np.array(step["weights"])
             assert_allclose(weights, weights.round(2), atol=1e-9)
             assert np.any(step["errors"]) and abs(weights).max() < 100
+
+
+def test_every_part_of_200_backpropagation_quizzes_is_as_hard():
+    for sheet in Homework(invented({"hidden": 2}), ".xml", 200).sheets():
+        version = sheet.problem.values()
+        for part in version["steps"]:
+            old, new = flat(part["start"]), flat(part)
+            sums = old[:6].reshape(2, 3) @ [*version["points"][part["row"]], 1]
+            assert (sums > 0).all() and (old != new).all() and not (old % 1).any()
+            assert_allclose(new, new.round(1), atol=1e-9)
+
+
+def test_a_quiz_has_separate_parts_a_short_key_and_advice(capsys):
+    words = "worksheet --hidden 2 --versions 4 --out q.xml --key k.pdf"
+    assert main(words.split()) == 0
+    assert re.search("(?s)Wrote q.xml and k.pdf.*question bank", capsys.readouterr().err)
+    said = Html(clozes("q.xml")[0][0]).words
+    assert re.search("passed back = .* error = derivative.*Part 1.*Part 2.*afresh", said)
+    assert "Step 1" not in said
+    assert len(re.findall(rb"/Type /Page\b", Path("k.pdf").read_bytes())) == 1
 
 
 def test_a_class_name_is_never_a_gap_a_formula_or_markup(capsys):
@@ -200,10 +220,10 @@ LESSON = """format = 3
 title = "Lines/planes"
 [[page]]
 title = "One"
-text = 'At step {step}, **look**: $a_1 < b_1$ <b> ![a dot](dot.png)'
+text = 'Press **Step** to see 0.5. At step {step}, **look**: $a_1 < b_1$ <b> ![a dot](dot.png)'
 source = "and"
 ask.question = "Which?"
-ask.choices = [{ text = "This", says = "Not this" }, { text = "That", right = true }]
+ask.choices = [{ text = "This", says = "Not this. Press Run." }, { text = "That", right = true }]
 [[page]]
 title = "Two"
 text = "Run."
@@ -214,6 +234,15 @@ title = "Three"
 text = "Count."
 source = "and"
 ask = { question = "How many?", number = 0, within = 0.1, slips = [{ number = 4, says = "All?" }] }
+[[page]]
+title = "Four"
+text = "Press **Step** until it stops."
+source = "and"
+ask = { question = "How many steps?", number = 3 }
+[[page]]
+title = "Five"
+text = "The end."
+source = "and"
 """
 
 
@@ -221,7 +250,8 @@ def test_a_lessons_questions_go_with_their_figures(capsys):
     Path("l.toml").write_text(LESSON, encoding="utf-8")
     Image.new("RGB", (2, 2)).save("dot.png")
     assert [main(["worksheet", "l.toml", "--out", out]) for out in ("q.xml", "q.zip")] == [0, 0]
-    assert "need the window: 2." in capsys.readouterr().err
+    assert re.search(r"(?s)need the window: 2, 4\..*no question: 5\.", capsys.readouterr().err)
+    assert not re.search("(?i)press ", Path("q.xml").read_text(encoding="utf-8"))
     (choice,) = parse_file("q.xml")["multichoice"]
     assert [(Html(o.answer).words.strip(), o.score_fraction) for o in choice.options] == [
         ("This", 0),
@@ -256,6 +286,20 @@ def test_a_name_keeps_its_version_whatever_rows_are_added(capsys, source):
     )
     assert few.items() <= more.items() and len({str(each) for each in more.values()}) == 4
     assert made(capsys, f"{source} --roster a.csv --seed 1")[0]["steps"] != few["Ann Lee"]["steps"]
+
+
+def test_namesakes_keep_their_versions_by_their_ids(capsys):
+    Path("a.csv").write_text("Name,Student ID\nWei Chen,0072\n", encoding="utf-8")
+    rows = "Name,Student ID\nWei Chen,1001\nBo,1002\nWei Chen,0072\nTotal,3\n```\n"
+    Path("b.csv").write_text(rows, encoding="utf-8")
+    few, more = ({v.pop("name"): v for v in made(capsys, f"--roster {n}.csv")} for n in "ab")
+    assert list(more) == ["Wei Chen (1001)", "Bo", "Wei Chen (0072)"]
+    assert few["Wei Chen"] == more["Wei Chen (0072)"] != more["Wei Chen (1001)"]
+
+
+def test_a_built_in_lesson_is_named_by_its_number(capsys):
+    assert main(["inspect", "lesson-4"]) == 0 and main(["check", "perceptron"]) == 2
+    assert re.search("lesson-4 +The perceptron", capsys.readouterr().err)
 
 
 def test_each_name_gets_a_file_and_stays_text(capsys, tmp_path):

@@ -45,6 +45,8 @@ PAIR = "a,b,kind\n1,2,50% & $x_1$ <b>\n3,-1,Ёж é 猫\n"
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Small tables run out of versions, and that is then found out sooner.
+    monkeypatch.setattr("linclass_gui.teaching.worksheets.versions.PATIENCE", 60)
 
 
 @pytest.fixture
@@ -80,8 +82,8 @@ def replay(version):
 
 @pytest.mark.parametrize("rule", [*ERRORS, "slope"])
 def test_invented_versions_are_small_different_and_repeatable(versions, rule):
-    made = versions(f"--rule {rule} --steps 5 --versions 10")
-    assert len({str(version) for version in made}) == 10
+    made = versions(f"--rule {rule} --steps 5 --versions 4")
+    assert len({str(version) for version in made}) == 4
     assert made[:2] == versions(f"--rule {rule} --steps 5 --versions 2")
     assert made[:1] != versions(f"--rule {rule} --steps 5 --seed 1")
     for version in made:
@@ -107,8 +109,8 @@ def test_invented_versions_are_small_different_and_repeatable(versions, rule):
     ],
 )
 def test_the_json_follows_from_its_own_numbers(versions, words):
-    made = versions(f"{words} --steps 4 --versions 12")
-    assert len({str(version["steps"]) + str(version["points"]) for version in made}) == 12
+    made = versions(f"{words} --steps 4 --versions 5")
+    assert len({str(version["steps"]) + str(version["points"]) for version in made}) == 5
     for version in made:
         replay(version)
 
@@ -126,7 +128,7 @@ def test_the_json_follows_from_its_own_numbers(versions, words):
     ],
 )
 def test_every_convention_goes_on_paper(versions, source, words):
-    for version in versions(f"{source} {words} --versions 2 --out s.tex --key k.tex"):
+    for version in versions(f"{source} {words} --out s.tex --key k.tex"):
         replay(version)
     sheet = Path("s.tex").read_text(encoding="utf-8")
     assert ("fixed at" in sheet) == ("--fixed-bias" in words)

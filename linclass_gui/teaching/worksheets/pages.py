@@ -1,5 +1,8 @@
 """A worksheet and its key, laid out for paper."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 import numpy as np
 
 from linclass_gui.base.numerals import counted
@@ -34,23 +37,28 @@ def sheet_page(sheet: Worksheet) -> PrintedPage:
     ]
 
 
+def quiz_key(sheets: Iterable[Worksheet]) -> PrintedPage:
+    """The versions follow each other closely. Their sums hold all that is given and asked for."""
+    parts: PrintedPage = [Heading("Key to the quiz")]
+    for setting, alike in groupby(sheets, lambda sheet: sheet.setting):
+        parts.append(Paragraph([setting]))
+        for sheet in alike:
+            for stage in sheet.stages:
+                title = f"Version {sheet.number or 1}. {stage.title}"
+                parts.append(Paragraph([stage.sample, *stage.working], title))
+    return parts
+
+
 def key_page(sheet: Worksheet) -> PrintedPage:
-    if sheet.problem.is_quiz:  # The sums hold all that each part gives and asks for.
-        parts = (Paragraph([each.sample, *each.working], each.title) for each in sheet.stages)
-        return [Heading(sheet.title("Key")), Paragraph([sheet.setting]), *parts]
     return [
         Heading(sheet.title("Key")),
         *([Paragraph([f"Name: {sheet.student}"])] if sheet.student else []),
         Paragraph([sheet.setting]),
-        *([Paragraph(_result(sheet), "The result")] if _asks_for_line(sheet) else []),
+        *([] if sheet.problem.start.hidden else [Paragraph(_result(sheet), "The result")]),
         sheet.diagram(with_answer=True),
         *_tables(sheet, with_answers=True),
         *(Paragraph(stage.working, stage.title) for stage in sheet.stages),
     ]
-
-
-def _asks_for_line(sheet: Worksheet) -> bool:
-    return not sheet.problem.start.hidden
 
 
 def _tasks(sheet: Worksheet) -> list[TextLine]:
@@ -60,7 +68,7 @@ def _tasks(sheet: Worksheet) -> list[TextLine]:
     )
     if problem.needs_calculator:
         first += " Write three decimal places, or three digits if that is more."
-    if not _asks_for_line(sheet):
+    if problem.start.hidden:
         return [first]
     if learner.plane_count > 1:
         second = "Write each class's final score, and draw where the highest two are equal."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from linclass_gui.teaching.lessons import Lesson
 from linclass_gui.teaching.worksheets.latex import as_latex, unprintable
 from linclass_gui.teaching.worksheets.lesson_quiz import notes_on
 from linclass_gui.teaching.worksheets.moodle import as_moodle, with_gaps
-from linclass_gui.teaching.worksheets.pages import key_page, sheet_page
+from linclass_gui.teaching.worksheets.pages import key_page, quiz_key, sheet_page
 from linclass_gui.teaching.worksheets.parts import Diagram, PrintedPage, printable
 from linclass_gui.teaching.worksheets.qti import as_qti, single_numbers
 from linclass_gui.teaching.worksheets.quiz import QuizItem
@@ -109,7 +110,7 @@ def save(
         files[out] = _content(out, watched(sheets), drawing)
     if key in files:
         raise LinclassError(f"{key} is also a sheet's name. Give the key its own.")
-    keys = {key: _on_paper(key, map(key_page, watched(sheets)), drawing)} if key else {}
+    keys = {key: _key(key, watched(sheets), homework.ending, drawing)} if key else {}
     if out and homework.students:
         _make_folder(out)
     with ExitStack() as later:  # The key is kept only if every sheet is written.
@@ -136,10 +137,22 @@ def _content(path: Path, sheets: Iterable[Worksheet], drawing: Drawing) -> bytes
         return _on_paper(path, map(sheet_page, sheets), drawing)
     if ending == ".html":
         return as_web_page(sheets)
-    plotted = ((sheet, drawing.as_png(sheet.screen_diagram)) for sheet in sheets)
+    plotted = _with_plots(sheets, drawing)
     if ending == ".xml":
         return as_moodle(title, (with_gaps(*pair) for pair in plotted))
     return as_qti(title, (list(single_numbers(*pair)) for pair in plotted))
+
+
+def _key(path: Path, sheets: Iterable[Worksheet], ending: str, drawing: Drawing) -> bytes:
+    pages = [quiz_key(sheets)] if ending in QUIZZES else map(key_page, sheets)
+    return _on_paper(path, pages, drawing)
+
+
+def _with_plots(sheets: Iterable[Worksheet], drawing: Drawing) -> Iterator[tuple[Worksheet, bytes]]:
+    """A network's picture is the same in every version, so it is drawn once."""
+    for diagram, alike in groupby(sheets, lambda sheet: sheet.screen_diagram):
+        plot = drawing.as_png(diagram)
+        yield from ((sheet, plot) for sheet in alike)
 
 
 def _on_paper(path: Path, pages: Iterable[PrintedPage], drawing: Drawing) -> bytes:

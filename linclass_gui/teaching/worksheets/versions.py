@@ -113,11 +113,13 @@ def is_worth_doing(
     return is_fine
 
 
-def shifted(learner: Learner, old: Parameters, unit: float, random: RandomState) -> Parameters:
-    """The parameters, with each that learns moved by up to three `unit`s."""
+def shifted(
+    learner: Learner, old: Parameters, unit: float, random: RandomState, most: int = 3
+) -> Parameters:
+    """The parameters, with each that learns moved by at `most` so many `unit`s."""
 
     def moved(values: np.ndarray) -> np.ndarray:
-        return np.round(values + unit * random.randint(-3, 4, values.shape), PLACES)
+        return np.round(values + unit * random.randint(-most, most + 1, values.shape), PLACES)
 
     learns_bias = learner.settings.learns_bias and not learner.through_origin
     return Parameters.of([(moved(w), moved(b) if learns_bias else b) for w, b in old.layers])
@@ -195,10 +197,10 @@ def _other_starts(update: Update, problem: Problem, random: RandomState) -> Iter
     nearby = Parameters.of([(own.weights.round(2), old.bias) for own, old in pairs])
     for attempt in count():
         centre, reach = problem.start, 1.0
-        if attempt > 10 and attempt % 2:
+        if attempt > 30 and attempt % 2:
             centre = nearby
             reach = random.choice(reaches if attempt < PATIENCE / 2 else [4, 16, 64])
-        start = shifted(learner, centre, reach * unit, random)
+        start = shifted(learner, centre, reach * unit, random, most=1 if attempt < 30 else 3)
         if velocity:
             rest = Parameters(0 * velocity.weights, 0 * velocity.bias)
             speed = round_number(np.abs(velocity.weights).max() / 2 or 1)

@@ -4,7 +4,8 @@ import io
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageColor
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -36,6 +37,8 @@ MM = 20  # dots
 A4, GAP = (210, 297), 2.2  # millimetres
 FOOT = A4[1] - MARGIN
 SCREEN_PIXELS = 4.5  # to a millimetre
+TINTS = 7  # of each colour in a picture
+_BLACK = QColor("black")
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -60,8 +63,21 @@ def as_png(diagram: Diagram) -> bytes:
         _Printer(painter).draw(diagram, 0, diagram.height)
     pixels = Image.frombuffer("RGBX", (image.width(), image.height()), bytes(image.constBits()))
     content = io.BytesIO()
-    pixels.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(content, "PNG")
+    palette = _palette(frozenset(m.colour for m in diagram.marks if not isinstance(m, Label)))
+    indexed = pixels.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+    indexed.save(content, "PNG", compress_level=3)
     return content.getvalue()
+
+
+@lru_cache(maxsize=8)
+def _palette(colours: frozenset[str]) -> Image.Image:
+    """Black and each of the `colours`, with the tints towards white that smooth an edge."""
+    full = [np.array(ImageColor.getrgb(each)) for each in sorted({"#000000", *colours})]
+    # A tint that is nearly white would be taken for the paper.
+    tints = [tint for each in full for tint in np.linspace(each, 255, TINTS) if tint.min() < 240]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.array([[255] * 3, *tints], np.uint8).tobytes())
+    return palette
 
 
 def as_picture(page: PrintedPage, width: int) -> QImage:
@@ -92,6 +108,15 @@ def _font(points: float, is_bold: bool = False) -> QFont:
     font.setBold(is_bold)
     font.setFeature(QFont.Tag("liga"), 0)  # so that "fi" can be searched for and copied
     return font
+
+
+@lru_cache(maxsize=1024)
+def _fitted(text: str, room: float) -> tuple[QFont, float, float]:
+    """A font in which a label fits its `room`, with its width and its capitals' height in dots."""
+    width = QFontMetricsF(_font(8.5)).horizontalAdvance(text)
+    font = _font(8.5 * min(1, room * MM / (width or 1)))
+    metrics = QFontMetricsF(font)
+    return font, metrics.horizontalAdvance(text), metrics.capHeight()
 
 
 class _Printer:
@@ -133,7 +158,7 @@ class _Printer:
             for text, font in texts
         ]
         top = self._take(sum(heights))
-        self._painter.setPen(QColor("black"))
+        self._painter.setPen(_BLACK)
         for (text, font), height in zip(texts, heights, strict=True):
             self._painter.setFont(font)
             self._painter.drawText(room.translated(MARGIN * MM, top * MM), _WRAPPED, text)
@@ -150,10 +175,10 @@ class _Printer:
 
     def _row(self, grid: Grid, texts: list[str]) -> None:
         left, top = float(MARGIN), self._take(grid.row_height)
+        self._painter.setPen(QPen(_BLACK, 0.15 * MM))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
         for width, text in zip(grid.widths, texts, strict=True):
             cell = QRectF(left * MM, top * MM, width * MM, grid.row_height * MM)
-            self._painter.setPen(QPen(QColor("black"), 0.15 * MM))
-            self._painter.setBrush(Qt.BrushStyle.NoBrush)
             self._painter.drawRect(cell)
             self._label(Label(text, (0, 0), room=width - 2), cell.center())
             left += width
@@ -174,22 +199,20 @@ class _Printer:
                 painter.setBrush(QColor(mark.colour))
                 painter.drawPolygon([dot(corner) for corner in mark.corners])
             else:
+                painter.setPen(_BLACK)
                 self._label(mark, dot(mark.at))
 
     def _label(self, label: Label, at: QPointF) -> None:
-        painter, font = self._painter, _font(8.5)
         if not label.text:
             return
-        metrics = QFontMetricsF(font, self._device)
-        if (width := metrics.horizontalAdvance(label.text)) > label.room * MM:
-            font = _font(8.5 * label.room * MM / width)
-            metrics = QFontMetricsF(font, self._device)
-            width = metrics.horizontalAdvance(label.text)
-        start = -label.anchor * width
-        painter.save()
-        painter.translate(at)
-        painter.rotate(-90 if label.is_upright else 0)
-        painter.setPen(QColor("black"))
+        painter, (font, width, height) = self._painter, _fitted(label.text, label.room)
+        start = QPointF(-label.anchor * width, height / 2)
         painter.setFont(font)
-        painter.drawText(QPointF(start, metrics.capHeight() / 2), label.text)
-        painter.restore()
+        if label.is_upright:
+            painter.save()
+            painter.translate(at)
+            painter.rotate(-90)
+            painter.drawText(start, label.text)
+            painter.restore()
+        else:
+            painter.drawText(at + start, label.text)

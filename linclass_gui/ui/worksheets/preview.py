@@ -68,4 +68,5 @@ class Preview(QTextEdit):
         for name, image in images.items():
             self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         self.setHtml(markup)
+        self.verticalScrollBar().setValue(0)
         self.setAccessibleDescription("")
