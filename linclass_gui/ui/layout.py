@@ -329,7 +329,8 @@ class Workspace(SessionWidget):
             return [each for each in sliders if not each.value() and not each.hasFocus()]
         pane = sorted(stops(self.panes), key=lambda each: not isinstance(each, Handles))
         units = [each for each in stops(self.learner) if each.accessibleName() == "Hidden units"]
-        return [*pane, *units, *stops(self.notice, self.transport, self.views)]
+        remedies = [] if self.notices.message else stops(self.notice)  # and not a message's Undo
+        return [*pane, *units, *remedies, *stops(self.transport, self.views)]
 
     def _show_reply(self) -> None:
         """A reply may come below the fold. It is laid out only once this signal has gone round."""

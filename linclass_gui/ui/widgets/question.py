@@ -71,7 +71,8 @@ class QuestionPanel(Observer):
                 ("Answer again", "Your record keeps its first right answer", self._start_again),
             )
         )
-        self._box = QFrame(accessibleName="Reply")
+        self._box = QFrame()
+        self._box.setAccessibleName("Reply")
         self._box.setObjectName("notice")
         self._box.setLayout(column(self.reply, margin=6))
         typing = row(self.field, self.check, spacing=8)
