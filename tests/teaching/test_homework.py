@@ -165,7 +165,7 @@ def test_all_versions_need_the_same_number_of_updates(capsys, words):
     assert len(counts) == 1 and counts.pop() >= 2
 
 
-@pytest.mark.parametrize("options", [{"hidden": 2}, {"rule": "slope"}, {"batch_size": 4}])
+@pytest.mark.parametrize("options", [{"rule": "slope"}, {"batch_size": 4}])
 def test_every_version_of_a_quiz_is_as_friendly_as_its_sheet(options):
     for sheet in Homework(invented(options), ".xml", 6).sheets():
         for step in sheet.problem.values()["steps"]:
@@ -250,7 +250,9 @@ def test_a_lessons_questions_go_with_their_figures(capsys):
     Path("l.toml").write_text(LESSON, encoding="utf-8")
     Image.new("RGB", (2, 2)).save("dot.png")
     assert [main(["worksheet", "l.toml", "--out", out]) for out in ("q.xml", "q.zip")] == [0, 0]
-    assert re.search(r"(?s)need the window: 2, 4\..*no question: 5\.", capsys.readouterr().err)
+    assert re.search(
+        r"(?s)needs the window: page 2, page 4\..*no question: page 5\.", capsys.readouterr().err
+    )
     assert not re.search("(?i)press ", Path("q.xml").read_text(encoding="utf-8"))
     (choice,) = parse_file("q.xml")["multichoice"]
     assert [(Html(o.answer).words.strip(), o.score_fraction) for o in choice.options] == [

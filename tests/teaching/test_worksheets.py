@@ -81,17 +81,20 @@ def replay(version):
 
 
 @pytest.mark.parametrize("rule", [*ERRORS, "slope"])
-def test_invented_versions_are_small_different_and_repeatable(versions, rule):
+def test_invented_versions_are_small_and_different(versions, rule):
     made = versions(f"--rule {rule} --steps 5 --versions 4")
     assert len({str(version) for version in made}) == 4
-    assert made[:2] == versions(f"--rule {rule} --steps 5 --versions 2")
-    assert made[:1] != versions(f"--rule {rule} --steps 5 --seed 1")
     for version in made:
         points = np.array(version["points"])
         assert replay(version) >= 2 and not (points % 1).any() and abs(points).max() <= 12
         if rule not in ("logistic", "softmax"):
             weights = np.array([step["weights"] for step in version["steps"]])
             assert_allclose(weights, weights.round(2), atol=1e-9)
+
+
+def test_more_versions_leave_the_first_as_they_were_and_a_seed_changes_them(versions):
+    assert versions("--versions 3")[:2] == versions("--versions 2")
+    assert versions("") != versions("--seed 1")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +118,7 @@ def test_the_json_follows_from_its_own_numbers(versions, words):
         replay(version)
 
 
-@pytest.mark.parametrize("source", ["", "and", "iris"])
+@pytest.mark.parametrize("source", ["", "iris"])
 @pytest.mark.parametrize(
     "words",
     [

@@ -68,10 +68,10 @@ def notes_on(lesson: Lesson) -> list[str]:
     """How many questions the quiz has, and which pages it leaves out."""
     left = [page for page in lesson.pages if not can_be_asked(page)]
     notes = [f"It has {counted(len(lesson.pages) - len(left), 'question')}."]
-    if tasks := [page.number for page in left if page.question]:
-        notes.append(f"It leaves out the pages whose tasks need the window: {listed(tasks)}.")
-    if others := [page.number for page in left if not page.question]:
-        notes.append(f"It leaves out the pages that ask no question: {listed(others)}.")
+    if tasks := [f"page {page.number}" for page in left if page.question]:
+        notes.append(f"It leaves out what needs the window: {listed(tasks)}.")
+    if others := [f"page {page.number}" for page in left if not page.question]:
+        notes.append(f"It leaves out what asks no question: {listed(others)}.")
     return notes
 
 

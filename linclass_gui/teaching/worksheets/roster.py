@@ -79,7 +79,9 @@ def _identified(rows: list[tuple[str, tuple[str, ...]]], notes: list[str]) -> Ro
     """Tell students apart by their IDs or emails, which are printed only after equal names."""
     counts, shown, keys = Counter(folded(name) for name, _ in rows), [], []
     for name, ids in rows:
-        own = next((each for each in ids if not _ROW_NUMBER.fullmatch(each)), "")
+        whole = {each.removesuffix(".0") for each in ids}  # as a spreadsheet may write a number
+        usable = (each for each in whole if not _ROW_NUMBER.fullmatch(each))
+        own = min(usable, key=lambda each: ("@" in each, each), default="")
         # The ID counts even for a name that is alone, since a namesake may be added later.
         keys.append(f"{name} ({own})" if own else name)
         shown.append(keys[-1] if counts[folded(name)] > 1 else name)

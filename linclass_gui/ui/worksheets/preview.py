@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QTextEdit
 
@@ -26,6 +26,7 @@ _STAND_INS = {
     r"<details.*?<summary>(.*?)</summary>.*?</details>": r"<p>▸ \1</p>",
     r"<button>(.*?)</button>": r"<p>[ \1 ]</p>",
     r"(<table .*?>)<caption .*?>(.*?)</caption>": r"<p>\2</p>\1",
+    r"text-align: center": "",  # Qt would centre the whole table.
     r"<img .*?>": r"<p>\g<0></p>",
 }
 
@@ -35,11 +36,15 @@ class Preview(QTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("Preview")
 
+    @property
+    def _room(self) -> int:
+        """The most pixels that a picture can have across."""
+        return round((self.width() - 3 * em()) * self.devicePixelRatioF())
+
     def show_sheet(self, sheet: Worksheet, ending: str) -> None:
         if ending in ON_PAPER:
-            ratio = self.devicePixelRatioF()
-            page = as_picture(sheet_page(sheet), round((self.width() - 3 * em()) * ratio))
-            page.setDevicePixelRatio(ratio)
+            page = as_picture(sheet_page(sheet), self._room)
+            page.setDevicePixelRatio(self.devicePixelRatioF())
             self._present(picture("page", ""), {"page": page})
         else:
             plot = as_png(sheet.screen_diagram)
@@ -66,6 +71,8 @@ class Preview(QTextEdit):
             markup = re.sub(pattern, stand_in, markup)
         self.clear()
         for name, image in images.items():
+            if image.width() > self._room:
+                image = image.scaledToWidth(self._room, Qt.TransformationMode.SmoothTransformation)
             self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         self.setHtml(markup)
         self.verticalScrollBar().setValue(0)
