@@ -18,8 +18,11 @@ AWKWARD = {
     "tiny": (IRIS.X * 1e-12, IRIS.y),
     "huge": (IRIS.X * 1e12, IRIS.y),
     "far off": (IRIS.X + 1e12, IRIS.y),
-    "constant": (np.column_stack([np.full(150, 0.1), IRIS.X]), IRIS.y),
-    "names": (IRIS.X, NAMES[IRIS.y], [*NAMES, "<img src='a'>"]),
+    "a constant, and names": (
+        np.column_stack([np.full(150, 0.1), IRIS.X]),
+        NAMES[IRIS.y],
+        ["constant", *NAMES, "<img src='a'>"],
+    ),
     "100 classes": (np.column_stack([MANY // 10, MANY % 10, np.eye(100)[MANY]]), MANY),
 }
 
