@@ -35,7 +35,9 @@ class Invariants:
             assert_array_equal(numbers_of(run.model), numbers_of(replayed))
         if score and not score.sampled and app.session.player.settled and len(run.data.y):
             wrong = np.flatnonzero(run.model.predict(run.data.X) != run.data.y)
-            assert sorted([*score.training.mistakes, *score.test.mistakes]) == wrong.tolist()
+            if run.hide_test:
+                wrong = np.setdiff1d(wrong, run.examples.test_rows)
+            assert sorted(score.mistakes) == wrong.tolist()
         if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
             self.check_shading(app.window.grab().toImage())
         for snapshot in app.document.frame.snapshots:

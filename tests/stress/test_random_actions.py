@@ -25,6 +25,7 @@ from linclass_gui.ui.commands.access import window_in_words
 from linclass_gui.ui.controls.course_map import CourseMap
 from linclass_gui.ui.point_dialog import PointDialog
 from linclass_gui.ui.widgets.basics import NumberField, Slider, TextField
+from linclass_gui.ui.widgets.glossary import Glossary
 from linclass_gui.ui.widgets.network import NetworkWidget
 from tests.stress.invariants import Invariants
 from tests.ui.driver import RIGHT
@@ -60,7 +61,7 @@ class Monkey:
         app, before = self.app, self.app.document.version
         tool, self.discarded = app.selection.tool, False
         action()
-        if isinstance(QApplication.activeModalWidget(), CourseMap):
+        if isinstance(QApplication.activeModalWidget(), CourseMap | Glossary):
             app.answer("Close")
         if isinstance(dialog := QApplication.activeModalWidget(), PointDialog):
             for field in dialog.fields:
@@ -159,7 +160,8 @@ class Monkey:
             entries = [
                 [a.text()] for a in menu.actions() if a.isEnabled() and not self.app.submenu(a)
             ]
-            self.app.pick(*self.pick([*entries, ["Relabel as", ""]]))
+            submenus = [[a.text(), ""] for a in menu.actions() if self.app.submenu(a)]
+            self.app.pick(*self.pick([*entries, *submenus]))
 
     def choose(self):
         if boxes := self.visible(QComboBox):
