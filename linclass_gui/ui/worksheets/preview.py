@@ -58,7 +58,7 @@ class Preview(QTextEdit):
         self.setAccessibleDescription(f"{sheet.title()}. {sheet.setting}")
 
     def show_questions(self, items: list[QuizItem]) -> None:
-        questions, images = [], {}
+        questions, images = [], dict[str, QImage]()
         for number, item in enumerate(items, 1):
             choices = "".join(f"<li>{choice.text}</li>" for choice in item.choices)
             answer = paragraph(f"Answer: {_BOX}") if item.bands else f"<ul>{choices}</ul>"
