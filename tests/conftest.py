@@ -11,6 +11,7 @@ from PySide6.QtGui import QFont
 
 from linclass_gui.data import downloads
 from linclass_gui.data.downloads import DOWNLOADS
+from linclass_gui.ui import theme
 from linclass_gui.ui.app import application
 from tests.images import idx_files, serving
 from tests.ui.fixtures import start  # noqa: F401
@@ -30,11 +31,16 @@ def pytest_sessionstart():
     """Start Qt on a laptop's screen that is not shown. Any other process gets Qt's usual one."""
     if sys.platform == "win32":  # where Qt has no fonts off the screen
         os.environ["QT_QPA_FONTDIR"] = str(files("matplotlib") / "mpl-data/fonts/ttf")
-        QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
     with chdir(Path(__file__).parent / "ui"):  # Qt would split a whole path at the drive's colon.
         os.environ["QT_QPA_PLATFORM"] = "offscreen:configfile=screen.json"
-        application()
+        app = application()
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.platform == "win32":  # The tests measure text as Linux sets it.
+        font = app.font()
+        font.setFamily("DejaVu Sans")
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        app.setFont(font)
+        theme.em.cache_clear()
 
 
 @pytest.fixture(autouse=True)
