@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import cycle, groupby
 from operator import add
 from typing import NamedTuple
@@ -381,15 +381,21 @@ def _velocity(step: LinearExplanation, plane: int, column: Column) -> PracticeQu
     return _question(f"new {name}", f"{name} = {new.working} {new.result}", new.value, slips)
 
 
+@lru_cache(maxsize=4)  # Each weight of a step asks for the same four.
+def _mistaken_step(update: Update, rate: float, has_velocity: bool) -> Parameters:
+    learner, rows = update.learner, update.rows
+    start = update.before if has_velocity else update.before._replace(state=())
+    return learner.step(start, learner.inputs(rows), learner.targets(rows), rate)[0]
+
+
 def _new_weight(step: LinearExplanation, plane: int, column: Column) -> PracticeQuestion:
-    update, learner = step.update, step.learner
-    x, targets = learner.inputs(update.rows), learner.targets(update.rows)
+    update = step.update
 
     def own(parameters: Parameters) -> float:
         return column.sign * _table_of(parameters)[plane, column.place]
 
-    def after(rate: float, start: Parameters = update.before) -> float:
-        return own(learner.step(start, x, targets, rate)[0])
+    def after(rate: float, has_velocity: bool = True) -> float:
+        return own(_mistaken_step(update, rate, has_velocity))
 
     old, new = own(update.before), own(update.after)
     sums = step.parameter_working(plane, column)[-1:]
@@ -400,7 +406,7 @@ def _new_weight(step: LinearExplanation, plane: int, column: Column) -> Practice
         (old, practice.UNCHANGED),
         (after(-update.rate), practice.SIGN),
         (after(1), practice.NO_RATE),
-        (after(update.rate, update.before._replace(state=())), _NO_VELOCITY),
+        (after(update.rate, has_velocity=False), _NO_VELOCITY),
         (after(factor * update.rate), says),
         *([(new - old, practice.ONLY_CHANGE)] if new != old else []),
     ]

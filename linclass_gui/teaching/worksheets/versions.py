@@ -166,11 +166,17 @@ def _restarted(
     learner, x = problem.learner, problem.learner.inputs(update.rows)
     taken = [each.flat() for other in earlier for each in (other.before, other.after)]
     worth = is_worth_doing(learner, update.before, x, update.errors).sum()
+    targets, wrong = learner.targets(update.rows), update.errors.any(axis=1).sum()
     for start in islice(_other_starts(update, problem, random), PATIENCE):
+        # Most starts fail on their errors alone, which are quicker to find than a whole step.
+        errors = learner.errors(learner.step(start, x, targets, 0)[1], targets)
+        if errors.any(axis=1).sum() != wrong:
+            continue
+        if is_worth_doing(learner, start, x, errors).sum() < worth:
+            continue
         found = one_step(learner, start, update.rows, update.step)
         if (
             points_with_errors(found) == points_with_errors(update)
-            and is_worth_doing(learner, start, x, found.errors).sum() >= worth
             and idle_units(found) == idle_units(update)
             and (problem.needs_calculator or _is_as_round(found, problem))
             and not (_is_among(found.before, taken) or _is_among(found.after, taken))
@@ -200,7 +206,9 @@ def _other_starts(update: Update, problem: Problem, random: RandomState) -> Iter
         if attempt > 30 and attempt % 2:
             centre = nearby
             reach = random.choice(reaches if attempt < PATIENCE / 2 else [4, 16, 64])
-        start = shifted(learner, centre, reach * unit, random, most=1 if attempt < 30 else 3)
+        start = shifted(
+            learner, centre, reach * unit, random, most=1 if attempt < 30 and attempt % 3 < 2 else 3
+        )
         if velocity:
             rest = Parameters(0 * velocity.weights, 0 * velocity.bias)
             speed = round_number(np.abs(velocity.weights).max() / 2 or 1)
