@@ -48,10 +48,10 @@ def _found(source: str) -> str:
         return str(lessons[folded(source)])
     is_name = re.fullmatch(r"[\w -]{1,60}", source)
     if is_name and not built_in_name(source) and not Path(source).exists():
-        titles = "".join(f"\n  {name:<11}{bundled_title(path)}" for name, path in lessons.items())
+        titles = ", ".join(f"{name} ({bundled_title(path)})" for name, path in lessons.items())
         raise LinclassError(
             f"There is no file, built-in dataset or lesson “{source}”. "
-            f"The datasets are {', '.join(TITLES)}. The lessons are:{titles}"
+            f"The datasets are {', '.join(TITLES)}. The lessons are {titles}."
         )
     return source
 

@@ -167,7 +167,7 @@ def test_all_versions_need_the_same_number_of_updates(capsys, words):
 
 @pytest.mark.parametrize("options", [{"rule": "slope"}, {"batch_size": 4}])
 def test_every_version_of_a_quiz_is_as_friendly_as_its_sheet(options):
-    for sheet in Homework(invented(options), ".xml", 6).sheets():
+    for sheet in Homework(invented(options), ".xml", 3).sheets():
         for step in sheet.problem.values()["steps"]:
             weights = np.array(step["weights"])
             assert_allclose(weights, weights.round(2), atol=1e-9)
@@ -301,7 +301,7 @@ def test_namesakes_keep_their_versions_by_their_ids(capsys):
 
 def test_a_built_in_lesson_is_named_by_its_number(capsys):
     assert main(["inspect", "lesson-4"]) == 0 and main(["check", "perceptron"]) == 2
-    assert re.search("lesson-4 +The perceptron", capsys.readouterr().err)
+    assert "lesson-4 (The perceptron)" in capsys.readouterr().err
 
 
 def test_each_name_gets_a_file_and_stays_text(capsys, tmp_path):

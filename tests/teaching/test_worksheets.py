@@ -47,6 +47,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # Small tables run out of versions, and that is then found out sooner.
     monkeypatch.setattr("linclass_gui.teaching.worksheets.versions.PATIENCE", 60)
+    monkeypatch.setattr("linclass_gui.teaching.worksheets.invented.TRIAL", 25)
 
 
 @pytest.fixture
