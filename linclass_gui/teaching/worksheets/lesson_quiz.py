@@ -102,8 +102,7 @@ def item_of(asked: AskedPage, figure: PageFigure) -> QuizItem:
         return re.sub(_HELD, lambda _: next(held, ""), _rendered(rest))
 
     title = page.title_at(state)
-    described = _PRESSING.sub("", figure.description).split()
-    about = " ".join([f"The {picture(state.view.name).title} view.", *described])
+    about = " ".join([f"The {picture(state.view.name).title} view.", *figure.description.split()])
     text = as_html(page.values["text"]) + shown(figure.png, ".png", about) + as_html(question.text)
     item = QuizItem(f"Page {page.number}: {title}", text, pictures, as_html(question.right))
     if isinstance(question, ChoiceQuestion):

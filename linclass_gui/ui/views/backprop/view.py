@@ -85,7 +85,8 @@ class BackpropView(Observer):
 
     def _show_heading(self) -> None:
         backprop, phase = self.diagram.backprop, self.step_animation.current
-        title, words = "No step yet", "Press Step to send a sample through these weights."
+        title = "No step yet"
+        words = "" if is_figure() else "Press Step to send a sample through these weights."
         if self.document.run.steps:
             title = f"Step {self.document.run.steps:,}"
         if backprop:
