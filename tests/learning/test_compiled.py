@@ -147,7 +147,7 @@ def cold(tmp_path, program):
         [sys.executable, "-c", program],
         env=os.environ | places,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
     )
 
 
