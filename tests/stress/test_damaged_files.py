@@ -142,7 +142,7 @@ def use_run(path):
 
 def use_lesson(path):
     with contextlib.redirect_stdout(io.StringIO()):
-        check(Namespace(lesson=path, json=True))
+        check(Namespace(source=path, json=True))
 
 
 def use_data(path):
