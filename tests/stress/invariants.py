@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from linclass_gui.core.parameters import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.runs.history import History
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.session.step_animation import END
 from linclass_gui.ui.theme import class_colour, scheme
 
@@ -27,6 +28,9 @@ class Invariants:
         run, score = app.document.run, app.document.snapshot.score
         assert not self.errors, self.errors[0][1]
         assert app.ui.minimumSizeHint().width() <= 1024
+        for part in self.visible(Plot):
+            corner = app.spot(part, part.rect().bottomRight())
+            assert corner.x() < app.window.width(), (part, corner)
         texts = [w.accessibleDescription() for w in self.visible(QWidget)]
         texts += [w.text() for w in self.visible(QLabel)]
         assert not re.search(r"\b(nan|inf)\b|−0\.0+\b(?!e)", " ".join(texts), re.I), texts
@@ -38,7 +42,7 @@ class Invariants:
             if run.hide_test:
                 wrong = np.setdiff1d(wrong, run.examples.test_rows)
             assert sorted(score.mistakes) == wrong.tolist()
-        if app.document.view.name == "plane" and run.learner.classifies and len(run.data.y):
+        if app.shows_the_plane and run.learner.classifies and len(run.data.y):
             self.check_shading(app.window.grab().toImage())
         for snapshot in app.document.frame.snapshots:
             self.check_step(snapshot)

@@ -111,13 +111,13 @@ class Monkey:
 
     def somewhere(self, widget=None):
         app = self.app
-        if widget is None and app.document.view.name == "plane" and self.random.random() < 0.4:
+        if widget is None and app.shows_the_plane and self.random.random() < 0.4:
             places = app.plane.scene_shown.places
             if len(places := places[app.plane.coordinates.box.contains(places)]):
                 return app.place(*places[self.random.randrange(len(places))])
         pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
         pictures.append(getattr(app.view, "picture", app.view))
-        widget = widget or self.pick([w for w in pictures if w.isVisible()] or [app.ui.notice])
+        widget = widget or self.pick([w for w in pictures if w.isVisible()] or [app.ui])
         x, y = (self.random.randrange(max(1, size)) for size in widget.size().toTuple())
         return app.spot(widget, QPoint(x, y))
 

@@ -61,6 +61,10 @@ class Driver:
         return self.ui.views.built["plane"]
 
     @property
+    def shows_the_plane(self):
+        return self.document.view.name == "plane" and self.plane.isVisible()
+
+    @property
     def view(self):
         return self.ui.views.currentWidget()
 
