@@ -135,7 +135,8 @@ class Notices:
             return Finding("There was no mistake in a whole epoch.", "good")
         if self.diagnosis:
             return _without(f"view {view.name}", _offering_to_compare(self.diagnosis))
-        if odd := remark(run, view.axes if VIEWS[view.name].has_plane else None):
+        odd = remark(run, view.axes if VIEWS[view.name].has_plane else None)
+        if odd and not (self._document.origin.page and run.model.is_blank):
             return odd
         table, used = run.examples.table, len(run.examples.features)
         if table.reading and not run.reached and used < table.X.shape[1]:

@@ -109,7 +109,7 @@ class SlopeStepView(Derivation):
     handle_names = "The target", "The line's handle"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "The slope rule", Box(-0.6, 11, -1, 10.5), ("x", "y"))
+        super().__init__(session, "The slope rule", Box(-0.6, 11, -1.4, 10.4), ("x", "y"))
 
     @property
     def _step(self) -> SlopeStep:
