@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from linclass_gui.base.errors import LinclassError
@@ -29,9 +30,10 @@ def check_not_input(path: str | os.PathLike[str]) -> None:
     target = Path(os.path.realpath(Path(path).expanduser()))
     if not os.path.exists(target):  # noqa: PTH110  (Path.exists raises on an overlong name)
         return
+    places = [each.stat() for each in (target, *target.parents)]
     for source in list(_inputs):
         with suppress(OSError):  # The source may have been deleted since.
-            if any(map(source.samefile, (target, *target.parents))):
+            if any(map(partial(os.path.samestat, source.stat()), places)):
                 raise LinclassError(
                     f"Writing {path} would replace a file that linclass read. Choose another name."
                 )
