@@ -61,6 +61,8 @@ def main(folder: str) -> None:
     do(window, "dataset xor", "last")
     wait(window, lambda: window.session.notices.diagnosis)
     shoot(window, "tour-xor")
+    do(window, "hidden 2", "last", "view inside")
+    shoot(window, "inside")
     do(window, "course")
     shoot(window, "tour-lesson")
     window.close_without_asking()

@@ -30,7 +30,7 @@ def check_not_input(path: str | os.PathLike[str]) -> None:
     target = Path(os.path.realpath(Path(path).expanduser()))
     if not os.path.exists(target):  # noqa: PTH110  (Path.exists raises on an overlong name)
         return
-    places = [each.stat() for each in (target, *target.parents)]
+    places = [each.stat() for each in filter(os.path.exists, (target, *target.parents))]
     for source in list(_inputs):
         with suppress(OSError):  # The source may have been deleted since.
             if any(map(partial(os.path.samestat, source.stat()), places)):

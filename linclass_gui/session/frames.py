@@ -48,7 +48,7 @@ class Snapshot:
     def _measured(cls, run: Run, quick: bool) -> "Snapshot":
         update = run.update_at(run.steps) if _follows_from_its_step(run) else None
         segment, curve = run.segment, run.curve  # The curve is whole only once that has trained.
-        if run.steps and not segment.learner.reason_disabled:
+        if not segment.learner.reason_disabled:
             curve = curve.with_row(Curve.at(segment, run.model, run.steps))
         curve = curve.without_test() if run.hide_test else curve
         return cls(run, update, score_of(run, quick), curve)

@@ -258,13 +258,14 @@ class Canvas:
         line, metrics = QLineF(start, end), self.painter.fontMetrics()
         above = line.dy() * side[0] - line.dx() * side[1] > 0
         length, height = metrics.horizontalAdvance(text), metrics.height()
-        if length > line.length():
+        spare = line.length() - length - 2 * height  # At either end a slanted text would be cut.
+        if spare < 0:
             return
         self.painter.save()
         self.painter.translate(start)
         self.painter.rotate(-line.angle())
         self.painter.setPen(colour)
-        left = 0.85 * (line.length() - length)
+        left = height + 0.85 * spare
         self.painter.drawText(QPointF(left, -4 if above else metrics.ascent() + 2), text)
         self.painter.restore()
         along = np.array([line.dx(), line.dy()]) / line.length()

@@ -122,7 +122,7 @@ def _draw_facing_line(canvas: Canvas, w: np.ndarray) -> None:
     canvas.segments(ends, faded(canvas.colours.ink, 0.55), 1.2)
     canvas.keep_clear(np.linspace(ends[0], ends[1], 24))
     behind = -w * canvas.coordinates.scale
-    canvas.label_along(ends, behind, "line's direction", QColor(canvas.colours.muted))
+    canvas.label_along(ends, behind, "the line", QColor(canvas.colours.muted))
 
 
 def draw_slope(painter: QPainter, area: QRectF, scene: StepScene) -> dict[Term, QLineF]:
@@ -280,7 +280,8 @@ class StepPicture(QWidget):
             area = draw_card(painter, self.rect())
             if self.scene is None:
                 return
-            self.shafts = _drawing_for(self.scene)(painter, area, self.scene)
+            above_caption = area.adjusted(0, 0, 0, -painter.fontMetrics().height())
+            self.shafts = _drawing_for(self.scene)(painter, above_caption, self.scene)
             if self.scene.time < END:
                 has_moved = self.scene.explanation.update.changed
                 draw_caption(
