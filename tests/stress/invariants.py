@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from linclass_gui.core.parameters import Parameters
 from linclass_gui.files.saved_run import read_experiment, save_experiment
 from linclass_gui.runs.history import History
-from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.session.step_animation import END
+from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.theme import class_colour, scheme
 
 

@@ -71,7 +71,7 @@ def test_a_weight_is_nudged_and_its_derivative_answered_by_keys_alone(start):
             app.keys("Tab")
     app.keys("F2")
     app.type("1.01")
-    assert "is now 8.12" in app.ui.lesson.part.prose.text()
+    assert "loss is 8.12" in app.ui.lesson.part.prose.text()
     app.keys("Q")
     app.type("0.12/0.01")
     assert reply(app).startswith("Right")

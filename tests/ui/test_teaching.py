@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -119,4 +120,4 @@ def test_render_writes_its_file_or_says_why_not(start, tmp_path, monkeypatch, ca
     assert main(["render", *words.split()]) == 0
     assert not capsys.readouterr().err and (tmp_path / words.split()[-1]).stat().st_size > 5000
     assert main(["render", "fruit", "--out", "missing/a.png"]) == 2
-    assert "Cannot write missing/a.png" in capsys.readouterr().err
+    assert f"Cannot write {Path('missing/a.png')}" in capsys.readouterr().err
