@@ -61,9 +61,9 @@ def next_measured_step(segment: Segment, step: int) -> int:
     where measuring would slow training), and widen in a very long run, so the curve stays small.
     """
     taken = step - segment.first_step
-    least, usual = 1, segment.epoch_steps // 8
+    least, early, usual = 1, taken // 8, segment.epoch_steps // 8
     if is_large(segment.examples):
         usual = max(usual, 24 * sample_size(segment.examples) // segment.settings.batch_size)
-        least = max(1, usual // 16)
-    gap = 1 << (max(least, min(taken // 8, usual), taken // 128).bit_length() - 1)
+        least, early = max(1, usual // 16), taken
+    gap = 1 << (max(least, min(early, usual), taken // 128).bit_length() - 1)
     return step + gap - taken % gap
