@@ -65,11 +65,11 @@ def bound_holds(run: Run) -> bool:
 
 
 def why_not_drawn(learner: Learner, axes: tuple[int, int]) -> str | None:
-    """Why R and γ cannot be drawn on these axes, if they cannot."""
+    """Why R and γ cannot be drawn on these axes. It is quick, as it does not look for γ."""
     if not _is_perceptron(learner):
         return "They are for a two-class perceptron whose bias is not fixed."
     if learner.is_scaled or learner.settings.expand or learner.examples.features != axes:
         return "They are drawn for the two plotted features as they are. Switch on By hand."
-    if not mistake_bound(learner):
-        return f"They take separable points, and up to {MOST_ROWS:,} of them."
+    if len(learner.examples.training_rows) > MOST_ROWS:
+        return f"They take up to {MOST_ROWS:,} points."
     return None

@@ -20,8 +20,10 @@ def measure(group, *arguments, environment=None):
 
 
 def launch_time(kind):
+    """With no preferences, so that it opens as a first launch does."""
+    fresh = os.environ | {"XDG_CONFIG_HOME": tempfile.mkdtemp(dir=os.environ["BENCH_SCRATCH"])}
     began = time.time()
-    return measure("launch", kind) - began
+    return measure("launch", kind, environment=fresh) - began
 
 
 def empty_cache():

@@ -136,7 +136,10 @@ def _draw_joint_margins(canvas: Canvas, scene: PlaneScene) -> None:
 def _draw_bound(canvas: Canvas, scene: PlaneScene) -> None:
     """Where the ball of radius R, and the margins γ of the best plane, cut the plot."""
     learner, colour = scene.snapshot.run.learner, canvas.colours.accent
-    if why_not_drawn(learner, scene.view.axes) or not (bound := mistake_bound(learner)):
+    if why_not_drawn(learner, scene.view.axes):
+        return
+    if not (bound := mistake_bound(learner)):
+        canvas.label(QPointF(), "There is no γ: no line separates these points.", colour)
         return
     angles = np.linspace(0, 2 * np.pi, 181)
     circle = np.hypot(*bound.farthest) * np.column_stack([np.cos(angles), np.sin(angles)])
