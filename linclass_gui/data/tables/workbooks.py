@@ -4,11 +4,13 @@ import csv
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from xml.etree import ElementTree
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.progress import Progress
@@ -20,6 +22,7 @@ from linclass_gui.data.tables.header import JOINED_HEADER_NOTE
 from linclass_gui.data.tables.table import RawTable, ReadOptions
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how they begin; xlsx and ods are zip files
+_ODS_CELLS = "content.xml"  # the part of an ods file that holds its sheets
 _LONG_ENOUGH = 50  # rows, from which a sheet is no mere summary
 
 
@@ -30,20 +33,20 @@ def is_workbook(content: bytes) -> bool:
 
 def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Progress) -> RawTable:
     try:
-        if content.startswith(_ZIP):
-            _check_zip(content)
+        is_ods = content.startswith(_ZIP) and _ODS_CELLS in _checked_parts(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        read_sheet = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
         names = book.sheet_names
         hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
         if options.sheet is not None:
-            sheet = book.get_sheet_by_index(find("sheet", options.sheet, names))
+            sheet = read_sheet(names[find("sheet", options.sheet, names)])
         elif options.like and options.like.sheet in names:
-            sheet = book.get_sheet_by_name(options.like.sheet)
+            sheet = read_sheet(options.like.sheet)
         else:
-            sheet = _likeliest_sheet(book, hidden)
+            sheet = _likeliest_sheet(book, hidden, read_sheet)
         rows = sheet.to_python(skip_empty_area=False)
-        merges = sheet.merged_cell_ranges
-        notes = _unmerge(rows, _ods_merges(content, sheet.name) if merges is None else merges)
+        merges = _ods_merges(content, sheet.name) if is_ods else sheet.merged_cell_ranges
+        notes = _unmerge(rows, merges)
     except (LinclassError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the library's Rust code is no Exception.
@@ -62,32 +65,35 @@ def read_workbook(content: bytes, name: str, options: ReadOptions, progress: Pro
     )
 
 
-def _check_zip(content: bytes) -> None:
-    """Refuse a zip file that is no workbook, or that would be too large unpacked."""
+def _checked_parts(content: bytes) -> list[str]:
+    """The names in a zip file. It is refused if it is no workbook, or too large unpacked."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = archive.namelist()
-        if not any(name == "content.xml" or name.lower().startswith("xl/") for name in names):
+        if not any(name == _ODS_CELLS or name.lower().startswith("xl/") for name in names):
             raise LinclassError(
                 f"It is a zip archive of {listed(names, 3)}. Unpack it, and open the table or the "
                 "folder of images that it holds."
             )
         check_bytes(sum(part.file_size for part in archive.filelist))
+    return names
 
 
-def _likeliest_sheet(book: CalamineWorkbook, hidden: list[str]) -> Any:
+def _likeliest_sheet(
+    book: CalamineWorkbook, hidden: list[str], read_sheet: Callable[[str], CalamineSheet]
+) -> CalamineSheet:
     """The first visible sheet that is no cover or summary, which are far shorter than the data."""
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     visible = [name for name in names if name not in hidden] or names
     tables = []
     for name in visible:
-        sheet = book.get_sheet_by_name(name)
+        sheet = read_sheet(name)
         if min(sheet.width, sheet.height) > 1:
             tables.append(sheet)
             if sheet.height >= _LONG_ENOUGH:
                 return sheet
     longest = max((sheet.height for sheet in tables), default=0)
     long_ones = [sheet for sheet in tables if 2 * sheet.height >= longest]
-    return long_ones[0] if long_ones else book.get_sheet_by_name(visible[0])
+    return long_ones[0] if long_ones else read_sheet(visible[0])
 
 
 def _as_csv(rows: list[list[Any]], options: ReadOptions) -> str:
@@ -145,7 +151,7 @@ def _unmerge(rows: Rows, merges: list[Merge]) -> list[str]:
 def _ods_merges(content: bytes, sheet: str) -> list[Merge]:
     """The merged ranges of a sheet in an ods file, which the workbook library does not give."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        document = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
+        document = archive.read(_ODS_CELLS)
     if b"-spanned" not in document:
         return []
     tables = ElementTree.fromstring(document).iter(f"{_ODS}table")
