@@ -168,6 +168,8 @@ class Explanation(ABC):
 
     def about(self, link: int | None) -> "Explanation":
         """The same working, for the weight of one input alone."""
+        if link == self.link:
+            return self
         narrowed = copy(self)
         narrowed.link = link
         return narrowed

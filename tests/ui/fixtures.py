@@ -19,10 +19,8 @@ def start(qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "app"))
     QSettings().setValue("motion", False)  # Tests of the motion switch it on.
-    for (
-        garbage
-    ) in QApplication.topLevelWidgets():  # of earlier tests, so that a window is the first
-        garbage.deleteLater()
+    for left_over in QApplication.topLevelWidgets():  # so that the next window is the first
+        left_over.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     windows = []
 

@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linclass_gui.ui.drawing.canvas import Backdrop
 from linclass_gui.ui.drawing.pictures import Typeset
 from linclass_gui.ui.drawing.plot import Plot
 from linclass_gui.ui.widgets import prose
@@ -49,6 +50,11 @@ class Proofreader:
             (Typeset, "draw", self._see_formula),
         ):
             monkeypatch.setattr(owner, name, self._overheard(getattr(owner, name), listener))
+        # What a plot keeps as pixels is painted afresh, so as to be heard.
+        kept = Backdrop.draw
+        monkeypatch.setattr(
+            Backdrop, "draw", lambda own, on, size, _, draw: kept(own, on, size, object(), draw)
+        )
         self._shrunk, formula = set(), prose._formula
 
         def typeset(latex, inline, colour, size, rise, room, ratio):
@@ -82,9 +88,9 @@ class Proofreader:
         widgets = [each for each in window.findChildren(QWidget) if each.isVisible()]
         for widget in widgets:
             faults.update(self._faults_of(widget))
-            if isinstance(widget, Plot):  # Its layers may be kept as pixels.
-                for item in widget.scene().items():
-                    item.update()
+            if isinstance(widget, Plot):  # Qt keeps its axes as pixels.
+                for axis in widget.axes.values():
+                    axis.update()
         faults.update(_covered([each for each in widgets if isinstance(each, WITH_TEXT)], window))
         areas = [each for each in widgets if isinstance(each, QScrollArea)]
         for whole in (window, *(a.widget() for a in areas if a.verticalScrollBar().maximum())):

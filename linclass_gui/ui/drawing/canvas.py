@@ -62,11 +62,11 @@ class Coordinates:
 
     def near(self, places: np.ndarray, pixel: np.ndarray, reach: float) -> np.ndarray:
         """Which `places` are within `reach` pixels: nearest first and, among equals, topmost."""
-        (x, _), (half_width, _), xs = self.to_data(pixel), reach / self.scale, places[:, 0]
-        strip = np.flatnonzero((xs >= x - half_width) & (xs <= x + half_width))[::-1]
-        distances = np.hypot(*(self.to_pixels(places[strip]) - pixel).T)
+        (x, y), (across, up) = self.to_data(pixel), np.abs(reach / self.scale)
+        square = np.flatnonzero(Box(x - across, x + across, y - up, y + up).contains(places))[::-1]
+        distances = np.hypot(*(self.to_pixels(places[square]) - pixel).T)
         close = distances <= reach
-        return strip[close][np.argsort(distances[close], kind="stable")]
+        return square[close][np.argsort(distances[close], kind="stable")]
 
     def rounded(self, points: np.ndarray) -> np.ndarray:
         """Round places to the decimals that a pixel can tell apart, so that sums stay short."""

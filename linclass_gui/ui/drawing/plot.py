@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from linclass_gui.core.geometry import Box
 from linclass_gui.ui.drawing.axes import Ticks, ticks_across, ticks_up, width_beside
-from linclass_gui.ui.drawing.canvas import Canvas, Coordinates, elided
+from linclass_gui.ui.drawing.canvas import Backdrop, Canvas, Coordinates, elided
 from linclass_gui.ui.drawing.legend import Legend, LegendEntry
 from linclass_gui.ui.drawing.text import ruler
 from linclass_gui.ui.guard import guarded
@@ -21,12 +21,6 @@ from linclass_gui.ui.theme import em, is_figure, scheme
 pg.setConfigOption("mouseRateLimit", 0)  # Otherwise the last move of a quick pan is dropped.
 
 MARGIN = 0.85  # ems to the right of the area, for half of the last number
-
-
-def _keep_as_pixels(item: QGraphicsItem) -> None:
-    """Redraw `item` only after its `update`. A figure is drawn afresh, as it may be vectors."""
-    if not is_figure():
-        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
 
 class PlotAxis(pg.AxisItem):
@@ -38,7 +32,8 @@ class PlotAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         # A number may reach this many pixels past the end of the axis.
         self.setStyle(hideOverlappingLabels=4 * em() if side == "bottom" else em())
-        _keep_as_pixels(self)
+        if not is_figure():  # which may be vectors
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     @property
     def ticks(self) -> Ticks:
@@ -64,20 +59,39 @@ class PlotAxis(pg.AxisItem):
 
 
 class PlotLayer(QGraphicsRectItem):
-    """Call `update` when what it shows has changed."""
+    """A part of a plot's picture. Call `update` when what it shows has changed."""
 
-    def __init__(self, plot: "Plot", draw: Callable[[Canvas], None], parent: QGraphicsItem) -> None:
+    def __init__(
+        self,
+        plot: "Plot",
+        draw: Callable[[Canvas], None],
+        parent: QGraphicsItem,
+        cached: bool = False,
+    ) -> None:
         super().__init__(parent)
         self._plot, self._draw = plot, draw
+        self._pixels, self._version = Backdrop() if cached else None, 0
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def update(self, *_: Any) -> None:
+        """Ask the widget to repaint. The scene would paint the window once for each plot."""
+        self._version += 1
+        self._plot.viewport().update(self.sceneBoundingRect().toAlignedRect())
 
     @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
-        if not self.rect().isEmpty():
-            painter.setFont(QApplication.font())
-            canvas = Canvas(painter, self._plot.coordinates)
-            canvas.keep_clear(self._plot.kept_clear)
-            self._draw(canvas)
+        if self.rect().isEmpty():
+            return
+        painter.setFont(QApplication.font())
+        canvas = Canvas(painter, self._plot.coordinates)
+        if self._pixels:
+            self._pixels.draw(canvas, self.rect().size().toSize(), self._version, self._draw_on)
+        else:
+            self._draw_on(canvas)
+
+    def _draw_on(self, canvas: Canvas) -> None:
+        canvas.keep_clear(self._plot.kept_clear)
+        self._draw(canvas)
 
 
 class Plot(pg.GraphicsView):
@@ -109,7 +123,7 @@ class Plot(pg.GraphicsView):
         self.centralLayout.addItem(self.view_box, 0, 1)
         self.centralLayout.addItem(self.axes["bottom"], 1, 1)
         self._heading_layer = PlotLayer(self, self._draw_heading, self.centralWidget)
-        _keep_as_pixels(self._heading_layer)
+        self._legend_pixels = Backdrop()  # The caption beside it changes far more often.
         for part in (self.view_box, *self.axes.values()):  # They are laid out one by one.
             part.geometryChanged.connect(self._place_titles)
         self.view_box.sigResized.connect(self.redraw)
@@ -118,10 +132,8 @@ class Plot(pg.GraphicsView):
 
     def add_layer(self, draw: Callable[[Canvas], None], cached: bool = False) -> PlotLayer:
         """A `cached` layer is not redrawn with the others, but only after its own `update`."""
-        self.layers.append(layer := PlotLayer(self, draw, self.view_box))
+        self.layers.append(layer := PlotLayer(self, draw, self.view_box, cached))
         layer.setRect(self.view_box.rect())
-        if cached:
-            _keep_as_pixels(layer)
         return layer
 
     def redraw(self) -> None:
@@ -197,7 +209,8 @@ class Plot(pg.GraphicsView):
         canvas.painter.setPen(QColor(canvas.colours.muted))
         ruler(QApplication.font()).draw(canvas.painter, *self._caption)
         legend, corner = self._legend
-        legend.paint(canvas.painter, corner)
+        size, key = self._heading_layer.rect().size().toSize(), (legend.places, corner)
+        self._legend_pixels.draw(canvas, size, key, lambda on: legend.paint(on.painter, corner))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -249,7 +262,7 @@ class Plot(pg.GraphicsView):
 
     def _fit_axis(self) -> None:
         axis = self.axes["left"]
-        width = max(self._axis_width * em(), width_beside(*self._heights, axis.named))
+        width = max(round(self._axis_width * em()), width_beside(*self._heights, axis.named))
         if width != axis.fixedWidth:
             axis.setWidth(width)
             self._fit_heading(self._heading_height)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -165,6 +166,7 @@ class UpdateFormula(QWidget):
         self._selection.light(None)
 
 
+@lru_cache(maxsize=1)  # Each frame of the animation asks again.
 def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     """The update's line, and then that of any L1 penalty."""
     left, _, right = explanation.formula
@@ -178,16 +180,18 @@ def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     return lines
 
 
-def typeset_next_step(run: Run, notation: Notation) -> None:
+def typeset_next_step(run: Run, notation: Notation, as_gradient: bool) -> None:
     """Have the typesetter loaded and, if the next step is quickly taken, its formula set."""
     formula_as_svg("w")
     if not (run.segment.is_compiled or run.learner.reason_disabled):
         with suppress(LinclassError):  # The step itself will say what is wrong.
-            explanation = explain(run.at(run.steps + 1).update_at(run.steps + 1), "score", notation)
+            update = run.at(run.steps + 1).update_at(run.steps + 1)
+            explanation = explain(update, "score", notation, as_gradient)
             for latex, term in chain.from_iterable(_in_symbols(explanation)):
                 formula_as_svg(latex, colour_of(term))
 
 
+@lru_cache(maxsize=1)
 def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase]]:
     """Each line, which starts with a sign or a space, and the phase in which it appears."""
     old, change, total = explanation.in_brief(plane)

@@ -61,7 +61,8 @@ class StepPanel(Observer):
 
     def _typeset_ahead(self) -> None:
         """After the first paint and before the first step, so that neither waits for it."""
-        work = partial(typeset_next_step, self.document.run, self.document.notation)
+        document = self.document
+        work = partial(typeset_next_step, document.run, document.notation, document.shows_gradient)
         self.session.jobs.start("typeset", lambda _: work())
 
     def refresh(self) -> None:
