@@ -64,7 +64,7 @@ def bound_holds(run: Run) -> bool:
     return is_plain and len(run.segments) == 1 and start.is_blank and not start.bias.any()
 
 
-def why_not_drawn(learner: Learner, axes: tuple[int, int]) -> str | None:
+def reason_bound_not_drawn(learner: Learner, axes: tuple[int, int]) -> str | None:
     """Why R and γ cannot be drawn on these axes. It is quick, as it does not look for γ."""
     if not _is_perceptron(learner):
         return "They are for a two-class perceptron whose bias is not fixed."

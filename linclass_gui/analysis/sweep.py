@@ -147,7 +147,7 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
         learner = Learner(run.examples, run.settings.changed(lr=rate))
-        segment = Segment(learner, run.segment.start, is_compiled=True)
+        segment = Segment(learner, run.segment.start, compiled=True)
         try:
             ends.append(advance(segment, segment.first_checkpoint(), run.planned_steps, progress))
         except DivergedError:
@@ -160,7 +160,7 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
 
 def _last_two_states(run: Run, progress: Progress) -> list[Checkpoint]:
     """Train the run, keeping only the checkpoints of its last good step and the one before."""
-    segment = Segment.of(run.learner, run.segment.start)  # a copy, whose cached orders die with it
+    segment = Segment(run.learner, run.segment.start)  # a copy, whose cached orders die with it
     last = run.planned_steps
     while True:
         try:

@@ -119,9 +119,7 @@ class Examples:
     @cached_property
     def training_counts(self) -> np.ndarray:
         """The number of training rows in each class."""
-        return self.shown.class_counts - np.bincount(
-            self.shown.y[self.shown.is_held_out], minlength=len(self.table_classes)
-        )
+        return np.bincount(self.shown.y.take(self.training_rows), minlength=len(self.table_classes))
 
     @cached_property
     def _summary(self) -> np.ndarray:

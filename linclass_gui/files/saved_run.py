@@ -25,7 +25,7 @@ from linclass_gui.core.slope import learner_for
 from linclass_gui.data.dataset import Dataset, checked_points
 from linclass_gui.data.downloads import DOWNLOADS, check_agreed, load_download
 from linclass_gui.data.limits import check_size
-from linclass_gui.engine.steps import GROUP, can_compile, is_worth_compiling
+from linclass_gui.engine.steps import GROUP, can_compile
 from linclass_gui.files.archive import ArchiveReader, ArchiveWriter
 from linclass_gui.files.atomic import FilePath
 from linclass_gui.files.run_schema import (
@@ -300,12 +300,11 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     start = like.with_layers(_layers(_all_layers(saved), like.all_layers))
     if saved.by_hand and not saved.first_step and isinstance(learner.settings.start, str):
         learner = replace(learner, settings=starting_from(start, learner))
-    is_compiled = is_worth_compiling(learner) if saved.compiled is None else saved.compiled
     width, slots = like.weights.shape[1] + 1, len(learner.optimizer.state)
     return Segment(
         learner,
         start,
-        is_compiled and can_compile(learner),
+        saved.compiled and can_compile(learner),
         first_step=saved.first_step,
         epoch=saved.epoch,
         place=saved.place,

@@ -61,7 +61,7 @@ def _train(segment: Segment, start: Checkpoint, count: int) -> Checkpoint:
 def steps_per_call(segment: Segment) -> int:
     """How many steps take a few milliseconds."""
     work = segment.settings.batch_size * (segment.start.size + 500)
-    steps = max(1, min(20_000_000 // work, 32 * segment.epoch_steps))
+    steps = max(1, min(40_000_000 // work, 32 * segment.epoch_steps))
     if segment.is_compiled:
         return steps
     # NumPy scales all their rows at once, so it gets no more than fit in the processor's cache.

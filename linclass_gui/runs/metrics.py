@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -123,7 +123,12 @@ def evenly_sampled(rows: np.ndarray, most: int) -> np.ndarray:
     """
     if len(rows) <= most:
         return rows
-    return rows[(np.sort(np.arange(most) * (math.sqrt(5) - 1) / 2 % 1) * len(rows)).astype(int)]
+    return rows[(_golden_shares(most) * len(rows)).astype(int)]
+
+
+@lru_cache(maxsize=8)
+def _golden_shares(count: int) -> np.ndarray:
+    return np.sort(np.arange(count) * (math.sqrt(5) - 1) / 2 % 1)
 
 
 def _scored(

@@ -46,7 +46,7 @@ class Run:
     def begin(cls, examples: Examples, settings: Settings) -> "Run":
         """A run at step 0. The table's held-out rows are drawn now, unless it has them."""
         learner = learner_for(examples.split(*settings.split), settings)
-        return cls((Segment.of(learner, first_model(learner)),), **_whole_run(settings))
+        return cls((Segment(learner, first_model(learner)),), **_whole_run(settings))
 
     def trained_to(self, step: int, progress: Progress = unwatched) -> "Run":
         """The run at `step`, with its training done. Raises DivergedError if that fails."""
@@ -246,7 +246,7 @@ class Run:
             old.data.class_ids,
             old.learner.is_scaled,
         )
-        segment = Segment.of(
+        segment = Segment(
             learner,
             learner.allowed(start),
             first_step=self.steps,

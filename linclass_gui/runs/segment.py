@@ -50,7 +50,7 @@ class Segment:
 
     learner: Learner
     start: Model
-    is_compiled: bool  # whether the compiled loop takes its steps, or else NumPy
+    compiled: bool | None = None  # None leaves the choice of engine to `is_compiled`
     first_step: int = 0
     epoch: int = 0  # epochs finished before it
     place: int = 0  # samples of the present epoch that were used before it
@@ -63,10 +63,10 @@ class Segment:
     # Shuffling many rows is slow, so the segments of one run share the last few orders.
     orders: Callable[..., np.ndarray] = field(default_factory=lambda: lru_cache(2)(sample_order))
 
-    @classmethod
-    def of(cls, learner: Learner, start: Model, **details: Any) -> "Segment":
-        """A segment that is trained by the engine that suits its learner."""
-        return cls(learner, start, is_worth_compiling(learner), **details)
+    @cached_property
+    def is_compiled(self) -> bool:
+        """Whether the compiled loop takes its steps, or else NumPy."""
+        return is_worth_compiling(self.learner) if self.compiled is None else self.compiled
 
     def first_checkpoint(self) -> Checkpoint:
         layers = self.learner.start_from(self.start).layers

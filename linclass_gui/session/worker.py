@@ -105,7 +105,8 @@ class Request:
 
 def _trains_beside_painting(run: Run) -> bool:
     """Whether training can go on while a frame is drawn. Only the compiled loop frees the GIL."""
-    return is_large(run.examples) and run.segment.is_compiled and run.model.size >= MANY_WEIGHTS
+    segment = run.segment
+    return is_large(run.examples) and segment.is_compiled and segment.start.size >= MANY_WEIGHTS
 
 
 class _SupersededError(Exception):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from linclass_gui.analysis.mistake_bound import why_not_drawn
+from linclass_gui.analysis.mistake_bound import reason_bound_not_drawn
 from linclass_gui.analysis.solid import Camera
 from linclass_gui.base.errors import LinclassError
 from linclass_gui.base.notation import NOTATIONS, find_notation
@@ -60,9 +60,9 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             if name == "bound" and name not in document.view.overlays:
-                return why_not_drawn(document.run.learner, document.view.axes) or not_in_plane(
-                    session
-                )
+                return reason_bound_not_drawn(
+                    document.run.learner, document.view.axes
+                ) or not_in_plane(session)
             is_curved = not document.run.settings.is_linear and document.view.name == "plane"
             if (
                 name in ("normal", "origin", "distances")

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPolygonF
 
 from linclass_gui.analysis.margin import support, width
-from linclass_gui.analysis.mistake_bound import mistake_bound, why_not_drawn
+from linclass_gui.analysis.mistake_bound import mistake_bound, reason_bound_not_drawn
 from linclass_gui.base.numerals import operand, point
 from linclass_gui.core.geometry import clip, foot_on
 from linclass_gui.files.view import GEOMETRY
@@ -136,7 +136,7 @@ def _draw_joint_margins(canvas: Canvas, scene: PlaneScene) -> None:
 def _draw_bound(canvas: Canvas, scene: PlaneScene) -> None:
     """Where the ball of radius R, and the margins γ of the best plane, cut the plot."""
     learner, colour = scene.snapshot.run.learner, canvas.colours.accent
-    if why_not_drawn(learner, scene.view.axes):
+    if reason_bound_not_drawn(learner, scene.view.axes):
         return
     if not (bound := mistake_bound(learner)):
         canvas.label(QPointF(), "There is no γ: no line separates these points.", colour)
