@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontInfo
 
 from linclass_gui.base.numerals import parse
 from linclass_gui.cli import main
+from linclass_gui.ui.theme import LIGHT
 
 
 def on_a_projector(app):
@@ -55,6 +56,21 @@ def test_a_backward_pass_is_shown_from_the_window_and_exported(start, tmp_path):
     app.name_file(tmp_path / "slide.svg")
     app.until_notice("Exported")
     assert "The weight from x′₂ to h₂, by the chain rule" in texts_in(tmp_path / "slide.svg")
+
+
+def test_the_diagram_is_outlined_when_tab_reaches_it(start):
+    app = start("xor", hidden=2)
+    app.pick("View", "Backprop")
+    diagram = app.view.diagram
+
+    def is_outlined():
+        return diagram.grab().toImage().pixelColor(diagram.width() // 2, 0).name() == LIGHT.accent
+
+    assert diagram.hasFocus() and not is_outlined()
+    app.keys("Tab")
+    assert not is_outlined()
+    app.keys("Shift+Tab")
+    assert is_outlined()
 
 
 @pytest.mark.parametrize("hidden", ["2", "8", "4,4", "3,3,3"])
