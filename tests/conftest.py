@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import chdir
@@ -41,6 +42,13 @@ def pytest_sessionstart():
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         app.setFont(font)
         theme.em.cache_clear()
+
+
+def pytest_collection_modifyitems(items):
+    """Put the tests that train every page of the course together, so that one process does it."""
+    shares_pages = ("test_course.py", "test_legibility.py")
+    items.sort(key=lambda item: item.path.name not in shares_pages)
+    gc.freeze()  # All that has been imported is there to stay, and need not be searched.
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from linclass_gui.files.catalogue import PANES, VIEWS
 from linclass_gui.files.typed_problem import open_problem
+from linclass_gui.ui.drawing.canvas import Canvas
 
 AND = "0 0 0\n0 1 0\n1 0 0\n1 1 1"
 MAZUR = ".15 .2 .35\n.25 .3 .35\n\n.4 .45 .6\n.5 .55 .6"
@@ -178,6 +179,14 @@ def test_the_mistake_bound_is_drawn_and_counted(start):
     app.press("Steps")
     # R² = 26, and the best plane is (½, ½, −2), so that 1 ÷ γ² = 4.5. Li Hang makes 7 updates.
     assert "117 updates at most, and 7 so far" in app.view.summary.text()
+
+
+def test_points_that_no_line_separates_have_no_bound_to_draw(start, monkeypatch):
+    app = start(open_problem("0 0 a\n1 1 a\n0 1 b\n1 0 b", "", "", {"rule": "perceptron"}))
+    labels = []
+    monkeypatch.setattr(Canvas, "label", lambda _, near, text, *rest: labels.append(text))
+    app.pick("View", "Show", "The perceptron's R")
+    assert any("no γ" in text for text in labels)
 
 
 @pytest.mark.parametrize(
