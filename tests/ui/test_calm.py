@@ -204,3 +204,14 @@ def test_the_maths_that_is_shown_in_a_lesson_goes_with_it(start):
     assert "Before the step" in app.worked
     app.pick("Lessons", "Close the lesson")
     assert "Before the step" not in app.worked
+
+
+def test_a_window_that_turns_dark_looks_like_one_that_opened_dark(start):
+    turned = start("xor")
+    turned.keys("Right")
+    turned.pick("View", "Dark")
+    opened = start("xor")
+    opened.keys("Right")
+    for part in ("left", "views", "step"):
+        first, second = (getattr(app.ui, part).grab().toImage() for app in (turned, opened))
+        assert first == second, part

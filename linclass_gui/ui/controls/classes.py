@@ -1,10 +1,11 @@
 """The classes: choose the one to draw, and add, rename, leave out or remove them."""
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from linclass_gui.session.session import Session
 from linclass_gui.ui.drawing.markers import marker_icon
+from linclass_gui.ui.theme import scheme
 from linclass_gui.ui.widgets.basics import button, column, described, label, row, tooltip
 from linclass_gui.ui.widgets.observer import SessionWidget
 
@@ -62,6 +63,10 @@ class ClassesPanel(SessionWidget):
         self.selection.tool_changed.connect(self._show_chosen_class)
         self._refresh()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # which may bring other colours
+            self._refresh()
+
     def _refresh(self) -> None:
         table, tree = self.document.table, self.list
         # Tick boxes and counts appear when they are asked for, or are needed.
@@ -78,9 +83,10 @@ class ClassesPanel(SessionWidget):
             zip(table.class_names, table.class_ids, strict=True)
         ):
             item = tree.topLevelItem(index) or QTreeWidgetItem(tree)
-            if (item.text(0), item.data(0, Qt.ItemDataRole.UserRole)) != (name, class_id):
+            marker = f"{class_id} on {scheme().paper}"
+            if (item.text(0), item.data(0, Qt.ItemDataRole.UserRole)) != (name, marker):
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setData(0, Qt.ItemDataRole.UserRole, class_id)
+                item.setData(0, Qt.ItemDataRole.UserRole, marker)
                 item.setText(0, name)
                 item.setToolTip(0, tooltip(f"{name}. {_HELP}"))
                 item.setIcon(0, marker_icon(class_id))

@@ -167,6 +167,10 @@ class DatasetPanel(SessionWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # which may bring other colours
+            self._refresh()
+
     def _refresh(self) -> None:
         table, axes = self.document.table, self.document.view.axes
         room = self.width() - round(6.5 * em())
@@ -179,7 +183,8 @@ class DatasetPanel(SessionWidget):
         if self._part:
             self.whole.setText(self._part.link)
             self.whole.setAccessibleName(self._part.link)
-        if self._pictured != (pictured := (self.document.origin, axes, table.recipe, em())):
+        pictured = self.document.origin, axes, table.recipe, em(), scheme()
+        if self._pictured != pictured:
             self._pictured = pictured
             self.button.setToolTip(tooltip(" ".join([table.description, *table.notes])))
             self.button.setIconSize(QSize(4 * em(), 3 * em()))
