@@ -58,15 +58,16 @@ def test_a_backward_pass_is_shown_from_the_window_and_exported(start, tmp_path):
     assert "The weight from x′₂ to h₂, by the chain rule" in texts_in(tmp_path / "slide.svg")
 
 
-def test_the_diagram_is_outlined_when_tab_reaches_it(start):
+def test_the_diagram_is_outlined_while_it_has_the_keys(start):
     app = start("xor", hidden=2)
     app.pick("View", "Backprop")
     diagram = app.view.diagram
 
     def is_outlined():
-        return diagram.grab().toImage().pixelColor(diagram.width() // 2, 0).name() == LIGHT.accent
+        above = app.spot(diagram, QPoint(diagram.width() // 2, -4))
+        return app.window.grab().toImage().pixelColor(above).name() == LIGHT.accent
 
-    assert diagram.hasFocus() and not is_outlined()
+    assert is_outlined()
     app.keys("Tab")
     assert not is_outlined()
     app.keys("Shift+Tab")

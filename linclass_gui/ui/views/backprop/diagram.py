@@ -186,10 +186,6 @@ class BackpropDiagram(NetworkWidget):
         self._bold.setBold(True)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            uses_tab = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-            if self.hasFocus() and uses_tab:
-                painter.setPen(QColor(scheme().accent))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
             painter.scale(self.scale, self.scale)
             for stage in range(1, len(self.columns)):
                 self._draw_links(painter, stage, layers[stage - 1][0])

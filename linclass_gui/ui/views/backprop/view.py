@@ -1,8 +1,8 @@
 """The view's parts put together, and the chain rule of the chosen weight written out."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linclass_gui.base.expressions import Number
@@ -48,6 +48,9 @@ class BackpropView(Observer):
         self._offer = boxed(column(None, row(None, words, None), row(None, add, None), None))
         self._scroller = scrolling(self.diagram)  # for a network that is too deep to fit across
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._scroller.setObjectName("diagram")
+        self._scroller.setFocusProxy(self.diagram)  # so that it is outlined while ↑ and ↓ act
+        self.diagram.installEventFilter(self)
         parts = self.heading, self._scroller, self.chain, self._offer
         self.setLayout(column(*parts, spacing=em() // 2, shares=(0, 1)))
         self._explained: object = None
@@ -56,6 +59,11 @@ class BackpropView(Observer):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.diagram.setFocus()  # for ↑ and ↓
+
+    def eventFilter(self, diagram: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent):
+            self._scroller.update()
+        return False
 
     def refresh(self) -> None:
         update, notation = self.document.snapshot.update, self.document.notation

@@ -87,7 +87,7 @@ def draw_gradients(
         return
     arrows = [("gradient", landscape.gradient(learner.start_from(model)), colours.ink)]
     if update and with_batch and len(update.rows) < len(learner.examples.training_rows):
-        whose = "this sample’s" if len(update.rows) == 1 else "this batch’s"
+        whose = "sample’s gradient" if len(update.rows) == 1 else "batch’s gradient"
         arrows.append((whose, landscape.gradient_of(update), colours.update))
     longest = max(float(np.hypot(*gradient)) for _, gradient, _ in arrows)
     if not 1e-9 < longest < np.inf:

@@ -22,7 +22,7 @@ from linclass_gui.session.step_animation import END, Phase, share_of
 from linclass_gui.ui.drawing.legend import LegendEntry, mark_entries
 
 
-@lru_cache(maxsize=3)  # After an edit, the step and the score are of older points.
+@lru_cache(maxsize=3)  # the points now, at the last step, and when they were last scored
 def places_of(examples: Examples, axes: tuple[int, int]) -> np.ndarray:
     """(rows, 2), stored column by column, which is several times quicker to transform."""
     places = np.empty((len(examples.shown.y), 2), order="F")
