@@ -243,7 +243,7 @@ def _models(run: Run, shares: np.ndarray, progress: Progress) -> Iterator[Model]
     samples = min(MOST_SAMPLES * (1 if settings.is_linear else 2), MOST_WORK // run.model.size)
     last = min(run.planned_steps, samples // settings.batch_size + 1)
     if last > FEWEST_COMPILED_STEPS and can_compile(run.learner):
-        segment = Segment(run.learner, segment.start, compiled=True)
+        segment = Segment(run.learner, segment.start, must_compile=True)
     last = last if segment.is_compiled else min(last, MOST_NUMPY_STEPS)
     state = segment.first_checkpoint()
     for share in shares:

@@ -147,7 +147,7 @@ def _by_short_cut(run: Run, progress: Progress) -> Model | None:
     ends = []
     for rate in (run.settings.lr, run.settings.lr * (1 + 1e-13)):
         learner = Learner(run.examples, run.settings.changed(lr=rate))
-        segment = Segment(learner, run.segment.start, compiled=True)
+        segment = Segment(learner, run.segment.start, must_compile=True)
         try:
             ends.append(advance(segment, segment.first_checkpoint(), run.planned_steps, progress))
         except DivergedError:

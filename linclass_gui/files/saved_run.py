@@ -304,7 +304,7 @@ def _segment(saved: SavedSegment, table: Dataset, shared: dict) -> Segment:
     return Segment(
         learner,
         start,
-        saved.compiled and can_compile(learner),
+        must_compile=saved.compiled and can_compile(learner),  # None if the file does not say
         first_step=saved.first_step,
         epoch=saved.epoch,
         place=saved.place,

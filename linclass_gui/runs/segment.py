@@ -50,7 +50,7 @@ class Segment:
 
     learner: Learner
     start: Model
-    compiled: bool | None = None  # None leaves the choice of engine to `is_compiled`
+    must_compile: bool | None = None  # False is never; None takes the engine that suits the learner
     first_step: int = 0
     epoch: int = 0  # epochs finished before it
     place: int = 0  # samples of the present epoch that were used before it
@@ -66,7 +66,7 @@ class Segment:
     @cached_property
     def is_compiled(self) -> bool:
         """Whether the compiled loop takes its steps, or else NumPy."""
-        return is_worth_compiling(self.learner) if self.compiled is None else self.compiled
+        return is_worth_compiling(self.learner) if self.must_compile is None else self.must_compile
 
     def first_checkpoint(self) -> Checkpoint:
         layers = self.learner.start_from(self.start).layers

@@ -10,7 +10,7 @@ from linclass_gui.runs.history import advance
 
 
 def trained(segment, step, compiled, start=None):
-    segment = replace(segment, compiled=compiled)
+    segment = replace(segment, must_compile=compiled)
     return advance(segment, start or segment.first_checkpoint(), step)
 
 

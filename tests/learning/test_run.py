@@ -125,7 +125,7 @@ def test_an_epoch_uses_each_training_row_once_with_a_short_last_batch():
 
 
 def test_history_stays_within_its_budget_and_exact():
-    segment, history = replace(begin("wine").segment, compiled=True), History(budget=3000)
+    segment, history = replace(begin("wine").segment, must_compile=True), History(budget=3000)
     history.reach(segment, 300_000)
     known = history.of_segment(segment)
     assert sum(kept.parameters.flat().nbytes for kept in known.checkpoints) <= 3000

@@ -70,11 +70,12 @@ class PlotLayer(QGraphicsRectItem):
     ) -> None:
         super().__init__(parent)
         self._plot, self._draw = plot, draw
-        self._pixels, self._version = Backdrop() if cached else None, 0
+        self._pixels = Backdrop() if cached else None
+        self._version = 0
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
     def update(self, *_: Any) -> None:
-        """Ask the widget to repaint. The scene would paint the window once for each plot."""
+        """Repaint with the next frame. Qt's own `update` would paint a frame for each plot."""
         self._version += 1
         self._plot.viewport().update(self.sceneBoundingRect().toAlignedRect())
 
@@ -210,7 +211,8 @@ class Plot(pg.GraphicsView):
         ruler(QApplication.font()).draw(canvas.painter, *self._caption)
         legend, corner = self._legend
         size, key = self._heading_layer.rect().size().toSize(), (legend.places, corner)
-        self._legend_pixels.draw(canvas, size, key, lambda on: legend.paint(on.painter, corner))
+        fixed = Canvas.in_pixels(canvas.painter)  # A zoom changes nothing here.
+        self._legend_pixels.draw(fixed, size, key, lambda on: legend.paint(on.painter, corner))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -230,7 +232,7 @@ class Plot(pg.GraphicsView):
             return
         self._look = look
         self.setBackground(colours.paper)
-        self.view_box.setBorder(colours.rule)
+        self.view_box.borderRect.setPen(pg.mkPen(colours.rule))  # `setBorder` draws it twice.
         for axis in self.axes.values():
             axis.setPen(colours.rule)
             axis.setTextPen(colours.muted)
@@ -262,6 +264,7 @@ class Plot(pg.GraphicsView):
 
     def _fit_axis(self) -> None:
         axis = self.axes["left"]
+        # In whole pixels, so that a cached layer lies exactly over the others.
         width = max(round(self._axis_width * em()), width_beside(*self._heights, axis.named))
         if width != axis.fixedWidth:
             axis.setWidth(width)

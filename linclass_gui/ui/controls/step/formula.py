@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -78,20 +77,21 @@ class UpdateFormula(QWidget):
     def __init__(self, selection: Selection) -> None:
         super().__init__(mouseTracking=True, accessibleName="The update")
         self._selection = selection
+        self._worked: object = None  # A step is worked out once, for all its animation's frames.
         self._shown: object = None
         self._formulas: list[list[Piece]] = []
-        self._numbers: list[Piece] = []
-        self._all_numbers: list[Piece] = []  # with those that are yet to appear
+        self._lines: list[tuple[Piece, Phase]] = []  # of numbers, each with when it appears
+        self._numbers: list[Piece] = []  # those that have appeared
         self._least_lines = 0
         self.places: list[tuple[Term, QRectF]] = []
 
     def present(self, scene: StepScene, with_numbers: bool, has_room_for_numbers: bool) -> None:
         explanation = scene.explanation
-        self._formulas = _in_symbols(explanation)
-        lines = _in_numbers(explanation, scene.plane) if with_numbers else []
-        self._numbers = [piece for piece, appears in lines if scene.time >= appears]
+        if self._worked != (worked := (explanation, scene.plane, with_numbers)):
+            self._worked, self._formulas = worked, _in_symbols(explanation)
+            self._lines = _in_numbers(explanation, scene.plane) if with_numbers else []
+        self._numbers = [piece for piece, appears in self._lines if scene.time >= appears]
         room = 3 + (1 if explanation.settings.decay else 0) + (2 if explanation.shrink else 0)
-        self._all_numbers = [piece for piece, _ in lines]
         self._least_lines = room * has_room_for_numbers
         self._fit_height()
         if self._shown != (shown := (self._formulas, self._numbers, scene.lit)):
@@ -105,7 +105,7 @@ class UpdateFormula(QWidget):
         self._fit_height()
 
     def _fit_height(self) -> None:
-        lines = max(self._least_lines, sum(len(self._wrapped(each)) for each in self._all_numbers))
+        lines = max(self._least_lines, sum(len(self._wrapped(each)) for each, _ in self._lines))
         self.setFixedHeight(round((self._top_of_numbers + _NUMBERS * lines) * em()))
 
     def _wrapped(self, piece: Piece) -> list[str]:
@@ -166,7 +166,6 @@ class UpdateFormula(QWidget):
         self._selection.light(None)
 
 
-@lru_cache(maxsize=1)  # Each frame of the animation asks again.
 def _in_symbols(explanation: Explanation) -> list[list[Piece]]:
     """The update's line, and then that of any L1 penalty."""
     left, _, right = explanation.formula
@@ -191,7 +190,6 @@ def typeset_next_step(run: Run, notation: Notation, as_gradient: bool) -> None:
                 formula_as_svg(latex, colour_of(term))
 
 
-@lru_cache(maxsize=1)
 def _in_numbers(explanation: Explanation, plane: int) -> list[tuple[Piece, Phase]]:
     """Each line, which starts with a sign or a space, and the phase in which it appears."""
     old, change, total = explanation.in_brief(plane)
