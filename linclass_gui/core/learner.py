@@ -370,7 +370,8 @@ class Learner:
         sizes, classes = self.settings.hidden, self.data.class_names
         hidden = [unit_names(layer, sizes) for layer in range(len(sizes))]
         planes = [classes[own] for own in self.plane_classes]
-        return [self.expanded.data.feature_names, *hidden, planes]
+        # Even with every class switched off, there is one plane.
+        return [self.expanded.data.feature_names, *hidden, planes or ["output"]]
 
     @property
     def seen_names(self) -> Sequence[str]:

@@ -87,6 +87,18 @@ def test_geometry_with_every_class_switched_off(start):
     assert "switched off" in app.notice and not app.window.grab().isNull()
 
 
+def test_every_picture_of_a_network_with_every_class_switched_off(start):
+    app = start("xor", hidden=2)
+    app.session.actions["view trace"].trigger()
+    for index in (0, 1):
+        app.session.editor.switch_class(index, False)
+    app.settle()
+    assert app.view.model.text(2, app.view.model.shape[1] - 1) == "0"  # the output's bias
+    for command in (*(f"pane {n}" for n in PANES), *(f"view {n}" for n in VIEWS)):
+        app.session.actions[command].trigger()
+        app.settle()
+
+
 def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(start):
     app = start()
     app.press("More settings")

@@ -24,6 +24,7 @@ from linclass_gui.data.builtin import BUNDLED, GENERATORS, generate
 from linclass_gui.ui.commands.access import window_in_words
 from linclass_gui.ui.controls.course_map import CourseMap
 from linclass_gui.ui.point_dialog import PointDialog
+from linclass_gui.ui.problems import AnswerDialog
 from linclass_gui.ui.widgets.basics import NumberField, Slider, TextField
 from linclass_gui.ui.widgets.glossary import Glossary
 from linclass_gui.ui.widgets.network import NetworkWidget
@@ -61,7 +62,7 @@ class Monkey:
         app, before = self.app, self.app.document.version
         tool, self.discarded = app.selection.tool, False
         action()
-        if isinstance(QApplication.activeModalWidget(), CourseMap | Glossary):
+        if isinstance(QApplication.activeModalWidget(), AnswerDialog | CourseMap | Glossary):
             app.answer("Close")
         if isinstance(dialog := QApplication.activeModalWidget(), PointDialog):
             for field in dialog.fields:

@@ -187,3 +187,14 @@ def test_the_search_for_the_optimum_can_be_cancelled_and_begun_again(start, monk
     app.keys("F")
     mapped(app)
     assert "Distance from the optimum" in app.view.captions[0].text()
+
+
+def test_a_path_that_began_with_other_classes_is_drawn_from_where_they_changed(start):
+    app = start("iris", rule="delta")
+    app.session.editor.switch_class(2, False)
+    app.keys("Right")
+    app.session.editor.switch_class(2, True)
+    app.keys("Right", "Ctrl+8")
+    (plot,) = mapped(app)
+    plot.repaint()  # Qt would warn of a dot with no place.
+    assert np.isnan(plot.walks()[0].places[:, 0]).tolist() == [True, False, False]

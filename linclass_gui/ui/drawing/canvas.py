@@ -171,6 +171,8 @@ class Canvas:
         return polygon
 
     def dot(self, point: np.ndarray, colour: QColor | str, radius: float) -> None:
+        if np.isnan(point).any():
+            return
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(colour))
         self.painter.drawEllipse(self.place(point), radius * self.zoom, radius * self.zoom)
