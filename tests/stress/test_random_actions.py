@@ -119,7 +119,7 @@ class Monkey:
         pictures = [getattr(app.pane, n) for n in ("picture", "pad") if hasattr(app.pane, n)]
         pictures.append(getattr(app.view, "picture", app.view))
         widget = widget or self.pick([w for w in pictures if w.isVisible()] or [app.ui])
-        x, y = (self.random.randrange(max(1, size)) for size in widget.size().toTuple())
+        x, y = (self.random.randrange(max(1, size - 1)) for size in widget.size().toTuple())
         return app.spot(widget, QPoint(x, y))
 
     def key(self):
