@@ -37,6 +37,7 @@ class Snapshot:
         """
         run.history.complete_curve(run.segment)  # first, as it passes through the steps
         try:
+            run.trained_to(max(0, run.steps - 1))  # The update needs it, and it is on the way.
             if run.model.lengths.max() > DIVERGING_SIZE and not run.learner.reason_disabled:
                 run.at(run.steps + 1).update_at(run.steps + 1)  # The next step may diverge.
         except DivergedError as error:
