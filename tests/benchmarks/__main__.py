@@ -75,11 +75,12 @@ def training(fashion):
 
 
 def drawing(iris, fashion):
-    redraw, curved = measure("learning", "redraw"), measure("window", "curved")
+    small, large = measure("window", "notebook", "iris"), measure("window", "notebook", 100_000)
+    curved = measure("window", "curved")
     many, million = measure("window", 100_000), measure("window", 1_000_000)
-    faster("A frame on Iris, against a notebook's redraw", iris["frame"], redraw["iris"])
-    faster("A frame of a step in motion, against the same", iris["beat"], redraw["iris"])
-    faster("A frame at 100,000 points, against the same", many["frame"], redraw["many"])
+    faster("A frame on Iris, against a notebook's redraw", small["frame"], small["redraw"])
+    faster("A frame of a step in motion, against the same", small["motion"], small["redraw"])
+    faster("A frame at 100,000 points, against the same", large["frame"], large["redraw"])
     takes("A frame at 1,000,000 points, against one on Iris", million["frame"], iris["frame"])
     takes("A frame of four compared runs, against one run's", iris["four runs"], iris["frame"])
     takes(
@@ -100,14 +101,22 @@ def drawing(iris, fashion):
     takes("Adding a point there, against a frame", many["add"], many["frame"])
 
 
-def starting(iris):
+def starting():
     launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(12)]
     ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
     takes("Launch to first plot, against a bare pyqtgraph window", ours, bare)
-    cold, warm = (median(command_time(is_cold) for _ in range(5)) for is_cold in (True, False))
+    commands = [[command_time(is_cold) for is_cold in (True, False)] for _ in range(5)]
+    cold, warm = map(median, zip(*commands, strict=True))
     takes("`linclass train iris` with nothing compiled, against a warm cache", cold, warm)
-    first_step = measure("launch", "first step", environment=empty_cache())
-    takes("The first Step with nothing compiled, against a frame", first_step, iris["frame"])
+    steps = [
+        [
+            measure("launch", "first step", environment=empty_cache()),
+            measure("window", "iris frame"),
+        ]
+        for _ in range(5)
+    ]
+    first_step, frame = map(median, zip(*steps, strict=True))
+    takes("The first Step with nothing compiled, against a frame", first_step, frame)
     for name, (ours, peer) in measure("learning", "tables").items():
         takes(f"Loading a million rows of {name}, against `read_csv`", ours, peer)
     takes("Loading a pair of files, against one after the other", *measure("learning", "pair"))
@@ -141,7 +150,7 @@ def main():
     fashion, iris = measure("window", "fashion"), measure("window", "iris")
     training(fashion)
     drawing(iris, fashion)
-    starting(iris)
+    starting()
     homework()
     resources(iris, fashion)
 

@@ -177,6 +177,48 @@ def backprop():
     return bench, {name: median(times) for name, times in results.items()}
 
 
+def notebook_redraw(data):
+    """What a course notebook does for each update. Imported here, to spare the rows on memory."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from sklearn.inspection import DecisionBoundaryDisplay
+    from sklearn.linear_model import SGDClassifier
+
+    model, canvas = SGDClassifier(loss="log_loss"), FigureCanvasAgg(Figure((9, 7), 100))
+    axes = canvas.figure.add_subplot()
+
+    def redraw():
+        model.partial_fit(data.X[:1], data.y[:1], classes=np.arange(len(data.class_names)))
+        axes.clear()
+        options = {"grid_resolution": 200, "response_method": "predict", "ax": axes}
+        DecisionBoundaryDisplay.from_estimator(model, data.X, **options)
+        axes.scatter(*data.X.T, c=data.y)
+        canvas.draw()
+
+    return redraw
+
+
+def notebook(kind):
+    """Frames in turn with a notebook's redraw of the same points."""
+    data = lc.load("iris") if kind == "iris" else lc.load("overlap", size=int(kind))
+    bench, results = Bench(data), {"frame": [], "motion": [], "redraw": []}
+    redraw = notebook_redraw(lc.load("iris", features=[3, 4]) if kind == "iris" else data)
+    for _ in range(5):
+        bench.player.seek(200)
+        bench.settle()
+        results["frame"].append(bench.stepping())
+        results["redraw"].append(median(bench.timed(redraw) for _ in range(5)))
+        results["motion"].append(bench.step_animation())
+    return bench, {name: median(times) for name, times in results.items()}
+
+
+def iris_frame():
+    bench = Bench(lc.load("iris"))
+    bench.player.seek(200)
+    bench.settle()
+    return bench, bench.stepping()
+
+
 def trained_curve(data, epochs):
     return lc.train(data, epochs=epochs).curve
 
@@ -200,7 +242,7 @@ def frames(kind):
     bench.settle()
     results["frame"] = bench.stepping()
     if kind == "iris":
-        results["beat"], results["four runs"] = bench.step_animation(), bench.comparing()
+        results["four runs"] = bench.comparing()
     if kind == "100000":
         results |= bench.mouse()
     bench.wait(3)
@@ -214,6 +256,10 @@ def frames(kind):
 
 if sys.argv[1] == "endurance":
     bench, results = endurance(float(sys.argv[2]))
+elif sys.argv[1] == "notebook":
+    bench, results = notebook(sys.argv[2])
+elif sys.argv[1] == "iris frame":
+    bench, results = iris_frame()
 elif sys.argv[1] == "descent":
     bench, results = descent()
 elif sys.argv[1] == "backprop":
