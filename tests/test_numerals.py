@@ -55,3 +55,8 @@ def test_what_is_no_number_is_refused(text):
 )
 def test_a_number_below_a_million_keeps_its_whole_part(value, shown):
     assert numerals.short(value, 4) == shown
+
+
+@pytest.mark.parametrize(("share", "text"), [(0.9963, "99%"), (1.0, "100%"), (0.474, "47%")])
+def test_a_whole_percentage_is_100_only_for_the_whole(share, text):
+    assert numerals.percent(share, 0) == text

@@ -74,9 +74,10 @@ def places_apart(old: float, new: float) -> int:
     return next((places for places in range(3, 7) if not agree(old, new, places)), 3)
 
 
-def percent(share: float) -> str:
+def percent(share: float, places: int = 1) -> str:
     """A share as a percentage. One that is short of the whole never rounds up to 100%."""
-    return f"{min(share, 0.999) if share < 1 else share:.1%}"
+    largest = 1 - 0.1**places / 100
+    return f"{min(share, largest) if share < 1 else share:.{places}%}"
 
 
 def point(values: Iterable[float], digits: int = 4) -> str:

@@ -85,7 +85,7 @@ class ProbabilitiesPanel(Observer):
             [
                 Cell(run.data.class_names[index], class_id=run.data.class_ids[index]),
                 Cell(width=10.5, class_id=run.data.class_ids[index], bar=float(chances[index])),
-                Cell(f"{chances[index]:.0%}", 3.6, "bold" if index == guess else ""),
+                Cell(percent(chances[index], 0), 3.6, "bold" if index == guess else ""),
             ]
             for index in shown
         ]

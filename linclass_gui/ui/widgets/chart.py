@@ -345,7 +345,7 @@ def _answer_at(run: Run, point: np.ndarray) -> tuple[list[str], np.ndarray]:
     x = point[list(run.examples.features)]
     chances, guess = run.model.probabilities(x)[0], run.model.predict(x)[0]
     name = run.data.class_names[guess]
-    return [f"{abridged(name, 7)} {chances[guess]:.0%}"], chances
+    return [f"{abridged(name, 7)} {percent(chances[guess], 0)}"], chances
 
 
 def _draw_cells(painter: QPainter, line: QRectF, cells: list[str]) -> None:
