@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from statistics import median
+from functools import partial
+
+from tests.benchmarks import medians_in_turn
 
 
 def measure(group, *arguments, environment=None):
@@ -102,20 +104,15 @@ def drawing(iris, fashion):
 
 
 def starting():
-    launches = [[launch_time(kind) for kind in ("linclass", "bare")] for _ in range(12)]
-    ours, bare = (median(times[1:]) for times in zip(*launches, strict=True))
+    launches = [partial(launch_time, kind) for kind in ("linclass", "bare")]
+    ours, bare = medians_in_turn(*launches, turns=11)
     takes("Launch to first plot, against a bare pyqtgraph window", ours, bare)
-    commands = [[command_time(is_cold) for is_cold in (True, False)] for _ in range(5)]
-    cold, warm = map(median, zip(*commands, strict=True))
+    cold, warm = medians_in_turn(*(partial(command_time, is_cold) for is_cold in (True, False)))
     takes("`linclass train iris` with nothing compiled, against a warm cache", cold, warm)
-    steps = [
-        [
-            measure("launch", "first step", environment=empty_cache()),
-            measure("window", "iris frame"),
-        ]
-        for _ in range(5)
-    ]
-    first_step, frame = map(median, zip(*steps, strict=True))
+    first_step, frame = medians_in_turn(
+        lambda: measure("launch", "first step", environment=empty_cache()),
+        lambda: measure("window", "iris frame"),
+    )
     takes("The first Step with nothing compiled, against a frame", first_step, frame)
     for name, (ours, peer) in measure("learning", "tables").items():
         takes(f"Loading a million rows of {name}, against `read_csv`", ours, peer)

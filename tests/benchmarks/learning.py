@@ -9,7 +9,6 @@ import timeit
 import tracemalloc
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import numba
 import numpy as np
@@ -19,18 +18,17 @@ from sklearn.neural_network import MLPClassifier
 
 import linclass_gui as lc
 from linclass_gui.session.frames import Snapshot
-from tests.benchmarks import FASHION
+from tests.benchmarks import FASHION, medians_in_turn
 
 
-def in_turn(*jobs, turns=5):
-    """Each job's median time. They take turns, so that each meets the same machine."""
+def in_turn(*jobs):
+    """Each job's median time."""
 
     def timed(job):
         time.sleep(0.3)  # The threads of the job before spin for a while.
         return timeit.timeit(job, number=1)
 
-    _warming_up, *times = ([timed(job) for job in jobs] for _ in range(1 + turns))
-    return [median(of_one_job) for of_one_job in zip(*times, strict=True)]
+    return medians_in_turn(*(partial(timed, job) for job in jobs))
 
 
 def speed():

@@ -60,9 +60,8 @@ def viewing_commands(session: Session) -> Iterator[Command]:
             if name == "margins" and not document.run.learner.rule.margin:
                 return "Only the hinge rule has margins."
             if name == "bound" and name not in document.view.overlays:
-                return reason_bound_not_drawn(
-                    document.run.learner, document.view.axes
-                ) or not_in_plane(session)
+                reason = reason_bound_not_drawn(document.run.learner, document.view.axes)
+                return reason or not_in_plane(session)
             is_curved = not document.run.settings.is_linear and document.view.name == "plane"
             if (
                 name in ("normal", "origin", "distances")
